@@ -1,0 +1,14 @@
+/* The whole Flounce ABI. Start with core.h. */
+#ifndef FLOUNCE_FLOUNCE_H
+#define FLOUNCE_FLOUNCE_H
+
+#include "asset.h"
+#include "bake.h"
+#include "clip.h"
+#include "context.h"
+#include "core.h"
+#include "recipe.h"
+#include "rig.h"
+#include "solver.h"
+
+#endif

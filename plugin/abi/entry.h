@@ -1,0 +1,46 @@
+/* What every function of the ABI does first, and the tables that hold those functions. */
+#pragma once
+
+#include "base/descriptor.h"
+#include "base/environment.h"
+#include "base/object.h"
+
+#include <flounce/flounce.h>
+
+static inline fln_error *error_cleared(fln_error *error)
+{
+    error->code = FLN_OK;
+    error->path[0] = '\0';
+    error->message[0] = '\0';
+    return error;
+}
+
+/* Makes `error` a cleared, valid pointer and sets our floating-point mode until the function
+ * returns. For calls made every frame, which read and write no numbers as text. */
+#define ENTER_FRAME_CALL(error)                                                                    \
+    fln_error unseen_error;                                                                        \
+    (error) = error_cleared((error) ? (error) : &unseen_error);                                    \
+    OWN_FLOAT_MODE()
+
+/* The same, with our locale too. */
+#define ENTER_CALL(error)                                                                          \
+    ENTER_FRAME_CALL(error);                                                                       \
+    OWN_LOCALE()
+
+#define REQUIRE(argument)                                                                          \
+    do {                                                                                           \
+        if (!(argument)) {                                                                         \
+            fail(error, FLN_ERROR_ARGUMENT, "%s: `%s` is NULL", __func__, #argument);              \
+            return FLN_ERROR_ARGUMENT;                                                             \
+        }                                                                                          \
+    } while (0)
+
+/* For a `**` argument; comes before the other checks. */
+#define REQUIRE_RESULT(result)                                                                     \
+    REQUIRE(result);                                                                               \
+    *(result) = NULL
+
+extern const fln_clip_api clip_api;
+extern const fln_context_api context_api;
+extern const fln_recipe_api recipe_api;
+extern const fln_rig_api rig_api;

@@ -1,0 +1,26 @@
+/* The host's services, as the rest of the plugin sees them. */
+#pragma once
+
+#include "base/error.h"
+#include "base/isa.h"
+#include "base/timers.h"
+
+#include <flounce/context.h>
+
+#include <stdatomic.h>
+
+struct fln_context {
+    fln_context_desc host;
+    atomic_uint references;
+    isa_level isa;
+    uint32_t threads;
+    struct thread_pool *pool; /* NULL with one thread or the host's parallel_for */
+    stage_timer timers[STAGE_COUNT];
+};
+
+fln_context *context_create(const fln_context_desc *desc, fln_error *error);
+fln_context *context_retain(fln_context *context);
+void context_release(fln_context *context);
+
+void context_warn(const fln_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+void context_note(const fln_context *context, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,0 +1,33 @@
+/* Reading files with a limit, and writing them whole or not at all. Errors name the file. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* A zero byte follows the contents. Only regular files and pipes are read. */
+bool file_read(arena *memory, const char *path, size_t max_size, char **contents, size_t *size,
+               fln_error *error);
+
+/* Buffered writing to a temporary file, which takes the place of `path` only on commit. A failed
+ * write is remembered and reported by the commit. */
+typedef struct output_file output_file;
+
+/* Makes missing folders. */
+output_file *output_open(const fln_context *context, const char *path, fln_error *error);
+void output_write(output_file *file, const void *bytes, size_t size);
+/* Overwrites bytes that were written before, such as a length in a header. */
+void output_patch(output_file *file, uint64_t offset, const void *bytes, size_t size);
+bool output_failed(const output_file *file);
+/* Both free `file`. Abandoning takes NULL. */
+bool output_commit(output_file *file, fln_error *error);
+void output_abandon(output_file *file);
+
+bool file_write(const fln_context *context, const char *path, const void *bytes, size_t size,
+                fln_error *error);
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+/* Whether `path` ends in `extension`, such as ".glb", in any case. */
+bool path_has_extension(const char *path, const char *extension);
+/* `relative` as seen from the folder that holds `path`; an absolute one is kept. */
+char *path_beside(arena *memory, const char *path, const char *relative);

@@ -1,0 +1,22 @@
+/* JSON in and out, on top of jansson. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <jansson.h>
+
+/* Reads JSON as people save it: UTF-8 or UTF-16, with or without a byte order mark, with comments
+ * and trailing commas. A repeated key is an error. Messages start with `name` and the line. */
+json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,
+                          const char *name, fln_error *error);
+
+/* Appends strict JSON for people to read: short values stay on one line, and each number has the
+ * fewest digits that give it back. */
+void json_write_readable(buffer *text, const json_t *value);
+
+/* Takes the reference to `value`; NULL counts as out of memory. */
+fln_blob *json_to_blob(fln_context *context, json_t *value, fln_error *error);
+
+/* The number with the fewest digits that reads back as this float. */
+json_t *json_from_float(float value);
+json_t *json_from_floats(const float *values, size_t count);

@@ -1,0 +1,27 @@
+/* Names as people write them. */
+#pragma once
+
+#include "base/memory.h"
+
+/* Offer it candidates; `best` is then the nearest, or NULL if none was near. */
+typedef struct suggestion {
+    const char *wanted;
+    const char *best;
+    size_t distance;
+    char hint[160];
+} suggestion;
+
+void suggestion_offer(suggestion *nearest, const char *candidate);
+/* `; did you mean "Tail"?`, or "". */
+const char *suggestion_hint(suggestion *nearest);
+
+/* In `pattern`, * is any run of characters and ? is any one. */
+bool text_matches(const char *pattern, const char *text);
+bool text_is_pattern(const char *text);
+
+/* The length of the valid UTF-8 character that starts `text`, or 0. */
+size_t utf8_length(const char *text);
+/* Replaces each byte that is not valid UTF-8 with '?'. */
+void utf8_mend(char *text);
+/* A copy as valid UTF-8. NULL becomes "". */
+char *text_copy(arena *memory, const char *text);

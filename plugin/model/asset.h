@@ -1,0 +1,28 @@
+/* A validated character. Its meshes always have normals, and weights that sum to 1. */
+#pragma once
+
+#include "model/clip.h"
+
+#include <flounce/asset.h>
+
+struct fln_asset {
+    object base;
+    const fln_rig *rig;
+    const source_file *source; /* NULL for a host's arrays */
+    uint32_t mesh_count;
+    uint32_t material_count;
+    uint32_t texture_count;
+    uint32_t clip_count;
+    uint32_t warning_count;
+    fln_mesh *meshes;
+    fln_material *materials;
+    fln_texture *textures;
+    const fln_clip **clips;
+    const char **warnings;
+};
+
+/* Checks and copies the arrays, and holds the rig, the clips and `source`. */
+fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, fln_error *error);
+
+/* FLN_NONE, with an error that suggests the nearest name. */
+int32_t asset_find_clip(const fln_asset *asset, const char *name, fln_error *error);

@@ -1,0 +1,39 @@
+/* Validated keyed motion, and sampling it as glTF defines. */
+#pragma once
+
+#include "model/rig.h"
+#include "model/source.h"
+
+#include <flounce/clip.h>
+
+struct fln_clip {
+    object base;
+    const fln_rig *rig;
+    const char *name;
+    double duration;
+    double start;
+    double fps;
+    uint32_t track_count;
+    fln_track *tracks;
+    /* The file that the clip came from, and which of its animations or takes it is. NULL for a
+     * host's clip. It may be another file than the rig's. */
+    const source_file *origin;
+    int32_t origin_index;
+};
+
+/* Checks and copies the tracks. */
+fln_clip *clip_create(const fln_rig *rig, const fln_clip_desc *desc, fln_error *error);
+
+/* Only while the clip is still private to its maker. */
+bool clip_set_origin(fln_clip *clip, const source_file *origin, int32_t index, fln_error *error);
+
+/* `base` with the tracks of `replacements` in place of its own. Shares the keys of both. */
+fln_clip *clip_overlay(const fln_clip *base, const fln_clip *replacements, fln_error *error);
+
+const fln_track *clip_find_track(const fln_clip *clip, int32_t bone, uint32_t channel);
+
+/* Writes `track->width` floats. */
+void track_sample(const fln_track *track, double time, float *value);
+/* Sets the one channel of `pose` that a translation, rotation or scale track drives. */
+void track_apply(const fln_track *track, double time, fln_transform *pose);
+void clip_sample(const fln_clip *clip, double time, fln_transform *pose);

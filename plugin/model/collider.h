@@ -1,0 +1,28 @@
+/* The recipe's colliders, tied to a rig and placed in component space. */
+#pragma once
+
+#include "model/rig.h"
+#include "recipe/recipe.h"
+
+#include <flounce/collider.h>
+
+typedef struct bound_collider {
+    const char *name;      /* "" if it has none */
+    uint32_t recipe_index; /* a mirrored pair shares it */
+    int32_t bone;          /* FLN_NONE: in component space */
+    fln_collider local;    /* along the bone's normalised axes, in metres */
+} bound_collider;
+
+typedef struct collider_set {
+    uint32_t count;
+    bound_collider *items;
+} collider_set;
+
+/* Finds the bones, fills in the sizes that follow the rig, and adds mirrored twins. */
+bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, collider_set *set,
+                    fln_error *error);
+
+/* `bone_matrix` is in component space; NULL for a collider with no bone. The result's `end_radius`
+ * is never 0 for a capsule with a radius. */
+void collider_place(const bound_collider *collider, const matrix *bone_matrix,
+                    fln_collider *placed);

@@ -1,0 +1,38 @@
+/* A validated skeleton, parents first. */
+#pragma once
+
+#include "base/object.h"
+
+#include <flounce/rig.h>
+
+/* Column-major, and aligned so that cglm can take it as a mat4. */
+typedef union matrix {
+    _Alignas(16) float columns[4][4];
+    float values[16];
+} matrix;
+
+struct fln_rig {
+    object base;
+    const char *name;
+    uint32_t bone_count;
+    const char **names;
+    int32_t *parents;
+    int32_t *first_children; /* FLN_NONE for a leaf */
+    int32_t *next_siblings;  /* in index order; FLN_NONE after the last */
+    fln_transform *rest;
+    matrix *rest_matrices; /* component space */
+    int32_t *by_name;      /* bone indices, sorted by name and then index */
+    float size;            /* the longest side of the box around the rest pose; 1 if it has none */
+};
+
+fln_rig *rig_create(fln_context *context, const fln_rig_desc *desc, fln_error *error);
+
+/* By name, by the end of a path or by "#index". FLN_NONE with an error that helps. */
+int32_t rig_find(const fln_rig *rig, const char *name, fln_error *error);
+/* The first bone with exactly this name, or FLN_NONE. */
+int32_t rig_lookup(const fln_rig *rig, const char *name);
+/* Text that rig_find resolves to this bone alone: its name where that is enough. */
+const char *rig_unique_name(const fln_rig *rig, int32_t bone, arena *memory);
+
+/* Component-space matrices of a bone-local pose. */
+void rig_matrices(const fln_rig *rig, const fln_transform *pose, matrix *matrices);

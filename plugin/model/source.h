@@ -1,0 +1,27 @@
+/* The file that an asset was loaded from, kept so that a bake can patch it. */
+#pragma once
+
+#include "base/object.h"
+
+typedef enum source_format {
+    SOURCE_GLTF, /* JSON text */
+    SOURCE_GLB,  /* also VRM and VRMA */
+    SOURCE_FBX,
+    SOURCE_DAE,
+    SOURCE_BVH,
+    SOURCE_PMX
+} source_format;
+
+typedef struct source_file {
+    object base;
+    const char *path;
+    source_format format;
+    const char *bytes;
+    size_t size;
+    uint32_t folder_count;
+    const char *const *folders; /* where else it may read files */
+    /* For each bone of the file's own rig: its glTF node index, or its place among the FBX
+     * models; FLN_NONE for a bone that loading added. */
+    uint32_t bone_count;
+    const int32_t *bone_nodes;
+} source_file;

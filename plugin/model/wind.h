@@ -1,0 +1,14 @@
+/* The recipe's wind, which chains and particles share. */
+#pragma once
+
+#include "recipe/recipe.h"
+
+/* The air's velocity in world space, in m/s. With a `period` above 0 it repeats exactly. */
+void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3]);
+
+/* The ripple is added to that along a chain: at length rate r it is
+ * amplitude * sin(2 pi (phase - r * wind->ripple_delay)). */
+void wind_ripple(const wind_settings *wind, double time, double period, float amplitude[3],
+                 float *phase);
+
+bool wind_is_still(const wind_settings *wind);

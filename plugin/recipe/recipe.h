@@ -1,0 +1,49 @@
+/* A checked recipe: its JSON as written, and the settings decoded from it. */
+#pragma once
+
+#include "base/object.h"
+#include "recipe/chain_keys.h"
+#include "recipe/collider_keys.h"
+#include "recipe/wind_keys.h"
+
+typedef struct clip_override {
+    recipe_place place;
+    const char *name;
+    const struct json_t *set;
+} clip_override;
+
+typedef struct recipe_settings {
+    recipe_place place;
+    uint32_t version;
+    LIST_OF(chain_settings) chains;
+    LIST_OF(collider_settings) colliders;
+    wind_settings wind;
+    LIST_OF(clip_override) clips;
+} recipe_settings;
+
+extern const parameter_group recipe_group;
+
+struct fln_recipe {
+    object base;
+    const char *name; /* its path, or "recipe" */
+    struct json_t *json;
+    recipe_settings settings;
+};
+
+/* Takes the reference to `json`; NULL counts as out of memory. */
+fln_recipe *recipe_from_json(fln_context *context, struct json_t *json, const char *name,
+                             fln_error *error);
+fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, const char *name,
+                         fln_error *error);
+fln_recipe *recipe_edit(const fln_recipe *recipe, const char *pointer, const char *value,
+                        fln_error *error);
+/* A new reference: the recipe itself if no override matches. */
+const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name,
+                                  fln_error *error);
+
+/* "hair.json: /chains/2/root: <cause>". `key` may be NULL, or hold slashes. Returns false. */
+bool recipe_fail(const fln_recipe *recipe, const recipe_place *place, const char *key,
+                 fln_error *error, const char *format, ...) PRINTF_LIKE(5, 6);
+/* The same, with the message that `error` already holds as the cause. */
+bool recipe_blame(const fln_recipe *recipe, const recipe_place *place, const char *key,
+                  fln_error *error);
