@@ -9,6 +9,7 @@
 #include "core.h"
 #include "recipe.h"
 #include "rig.h"
+#include "setup.h"
 #include "solver.h"
 
 #endif
