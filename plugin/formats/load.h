@@ -1,0 +1,11 @@
+/* Loads a character file by way of the flounce-import helper process. */
+#pragma once
+
+#include "model/asset.h"
+
+/* `desc` may be NULL. Each clip's origin is the asset's source. Messages start with the path. */
+fln_asset *asset_load(fln_context *context, const char *path, const fln_load_desc *desc,
+                      const fln_progress *progress, fln_error *error);
+
+/* Whether the file that `clip` came from records that this bone was baked in it before. */
+bool clip_was_baked(const fln_clip *clip, int32_t bone);
