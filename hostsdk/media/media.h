@@ -1,0 +1,30 @@
+/* Picture and film files for hosts. Each is written whole or not at all, and errors name it. */
+#pragma once
+
+#include <flounce/flounce.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Files are written through the plugin's `write_file`. */
+typedef struct media_host {
+    const fln_context_api *api;
+    fln_context *context;
+} media_host;
+
+/* RGBA, 8 bits each, top row first. Alpha is stored only if some pixel is not opaque. */
+bool media_write_png(const media_host *host, const char *path, uint32_t width, uint32_t height,
+                     const uint8_t *pixels, fln_error *error);
+
+typedef enum media_sample { MEDIA_FLOAT, MEDIA_HALF, MEDIA_UINT } media_sample;
+
+typedef struct media_channel {
+    const char *name;   /* such as "R" or "normal.X" */
+    const void *values; /* floats, or uint32_t for MEDIA_UINT; top row first */
+    size_t stride;      /* values from one pixel to the next */
+    media_sample stored_as;
+} media_channel;
+
+/* The channels may come in any order. */
+bool media_write_exr(const media_host *host, const char *path, uint32_t width, uint32_t height,
+                     const media_channel *channels, size_t channel_count, fln_error *error);
