@@ -1,0 +1,23 @@
+/* One run of flounce-import: a source file in, a scene out. Messages do not name the file. */
+#pragma once
+
+#include "formats/blob.h"
+
+typedef struct import_job {
+    fln_context *context;
+    arena memory; /* for all that `scene` points to; checked once, when the import ends */
+    const source_file *source;
+    imported_scene scene;
+} import_job;
+
+void job_warn(import_job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Sets the scene's bone count and makes room for its four bone arrays. */
+bool job_reserve_bones(import_job *job, size_t count, fln_error *error);
+
+/* Each fills `job->scene`, in metres and Y up. */
+bool import_gltf(import_job *job, fln_error *error);
+bool import_fbx(import_job *job, fln_error *error);
+bool import_dae(import_job *job, fln_error *error);
+bool import_bvh(import_job *job, fln_error *error);
+bool import_pmx(import_job *job, fln_error *error);
