@@ -28,3 +28,23 @@ typedef struct media_channel {
 /* The channels may come in any order. */
 bool media_write_exr(const media_host *host, const char *path, uint32_t width, uint32_t height,
                      const media_channel *channels, size_t channel_count, fln_error *error);
+
+/* A film takes frames one at a time, as opaque RGBA, and becomes a file when it is finished. */
+typedef struct media_film media_film;
+
+typedef struct media_film_desc {
+    const char *path; /* must live as long as the film */
+    uint32_t width;
+    uint32_t height;
+    double fps;
+} media_film_desc;
+
+/* Loops for ever, with one palette for all frames. Keeps at most 50 frames a second. */
+media_film *media_open_gif(const media_host *host, const media_film_desc *desc, fln_error *error);
+/* Runs the ffmpeg on PATH. An odd width or height grows by one. */
+media_film *media_open_mp4(const media_host *host, const media_film_desc *desc, fln_error *error);
+
+bool media_film_add(media_film *film, const uint8_t *pixels, fln_error *error);
+bool media_film_finish(media_film *film, fln_error *error);
+/* Takes NULL. A film that was not finished leaves no file. */
+void media_film_free(media_film *film);
