@@ -4,6 +4,7 @@
 #include "base/object.h"
 #include "recipe/chain_keys.h"
 #include "recipe/collider_keys.h"
+#include "recipe/effect_keys.h"
 #include "recipe/wind_keys.h"
 
 typedef struct clip_override {
@@ -18,6 +19,7 @@ typedef struct recipe_settings {
     LIST_OF(chain_settings) chains;
     LIST_OF(collider_settings) colliders;
     wind_settings wind;
+    LIST_OF(effect_settings) effects;
     LIST_OF(clip_override) clips;
 } recipe_settings;
 

@@ -1,0 +1,86 @@
+/* The settings of a particle effect. */
+#pragma once
+
+#include "recipe/field_keys.h"
+
+typedef enum effect_type { EFFECT_CONFETTI, EFFECT_SPHERES, EFFECT_DISSOLVE } effect_type;
+typedef enum effect_space { EFFECT_SPACE_WORLD, EFFECT_SPACE_LOCAL } effect_space;
+
+typedef struct linear_color {
+    float rgba[4];
+} linear_color;
+
+typedef LIST_OF(linear_color) color_list;
+
+/* Curl noise or turbulence. */
+typedef struct flow_settings {
+    recipe_place place;
+    float amount[3];
+    float scale;
+    float speed;
+    uint32_t octaves;
+    uint32_t seed;
+    double loop;
+} flow_settings;
+
+typedef struct effect_settings {
+    recipe_place place;
+    uint32_t type; /* an effect_type */
+    const char *name;
+    uint32_t seed;
+
+    uint32_t count;
+    double start;
+    double duration;
+    double life;
+    float life_variation;
+
+    const char *bone;
+    uint32_t space; /* an effect_space */
+    float position[3];
+    float box[3];
+    float direction[3];
+    float spread;
+    float speed;
+    float speed_variation;
+    float inherit_velocity;
+
+    float gravity[3];
+    float force[3];
+    curved force_strength;
+    float resistance;
+    float mass_variation;
+    float wind[3];
+    float wind_variation;
+    flow_settings curl;
+    flow_settings turbulence;
+    float bend;
+    float tumble;
+
+    bool collide;
+    name_list colliders;
+    float bounce;
+    float friction;
+
+    curved size;
+    float size_variation;
+    float aspect;
+    color_list palette;
+    color_list gradient;
+    curved alpha;
+    curved emission;
+    float smoothness;
+    float metallic;
+
+    field_settings field;
+    curve progress;
+    float width;
+    name_list meshes;
+    float surface_color;
+    float edge_color[4];
+    float edge_emission;
+} effect_settings;
+
+extern const parameter_group effect_group;
+
+const char *effect_type_name(effect_type type);
