@@ -1,17 +1,135 @@
 #include "recipe/chain_keys.h"
 
+#include "recipe/chain_presets.h"
+
+#define PIN(field, kind) KEY(pin_settings, field, kind)
+#define SYNC(field, kind) KEY(sync_settings, field, kind)
+#define MULTIPLIER(field) KEY(multiplier_settings, field, KIND_KEYS), "1"
+#define JOINT(field, kind) KEY(joint_settings, field, kind)
 #define CHAIN(field, kind) KEY(chain_settings, field, kind)
+
+static const parameter pin_rows[] = {
+    {PIN(bone, KIND_BONE),
+     .help = "The bone that holds the end. Without one the end stays where it is animated."},
+    {PIN(offset, KIND_VECTOR), "[0, 0, 0]", "m", RANGE(-1e6, 1e6),
+     .help = "Where the end is held, along that bone's normalised axes."},
+};
+static const parameter_group pin_group = GROUP(pin_settings, pin_rows);
+
+static const parameter sync_rows[] = {
+    {SYNC(bone, KIND_BONE), .required = true,
+     .help = "The bone to follow, such as a knee. Its offset from rest shifts the chain's target."},
+    {SYNC(amount, KIND_CURVED), "0.5", RANGE(0, 4),
+     .help = "The share of that offset that the tip's target takes. The root's takes none."},
+    {SYNC(range, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
+     .help = "The effect fades out at this distance from the bone. 0: it never fades."},
+};
+static const parameter_group sync_group = GROUP(sync_settings, sync_rows);
+
+static const parameter multiplier_rows[] = {
+    {MULTIPLIER(damping), RANGE(0, 100), .help = "Multiplies `damping` or `drag`."},
+    {MULTIPLIER(stiffness), RANGE(0, 100), .help = "Multiplies `stiffness` or `stiffness_force`."},
+    {MULTIPLIER(gravity), RANGE(-100, 100), .help = "Multiplies `gravity` or `gravity_power`."},
+    {MULTIPLIER(wind), RANGE(0, 100), .help = "Multiplies `wind`."},
+};
+static const parameter_group multiplier_group = GROUP(multiplier_settings, multiplier_rows);
+
+static const parameter joint_rows[] = {
+    {JOINT(bone, KIND_BONE), .required = true, .help = "The bone that turns."},
+    {JOINT(stiffness_force, KIND_NUMBER), NULL, "m/s", RANGE(0, 1e6),
+     .help = "Replaces the chain's."},
+    {JOINT(drag, KIND_NUMBER), RANGE(0, 1), .help = "Replaces the chain's."},
+    {JOINT(gravity_power, KIND_NUMBER), NULL, "m/s", RANGE(-1e6, 1e6),
+     .help = "Replaces the chain's."},
+    {JOINT(gravity_direction, KIND_VECTOR), RANGE(-1e3, 1e3), .help = "Replaces the chain's."},
+    {JOINT(radius, KIND_NUMBER), NULL, "m", RANGE(0, 1e6),
+     .help = "Replaces the chain's, at this bone's tail."},
+    {JOINT(tail, KIND_VECTOR), NULL, "m", RANGE(-1e6, 1e6),
+     .help = "The point that swings, along the bone's normalised axes. The default is its first "
+             "child in the chain."},
+    {JOINT(rigid, KIND_BOOLEAN), "false", .help = "The bone does not turn; it is only carried."},
+};
+static const parameter_group joint_group = GROUP(joint_settings, joint_rows);
+
+static const choice models[] = {
+    {"pose", .help = "Points are pulled toward the animated pose, and whole bones collide."},
+    {"vrm", "The spring bones of VRM 0.x and 1.0.", "{\"radius\": 0}"},
+    {0},
+};
+
+static const choice spaces[] = {
+    {"component", .help = "The character's own space. World damping sets how much of the "
+                          "character's motion in the world is felt; the `vrm` model feels it all."},
+    {"world", .help = "All of the character's motion in the world is felt."},
+    {"bone", .help = "The space of `base_bone`. World damping sets how much of that bone's motion "
+                     "is felt; the `vrm` model feels none, as with VRM's `center`."},
+    {0},
+};
 
 static const parameter rows[] = {
     {CHAIN(root, KIND_BONE), .required = true,
      .help = "The bone that the chain hangs from. All its descendants swing."},
     {CHAIN(exclude, KIND_BONE), .list = true,
      .help = "Bones to leave animated, each with everything below it."},
-    {CHAIN(damping, KIND_CURVED), "0.1", RANGE(0, 1),
+    {CHAIN(model, KIND_CHOICE), "\"pose\"", .choices = models, .help = "How the chain moves."},
+    {CHAIN(preset, KIND_CHOICE), "\"none\"", .choices = chain_presets, .when = "pose",
+     .help = "Tuned defaults for the keys that are left out."},
+    {CHAIN(weight, KIND_KEYS), "1", RANGE(0, 1),
+     .help = "Blends the output from the animated pose (0) to the simulated one (1)."},
+
+    {CHAIN(damping, KIND_CURVED), "0.1", RANGE(0, 1), .when = "pose",
      .help = "The share of its speed that a point loses in each step."},
-    {CHAIN(stiffness, KIND_CURVED), "0.05", RANGE(0, 1),
+    {CHAIN(stiffness, KIND_CURVED), "0.05", RANGE(0, 1), .when = "pose",
      .help = "The share of the way back to the animated pose that a point goes in each step."},
-    {CHAIN(gravity, KIND_VECTOR), "[0, 0, 0]", "m/s²", .help = "Acceleration in world space."},
+    {CHAIN(gravity, KIND_VECTOR), "[0, 0, 0]", "m/s²", RANGE(-1e6, 1e6), .when = "pose",
+     .help = "Acceleration in world space."},
+    {CHAIN(keep_shape, KIND_NUMBER), "0", RANGE(0, 1), .when = "pose",
+     .help = "The share of gravity that the modelled shape already shows. At 1 the rest pose does "
+             "not sag, and gravity acts only as the bones tilt."},
+    {CHAIN(wind, KIND_CURVED), "1", RANGE(0, 100), .help = "How much the chain feels the wind."},
+
+    {CHAIN(stiffness_force, KIND_CURVED), "1", "m/s", RANGE(0, 1e6), .when = "vrm",
+     .help = "VRM's `stiffness`: the push toward the rest direction."},
+    {CHAIN(drag, KIND_CURVED), "0.5", RANGE(0, 1), .when = "vrm", .help = "VRM's `dragForce`."},
+    {CHAIN(gravity_power, KIND_CURVED), "0", "m/s", RANGE(-1e6, 1e6), .when = "vrm",
+     .help = "VRM's `gravityPower`."},
+    {CHAIN(gravity_direction, KIND_VECTOR), "[0, -1, 0]", RANGE(-1e3, 1e3), .when = "vrm",
+     .help = "VRM's `gravityDir`, in world space."},
+    {CHAIN(joints, KIND_OBJECT), .list = true, .group = &joint_group, .when = "vrm",
+     .help = "Settings for single bones."},
+
+    {CHAIN(radius, KIND_CURVED), NULL, "m", RANGE(0, 1e6),
+     .help = "The bones' thickness in collisions. The default is 1% of the rig's size."},
+    {CHAIN(colliders, KIND_TEXT), .list = true,
+     .help = "The names of the colliders that the chain meets, in order. An empty list meets "
+             "none; without the key it meets all."},
+    {CHAIN(tip_length, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
+     .help = "Adds a point this far past each last bone, so that it turns too."},
+    {CHAIN(tip_direction, KIND_VECTOR), "[0, 0, 0]",
+     .help = "The way to that point in the last bone's space. Zero: straight on from its parent."},
+
+    {CHAIN(limit_angle, KIND_CURVED), "0", "degrees", RANGE(0, 180), .when = "pose",
+     .help = "How far a bone may swing from its animated direction. 0: no limit."},
+    {CHAIN(hinge_axis, KIND_VECTOR), "[0, 0, 0]", .when = "pose",
+     .help = "Each bone swings only in the plane across this axis of its own. Zero: any way."},
+    {CHAIN(hinge_min, KIND_NUMBER), "-180", "degrees", RANGE(-180, 180), .when = "pose",
+     .help = "The least turn about `hinge_axis`, from the animated direction."},
+    {CHAIN(hinge_max, KIND_NUMBER), "180", "degrees", RANGE(-180, 180), .when = "pose",
+     .help = "The greatest turn about `hinge_axis`."},
+    {CHAIN(pin, KIND_OBJECT), .group = &pin_group, .when = "pose",
+     .help = "Holds the chain's far end too."},
+    {CHAIN(sync, KIND_OBJECT), .list = true, .group = &sync_group, .when = "pose",
+     .help = "Bones that lead the chain, as a leg leads a skirt."},
+
+    {CHAIN(space, KIND_CHOICE), "\"component\"", .choices = spaces,
+     .help = "What the chain's inertia is measured against."},
+    {CHAIN(base_bone, KIND_BONE), .help = "The bone of the `bone` space."},
+    {CHAIN(world_damping_location, KIND_CURVED), "0.8", RANGE(0, 1), .when = "pose",
+     .help = "The share of its space's travel that the chain does not feel."},
+    {CHAIN(world_damping_rotation, KIND_CURVED), "0.8", RANGE(0, 1), .when = "pose",
+     .help = "The share of its space's turning that the chain does not feel."},
+    {CHAIN(over_time, KIND_OBJECT), .group = &multiplier_group,
+     .help = "Multipliers keyed over the clip's time."},
 };
 
 const parameter_group chain_group = GROUP(chain_settings, rows);

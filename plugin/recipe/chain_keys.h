@@ -3,13 +3,77 @@
 
 #include "recipe/parameter.h"
 
+enum { MODEL_POSE, MODEL_VRM };
+enum { CHAIN_SPACE_COMPONENT, CHAIN_SPACE_WORLD, CHAIN_SPACE_BONE };
+
+typedef struct pin_settings {
+    recipe_place place;
+    const char *bone;
+    float offset[3];
+} pin_settings;
+
+typedef struct sync_settings {
+    recipe_place place;
+    const char *bone;
+    curved amount;
+    float range;
+} sync_settings;
+
+typedef struct multiplier_settings {
+    recipe_place place;
+    curve damping;
+    curve stiffness;
+    curve gravity;
+    curve wind;
+} multiplier_settings;
+
+/* A number that is left out is NaN. */
+typedef struct joint_settings {
+    recipe_place place;
+    const char *bone;
+    float stiffness_force;
+    float drag;
+    float gravity_power;
+    float gravity_direction[3];
+    float radius;
+    float tail[3];
+    bool rigid;
+} joint_settings;
+
 typedef struct chain_settings {
     recipe_place place;
     const char *root;
     name_list exclude;
+    uint32_t model;
+    uint32_t preset;
+    curve weight;
+    curved radius;
+    name_list colliders;
+    float tip_length;
+    float tip_direction[3];
+    curved wind;
+    uint32_t space;
+    const char *base_bone;
+    multiplier_settings over_time;
+
     curved damping;
     curved stiffness;
     float gravity[3];
+    float keep_shape;
+    curved world_damping_location;
+    curved world_damping_rotation;
+    curved limit_angle;
+    float hinge_axis[3];
+    float hinge_min;
+    float hinge_max;
+    pin_settings pin;
+    LIST_OF(sync_settings) sync;
+
+    curved stiffness_force;
+    curved drag;
+    curved gravity_power;
+    float gravity_direction[3];
+    LIST_OF(joint_settings) joints;
 } chain_settings;
 
 extern const parameter_group chain_group;

@@ -5,6 +5,8 @@
 #include "recipe/chain_keys.h"
 #include "recipe/collider_keys.h"
 #include "recipe/effect_keys.h"
+#include "recipe/link_keys.h"
+#include "recipe/simulation_keys.h"
 #include "recipe/wind_keys.h"
 
 typedef struct clip_override {
@@ -17,7 +19,9 @@ typedef struct recipe_settings {
     recipe_place place;
     uint32_t version;
     LIST_OF(chain_settings) chains;
+    LIST_OF(link_settings) links;
     LIST_OF(collider_settings) colliders;
+    simulation_settings simulation;
     wind_settings wind;
     LIST_OF(effect_settings) effects;
     LIST_OF(clip_override) clips;

@@ -1,0 +1,71 @@
+/* A recipe's chains, links and colliders, tied to the bones of a rig. */
+#pragma once
+
+#include "model/collider.h"
+
+/* A bone's origin, or a virtual tip. The bone that ends at a point starts at its parent point,
+ * and its radius runs evenly from the one's to the other's. */
+typedef struct chain_point {
+    int32_t bone; /* for a virtual tip, the last bone */
+    int32_t parent; /* an earlier point; FLN_NONE for a root */
+    int32_t heir; /* the child with the longest way to go; FLN_NONE at an end */
+    uint32_t child_count;
+    uint32_t chain;
+    bool is_tip;
+    float offset[3]; /* in `bone`'s space, in its own units; zero unless it is a tip */
+    float length; /* from the parent, at rest */
+    float rate; /* the length rate */
+    float radius;
+    /* The `vrm` model: the point that this bone aims at, like `offset`; zero if it is rigid. */
+    float tail[3];
+    const joint_settings *joint; /* NULL if the recipe has none for the bone */
+} chain_point;
+
+typedef struct bound_chain {
+    const chain_settings *settings;
+    uint32_t first_point; /* its root */
+    uint32_t point_count;
+    float length; /* of its longest path, at rest */
+    int32_t base_bone; /* FLN_NONE unless it swings in a bone's space */
+    int32_t pin_bone; /* FLN_NONE if it has no pin, or is pinned to its animated end */
+    int32_t *sync_bones;
+    uint32_t collider_count;
+    uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
+} bound_chain;
+
+/* A line between two chains. It joins the two points or, where `along` is below 1, the places
+ * that far along the bones that end at them; such a line only collides. A link meets the
+ * colliders that both chains meet, and is as thick as the bones at its ends. */
+typedef struct chain_link {
+    uint32_t points[2];
+    float along;
+    const link_settings *settings;
+} chain_link;
+
+typedef struct bone_list {
+    uint32_t count;
+    int32_t *items; /* in rising order, so parents come first */
+} bone_list;
+
+typedef struct chain_set {
+    uint32_t chain_count;
+    bound_chain *chains; /* in the recipe's order */
+    uint32_t point_count;
+    chain_point *points;
+    uint32_t link_count;
+    chain_link *links;
+    collider_set colliders;
+    int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
+    bone_list read; /* every bone that the result depends on */
+    bone_list turned; /* those that get a rotation */
+    bone_list moved; /* those that get a translation: the children of forks */
+    bone_list written; /* both together */
+} chain_set;
+
+bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                 fln_error *error);
+
+bool chain_meets(const bound_chain *chain, uint32_t collider);
+
+/* Logs what is odd but not wrong: nothing to simulate, bones without length, pins out of reach. */
+void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe);

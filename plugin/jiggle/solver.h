@@ -1,0 +1,58 @@
+/* The solver, as the rest of the plugin drives it. Poses are bone-local and hold every bone of the
+ * rig, but only the bones in `solver_chains(solver)->read` need be filled in. Release a solver
+ * with object_release. Only creating and changing the recipe allocate. */
+#pragma once
+
+#include "jiggle/chains.h"
+
+#include <flounce/solver.h>
+
+enum { STEPS_PER_SECOND = 60 };
+
+/* Logs nothing: see chains_warn. */
+fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_error *error);
+const chain_set *solver_chains(const fln_solver *solver);
+
+/* Takes one fixed step to the animated `pose` and writes the simulated bones into it, exactly as a
+ * live host at 60 Hz gets them. The first call after creating or resetting takes no time: the
+ * chains start from `pose`, pushed clear of the colliders. */
+void solver_advance(fln_solver *solver, fln_transform *pose);
+
+/* Holds `pose` for some steps, starting from it if need be. The clock ends where it began. */
+void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps);
+
+/* Writes the simulated bones of the last step into its animated `pose` again. */
+void solver_show(fln_solver *solver, fln_transform *pose);
+
+void solver_reset(fln_solver *solver);
+
+/* Sets the time of the last step (or of the start), which keyed settings and the wind follow. With
+ * a `period` above 0 the wind repeats. */
+void solver_set_clock(fln_solver *solver, double time, double period);
+
+/* Goes on as if the last step's animated pose had been `pose`: each chain, with its velocity, is
+ * carried along with the bone that it hangs from. No time passes. */
+void solver_rebase(fln_solver *solver, const fln_transform *pose);
+
+/* Turns the bones of `simulated` until they are clear of the colliders and within their limits
+ * around `animated`. Leaves alone what is clear already, `vrm` chains, and chains whose weight at
+ * `time` is below 1. The result depends on the arguments only, and the motion is not touched. */
+void solver_resolve(fln_solver *solver, double time, const fln_transform *animated,
+                    fln_transform *simulated);
+
+/* One for each point of the chain set; for the `vrm` model, the tail that the point's bone aims
+ * at. Positions lie along the component's axes but are measured from a bone that the chains hang
+ * from, so a loop with root travel comes back to the same values. */
+typedef struct point_motion {
+    float position[4]; /* the fourth number of these two is unused */
+    float previous[4];
+    float turn[4]; /* of the bone that ends here, from its animated direction; keeps its roll */
+} point_motion;
+
+/* The caller may change these between steps, as when closing a loop. */
+point_motion *solver_motion(fln_solver *solver);
+
+/* Everything that the next step depends on, as bytes. */
+size_t solver_state_size(const fln_solver *solver);
+void solver_save(const fln_solver *solver, void *state);
+bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *error);

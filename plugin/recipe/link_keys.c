@@ -1,0 +1,20 @@
+#include "recipe/link_keys.h"
+
+#define LINK(field, kind) KEY(link_settings, field, kind)
+
+static const parameter rows[] = {
+    {LINK(chains, KIND_TEXT), .required = true, .list = true,
+     .help = "The chains' roots, each beside the next. A name with `*` or `?` stands for all the "
+             "roots that match it, with numbers in rising order."},
+    {LINK(ring, KIND_BOOLEAN), "false", .help = "Also joins the last chain to the first."},
+    {LINK(compliance, KIND_CURVED), "0.0005", "m/N", RANGE(0, 1),
+     .help = "How easily a link stretches: 0 is canvas, 0.01 is loose knit."},
+    {LINK(compression, KIND_NUMBER), "0.1", RANGE(0, 1),
+     .help = "How much a link resists being pressed shorter: 0 folds freely, 1 is a hoop."},
+    {LINK(collide, KIND_BOOLEAN), "true",
+     .help = "The links meet the colliders that both their chains meet."},
+    {LINK(subdivisions, KIND_INTEGER), "0", RANGE(0, 8),
+     .help = "Extra lines across each pair of bones that only collide, for rigs with long bones."},
+};
+
+const parameter_group link_group = GROUP(link_settings, rows);
