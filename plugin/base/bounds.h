@@ -5,6 +5,7 @@
 #define LIMIT_RECIPE_BYTES (16ULL << 20)
 #define LIMIT_BONES 100000U
 #define LIMIT_BONE_DEPTH 4096U
+#define LIMIT_ASSET_PARTS (1U << 18) /* meshes, materials, textures or clips */
 #define LIMIT_VERTICES 50000000U
 #define LIMIT_TRIANGLES 100000000U
 #define LIMIT_INFLUENCES 256U

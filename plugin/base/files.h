@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+/* "<path>: cannot <action>: <what the errno value means>". Returns false. */
+bool fail_system(fln_error *error, const char *path, const char *action, int number);
+
 /* A zero byte follows the contents. Only regular files and pipes are read. */
 bool file_read(arena *memory, const char *path, size_t max_size, char **contents, size_t *size,
                fln_error *error);

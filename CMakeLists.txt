@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.21)
+project(Flounce VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Jiggle bones and particles for animation pipelines")
+
+option(FLOUNCE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FLOUNCE_WERROR "Treat compiler warnings as errors" OFF)
+set(FLOUNCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The build tree has the shape of an install, so the host finds the plugin the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_definitions(_GNU_SOURCE FLOUNCE_VERSION="${PROJECT_VERSION}")
+# Without fused multiply-adds, every instruction set gives the same bits.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
+                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
+                    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
+                    $<$<BOOL:${FLOUNCE_WERROR}>:-Werror>)
+if(FLOUNCE_SANITIZE)
+  add_compile_definitions(FLOUNCE_SANITIZE)
+  add_compile_options(-fsanitize=${FLOUNCE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FLOUNCE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_subdirectory(hostsdk)
+add_subdirectory(plugin)
+if(FLOUNCE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+add_library(flounce_headers INTERFACE)
+target_include_directories(flounce_headers INTERFACE
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
+add_library(flounce_loader STATIC loader/flounce_loader.c)
+target_include_directories(flounce_loader PUBLIC
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/loader>)
+target_link_libraries(flounce_loader PUBLIC flounce_headers ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(flounce ${cli_sources})
+target_include_directories(flounce PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(flounce PRIVATE flounce_loader PkgConfig::JANSSON Threads::Threads m)
+
+file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+foreach(source ${examples})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name}
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  target_link_libraries(example_${name} PRIVATE flounce_loader m)
+endforeach()

@@ -1,0 +1,59 @@
+# Both are used as headers only, so neither becomes a dependency of the plugin at run time.
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
+
+add_library(flounce_internal INTERFACE)
+target_include_directories(flounce_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(flounce_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_link_libraries(flounce_internal INTERFACE flounce_headers PkgConfig::JANSSON Threads::Threads
+                      m ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/plugin/(abi|importer)/")
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
+
+# Everything below the ABI. The importer and the tests link it too. Its own build of each kernel is
+# the scalar one.
+add_library(flounce_core STATIC ${sources})
+target_link_libraries(flounce_core PUBLIC flounce_internal)
+
+function(flounce_add_kernels isa)
+  if(kernels)
+    string(TOUPPER ${isa} name)
+    add_library(flounce_${isa} OBJECT ${kernels})
+    target_compile_definitions(flounce_${isa} PRIVATE KERNEL_${name})
+    target_compile_options(flounce_${isa} PRIVATE ${ARGN})
+    target_link_libraries(flounce_${isa} PRIVATE flounce_internal)
+    set_target_properties(flounce_${isa} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_sources(flounce_core PRIVATE $<TARGET_OBJECTS:flounce_${isa}>)
+  endif()
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  flounce_add_kernels(sse2)
+  flounce_add_kernels(avx2 -mavx2)
+  flounce_add_kernels(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  flounce_add_kernels(neon)
+endif()
+
+file(GLOB abi_sources CONFIGURE_DEPENDS abi/*.c)
+add_library(flounce_plugin SHARED ${abi_sources})
+set_target_properties(flounce_plugin PROPERTIES OUTPUT_NAME flounce)
+target_link_libraries(flounce_plugin PRIVATE flounce_core)
+target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
+if(NOT FLOUNCE_SANITIZE)
+  target_link_options(flounce_plugin PRIVATE LINKER:--no-undefined)
+endif()
+add_dependencies(flounce flounce_plugin)
+
+file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
+if(importer_sources)
+  pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+  add_executable(flounce-import ${importer_sources})
+  set_target_properties(flounce-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_link_libraries(flounce-import PRIVATE flounce_core PkgConfig::ASSIMP)
+  add_dependencies(flounce_plugin flounce-import)
+endif()

@@ -1,0 +1,76 @@
+#include "base/isa.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    uint32_t lanes;
+} levels[] = {
+    [ISA_SCALAR] = {"scalar", 1},  [ISA_SSE2] = {"sse2", 4}, [ISA_AVX2] = {"avx2", 8},
+    [ISA_AVX512] = {"avx512", 16}, [ISA_NEON] = {"neon", 4},
+};
+
+static bool is_available(isa_level isa)
+{
+    switch (isa) {
+    case ISA_SCALAR:
+#if defined(__x86_64__)
+    case ISA_SSE2:
+        return true;
+    case ISA_AVX2:
+        return __builtin_cpu_supports("avx2");
+    case ISA_AVX512:
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+#elif defined(__aarch64__)
+    case ISA_NEON:
+        return true;
+#else
+        return true;
+#endif
+    default:
+        return false;
+    }
+}
+
+static isa_level best_available(void)
+{
+    isa_level best = ISA_NEON;
+    while (!is_available(best)) {
+        best--;
+    }
+    return best;
+}
+
+bool isa_choose(const char *name, isa_level *isa, fln_error *error)
+{
+    *isa = best_available();
+    if (!name) {
+        return true;
+    }
+    for (isa_level level = 0; level < COUNT_OF(levels); level++) {
+        if (strcmp(name, levels[level].name) != 0) {
+            continue;
+        }
+        if (!is_available(level)) {
+            return fail(error, FLN_ERROR_UNSUPPORTED, "this processor has no %s; its best is %s",
+                        name, isa_name(*isa));
+        }
+        *isa = level;
+        return true;
+    }
+    return fail(error, FLN_ERROR_ARGUMENT,
+                "no instruction set \"%s\"; choose scalar, sse2, avx2, avx512 or neon", name);
+}
+
+const char *isa_name(isa_level isa)
+{
+    return levels[isa].name;
+}
+
+uint32_t isa_lanes(isa_level isa)
+{
+    return levels[isa].lanes;
+}

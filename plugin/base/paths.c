@@ -1,0 +1,23 @@
+#include "base/files.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    const size_t length = strlen(path);
+    const size_t tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+char *path_beside(arena *memory, const char *path, const char *relative)
+{
+    const int folder_length = relative[0] == '/' ? 0 : (int)(path_name(path) - path);
+    return arena_format(memory, "%.*s%s", folder_length, path, relative);
+}

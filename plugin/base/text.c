@@ -1,0 +1,147 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_COMPARED = 96 };
+
+static int folded(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, ignoring case. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t rows[3][MAX_COMPARED + 1] = {0};
+    for (size_t i = 0; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        const size_t *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            const size_t changed = above[j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
+            row[j] = least(changed, least(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
+                folded(a[i - 2]) == folded(b[j - 1])) {
+                row[j] = least(row[j], two_above[j - 2] + 1);
+            }
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void suggestion_offer(suggestion *nearest, const char *candidate)
+{
+    const size_t wanted_length = strnlen(nearest->wanted, MAX_COMPARED);
+    const size_t length = strnlen(candidate, MAX_COMPARED);
+    size_t distance = edit_distance(nearest->wanted, wanted_length, candidate, length);
+    if (distance > 1 + wanted_length / 3) {
+        /* "Hips" for "mixamorig:Hips" is worth saying, but after any near spelling. */
+        const bool contained =
+            least(wanted_length, length) >= 3 &&
+            (strcasestr(candidate, nearest->wanted) || strcasestr(nearest->wanted, candidate));
+        if (!contained) {
+            return;
+        }
+        distance += MAX_COMPARED;
+    }
+    if (!nearest->best || distance < nearest->distance) {
+        nearest->best = candidate;
+        nearest->distance = distance;
+    }
+}
+
+const char *suggestion_hint(suggestion *nearest)
+{
+    if (!nearest->best) {
+        return "";
+    }
+    snprintf(nearest->hint, sizeof nearest->hint, "; did you mean \"%.128s\"?", nearest->best);
+    return nearest->hint;
+}
+
+static const char *next_character(const char *text)
+{
+    const size_t length = utf8_length(text);
+    return text + (length ? length : 1);
+}
+
+bool text_matches(const char *pattern, const char *text)
+{
+    const char *after_star = NULL;
+    const char *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == '?') {
+            pattern++;
+            text = next_character(text);
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            retry = next_character(retry);
+            text = retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool text_is_pattern(const char *text)
+{
+    return strpbrk(text, "*?") != NULL;
+}
+
+size_t utf8_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4) {
+        return 0;
+    }
+    const size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
+    uint32_t point = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        point = point << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
+    const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
+    return overlong || surrogate || point > 0x10FFFF ? 0 : length;
+}
+
+void utf8_mend(char *text)
+{
+    while (*text) {
+        if (utf8_length(text) == 0) {
+            *text = '?';
+        }
+        text += utf8_length(text);
+    }
+}
+
+char *text_copy(arena *memory, const char *text)
+{
+    char *copy = arena_string(memory, text ? text : "");
+    if (copy) {
+        utf8_mend(copy);
+    }
+    return copy;
+}

@@ -1,0 +1,46 @@
+# Each folder is an area. Its C files make one program, in which each test_*.c is a Check suite;
+# each test_*.py is a unittest file. Files named slow_* run only in `./run test --full`.
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC flounce_core flounce_loader PkgConfig::CHECK)
+
+function(flounce_add_test area file)
+  get_filename_component(stem ${file} NAME_WE)
+  string(REGEX REPLACE "^test_" "" name ${stem})
+  if(file MATCHES "\\.py$")
+    set(test ${area}/${name}.py)
+    add_test(NAME ${test} COMMAND ${Python3_EXECUTABLE} -B -m support ${file}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  else()
+    set(test ${area}/${name})
+    add_test(NAME ${test} COMMAND test_${area} ${stem})
+  endif()
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                       ENVIRONMENT FLOUNCE_BUILD=${PROJECT_BINARY_DIR})
+  if(stem MATCHES "^slow_")
+    set_tests_properties(${test} PROPERTIES LABELS slow TIMEOUT 7200)
+  endif()
+endfunction()
+
+file(GLOB test_files CONFIGURE_DEPENDS */test_*.c */slow_*.c */test_*.py */slow_*.py)
+foreach(file ${test_files})
+  get_filename_component(folder ${file} DIRECTORY)
+  get_filename_component(area ${folder} NAME)
+  if(file MATCHES "\\.c$" AND NOT TARGET test_${area})
+    file(GLOB area_sources CONFIGURE_DEPENDS ${area}/*.c)
+    add_executable(test_${area} ${area_sources})
+    set_target_properties(test_${area} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_libraries(test_${area} PRIVATE test_support)
+    add_dependencies(test_${area} flounce_plugin)
+  endif()
+  flounce_add_test(${area} ${file})
+endforeach()
+
+add_subdirectory(bench)
