@@ -3,6 +3,7 @@
 
 #define LIMIT_FILE_BYTES (2047ULL << 20)
 #define LIMIT_RECIPE_BYTES (16ULL << 20)
+#define LIMIT_CLIP_OVERRIDES 4096U
 #define LIMIT_BONES 100000U
 #define LIMIT_BONE_DEPTH 4096U
 #define LIMIT_ASSET_PARTS (1U << 18) /* meshes, materials, textures or clips */

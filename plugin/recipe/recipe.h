@@ -17,6 +17,7 @@ typedef struct clip_override {
 
 typedef struct recipe_settings {
     recipe_place place;
+    const char *schema;
     uint32_t version;
     LIST_OF(chain_settings) chains;
     LIST_OF(link_settings) links;
@@ -26,6 +27,8 @@ typedef struct recipe_settings {
     LIST_OF(effect_settings) effects;
     LIST_OF(clip_override) clips;
 } recipe_settings;
+
+enum { RECIPE_VERSION = 1 };
 
 extern const parameter_group recipe_group;
 
@@ -43,6 +46,8 @@ fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, co
                          fln_error *error);
 fln_recipe *recipe_edit(const fln_recipe *recipe, const char *pointer, const char *value,
                         fln_error *error);
+/* The value in force at `pointer`, as a new reference. */
+struct json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *error);
 /* A new reference: the recipe itself if no override matches. */
 const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name,
                                   fln_error *error);

@@ -1,0 +1,23 @@
+#include "abi/entry.h"
+
+#include <string.h>
+
+static const struct {
+    const char *id;
+    const void *table;
+} interfaces[] = {
+    {FLN_CLIP_ID, &clip_api},
+    {FLN_CONTEXT_ID, &context_api},
+    {FLN_RECIPE_ID, &recipe_api},
+    {FLN_RIG_ID, &rig_api},
+};
+
+__attribute__((visibility("default"))) const void *flounce_get_interface(const char *id)
+{
+    for (size_t i = 0; id && i < COUNT_OF(interfaces); i++) {
+        if (strcmp(id, interfaces[i].id) == 0) {
+            return interfaces[i].table;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,162 @@
+#include "model/collider.h"
+
+#include "model/mirror.h"
+#include "model/transform.h"
+
+static float or_default(float value, float fallback)
+{
+    return isnan(value) ? fallback : value;
+}
+
+static fln_collider shape_of(const collider_settings *settings, float rig_size)
+{
+    fln_collider shape = {
+        .size = sizeof shape,
+        .shape = settings->shape,
+        .flags = settings->inside ? FLN_COLLIDER_INSIDE : 0,
+        .friction = settings->friction,
+    };
+    glm_vec3_copy((float *)settings->offset, shape.position);
+    quat_from_degrees(settings->rotation, shape.rotation);
+    if (shape.shape == FLN_SHAPE_PLANE) {
+        float tilt[4];
+        quat_between(GLM_YUP, settings->normal, tilt);
+        quat_multiply(shape.rotation, tilt, shape.rotation);
+    } else if (shape.shape == FLN_SHAPE_BOX) {
+        for (int axis = 0; axis < 3; axis++) {
+            shape.extent[axis] = or_default(settings->size[axis], 0.1F * rig_size);
+        }
+    } else {
+        shape.radius = or_default(settings->radius, 0.05F * rig_size);
+        shape.end_radius = shape.radius;
+    }
+    if (shape.shape == FLN_SHAPE_CAPSULE) {
+        shape.length = or_default(settings->length, 0.1F * rig_size);
+        /* In an fln_collider, 0 would mean "as the other end". */
+        shape.end_radius =
+            fmaxf(or_default(settings->end_radius, shape.radius), 1e-6F * shape.radius);
+    }
+    return shape;
+}
+
+/* The bone's origin and its axes at unit length. Under a mirror these are left-handed. */
+static void normalised_axes(const matrix *bone_matrix, mat4 frame)
+{
+    glm_mat4_copy((vec4 *)bone_matrix->columns, frame);
+    bool collapsed = false;
+    for (int axis = 0; axis < 3; axis++) {
+        glm_vec3_normalize(frame[axis]);
+        collapsed |= !(glm_vec3_norm2(frame[axis]) > 0.5F);
+    }
+    if (collapsed) {
+        fln_transform upright;
+        transform_from_matrix(bone_matrix->values, &upright);
+        glm_vec3_one(upright.scale);
+        transform_to_matrix(&upright, frame);
+    }
+}
+
+/* Every shape is symmetric across its X, which is where a mirror in `frame` ends up. */
+static void carry(mat4 frame, fln_collider *shape)
+{
+    fln_transform placement = TRANSFORM_IDENTITY;
+    glm_vec3_copy(shape->position, placement.translation);
+    glm_vec4_ucopy(shape->rotation, placement.rotation);
+    mat4 own;
+    mat4 carried;
+    transform_to_matrix(&placement, own);
+    glm_mat4_mul(frame, own, carried);
+    transform_from_matrix(carried[0], &placement);
+    glm_vec3_copy(placement.translation, shape->position);
+    glm_vec4_ucopy(placement.rotation, shape->rotation);
+}
+
+void collider_place(const bound_collider *collider, const matrix *bone_matrix, fln_collider *placed)
+{
+    *placed = collider->local;
+    if (bone_matrix) {
+        mat4 frame;
+        normalised_axes(bone_matrix, frame);
+        carry(frame, placed);
+    }
+}
+
+/* Reflects the shape as it stands at rest, so the two bones' axes may follow any habit. */
+static void reflect(const fln_rig *rig, const bound_collider *original, bound_collider *twin)
+{
+    mat4 from;
+    mat4 to;
+    normalised_axes(&rig->rest_matrices[original->bone], from);
+    normalised_axes(&rig->rest_matrices[twin->bone], to);
+    /* A rig faces along an axis, but may be posed a little unevenly. */
+    vec3 apart;
+    glm_vec3_sub(to[3], from[3], apart);
+    glm_vec3_abs(apart, apart);
+    const int side = apart[2] > 2 * apart[0] && apart[2] > apart[1] ? 2 : 0;
+    glm_vec3_zero(from[3]);
+    glm_vec3_zero(to[3]);
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis][side] = -from[axis][side];
+    }
+    mat4 across;
+    glm_mat4_transpose(to);
+    glm_mat4_mul(to, from, across);
+    carry(across, &twin->local);
+}
+
+static bool bind_twin(const fln_rig *rig, const fln_recipe *recipe, const bound_collider *original,
+                      bound_collider *twin, fln_error *error)
+{
+    const collider_settings *settings = &recipe->settings.colliders.items[original->recipe_index];
+    *twin = *original;
+    twin->bone = original->bone == FLN_NONE ? FLN_NONE : mirror_bone(rig, original->bone);
+    if (twin->bone == FLN_NONE) {
+        return recipe_fail(recipe, &settings->place, "mirror", error,
+                           "%s has no bone of the other side for \"%s\"; name a bone that is "
+                           "marked L or R, Left or Right",
+                           rig->name, settings->bone ? settings->bone : "");
+    }
+    reflect(rig, original, twin);
+    return true;
+}
+
+static bool bind_one(const fln_rig *rig, const fln_recipe *recipe, uint32_t index, arena *memory,
+                     bound_collider *bound, fln_error *error)
+{
+    const collider_settings *settings = &recipe->settings.colliders.items[index];
+    if (settings->shape == FLN_SHAPE_PLANE && glm_vec3_norm2((float *)settings->normal) == 0) {
+        return recipe_fail(recipe, &settings->place, "normal", error,
+                           "a plane's normal cannot be zero; [0, 1, 0] is a floor");
+    }
+    if (settings->inside && settings->shape != FLN_SHAPE_SPHERE &&
+        settings->shape != FLN_SHAPE_CAPSULE) {
+        return recipe_fail(recipe, &settings->place, "inside", error,
+                           "only a sphere or a capsule can keep things inside");
+    }
+    *bound = (bound_collider){
+        .name = arena_string(memory, settings->name ? settings->name : ""),
+        .recipe_index = index,
+        .bone = settings->bone ? rig_find(rig, settings->bone, error) : FLN_NONE,
+        .local = shape_of(settings, rig->size),
+    };
+    return !settings->bone || bound->bone != FLN_NONE ||
+           recipe_blame(recipe, &settings->place, "bone", error);
+}
+
+bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, collider_set *set,
+                    fln_error *error)
+{
+    const uint32_t count = recipe->settings.colliders.count;
+    *set = (collider_set){.items = ARENA_NEW(memory, bound_collider, 2 * (size_t)count)};
+    for (uint32_t i = 0; i < count && !memory->failed; i++) {
+        bound_collider *bound = &set->items[set->count++];
+        if (!bind_one(rig, recipe, i, memory, bound, error)) {
+            return false;
+        }
+        if (recipe->settings.colliders.items[i].mirror &&
+            !bind_twin(rig, recipe, bound, &set->items[set->count++], error)) {
+            return false;
+        }
+    }
+    return !memory->failed || fail_memory(error);
+}

@@ -1,0 +1,82 @@
+#include "model/wind.h"
+
+#include "model/transform.h"
+
+/* In a loop, the nearest rate that fits a whole number of times, and at least once. */
+static double cycles_by(double time, double frequency, double period)
+{
+    if (period <= 0 || frequency <= 0) {
+        return time * frequency;
+    }
+    return time / period * fmax(1, round(frequency * period));
+}
+
+static float random_level(uint32_t seed, int64_t cell)
+{
+    uint32_t bits = (uint32_t)cell * 0x9E3779B1U + seed * 0x85EBCA77U + 0x27D4EB2FU;
+    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+    bits = (bits ^ bits >> 15) * 0x846CA68BU;
+    return (float)((bits ^ bits >> 16) >> 8) / (1 << 23) - 1;
+}
+
+/* Smooth noise from -1 to 1. A gust rises and falls, so there are two levels to a cycle. */
+static float gust_level(const wind_settings *wind, double time, double period)
+{
+    const double position = 2 * cycles_by(time, wind->gust_frequency, period);
+    const int64_t wrap =
+        period > 0 ? llround(2 * cycles_by(period, wind->gust_frequency, period)) : 0;
+    int64_t cell = (int64_t)floor(position);
+    int64_t next = cell + 1;
+    const float t = (float)(position - (double)cell);
+    if (wrap > 0) {
+        cell = (cell % wrap + wrap) % wrap;
+        next = (cell + 1) % wrap;
+    }
+    return glm_lerp(random_level(wind->seed, cell), random_level(wind->seed, next), glm_smooth(t));
+}
+
+static void steady_wind(const wind_settings *wind, double time, double period, vec3 velocity)
+{
+    const double keyed_time = period > 0 ? time - period * floor(time / period) : time;
+    glm_vec3_scale((float *)wind->velocity, curve_at(&wind->strength, (float)keyed_time), velocity);
+}
+
+/* Level, across the wind, and as long as it. */
+static void across(vec3 velocity, vec3 side)
+{
+    glm_vec3_cross(GLM_YUP, velocity, side);
+    if (glm_vec3_norm2(side) <= 1e-6F * glm_vec3_norm2(velocity)) {
+        glm_vec3_copy(GLM_XUP, side);
+    }
+    glm_vec3_scale_as(side, glm_vec3_norm(velocity), side);
+}
+
+void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3])
+{
+    vec3 steady;
+    vec3 side;
+    steady_wind(wind, time, period, steady);
+    across(steady, side);
+    const double sway = sin(2 * GLM_PI * cycles_by(time, wind->sway_frequency, period));
+    glm_vec3_scale(steady, 1 + wind->gust * gust_level(wind, time, period), velocity);
+    glm_vec3_muladds(side, wind->sway * (float)sway, velocity);
+}
+
+void wind_ripple(const wind_settings *wind, double time, double period, float amplitude[3],
+                 float *phase)
+{
+    vec3 steady;
+    vec3 side;
+    steady_wind(wind, time, period, steady);
+    across(steady, side);
+    /* Partly along the wind and partly across it, so that it shows however the chain hangs. */
+    glm_vec3_add(steady, side, amplitude);
+    glm_vec3_scale(amplitude, wind->ripple * (float)GLM_SQRT1_2, amplitude);
+    const double cycles = cycles_by(time, wind->ripple_frequency, period);
+    *phase = (float)(cycles - floor(cycles));
+}
+
+bool wind_is_still(const wind_settings *wind)
+{
+    return wind->velocity[0] == 0 && wind->velocity[1] == 0 && wind->velocity[2] == 0;
+}

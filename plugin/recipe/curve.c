@@ -1,0 +1,33 @@
+#include "recipe/curve.h"
+
+#include <math.h>
+
+float curve_at(const curve *shape, float x)
+{
+    if (shape->count == 0) {
+        return 1;
+    }
+    const curve_point *points = shape->points;
+    uint32_t after = 0;
+    uint32_t high = shape->count;
+    while (after < high) {
+        const uint32_t middle = after + (high - after) / 2;
+        if (points[middle].x <= x) {
+            after = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (after == 0 || after == shape->count) {
+        return points[after ? after - 1 : 0].y;
+    }
+    const curve_point from = points[after - 1];
+    const curve_point to = points[after];
+    return from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x));
+}
+
+float curved_at(const curved *setting, float rate)
+{
+    const float value = setting->value * curve_at(&setting->shape, rate);
+    return isnan(value) ? value : fminf(fmaxf(value, setting->minimum), setting->maximum);
+}

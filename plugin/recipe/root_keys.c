@@ -1,0 +1,30 @@
+/* The top level of a recipe. */
+#include "recipe/recipe.h"
+
+static const parameter override_rows[] = {
+    {KEY(clip_override, name, KIND_TEXT), .required = true,
+     .help = "The clips that it is for; * matches any run of characters and ? any one."},
+    {KEY(clip_override, set, KIND_EDITS), .required = true,
+     .help = "Values by JSON pointer, as for `--set`: {\"/chains/*/damping\": 0.3}. A null removes "
+             "the setting."},
+};
+
+static const parameter_group override_group = GROUP(clip_override, override_rows);
+
+#define ROOT(field, kind) KEY(recipe_settings, field, kind)
+
+static const parameter rows[] = {
+    {"$schema", offsetof(recipe_settings, schema), KIND_TEXT,
+     .help = "For editors that complete keys from the output of `flounce schema`."},
+    {ROOT(version, KIND_INTEGER), "1", RANGE(1, RECIPE_VERSION),
+     .help = "Pins the defaults and behaviour, so that an old recipe keeps its motion."},
+    {ROOT(chains, KIND_OBJECT), .list = true, .group = &chain_group,
+     .help = "The bones that swing."},
+    {ROOT(colliders, KIND_OBJECT), .list = true, .group = &collider_group,
+     .help = "The shapes that chains and particles stay out of."},
+    {ROOT(wind, KIND_OBJECT), .group = &wind_group, .help = "The air that blows on both."},
+    {ROOT(clips, KIND_OBJECT), .list = true, .group = &override_group,
+     .help = "Changes for particular clips, applied in order."},
+};
+
+const parameter_group recipe_group = GROUP(recipe_settings, rows);

@@ -1,0 +1,157 @@
+#include "recipe/schema.h"
+
+#include "recipe/defaults.h"
+#include "recipe/recipe.h"
+
+static const char *const kind_names[] = {
+    [KIND_BOOLEAN] = "boolean", [KIND_INTEGER] = "integer", [KIND_NUMBER] = "number",
+    [KIND_TIME] = "number",     [KIND_VECTOR] = "vector",   [KIND_COLOR] = "color",
+    [KIND_TEXT] = "text",       [KIND_BONE] = "bone",       [KIND_CHOICE] = "choice",
+    [KIND_CURVED] = "curved",   [KIND_KEYS] = "keys",       [KIND_EDITS] = "edits",
+    [KIND_OBJECT] = "object",
+};
+
+/* Takes both references; NULL if either is NULL, so that a failure rises to the top. */
+static json_t *with(json_t *parent, const char *key, json_t *value)
+{
+    const int failed = key ? json_object_set_new(parent, key, value)
+                           : json_array_append_new(parent, value);
+    if (failed) {
+        json_decref(parent);
+        return NULL;
+    }
+    return parent;
+}
+
+static json_t *number_between(const char *type, double minimum, double maximum)
+{
+    return json_pack("{ss sf sf}", "type", type, "minimum", minimum, "maximum", maximum);
+}
+
+static json_t *number_schema(const parameter *row)
+{
+    double minimum = 0;
+    double maximum = 0;
+    parameter_range(row, &minimum, &maximum);
+    return number_between(row->kind == KIND_INTEGER ? "integer" : "number", minimum, maximum);
+}
+
+static json_t *array_of(json_t *items, int fewest, int most)
+{
+    return json_pack("{ss so si si}", "type", "array", "items", items, "minItems", fewest,
+                     "maxItems", most);
+}
+
+static json_t *points_of(json_t *x, json_t *y)
+{
+    return json_pack("{ss si so}", "type", "array", "minItems", 1, "items",
+                     array_of(json_pack("[oo]", x, y), 2, 2));
+}
+
+static json_t *either(json_t *first, json_t *second)
+{
+    return json_pack("{s[oo]}", "anyOf", first, second);
+}
+
+static json_t *curved_schema(const parameter *row)
+{
+    json_t *points =
+        points_of(number_between("number", 0, 1), number_between("number", -1e6, 1e6));
+    return either(number_schema(row),
+                  json_pack("{ss s{so so} sb si}", "type", "object", "properties", "value",
+                            number_schema(row), "curve", points, "additionalProperties", false,
+                            "minProperties", 1));
+}
+
+static json_t *choice_schema(const parameter *row)
+{
+    json_t *names = json_array();
+    json_t *details = json_object();
+    for (const choice *option = row->choices; option->name; option++) {
+        json_t *detail = json_pack("{ss*}", "description", option->help);
+        if (option->defaults) {
+            detail = with(detail, "defaults", json_loads(option->defaults, 0, NULL));
+        }
+        names = with(names, NULL, json_string(option->name));
+        details = with(details, option->name, detail);
+    }
+    return json_pack("{ss so so}", "type", "string", "enum", names, "x-choices", details);
+}
+
+static json_t *group_schema(const parameter_group *group);
+
+static json_t *value_schema(const parameter *row)
+{
+    switch (row->kind) {
+    case KIND_BOOLEAN:
+        return json_pack("{ss}", "type", "boolean");
+    case KIND_INTEGER:
+    case KIND_NUMBER:
+    case KIND_TIME:
+        return number_schema(row);
+    case KIND_VECTOR:
+        return array_of(number_schema(row), 3, 3);
+    case KIND_COLOR:
+        return either(json_pack("{ss ss}", "type", "string", "pattern", "^#([0-9a-fA-F]{2}){3,4}$"),
+                      array_of(number_schema(row), 3, 4));
+    case KIND_TEXT:
+    case KIND_BONE:
+        return json_pack("{ss}", "type", "string");
+    case KIND_CHOICE:
+        return choice_schema(row);
+    case KIND_CURVED:
+        return curved_schema(row);
+    case KIND_KEYS:
+        return either(number_schema(row),
+                      points_of(number_between("number", -1e9, 1e9), number_schema(row)));
+    case KIND_EDITS:
+        return json_pack("{ss s{ss}}", "type", "object", "propertyNames", "pattern", "^/");
+    case KIND_OBJECT:
+        return group_schema(row->group);
+    }
+    return NULL;
+}
+
+static json_t *row_schema(const parameter *row)
+{
+    json_t *schema = json_pack("{ss* ss ss* ss*}", "description", row->help, "x-kind",
+                               kind_names[row->kind], "x-unit", row->unit, "x-when", row->when);
+    if (row->fallback) {
+        schema = with(schema, "default", json_loads(row->fallback, JSON_DECODE_ANY, NULL));
+    }
+    json_t *shape = value_schema(row);
+    if (row->list) {
+        shape = json_pack("{ss so}", "type", "array", "items", shape);
+    }
+    if (json_object_update_new(schema, shape) != 0) {
+        json_decref(schema);
+        return NULL;
+    }
+    return schema;
+}
+
+static json_t *group_schema(const parameter_group *group)
+{
+    json_t *properties = json_object();
+    json_t *required = json_array();
+    for (size_t i = 0; i < group->count; i++) {
+        const parameter *row = &group->parameters[i];
+        properties = with(properties, row->key, row_schema(row));
+        if (row->required) {
+            required = with(required, NULL, json_string(row->key));
+        }
+    }
+    return json_pack("{ss so so sb}", "type", "object", "properties", properties, "required",
+                     required, "additionalProperties", false);
+}
+
+json_t *recipe_schema(void)
+{
+    json_t *schema = json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#",
+                               "title", "Flounce recipe");
+    if (json_object_update_new(schema, group_schema(&recipe_group)) != 0) {
+        json_decref(schema);
+        return NULL;
+    }
+    return schema;
+}
