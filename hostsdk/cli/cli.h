@@ -1,0 +1,62 @@
+/* The frame that each command of `flounce` runs in. */
+#pragma once
+
+#include "cli/arguments.h"
+#include "cli/terminal.h"
+
+#include <flounce_loader.h>
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_QUALITY = 3 };
+
+/* One run of one command. A function that takes it and can fail returns false or NULL, and leaves
+ * the message in `error` for the frame to print. */
+typedef struct session {
+    const fln_api *api;
+    const arguments *arguments;
+    fln_context *context;
+    terminal terminal;
+    fln_progress progress; /* draws on the terminal; Ctrl-C cancels */
+    fln_error error;
+    int failure; /* the exit status if the command fails */
+} session;
+
+typedef struct command {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *details; /* for its --help: paragraphs and examples */
+    const option *options;
+    int fewest_operands;
+    int most_operands;
+    bool (*run)(session *run);
+} command;
+
+/* Each ends with a NULL. */
+extern const command *const commands[];
+extern const option common_options[];
+
+/* Makes the context that the common options ask for, runs the command and returns its exit status.
+ * Warnings go to `messages`, and a failure's message is left in `error`. */
+int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
+                fln_error *error);
+
+/* Both return false. The second makes the exit status EXIT_USAGE. */
+bool session_fail(session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool session_misused(session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each leaves its result alone if the option is absent. `choices` ends with a NULL. */
+bool session_number(session *run, const char *name, double minimum, double maximum, double *number);
+bool session_integer(session *run, const char *name, uint32_t minimum, uint32_t maximum,
+                     uint32_t *number);
+bool session_choice(session *run, const char *name, const char *const *choices, uint32_t *index);
+
+/* The value of -o, which must be there. */
+const char *session_output(session *run);
+
+/* Loads a model, allowing it the folders of --search, and prints its warnings. */
+fln_asset *session_load(session *run, const char *path);
+
+/* The recipe of --recipe, with each --chain added and then each --set applied. With neither a
+ * recipe nor a chain it starts from the automatic set-up of `automatic`, and says so; or, if that
+ * is NULL, from the empty recipe. */
+fln_recipe *session_recipe(session *run, const fln_asset *automatic);

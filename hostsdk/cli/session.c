@@ -1,0 +1,161 @@
+#include "cli/cli.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+const option common_options[] = {
+    {"--recipe", "FILE", "the settings, as JSON"},
+    {"--set", "/POINTER=VALUE", "change one setting, as in /chains/0/damping=0.2", .repeats = true},
+    {"--search", "FOLDER", "let models read textures and buffers here too", .repeats = true},
+    {"--threads", "N", "threads to use (default: one per core)"},
+    {"--isa", "NAME", "scalar, sse2, avx2, avx512 or neon (default: the best here)"},
+    {"--plugin", "PATH", "the libflounce.so to load"},
+    {"--stats", NULL, "print the calls and time of each stage"},
+    {"--quiet", NULL, "print only warnings and errors", "-q"},
+    {"--help", NULL, "show this help", "-h"},
+    {0},
+};
+
+__attribute__((format(printf, 2, 0))) static void set_error(session *run, const char *format,
+                                                            va_list values)
+{
+    /* The old message may be one of the values. */
+    fln_error error = {.code = FLN_ERROR_ARGUMENT};
+    vsnprintf(error.message, sizeof error.message, format, values);
+    run->error = error;
+}
+
+bool session_fail(session *run, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    set_error(run, format, values);
+    va_end(values);
+    return false;
+}
+
+bool session_misused(session *run, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    set_error(run, format, values);
+    va_end(values);
+    run->failure = EXIT_USAGE;
+    return false;
+}
+
+static bool read_number(session *run, const char *name, double minimum, double maximum, bool whole,
+                        double *number)
+{
+    const char *text = arguments_value(run->arguments, name, 0);
+    if (!text) {
+        return true;
+    }
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    if (end == text || *end || !(value >= minimum && value <= maximum) ||
+        (whole && value != floor(value))) {
+        return session_misused(run, "%s takes a %snumber from %.10g to %.10g, not \"%s\"", name,
+                               whole ? "whole " : "", minimum, maximum, text);
+    }
+    *number = value;
+    return true;
+}
+
+bool session_number(session *run, const char *name, double minimum, double maximum, double *number)
+{
+    return read_number(run, name, minimum, maximum, false, number);
+}
+
+bool session_integer(session *run, const char *name, uint32_t minimum, uint32_t maximum,
+                     uint32_t *number)
+{
+    double value = *number;
+    const bool read = read_number(run, name, minimum, maximum, true, &value);
+    *number = (uint32_t)value;
+    return read;
+}
+
+bool session_choice(session *run, const char *name, const char *const *choices, uint32_t *index)
+{
+    const char *text = arguments_value(run->arguments, name, 0);
+    if (!text) {
+        return true;
+    }
+    char list[256] = "";
+    for (uint32_t i = 0; choices[i]; i++) {
+        if (strcmp(text, choices[i]) == 0) {
+            *index = i;
+            return true;
+        }
+        const size_t length = strlen(list);
+        const char *joint = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        snprintf(list + length, sizeof list - length, "%s%s", joint, choices[i]);
+    }
+    return session_misused(run, "%s takes %s, not \"%s\"", name, list, text);
+}
+
+const char *session_output(session *run)
+{
+    const char *path = arguments_value(run->arguments, "--output", 0);
+    if (!path || !*path) {
+        session_misused(run, "name the output with -o");
+        return NULL;
+    }
+    return path;
+}
+
+static bool create_context(session *run)
+{
+    static const char *const isas[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
+    uint32_t isa = sizeof isas / sizeof *isas - 1;
+    fln_context_desc desc = {
+        .size = sizeof desc,
+        .user = &run->terminal,
+        .log = terminal_log,
+        .flags = arguments_count(run->arguments, "--stats") ? FLN_CONTEXT_TIMERS : 0,
+    };
+    if (!session_integer(run, "--threads", 0, 4096, &desc.threads) ||
+        !session_choice(run, "--isa", isas, &isa)) {
+        return false;
+    }
+    desc.isa = isas[isa];
+    return run->api->context->create(&desc, &run->context, &run->error) == FLN_OK;
+}
+
+static void print_timers(const session *run)
+{
+    const fln_context_api *contexts = run->api->context;
+    FILE *stream = run->terminal.stream;
+    const uint32_t threads = contexts->threads(run->context);
+    fprintf(stream, "%-20s %10s %12s   (%s, %u thread%s)\n", "stage", "calls", "ms",
+            contexts->isa(run->context), threads, threads == 1 ? "" : "s");
+    for (uint32_t i = 0; contexts->timer_name(i); i++) {
+        uint64_t calls = 0;
+        double seconds = 0;
+        contexts->timer_read(run->context, contexts->timer_name(i), &calls, &seconds, NULL);
+        if (calls > 0) {
+            fprintf(stream, "%-20s %10llu %12.3f\n", contexts->timer_name(i),
+                    (unsigned long long)calls, 1000 * seconds);
+        }
+    }
+}
+
+int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
+                fln_error *error)
+{
+    session run = {.api = api, .arguments = given, .failure = EXIT_FAILED};
+    terminal_open(&run.terminal, messages, arguments_count(given, "--quiet") > 0);
+    run.progress = (fln_progress){terminal_progress, &run.terminal};
+    const bool done = create_context(&run) && chosen->run(&run);
+    terminal_clear_progress(&run.terminal);
+    if (done && arguments_count(given, "--stats")) {
+        print_timers(&run);
+    }
+    api->context->release(run.context);
+    terminal_close(&run.terminal);
+    *error = run.error;
+    return done ? EXIT_DONE : run.failure;
+}

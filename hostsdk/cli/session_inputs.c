@@ -1,0 +1,123 @@
+/* The model and the recipe that a command line names. */
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+fln_asset *session_load(session *run, const char *path)
+{
+    const int folder_count = arguments_count(run->arguments, "--search");
+    const char **folders = calloc((size_t)folder_count + 1, sizeof *folders);
+    if (!folders) {
+        session_fail(run, "out of memory");
+        return NULL;
+    }
+    for (int i = 0; i < folder_count; i++) {
+        folders[i] = arguments_value(run->arguments, "--search", i);
+    }
+    const fln_load_desc desc = {sizeof desc, (uint32_t)folder_count, folders};
+    fln_asset *asset = NULL;
+    run->api->asset->load(run->context, path, &desc, &run->progress, &asset, &run->error);
+    free(folders);
+
+    fln_asset_desc contents = {.size = sizeof contents};
+    run->api->asset->describe(asset, &contents, NULL);
+    for (uint32_t i = 0; i < contents.warning_count; i++) {
+        terminal_warn(&run->terminal, "%s", contents.warnings[i]);
+    }
+    return asset;
+}
+
+static bool has_chains(const session *run, const fln_recipe *recipe)
+{
+    fln_blob *first = NULL;
+    const bool found = run->api->recipe->get(recipe, "/chains/0", &first, NULL) == FLN_OK;
+    run->api->context->blob_release(first);
+    return found;
+}
+
+static fln_recipe *automatic_recipe(session *run, const fln_asset *asset)
+{
+    fln_recipe *recipe = NULL;
+    fln_blob *explanation = NULL;
+    if (run->api->setup->make_recipe(asset, NULL, &run->progress, &recipe, &explanation,
+                                     &run->error) != FLN_OK) {
+        return NULL;
+    }
+    terminal_note(&run->terminal,
+                  "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
+    const char *text = run->api->context->blob_data(explanation);
+    const size_t length = strlen(text);
+    const int shown = (int)(length - (length > 0 && text[length - 1] == '\n'));
+    if (has_chains(run, recipe)) {
+        terminal_note(&run->terminal, "%.*s", shown, text);
+    } else {
+        terminal_warn(&run->terminal, "%.*s", shown, text);
+    }
+    run->api->context->blob_release(explanation);
+    return recipe;
+}
+
+static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
+{
+    const char *path = arguments_value(run->arguments, "--recipe", 0);
+    fln_recipe *recipe = NULL;
+    if (path) {
+        run->api->recipe->load(run->context, path, &recipe, &run->error);
+    } else if (automatic && arguments_count(run->arguments, "--chain") == 0) {
+        recipe = automatic_recipe(run, automatic);
+    } else {
+        run->api->recipe->parse(run->context, "{}", 2, "command line", &recipe, &run->error);
+    }
+    return recipe;
+}
+
+/* These release `recipe`, and return the changed one or NULL. */
+static fln_recipe *edited(session *run, fln_recipe *recipe, const char *pointer, const char *value)
+{
+    fln_recipe *result = NULL;
+    if (pointer && value) {
+        run->api->recipe->edit(recipe, pointer, value, &result, &run->error);
+    }
+    run->api->recipe->release(recipe);
+    return result;
+}
+
+static fln_recipe *with_chain(session *run, fln_recipe *recipe, const char *root)
+{
+    json_t *name = json_string(root);
+    char *quoted = json_dumps(name, JSON_ENCODE_ANY);
+    if (!quoted) {
+        session_misused(run, "--chain takes a bone's name in UTF-8");
+    }
+    recipe = edited(run, recipe, "/chains/-/root", quoted);
+    free(quoted);
+    json_decref(name);
+    return recipe;
+}
+
+static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *setting)
+{
+    const char *equals = strchr(setting, '=');
+    char *pointer =
+        equals && *setting == '/' ? strndup(setting, (size_t)(equals - setting)) : NULL;
+    if (!pointer) {
+        session_misused(run, "--set takes /POINTER=VALUE, as in /chains/0/damping=0.2, not \"%s\"",
+                        setting);
+    }
+    recipe = edited(run, recipe, pointer, equals ? equals + 1 : NULL);
+    free(pointer);
+    return recipe;
+}
+
+fln_recipe *session_recipe(session *run, const fln_asset *automatic)
+{
+    fln_recipe *recipe = first_recipe(run, automatic);
+    for (int i = 0; recipe && i < arguments_count(run->arguments, "--chain"); i++) {
+        recipe = with_chain(run, recipe, arguments_value(run->arguments, "--chain", i));
+    }
+    for (int i = 0; recipe && i < arguments_count(run->arguments, "--set"); i++) {
+        recipe = with_setting(run, recipe, arguments_value(run->arguments, "--set", i));
+    }
+    return recipe;
+}

@@ -1,0 +1,36 @@
+/* Opens the plugin and looks up its tables. Copy this file and its .c into a host, or link them. */
+#ifndef FLOUNCE_LOADER_H
+#define FLOUNCE_LOADER_H
+
+#include <flounce/flounce.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fln_api {
+    void *library;
+    const fln_asset_api *asset;
+    const fln_bake_api *bake;
+    const fln_clip_api *clip;
+    const fln_context_api *context;
+    const fln_preview_api *preview;
+    const fln_recipe_api *recipe;
+    const fln_render_api *render;
+    const fln_rig_api *rig;
+    const fln_setup_api *setup;
+    const fln_solver_api *solver;
+} fln_api;
+
+/* With a NULL `path`, tries $FLOUNCE_PLUGIN if it is set; otherwise ../lib/libflounce.so from the
+ * running program, and then the system's library folders. `error` may be NULL. */
+fln_status fln_api_open(const char *path, fln_api *api, fln_error *error);
+
+/* Release every object first. */
+void fln_api_close(fln_api *api);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
