@@ -7,10 +7,17 @@ target_include_directories(flounce_loader PUBLIC
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/loader>)
 target_link_libraries(flounce_loader PUBLIC flounce_headers ${CMAKE_DL_LIBS})
 
+pkg_check_modules(MEDIA REQUIRED IMPORTED_TARGET zlib cgif imagequant)
+find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
+file(GLOB media_sources CONFIGURE_DEPENDS media/*.c)
+add_library(flounce_media STATIC ${media_sources})
+target_include_directories(flounce_media PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(flounce_media PUBLIC flounce_headers PRIVATE PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(flounce ${cli_sources})
 target_include_directories(flounce PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(flounce PRIVATE flounce_loader PkgConfig::JANSSON Threads::Threads m)
+target_link_libraries(flounce PRIVATE flounce_loader flounce_media PkgConfig::JANSSON Threads::Threads m)
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(source ${examples})
