@@ -99,8 +99,7 @@ static fln_recipe *with_chain(session *run, fln_recipe *recipe, const char *root
 static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *setting)
 {
     const char *equals = strchr(setting, '=');
-    char *pointer =
-        equals && *setting == '/' ? strndup(setting, (size_t)(equals - setting)) : NULL;
+    char *pointer = equals && *setting == '/' ? strndup(setting, (size_t)(equals - setting)) : NULL;
     if (!pointer) {
         session_misused(run, "--set takes /POINTER=VALUE, as in /chains/0/damping=0.2, not \"%s\"",
                         setting);

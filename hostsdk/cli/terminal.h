@@ -30,8 +30,8 @@ void terminal_note(terminal *screen, const char *format, ...) __attribute__((for
 void terminal_warn(terminal *screen, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* For an fln_context_desc and an fln_progress whose `user` is the terminal. */
-void terminal_log(void *screen, int32_t level, const char *message);
-int32_t terminal_progress(void *screen, const char *stage, double fraction);
+void terminal_log(void *user, int32_t level, const char *message);
+int32_t terminal_progress(void *user, const char *stage, double fraction);
 void terminal_clear_progress(terminal *screen);
 
 /* After this the first Ctrl-C cancels through terminal_progress, and the second kills. */

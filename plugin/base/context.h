@@ -14,7 +14,7 @@ struct fln_context {
     atomic_uint references;
     isa_level isa;
     uint32_t threads;
-    struct thread_pool *pool; /* NULL with one thread or the host's parallel_for */
+    struct thread_pool *pool;      /* NULL with one thread or the host's parallel_for */
     atomic_bool host_threads_busy; /* not every parallel_for can be entered twice */
     stage_timer timers[STAGE_COUNT];
 };

@@ -92,7 +92,7 @@ static void fail_parsing(const json_error_t *problem, const char *name, fln_erro
         fail_memory(error);
         return;
     }
-    const char *advice = code == json_error_invalid_utf8            ? "; save the file as UTF-8"
+    const char *advice = code == json_error_invalid_utf8             ? "; save the file as UTF-8"
                          : code == json_error_premature_end_of_input ? "; is the file cut off?"
                                                                      : "";
     fail(error, FLN_ERROR_FORMAT, "%s: line %d, column %d: not valid JSON: %s%s", name,

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "model/transform.h"
 
-
 static bool all_below(const uint32_t *values, size_t count, uint32_t limit)
 {
     uint32_t largest = 0;

@@ -14,8 +14,8 @@ static bool is_side_mark(const char *name, const char *mark, size_t length)
     if (length > 1) {
         return true;
     }
-    const bool inside_word = mark > name && islower((unsigned char)*mark) &&
-                             isalpha((unsigned char)mark[-1]);
+    const bool inside_word =
+        mark > name && islower((unsigned char)*mark) && isalpha((unsigned char)mark[-1]);
     return !inside_word && !islower((unsigned char)mark[1]);
 }
 

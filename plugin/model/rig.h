@@ -5,9 +5,11 @@
 
 #include <flounce/rig.h>
 
-/* Column-major, and aligned so that cglm can take it as a mat4. */
+/* Column-major, and aligned so that cglm can take it as a mat4. It is not declared as one, since
+ * the alignment of that changes with the instruction set. */
+typedef float matrix_column[4] __attribute__((aligned(16)));
 typedef union matrix {
-    _Alignas(16) float columns[4][4];
+    matrix_column columns[4];
     float values[16];
 } matrix;
 

@@ -148,7 +148,7 @@ static void complete_axes(mat3 axes)
     glm_vec3_crossn(c, a, b);
 }
 
-void transform_from_matrix(const float matrix[16], fln_transform *transform)
+void transform_from_matrix(const float *matrix, fln_transform *transform)
 {
     mat3 axes;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -168,7 +168,7 @@ void transform_from_matrix(const float matrix[16], fln_transform *transform)
     memcpy(transform->rotation, rotation, sizeof rotation);
 }
 
-void matrix_vector(const float matrix[16], const float vector[3], float result[3])
+void matrix_vector(const float *matrix, const float vector[3], float result[3])
 {
     const vec3 source = {vector[0], vector[1], vector[2]};
     for (int i = 0; i < 3; i++) {
@@ -176,7 +176,7 @@ void matrix_vector(const float matrix[16], const float vector[3], float result[3
     }
 }
 
-void matrix_point(const float matrix[16], const float point[3], float result[3])
+void matrix_point(const float *matrix, const float point[3], float result[3])
 {
     matrix_vector(matrix, point, result);
     for (int i = 0; i < 3; i++) {

@@ -28,10 +28,10 @@ double quat_angle(const float a[4], const float b[4]);
 
 void transform_to_matrix(const fln_transform *transform, mat4 matrix);
 /* Shear is dropped, a mirror becomes a negative X scale, and a zero scale stays finite. */
-void transform_from_matrix(const float matrix[16], fln_transform *transform);
+void transform_from_matrix(const float *matrix, fln_transform *transform);
 
-void matrix_point(const float matrix[16], const float point[3], float result[3]);
-void matrix_vector(const float matrix[16], const float vector[3], float result[3]);
+void matrix_point(const float *matrix, const float point[3], float result[3]);
+void matrix_vector(const float *matrix, const float vector[3], float result[3]);
 
 bool floats_are_finite(const float *values, size_t count);
 bool transforms_are_finite(const fln_transform *transforms, size_t count);

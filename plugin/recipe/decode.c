@@ -48,8 +48,8 @@ static bool refuse_type(decoder *state, const json_t *value, const char *expecte
         return REFUSE(state, "expected %s, not a list of %zu", expected, json_array_size(value));
     }
     return REFUSE(state, "expected %s, not %s", expected,
-                  json_is_object(value) ? "an object"
-                  : json_is_true(value) ? "true"
+                  json_is_object(value)  ? "an object"
+                  : json_is_true(value)  ? "true"
                   : json_is_false(value) ? "false"
                                          : "null");
 }
@@ -284,12 +284,12 @@ static bool read_value(decoder *state, const parameter *row, const json_t *value
 static size_t item_size(const parameter *row)
 {
     static const size_t sizes[] = {
-        [KIND_BOOLEAN] = sizeof(bool),     [KIND_INTEGER] = sizeof(uint32_t),
-        [KIND_NUMBER] = sizeof(float),     [KIND_TIME] = sizeof(double),
-        [KIND_VECTOR] = sizeof(float[3]),  [KIND_COLOR] = sizeof(float[4]),
-        [KIND_TEXT] = sizeof(char *),      [KIND_BONE] = sizeof(char *),
-        [KIND_CHOICE] = sizeof(uint32_t),  [KIND_CURVED] = sizeof(curved),
-        [KIND_KEYS] = sizeof(curve),       [KIND_EDITS] = sizeof(json_t *),
+        [KIND_BOOLEAN] = sizeof(bool),    [KIND_INTEGER] = sizeof(uint32_t),
+        [KIND_NUMBER] = sizeof(float),    [KIND_TIME] = sizeof(double),
+        [KIND_VECTOR] = sizeof(float[3]), [KIND_COLOR] = sizeof(float[4]),
+        [KIND_TEXT] = sizeof(char *),     [KIND_BONE] = sizeof(char *),
+        [KIND_CHOICE] = sizeof(uint32_t), [KIND_CURVED] = sizeof(curved),
+        [KIND_KEYS] = sizeof(curve),      [KIND_EDITS] = sizeof(json_t *),
     };
     return row->kind == KIND_OBJECT ? row->group->size : sizes[row->kind];
 }

@@ -72,4 +72,7 @@ typedef struct parameter_group {
 /* Starts a row whose key is the name of its field. */
 #define KEY(type, field, kind_) .key = #field, .offset = offsetof(type, field), .kind = (kind_)
 #define RANGE(low, high) .minimum = (low), .maximum = (high)
-#define GROUP(type, rows) {rows, sizeof(rows) / sizeof((rows)[0]), sizeof(type)}
+#define GROUP(type, rows)                                                                          \
+    {                                                                                              \
+        rows, sizeof(rows) / sizeof((rows)[0]), sizeof(type)                                       \
+    }

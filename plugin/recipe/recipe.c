@@ -69,7 +69,7 @@ static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_ov
 {
     const char *pointer = NULL;
     const json_t *value = NULL;
-    json_object_foreach ((json_t *)override->set, pointer, value) {
+    json_object_foreach ((json_t *) override->set, pointer, value) {
         if (!apply_edit(recipe, json, pointer, json_is_null(value) ? NULL : value, error)) {
             return false;
         }

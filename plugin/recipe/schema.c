@@ -14,8 +14,8 @@ static const char *const kind_names[] = {
 /* Takes both references; NULL if either is NULL, so that a failure rises to the top. */
 static json_t *with(json_t *parent, const char *key, json_t *value)
 {
-    const int failed = key ? json_object_set_new(parent, key, value)
-                           : json_array_append_new(parent, value);
+    const int failed =
+        key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value);
     if (failed) {
         json_decref(parent);
         return NULL;
@@ -55,8 +55,7 @@ static json_t *either(json_t *first, json_t *second)
 
 static json_t *curved_schema(const parameter *row)
 {
-    json_t *points =
-        points_of(number_between("number", 0, 1), number_between("number", -1e6, 1e6));
+    json_t *points = points_of(number_between("number", 0, 1), number_between("number", -1e6, 1e6));
     return either(number_schema(row),
                   json_pack("{ss s{so so} sb si}", "type", "object", "properties", "value",
                             number_schema(row), "curve", points, "additionalProperties", false,

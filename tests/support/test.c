@@ -148,7 +148,7 @@ static bool is_in_suite(const TTest *test, const char *stem)
                 : strncmp(file, "test_", 5) == 0;
 }
 
-/* Usage: test_AREA [FILE_STEM]. CK_RUN_CASE=name picks one test, and CK_FORK=no suits a debugger. */
+/* Usage: test_AREA [FILE_STEM]. CK_RUN_CASE=name picks one test; CK_FORK=no suits a debugger. */
 int main(int count, char **words)
 {
     const char *stem = count > 1 ? words[1] : NULL;

@@ -22,7 +22,10 @@ typedef struct fln_frame {
     uint32_t flags; /* none yet */
 } fln_frame;
 
-#define FLN_FRAME_INIT {sizeof(fln_frame), FLN_SPACE_LOCAL, 0, 0, 0, 0, {0, 0, 0}, 1, 0}
+#define FLN_FRAME_INIT                                                                             \
+    {                                                                                              \
+        sizeof(fln_frame), FLN_SPACE_LOCAL, 0, 0, 0, 0, {0, 0, 0}, 1, 0                            \
+    }
 
 enum {
     FLN_DEBUG_BONE = 0,     /* from `shape.position` to `end`, with the chain's radius */
