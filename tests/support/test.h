@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* Check's old name for ck_abort_msg would hide the plugin's own function. */
+#undef fail
+
 /* The plugin, opened with dlopen, and a default context and an error for each test. The context
  * also serves for calling the plugin's internals, which are linked in. */
 extern fln_api api;

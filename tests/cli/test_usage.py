@@ -1,0 +1,37 @@
+import re
+
+import support
+from support import flounce
+
+
+class Usage(support.Case):
+    def test_each_command_has_help_within_100_columns(self):
+        overview = flounce("--help").stdout
+        commands = re.findall(r"^  (\w+)  ", overview.split("Common options")[0], re.MULTILINE)
+        self.assertIn("schema", commands)
+        for command in commands:
+            text = flounce(command, "--help").stdout
+            self.assertIn(f"Usage: flounce {command}", text)
+            self.assertLessEqual(max(map(len, text.splitlines())), 100, command)
+
+    def test_wrong_usage_exits_2_with_the_way_out(self):
+        for words, advice in [([], "Usage"), (["shema"], "did you mean schema?"),
+                              (["schema", "--thread", "2"], "--threads"),
+                              (["schema", "--threads"], "--threads"),
+                              (["schema", "--threads", "many"], "many"),
+                              (["schema", "extra"], "extra")]:
+            with self.subTest(words):
+                result = flounce(*words, status=2)
+                self.assertIn(advice, result.stderr)
+                self.assertEqual(result.stdout, "")
+
+    def test_a_missing_or_foreign_plugin_is_named(self):
+        for path in (self.folder / "gone.so", "libm.so.6"):
+            self.assertIn(str(path), flounce("schema", "--plugin", path, status=1).stderr)
+
+    def test_control_characters_do_not_reach_the_terminal(self):
+        self.assertNotIn("\x1b", flounce("\x1b[2Jwipe", status=2).stderr)
+
+    def test_a_full_standard_output_is_a_failure(self):
+        result = support.run("sh", "-c", '"$0" schema >/dev/full', support.FLOUNCE, status=1)
+        self.assertIn("standard output", result.stderr)
