@@ -1,0 +1,17 @@
+/* Finds the human skeleton in a rig: from its VRM map, else its names, else its shape. */
+#pragma once
+
+#include "bake/anatomy/rig_survey.h"
+#include "model/humanoid.h"
+
+typedef struct found_humanoid {
+    humanoid parts;
+    const char *evidence; /* such as "bone names"; NULL if the rig is no humanoid */
+} found_humanoid;
+
+/* What is found has hips, and upper and lower arms and legs. */
+bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *error);
+
+/* The ways to find limbs, and the head where it can be told. Each fills in what it finds. */
+void humanoid_limbs_from_names(const rig_survey *survey, humanoid *parts);
+void humanoid_limbs_from_shape(const rig_survey *survey, humanoid *parts);

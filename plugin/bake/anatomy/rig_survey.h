@@ -1,0 +1,39 @@
+/* What set-up and retargeting know about each bone of an asset: its name, place, skin and motion. */
+#pragma once
+
+#include "bake/anatomy/bone_words.h"
+#include "model/asset.h"
+#include "model/transform.h"
+
+typedef struct surveyed_bone {
+    vec3 position; /* at rest, in component space */
+    word_set words;
+    float skin;        /* its share of all vertex weights, rigid meshes included */
+    float branch_skin; /* the same with its descendants */
+    bool animated;     /* some clip changes it */
+    /* Bones in depth-first order: a bone's branch is `branch_size` places from `order`. */
+    uint32_t order;
+    uint32_t branch_size;
+} surveyed_bone;
+
+typedef struct rig_survey {
+    const fln_asset *asset;
+    const fln_rig *rig;
+    surveyed_bone *bones;
+    int32_t *depth_first;
+    bool has_skin;
+    bool has_motion;
+} rig_survey;
+
+bool rig_survey_make(const fln_asset *asset, arena *memory, rig_survey *survey, fln_error *error);
+
+/* Whether `bone` is `root` or below it. False if either is FLN_NONE. */
+bool survey_in_branch(const rig_survey *survey, int32_t root, int32_t bone);
+/* FLN_NONE if they have none. */
+int32_t survey_common_ancestor(const rig_survey *survey, int32_t a, int32_t b);
+float survey_distance(const rig_survey *survey, int32_t a, int32_t b);
+/* Whether moving the bone would move anything that is drawn; true for a bare skeleton. */
+bool survey_moves_skin(const rig_survey *survey, int32_t bone);
+
+/* Whether a track's value changes by more than rounding. */
+bool track_varies(const fln_track *track);
