@@ -1,0 +1,267 @@
+#include "cli/clip_sources.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { NAME_BYTES = 512 };
+
+typedef struct gathering {
+    session *run;
+    const fln_asset *character;
+    clip_list *list;
+    uint32_t method;
+    int wanted_count; /* of --clip; `list->clips` has a place for each */
+    char offered[400]; /* the names passed over, for a message */
+} gathering;
+
+static const char *name_of(const session *run, const fln_clip *clip)
+{
+    fln_clip_desc desc = {.size = sizeof desc};
+    run->api->clip->describe(clip, &desc, NULL);
+    return desc.name;
+}
+
+/* What exporters call every clip: "Take 001", "Armature|mixamo.com|Layer0". */
+static bool is_stock_name(const char *name)
+{
+    static const char *const stock[] = {"",     "action", "animation", "clip",
+                                        "take", "motion", "scene",     "unreal take"};
+    size_t length = strlen(name);
+    while (length > 0 && strchr("0123456789 _.", name[length - 1])) {
+        length--;
+    }
+    for (size_t i = 0; i < sizeof stock / sizeof *stock; i++) {
+        if (length == strlen(stock[i]) && strncasecmp(name, stock[i], length) == 0) {
+            return true;
+        }
+    }
+    return strstr(name, "mixamo.com");
+}
+
+static bool is_taken(const gathering *job, const char *name)
+{
+    for (uint32_t i = 0; i < job->list->made_count; i++) {
+        if (strcmp(name_of(job->run, job->list->made[i]), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A clip keeps its name unless that says nothing or is taken; its file's name then serves. */
+static void choose_name(const gathering *job, const char *path, const char *own, bool alone,
+                        char name[NAME_BYTES])
+{
+    const char *slash = strrchr(path, '/');
+    const char *stem = slash ? slash + 1 : path;
+    const char *dot = strrchr(stem, '.');
+    const int length = (int)(dot && dot != stem ? (size_t)(dot - stem) : strlen(stem));
+    if (alone && is_stock_name(own)) {
+        snprintf(name, NAME_BYTES, "%.*s", length, stem);
+    } else if (is_taken(job, own)) {
+        snprintf(name, NAME_BYTES, "%.*s %.200s", length, stem, own);
+    } else {
+        snprintf(name, NAME_BYTES, "%.490s", own);
+    }
+    const size_t end = strlen(name);
+    for (uint32_t number = 2; is_taken(job, name); number++) {
+        snprintf(name + end, NAME_BYTES - end, " %u", number);
+    }
+}
+
+/* The first --clip that is still without a clip and has either name, or -1. */
+static int place_for(const gathering *job, const char *name, const char *own)
+{
+    for (int i = 0; i < job->wanted_count; i++) {
+        const char *wanted = arguments_value(job->run->arguments, "--clip", i);
+        if (!job->list->clips[i] && (strcmp(wanted, name) == 0 || strcmp(wanted, own) == 0)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static bool append(gathering *job, const fln_clip *clip)
+{
+    clip_list *list = job->list;
+    const fln_clip **clips = realloc(list->clips, (list->count + 1) * sizeof *clips);
+    if (!clips) {
+        return session_fail(job->run, "out of memory");
+    }
+    list->clips = clips;
+    clips[list->count++] = clip;
+    return true;
+}
+
+static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t index, const char *name)
+{
+    session *run = job->run;
+    clip_list *list = job->list;
+    fln_clip **made = realloc(list->made, (list->made_count + 1) * sizeof *made);
+    if (!made) {
+        session_fail(run, "out of memory");
+        return NULL;
+    }
+    list->made = made;
+    const fln_retarget_desc desc = {sizeof desc, job->method, name};
+    fln_blob *explanation = NULL;
+    if (run->api->setup->retarget(source, index, job->character, &desc, &run->progress,
+                                  &made[list->made_count], &explanation, &run->error) != FLN_OK) {
+        return NULL;
+    }
+    const char *text = run->api->context->blob_data(explanation);
+    terminal_note(&run->terminal, "%s: %.*s", name, (int)strlen(text) - 1, text);
+    run->api->context->blob_release(explanation);
+    return made[list->made_count++];
+}
+
+static bool take_clips(gathering *job, const char *path, const fln_asset *source)
+{
+    fln_asset_desc contents = {.size = sizeof contents};
+    job->run->api->asset->describe(source, &contents, NULL);
+    if (contents.clip_count == 0) {
+        terminal_warn(&job->run->terminal, "%s holds no clip", path);
+    }
+    for (uint32_t i = 0; i < contents.clip_count; i++) {
+        const char *own = name_of(job->run, contents.clips[i]);
+        char name[NAME_BYTES];
+        choose_name(job, path, own, contents.clip_count == 1, name);
+        const int place = place_for(job, name, own);
+        if (job->wanted_count > 0 && place < 0) {
+            const size_t end = strlen(job->offered);
+            snprintf(job->offered + end, sizeof job->offered - end, "%s\"%s\"", end ? ", " : "",
+                     name);
+            continue;
+        }
+        const fln_clip *clip = fit_clip(job, source, i, name);
+        if (!clip || (place < 0 && !append(job, clip))) {
+            return false;
+        }
+        if (place >= 0) {
+            job->list->clips[place] = clip;
+        }
+    }
+    return true;
+}
+
+static bool take_file(gathering *job, const char *path)
+{
+    fln_asset *source = session_load(job->run, path);
+    const bool taken = source && take_clips(job, path, source);
+    job->run->api->asset->release(source);
+    return taken;
+}
+
+static int is_clip_file(const struct dirent *entry)
+{
+    static const char *const endings[] = {".glb", ".gltf", ".fbx", ".bvh", ".vrma", ".dae"};
+    const char *dot = strrchr(entry->d_name, '.');
+    for (size_t i = 0; dot && entry->d_name[0] != '.' && i < sizeof endings / sizeof *endings;
+         i++) {
+        if (strcasecmp(dot, endings[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Not alphasort, whose order depends on the locale. */
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool take_folder(gathering *job, const char *folder)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, is_clip_file, compare_entries);
+    bool taken = count > 0 || session_fail(job->run,
+                                           "%s: found no .glb, .gltf, .fbx, .bvh, .vrma or .dae "
+                                           "file in this folder",
+                                           folder);
+    for (int i = 0; i < count; i++) {
+        char *path = NULL;
+        if (asprintf(&path, "%s/%s", folder, entries[i]->d_name) < 0) {
+            taken = session_fail(job->run, "out of memory");
+        } else {
+            taken = taken && take_file(job, path);
+            free(path);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return taken;
+}
+
+static bool take_source(gathering *job, const char *path)
+{
+    struct stat status;
+    const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return is_folder ? take_folder(job, path) : take_file(job, path);
+}
+
+/* Fills the places of the --clip names that no other file had, and drops the repeated ones. */
+static bool take_named_own_clips(gathering *job, const fln_asset_desc *own)
+{
+    session *run = job->run;
+    clip_list *list = job->list;
+    for (int i = 0; i < job->wanted_count; i++) {
+        const char *name = arguments_value(run->arguments, "--clip", i);
+        int first = 0;
+        while (strcmp(arguments_value(run->arguments, "--clip", first), name) != 0) {
+            first++;
+        }
+        int32_t index = FLN_NONE;
+        if (first < i) {
+            continue;
+        }
+        if (list->clips[i] ||
+            run->api->asset->find_clip(job->character, name, &index, &run->error) == FLN_OK) {
+            list->clips[list->count++] = list->clips[i] ? list->clips[i] : own->clips[index];
+        } else {
+            return job->offered[0] &&
+                   session_fail(run, "no clip \"%s\"; --clips-from has %s", name, job->offered);
+        }
+    }
+    return true;
+}
+
+bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
+{
+    static const char *const methods[] = {"auto", "name", "humanoid", NULL};
+    gathering job = {run, character, list, .wanted_count = arguments_count(run->arguments, "--clip")};
+    list->clips = calloc((size_t)job.wanted_count + 1, sizeof *list->clips);
+    if (!list->clips) {
+        return session_fail(run, "out of memory");
+    }
+    bool taken = session_choice(run, "--retarget", methods, &job.method);
+    const int source_count = arguments_count(run->arguments, "--clips-from");
+    for (int i = 0; taken && i < source_count; i++) {
+        taken = take_source(&job, arguments_value(run->arguments, "--clips-from", i));
+    }
+    fln_asset_desc own = {.size = sizeof own};
+    run->api->asset->describe(character, &own, NULL);
+    if (job.wanted_count > 0) {
+        return taken && take_named_own_clips(&job, &own);
+    }
+    if (source_count > 0) {
+        return taken && (list->count > 0 || session_fail(run, "--clips-from found no clip"));
+    }
+    for (uint32_t i = 0; taken && i < own.clip_count; i++) {
+        taken = append(&job, own.clips[i]);
+    }
+    return taken;
+}
+
+void clip_list_free(const session *run, clip_list *list)
+{
+    for (uint32_t i = 0; i < list->made_count; i++) {
+        run->api->clip->release(list->made[i]);
+    }
+    free(list->made);
+    free(list->clips);
+    *list = (clip_list){0};
+}

@@ -1,0 +1,26 @@
+/* The clips that a command works on: the character's own, or those of other files, fitted to it. */
+#pragma once
+
+#include "cli/cli.h"
+
+/* Rows for the options of a command that takes clips. It adds its own --clip. */
+/* clang-format off */
+#define CLIP_SOURCE_OPTIONS                                                                        \
+    {"--clips-from", "FILE", "use the clips of this file, or of the files in this folder",         \
+     .repeats = true},                                                                             \
+    {"--retarget", "HOW", "fit those clips by name, as a humanoid, or auto (default)"}
+/* clang-format on */
+
+/* Start one zeroed, and free it even after a failure. */
+typedef struct clip_list {
+    uint32_t count;
+    const fln_clip **clips; /* of the character's rig */
+    uint32_t made_count;
+    fln_clip **made; /* the fitted clips, which the list owns */
+} clip_list;
+
+/* The clips of each --clips-from, or without any, the character's own. With --clip, only those so
+ * named and in that order, from either place. The list may be empty. It lives no longer than
+ * `character`. */
+bool clip_list_gather(session *run, const fln_asset *character, clip_list *list);
+void clip_list_free(const session *run, clip_list *list);
