@@ -1,0 +1,80 @@
+/* Curl noise and turbulence, which carry particles without changing their own velocity. */
+#include "model/noise_curl.h"
+#include "particles/traits.h"
+
+LANE_INLINE vvec3 pattern_at(const flow_pattern *pattern, vvec3 position, bool is_curl)
+{
+    vvec3 point = v3_scale(position, vsplat(pattern->scale));
+    vvec3 amount = v3_splat(pattern->amount);
+    vvec3 sum = {vsplat(0), vsplat(0), vsplat(0)};
+    for (uint32_t octave = 0; octave < pattern->octaves; octave++) {
+        /* The shift keeps the lattices apart, and off the origin, where emitters tend to be. */
+        point = (vvec3){point.x + 0.37F, point.y + 0.61F, point.z + 0.23F};
+        if (is_curl) {
+            sum = v3_add(sum, vcurl(point, amount, &pattern->layers[octave]));
+        } else {
+            const vvec3 noise = vperlin_vector(point, &pattern->layers[octave]);
+            sum = v3_add(sum, (vvec3){noise.x * amount.x, noise.y * amount.y, noise.z * amount.z});
+        }
+        point = v3_add(point, point);
+        amount = v3_scale(amount, vsplat(0.5F));
+    }
+    return sum;
+}
+
+typedef struct batch_vectors {
+    _Alignas(MEMORY_ALIGNMENT) float values[3 * BATCH_PARTICLES];
+} batch_vectors;
+
+/* Replaces each point with the flow there. */
+static void sample_flow(const flow_moment *flow, batch_vectors *points, uint32_t slots)
+{
+    for (uint32_t slot = 0; slot < slots; slot += LANES) {
+        const vvec3 point = v3_load(points->values + slot, BATCH_PARTICLES);
+        v3_store(points->values + slot, BATCH_PARTICLES,
+                 v3_add(pattern_at(&flow->curl, point, true),
+                        pattern_at(&flow->turbulence, point, false)));
+    }
+}
+
+static void sample_flow_at_particles(const flow_moment *flow, const batch *part, const float *state,
+                                     batch_vectors *flows)
+{
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        const float *block = state + block_offset(slot, part->state_size);
+        v3_store(flows->values + slot, BATCH_PARTICLES, v3_load(block + STATE_POSITION, ROW));
+    }
+    sample_flow(flow, flows, part->slots);
+}
+
+/* The midpoint rule. */
+void KERNEL(drift_with_flow)(const step_input *input, const batch *part)
+{
+    batch_vectors vectors;
+    sample_flow_at_particles(&input->flow_at_start, part, part->before, &vectors);
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        const vvec3 ends = v3_add(v3_load(batch_before(part, slot) + STATE_POSITION, ROW),
+                                  v3_load(batch_state(part, slot) + STATE_POSITION, ROW));
+        const vvec3 flow = v3_load(vectors.values + slot, BATCH_PARTICLES);
+        const vvec3 twice_midpoint = v3_add_scaled(ends, flow, time_in_step(input, part, slot));
+        v3_store(vectors.values + slot, BATCH_PARTICLES, v3_scale(twice_midpoint, vsplat(0.5F)));
+    }
+    sample_flow(&input->flow_midway, &vectors, part->slots);
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        float *position = batch_state(part, slot) + STATE_POSITION;
+        const vvec3 flow = v3_load(vectors.values + slot, BATCH_PARTICLES);
+        v3_store(position, ROW,
+                 v3_add_scaled(v3_load(position, ROW), flow, time_in_step(input, part, slot)));
+    }
+}
+
+void KERNEL(add_flow_velocity)(const flow_moment *flow, const batch *part)
+{
+    batch_vectors flows;
+    sample_flow_at_particles(flow, part, part->state, &flows);
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        float *velocity = batch_state(part, slot) + STATE_VELOCITY;
+        v3_store(velocity, ROW,
+                 v3_add(v3_load(velocity, ROW), v3_load(flows.values + slot, BATCH_PARTICLES)));
+    }
+}

@@ -1,0 +1,89 @@
+/* Where one effect's particles are kept.
+ *
+ * They are numbered in order of birth and live in a ring, so none is ever moved. A block holds
+ * MAX_LANES of them, one row of values after another. */
+#pragma once
+
+#include "base/isa.h"
+#include "base/memory.h"
+
+enum {
+    ROW = MAX_LANES,
+    BATCH_PARTICLES = 256, /* few enough to stay in the first-level cache from pass to pass */
+    TASK_PARTICLES = 16 * BATCH_PARTICLES
+};
+
+/* Offsets in a block of state, which steps change. */
+enum {
+    STATE_POSITION = 0 * ROW,
+    STATE_VELOCITY = 3 * ROW,
+    SPHERE_STATE = 6 * ROW,
+    STATE_ROTATION = 6 * ROW,
+    STATE_PITCH = 10 * ROW, /* the speeds at which a piece's front and side rise */
+    STATE_ROLL = 11 * ROW,
+    CONFETTI_STATE = 12 * ROW
+};
+
+/* Offsets in a block of marks, which are set at birth. */
+enum {
+    MARK_BIRTH = 0 * ROW, /* int32_t ticks */
+    EMITTER_MARKS = 1 * ROW,
+    MARK_NORMAL = 1 * ROW,
+    MARK_COLOR = 4 * ROW,
+    MARK_EDGE = 7 * ROW,
+    SURFACE_MARKS = 8 * ROW
+};
+
+typedef struct particle_range {
+    uint32_t first;
+    uint32_t end;
+} particle_range;
+
+typedef struct pool {
+    uint32_t slots;
+    uint32_t state_size; /* floats in a block */
+    uint32_t marks_size;
+    float *state;
+    float *marks;
+} pool;
+
+/* Neighbouring blocks. Kernels run over whole blocks, and so over a few unused slots. */
+typedef struct batch {
+    particle_range range;
+    uint32_t base;  /* the number of the particle in the first slot */
+    uint32_t slots; /* a multiple of ROW */
+    uint32_t state_size;
+    uint32_t marks_size;
+    const float *before; /* the state when the step began */
+    float *state;
+    float *marks;
+} batch;
+
+/* Makes room for any run of `capacity` particles. A failure sets `memory->failed`. */
+void pool_allocate(arena *memory, pool *particles, uint32_t capacity);
+
+/* `task` counts from 0 within the range, and each task's batches come in order. */
+typedef void (*batch_function)(void *data, batch *part, uint32_t task);
+uint32_t pool_task_count(particle_range range);
+void pool_run(fln_context *context, const pool *particles, particle_range range,
+              batch_function function, void *data);
+
+static inline size_t block_offset(uint32_t slot, uint32_t block_size)
+{
+    return (size_t)(slot / ROW) * block_size + slot % ROW;
+}
+
+static inline const float *batch_before(const batch *part, uint32_t slot)
+{
+    return part->before + block_offset(slot, part->state_size);
+}
+
+static inline float *batch_state(const batch *part, uint32_t slot)
+{
+    return part->state + block_offset(slot, part->state_size);
+}
+
+static inline float *batch_marks(const batch *part, uint32_t slot)
+{
+    return part->marks + block_offset(slot, part->marks_size);
+}

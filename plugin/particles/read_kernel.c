@@ -1,0 +1,197 @@
+/* Works out the attributes of living particles, and packs them into plain arrays. */
+#include "particles/traits.h"
+
+typedef struct vcolor {
+    vvec3 rgb;
+    vfloat alpha;
+} vcolor;
+
+LANE_INLINE vfloat age_shown(const read_input *input, const batch *part, uint32_t slot)
+{
+    return input->as_born ? vsplat(0) : particle_age(part, slot, input->now);
+}
+
+LANE_INLINE vfloat rate_shown(const read_input *input, const batch *part, uint32_t slot)
+{
+    return life_rate(input->rules, part, slot, age_shown(input, part, slot));
+}
+
+uint32_t KERNEL(list_living)(const read_input *input, const batch *part, uint8_t *slots)
+{
+    const effect_settings *settings = input->rules->settings;
+    /* Otherwise the range holds only the living. */
+    const bool lives_vary = settings->life > 0 && settings->life_variation > 0;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        vmask living = in_range(part, particle_numbers(part, slot));
+        if (lives_vary) {
+            living &= vless(age_shown(input, part, slot), particle_life(input->rules, part, slot));
+        }
+        for (uint32_t bits = vmask_bits(living); bits; bits &= bits - 1) {
+            slots[count++] = (uint8_t)(slot + (uint32_t)__builtin_ctz(bits));
+        }
+    }
+    return count;
+}
+
+LANE_INLINE vcolor color_from(const color_list *colors, vint index)
+{
+    const float *values = colors->items->rgba;
+    return (vcolor){{vgather(values, index * 4), vgather(values + 1, index * 4),
+                     vgather(values + 2, index * 4)},
+                    vgather(values + 3, index * 4)};
+}
+
+LANE_INLINE vcolor tinted(vcolor color, vcolor tint)
+{
+    return (vcolor){{color.rgb.x * tint.rgb.x, color.rgb.y * tint.rgb.y, color.rgb.z * tint.rgb.z},
+                    color.alpha * tint.alpha};
+}
+
+LANE_INLINE vcolor gradient_at(const color_list *gradient, vfloat rate)
+{
+    const vfloat last = vsplat((float)(gradient->count - 1));
+    const vfloat place = rate * last;
+    const vfloat low = vfloor(place);
+    const vcolor from = color_from(gradient, vto_int(low));
+    const vcolor to = color_from(gradient, vto_int(vmin(low + 1.0F, last)));
+    return (vcolor){v3_mix(from.rgb, to.rgb, place - low), vmix(from.alpha, to.alpha, place - low)};
+}
+
+LANE_INLINE vcolor color_shown(const read_input *input, const batch *part, uint32_t slot)
+{
+    const effect_settings *settings = input->rules->settings;
+    const vfloat rate = rate_shown(input, part, slot);
+    vcolor color = {{vsplat(1), vsplat(1), vsplat(1)}, over_life(&settings->alpha, rate)};
+    if (settings->palette.count) {
+        const vint chance = (vint)(particle_hash(part, slot, input->rules->look_seed) >> 16);
+        const vfloat choice = vto_float(chance) * ((float)settings->palette.count * 0x1p-16F);
+        color = tinted(color, color_from(&settings->palette, vto_int(choice)));
+    }
+    if (settings->gradient.count) {
+        color = tinted(color, gradient_at(&settings->gradient, rate));
+    }
+    if (settings->type == EFFECT_DISSOLVE) {
+        const float *marks = batch_marks(part, slot);
+        color = tinted(color, (vcolor){v3_load(marks + MARK_COLOR, ROW), vload(marks + MARK_EDGE)});
+    }
+    return color;
+}
+
+LANE_INLINE vquat rotation_shown(const read_input *input, const batch *part, uint32_t slot)
+{
+    vquat own = {vsplat(0), vsplat(0), vsplat(0), vsplat(1)};
+    if (input->rules->settings->type == EFFECT_CONFETTI) {
+        own = rotation_load(batch_state(part, slot));
+    } else if (input->rules->settings->type == EFFECT_DISSOLVE) {
+        own = rotation_toward(v3_load(batch_marks(part, slot) + MARK_NORMAL, ROW));
+    }
+    return placed_rotation(&input->to_world, own);
+}
+
+LANE_INLINE vfloat size_shown(const read_input *input, const batch *part, uint32_t slot)
+{
+    const effect_rules *rules = input->rules;
+    const vfloat trait = size_trait(rules, particle_hash(part, slot, rules->body_seed));
+    return over_life(&rules->size, rate_shown(input, part, slot)) * trait * input->size_scale;
+}
+
+LANE_INLINE void store_four(float *rows, vvec3 first, vfloat last)
+{
+    v3_store(rows, BATCH_PARTICLES, first);
+    vstore(rows + 3 * (size_t)BATCH_PARTICLES, last);
+}
+
+/* Writes each component to a row of BATCH_PARTICLES floats. */
+LANE_INLINE void work_out(const read_input *input, const batch *part, uint32_t slot,
+                          particle_attribute attribute, float *rows)
+{
+    const effect_rules *rules = input->rules;
+    const float *state = batch_state(part, slot);
+    switch (attribute) {
+    case PARTICLE_POSITION:
+        v3_store(rows, BATCH_PARTICLES,
+                 placed_point(&input->to_world, v3_load(state + STATE_POSITION, ROW)));
+        break;
+    case PARTICLE_VELOCITY:
+        v3_store(rows, BATCH_PARTICLES,
+                 placed_vector(&input->to_world, v3_load(state + STATE_VELOCITY, ROW)));
+        break;
+    case PARTICLE_ROTATION: {
+        const vquat rotation = rotation_shown(input, part, slot);
+        store_four(rows, (vvec3){rotation.x, rotation.y, rotation.z}, rotation.w);
+        break;
+    }
+    case PARTICLE_NORMAL:
+        v3_store(rows, BATCH_PARTICLES, own_up(rotation_shown(input, part, slot)));
+        break;
+    case PARTICLE_COLOR: {
+        const vcolor color = color_shown(input, part, slot);
+        store_four(rows, color.rgb, color.alpha);
+        break;
+    }
+    case PARTICLE_SIZE:
+        vstore(rows, size_shown(input, part, slot));
+        break;
+    case PARTICLE_EMISSION:
+        vstore(rows, over_life(&rules->settings->emission, rate_shown(input, part, slot)));
+        break;
+    case PARTICLE_AGE:
+        vstore(rows, age_shown(input, part, slot));
+        break;
+    case PARTICLE_LIFE:
+        vstore(rows, particle_life(rules, part, slot));
+        break;
+    case PARTICLE_EDGE:
+        vstore(rows, rules->settings->type == EFFECT_DISSOLVE
+                         ? vload(batch_marks(part, slot) + MARK_EDGE)
+                         : vsplat(0));
+        break;
+    default:
+        vstore_int(rows, particle_numbers(part, slot) + (int32_t)rules->first_id);
+    }
+}
+
+LANE_INLINE void pack_width(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
+                            float *target)
+{
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 4
+        for (size_t component = 0; component < width; component++) {
+            memcpy(&target[i * width + component], &rows[component * BATCH_PARTICLES + slots[i]],
+                   sizeof(float));
+        }
+    }
+}
+
+/* A constant width lets each loop unroll. */
+static void pack(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
+                 float *target)
+{
+    if (width == 4) {
+        pack_width(rows, slots, count, 4, target);
+    } else if (width == 3) {
+        pack_width(rows, slots, count, 3, target);
+    } else {
+        pack_width(rows, slots, count, 1, target);
+    }
+}
+
+uint32_t KERNEL(read_particles)(const read_input *input, const batch *part, uint32_t first)
+{
+    uint8_t slots[BATCH_PARTICLES];
+    const uint32_t count = KERNEL(list_living)(input, part, slots);
+    for (particle_attribute attribute = 0; attribute < PARTICLE_ATTRIBUTE_COUNT; attribute++) {
+        float *target = input->arrays->values[attribute];
+        if (!target) {
+            continue;
+        }
+        _Alignas(MEMORY_ALIGNMENT) float rows[4 * BATCH_PARTICLES];
+        for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+            work_out(input, part, slot, attribute, rows + slot);
+        }
+        const size_t width = particle_attribute_width(attribute);
+        pack(rows, slots, count, width, target + first * width);
+    }
+    return count;
+}
