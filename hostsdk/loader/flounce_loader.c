@@ -65,6 +65,7 @@ static void find_tables(lookup *tables, fln_api *api)
     api->bake = (const fln_bake_api *)find(tables, FLN_BAKE_ID);
     api->clip = (const fln_clip_api *)find(tables, FLN_CLIP_ID);
     api->context = (const fln_context_api *)find(tables, FLN_CONTEXT_ID);
+    api->particles = (const fln_particles_api *)find(tables, FLN_PARTICLES_ID);
     api->preview = (const fln_preview_api *)find(tables, FLN_PREVIEW_ID);
     api->recipe = (const fln_recipe_api *)find(tables, FLN_RECIPE_ID);
     api->render = (const fln_render_api *)find(tables, FLN_RENDER_ID);

@@ -14,6 +14,7 @@ typedef struct fln_api {
     const fln_bake_api *bake;
     const fln_clip_api *clip;
     const fln_context_api *context;
+    const fln_particles_api *particles;
     const fln_preview_api *preview;
     const fln_recipe_api *recipe;
     const fln_render_api *render;

@@ -10,6 +10,9 @@
 fln_particles *player_create(const fln_asset *asset, const fln_clip *clip, const fln_recipe *recipe,
                              fln_error *error);
 
+/* Makes the clip repeat every `period` seconds instead. Call it before the first seek. */
+void player_set_period(fln_particles *player, double period);
+
 /* For particles_effect and particles_read. */
 particle_system *player_system(fln_particles *player);
 

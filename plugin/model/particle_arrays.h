@@ -14,6 +14,7 @@
     X(SIZE, "size", 1)         /* a sphere's diameter or a piece's length */                       \
     X(EMISSION, "emission", 1) /* times the colour */                                              \
     X(AGE, "age", 1)                                                                               \
+    X(BIRTH, "birth", 1)                                                                           \
     X(LIFE, "life", 1) /* 0: for ever */                                                           \
     X(EDGE, "edge", 1) /* a dissolve's edge rate at birth; else 0 */                               \
     X(ID, "id", 1)     /* the only one that holds uint32_t and not float */

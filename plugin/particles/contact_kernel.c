@@ -145,8 +145,8 @@ LANE_INLINE vmask find_contact(const obstacle *shape, const mover *particle, gap
 
 /* Goes back to the moment of impact and flies on from there, so that a bounce gains no height
  * and a particle whose next hop would end within the step comes to rest. */
-LANE_INLINE void rebound(const step_input *input, const obstacle *shape, gap contact, vmask touching,
-                         mover *particle)
+LANE_INLINE void rebound(const step_input *input, const obstacle *shape, gap contact,
+                         vmask touching, mover *particle)
 {
     const effect_settings *settings = input->rules->settings;
     const float bounce = settings->type == EFFECT_CONFETTI ? 0 : settings->bounce;
@@ -219,7 +219,8 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
 
     const vquat lying = toward_flat(before, normal, piece->elapsed * SETTLING_RATE);
     const vvec3 held = carried_start(floor, piece);
-    const vfloat rise = tilt_height(lying, normal, length, aspect) + pile - height_over(floor, held);
+    const vfloat rise =
+        tilt_height(lying, normal, length, aspect) + pile - height_over(floor, held);
     piece->position = v3_select(landed, v3_add_scaled(held, normal, rise), piece->position);
     piece->velocity = v3_select(landed, surface_velocity(floor, held), piece->velocity);
     rotation_store(state, quat_select(landed, lying, flying));

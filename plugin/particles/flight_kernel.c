@@ -87,10 +87,9 @@ LANE_INLINE vquat turned(const paper *sheet, vquat rotation, vfloat pitch, vfloa
                          vfloat elapsed)
 {
     const vfloat over_length = elapsed * sheet->over_length;
-    const vquat turn = {limited_turn((swirl.x - pitch) * over_length),
-                        limited_turn(swirl.y * over_length),
-                        limited_turn(swirl.z * over_length + roll * (elapsed * sheet->over_width)),
-                        vsplat(1)};
+    const vquat turn = {
+        limited_turn((swirl.x - pitch) * over_length), limited_turn(swirl.y * over_length),
+        limited_turn(swirl.z * over_length + roll * (elapsed * sheet->over_width)), vsplat(1)};
     return vq_normalize(vq_multiply(rotation, turn));
 }
 

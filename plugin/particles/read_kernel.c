@@ -65,8 +65,8 @@ LANE_INLINE vcolor color_shown(const read_input *input, const batch *part, uint3
     vcolor color = {{vsplat(1), vsplat(1), vsplat(1)}, over_life(&settings->alpha, rate)};
     if (settings->palette.count) {
         const vint chance = (vint)(particle_hash(part, slot, input->rules->look_seed) >> 16);
-        const vfloat choice = vto_float(chance) * ((float)settings->palette.count * 0x1p-16F);
-        color = tinted(color, color_from(&settings->palette, vto_int(choice)));
+        const vfloat pick = vto_float(chance) * ((float)settings->palette.count * 0x1p-16F);
+        color = tinted(color, color_from(&settings->palette, vto_int(pick)));
     }
     if (settings->gradient.count) {
         color = tinted(color, gradient_at(&settings->gradient, rate));
@@ -138,6 +138,9 @@ LANE_INLINE void work_out(const read_input *input, const batch *part, uint32_t s
         break;
     case PARTICLE_AGE:
         vstore(rows, age_shown(input, part, slot));
+        break;
+    case PARTICLE_BIRTH:
+        vstore(rows, vabs(particle_age(part, slot, 0)));
         break;
     case PARTICLE_LIFE:
         vstore(rows, particle_life(rules, part, slot));

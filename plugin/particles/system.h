@@ -11,10 +11,10 @@
 /* The character and its surroundings at one moment. */
 typedef struct scene_moment {
     fln_transform component;
-    matrix *matrices;     /* component space, one a bone */
-    const fln_clip *clip; /* keys the morph weights; may be NULL */
+    matrix *matrices;           /* component space, one a bone */
+    const fln_clip *clip;       /* keys the morph weights; may be NULL */
     const float *morph_weights; /* or else these: each mesh's targets in turn; may be NULL */
-    float wind[3];        /* added to the recipe's */
+    float wind[3];              /* added to the recipe's */
     uint32_t collider_count;
     fln_collider *colliders; /* world space; room for LIMIT_PARTICLE_HOST_COLLIDERS */
 } scene_moment;

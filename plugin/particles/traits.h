@@ -68,7 +68,8 @@ LANE_INLINE vfloat particle_life(const effect_rules *rules, const batch *part, u
 }
 
 /* From 0 at birth to 1 at death; always 0 for one that lives for ever. */
-LANE_INLINE vfloat life_rate(const effect_rules *rules, const batch *part, uint32_t slot, vfloat age)
+LANE_INLINE vfloat life_rate(const effect_rules *rules, const batch *part, uint32_t slot,
+                             vfloat age)
 {
     if (rules->settings->life == 0) {
         return vsplat(0);
