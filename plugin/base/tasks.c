@@ -4,6 +4,8 @@
 #include "base/environment.h"
 #include "base/thread_pool.h"
 
+#include <pthread.h>
+
 typedef struct task_queue {
     task_function task;
     void *data;
@@ -40,4 +42,9 @@ void tasks_run(fln_context *context, uint32_t count, task_function task, void *d
     } else {
         drain(&queue, 0);
     }
+}
+
+uintptr_t thread_identity(void)
+{
+    return (uintptr_t)pthread_self();
 }

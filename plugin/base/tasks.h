@@ -10,3 +10,6 @@ typedef void (*task_function)(void *data, uint32_t index, uint32_t worker);
 /* Runs task(data, i, worker) for each i below count, and returns when all are done. While the
  * threads are busy, as inside another task, the caller does all the work. Allocates nothing. */
 void tasks_run(fln_context *context, uint32_t count, task_function task, void *data);
+
+/* A value that no other running thread has. */
+uintptr_t thread_identity(void);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/object.h"
+#include "recipe/bake_keys.h"
 #include "recipe/chain_keys.h"
 #include "recipe/collider_keys.h"
 #include "recipe/effect_keys.h"
@@ -25,6 +26,8 @@ typedef struct recipe_settings {
     simulation_settings simulation;
     wind_settings wind;
     LIST_OF(effect_settings) effects;
+    bake_settings bake;
+    quality_settings quality;
     LIST_OF(clip_override) clips;
 } recipe_settings;
 

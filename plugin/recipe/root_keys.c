@@ -27,6 +27,9 @@ static const parameter rows[] = {
     {ROOT(simulation, KIND_OBJECT), .group = &simulation_group, .help = "What all chains share."},
     {ROOT(effects, KIND_OBJECT), .list = true, .group = &effect_group, .help = "The particles."},
     {ROOT(wind, KIND_OBJECT), .group = &wind_group, .help = "The air that blows on both."},
+    {ROOT(bake, KIND_OBJECT), .group = &bake_group, .help = "How motion becomes keys."},
+    {ROOT(quality, KIND_OBJECT), .group = &quality_group,
+     .help = "The limits of the quality report and of `--strict`."},
     {ROOT(clips, KIND_OBJECT), .list = true, .group = &override_group,
      .help = "Changes for particular clips, applied in order."},
 };

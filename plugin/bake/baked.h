@@ -1,0 +1,27 @@
+/* Bakes clips, and says and writes what came of them. */
+#pragma once
+
+#include "bake/quality/quality.h"
+#include "model/asset.h"
+
+#include <flounce/bake.h>
+
+struct fln_baked {
+    object base;
+    const fln_clip *whole;
+    const fln_clip *simulated;
+    const quality *measured; /* NULL unless it was asked for */
+};
+
+/* Fills all of `baked`, or none of it. */
+bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
+                const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
+                fln_error *error);
+
+/* Every result must have been measured. */
+fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error);
+
+bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,
+                       const char *path, fln_error *error);
+bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
+                const char *path, const fln_progress *progress, fln_error *error);

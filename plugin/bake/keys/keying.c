@@ -1,0 +1,197 @@
+#include "bake/keys/keying.h"
+
+#include "bake/motion/rotation.h"
+#include "bake/quality/gauge.h"
+
+#include <float.h>
+
+enum {
+    MOST_SPLITS = 16,
+    PROBES_PER_SECOND = 120,
+    FEWEST_PROBES = 2,
+};
+#define SHORTEST_SPLIT_SECONDS (1.0 / 400)
+
+typedef struct key {
+    double time;
+    fln_transform *row;
+    float *depths; /* one for each line of the gauge */
+} key;
+
+typedef struct keyer {
+    const motion *recorded;
+    const take *played;
+    key_table *keys;
+    gauge meter;
+    float tolerance;
+    fln_transform *animated;
+    fln_transform *pose;
+    key frames[2];
+    key splits[MOST_SPLITS];
+    key probe;
+} keyer;
+
+/* The line that interpolation takes furthest past what it is allowed. */
+typedef struct intrusion {
+    uint32_t line;
+    float excess;
+    float depth;
+} intrusion;
+
+static void measure(keyer *work, key *measured)
+{
+    take_copy_pose(work->played, work->animated, work->pose);
+    take_write_row(work->played, measured->row, work->pose);
+    gauge_place(&work->meter, work->pose);
+    gauge_measure(&work->meter, measured->depths, NULL);
+}
+
+static bool is_clear(const keyer *work, const key *measured)
+{
+    for (uint32_t line = 0; line < work->meter.line_count; line++) {
+        if (measured->depths[line] > work->tolerance / 2) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void make_key(keyer *work, double time, key *made)
+{
+    const timeline *line = &work->played->line;
+    made->time = time;
+    timeline_sample_keys(line, time, work->animated);
+    const bool is_step = motion_sample(work->recorded, time, work->animated, made->row);
+    if (work->meter.line_count == 0) {
+        return;
+    }
+    measure(work, made);
+    if (!is_step && !is_clear(work, made) && !timeline_bridge_at(line, time)) {
+        solver_resolve(work->played->solver, time, work->animated, work->pose);
+        take_read_row(work->played, work->pose, made->row);
+        measure(work, made);
+    }
+}
+
+static intrusion find_intrusion(keyer *work, const key *from, const key *to)
+{
+    const timeline *line = &work->played->line;
+    const double length = to->time - from->time;
+    const uint32_t parts = (uint32_t)fmax(FEWEST_PROBES + 1, round(length * PROBES_PER_SECOND));
+    intrusion worst = {0};
+    for (uint32_t part = 1; part < parts; part++) {
+        const float share = (float)part / (float)parts;
+        const double time = from->time + length * share;
+        if (timeline_bridge_at(line, time)) {
+            continue;
+        }
+        for (uint32_t column = 0; column < work->played->chains->written.count; column++) {
+            work->probe.row[column] = transform_blend(&from->row[column], &to->row[column], share);
+        }
+        timeline_sample_keys(line, time, work->animated);
+        measure(work, &work->probe);
+        for (uint32_t index = 0; index < work->meter.line_count; index++) {
+            /* More keys cannot mend what is already wrong on the keys. */
+            const float on_keys = glm_max(from->depths[index], to->depths[index]);
+            const float allowed = glm_max(work->tolerance, on_keys + work->tolerance / 4);
+            const float depth = work->probe.depths[index];
+            if (depth - allowed > worst.excess) {
+                worst = (intrusion){index, depth - allowed, depth};
+            }
+        }
+    }
+    return worst;
+}
+
+/* The solver's own step where one lies well between the keys, and otherwise the middle. */
+static double split_time(const keyer *work, const key *from, const key *to)
+{
+    const double middle = (from->time + to->time) / 2;
+    const double step = round(middle * work->recorded->rate) / work->recorded->rate;
+    return fabs(step - middle) < 0.35 * (to->time - from->time) ? step : middle;
+}
+
+static bool can_split(const keyer *work, const key *from, const key *to)
+{
+    const double on_timeline = fabs(work->played->line.clip->start) + to->time;
+    return to->time - from->time > fmax(SHORTEST_SPLIT_SECONDS, 32 * FLT_EPSILON * on_timeline);
+}
+
+/* Appends the keys that are needed between two others. `splits` is a stack of those still to come.
+ */
+static void add_contact_keys(keyer *work, key *from, const key *frame)
+{
+    for (uint32_t pending = 0;;) {
+        const key *to = pending > 0 ? &work->splits[pending - 1] : frame;
+        const bool has_room = pending < MOST_SPLITS && can_split(work, from, to);
+        const intrusion worst = has_room ? find_intrusion(work, from, to) : (intrusion){0};
+        if (worst.excess > 0) {
+            key *split = &work->splits[pending];
+            make_key(work, split_time(work, from, to), split);
+            if (split->depths[worst.line] < worst.depth - worst.excess / 2) {
+                pending++;
+                continue;
+            }
+        }
+        if (pending == 0) {
+            return;
+        }
+        const key passed = *from;
+        *from = work->splits[--pending];
+        work->splits[pending] = passed;
+        keys_append(work->keys, from->time, from->row);
+    }
+}
+
+static key new_key(const keyer *work, arena *memory)
+{
+    return (key){.row = ARENA_NEW(memory, fln_transform, work->played->chains->written.count),
+                 .depths = ARENA_NEW(memory, float, work->meter.line_count)};
+}
+
+static bool make_room(keyer *work, arena *memory)
+{
+    const take *played = work->played;
+    const float limit = take_penetration_limit(played);
+    /* Half, because a probe seldom lands on the very deepest moment. */
+    work->tolerance = limit / 2;
+    if (!gauge_init(&work->meter, played->line.clip->rig, played->chains, limit, memory)) {
+        return false;
+    }
+    work->animated = take_new_pose(played, memory);
+    work->pose = take_new_pose(played, memory);
+    work->frames[0] = new_key(work, memory);
+    work->frames[1] = new_key(work, memory);
+    work->probe = new_key(work, memory);
+    for (uint32_t index = 0; work->meter.line_count > 0 && index < MOST_SPLITS; index++) {
+        work->splits[index] = new_key(work, memory);
+    }
+    return !memory->failed;
+}
+
+bool keys_from_motion(key_table *keys, const motion *recorded, const frame_grid *grid,
+                      fln_error *error)
+{
+    const take *played = recorded->played;
+    SCRATCH_ARENA(scratch, played->memory.context);
+    keyer work = {.recorded = recorded, .played = played, .keys = keys};
+    if (!make_room(&work, &scratch)) {
+        return fail_memory(error);
+    }
+    const bool may_add_keys = played->settings->contact_keys && work.meter.line_count > 0;
+    for (uint32_t frame = 0; frame < grid->count; frame++) {
+        key *made = &work.frames[frame % 2];
+        make_key(&work, frame_grid_time(grid, frame), made);
+        if (may_add_keys && frame > 0) {
+            add_contact_keys(&work, &work.frames[1 - frame % 2], made);
+        }
+        keys_append(keys, made->time, made->row);
+        if (keys_failed(keys)) {
+            return fail_memory(error);
+        }
+        if (!watch_tick(played->watcher, (double)frame / grid->count, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,102 @@
+#include "bake/keys/keys.h"
+
+#include "bake/motion/rotation.h"
+
+#include <float.h>
+#include <string.h>
+
+void keys_free(key_table *keys)
+{
+    buffer_free(&keys->times);
+    buffer_free(&keys->rows);
+}
+
+bool keys_failed(const key_table *keys)
+{
+    return keys->times.failed || keys->rows.failed;
+}
+
+void keys_append(key_table *keys, double time, const fln_transform *row)
+{
+    buffer_append(&keys->times, &time, sizeof time);
+    buffer_append(&keys->rows, row, keys->chains->written.count * sizeof *row);
+    keys->count += !keys_failed(keys);
+}
+
+frame_grid frame_grid_for(const fln_clip *clip, double fps)
+{
+    /* An end that is a multiple but for a file's rounding must not get a second key beside it. */
+    const double slack = fmax(1e-3, 4 * FLT_EPSILON * (fabs(clip->start) + clip->duration) * fps);
+    const double whole_frames =
+        fmax(ceil(clip->duration * fps - fmin(slack, 0.5)), clip->duration > 1e-6);
+    return (frame_grid){fps, clip->duration, (uint32_t)whole_frames + 1};
+}
+
+double frame_grid_time(const frame_grid *grid, uint32_t frame)
+{
+    return frame > 0 && frame + 1 == grid->count ? grid->duration : frame / grid->fps;
+}
+
+static fln_track make_track(const key_table *keys, uint32_t column, uint32_t channel,
+                            const bool *kept, arena *memory)
+{
+    const bool is_rotation = channel == FLN_CHANNEL_ROTATION;
+    const uint32_t width = is_rotation ? 4 : 3;
+    double *times = ARENA_NEW(memory, double, keys->count);
+    float *values = ARENA_NEW(memory, float, (size_t)keys->count *width);
+    uint32_t count = 0;
+    for (uint32_t key = 0; !memory->failed && key < keys->count; key++) {
+        if (kept && !kept[(size_t)column * keys->count + key]) {
+            continue;
+        }
+        const fln_transform *local = &keys_row(keys, key)[column];
+        float *value = values + (size_t)count * width;
+        memcpy(value, is_rotation ? local->rotation : local->translation, width * sizeof *value);
+        if (is_rotation && count > 0) {
+            rotation_align(value - width, value);
+        }
+        times[count++] = keys_time(keys, key);
+    }
+    return (fln_track){.size = sizeof(fln_track),
+                       .bone = keys->chains->written.items[column],
+                       .channel = channel,
+                       .interpolation = FLN_INTERPOLATION_LINEAR,
+                       .width = width,
+                       .key_count = count,
+                       .times = times,
+                       .values = values};
+}
+
+fln_clip *keys_to_clip(const key_table *keys, const bool *kept, const fln_clip *source, double fps,
+                       fln_error *error)
+{
+    SCRATCH_ARENA(scratch, source->base.context);
+    const chain_set *chains = keys->chains;
+    fln_track *tracks = ARENA_NEW(&scratch, fln_track, chains->turned.count + chains->moved.count);
+    uint32_t turned = 0;
+    uint32_t moved = 0;
+    for (uint32_t column = 0; tracks && column < chains->written.count; column++) {
+        const int32_t bone = chains->written.items[column];
+        if (moved < chains->moved.count && chains->moved.items[moved] == bone) {
+            tracks[turned + moved] =
+                make_track(keys, column, FLN_CHANNEL_TRANSLATION, kept, &scratch);
+            moved++;
+        }
+        if (turned < chains->turned.count && chains->turned.items[turned] == bone) {
+            tracks[turned + moved] = make_track(keys, column, FLN_CHANNEL_ROTATION, kept, &scratch);
+            turned++;
+        }
+    }
+    if (scratch.failed) {
+        fail_memory(error);
+        return NULL;
+    }
+    const fln_clip_desc desc = {.size = sizeof desc,
+                                .track_count = turned + moved,
+                                .name = source->name,
+                                .tracks = tracks,
+                                .duration = source->duration,
+                                .start = source->start,
+                                .fps = fps};
+    return clip_create(source->rig, &desc, error);
+}

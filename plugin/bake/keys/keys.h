@@ -1,0 +1,47 @@
+/* The simulated bones' keys while they are being made: one row of bone-local transforms a time. */
+#pragma once
+
+#include "base/buffer.h"
+#include "jiggle/chains.h"
+#include "model/clip.h"
+
+typedef struct key_table {
+    const chain_set *chains; /* the bones that it writes are the columns */
+    uint32_t count;
+    buffer times;
+    buffer rows;
+} key_table;
+
+/* A table that is freed when its scope ends. */
+#define SCRATCH_KEYS(name, owner, chains_)                                                         \
+    __attribute__((cleanup(keys_free))) key_table name = {                                         \
+        .chains = (chains_), .times = {.context = (owner)}, .rows = {.context = (owner)}}
+
+void keys_free(key_table *keys);
+bool keys_failed(const key_table *keys);
+void keys_append(key_table *keys, double time, const fln_transform *row);
+
+static inline double keys_time(const key_table *keys, uint32_t key)
+{
+    return ((const double *)(const void *)keys->times.data)[key];
+}
+
+static inline fln_transform *keys_row(const key_table *keys, uint32_t key)
+{
+    return (fln_transform *)(void *)keys->rows.data + (size_t)key * keys->chains->written.count;
+}
+
+/* The frames of a clip: every multiple of 1/fps, and its end. */
+typedef struct frame_grid {
+    double fps;
+    double duration;
+    uint32_t count;
+} frame_grid;
+
+frame_grid frame_grid_for(const fln_clip *clip, double fps);
+double frame_grid_time(const frame_grid *grid, uint32_t frame);
+
+/* A clip like `source` with only the simulated tracks. `kept` has a flag for each key of each
+ * column, one column after another; NULL keeps them all. */
+fln_clip *keys_to_clip(const key_table *keys, const bool *kept, const fln_clip *source, double fps,
+                       fln_error *error);

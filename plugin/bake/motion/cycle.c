@@ -1,0 +1,345 @@
+/* Every animated bone gives a few numbers a frame, and the clip is a curve through the space of
+ * all of them. It is a cycle if the gap between the curve's ends is nothing, or about one frame's
+ * motion. What a bone travels along is left out of the curve. */
+#include "bake/motion/cycle.h"
+
+#include "bake/motion/rotation.h"
+
+#include <string.h>
+
+/* Position in the world's axes, orientation and scale, weighted to be comparable with radians. */
+enum { POSITION = 0, ORIENTATION = 3, SCALE = 7, FEATURE_COUNT = 10 };
+#define RADIANS_PER_RIG_SIZE 3.0F
+#define NO_GAP 1e-4
+
+/* A longer clip is a cycle only if its ends are equal. */
+enum { MOST_FRAMES = 1 << 17 };
+
+typedef struct features {
+    float values[FEATURE_COUNT];
+} features;
+
+/* Squared lengths, summed over the bones. */
+typedef struct clip_curve {
+    uint32_t frame_count;
+    double gap;
+    double last_step;
+    double first_step;
+    double surprise; /* the gap, less the motion that a missing frame would hold */
+    double *steps;
+    double *bends;
+    double *excursions;
+} clip_curve;
+
+typedef struct cycle_search {
+    const timeline *line;
+    const bone_tracks *bones;
+    const matrix *first_matrices;
+    uint32_t frame_count;
+    fln_transform *locals; /* one bone's, a frame */
+    features *series;      /* likewise */
+    float *strides;        /* likewise */
+    bool *travels;         /* a bone */
+    clip_curve curve;
+} cycle_search;
+
+typedef enum cycle_kind { CYCLE_NONE, CYCLE_CLOSED, CYCLE_LACKS_CLOSING_FRAME } cycle_kind;
+
+/* Whether motion with these strides, which ends `net` from its start, goes steadily on across the
+ * seam. A step aside that starts and ends at rest does not. */
+static bool is_travel(const float *strides, uint32_t count, float net, float first, float last)
+{
+    float path = 0;
+    float longest = 0;
+    float sharpest = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        path += fabsf(strides[index]);
+        longest = fmaxf(longest, fabsf(strides[index]));
+        sharpest = index > 0 ? fmaxf(sharpest, fabsf(strides[index] - strides[index - 1])) : 0;
+    }
+    const float mean = path / (float)count;
+    return net > NO_GAP && net > 2.5F * longest && net > path / 2 &&
+           fminf(fabsf(first), fabsf(last)) > mean / 8 &&
+           fabsf(first - last) <= 2.5F * sharpest + mean / 50;
+}
+
+static bool strides_travel(const cycle_search *search, float net)
+{
+    const uint32_t count = search->frame_count - 1;
+    return is_travel(search->strides, count, net, search->strides[0], search->strides[count - 1]);
+}
+
+/* `up` is in the parent's space. */
+static bool turns_steadily(cycle_search *search, float up[3])
+{
+    float total = 0;
+    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
+        float turn[4];
+        rotation_from_to(search->locals[frame - 1].rotation, search->locals[frame].rotation, turn);
+        search->strides[frame - 1] =
+            2 * atan2f(glm_vec3_dot(turn, up) * copysignf(1, turn[3]), fabsf(turn[3]));
+        total += search->strides[frame - 1];
+    }
+    /* After whole turns a bone is back where it began, and the usual test is the sharper. */
+    const float last = fabsf(search->strides[search->frame_count - 2]);
+    return fabsf(remainderf(total, 2 * GLM_PIf)) > 2.5F * last &&
+           strides_travel(search, fabsf(total));
+}
+
+/* Along one axis, or with `axis` FLN_NONE over the ground in any direction. */
+static bool moves_steadily(cycle_search *search, int axis)
+{
+    float total = 0;
+    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
+        const float *from = search->series[frame - 1].values;
+        const float *to = search->series[frame].values;
+        search->strides[frame - 1] =
+            axis == FLN_NONE ? hypotf(to[0] - from[0], to[2] - from[2]) : to[axis] - from[axis];
+        total += search->strides[frame - 1];
+    }
+    return strides_travel(search, fabsf(total));
+}
+
+/* Counts from the nearer end, so that the frames beside the seam are whole ones. */
+static double frame_time(const cycle_search *search, uint32_t frame)
+{
+    const timeline *line = search->line;
+    const uint32_t from_end = search->frame_count - 1 - frame;
+    return frame < from_end ? frame * line->frame : line->clip->duration - from_end * line->frame;
+}
+
+static void describe_frames(cycle_search *search, int32_t bone, const matrix *parent)
+{
+    const float weight = RADIANS_PER_RIG_SIZE / search->line->clip->rig->size;
+    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
+        fln_transform *local = &search->locals[frame];
+        float *values = search->series[frame].values;
+        *local = bone_at(&search->bones[bone], frame_time(search, frame));
+        rotation_align(search->locals[frame > 0 ? frame - 1 : 0].rotation, local->rotation);
+        matrix_vector(parent->values, local->translation, values + POSITION);
+        glm_vec3_scale(values + POSITION, weight, values + POSITION);
+        glm_vec3_copy(local->scale, values + SCALE);
+        for (int part = 0; part < 4; part++) {
+            values[ORIENTATION + part] = 2 * local->rotation[part];
+        }
+    }
+}
+
+static void forget_axis(cycle_search *search, int axis)
+{
+    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
+        search->series[frame].values[POSITION + axis] = 0;
+    }
+}
+
+/* Keeps only the tilt: which way is up, as the bone sees it. */
+static void forget_heading(cycle_search *search, const float up[3])
+{
+    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
+        const float *rotation = search->locals[frame].rotation;
+        const float inverse[4] = {-rotation[0], -rotation[1], -rotation[2], rotation[3]};
+        float *values = search->series[frame].values;
+        quat_rotate(inverse, up, values + ORIENTATION);
+        values[ORIENTATION + 3] = 0;
+    }
+}
+
+static bool forget_travel(cycle_search *search, const matrix *parent)
+{
+    float up[3] = {parent->columns[0][1], parent->columns[1][1], parent->columns[2][1]};
+    glm_vec3_normalize(up);
+    const bool turns = turns_steadily(search, up);
+    const bool follows_arc = turns && moves_steadily(search, FLN_NONE);
+    bool travels = turns;
+    for (int axis = 0; axis < 3; axis++) {
+        if ((follows_arc && axis != 1) || moves_steadily(search, axis)) {
+            forget_axis(search, axis);
+            travels = true;
+        }
+    }
+    if (turns) {
+        forget_heading(search, up);
+    }
+    return travels;
+}
+
+static double squared(double value)
+{
+    return value * value;
+}
+
+/* `sign` is -1 for the parts of a quaternion that has come round to its own negative. */
+static void add_feature(clip_curve *curve, const features *series, int feature, float sign)
+{
+    const uint32_t last = curve->frame_count - 1;
+    double previous_step = 0;
+    for (uint32_t frame = 1; frame <= last; frame++) {
+        const double step = series[frame].values[feature] - series[frame - 1].values[feature];
+        curve->steps[frame] += squared(step);
+        curve->bends[frame] += frame > 1 ? squared(step - previous_step) : 0;
+        curve->excursions[frame] +=
+            squared(series[frame].values[feature] - series[0].values[feature]);
+        previous_step = step;
+    }
+    const double gap = sign * series[0].values[feature] - series[last].values[feature];
+    const double first_step = sign * (series[1].values[feature] - series[0].values[feature]);
+    curve->gap += squared(gap);
+    curve->first_step += squared(first_step);
+    curve->last_step += squared(previous_step);
+    curve->surprise += squared(gap - (first_step + previous_step) / 2);
+}
+
+static void add_bone(cycle_search *search, int32_t bone)
+{
+    static const matrix identity = {GLM_MAT4_IDENTITY_INIT};
+    const int32_t parent = search->line->clip->rig->parents[bone];
+    const matrix *space = parent == FLN_NONE ? &identity : &search->first_matrices[parent];
+    describe_frames(search, bone, space);
+    search->travels[bone] = forget_travel(search, space);
+
+    const float *first = search->series[0].values + ORIENTATION;
+    const float *last = search->series[search->frame_count - 1].values + ORIENTATION;
+    float dot = 0;
+    for (int part = 0; part < 4; part++) {
+        dot += first[part] * last[part];
+    }
+    for (int feature = 0; feature < FEATURE_COUNT; feature++) {
+        const bool negated = dot < 0 && feature >= ORIENTATION && feature < SCALE;
+        add_feature(&search->curve, search->series, feature, negated ? -1.0F : 1.0F);
+    }
+}
+
+static double longest(const double *squares, uint32_t count)
+{
+    double most = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        most = fmax(most, squares[index]);
+    }
+    return sqrt(most);
+}
+
+static cycle_kind judge(const clip_curve *curve)
+{
+    const double gap = sqrt(curve->gap);
+    const double first_step = sqrt(curve->first_step);
+    const double last_step = sqrt(curve->last_step);
+    if (gap <= NO_GAP || gap <= 0.1 * (first_step + last_step)) {
+        return CYCLE_CLOSED;
+    }
+    const double range = longest(curve->excursions, curve->frame_count);
+    const bool fits_one_frame =
+        gap <= 2.5 * fmax(first_step, last_step) && gap <= 0.6 * range &&
+        sqrt(curve->surprise) <= 1.25 * longest(curve->bends, curve->frame_count);
+    const bool is_small_hitch =
+        gap <= 0.1 * range && gap <= 1.5 * longest(curve->steps, curve->frame_count);
+    return fits_one_frame || is_small_hitch ? CYCLE_LACKS_CLOSING_FRAME : CYCLE_NONE;
+}
+
+/* The common case, which needs no look at the frames between. */
+static bool ends_are_equal(const cycle_search *search)
+{
+    const fln_clip *clip = search->line->clip;
+    for (uint32_t bone = 0; bone < clip->rig->bone_count; bone++) {
+        const fln_transform *first = search->bones[bone].first;
+        fln_transform last = bone_at(&search->bones[bone], clip->duration);
+        rotation_align(first->rotation, last.rotation);
+        const float size = distance_between(first->translation, (float[3]){0});
+        if (distance_between(first->translation, last.translation) > 1e-6F * size ||
+            distance_between(first->scale, last.scale) > 1e-6F ||
+            quat_angle(first->rotation, last.rotation) > 1e-6) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool trace_curve(cycle_search *search, arena *scratch)
+{
+    const timeline *line = search->line;
+    const fln_rig *rig = line->clip->rig;
+    const uint32_t count = search->frame_count;
+    matrix *matrices = ARENA_NEW(scratch, matrix, rig->bone_count);
+    search->first_matrices = matrices;
+    search->locals = ARENA_NEW(scratch, fln_transform, count);
+    search->series = ARENA_NEW(scratch, features, count);
+    search->strides = ARENA_NEW(scratch, float, count);
+    search->curve = (clip_curve){
+        .frame_count = count,
+        .steps = ARENA_NEW(scratch, double, count),
+        .bends = ARENA_NEW(scratch, double, count),
+        .excursions = ARENA_NEW(scratch, double, count),
+    };
+    if (scratch->failed) {
+        return false;
+    }
+    rig_matrices(rig, line->first_pose, matrices);
+    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
+        if (bone_is_animated(&search->bones[bone])) {
+            add_bone(search, (int32_t)bone);
+        }
+    }
+    return true;
+}
+
+static bool add_seam(timeline *line, const cycle_search *search, double gap, arena *memory)
+{
+    const uint32_t bone_count = line->clip->rig->bone_count;
+    const double duration = line->clip->duration;
+    const bone_tracks *bones = timeline_tracks_by_bone(line, memory);
+    bridge seam = {duration, duration + gap, 0, ARENA_NEW(memory, bridge_bone, line->track_count)};
+    if (memory->failed) {
+        return false;
+    }
+    for (uint32_t bone = 0; bone < bone_count; bone++) {
+        line->travels = line->travels || search->travels[bone];
+        if (!bone_is_animated(&bones[bone])) {
+            continue;
+        }
+        bridge_bone *way = &seam.bones[seam.bone_count++];
+        *way = (bridge_bone){.bone = (int32_t)bone,
+                             .jumps = search->travels[bone],
+                             .departure = bone_at(&bones[bone], duration),
+                             .landing = line->first_pose[bone]};
+        way->arrival = gap == 0     ? way->departure
+                       : way->jumps ? bone_arrival(&bones[bone], duration, 0, gap, 2)
+                                    : way->landing;
+    }
+    line->bridges[line->bridge_count++] = seam;
+    line->period = seam.end;
+    return true;
+}
+
+bool cycle_find(timeline *line, bool forced, arena *memory)
+{
+    const fln_clip *clip = line->clip;
+    const double frames = round(clip->duration / line->frame) + 1;
+    if (frames < 2) {
+        return true;
+    }
+    /* Legs say more about a walk than the bones that carry its chains. */
+    SCRATCH_ARENA(scratch, memory->context);
+    timeline whole;
+    if (!timeline_init(&whole, clip, NULL, &scratch)) {
+        return false;
+    }
+    cycle_search search = {
+        .line = &whole,
+        .bones = timeline_tracks_by_bone(&whole, &scratch),
+        .frame_count = (uint32_t)fmin(frames, MOST_FRAMES),
+        .travels = ARENA_NEW(&scratch, bool, clip->rig->bone_count),
+    };
+    if (scratch.failed) {
+        return false;
+    }
+    cycle_kind kind = ends_are_equal(&search) ? CYCLE_CLOSED : CYCLE_NONE;
+    if (kind == CYCLE_NONE && frames >= 4 && frames <= MOST_FRAMES) {
+        if (!trace_curve(&search, &scratch)) {
+            return false;
+        }
+        kind = judge(&search.curve);
+    }
+    if (kind == CYCLE_NONE && !forced) {
+        return true;
+    }
+    return add_seam(line, &search, kind == CYCLE_LACKS_CLOSING_FRAME ? line->frame : 0, memory);
+}

@@ -1,0 +1,36 @@
+/* The solver's steps through one clip, and the motion between them. It does not depend on the
+ * frame rate of the keys. */
+#pragma once
+
+#include "bake/motion/take.h"
+
+/* Where to look for a clip that another starts from. */
+typedef struct clip_library {
+    const fln_recipe *recipe; /* without any clip's overrides */
+    const fln_clip *const *clips[2];
+    uint32_t counts[2];
+} clip_library;
+
+typedef struct motion {
+    const take *played;
+    uint32_t step_count;
+    /* Steps a second of the clip: 60, or in a loop the nearest that fits it a whole number. */
+    double rate;
+    /* For the start and each step, a row as the solver got it and as it gave it back. */
+    fln_transform *animated;
+    fln_transform *simulated;
+    const bridge **bridges; /* the one that a step touches, or NULL */
+    uint32_t first_blended; /* from this step on, a loop is a blend of two laps */
+    uint32_t laps;
+} motion;
+
+/* Plays the take from its start; a loop until it repeats. The result lives in the take's memory. */
+bool motion_record(motion *recorded, take *played, const clip_library *library, fln_error *error);
+
+/* Writes the row at `time`, where the clip's keys give `pose`. Returns whether that is a step just
+ * as the solver made it. */
+bool motion_sample(const motion *recorded, double time, const fln_transform *pose,
+                   fln_transform *row);
+
+/* How far from a step a time may be, in steps, and still mean it: files hold times as floats. */
+double motion_slack(const motion *recorded, double time);

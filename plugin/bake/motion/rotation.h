@@ -1,0 +1,36 @@
+/* Differences and blends of rotations and bone-local transforms. Results may overlap arguments. */
+#pragma once
+
+#include "model/transform.h"
+
+#include <math.h>
+
+#define DEGREES_PER_RADIAN 57.29577951308232
+
+/* The turn in the parent's space that takes `from` to `to`. */
+void rotation_from_to(const float from[4], const float to[4], float turn[4]);
+/* The same turn in the bone's own space. */
+void rotation_offset(const float from[4], const float to[4], float turn[4]);
+
+/* That offset as its axis times its angle in radians, the shorter way; and back again. */
+void rotation_step(const float from[4], const float to[4], float step[3]);
+void rotation_advance(const float from[4], const float step[3], float to[4]);
+
+/* Negates `rotation` if that brings it nearer to `reference`. */
+void rotation_align(const float reference[4], float rotation[4]);
+
+fln_transform transform_blend(const fln_transform *from, const fln_transform *to, float share);
+
+/* The largest between two rows: in radians, or for a translation as a share of its length. */
+float transforms_difference(const fln_transform *a, const fln_transform *b, size_t count);
+
+static inline float distance_between(const float a[3], const float b[3])
+{
+    const float x = a[0] - b[0];
+    const float y = a[1] - b[1];
+    const float z = a[2] - b[2];
+    return sqrtf(x * x + y * y + z * z);
+}
+
+/* The most that a matrix stretches one of its axes. */
+float matrix_scale(const float matrix[16]);

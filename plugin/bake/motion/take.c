@@ -1,0 +1,106 @@
+#include "bake/motion/take.h"
+
+#include "bake/motion/cuts.h"
+#include "bake/motion/cycle.h"
+
+#include <math.h>
+#include <string.h>
+
+static void flag_bones(const bone_list *bones, bool *flags)
+{
+    for (uint32_t index = 0; index < bones->count; index++) {
+        flags[bones->items[index]] = true;
+    }
+}
+
+/* The roots of the chains and everything above them. */
+static void flag_carriers(const chain_set *chains, const fln_rig *rig, bool *carries)
+{
+    for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
+        int32_t bone = chains->points[chains->chains[chain].first_point].bone;
+        for (; bone != FLN_NONE && !carries[bone]; bone = rig->parents[bone]) {
+            carries[bone] = true;
+        }
+    }
+}
+
+static bool lay_out_timeline(take *played, const fln_clip *clip)
+{
+    played->matters = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
+    bool *carries = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
+    if (played->memory.failed) {
+        return false;
+    }
+    flag_bones(&played->chains->read, played->matters);
+    flag_carriers(played->chains, clip->rig, carries);
+    const uint32_t loop = played->settings->loop;
+    const bool may_loop = loop == LOOP_ON || (loop == LOOP_AUTO && !take_predecessor(played));
+    return timeline_init(&played->line, clip, played->matters, &played->memory) &&
+           cuts_find(&played->line, played->settings, carries, &played->memory) &&
+           (!may_loop || cycle_find(&played->line, loop == LOOP_ON, &played->memory));
+}
+
+bool take_open(take *played, const fln_clip *clip, const fln_recipe *recipe, watch *watcher,
+               fln_error *error)
+{
+    *played = (take){.memory = {.context = clip->base.context}, .watcher = watcher};
+    played->line.clip = clip;
+    played->recipe = recipe_for_clip(recipe, clip->name, error);
+    played->solver = played->recipe ? solver_create(clip->rig, played->recipe, error) : NULL;
+    if (!played->solver) {
+        return false;
+    }
+    played->settings = &played->recipe->settings.bake;
+    played->chains = solver_chains(played->solver);
+    return lay_out_timeline(played, clip) || fail_memory(error);
+}
+
+void take_close(take *played)
+{
+    object_release(played->solver);
+    object_release(played->recipe);
+    arena_free(&played->memory);
+}
+
+const char *take_predecessor(const take *played)
+{
+    /* Naming itself is no mistake: one setting can then start all other clips from it. */
+    const char *name = played->settings->start_from;
+    return name && name[0] && strcmp(name, played->line.clip->name) != 0 ? name : NULL;
+}
+
+fln_transform *take_new_pose(const take *played, arena *memory)
+{
+    return ARENA_COPY(memory, played->line.first_pose, played->line.clip->rig->bone_count);
+}
+
+void take_read_row(const take *played, const fln_transform *pose, fln_transform *row)
+{
+    const bone_list *written = &played->chains->written;
+    for (uint32_t column = 0; column < written->count; column++) {
+        row[column] = pose[written->items[column]];
+    }
+}
+
+void take_write_row(const take *played, const fln_transform *row, fln_transform *pose)
+{
+    const bone_list *written = &played->chains->written;
+    for (uint32_t column = 0; column < written->count; column++) {
+        pose[written->items[column]] = row[column];
+    }
+}
+
+void take_copy_pose(const take *played, const fln_transform *from, fln_transform *to)
+{
+    const bone_list *read = &played->chains->read;
+    for (uint32_t index = 0; index < read->count; index++) {
+        to[read->items[index]] = from[read->items[index]];
+    }
+}
+
+float take_penetration_limit(const take *played)
+{
+    const float given = played->recipe->settings.quality.penetration;
+    const float size = played->line.clip->rig->size;
+    return isnan(given) ? 0.001F * (size / fminf(fmaxf(size, 0.25F), 4)) : given;
+}

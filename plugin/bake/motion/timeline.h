@@ -1,0 +1,68 @@
+/* A clip as the solver must see it: only the bones that matter, and no jump at a cut or at the
+ * seam of a loop. */
+#pragma once
+
+#include "model/clip.h"
+
+/* One bone's way across a bridge, bone-local. It moves from `departure` to `arrival`, which is
+ * where it would be without the jump, and then stands at `landing`. */
+typedef struct bridge_bone {
+    int32_t bone;
+    bool jumps; /* false at a seam for a bone that does not travel */
+    fln_transform departure;
+    fln_transform arrival;
+    fln_transform landing;
+} bridge_bone;
+
+/* A stretch of time in which some bones' keys are not motion: a cut, or the seam of a loop. */
+typedef struct bridge {
+    double begin;
+    double end;
+    uint32_t bone_count;
+    bridge_bone *bones;
+} bridge;
+
+typedef struct timeline {
+    const fln_clip *clip;
+    double frame;  /* the length of the source's frames */
+    double period; /* of a loop; otherwise 0 */
+    bool travels;  /* a loop that ends somewhere else */
+    /* In time order: the cuts, and then a loop's seam. */
+    uint32_t cut_count;
+    uint32_t bridge_count;
+    bridge *bridges;
+    fln_transform *first_pose;
+    uint32_t track_count;
+    const fln_track **tracks; /* those that change a bone that matters */
+} timeline;
+
+/* Starts a timeline with no bridges. `matters` has a flag for each bone; NULL is all of them. */
+bool timeline_init(timeline *line, const fln_clip *clip, const bool *matters, arena *memory);
+
+/* These write only what changes, so `pose` must have begun as a copy of `first_pose`. The first
+ * gives the keys as they are; the second returns whether `time` is on a bridge. */
+void timeline_sample_keys(const timeline *line, double time, fln_transform *pose);
+bool timeline_sample(const timeline *line, double time, fln_transform *pose);
+
+const bridge *timeline_bridge_at(const timeline *line, double time);
+
+bool bridge_makes_jump(const bridge *across, int32_t bone);
+
+/* Moves a pose from before the bridge to where it would be had the jump already happened. */
+void bridge_cross(const bridge *across, fln_transform *pose);
+
+/* The tracks of each bone, for looking at one bone over time. */
+typedef struct bone_tracks {
+    const fln_track *channels[3];
+    const fln_transform *first;
+} bone_tracks;
+
+bone_tracks *timeline_tracks_by_bone(const timeline *line, arena *memory);
+bool bone_is_animated(const bone_tracks *tracks);
+fln_transform bone_at(const bone_tracks *tracks, double time);
+
+/* Where a bone that jumps would have arrived, judged from its motion up to `departure_time` and on
+ * from `landing_time`, over `span` seconds. `reach` is how many such spans are clean on each side.
+ */
+fln_transform bone_arrival(const bone_tracks *tracks, double departure_time, double landing_time,
+                           double span, int reach);

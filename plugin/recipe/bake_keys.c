@@ -1,0 +1,54 @@
+#include "recipe/bake_keys.h"
+
+#include "base/bounds.h"
+
+#define BAKE(field, kind) KEY(bake_settings, field, kind)
+#define QUALITY(field, kind) KEY(quality_settings, field, kind)
+
+static const choice loops[] = {
+    [LOOP_AUTO] = {.name = "auto", .help = "Closes the clips that end where they began."},
+    [LOOP_ON] = {.name = "on", .help = "Closes the clip whatever its ends look like."},
+    [LOOP_OFF] = {.name = "off", .help = "Plays the clip once."},
+    {0},
+};
+
+static const parameter bake_rows[] = {
+    {BAKE(fps, KIND_TIME), "0", "Hz", RANGE(0, LIMIT_FPS),
+     .help = "Keys a second. 0 is the source's rate, or 30 if it has none. It never changes the "
+             "motion."},
+    {BAKE(loop, KIND_CHOICE), "\"auto\"", .choices = loops,
+     .help = "Whether the chains end as they began, in position and speed."},
+    {BAKE(warm_up, KIND_TIME), "0", "s", RANGE(0, 600),
+     .help = "How long the first pose is held before the clip starts, so that chains hang."},
+    {BAKE(start_from, KIND_TEXT),
+     .help = "A clip whose end state this one starts from. Set it in a per-clip override."},
+    {BAKE(cuts, KIND_TIME), .unit = "s", RANGE(0, LIMIT_DURATION_SECONDS), .list = true,
+     .help = "Times of first frames after a cut. Chains are carried across, not flung."},
+    {BAKE(cut_distance, KIND_NUMBER), .unit = "m", RANGE(0, 1e9),
+     .help = "A lone jump this far in one frame is a cut; 0: never. Default: half the rig's size."},
+    {BAKE(cut_angle, KIND_NUMBER), "90", "degrees", RANGE(0, 180),
+     .help = "A lone turn this far in one frame is a cut; 0: never."},
+    {BAKE(contact_keys, KIND_BOOLEAN), "true",
+     .help = "Adds keys between frames where interpolation would cut into a collider."},
+    {BAKE(reduce, KIND_NUMBER), "0", "m", RANGE(0, 1e9),
+     .help = "Drops keys while no joint or tip moves by more than this; 0 keeps them all."},
+};
+
+static const parameter quality_rows[] = {
+    {QUALITY(penetration, KIND_NUMBER), .unit = "m", RANGE(1e-9, 1e9),
+     .help = "How deep a bone or link may lie in a collider. Default: 1 mm, scaled for rigs under "
+             "0.25 m or over 4 m."},
+    {QUALITY(seam_angle, KIND_NUMBER), "0.01", "degrees", RANGE(1e-6, 180),
+     .help = "How far a loop's last key may be from its first."},
+    {QUALITY(seam_kick, KIND_NUMBER), "1.5", RANGE(1e-6, 1e9),
+     .help = "The acceleration at a loop's seam, over the greatest inside the loop."},
+    {QUALITY(jitter, KIND_NUMBER), "2", "degrees", RANGE(1e-6, 180),
+     .help = "How far a bone may shake back and forth on successive frames."},
+    {QUALITY(flip, KIND_NUMBER), "120", "degrees", RANGE(1e-6, 180),
+     .help = "How far the simulation may turn a bone from one frame to the next."},
+    {QUALITY(stretch, KIND_NUMBER), "0.02", RANGE(1e-9, 1e9),
+     .help = "By what share a bone's length may differ from the animated one."},
+};
+
+const parameter_group bake_group = GROUP(bake_settings, bake_rows);
+const parameter_group quality_group = GROUP(quality_settings, quality_rows);

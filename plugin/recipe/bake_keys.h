@@ -1,0 +1,32 @@
+/* The settings of a bake, and the limits of its quality report. */
+#pragma once
+
+#include "recipe/parameter.h"
+
+enum { LOOP_AUTO, LOOP_ON, LOOP_OFF };
+
+typedef struct bake_settings {
+    recipe_place place;
+    double fps;
+    uint32_t loop;
+    double warm_up;
+    const char *start_from;
+    LIST_OF(double) cuts;
+    float cut_distance;
+    float cut_angle;
+    bool contact_keys;
+    float reduce;
+} bake_settings;
+
+typedef struct quality_settings {
+    recipe_place place;
+    float penetration;
+    float seam_angle;
+    float seam_kick;
+    float jitter;
+    float flip;
+    float stretch;
+} quality_settings;
+
+extern const parameter_group bake_group;
+extern const parameter_group quality_group;
