@@ -40,6 +40,10 @@ extern const option common_options[];
 int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
                 fln_error *error);
 
+/* The same in parts. Close a session even if it failed to open. */
+bool session_open(session *run, const fln_api *api, const arguments *given, FILE *messages);
+void session_close(session *run, bool done);
+
 /* Both return false. The second makes the exit status EXIT_USAGE. */
 bool session_fail(session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool session_misused(session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -60,3 +64,6 @@ fln_asset *session_load(session *run, const char *path);
  * recipe nor a chain it starts from the automatic set-up of `automatic`, and says so; or, if that
  * is NULL, from the empty recipe. */
 fln_recipe *session_recipe(session *run, const fln_asset *automatic);
+
+/* Releases `recipe`, and returns it with the JSON `value` at `pointer`. */
+fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value);

@@ -130,12 +130,16 @@ static void print_timers(const session *run)
     const fln_context_api *contexts = run->api->context;
     FILE *stream = run->terminal.stream;
     const uint32_t threads = contexts->threads(run->context);
-    fprintf(stream, "%-20s %10s %12s   (%s, %u thread%s)\n", "stage", "calls", "ms",
-            contexts->isa(run->context), threads, threads == 1 ? "" : "s");
+    bool has_heading = false;
     for (uint32_t i = 0; contexts->timer_name(i); i++) {
         uint64_t calls = 0;
         double seconds = 0;
         contexts->timer_read(run->context, contexts->timer_name(i), &calls, &seconds, NULL);
+        if (calls > 0 && !has_heading) {
+            fprintf(stream, "%-20s %10s %12s   (%s, %u thread%s)\n", "stage", "calls", "ms",
+                    contexts->isa(run->context), threads, threads == 1 ? "" : "s");
+            has_heading = true;
+        }
         if (calls > 0) {
             fprintf(stream, "%-20s %10llu %12.3f\n", contexts->timer_name(i),
                     (unsigned long long)calls, 1000 * seconds);
@@ -143,19 +147,30 @@ static void print_timers(const session *run)
     }
 }
 
+bool session_open(session *run, const fln_api *api, const arguments *given, FILE *messages)
+{
+    *run = (session){.api = api, .arguments = given, .failure = EXIT_FAILED};
+    terminal_open(&run->terminal, messages, arguments_count(given, "--quiet") > 0);
+    run->progress = (fln_progress){terminal_progress, &run->terminal};
+    return create_context(run);
+}
+
+void session_close(session *run, bool done)
+{
+    terminal_clear_progress(&run->terminal);
+    if (done && arguments_count(run->arguments, "--stats")) {
+        print_timers(run);
+    }
+    run->api->context->release(run->context);
+    terminal_close(&run->terminal);
+}
+
 int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
                 fln_error *error)
 {
-    session run = {.api = api, .arguments = given, .failure = EXIT_FAILED};
-    terminal_open(&run.terminal, messages, arguments_count(given, "--quiet") > 0);
-    run.progress = (fln_progress){terminal_progress, &run.terminal};
-    const bool done = create_context(&run) && chosen->run(&run);
-    terminal_clear_progress(&run.terminal);
-    if (done && arguments_count(given, "--stats")) {
-        print_timers(&run);
-    }
-    api->context->release(run.context);
-    terminal_close(&run.terminal);
+    session run;
+    const bool done = session_open(&run, api, given, messages) && chosen->run(&run);
+    session_close(&run, done);
     *error = run.error;
     return done ? EXIT_DONE : run.failure;
 }

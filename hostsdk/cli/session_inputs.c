@@ -72,8 +72,7 @@ static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
     return recipe;
 }
 
-/* These release `recipe`, and return the changed one or NULL. */
-static fln_recipe *edited(session *run, fln_recipe *recipe, const char *pointer, const char *value)
+fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value)
 {
     fln_recipe *result = NULL;
     if (pointer && value) {
@@ -90,7 +89,7 @@ static fln_recipe *with_chain(session *run, fln_recipe *recipe, const char *root
     if (!quoted) {
         session_misused(run, "--chain takes a bone's name in UTF-8");
     }
-    recipe = edited(run, recipe, "/chains/-/root", quoted);
+    recipe = session_edit(run, recipe, "/chains/-/root", quoted);
     free(quoted);
     json_decref(name);
     return recipe;
@@ -104,7 +103,7 @@ static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *se
         session_misused(run, "--set takes /POINTER=VALUE, as in /chains/0/damping=0.2, not \"%s\"",
                         setting);
     }
-    recipe = edited(run, recipe, pointer, equals ? equals + 1 : NULL);
+    recipe = session_edit(run, recipe, pointer, equals ? equals + 1 : NULL);
     free(pointer);
     return recipe;
 }
