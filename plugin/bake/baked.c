@@ -72,6 +72,7 @@ static bool bake_take(fln_baked *baked, take *played, const bake_run *run, fln_e
 {
     frame_grid grid;
     motion recorded;
+    baked->period = played->line.period;
     SCRATCH_KEYS(keys, baked->base.context, played->chains);
     watch_begin_stage(played->watcher, run->measures ? 0.4 : 0.6);
     if (!choose_frames(played, &grid, error) ||

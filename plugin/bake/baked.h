@@ -10,6 +10,7 @@ struct fln_baked {
     object base;
     const fln_clip *whole;
     const fln_clip *simulated;
+    double period;           /* of a loop; otherwise 0 */
     const quality *measured; /* NULL unless it was asked for */
 };
 
