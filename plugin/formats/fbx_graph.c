@@ -62,12 +62,8 @@ fbx_value fbx_object_label(fbx_tree *tree, const char *kind, const char *name)
 
 static const fbx_node *find_template(const fbx_node *definitions, const char *class_name)
 {
-    FBX_EACH_CHILD (type, definitions) {
-        if (fbx_text_is(type, 0, class_name)) {
-            return fbx_child(fbx_child(type, "PropertyTemplate"), "Properties70");
-        }
-    }
-    return NULL;
+    const fbx_node *type = fbx_find_record(definitions, class_name);
+    return fbx_child(fbx_child(type, "PropertyTemplate"), "Properties70");
 }
 
 static uint32_t count_children(const fbx_node *node)
@@ -199,9 +195,9 @@ bool fbx_link_is_to(const fbx_link *link, const char *property)
     return fbx_text_is(link->node, LINK_PROPERTY_VALUE, property);
 }
 
-fbx_node *fbx_find_property(const fbx_node *properties, const char *name)
+fbx_node *fbx_find_record(const fbx_node *list, const char *name)
 {
-    FBX_EACH_CHILD (record, properties) {
+    FBX_EACH_CHILD (record, list) {
         if (fbx_text_is(record, 0, name)) {
             return record;
         }
@@ -211,8 +207,8 @@ fbx_node *fbx_find_property(const fbx_node *properties, const char *name)
 
 const fbx_node *fbx_property(const fbx_object *object, const char *name)
 {
-    const fbx_node *own = fbx_find_property(fbx_child(object->node, "Properties70"), name);
-    return own ? own : fbx_find_property(object->defaults, name);
+    const fbx_node *own = fbx_find_record(fbx_child(object->node, "Properties70"), name);
+    return own ? own : fbx_find_record(object->defaults, name);
 }
 
 int64_t fbx_property_integer(const fbx_object *object, const char *name, int64_t fallback)

@@ -51,8 +51,8 @@ fbx_object *fbx_first_parent(const fbx_object *object, const char *class_name,
 /* Whether the link goes to this property of its parent; "" is the parent itself. */
 bool fbx_link_is_to(const fbx_link *link, const char *property);
 
-/* A record in a Properties70 node. */
-fbx_node *fbx_find_property(const fbx_node *properties, const char *name);
+/* The child whose first value is `name`, such as a property in a Properties70 node. */
+fbx_node *fbx_find_record(const fbx_node *list, const char *name);
 /* The object's own record, else its template's, else NULL. */
 const fbx_node *fbx_property(const fbx_object *object, const char *name);
 int64_t fbx_property_integer(const fbx_object *object, const char *name, int64_t fallback);

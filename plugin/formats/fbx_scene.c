@@ -22,7 +22,7 @@ const char *fbx_part_name(fbx_part part)
 static double setting(const fbx_scene *scene, const char *name, double fallback)
 {
     const fbx_node *settings = fbx_child(&scene->graph.tree.root, "GlobalSettings");
-    return fbx_real(fbx_find_property(fbx_child(settings, "Properties70"), name),
+    return fbx_real(fbx_find_record(fbx_child(settings, "Properties70"), name),
                     FBX_PROPERTY_VALUE, fallback);
 }
 
