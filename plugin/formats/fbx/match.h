@@ -1,0 +1,21 @@
+/* Finds the models of an FBX scene that stand for a character's bones. */
+#pragma once
+
+#include "formats/fbx/scene.h"
+#include "model/rig.h"
+
+/* Both have one entry a bone. */
+typedef struct fbx_match {
+    const int32_t *models; /* or FLN_NONE */
+    /* From the bone's translation to its model's: two files may scale their ancestors unlike. */
+    float *length_scales;
+} fbx_match;
+
+/* `bone_nodes` are those of the source if the rig was loaded from this scene. With NULL, bones are
+ * found by name. */
+bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
+                     const int32_t *bone_nodes, fbx_match *match, fln_error *error);
+
+/* Fails unless a bone that was found by name can lend its local transform to its model. */
+bool fbx_match_check(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
+                     int32_t bone, fln_error *error);

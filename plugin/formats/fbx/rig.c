@@ -1,0 +1,195 @@
+#include "formats/fbx/rig.h"
+
+#include "formats/fbx/clip.h"
+#include "model/transform.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A scale that a child divides by is kept at least this far from zero. */
+#define SMALLEST_SCALE 1e-5F
+/* Treating scales that differ by this share as even costs 0.02 mm in a metre. */
+#define EVEN_SCALE_TOLERANCE 2e-5
+
+typedef struct unevenness {
+    bool own;
+    bool inherited;
+} unevenness;
+
+static bool is_uneven(const double scale[3])
+{
+    const double spread = fmax(fabs(scale[1] - scale[0]), fabs(scale[2] - scale[0]));
+    return spread > EVEN_SCALE_TOLERANCE * fabs(scale[0]);
+}
+
+static bool is_ever_uneven(const fbx_take *take, const fbx_model *model, const fbx_channel *channel,
+                           const fbx_times *times)
+{
+    for (uint32_t i = 0; i < (channel->varies ? times->count : 1); i++) {
+        double scale[3];
+        fbx_channel_part(channel, model, FBX_SCALING, take->start + times->values[i], scale);
+        if (is_uneven(scale)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_uneven_in_take(const fbx_rig *rig, uint32_t index, unevenness *uneven,
+                                fln_error *error)
+{
+    const fbx_scene *scene = rig->scene;
+    SCRATCH_ARENA(scratch, scene->graph.tree.memory->context);
+    fbx_take take;
+    fbx_times times;
+    if (!fbx_take_open(&scratch, scene, index, &take, error) ||
+        !fbx_clip_times(&take, &scratch, &times, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        const fbx_model *model = &scene->models[i];
+        fbx_channel channel;
+        if (!rig->joints[i].scale_is_undone || uneven[i].own) {
+            continue;
+        }
+        if (!fbx_channel_read(&take, model->object, fbx_part_name(FBX_SCALING), &channel, error)) {
+            return false;
+        }
+        uneven[i].own = is_ever_uneven(&take, model, &channel, &times);
+    }
+    return true;
+}
+
+static bool choose_helpers(fbx_rig *rig, unevenness *uneven, fln_error *error)
+{
+    const fbx_scene *scene = rig->scene;
+    bool any_undone = false;
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        uneven[i].own = is_uneven(scene->models[i].rest.values[FBX_SCALING]);
+        if (scene->models[i].inheritance != FBX_INHERIT_AS_MATRIX) {
+            rig->joints[scene->models[i].parent].scale_is_undone = any_undone = true;
+        }
+    }
+    for (uint32_t take = 0; take < scene->take_count && any_undone; take++) {
+        if (!find_uneven_in_take(rig, take, uneven, error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        const fbx_model *model = &scene->models[i];
+        if (model->inheritance != FBX_INHERIT_AS_MATRIX) {
+            const unevenness parent = uneven[model->parent];
+            rig->joints[i].has_helper = parent.own || parent.inherited;
+            uneven[i].inherited = parent.inherited ||
+                                  (parent.own && model->inheritance == FBX_INHERIT_ALONG_OWN_AXES);
+        }
+    }
+    return true;
+}
+
+static void inherit_scale(const fbx_model *model, const fbx_joint *parent, fbx_joint *joint,
+                          fln_transform *bone)
+{
+    const bool takes_parents_own = model->inheritance == FBX_INHERIT_ALONG_OWN_AXES;
+    for (int axis = 0; axis < 3; axis++) {
+        const float parents_whole = parent->own_scale[axis] * parent->inherited_scale[axis];
+        joint->inherited_scale[axis] =
+            takes_parents_own ? parents_whole : parent->inherited_scale[axis];
+        if (joint->has_helper) {
+            bone[-1].translation[axis] = bone->translation[axis];
+            bone[-1].scale[axis] = 1 / parents_whole;
+            bone->translation[axis] = 0;
+            bone->scale[axis] *= joint->inherited_scale[axis];
+        } else if (!takes_parents_own) {
+            bone->scale[axis] /= parent->own_scale[axis];
+        }
+    }
+}
+
+void fbx_rig_place(fbx_rig *rig, uint32_t model, const fbx_parts *parts, fln_transform *pose)
+{
+    const fbx_model *placed = &rig->scene->models[model];
+    fbx_joint *joint = &rig->joints[model];
+    fln_transform local = fbx_model_transform(placed, parts);
+    for (int axis = 0; axis < 3; axis++) {
+        if (joint->scale_is_undone && fabsf(local.scale[axis]) < SMALLEST_SCALE) {
+            local.scale[axis] = SMALLEST_SCALE;
+        }
+        joint->own_scale[axis] = local.scale[axis];
+        joint->inherited_scale[axis] = 1;
+    }
+    pose[joint->bone] = fbx_from_file(rig->scene, placed->parent == FLN_NONE, local);
+    if (joint->has_helper) {
+        pose[joint->bone - 1] = TRANSFORM_IDENTITY;
+    }
+    if (placed->inheritance != FBX_INHERIT_AS_MATRIX) {
+        inherit_scale(placed, &rig->joints[placed->parent], joint, &pose[joint->bone]);
+    }
+}
+
+static int32_t add_bone(imported_scene *imported, const char *name, int32_t parent, int32_t model)
+{
+    imported->names[imported->bone_count] = name;
+    imported->parents[imported->bone_count] = parent;
+    imported->bone_nodes[imported->bone_count] = model;
+    return (int32_t)imported->bone_count++;
+}
+
+static void add_bones(arena *memory, fbx_rig *rig, uint32_t index, imported_scene *imported)
+{
+    const fbx_model *model = &rig->scene->models[index];
+    const char *name = model->object->name;
+    int32_t parent = model->parent == FLN_NONE ? FLN_NONE : rig->joints[model->parent].bone;
+    if (rig->joints[index].has_helper) {
+        parent = add_bone(imported, arena_format(memory, "%s" FBX_HELPER_SUFFIX, name), parent,
+                          FLN_NONE);
+    }
+    rig->joints[index].bone = add_bone(imported, name, parent, (int32_t)index);
+    fbx_rig_place(rig, index, &model->rest, imported->rest);
+}
+
+bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
+                  fln_error *error)
+{
+    const size_t most_bones = 2 * (size_t)scene->model_count;
+    unevenness *uneven = ARENA_NEW(memory, unevenness, scene->model_count);
+    *rig = (fbx_rig){.scene = scene, .joints = ARENA_NEW(memory, fbx_joint, scene->model_count)};
+    imported->bone_count = 0;
+    imported->names = ARENA_NEW(memory, const char *, most_bones);
+    imported->parents = ARENA_NEW(memory, int32_t, most_bones);
+    imported->rest = ARENA_NEW(memory, fln_transform, most_bones);
+    imported->bone_nodes = ARENA_NEW(memory, int32_t, most_bones);
+    if (memory->failed) {
+        return fail_memory(error);
+    }
+    if (!choose_helpers(rig, uneven, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        add_bones(memory, rig, i, imported);
+    }
+    return !memory->failed || fail_memory(error);
+}
+
+bool fbx_is_helper(const fln_rig *rig, int32_t bone)
+{
+    const int32_t child = rig->first_children[bone];
+    if (child == FLN_NONE || rig->next_siblings[child] != FLN_NONE) {
+        return false;
+    }
+    const size_t length = strlen(rig->names[child]);
+    return strncmp(rig->names[bone], rig->names[child], length) == 0 &&
+           strcmp(rig->names[bone] + length, FBX_HELPER_SUFFIX) == 0;
+}
+
+int32_t fbx_helper_of(const fln_rig *rig, int32_t bone)
+{
+    const int32_t parent = rig->parents[bone];
+    return parent != FLN_NONE && fbx_is_helper(rig, parent) ? parent : FLN_NONE;
+}
+
+int32_t fbx_parent_of(const fln_rig *rig, int32_t bone)
+{
+    const int32_t helper = fbx_helper_of(rig, bone);
+    return rig->parents[helper == FLN_NONE ? bone : helper];
+}

@@ -1,0 +1,39 @@
+/* An FBX scene's models as bones, whose transforms simply multiply down the hierarchy.
+ *
+ * A model that does not inherit scale as a matrix undoes its parent's scale in its own. Where the
+ * parent's is uneven that must happen before the model's rotation, so a helper bone takes the
+ * model's translation and the undoing. */
+#pragma once
+
+#include "formats/blob.h"
+#include "formats/fbx/scene.h"
+#include "model/rig.h"
+
+#define FBX_HELPER_SUFFIX "_unscale"
+
+/* A model's bone, and the scales that its children need for the pose last placed. */
+typedef struct fbx_joint {
+    int32_t bone; /* a helper comes just before it */
+    bool has_helper;
+    bool scale_is_undone; /* by some child */
+    float own_scale[3];
+    float inherited_scale[3];
+} fbx_joint;
+
+typedef struct fbx_rig {
+    const fbx_scene *scene;
+    fbx_joint *joints; /* one a model */
+} fbx_rig;
+
+/* Fills the bone arrays of `imported`, in metres and Y up. */
+bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
+                  fln_error *error);
+
+/* Writes the bones of one model into `pose`. Its parent must have been placed before it. */
+void fbx_rig_place(fbx_rig *rig, uint32_t model, const fbx_parts *parts, fln_transform *pose);
+
+/* Helpers are known by their names, which outlast a conversion to glTF. */
+bool fbx_is_helper(const fln_rig *rig, int32_t bone);
+/* The bone's helper, and its parent past any helper; or FLN_NONE. */
+int32_t fbx_helper_of(const fln_rig *rig, int32_t bone);
+int32_t fbx_parent_of(const fln_rig *rig, int32_t bone);

@@ -1,0 +1,21 @@
+/* Sets of times within a take, counted in seconds from its start. */
+#pragma once
+
+#include "formats/fbx/take.h"
+
+/* Wider than the rounding of exporters' times, and than a float's step in a clip of a minute. */
+#define FBX_SAME_TIME_SECONDS 2e-5
+
+typedef struct fbx_times {
+    uint32_t count;
+    double *values; /* rising, from 0 to the take's duration */
+} fbx_times;
+
+/* These append doubles to `times`. Frames are counted from the take's start and, if that falls
+ * between two, from the timeline's too. */
+void fbx_times_add_steps(buffer *times, const fbx_take *take, double rate);
+void fbx_times_add_frames(buffer *times, const fbx_take *take);
+
+/* Sorts what was added, joins near neighbours, and adds both ends of the take. */
+bool fbx_times_finish(buffer *times, const fbx_take *take, arena *memory, fbx_times *result,
+                      fln_error *error);
