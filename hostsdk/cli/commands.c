@@ -1,9 +1,11 @@
 /* The commands, in the order that help lists them. */
 #include "cli/cli.h"
 
+extern const command inspect_command;
 extern const command schema_command;
 
 const command *const commands[] = {
+    &inspect_command,
     &schema_command,
     NULL,
 };

@@ -40,6 +40,7 @@ static inline fln_error *error_cleared(fln_error *error)
     REQUIRE(result);                                                                               \
     *(result) = NULL
 
+extern const fln_asset_api asset_api;
 extern const fln_clip_api clip_api;
 extern const fln_context_api context_api;
 extern const fln_recipe_api recipe_api;

@@ -2,6 +2,9 @@
 #pragma once
 
 #define LIMIT_FILE_BYTES (2047ULL << 20)
+#define LIMIT_SCENE_BYTES (4096ULL << 20) /* what the importer hands back */
+#define LIMIT_IMPORT_MEMORY_BYTES (16ULL << 30)
+#define LIMIT_IMPORT_SECONDS 300.0
 #define LIMIT_RECIPE_BYTES (16ULL << 20)
 #define LIMIT_CLIP_OVERRIDES 4096U
 #define LIMIT_BONES 100000U

@@ -14,6 +14,9 @@ json_t *json_read_lenient(const fln_context *context, const char *text, size_t s
  * fewest digits that give it back. */
 void json_write_readable(buffer *text, const json_t *value);
 
+/* The same with no white space. */
+void json_write_compact(buffer *text, const json_t *value);
+
 /* Takes the reference to `value`; NULL counts as out of memory. */
 fln_blob *json_to_blob(fln_context *context, json_t *value, fln_error *error);
 

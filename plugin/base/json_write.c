@@ -5,22 +5,47 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LINE_WIDTH = 100, INDENT = 2 };
 
-static void write_string(buffer *text, const char *string)
+static void write_string(buffer *text, const char *string, size_t length)
 {
-    buffer_text(text, "\"");
-    for (const char *at = string; *at; at++) {
-        if (*at == '"' || *at == '\\') {
-            buffer_format(text, "\\%c", *at);
-        } else if ((unsigned char)*at < 0x20 || *at == 0x7F) {
-            buffer_format(text, "\\u%04x", (unsigned)*at);
-        } else {
-            buffer_append(text, at, 1);
+    size_t written = 0;
+    buffer_append(text, "\"", 1);
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char letter = (unsigned char)string[i];
+        const bool is_control = letter < 0x20 || letter == 0x7F;
+        if (is_control || letter == '"' || letter == '\\') {
+            buffer_append(text, string + written, i - written);
+            buffer_format(text, is_control ? "\\u%04x" : "\\%c", letter);
+            written = i + 1;
         }
     }
-    buffer_text(text, "\"");
+    buffer_append(text, string + written, length - written);
+    buffer_append(text, "\"", 1);
+}
+
+static void write_key(buffer *text, void *member)
+{
+    const char *key = json_object_iter_key(member);
+    write_string(text, key, strlen(key));
+}
+
+/* Most of a glTF file's JSON is small indices, and printf would be most of its cost. */
+static void write_integer(buffer *text, json_int_t value)
+{
+    char digits[24];
+    size_t first = sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do {
+        digits[--first] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0) {
+        digits[--first] = '-';
+    }
+    buffer_append(text, digits + first, sizeof digits - first);
 }
 
 static void write_real(buffer *text, double value)
@@ -36,9 +61,9 @@ static void write_real(buffer *text, double value)
 static void write_scalar(buffer *text, const json_t *value)
 {
     if (json_is_string(value)) {
-        write_string(text, json_string_value(value));
+        write_string(text, json_string_value(value), json_string_length(value));
     } else if (json_is_integer(value)) {
-        buffer_format(text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        write_integer(text, json_integer_value(value));
     } else if (json_is_real(value)) {
         write_real(text, json_real_value(value));
     } else {
@@ -67,7 +92,7 @@ static void write_container(buffer *text, const json_t *value, int depth, size_t
         }
         const json_t *item = is_object ? json_object_iter_value(member) : json_array_get(value, i);
         if (is_object) {
-            write_string(text, json_object_iter_key(member));
+            write_key(text, member);
             buffer_text(text, ": ");
             member = json_object_iter_next((json_t *)value, member);
         }
@@ -96,6 +121,30 @@ static void write_value(buffer *text, const json_t *value, int depth, size_t lin
 void json_write_readable(buffer *text, const json_t *value)
 {
     write_value(text, value, 0, text->size);
+}
+
+void json_write_compact(buffer *text, const json_t *value)
+{
+    if (json_is_object(value)) {
+        const char *separator = "{";
+        for (void *member = json_object_iter((json_t *)value); member;
+             member = json_object_iter_next((json_t *)value, member)) {
+            buffer_append(text, separator, 1);
+            write_key(text, member);
+            buffer_append(text, ":", 1);
+            json_write_compact(text, json_object_iter_value(member));
+            separator = ",";
+        }
+        buffer_text(text, json_object_size(value) ? "}" : "{}");
+    } else if (json_is_array(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            buffer_append(text, i ? "," : "[", 1);
+            json_write_compact(text, json_array_get(value, i));
+        }
+        buffer_text(text, json_array_size(value) ? "]" : "[]");
+    } else {
+        write_scalar(text, value);
+    }
 }
 
 fln_blob *json_to_blob(fln_context *context, json_t *value, fln_error *error)

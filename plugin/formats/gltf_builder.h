@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "formats/gltf_document.h"
 
+#include <flounce/asset.h>
 #include <flounce/clip.h>
 
 typedef struct gltf_builder {
@@ -30,6 +31,8 @@ void gltf_builder_free(gltf_builder *builder);
 
 /* Sets a member of an object. */
 void gltf_set(gltf_builder *builder, json_t *owner, const char *key, json_t *value);
+/* The object `key` of `owner`, made if need be. */
+json_t *gltf_member(gltf_builder *builder, json_t *owner, const char *key);
 /* Appends to the array `list` of `owner`, making it if need be, and returns the index. */
 int32_t gltf_append(gltf_builder *builder, json_t *owner, const char *list, json_t *value);
 /* The same for a top-level list such as "meshes", "materials" or "skins". */
@@ -60,6 +63,8 @@ int32_t gltf_add_view(gltf_builder *builder, const void *bytes, size_t size);
 int32_t gltf_add_accessor(gltf_builder *builder, const gltf_array *array);
 int32_t gltf_add_floats(gltf_builder *builder, const float *values, size_t count, uint32_t width,
                         gltf_use use);
+/* The media type of an image file, from its first bytes. */
+const char *gltf_image_type(const void *file, size_t size);
 /* From a PNG or JPEG file; `flags` are FLN_TEXTURE_ bits. `name` may be NULL. */
 int32_t gltf_add_texture(gltf_builder *builder, const char *name, const void *file, size_t size,
                          uint32_t flags);
@@ -77,6 +82,8 @@ typedef struct gltf_channel {
     int32_t values;
 } gltf_channel;
 
+/* The animation sampler that a channel needs, or NULL. */
+json_t *gltf_sampler(const gltf_channel *channel);
 /* An animation is valid only once it has a channel. */
 int32_t gltf_add_animation(gltf_builder *builder, const char *name);
 void gltf_add_channel(gltf_builder *builder, int32_t animation, const gltf_channel *channel);
@@ -85,7 +92,14 @@ void gltf_add_channel(gltf_builder *builder, int32_t animation, const gltf_chann
 const char *gltf_path_name(uint32_t channel);
 const char *gltf_interpolation_name(uint32_t interpolation);
 
+/* What an animation's channel drives; false unless it is a part of a node that has a bone. */
+bool gltf_channel_target(const gltf_document *document, const json_t *entry, int32_t *bone,
+                         uint32_t *channel);
+
 /* Whether the extension is one that gltf_save writes: .gltf, .glb, .vrm or .vrma. */
 bool gltf_is_output(const char *path);
-/* Writes one self-contained file, whole or not at all. Call it once. */
+/* Appends a new document to `file` as a GLB. Call it once. */
+bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error);
+/* Writes one file, whole or not at all. What the base links to is taken in, unless this is a
+ * .gltf file in the base's own folder. Call it once. */
 bool gltf_save(gltf_builder *builder, const char *path, fln_error *error);

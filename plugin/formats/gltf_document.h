@@ -37,6 +37,7 @@ typedef struct gltf_document {
     gltf_bytes other_chunks; /* what follows that */
     gltf_bytes *buffers;     /* each is read when it is first needed */
     int32_t *node_bones;     /* the inverse of the source's bone_nodes */
+    size_t node_count;
 } gltf_document;
 
 static inline bool source_is_gltf(const source_file *source)
@@ -53,8 +54,18 @@ void gltf_close(gltf_document *document);
 
 /* A JSON value as an index; FLN_NONE if it is absent or cannot be one. */
 int32_t gltf_index(const json_t *value);
+/* The same for a member of an object. */
+int32_t gltf_link(const json_t *owner, const char *key);
+/* A count, length or offset. GLTF_BAD_SIZE, which nothing has room for, if it cannot be one. */
+uint64_t gltf_size(const json_t *value, uint64_t absent);
+#define GLTF_BAD_SIZE (1ULL << 40)
+/* A string member of an object, or "". */
+const char *gltf_text(const json_t *owner, const char *key);
+size_t gltf_count(const gltf_document *document, const char *list);
 /* An item of a top-level list such as "nodes", or NULL. */
 json_t *gltf_item(const gltf_document *document, const char *list, int32_t index);
+/* Whether an array such as extensionsUsed holds that string. */
+bool gltf_lists(const json_t *array, const char *name);
 /* The extension of that name on any glTF object, or NULL. */
 json_t *gltf_extension(const json_t *owner, const char *name);
 /* Copies a JSON array of exactly `count` numbers; otherwise false, with `values` unchanged. */
@@ -66,6 +77,16 @@ int32_t gltf_node_bone(const gltf_document *document, int32_t node);
 bool gltf_read_uri(gltf_document *document, const char *uri, gltf_bytes *bytes, fln_error *error);
 bool gltf_read_buffer(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
 bool gltf_read_view(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
+bool gltf_read_image(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
+
+bool uri_is_data(const char *uri);
+/* Undoes percent escapes. */
+char *uri_decode(arena *memory, const char *uri);
+
+/* 0 for an unknown component type. */
+size_t gltf_component_size(uint32_t component);
+/* "SCALAR", "VEC3" and so on; NULL for a width that has no name. */
+const char *gltf_type_name(uint32_t width);
 
 /* An accessor's elements, tightly packed in the document's memory, with sparse values applied. */
 typedef struct gltf_values {

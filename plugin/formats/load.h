@@ -7,5 +7,8 @@
 fln_asset *asset_load(fln_context *context, const char *path, const fln_load_desc *desc,
                       const fln_progress *progress, fln_error *error);
 
+/* The second half of loading: checks the importer's reply, and fills in the rest of `source`. */
+fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, fln_error *error);
+
 /* Whether the file that `clip` came from records that this bone was baked in it before. */
 bool clip_was_baked(const fln_clip *clip, int32_t bone);

@@ -14,7 +14,7 @@ typedef struct assimp_input {
     bool collada_ids;      /* names nodes by their ids, which are unique */
 } assimp_input;
 
-/* Triangulated, with FBX pivots off. The scene lives until the process ends. */
+/* Triangulated, with FBX pivots and takes left out. The scene lives until the process ends. */
 const struct aiScene *assimp_read(const assimp_input *input, fln_error *error);
 
 /* assimp's matrices are row-major. */
@@ -31,10 +31,23 @@ bool node_map_create(import_job *job, const char *const *keys, node_map *map, fl
 /* The first bone with that key, or FLN_NONE. */
 int32_t node_map_find(const node_map *map, const char *key);
 
+typedef struct listed_node {
+    const struct aiNode *node;
+    int32_t parent; /* its place in the list */
+} listed_node;
+
+typedef struct node_list {
+    size_t count;
+    const listed_node *items;
+} node_list;
+
+/* Depth first, from the root. */
+node_list assimp_nodes(import_job *job, const struct aiScene *scene);
+
 /* Makes a bone of every node. With `skip_root`, the root's children are the top-level bones. */
 bool assimp_rig(import_job *job, const struct aiScene *scene, bool skip_root, fln_error *error);
-bool assimp_clips(import_job *job, const struct aiScene *scene, const node_map *map,
-                  fln_error *error);
+/* With `joined`, all animations make one clip. */
+void assimp_clips(import_job *job, const struct aiScene *scene, const node_map *map, bool joined);
 
 /* One mesh for each use of one by a mapped node, in the order of a depth-first walk. Each has its
  * own arrays in the job's memory, which the caller may change. Vertices stay as assimp has them,

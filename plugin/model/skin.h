@@ -25,3 +25,7 @@ void skin_mesh(fln_context *context, const mesh_pose *pose, float *positions, fl
  * that does not depend on the mesh's size. */
 void skin_vertices(const fln_context *context, const mesh_pose *pose, const uint32_t *vertices,
                    uint32_t count, float *positions, float *normals);
+
+/* All of the above for one mesh at one time. `clip` may be NULL, for the rest pose. */
+bool skin_mesh_at(const fln_rig *rig, const fln_mesh *mesh, const fln_clip *clip, double time,
+                  float *positions, float *normals, fln_error *error);

@@ -1,0 +1,11 @@
+/* Where a path really leads. */
+#pragma once
+
+#include "base/memory.h"
+
+/* Absolute, with every link followed. NULL if nothing is there, or if `memory` failed. */
+char *path_resolve(arena *memory, const char *path);
+/* Whether `path` is inside `folder`, at any depth. Both are resolved paths. */
+bool path_is_below(const char *path, const char *folder);
+/* False for a folder, a device or a pipe. */
+bool path_is_file(const char *path);

@@ -1,0 +1,13 @@
+/* Tells what a character file is, and reads the files that it refers to. */
+#pragma once
+
+#include "model/source.h"
+
+/* Sets the format from the source's first bytes, never from its name, and sets its folder. */
+bool source_identify(source_file *source, fln_error *error);
+
+/* Reads a file that a model names, if it really lies below the model's folder or one of the
+ * source's other folders. Backslashes separate folders too. A file that is not at its stated
+ * place is looked for by its last path parts in those folders. URLs are refused. */
+bool source_read_outside(const source_file *source, arena *memory, const char *reference,
+                         char **contents, size_t *size, fln_error *error);

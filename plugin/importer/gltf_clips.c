@@ -1,0 +1,108 @@
+#include "importer/gltf_parts.h"
+
+#include "formats/gltf_builder.h"
+#include "importer/clip_timing.h"
+
+#include <string.h>
+
+enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
+
+typedef struct clip_reader {
+    import_job *job;
+    gltf_document *document;
+    uint32_t *drivers; /* for each channel of each bone, 1 + the last clip that drove it */
+} clip_reader;
+
+static uint32_t interpolation_of(const json_t *sampler)
+{
+    uint32_t interpolation = FLN_INTERPOLATION_CUBIC;
+    while (interpolation != FLN_INTERPOLATION_LINEAR &&
+           strcmp(gltf_text(sampler, "interpolation"), gltf_interpolation_name(interpolation)) !=
+               0) {
+        interpolation--;
+    }
+    return interpolation;
+}
+
+static bool read_keys(const clip_reader *reader, const json_t *sampler, fln_track *track,
+                      fln_error *error)
+{
+    gltf_values times;
+    gltf_values values;
+    if (!gltf_read_floats(reader->document, gltf_link(sampler, "input"), &times, error) ||
+        !gltf_read_floats(reader->document, gltf_link(sampler, "output"), &values, error)) {
+        return false;
+    }
+    track->interpolation = interpolation_of(sampler);
+    const size_t rows =
+        (size_t)times.count * (track->interpolation == FLN_INTERPOLATION_CUBIC ? 3 : 1);
+    const size_t floats = (size_t)values.count * values.width;
+    track->width =
+        track->channel == FLN_CHANNEL_MORPH && rows > 0 ? (uint32_t)(floats / rows) : values.width;
+    if (times.width != 1 || rows * track->width != floats) {
+        return fail(error, FLN_ERROR_FORMAT,
+                    "the file is damaged: a track of \"%s\" has %u times for %u values",
+                    reader->job->scene.names[track->bone], times.count, values.count);
+    }
+    double *seconds = JOB_NEW(reader->job, double, times.count);
+    for (size_t key = 0; key < times.count; key++) {
+        seconds[key] = (double)times.floats[key];
+    }
+    track->key_count = times.count;
+    track->times = seconds;
+    track->values = values.floats;
+    return true;
+}
+
+/* False for a channel that drives no node, such as an extension's, or repeats an earlier one. */
+static bool claim_target(const clip_reader *reader, const json_t *channel, uint32_t clip,
+                         fln_track *track)
+{
+    if (!gltf_channel_target(reader->document, channel, &track->bone, &track->channel)) {
+        return false;
+    }
+    uint32_t *driver = &reader->drivers[(size_t)track->bone * CHANNEL_COUNT + track->channel];
+    const bool is_first = *driver != clip + 1;
+    *driver = clip + 1;
+    return is_first;
+}
+
+static bool read_clip(const clip_reader *reader, uint32_t index, fln_error *error)
+{
+    const json_t *animation = gltf_item(reader->document, "animations", (int32_t)index);
+    const json_t *channels = json_object_get(animation, "channels");
+    const json_t *samplers = json_object_get(animation, "samplers");
+    const char *name = gltf_text(animation, "name");
+    fln_clip_desc *clip = &reader->job->scene.clips[index];
+    fln_track *tracks = JOB_NEW(reader->job, fln_track, json_array_size(channels));
+    clip->name = name[0] ? name : arena_format(&reader->job->memory, "animation_%u", index);
+    clip->tracks = tracks;
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        const json_t *channel = json_array_get(channels, i);
+        const json_t *sampler = json_array_get(samplers, (size_t)gltf_link(channel, "sampler"));
+        fln_track *track = &tracks[clip->track_count];
+        if (claim_target(reader, channel, index, track)) {
+            if (!read_keys(reader, sampler, track, error)) {
+                return false;
+            }
+            clip->track_count += track->key_count > 0 && track->width > 0;
+        }
+    }
+    time_clip_by_keys(clip);
+    return true;
+}
+
+bool gltf_import_clips(import_job *job, gltf_document *document, fln_error *error)
+{
+    imported_scene *scene = &job->scene;
+    const clip_reader reader = {job, document,
+                                JOB_NEW(job, uint32_t, (size_t)scene->bone_count * CHANNEL_COUNT)};
+    scene->clip_count = (uint32_t)gltf_count(document, "animations");
+    scene->clips = JOB_NEW(job, fln_clip_desc, scene->clip_count);
+    for (uint32_t i = 0; i < scene->clip_count; i++) {
+        if (!read_clip(&reader, i, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,74 @@
+#include "importer/job.h"
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/process.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WARNINGS = 100 };
+
+void *job_allocate(import_job *job, size_t count, size_t size)
+{
+    void *room = arena_allocate(&job->memory, count, size);
+    if (!room) {
+        fln_error error = {0};
+        fail(&error, FLN_ERROR_MEMORY, "the importer ran out of memory; split the file");
+        job_finish(job, &error);
+    }
+    return room;
+}
+
+void job_finish(const import_job *job, const fln_error *error)
+{
+    buffer reply = {.context = job->context};
+    if (error) {
+        blob_write_error(&reply, error);
+    } else {
+        blob_write_scene(&reply, &job->scene);
+    }
+    if (reply.failed) {
+        fputs("out of memory", stderr);
+    }
+    /* Freeing a large scene piece by piece would take as long as reading it. */
+    _Exit(!reply.failed && process_reply(job->reply_channel, &reply) ? 0 : 1);
+}
+
+void job_warn(import_job *job, const char *format, ...)
+{
+    imported_scene *scene = &job->scene;
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    if (!scene->warnings) {
+        scene->warnings = JOB_NEW(job, const char *, MAX_WARNINGS);
+    }
+    const char *warning = arena_format(&job->memory, "%s: %s", path_name(job->source->path), text);
+    bool wanted = warning && scene->warning_count < MAX_WARNINGS;
+    for (uint32_t i = 0; wanted && i < scene->warning_count; i++) {
+        wanted = strcmp(scene->warnings[i], warning) != 0;
+    }
+    if (wanted) {
+        scene->warnings[scene->warning_count++] = warning;
+    }
+}
+
+bool job_reserve_bones(import_job *job, size_t count, fln_error *error)
+{
+    if (count > LIMIT_BONES) {
+        return fail(error, FLN_ERROR_LIMIT, "%zu nodes are more than the limit of %u", count,
+                    LIMIT_BONES);
+    }
+    imported_scene *scene = &job->scene;
+    scene->bone_count = (uint32_t)count;
+    scene->names = JOB_NEW(job, const char *, count);
+    scene->parents = JOB_NEW(job, int32_t, count);
+    scene->rest = JOB_NEW(job, fln_transform, count);
+    scene->bone_nodes = JOB_NEW(job, int32_t, count);
+    return true;
+}

@@ -1,0 +1,71 @@
+/* flounce-import: reads a character file on standard input and answers with a blob.
+ * Its arguments are the blob's version, the file's path and the other folders that it may read. */
+#include "base/bounds.h"
+#include "base/context.h"
+#include "base/process.h"
+#include "formats/load_source.h"
+#include "importer/job.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { VERSION_ARGUMENT = 1, PATH_ARGUMENT, FIRST_FOLDER_ARGUMENT };
+
+__attribute__((weak)) bool import_fbx(import_job *job, fln_error *error)
+{
+    (void)job;
+    return fail(error, FLN_ERROR_UNSUPPORTED, "this build does not read FBX");
+}
+
+static bool import(import_job *job, fln_error *error)
+{
+    static bool (*const readers[])(import_job *, fln_error *) = {
+        [SOURCE_GLTF] = import_gltf, [SOURCE_GLB] = import_gltf, [SOURCE_FBX] = import_fbx,
+        [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
+    };
+    if (!readers[job->source->format](job, error)) {
+        return false;
+    }
+    if (job->memory.failed) {
+        return fail_memory(error);
+    }
+    return job->scene.bone_count > 0 ||
+           fail(error, FLN_ERROR_FORMAT, "the file has no nodes; it may be cut off or empty");
+}
+
+static bool receive_source(source_file *source, fln_error *error)
+{
+    static buffer input;
+    input.context = source->base.context;
+    if (!process_receive(&input)) {
+        return fail_memory(error);
+    }
+    source->bytes = input.data;
+    source->size = input.size;
+    return source_identify(source, error);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < FIRST_FOLDER_ARGUMENT || strcmp(arguments[VERSION_ARGUMENT], BLOB_VERSION) != 0) {
+        fputs("flounce-import " FLOUNCE_VERSION " is started by the libflounce.so of the same "
+              "version; install the two together\n",
+              stderr);
+        return 2;
+    }
+    fln_error error = {0};
+    import_job job = {.reply_channel = process_confine_self(LIMIT_IMPORT_MEMORY_BYTES)};
+    job.context =
+        context_create(&(fln_context_desc){.size = sizeof(fln_context_desc), .threads = 1}, &error);
+    source_file *source = job.context ? object_create(job.context, sizeof *source, &error) : NULL;
+    if (!source) {
+        fputs(error.message, stderr);
+        return 1;
+    }
+    source->path = arguments[PATH_ARGUMENT];
+    source->folders = (const char *const *)arguments + FIRST_FOLDER_ARGUMENT;
+    source->folder_count = (uint32_t)(count - FIRST_FOLDER_ARGUMENT);
+    job.memory.context = job.context;
+    job.source = source;
+    job_finish(&job, receive_source(source, &error) && import(&job, &error) ? NULL : &error);
+}
