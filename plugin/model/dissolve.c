@@ -37,21 +37,12 @@ static bool check_mesh_names(const field_builder *builder, fln_error *error)
     return true;
 }
 
-static bool is_chosen(const name_list *patterns, const char *name)
-{
-    bool chosen = patterns->count == 0;
-    for (uint32_t i = 0; i < patterns->count; i++) {
-        chosen |= text_matches(patterns->items[i], name);
-    }
-    return chosen;
-}
-
 static bool find_bind_positions(const field_builder *builder, fln_error *error)
 {
     const fln_asset *asset = builder->asset;
     for (uint32_t i = 0; i < asset->mesh_count; i++) {
         const fln_mesh *mesh = &asset->meshes[i];
-        if (!is_chosen(&builder->field->settings->meshes, mesh->name)) {
+        if (!effect_chooses(&builder->field->settings->meshes, mesh->name)) {
             continue;
         }
         SCRATCH_ARENA(scratch, asset->base.context);

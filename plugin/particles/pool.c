@@ -2,6 +2,8 @@
 
 #include "base/tasks.h"
 
+#include <string.h>
+
 void pool_allocate(arena *memory, pool *particles, uint32_t capacity)
 {
     /* With a spare batch, the oldest and the newest particles never share a block. */
@@ -26,6 +28,17 @@ static particle_range aligned_part(particle_range range, uint32_t size, uint32_t
     const uint32_t first = (range.first / size + index) * size;
     return (particle_range){first > range.first ? first : range.first,
                             first + size < range.end ? first + size : range.end};
+}
+
+particle_range pool_task_range(particle_range range, uint32_t task)
+{
+    return aligned_part(range, TASK_PARTICLES, task);
+}
+
+float *batch_copy_state(const batch *part, batch_room *room)
+{
+    return memcpy(room->values, part->state,
+                  block_offset(part->slots, part->state_size) * sizeof *room->values);
 }
 
 static batch batch_of(const pool *particles, particle_range range)
@@ -54,7 +67,7 @@ static void run_task(void *data, uint32_t task, uint32_t worker)
 {
     (void)worker;
     const pool_job *job = data;
-    particle_range left = aligned_part(job->range, TASK_PARTICLES, task);
+    particle_range left = pool_task_range(job->range, task);
     while (left.first < left.end) {
         batch part = batch_of(job->particles, aligned_part(left, BATCH_PARTICLES, 0));
         left.first = part.range.end;

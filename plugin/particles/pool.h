@@ -59,12 +59,20 @@ typedef struct batch {
     float *marks;
 } batch;
 
+/* Holds the state of any batch. */
+typedef struct batch_room {
+    _Alignas(MEMORY_ALIGNMENT) float values[BATCH_PARTICLES / ROW * CONFETTI_STATE];
+} batch_room;
+
+float *batch_copy_state(const batch *part, batch_room *room);
+
 /* Makes room for any run of `capacity` particles. A failure sets `memory->failed`. */
 void pool_allocate(arena *memory, pool *particles, uint32_t capacity);
 
 /* `task` counts from 0 within the range, and each task's batches come in order. */
 typedef void (*batch_function)(void *data, batch *part, uint32_t task);
 uint32_t pool_task_count(particle_range range);
+particle_range pool_task_range(particle_range range, uint32_t task);
 void pool_run(fln_context *context, const pool *particles, particle_range range,
               batch_function function, void *data);
 

@@ -11,19 +11,22 @@
 /* The character and its surroundings at one moment. */
 typedef struct scene_moment {
     fln_transform component;
-    matrix *matrices;           /* component space, one a bone */
-    const fln_clip *clip;       /* keys the morph weights; may be NULL */
-    const float *morph_weights; /* or else these: each mesh's targets in turn; may be NULL */
-    float wind[3];              /* added to the recipe's */
+    matrix *matrices;     /* component space, one a bone */
+    const fln_clip *clip; /* keys the morph weights; may be NULL */
+    double clip_time;
+    bool has_morph_weights; /* or else these do: each mesh's targets in turn */
+    float *morph_weights;
+    float wind[3];        /* added to the recipe's */
     uint32_t collider_count;
-    fln_collider *colliders; /* world space; room for LIMIT_PARTICLE_HOST_COLLIDERS */
+    fln_collider *colliders; /* world space */
 } scene_moment;
 
-/* Fills in everything, for a time no later than the one being advanced to. */
+/* Fills in everything, for a time no later than the one being advanced to. The moment comes with
+ * room for its arrays. */
 typedef void (*scene_sampler)(void *user, double time, scene_moment *moment);
 
 typedef struct particle_scene {
-    const fln_rig *rig;     /* may be NULL */
+    const fln_rig *rig;
     const fln_asset *asset; /* may be NULL; a dissolve needs it */
     image_decoder decode;
     scene_sampler sample;
@@ -32,17 +35,42 @@ typedef struct particle_scene {
 
 typedef struct particle_system particle_system;
 
+/* The morph targets of all meshes; 0 for a NULL asset. */
+size_t particles_morph_count(const fln_asset *asset);
+
+/* Refuses more effects or particles than the limits, and otherwise counts the particles. */
+bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error *error);
+
 /* Lives in `memory`. The scene's objects and the recipe must outlive it. */
 particle_system *particles_create(fln_context *context, arena *memory, const particle_scene *scene,
-                                  const fln_recipe *recipe, fln_error *error);
+                                  const fln_recipe *recipe, const fln_progress *progress,
+                                  fln_error *error);
 
 uint32_t particles_effect_count(const particle_system *system);
 const effect_summary *particles_effect(const particle_system *system, uint32_t effect);
+/* When the last particle dies; one that lives for ever is given a few seconds. */
+double particles_end_time(const particle_system *system);
+/* At most this many are alive at `time`. Nothing is played to find out. */
+uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time);
 
 /* Goes back to before time 0, when nothing is born. */
 void particles_reset(particle_system *system);
-/* `time` never decreases. Allocates nothing. */
-void particles_advance(particle_system *system, double time);
+/* Forgets where the character and the colliders were, as after a jump. */
+void particles_forget_scene(particle_system *system);
 
-/* Fills the wanted arrays, which have room for the effect's capacity, with the living. */
+/* These allocate nothing, and take times from 0 to LIMIT_DURATION_SECONDS. An effect that is past
+ * `time` plays again from its start. */
+void particles_advance(particle_system *system, double time);
+void particles_advance_effect(particle_system *system, uint32_t effect, double time);
+/* The time that an effect is at. */
+double particles_time(const particle_system *system, uint32_t effect);
+
+uint32_t particles_count_living(particle_system *system, uint32_t effect);
+/* Fills the wanted arrays with the living. Room for the effect's capacity is always enough. */
 void particles_read(particle_system *system, uint32_t effect, particle_arrays *arrays);
+/* Fills them with all that are born by `time`, each as it was born, and resets the effect. */
+void particles_read_births(particle_system *system, uint32_t effect, double time,
+                           particle_arrays *arrays);
+
+/* The scene at any time that the sampler knows. It lasts until the system is next used. */
+const scene_moment *particles_scene_at(particle_system *system, double time);

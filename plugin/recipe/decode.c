@@ -1,5 +1,6 @@
 #include "recipe/decode.h"
 
+#include "base/srgb.h"
 #include "base/text.h"
 #include "recipe/defaults.h"
 
@@ -103,11 +104,6 @@ static bool read_floats(decoder *state, const parameter *row, const json_t *valu
         state->path[length] = '\0';
     }
     return true;
-}
-
-static float linear_from_srgb(double encoded)
-{
-    return (float)(encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4));
 }
 
 static bool read_color(decoder *state, const parameter *row, const json_t *value, float color[4])

@@ -1,5 +1,7 @@
 #include "recipe/effect_keys.h"
 
+#include "base/text.h"
+
 #define FLOW(field, kind) KEY(flow_settings, field, kind)
 #define EFFECT(field, kind) KEY(effect_settings, field, kind)
 #define EMITTERS "confetti spheres"
@@ -152,4 +154,13 @@ const parameter_group effect_group = GROUP(effect_settings, rows);
 const char *effect_type_name(effect_type type)
 {
     return types[type].name;
+}
+
+bool effect_chooses(const name_list *patterns, const char *name)
+{
+    bool chosen = patterns->count == 0;
+    for (uint32_t i = 0; i < patterns->count; i++) {
+        chosen |= text_matches(patterns->items[i], name);
+    }
+    return chosen;
 }

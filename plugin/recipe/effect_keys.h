@@ -84,3 +84,5 @@ typedef struct effect_settings {
 extern const parameter_group effect_group;
 
 const char *effect_type_name(effect_type type);
+/* Whether a list such as `meshes` takes this name. An empty one takes all. */
+bool effect_chooses(const name_list *patterns, const char *name);

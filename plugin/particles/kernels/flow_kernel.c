@@ -1,6 +1,6 @@
 /* Curl noise and turbulence, which carry particles without changing their own velocity. */
 #include "model/noise_curl.h"
-#include "particles/traits.h"
+#include "particles/kernels/traits.h"
 
 LANE_INLINE vvec3 pattern_at(const flow_pattern *pattern, vvec3 position, bool is_curl)
 {

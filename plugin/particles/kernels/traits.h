@@ -2,7 +2,7 @@
 #pragma once
 
 #include "particles/clock.h"
-#include "particles/kernels.h"
+#include "particles/kernels/kernels.h"
 
 LANE_INLINE vint particle_numbers(const batch *part, uint32_t slot)
 {

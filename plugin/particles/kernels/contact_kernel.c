@@ -1,5 +1,5 @@
 /* Contacts with colliders: bouncing, sliding, and confetti coming to lie flat. */
-#include "particles/traits.h"
+#include "particles/kernels/traits.h"
 
 #include <flounce/collider.h>
 
@@ -7,6 +7,8 @@ enum { SWEEP_PASSES = 3 };
 
 /* The share of its tilt that a landed piece loses in a second, at first. */
 #define SETTLING_RATE 18.0F
+/* In its own lengths a second. */
+#define LEAVING_RATE 4.0F
 
 /* How far a point is from a shape, and the way out. */
 typedef struct gap {
@@ -215,7 +217,12 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
     const vquat flying = rotation_load(state);
     const vfloat lowest = vmax(tilt_height(before, normal, length, aspect),
                                tilt_height(flying, normal, length, aspect));
-    const vmask landed = near & vless(height, lowest + pile);
+    /* A piece that is thrown up from the floor has not landed on it. */
+    const vvec3 thrown = v3_sub(v3_load(batch_before(part, slot) + STATE_VELOCITY, ROW),
+                                surface_velocity(floor, piece->start));
+    const vmask leaving = vless(length * LEAVING_RATE, v3_dot(thrown, normal)) &
+                          vless_equal(vsplat(0), height);
+    const vmask landed = near & vless(height, lowest + pile) & vnot(leaving);
 
     const vquat lying = toward_flat(before, normal, piece->elapsed * SETTLING_RATE);
     const vvec3 held = carried_start(floor, piece);

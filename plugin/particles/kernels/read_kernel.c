@@ -1,5 +1,5 @@
 /* Works out the attributes of living particles, and packs them into plain arrays. */
-#include "particles/traits.h"
+#include "particles/kernels/traits.h"
 
 typedef struct vcolor {
     vvec3 rgb;
@@ -18,13 +18,11 @@ LANE_INLINE vfloat rate_shown(const read_input *input, const batch *part, uint32
 
 uint32_t KERNEL(list_living)(const read_input *input, const batch *part, uint8_t *slots)
 {
-    const effect_settings *settings = input->rules->settings;
-    /* Otherwise the range holds only the living. */
-    const bool lives_vary = settings->life > 0 && settings->life_variation > 0;
+    const bool some_dead = lives_vary(input->rules) && !input->as_born;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         vmask living = in_range(part, particle_numbers(part, slot));
-        if (lives_vary) {
+        if (some_dead) {
             living &= vless(age_shown(input, part, slot), particle_life(input->rules, part, slot));
         }
         for (uint32_t bits = vmask_bits(living); bits; bits &= bits - 1) {

@@ -1,5 +1,5 @@
 /* Flight through the air: gravity, force and drag. */
-#include "particles/traits.h"
+#include "particles/kernels/traits.h"
 
 /* The drag along a piece's face, as a share of that across it. */
 #define EDGE_DRAG 0.06F

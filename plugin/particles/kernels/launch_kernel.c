@@ -1,5 +1,5 @@
 /* The state that particles are born with. */
-#include "particles/traits.h"
+#include "particles/kernels/traits.h"
 
 /* The next of a particle's random numbers, from 0 to 1. */
 LANE_INLINE vfloat draw(vuint *hash)

@@ -18,6 +18,12 @@ typedef struct effect_rules {
     uint32_t launch_seed;
 } effect_rules;
 
+/* Otherwise particles die in the order of their birth. */
+static inline bool lives_vary(const effect_rules *rules)
+{
+    return rules->settings->life > 0 && rules->settings->life_variation > 0;
+}
+
 enum { MAX_OCTAVES = 8 };
 
 /* A flow at one moment. */

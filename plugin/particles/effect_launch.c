@@ -1,0 +1,117 @@
+/* Bears particles, from an emitter or from the posed surface. */
+#include "base/context.h"
+#include "particles/effect.h"
+
+typedef struct launch_job {
+    const running_effect *effect;
+    launch_input input;
+    placement earlier; /* the emitter, `gap` seconds before the instant */
+    float gap;
+} launch_job;
+
+/* From a bone, or from component space, to the effect's space. */
+static placement into_effect(const running_effect *effect, const scene_moment *moment, int32_t bone)
+{
+    const placement space = effect_space_at(effect, moment);
+    const placement from_world = placement_inverse(&space);
+    const placement to_world = moment_placement(moment, bone);
+    return placement_compose(&from_world, &to_world);
+}
+
+static vvec3 velocity_between(const launch_job *job, vvec3 earlier, vvec3 now)
+{
+    const vvec3 travel =
+        v3_sub(placed_point(&job->input.emitter, now), placed_point(&job->earlier, earlier));
+    return v3_scale(travel, 1 / job->gap);
+}
+
+static void mark_births(const running_effect *effect, const batch *part)
+{
+    for (uint32_t number = part->range.first; number < part->range.end; number++) {
+        const int32_t tick = (int32_t)schedule_birth(&effect->births, number);
+        memcpy(batch_marks(part, number - part->base) + MARK_BIRTH, &tick, sizeof tick);
+    }
+}
+
+static void put_on_surface(const launch_job *job, const batch *part)
+{
+    _Static_assert((int)BATCH_PARTICLES <= POINT_BATCH, "a batch is posed in one call");
+    const running_effect *effect = job->effect;
+    const surface_birth *births = &effect->surface.items[part->range.first];
+    const uint32_t count = part->range.end - part->range.first;
+    surface_point points[BATCH_PARTICLES];
+    float positions[BATCH_PARTICLES][3];
+    float normals[BATCH_PARTICLES][3];
+    float earlier[BATCH_PARTICLES][3];
+    for (uint32_t i = 0; i < BATCH_PARTICLES; i++) {
+        points[i] = births[i < count ? i : 0].point;
+    }
+    const fln_context *context = effect->scene->context;
+    surface_pose_points(context, &effect->poses[0], points, count, *positions, *normals);
+    surface_pose_points(context, &effect->poses[1], points, count, *earlier, NULL);
+
+    const placement *place = &job->input.emitter;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = part->range.first - part->base + i;
+        float *state = batch_state(part, slot);
+        float *marks = batch_marks(part, slot);
+        const vvec3 position = v3_splat(positions[i]);
+        v3_store(state + STATE_POSITION, ROW, placed_point(place, position));
+        v3_store(state + STATE_VELOCITY, ROW, velocity_between(job, v3_splat(earlier[i]), position));
+        v3_store(marks + MARK_NORMAL, ROW, placed_direction(place, v3_splat(normals[i])));
+        v3_store(marks + MARK_COLOR, ROW, v3_splat(births[i].color));
+        marks[MARK_EDGE] = births[i].edge;
+    }
+}
+
+static void launch_batch(void *data, batch *part, uint32_t task)
+{
+    (void)task;
+    const launch_job *job = data;
+    mark_births(job->effect, part);
+    if (job->effect->summary.field) {
+        put_on_surface(job, part);
+    }
+    KERNEL_PICK(job->effect->scene->context->isa, launch_particles)(&job->input, part);
+}
+
+static void pose_meshes(running_effect *effect, particle_range range, const scene_moment *now,
+                        const scene_moment *earlier)
+{
+    const surface_birth *births = effect->surface.items;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        if (i == range.first || births[i].point.mesh != births[i - 1].point.mesh) {
+            surface_pose_set(&effect->poses[0], births[i].point.mesh, now);
+            surface_pose_set(&effect->poses[1], births[i].point.mesh, earlier);
+        }
+    }
+}
+
+particle_range effect_launch_next(running_effect *effect, int32_t until)
+{
+    particle_range range = {effect->born, effect->born};
+    if (range.first == effect->births.count || schedule_birth(&effect->births, range.first) > until) {
+        return range;
+    }
+    const bool dissolve = effect->summary.field;
+    const int32_t spacing = dissolve ? effect->surface.spacing : INSTANT_TICKS;
+    const int32_t instant = (int32_t)schedule_birth(&effect->births, range.first) / spacing * spacing;
+    const int32_t last = instant + spacing - 1;
+    range.end = effect->born = schedule_born_by(&effect->births, last < until ? last : until);
+
+    const scene_moment *earlier = scene_at(effect->scene, instant - spacing);
+    const scene_moment *now = scene_at(effect->scene, instant);
+    const int32_t bone = dissolve ? FLN_NONE : effect->bone;
+    launch_job job = {effect,
+                      {&effect->rules, instant, into_effect(effect, now, bone)},
+                      into_effect(effect, earlier, bone),
+                      (float)spacing * TICK_SECONDS};
+    if (dissolve) {
+        pose_meshes(effect, range, now, earlier);
+    } else {
+        const vvec3 center = v3_splat(effect->rules.settings->position);
+        v3_store(job.input.velocity, 1, velocity_between(&job, center, center));
+    }
+    pool_run(effect->scene->context, &effect->particles, range, launch_batch, &job);
+    return range;
+}

@@ -1,0 +1,130 @@
+#include "particles/obstacles.h"
+
+#include "base/bounds.h"
+#include "base/text.h"
+
+#include <math.h>
+
+/* The cosine of the steepest slope that confetti lies on. */
+#define FLOOR_LEVEL 0.5F
+
+static bool check_names(const scene_view *scene, const effect_settings *settings, fln_error *error)
+{
+    for (uint32_t i = 0; i < settings->colliders.count; i++) {
+        suggestion nearest = {.wanted = settings->colliders.items[i]};
+        bool found = false;
+        for (uint32_t other = 0; other < scene->colliders.count; other++) {
+            found |= text_matches(nearest.wanted, scene->colliders.items[other].name);
+            suggestion_offer(&nearest, scene->colliders.items[other].name);
+        }
+        if (!found) {
+            return recipe_fail(scene->recipe, &settings->place, "colliders", error,
+                               "no collider is named \"%s\"%s", nearest.wanted,
+                               suggestion_hint(&nearest));
+        }
+    }
+    return true;
+}
+
+bool obstacles_choose(obstacle_course *course, const scene_view *scene,
+                      const effect_settings *settings, arena *memory, fln_error *error)
+{
+    const uint32_t room = scene->colliders.count + LIMIT_PARTICLE_HOST_COLLIDERS;
+    *course = (obstacle_course){
+        .settings = settings,
+        .chosen = ARENA_NEW(memory, const bound_collider *, scene->colliders.count),
+        .at_start.items = ARENA_NEW(memory, obstacle, room),
+        .at_end.items = ARENA_NEW(memory, obstacle, room),
+    };
+    if (memory->failed) {
+        return fail_memory(error);
+    }
+    for (uint32_t i = 0; i < scene->colliders.count; i++) {
+        if (effect_chooses(&settings->colliders, scene->colliders.items[i].name)) {
+            course->chosen[course->chosen_count++] = &scene->colliders.items[i];
+        }
+    }
+    return check_names(scene, settings, error);
+}
+
+static void set_size(obstacle *shape, const fln_collider *collider, float scale)
+{
+    if (shape->shape == FLN_SHAPE_BOX) {
+        const vvec3 half = v3_scale(v3_splat(collider->extent), 0.5F * scale);
+        v3_store(shape->half_extent, 1, half);
+        shape->reach = v3_length(half);
+        return;
+    }
+    shape->radius = shape->end_radius = collider->radius * scale;
+    if (shape->shape == FLN_SHAPE_CAPSULE) {
+        shape->end_radius = collider->end_radius > 0 ? collider->end_radius * scale : shape->radius;
+        shape->half_extent[1] = 0.5F * collider->length * scale;
+    }
+    shape->reach = shape->half_extent[1] + fmaxf(shape->radius, shape->end_radius);
+}
+
+static obstacle obstacle_of(const obstacle_course *course, const fln_collider *collider,
+                            const placement *place, vvec3 gravity)
+{
+    obstacle shape = {.shape = collider->shape,
+                      .inside = collider->flags & FLN_COLLIDER_INSIDE,
+                      .friction = fmaxf(collider->friction, course->settings->friction)};
+    v3_store(shape.center, 1, placed_point(place, v3_splat(collider->position)));
+    const vquat rotation = vq_normalize(placed_rotation(place, quat_lanes(collider->rotation)));
+    for (int axis = 0; axis < 3; axis++) {
+        v3_store(shape.axes[axis], 1, vq_rotate(rotation, (vvec3){axis == 0, axis == 1, axis == 2}));
+    }
+    set_size(&shape, collider, place->scale);
+    shape.is_floor = shape.shape == FLN_SHAPE_PLANE &&
+                     -v3_dot(gravity, v3_splat(shape.axes[1])) >= FLOOR_LEVEL * v3_length(gravity);
+    return shape;
+}
+
+static void set_motion(obstacle *shape, const obstacle *before, float elapsed)
+{
+    const vvec3 travel = v3_sub(v3_splat(shape->center), v3_splat(before->center));
+    vvec3 turn = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        turn = v3_add(turn, v3_cross(v3_splat(before->axes[axis]), v3_splat(shape->axes[axis])));
+    }
+    v3_store(shape->velocity, 1, v3_scale(travel, 1 / elapsed));
+    v3_store(shape->spin, 1, v3_scale(turn, 0.5F / elapsed));
+}
+
+void obstacles_place(obstacle_course *course, const scene_moment *moment,
+                     const placement *from_world, float elapsed)
+{
+    obstacle_list *list = &course->at_end;
+    list->count = 0;
+    if (!course->settings->collide) {
+        return;
+    }
+    const vvec3 gravity = placed_direction(from_world, v3_splat(course->settings->gravity));
+    const placement component = moment_placement(moment, FLN_NONE);
+    const placement from_component = placement_compose(from_world, &component);
+    for (uint32_t i = 0; i < course->chosen_count; i++) {
+        const int32_t bone = course->chosen[i]->bone;
+        fln_collider placed;
+        collider_place(course->chosen[i], bone == FLN_NONE ? NULL : &moment->matrices[bone],
+                       &placed);
+        list->items[list->count++] = obstacle_of(course, &placed, &from_component, gravity);
+    }
+    for (uint32_t i = 0; i < moment->collider_count; i++) {
+        list->items[list->count++] =
+            obstacle_of(course, &moment->colliders[i], from_world, gravity);
+    }
+    /* When the host's list changes in length, its places no longer match. */
+    const uint32_t known = course->at_start.count == list->count ? list->count
+                           : course->at_start.count              ? course->chosen_count
+                                                                 : 0;
+    for (uint32_t i = 0; i < known && elapsed > 0; i++) {
+        set_motion(&list->items[i], &course->at_start.items[i], elapsed);
+    }
+}
+
+void obstacles_pass_on(obstacle_course *course)
+{
+    const obstacle_list spare = course->at_start;
+    course->at_start = course->at_end;
+    course->at_end = spare;
+}

@@ -1,0 +1,28 @@
+/* The colliders that one effect meets, and how they move through a step. */
+#pragma once
+
+#include "particles/kernels/kernels.h"
+#include "particles/scene.h"
+
+typedef struct obstacle_list {
+    uint32_t count;
+    obstacle *items;
+} obstacle_list;
+
+typedef struct obstacle_course {
+    const effect_settings *settings;
+    uint32_t chosen_count;
+    const bound_collider **chosen; /* the recipe's; the host's follow them in each list */
+    obstacle_list at_start;
+    obstacle_list at_end;
+} obstacle_course;
+
+bool obstacles_choose(obstacle_course *course, const scene_view *scene,
+                      const effect_settings *settings, arena *memory, fln_error *error);
+
+/* Fills `at_end` for a step that lasts `elapsed` seconds. `from_world` leads to the effect's
+ * space. What `at_start` does not hold is taken to be still. */
+void obstacles_place(obstacle_course *course, const scene_moment *moment,
+                     const placement *from_world, float elapsed);
+/* The end of this step becomes the start of the next. */
+void obstacles_pass_on(obstacle_course *course);
