@@ -1,14 +1,33 @@
-/* Plays a recipe's effects through a clip. Caches and previews both go through it. */
+/* Plays a recipe's effects through a clip or a host's poses. Live hosts, caches and previews all
+ * go through it. */
 #pragma once
 
-#include "particles/system.h"
+#include "bake/effects/live_feed.h"
 
 #include <flounce/particles.h>
 
-/* An object. `asset` and `clip` may be NULL; with no clip the character stands at rest, and past
- * the clip's end it holds its last pose. For motion after jiggle, pass the baked clip. */
+struct fln_particles {
+    object base;
+    const fln_recipe *recipe;
+    const fln_rig *rig;
+    const fln_asset *asset;    /* may be NULL */
+    const fln_clip *clip;      /* may be NULL */
+    const fln_clip *simulated; /* the tracks of `clip` that player_from_desc baked, or NULL */
+    double period;
+    particle_system *system;
+    fln_transform *pose;
+    live_feed feed;
+    bool is_live;
+    double time;
+};
+
+/* `asset` and `clip` may be NULL; with no clip the character stands at rest, and past the clip's
+ * end it holds its last pose. For motion after jiggle, pass the baked clip. */
 fln_particles *player_create(const fln_asset *asset, const fln_clip *clip, const fln_recipe *recipe,
                              fln_error *error);
+/* As the ABI describes: this one applies the clip's overrides and bakes it. */
+fln_particles *player_from_desc(const fln_particles_desc *desc, const fln_progress *progress,
+                                fln_error *error);
 
 /* Makes the clip repeat every `period` seconds instead. Call it before the first seek. */
 void player_set_period(fln_particles *player, double period);
@@ -16,9 +35,12 @@ void player_set_period(fln_particles *player, double period);
 /* For particles_effect and particles_read. */
 particle_system *player_system(fln_particles *player);
 
+void player_reset(fln_particles *player);
 /* Going back in time plays again from the start. `progress` may be NULL. */
 bool player_seek(fln_particles *player, double time, const fln_progress *progress,
                  fln_error *error);
+bool player_step(fln_particles *player, const fln_frame *frame, const fln_transform *pose,
+                 const float *morph_weights, fln_error *error);
 
 /* Long enough to see the whole clip; with no clip, to see every effect out. */
 double player_default_seconds(const fln_particles *player);

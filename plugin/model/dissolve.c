@@ -259,3 +259,14 @@ float dissolve_edge_rate(const dissolve_field *field, float value, float progres
 {
     return vdissolve_edge_rate(field, value, progress);
 }
+
+void dissolve_vertex_values(const dissolve_field *field, const fln_asset *asset, uint32_t mesh,
+                            float *values, size_t stride)
+{
+    const float *positions = field->bind_positions[mesh];
+    const float *uvs = asset->meshes[mesh].uvs;
+    for (size_t i = 0; i < asset->meshes[mesh].vertex_count; i++) {
+        const float *uv = uvs ? &uvs[2 * i] : (const float[2]){0, 0};
+        values[i * stride] = positions ? dissolve_value(field, &positions[3 * i], uv) : 1;
+    }
+}

@@ -37,3 +37,6 @@ float dissolve_progress(const dissolve_field *field, double time);
 /* One point's value. `uv` is (0, 0) on a mesh that has none. */
 float dissolve_value(const dissolve_field *field, const float bind_position[3], const float uv[2]);
 float dissolve_edge_rate(const dissolve_field *field, float value, float progress);
+/* The value at each vertex, `stride` floats apart; 1 on a mesh that does not dissolve. */
+void dissolve_vertex_values(const dissolve_field *field, const fln_asset *asset, uint32_t mesh,
+                            float *values, size_t stride);

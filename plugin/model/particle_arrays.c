@@ -10,6 +10,11 @@ static const struct {
     uint32_t width;
 } attributes[] = {PARTICLE_ATTRIBUTES(ATTRIBUTE_ROW)};
 
+const char *particle_attribute_name(particle_attribute attribute)
+{
+    return attributes[attribute].name;
+}
+
 uint32_t particle_attribute_width(particle_attribute attribute)
 {
     return attributes[attribute].width;

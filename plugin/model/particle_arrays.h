@@ -33,6 +33,7 @@ typedef struct particle_arrays {
     float *values[PARTICLE_ATTRIBUTE_COUNT]; /* NULL: not wanted */
 } particle_arrays;
 
+const char *particle_attribute_name(particle_attribute attribute);
 uint32_t particle_attribute_width(particle_attribute attribute);
 /* The error suggests the nearest name. */
 bool particle_attribute_find(const char *name, particle_attribute *attribute, fln_error *error);

@@ -96,6 +96,7 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
 {
     obstacle_list *list = &course->at_end;
     list->count = 0;
+    list->take = moment->take;
     if (!course->settings->collide) {
         return;
     }
@@ -114,10 +115,8 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
             obstacle_of(course, &moment->colliders[i], from_world, gravity);
     }
     /* When the host's list changes in length, its places no longer match. */
-    const uint32_t known = course->at_start.count == list->count ? list->count
-                           : course->at_start.count              ? course->chosen_count
-                                                                 : 0;
-    for (uint32_t i = 0; i < known && elapsed > 0; i++) {
+    const uint32_t known = course->at_start.count == list->count ? list->count : course->chosen_count;
+    for (uint32_t i = 0; i < known && elapsed > 0 && course->at_start.take == list->take; i++) {
         set_motion(&list->items[i], &course->at_start.items[i], elapsed);
     }
 }

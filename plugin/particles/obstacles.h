@@ -5,6 +5,7 @@
 #include "particles/scene.h"
 
 typedef struct obstacle_list {
+    uint32_t take; /* of the moment that placed them */
     uint32_t count;
     obstacle *items;
 } obstacle_list;
@@ -21,7 +22,7 @@ bool obstacles_choose(obstacle_course *course, const scene_view *scene,
                       const effect_settings *settings, arena *memory, fln_error *error);
 
 /* Fills `at_end` for a step that lasts `elapsed` seconds. `from_world` leads to the effect's
- * space. What `at_start` does not hold is taken to be still. */
+ * space. */
 void obstacles_place(obstacle_course *course, const scene_moment *moment,
                      const placement *from_world, float elapsed);
 /* The end of this step becomes the start of the next. */

@@ -117,14 +117,6 @@ void particles_reset(particle_system *system)
     }
 }
 
-void particles_forget_scene(particle_system *system)
-{
-    scene_forget(&system->scene);
-    for (uint32_t i = 0; i < system->effect_count; i++) {
-        system->effects[i].course.at_start.count = 0;
-    }
-}
-
 void particles_advance_effect(particle_system *system, uint32_t effect, double time)
 {
     TIME_STAGE(system->scene.context, STAGE_PARTICLES);

@@ -10,6 +10,7 @@
 
 /* The character and its surroundings at one moment. */
 typedef struct scene_moment {
+    uint32_t take; /* changes when the character jumps, so that the jump is not seen as speed */
     fln_transform component;
     matrix *matrices;     /* component space, one a bone */
     const fln_clip *clip; /* keys the morph weights; may be NULL */
@@ -55,8 +56,6 @@ uint32_t particles_most_alive(const particle_system *system, uint32_t effect, do
 
 /* Goes back to before time 0, when nothing is born. */
 void particles_reset(particle_system *system);
-/* Forgets where the character and the colliders were, as after a jump. */
-void particles_forget_scene(particle_system *system);
 
 /* These allocate nothing, and take times from 0 to LIMIT_DURATION_SECONDS. An effect that is past
  * `time` plays again from its start. */
