@@ -1,5 +1,6 @@
 #include "model/collider.h"
 
+#include "base/descriptor.h"
 #include "model/mirror.h"
 #include "model/transform.h"
 
@@ -159,4 +160,26 @@ bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory,
         }
     }
     return !memory->failed || fail_memory(error);
+}
+
+bool collider_read(const fln_collider *given, uint32_t index, fln_collider *collider,
+                   fln_error *error)
+{
+    if (!DESCRIPTOR_READ(fln_collider, collider, given, index, error)) {
+        return false;
+    }
+    const float sizes[] = {collider->radius,    collider->end_radius, collider->length,
+                           collider->extent[0], collider->extent[1],  collider->extent[2],
+                           collider->friction};
+    bool valid = collider->shape <= FLN_SHAPE_BOX && collider->friction <= 1 &&
+                 floats_are_finite(collider->position, 3) &&
+                 floats_are_finite(collider->rotation, 4);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        valid &= sizes[i] >= 0 && isfinite(sizes[i]);
+    }
+    quat_normalize(collider->rotation);
+    return valid || fail(error, FLN_ERROR_ARGUMENT,
+                         "collider %u needs a known shape, finite numbers, no negative size and a "
+                         "friction from 0 to 1",
+                         index);
 }

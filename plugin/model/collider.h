@@ -26,3 +26,7 @@ bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory,
  * is never 0 for a capsule with a radius. */
 void collider_place(const bound_collider *collider, const matrix *bone_matrix,
                     fln_collider *placed);
+
+/* Copies and checks item `index` of a host's array. */
+bool collider_read(const fln_collider *given, uint32_t index, fln_collider *collider,
+                   fln_error *error);

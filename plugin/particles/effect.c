@@ -108,8 +108,9 @@ bool effect_create(running_effect *effect, arena *memory, scene_view *scene, uin
     };
     return find_bone(effect, error) &&
            obstacles_choose(&effect->course, scene, settings, memory, error) &&
-           (settings->type == EFFECT_DISSOLVE ? plan_dissolve(effect, memory, index, progress, error)
-                                              : plan_emitter(effect, error)) &&
+           (settings->type == EFFECT_DISSOLVE
+                ? plan_dissolve(effect, memory, index, progress, error)
+                : plan_emitter(effect, error)) &&
            make_room(effect, memory, error);
 }
 

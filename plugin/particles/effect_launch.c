@@ -57,7 +57,8 @@ static void put_on_surface(const launch_job *job, const batch *part)
         float *marks = batch_marks(part, slot);
         const vvec3 position = v3_splat(positions[i]);
         v3_store(state + STATE_POSITION, ROW, placed_point(place, position));
-        v3_store(state + STATE_VELOCITY, ROW, velocity_between(job, v3_splat(earlier[i]), position));
+        v3_store(state + STATE_VELOCITY, ROW,
+                 velocity_between(job, v3_splat(earlier[i]), position));
         v3_store(marks + MARK_NORMAL, ROW, placed_direction(place, v3_splat(normals[i])));
         v3_store(marks + MARK_COLOR, ROW, v3_splat(births[i].color));
         marks[MARK_EDGE] = births[i].edge;
@@ -90,12 +91,14 @@ static void pose_meshes(running_effect *effect, particle_range range, const scen
 particle_range effect_launch_next(running_effect *effect, int32_t until)
 {
     particle_range range = {effect->born, effect->born};
-    if (range.first == effect->births.count || schedule_birth(&effect->births, range.first) > until) {
+    if (range.first == effect->births.count ||
+        schedule_birth(&effect->births, range.first) > until) {
         return range;
     }
     const bool dissolve = effect->summary.field;
     const int32_t spacing = dissolve ? effect->surface.spacing : INSTANT_TICKS;
-    const int32_t instant = (int32_t)schedule_birth(&effect->births, range.first) / spacing * spacing;
+    const int32_t instant =
+        (int32_t)schedule_birth(&effect->births, range.first) / spacing * spacing;
     const int32_t last = instant + spacing - 1;
     range.end = effect->born = schedule_born_by(&effect->births, last < until ? last : until);
 

@@ -30,7 +30,8 @@ static void count_batch(void *data, batch *part, uint32_t task)
     job->task_places[task] += KERNEL_PICK(job->isa, list_living)(&job->input, part, slots);
 }
 
-/* Gives each task its first index in the arrays, from `first` on, and returns the last one's end. */
+/* Gives each task its first index in the arrays, from `first` on, and returns the last one's end.
+ */
 static uint32_t place_tasks(running_effect *effect, read_job *job, particle_range range,
                             uint32_t first)
 {
@@ -108,7 +109,8 @@ void effect_read_births(running_effect *effect, int32_t until, particle_arrays *
     arrays->count = schedule_born_by(&effect->births, until);
     while (effect->born < arrays->count) {
         const particle_range range = effect_launch_next(effect, until);
-        read_job job = job_at(effect, (int32_t)schedule_birth(&effect->births, range.first), arrays);
+        read_job job =
+            job_at(effect, (int32_t)schedule_birth(&effect->births, range.first), arrays);
         job.input.as_born = true;
         place_tasks(effect, &job, range, range.first);
         pool_run(effect->scene->context, &effect->particles, range, read_batch, &job);

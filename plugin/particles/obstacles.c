@@ -72,7 +72,8 @@ static obstacle obstacle_of(const obstacle_course *course, const fln_collider *c
     v3_store(shape.center, 1, placed_point(place, v3_splat(collider->position)));
     const vquat rotation = vq_normalize(placed_rotation(place, quat_lanes(collider->rotation)));
     for (int axis = 0; axis < 3; axis++) {
-        v3_store(shape.axes[axis], 1, vq_rotate(rotation, (vvec3){axis == 0, axis == 1, axis == 2}));
+        v3_store(shape.axes[axis], 1,
+                 vq_rotate(rotation, (vvec3){axis == 0, axis == 1, axis == 2}));
     }
     set_size(&shape, collider, place->scale);
     shape.is_floor = shape.shape == FLN_SHAPE_PLANE &&
@@ -115,7 +116,8 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
             obstacle_of(course, &moment->colliders[i], from_world, gravity);
     }
     /* When the host's list changes in length, its places no longer match. */
-    const uint32_t known = course->at_start.count == list->count ? list->count : course->chosen_count;
+    const uint32_t known =
+        course->at_start.count == list->count ? list->count : course->chosen_count;
     for (uint32_t i = 0; i < known && elapsed > 0 && course->at_start.take == list->take; i++) {
         set_motion(&list->items[i], &course->at_start.items[i], elapsed);
     }

@@ -105,7 +105,8 @@ double particles_end_time(const particle_system *system)
 
 uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time)
 {
-    const particle_range range = effect_range_at(&system->effects[effect], ticks_from_seconds(time));
+    const particle_range range =
+        effect_range_at(&system->effects[effect], ticks_from_seconds(time));
     return range.end - range.first;
 }
 

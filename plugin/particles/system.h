@@ -17,7 +17,7 @@ typedef struct scene_moment {
     double clip_time;
     bool has_morph_weights; /* or else these do: each mesh's targets in turn */
     float *morph_weights;
-    float wind[3];        /* added to the recipe's */
+    float wind[3]; /* added to the recipe's */
     uint32_t collider_count;
     fln_collider *colliders; /* world space */
 } scene_moment;

@@ -1,7 +1,7 @@
 #include "bake/effects/live_feed.h"
 
 #include "base/bounds.h"
-#include "base/descriptor.h"
+#include "model/collider.h"
 #include "model/transform.h"
 
 #include <string.h>
@@ -14,7 +14,8 @@ static host_frame frame_create(arena *memory, const fln_rig *rig, size_t morph_c
 {
     return (host_frame){.pose = ARENA_NEW(memory, fln_transform, rig->bone_count),
                         .morph_weights = ARENA_NEW(memory, float, morph_count),
-                        .colliders = ARENA_NEW(memory, fln_collider, LIMIT_PARTICLE_HOST_COLLIDERS)};
+                        .colliders =
+                            ARENA_NEW(memory, fln_collider, LIMIT_PARTICLE_HOST_COLLIDERS)};
 }
 
 live_feed live_feed_create(arena *memory, const fln_rig *rig, size_t morph_count)
@@ -98,7 +99,8 @@ static void blend_floats(const float *from, const float *to, float share, size_t
 /* Unlike a slerp, this goes on past its ends. */
 static void blend_rotations(const float from[4], const float to[4], float share, float result[4])
 {
-    const float sign = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3] < 0 ? -1 : 1;
+    const float sign =
+        from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3] < 0 ? -1 : 1;
     const float near[4] = {sign * from[0], sign * from[1], sign * from[2], sign * from[3]};
     blend_floats(near, to, share, 4, result);
     quat_normalize(result);

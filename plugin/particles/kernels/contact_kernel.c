@@ -220,8 +220,8 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
     /* A piece that is thrown up from the floor has not landed on it. */
     const vvec3 thrown = v3_sub(v3_load(batch_before(part, slot) + STATE_VELOCITY, ROW),
                                 surface_velocity(floor, piece->start));
-    const vmask leaving = vless(length * LEAVING_RATE, v3_dot(thrown, normal)) &
-                          vless_equal(vsplat(0), height);
+    const vmask leaving =
+        vless(length * LEAVING_RATE, v3_dot(thrown, normal)) & vless_equal(vsplat(0), height);
     const vmask landed = near & vless(height, lowest + pile) & vnot(leaving);
 
     const vquat lying = toward_flat(before, normal, piece->elapsed * SETTLING_RATE);

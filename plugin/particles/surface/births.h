@@ -21,7 +21,8 @@ typedef struct surface_births {
     int32_t spacing; /* every tick is a multiple of it */
 } surface_births;
 
-/* There are fewer than the effect's `count`, with a warning, if the edge crosses next to nothing. */
+/* There are fewer than the effect's `count`, with a warning, if the edge crosses next to nothing.
+ */
 bool surface_births_choose(surface_births *births, arena *memory, const scene_view *scene,
                            const dissolve_field *field, uint32_t seed, const fln_progress *progress,
                            fln_error *error);

@@ -13,8 +13,8 @@ void point_blend(const surface_point *point, const float *values, const uint32_t
     const float *second = &values[corners[1] * width];
     const float *third = &values[corners[2] * width];
     for (size_t i = 0; i < width; i++) {
-        result[i] = first[i] + ((second[i] - first[i]) * point->second +
-                                (third[i] - first[i]) * point->third);
+        result[i] = first[i] +
+                    ((second[i] - first[i]) * point->second + (third[i] - first[i]) * point->third);
     }
 }
 
@@ -77,7 +77,8 @@ static uint32_t mesh_holding(const point_source *source, size_t triangle)
 surface_point point_source_pick(const point_source *source, uint64_t index)
 {
     const uint64_t place = index * GOLDEN_STRIDE + ((uint64_t)source->seed << 32);
-    const size_t triangle = triangle_holding(source, (double)(place >> 11) * 0x1p-53 * source->area);
+    const size_t triangle =
+        triangle_holding(source, (double)(place >> 11) * 0x1p-53 * source->area);
     const uint32_t mesh = mesh_holding(source, triangle);
     const uint32_t hash = hash_mix(hash_mix((uint32_t)index) + source->seed);
     const float second = hash_unit(hash);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/skin.h"
-#include "particles/system.h"
 #include "particles/surface/points.h"
+#include "particles/system.h"
 
 typedef struct surface_pose {
     const fln_asset *asset;
@@ -12,7 +12,8 @@ typedef struct surface_pose {
 } surface_pose;
 
 /* A failure sets `memory->failed`. */
-surface_pose surface_pose_create(arena *memory, const fln_asset *asset, const dissolve_field *field);
+surface_pose surface_pose_create(arena *memory, const fln_asset *asset,
+                                 const dissolve_field *field);
 /* Poses one mesh, which must dissolve. */
 void surface_pose_set(surface_pose *pose, uint32_t mesh, const scene_moment *moment);
 
