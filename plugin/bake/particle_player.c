@@ -7,6 +7,7 @@
 #include "model/transform.h"
 
 #include <math.h>
+#include <string.h>
 
 /* How much is played between two reports of progress. */
 #define SEEK_STRIDE_SECONDS 0.25

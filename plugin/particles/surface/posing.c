@@ -31,7 +31,7 @@ static void pose_on_one_mesh(const fln_context *context, const surface_pose *pos
                              const surface_point *points, uint32_t count, float *positions,
                              float *normals)
 {
-    uint32_t vertices[3 * POINT_BATCH];
+    uint32_t vertices[3 * POINT_BATCH] = {0};
     float corner_positions[9 * POINT_BATCH];
     float corner_normals[9 * POINT_BATCH];
     for (size_t i = 0; i < count; i++) {
