@@ -14,9 +14,11 @@ add_library(flounce_media STATIC ${media_sources})
 target_include_directories(flounce_media PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(flounce_media PUBLIC flounce_headers PRIVATE PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
 
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(flounce ${cli_sources})
 target_include_directories(flounce PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(flounce SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(flounce PRIVATE flounce_loader flounce_media PkgConfig::JANSSON Threads::Threads m)
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)

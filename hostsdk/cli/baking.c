@@ -1,0 +1,98 @@
+#include "cli/baking.h"
+
+#include "cli/clip_sources.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *option;
+    const char *pointer;
+    double minimum;
+    double maximum;
+} number_options[] = {
+    {"--fps", "/bake/fps", 0.001, 1000},
+    {"--warm-up", "/bake/warm_up", 0, 600},
+    {"--reduce", "/bake/reduce", 0, 1e9},
+};
+enum { NUMBER_OPTION_COUNT = sizeof number_options / sizeof *number_options };
+
+bool baking_check_options(session *run)
+{
+    static const char *const loops[] = {"auto", "on", "off", NULL};
+    for (int index = 0; index < NUMBER_OPTION_COUNT; index++) {
+        double number = 0;
+        if (!session_number(run, number_options[index].option, number_options[index].minimum,
+                            number_options[index].maximum, &number)) {
+            return false;
+        }
+    }
+    uint32_t loop = 0;
+    return session_choice(run, "--loop", loops, &loop);
+}
+
+fln_recipe *baking_recipe(session *run, const fln_asset *asset)
+{
+    fln_recipe *recipe = session_recipe(run, asset);
+    for (int index = 0; recipe && index < NUMBER_OPTION_COUNT; index++) {
+        const char *typed = arguments_value(run->arguments, number_options[index].option, 0);
+        if (typed) {
+            /* ".5" is a number to a person but not to JSON. */
+            char value[32];
+            snprintf(value, sizeof value, "%.17g", strtod(typed, NULL));
+            recipe = session_edit(run, recipe, number_options[index].pointer, value);
+        }
+    }
+    const char *loop = arguments_value(run->arguments, "--loop", 0);
+    return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
+}
+
+static bool bake_and_write(session *run, const fln_asset *asset, const fln_recipe *recipe,
+                           const clip_list *list, bool measure, bake_results *results)
+{
+    const fln_bake_api *baker = run->api->bake;
+    const char *output = session_output(run);
+    const fln_bake_desc desc = {sizeof desc, measure ? FLN_BAKE_REPORT : 0, asset};
+    const uint32_t count = list->count;
+    results->baked = calloc(count, sizeof *results->baked);
+    if (!results->baked) {
+        return session_fail(run, "out of memory");
+    }
+    results->count = count;
+    const fln_baked *const *baked = (const fln_baked *const *)results->baked;
+    return baker->check_output(asset, list->clips, count, output, &run->error) == FLN_OK &&
+           baker->bake(list->clips, count, recipe, &desc, &run->progress, results->baked,
+                       &run->error) == FLN_OK &&
+           (!measure || baker->report(baked, count, &results->report, &run->error) == FLN_OK) &&
+           baker->write(asset, baked, count, output, &run->progress, &run->error) == FLN_OK;
+}
+
+static bool check_for_clips(session *run, const clip_list *list)
+{
+    return list->count > 0 ||
+           session_fail(run, "%s: has no clip to bake; bring some in with --clips-from",
+                        arguments_value(run->arguments, NULL, 0));
+}
+
+bool baking_run(session *run, const fln_asset *asset, const fln_recipe *recipe, bool measure,
+                bake_results *results)
+{
+    clip_list list = {0};
+    const bool done = clip_list_gather(run, asset, &list) && check_for_clips(run, &list) &&
+                      bake_and_write(run, asset, recipe, &list, measure, results);
+    clip_list_free(run, &list);
+    if (done) {
+        terminal_note(&run->terminal, "Baked %u clip%s into %s", results->count,
+                      results->count == 1 ? "" : "s", session_output(run));
+    }
+    return done;
+}
+
+void baking_release(const session *run, bake_results *results)
+{
+    for (uint32_t index = 0; index < results->count; index++) {
+        run->api->bake->release(results->baked[index]);
+    }
+    free(results->baked);
+    run->api->context->blob_release(results->report);
+    *results = (bake_results){0};
+}

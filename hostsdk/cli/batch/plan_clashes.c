@@ -1,0 +1,131 @@
+/* Jobs run in any order, so none may write what another reads or writes. */
+#include "cli/batch/plan.h"
+
+#include "cli/batch/digest.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Paths are kept as hashes, so that memory hardly grows with the jobs. */
+typedef struct claim {
+    uint64_t path;
+    uint32_t job;
+    uint32_t kind; /* 0 for the bake, and then each extra */
+} claim;
+
+typedef struct claims {
+    path_text here;
+    size_t count;
+    claim *items;
+} claims;
+
+static const char *key_of(uint32_t kind)
+{
+    return kind == 0 ? "output" : job_extras[kind - 1];
+}
+
+/* The same for each way to spell a path without links. The file need not exist. */
+static uint64_t path_identity(const claims *written, const char *path)
+{
+    path_text full =
+        path_tidy(path_format("%s/%s", path[0] == '/' ? "" : written->here.text, path).text);
+    for (char *up; (up = strstr(full.text, "/../"));) {
+        char *parent = memrchr(full.text, '/', (size_t)(up - full.text));
+        memmove(parent ? parent : up, up + 3, strlen(up + 3) + 1);
+    }
+    return digest_of_name(full.text);
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    const claim *a = first;
+    const claim *b = second;
+    return (a->path > b->path) - (a->path < b->path);
+}
+
+static void list_claims(const plan *batch, claims *written)
+{
+    written->count = 0;
+    for (uint32_t index = 0; index < batch->job_count; index++) {
+        for (uint32_t kind = 0; kind <= EXTRA_COUNT; kind++) {
+            const path_text path = job_path(&batch->jobs[index], key_of(kind), NULL);
+            if (path.text[0]) {
+                written->items[written->count++] =
+                    (claim){path_identity(written, path.text), index, kind};
+            }
+        }
+    }
+    qsort(written->items, written->count, sizeof(claim), compare_paths);
+}
+
+/* Who writes `path`, which may be NULL; or NULL. */
+static const claim *writer_of(const claims *written, const char *path)
+{
+    const claim wanted = {path ? path_identity(written, path) : 0};
+    return path ? bsearch(&wanted, written->items, written->count, sizeof wanted, compare_paths)
+                : NULL;
+}
+
+/* With "*.glb" baked into "{name}_baked.glb", a second run finds the first one's outputs. */
+static void drop_found_outputs(plan *batch, const claims *written)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < batch->job_count; index++) {
+        const job work = batch->jobs[index];
+        const claim *writer = writer_of(written, work.model);
+        writer = writer ? writer : writer_of(written, work.clips_from);
+        if (!work.searched || !writer || writer->job == index) {
+            batch->jobs[kept++] = work;
+        }
+    }
+    batch->job_count = kept;
+}
+
+static bool check_inputs(session *run, const plan *batch, const claims *written)
+{
+    for (const job *work = batch->jobs; work < batch->jobs + batch->job_count; work++) {
+        const char *input = writer_of(written, work->model) ? work->model : work->clips_from;
+        if (writer_of(written, input)) {
+            return session_fail(
+                run, "%s: %s is both read and written; give the outputs a folder of their own",
+                batch->name, input);
+        }
+    }
+    return true;
+}
+
+static bool check_outputs(session *run, const plan *batch, const claims *written)
+{
+    for (const claim *later = written->items + 1; later < written->items + written->count;
+         later++) {
+        if (later->path == later[-1].path) {
+            const job *first = &batch->jobs[later[-1].job];
+            const job *second = &batch->jobs[later->job];
+            return session_fail(run,
+                                "%s: the jobs for %s and %s would both write %s; tell them apart "
+                                "with {name}, {model} or {folder} in \"%s\"",
+                                batch->name, job_source(first), job_source(second),
+                                job_path(second, key_of(later->kind), NULL).text,
+                                key_of(later->kind));
+        }
+    }
+    return true;
+}
+
+bool plan_resolve_clashes(session *run, plan *batch)
+{
+    claims written = {.items = calloc(batch->job_count * (EXTRA_COUNT + 1), sizeof(claim))};
+    if (!written.items) {
+        return session_fail(run, "out of memory");
+    }
+    if (!getcwd(written.here.text, sizeof written.here.text)) {
+        written.here = path_format("/.");
+    }
+    list_claims(batch, &written);
+    drop_found_outputs(batch, &written);
+    list_claims(batch, &written);
+    const bool clear = check_inputs(run, batch, &written) && check_outputs(run, batch, &written);
+    free(written.items);
+    return clear;
+}

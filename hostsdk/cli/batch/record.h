@@ -1,0 +1,28 @@
+/* What came of a job, kept as a file of its own. It is written after the job's outputs, so a run
+ * that is killed loses only the jobs under way, and shards never write the same file. */
+#pragma once
+
+#include "cli/batch/digest.h"
+#include "cli/batch/plan.h"
+
+/* Nine digits give back a float, which is all that a report holds. */
+#define RECORD_FORMAT (JSON_COMPACT | JSON_REAL_PRECISION(9))
+
+/* Within the report's folder. `clip` is the place of a clip among the job's. */
+path_text record_sheet_name(const job *work, uint32_t clip);
+
+/* A record with no result yet. */
+json_t *record_new(const job *work, const digest *inputs);
+/* Adds a file that the job wrote, with the hash of its contents. */
+bool record_add_file(json_t *record, const char *path);
+
+bool record_save(session *run, const plan *batch, const job *work, const json_t *record);
+/* NULL if there is none that can be read. */
+json_t *record_load(const plan *batch, const job *work);
+
+/* Whether it was made from these inputs, and its files are still as they were written. */
+bool record_is_current(const json_t *record, const digest *inputs);
+bool record_is_below_quality(const json_t *record);
+
+/* A JSON string, with '?' for each byte that is not ASCII if the text is not UTF-8. */
+json_t *json_from_any_text(const char *text);

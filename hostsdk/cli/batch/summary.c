@@ -1,0 +1,101 @@
+#include "cli/batch/summary.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+json_t *summary_record(const plan *batch, const job *work)
+{
+    json_t *record = work->state == JOB_NOT_RUN ? NULL : record_load(batch, work);
+    if (!record) {
+        record = record_new(work, &(digest){""});
+        json_object_set_new(
+            record, "error",
+            json_string("no result: it has not run, or its files have changed since"));
+    }
+    return record;
+}
+
+static bool add_rows(summary *results, uint32_t place, const json_t *record)
+{
+    const json_t *clips = json_object_get(record, "clips");
+    const size_t count = json_array_size(clips);
+    summary_row *rows = realloc(results->rows, (results->row_count + count + 1) * sizeof *rows);
+    if (!rows) {
+        return false;
+    }
+    results->rows = rows;
+    if (text_member(record, "error")) {
+        rows[results->row_count++] = (summary_row){INFINITY, place, FLN_NONE};
+    }
+    for (size_t index = 0; index < count; index++) {
+        const double score =
+            json_number_value(json_object_get(json_array_get(clips, index), "score"));
+        rows[results->row_count++] = (summary_row){(float)score, place, (int32_t)index};
+    }
+    return true;
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+    const summary_row *a = first;
+    const summary_row *b = second;
+    if (a->score != b->score) {
+        return a->score < b->score ? 1 : -1;
+    }
+    return a->job != b->job ? (a->job > b->job) - (a->job < b->job) : a->clip - b->clip;
+}
+
+/* One job a line, in the manifest's order. Gathers the rows on the way. */
+static bool print_report(FILE *stream, summary *results)
+{
+    const plan *batch = results->batch;
+    bool printed = true;
+    fprintf(stream, "{\"version\":%d,\"jobs\":[", MANIFEST_VERSION);
+    for (uint32_t index = 0; printed && index < batch->job_count; index++) {
+        json_t *record = summary_record(batch, &batch->jobs[index]);
+        fputs(index > 0 ? ",\n" : "\n", stream);
+        printed =
+            json_dumpf(record, stream, RECORD_FORMAT) == 0 && add_rows(results, index, record);
+        json_decref(record);
+    }
+    fputs("\n]}\n", stream);
+    return printed;
+}
+
+static bool print_page(FILE *stream, summary *results)
+{
+    if (results->row_count > 0) {
+        qsort(results->rows, results->row_count, sizeof *results->rows, compare_rows);
+    }
+    summary_print_page(stream, results);
+    return true;
+}
+
+/* Streamed, where the plugin's write_file would need the whole text in memory. */
+static bool write_streamed(session *run, summary *results, const char *name,
+                           bool (*print)(FILE *stream, summary *results))
+{
+    const char *folder = results->batch->report_folder.text;
+    const path_text path = path_format("%s/%s", folder, name);
+    const path_text temporary = path_format("%s/.%s.%d.tmp", folder, name, (int)getpid());
+    FILE *stream = fopen(temporary.text, "we");
+    const bool printed = stream && print(stream, results) && !ferror(stream);
+    if (stream && fclose(stream) == 0 && printed && rename(temporary.text, path.text) == 0) {
+        return true;
+    }
+    session_fail(run, "%s: cannot write it: %s", path.text, strerror(errno));
+    unlink(temporary.text);
+    return false;
+}
+
+bool summary_write(session *run, const plan *batch)
+{
+    summary results = {.batch = batch};
+    const bool written = write_streamed(run, &results, "report.json", print_report) &&
+                         write_streamed(run, &results, "index.html", print_page);
+    free(results.rows);
+    return written;
+}

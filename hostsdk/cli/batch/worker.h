@@ -1,0 +1,29 @@
+/* Runs jobs one after another on one thread, and keeps what the next job is likely to share. */
+#pragma once
+
+#include "cli/baking.h"
+#include "cli/batch/record.h"
+
+typedef struct worker {
+    const plan *batch;
+    const arguments *common; /* --threads, --isa and --stats */
+    session run;
+    /* The last job's model and recipe, the words that made them, and what they had to say. */
+    json_t *setup_words;
+    fln_asset *asset;
+    fln_recipe *recipe;
+    char *setup_messages;
+    fln_renderer *renderer;
+} worker;
+
+/* Close it even after a failure, which leaves its message in `self->run.error`. */
+bool worker_open(worker *self, const fln_api *api, const plan *batch, const arguments *common);
+void worker_close(worker *self);
+
+/* Fills `record` with the job's results, or its error. */
+void worker_run(worker *self, const job *work, json_t *record);
+
+/* Draws a contact sheet of one baked clip into a PNG file. */
+bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path);
+
+enum { SHEET_WIDTH = 768, SHEET_HEIGHT = 160 };

@@ -1,0 +1,42 @@
+#include "cli/batch/worker.h"
+
+#include "media/media.h"
+
+#include <stdlib.h>
+
+static bool draw(worker *self, const fln_baked *baked, uint8_t *pixels)
+{
+    session *run = &self->run;
+    const fln_api *api = run->api;
+    const fln_clip *clip = api->bake->clip(baked);
+    const fln_preview_desc desc = {
+        .size = sizeof desc, .clip = clip, .recipe = self->recipe, .simulated = clip};
+    const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
+    const fln_plane plane = {sizeof plane, 0, "color", pixels,
+                             (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};
+    const fln_image image = {sizeof image, SHEET_WIDTH, SHEET_HEIGHT, 1, &plane, 1, 0};
+    fln_preview *preview = NULL;
+    const bool drawn =
+        (self->renderer ||
+         api->render->create(run->context, self->asset, &self->renderer, &run->error) == FLN_OK) &&
+        api->preview->create(self->renderer, &desc, &run->progress, &preview, &run->error) ==
+            FLN_OK &&
+        api->preview->draw(preview, &shot, &image, &run->progress, &run->error) == FLN_OK;
+    api->preview->release(preview);
+    return drawn;
+}
+
+bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path)
+{
+    session *run = &self->run;
+    uint8_t *pixels = calloc((size_t)SHEET_WIDTH * SHEET_HEIGHT, 4);
+    if (!pixels) {
+        return session_fail(run, "out of memory");
+    }
+    const media_host host = {run->api->context, run->context};
+    const bool written =
+        draw(self, baked, pixels) &&
+        media_write_png(&host, path, SHEET_WIDTH, SHEET_HEIGHT, pixels, &run->error);
+    free(pixels);
+    return written;
+}

@@ -1,0 +1,168 @@
+#include "cli/batch/crew.h"
+#include "cli/batch/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SHARDS = 100000, MOST_WORKERS = 1024 };
+
+typedef struct tally {
+    size_t total;
+    size_t states[JOB_STATE_COUNT];
+    size_t below_quality;
+    size_t below_strict_quality;
+} tally;
+
+static bool has(const session *run, const char *flag)
+{
+    return arguments_count(run->arguments, flag) > 0;
+}
+
+/* Shard 0 is shard N, so that counting from 0 and from 1 both cover every job once. */
+static bool read_shard(session *run, crew_orders *orders)
+{
+    const char *text = arguments_value(run->arguments, "--shard", 0);
+    if (!text) {
+        return true;
+    }
+    char *slash = NULL;
+    char *end = NULL;
+    const long shard = strtol(text, &slash, 10);
+    const long count = slash != text && *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    if (count < 1 || count > MOST_SHARDS || *end || shard < 0 || shard > count) {
+        return session_misused(run, "--shard takes K/N with K from 1 to N, as in 3/8, not \"%s\"",
+                               text);
+    }
+    orders->first = (uint32_t)((shard + count - 1) % count);
+    orders->stride = (uint32_t)count;
+    return true;
+}
+
+static bool read_orders(session *run, crew_orders *orders)
+{
+    *orders = (crew_orders){.duty = has(run, "--force") ? RUN_ALL : RUN_CHANGED, .stride = 1};
+    if (has(run, "--merge") && (has(run, "--shard") || has(run, "--force"))) {
+        return session_misused(run, "--merge bakes nothing, so it takes no --shard or --force");
+    }
+    if (has(run, "--merge") || (has(run, "--dry-run") && !has(run, "--force"))) {
+        orders->duty = ONLY_LOOK;
+    }
+    return session_integer(run, "--jobs", 0, MOST_WORKERS, &orders->workers) &&
+           read_shard(run, orders);
+}
+
+static bool list_jobs(session *run, plan *batch, const crew_orders *orders)
+{
+    if (orders->duty == ONLY_LOOK && !crew_work(run, batch, orders)) {
+        return false;
+    }
+    for (size_t index = orders->first; index < batch->job_count; index += orders->stride) {
+        if (batch->jobs[index].state != JOB_UNCHANGED) {
+            char *line = job_command_line(&batch->jobs[index]);
+            print_plain(stdout, "%s\n", line ? line : "(out of memory)");
+            free(line);
+        }
+    }
+    return true;
+}
+
+static tally count_jobs(const plan *batch, const crew_orders *orders)
+{
+    tally counts = {0};
+    for (size_t index = orders->first; index < batch->job_count; index += orders->stride) {
+        const job *work = &batch->jobs[index];
+        counts.total++;
+        counts.states[work->state]++;
+        counts.below_quality += work->below_quality;
+        counts.below_strict_quality +=
+            work->below_quality && json_is_true(json_object_get(work->entry, "strict"));
+    }
+    return counts;
+}
+
+static bool judge(session *run, const plan *batch, const tally *counts)
+{
+    if (counts->states[JOB_FAILED] + counts->states[JOB_NOT_RUN] > 0) {
+        return session_fail(run, "%s: of %zu jobs, %zu failed and %zu have no result", batch->name,
+                            counts->total, counts->states[JOB_FAILED], counts->states[JOB_NOT_RUN]);
+    }
+    if (counts->below_strict_quality > 0) {
+        run->failure = EXIT_QUALITY;
+        return session_fail(run, "%s: %zu of %zu jobs fail the quality check", batch->name,
+                            counts->below_strict_quality, counts->total);
+    }
+    return true;
+}
+
+static bool sum_up(session *run, const plan *batch, const tally *counts)
+{
+    if (has(run, "--shard") || counts->states[JOB_NOT_RUN] == counts->total) {
+        return true;
+    }
+    if (!summary_write(run, batch)) {
+        return false;
+    }
+    char page[PATH_MAX];
+    if (realpath(path_format("%s/index.html", batch->report_folder.text).text, page)) {
+        terminal_note(&run->terminal, "Results: %s", page);
+    }
+    return true;
+}
+
+static bool run_jobs(session *run, plan *batch, const crew_orders *orders)
+{
+    if (!crew_work(run, batch, orders)) {
+        return false;
+    }
+    const tally counts = count_jobs(batch, orders);
+    terminal_note(&run->terminal, "%zu baked, %zu unchanged, %zu failed; %zu past a quality limit",
+                  counts.states[JOB_BAKED], counts.states[JOB_UNCHANGED], counts.states[JOB_FAILED],
+                  counts.below_quality);
+    return sum_up(run, batch, &counts) && judge(run, batch, &counts);
+}
+
+static bool run_batch(session *run)
+{
+    crew_orders orders;
+    plan batch = {0};
+    const bool done = read_orders(run, &orders) && plan_make(run, &batch) &&
+                      (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &orders);
+    plan_free(&batch);
+    return done;
+}
+
+const command batch_command = {
+    .name = "batch",
+    .usage = "MANIFEST [OPTIONS]",
+    .summary = "bake many files, in parallel, and list the results on a page",
+    .details =
+        "A manifest is JSON. Paths start from its folder, and * and ** find files:\n"
+        "\n"
+        "  {\"version\": 1, \"model\": \"hero.glb\", \"recipe\": \"hero.json\",\n"
+        "   \"clips_from\": \"clips/*.fbx\", \"output\": \"out/{name}.glb\"}\n"
+        "\n"
+        "Each file that is found makes a job. Unchanged jobs are skipped, a failure does not stop\n"
+        "the rest, and a run that was killed goes on where it was. For hero_clips.json the "
+        "results\n"
+        "are in hero_clips_report/index.html, worst first.\n"
+        "\n"
+        "Keys: model, clips_from, clips, retarget, search, recipe, chains, fps, loop, set,\n"
+        "overrides, output, preview, preview_options, particles, particles_options, strict, "
+        "sheets.\n"
+        "At the top only: version, report, and jobs, a list whose items share the keys at the "
+        "top.\n"
+        "Paths take {name}, {model}, {folder} and {ext}; preview and particles also {clip}.\n",
+    .options =
+        (const option[]){
+            {"--jobs", "N", "jobs to run at once (default: one per core)", "-j"},
+            {"--shard", "K/N", "run only the Kth of N equal shares, and write no page"},
+            {"--merge", NULL, "write the page from what the shards did"},
+            {"--force", NULL, "run unchanged jobs too"},
+            {"--dry-run", NULL, "print the bakes that would run"},
+            {"--strict", NULL, "exit with 3 if a clip is past a quality limit"},
+            {0},
+        },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run_batch,
+};
