@@ -29,8 +29,7 @@ typedef enum feature {
 } feature;
 
 static const char *const explanations[FEATURE_COUNT] = {
-    [CONSTRAINT] =
-        "a constraint is not evaluated, so only the node's own keys move it; " BAKE_ON_EXPORT,
+    [CONSTRAINT] = "a constraint is not evaluated, so only keys move the nodes; " BAKE_ON_EXPORT,
     [CHARACTER] =
         "an active character constraint (HumanIK) is not evaluated; plot it to the skeleton",
     [LOOK_AT] = "a look-at target is not evaluated; " BAKE_ON_EXPORT,
@@ -50,7 +49,7 @@ static const char *const explanations[FEATURE_COUNT] = {
     [CURVED_SURFACE] = "NURBS and patch surfaces are left out of previews and glTF; convert them "
                        "to polygons"};
 
-_Static_assert(FEATURE_COUNT <= 32, "a model's features are the bits of one word");
+_Static_assert(FEATURE_COUNT <= 32, "an object's features are the bits of one word");
 
 static const char *limit_prefix(fbx_part part)
 {
@@ -104,22 +103,29 @@ static bool link_is_to_any(const fbx_link *link, const char *const *properties)
     return *properties != NULL;
 }
 
-static uint32_t constraint_features(const fbx_object *model)
+/* Marks the nodes that it moves; or, where its links do not tell which, the constraint itself. */
+static void mark_constrained(const fbx_graph *graph, const fbx_object *constraint, uint32_t *found)
 {
     static const char *const moved[] = {"Constrained Object", "Constrained object (Child)",
-                                        "First Joint",        "End Joint",
-                                        "Constrained",        NULL};
-    uint32_t found = 0;
-    FBX_EACH_PARENT_LINK (link, model) {
-        const fbx_object *owner = link->parent;
-        if (fbx_object_is(owner, "Constraint", "Character")) {
-            found |= flag(CHARACTER, fbx_property_integer(owner, "Active", 0) &&
-                                         fbx_link_is_to(link, "HipsLink"));
-        } else if (fbx_object_is(owner, "Constraint", NULL)) {
-            found |= flag(CONSTRAINT,
-                          fbx_property_integer(owner, "Active", 1) && link_is_to_any(link, moved));
+                                        "Constrained Object (Child)", "First Joint", NULL};
+    const bool is_character = fbx_object_is(constraint, "Constraint", "Character");
+    bool marked = false;
+    if (!fbx_property_integer(constraint, "Active", !is_character)) {
+        return;
+    }
+    FBX_EACH_CHILD_LINK (link, constraint) {
+        if (link_is_to_any(link, moved)) {
+            found[link->child - graph->objects] |= flag(CONSTRAINT, true);
+            marked = true;
         }
     }
+    found[constraint - graph->objects] |= flag(is_character ? CHARACTER : CONSTRAINT, !marked);
+}
+
+static uint32_t setting_features(const fbx_object *model)
+{
+    uint32_t found =
+        flag(SPHERIC_ROTATION, fbx_property_integer(model, "RotationOrder", 0) == SPHERIC_ORDER);
     FBX_EACH_CHILD_LINK (link, model) {
         found |= flag(LOOK_AT, fbx_link_is_to(link, "LookAtProperty"));
     }
@@ -242,9 +248,11 @@ static bool add_take_features(const fbx_scene *scene, uint32_t index, uint32_t *
         return false;
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {
+        const fbx_model *model = &scene->models[i];
         uint32_t driver_count;
-        if (fbx_take_drivers(&take, scene->models[i].object, &driver_count) &&
-            !add_motion_features(&take, &scene->models[i], &found[i], error)) {
+        if (fbx_take_drivers(&take, model->object, &driver_count) &&
+            !add_motion_features(&take, model, &found[model->object - scene->graph.objects],
+                                 error)) {
             return false;
         }
     }
@@ -256,9 +264,9 @@ static void report(const fbx_scene *scene, const uint32_t *found, feature wanted
     arena *memory = scene->graph.tree.memory;
     SCRATCH_BUFFER(names, memory->context);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < scene->model_count; i++) {
+    for (uint32_t i = 0; i < scene->graph.object_count; i++) {
         if (found[i] & flag(wanted, true) && count++ < NAMED_NODES) {
-            buffer_format(&names, "%s\"%s\"", count > 1 ? ", " : "", scene->models[i].object->name);
+            buffer_format(&names, "%s\"%s\"", count > 1 ? ", " : "", scene->graph.objects[i].name);
         }
     }
     if (count > NAMED_NODES) {
@@ -275,17 +283,19 @@ static void report(const fbx_scene *scene, const uint32_t *found, feature wanted
 bool fbx_find_warnings(const fbx_scene *scene, buffer *warnings, fln_error *error)
 {
     arena *memory = scene->graph.tree.memory;
-    uint32_t *found = ARENA_NEW(memory, uint32_t, scene->model_count);
+    uint32_t *found = ARENA_NEW(memory, uint32_t, scene->graph.object_count);
     if (!found) {
         return fail_memory(error);
     }
-    for (uint32_t i = 0; i < scene->model_count; i++) {
-        const fbx_object *model = scene->models[i].object;
-        found[i] = constraint_features(model) |
-                   flag(SPHERIC_ROTATION,
-                        fbx_property_integer(model, "RotationOrder", 0) == SPHERIC_ORDER);
-        if (!add_geometry_features(model, memory->context, &found[i], error)) {
-            return false;
+    for (uint32_t i = 0; i < scene->graph.object_count; i++) {
+        const fbx_object *part = &scene->graph.objects[i];
+        if (fbx_object_is(part, "Constraint", NULL)) {
+            mark_constrained(&scene->graph, part, found);
+        } else if (part->model != FLN_NONE) {
+            found[i] |= setting_features(part);
+            if (!add_geometry_features(part, memory->context, &found[i], error)) {
+                return false;
+            }
         }
     }
     for (uint32_t take = 0; take < scene->take_count; take++) {
