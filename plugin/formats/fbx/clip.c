@@ -2,12 +2,11 @@
 
 #include "base/bounds.h"
 #include "formats/fbx/morphs.h"
+#include "formats/fbx/times.h"
 #include "model/transform.h"
 
 #include <stddef.h>
 #include <string.h>
-
-#define SOLVER_STEPS_PER_SECOND 60.0
 
 typedef struct sampler {
     arena *memory; /* for the result */
@@ -34,14 +33,6 @@ static const struct {
     [FLN_CHANNEL_TRANSLATION] = {offsetof(fln_transform, translation), 3, FBX_TRANSLATION},
     [FLN_CHANNEL_ROTATION] = {offsetof(fln_transform, rotation), 4, FBX_ROTATION},
     [FLN_CHANNEL_SCALE] = {offsetof(fln_transform, scale), 3, FBX_SCALING}};
-
-bool fbx_clip_times(const fbx_take *take, arena *memory, fbx_times *times, fln_error *error)
-{
-    SCRATCH_BUFFER(added, memory->context);
-    fbx_times_add_frames(&added, take);
-    fbx_times_add_steps(&added, take, SOLVER_STEPS_PER_SECOND);
-    return fbx_times_finish(&added, take, memory, times, error);
-}
 
 /* Values a fixed number of bytes apart. */
 typedef struct series {
@@ -138,11 +129,12 @@ static bool check_key_count(const sampler *clip, uint64_t series_count, fln_erro
                 clip->take.stack->name, LIMIT_CLIP_KEYS);
 }
 
-static bool prepare_movers(sampler *clip, mover *movers, fln_error *error)
+/* Also settles the times of the whole clip. */
+static bool read_motions(sampler *clip, mover *movers, fln_error *error)
 {
+    SCRATCH_BUFFER(times, clip->memory->context);
     const fbx_scene *scene = clip->rig->scene;
-    arena *scratch = clip->take.memory;
-    uint64_t varying = 0;
+    fbx_times_add_samples(&times, &clip->take);
     for (uint32_t i = 0; i < scene->model_count; i++) {
         const fbx_model *model = &scene->models[i];
         mover *moved = &movers[i];
@@ -152,13 +144,28 @@ static bool prepare_movers(sampler *clip, mover *movers, fln_error *error)
         moved->model = i;
         moved->varies = moved->motion.varies || (model->inheritance != FBX_INHERIT_AS_MATRIX &&
                                                  movers[model->parent].varies);
-        varying += moved->varies;
-        if (!check_key_count(clip, varying * COUNT_OF(channels), error)) {
-            return false;
+        for (fbx_part part = 0; part < FBX_PART_COUNT; part++) {
+            fbx_times_add_keys(&times, &clip->take, &moved->motion.channels[part]);
         }
+    }
+    return fbx_times_finish(&times, &clip->take, clip->memory, &clip->times, error);
+}
+
+static bool reserve_samples(sampler *clip, mover *movers, fln_error *error)
+{
+    arena *scratch = clip->take.memory;
+    const uint32_t count = clip->rig->scene->model_count;
+    uint64_t varying = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        varying += movers[i].varies;
+    }
+    if (!check_key_count(clip, varying * COUNT_OF(channels), error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         for (int helper = 0; helper <= clip->rig->joints[i].has_helper; helper++) {
-            moved->samples[helper] =
-                ARENA_NEW(scratch, fln_transform, moved->varies ? clip->times.count : 1);
+            movers[i].samples[helper] =
+                ARENA_NEW(scratch, fln_transform, movers[i].varies ? clip->times.count : 1);
         }
     }
     return !scratch->failed || fail_memory(error);
@@ -183,7 +190,7 @@ static bool add_transform_tracks(sampler *clip, fln_error *error)
     if (!pose || !movers) {
         return fail_memory(error);
     }
-    if (!prepare_movers(clip, movers, error)) {
+    if (!read_motions(clip, movers, error) || !reserve_samples(clip, movers, error)) {
         return false;
     }
     for (uint32_t key = 0; key < clip->times.count; key++) {
@@ -265,7 +272,6 @@ static bool read_clip(arena *memory, fbx_rig *rig, const fbx_morphs *morphs, uin
     SCRATCH_BUFFER(tracks, memory->context);
     sampler clip = {.memory = memory, .rig = rig, .imported = imported, .tracks = &tracks};
     if (!fbx_take_open(&scratch, rig->scene, index, &clip.take, error) ||
-        !fbx_clip_times(&clip.take, memory, &clip.times, error) ||
         !add_transform_tracks(&clip, error)) {
         return false;
     }

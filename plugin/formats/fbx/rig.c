@@ -1,6 +1,6 @@
 #include "formats/fbx/rig.h"
 
-#include "formats/fbx/clip.h"
+#include "formats/fbx/times.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -40,10 +40,14 @@ static bool find_uneven_in_take(const fbx_rig *rig, uint32_t index, unevenness *
 {
     const fbx_scene *scene = rig->scene;
     SCRATCH_ARENA(scratch, scene->graph.tree.memory->context);
+    SCRATCH_BUFFER(samples, scratch.context);
     fbx_take take;
     fbx_times times;
-    if (!fbx_take_open(&scratch, scene, index, &take, error) ||
-        !fbx_clip_times(&take, &scratch, &times, error)) {
+    if (!fbx_take_open(&scratch, scene, index, &take, error)) {
+        return false;
+    }
+    fbx_times_add_samples(&samples, &take);
+    if (!fbx_times_finish(&samples, &take, &scratch, &times, error)) {
         return false;
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {

@@ -27,7 +27,7 @@ static fbx_layer read_layer(fbx_object *object, bool is_base, bool any_solo)
         .weight = fbx_property_real(object, "Weight", 100)};
 }
 
-static bool read_layers(fbx_take *take)
+static bool read_layers(fbx_take *take, fln_error *error)
 {
     uint32_t count = 0;
     bool any_solo = false;
@@ -35,9 +35,14 @@ static bool read_layers(fbx_take *take)
         count += is_layer(link->child);
         any_solo |= is_layer(link->child) && fbx_property_integer(link->child, "Solo", 0);
     }
+    if (count > LIMIT_FBX_LAYERS) {
+        return fail(error, FLN_ERROR_LIMIT,
+                    "take \"%s\" has %u layers, and the limit is %u; merge them", take->stack->name,
+                    count, LIMIT_FBX_LAYERS);
+    }
     take->layers = ARENA_NEW(take->memory, fbx_layer, count);
     if (!take->layers) {
-        return false;
+        return fail_memory(error);
     }
     FBX_EACH_CHILD_LINK (link, take->stack) {
         if (is_layer(link->child)) {
@@ -190,10 +195,7 @@ bool fbx_take_open(arena *memory, const fbx_scene *scene, uint32_t index, fbx_ta
                    fln_error *error)
 {
     *take = (fbx_take){.scene = scene, .memory = memory, .stack = scene->takes[index]};
-    if (!read_layers(take)) {
-        return fail_memory(error);
-    }
-    if (!read_drivers(take, error)) {
+    if (!read_layers(take, error) || !read_drivers(take, error)) {
         return false;
     }
     for (uint32_t i = 0; i < take->layer_count; i++) {

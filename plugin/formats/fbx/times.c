@@ -3,17 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define SOLVER_STEPS_PER_SECOND 60.0
+/* How long a step takes once it is made of linear keys. */
+#define STEP_SECONDS 1e-4
+
 static void add_grid(buffer *times, double first, double rate, double duration)
 {
     for (uint32_t i = 0; first + i / rate < duration; i++) {
         const double time = first + i / rate;
         buffer_append(times, &time, sizeof time);
     }
-}
-
-void fbx_times_add_steps(buffer *times, const fbx_take *take, double rate)
-{
-    add_grid(times, 0, rate, take->duration);
 }
 
 void fbx_times_add_frames(buffer *times, const fbx_take *take)
@@ -23,6 +22,45 @@ void fbx_times_add_frames(buffer *times, const fbx_take *take)
     add_grid(times, 0, fps, take->duration);
     if (first > FBX_SAME_TIME_SECONDS && first < 1 / fps - FBX_SAME_TIME_SECONDS) {
         add_grid(times, first, fps, take->duration);
+    }
+}
+
+void fbx_times_add_samples(buffer *times, const fbx_take *take)
+{
+    fbx_times_add_frames(times, take);
+    add_grid(times, 0, SOLVER_STEPS_PER_SECOND, take->duration);
+}
+
+static void add_between_frames(buffer *times, const fbx_take *take, double on_timeline)
+{
+    const double fps = take->scene->fps;
+    const double time = on_timeline - take->start;
+    if (time > 0 && time < take->duration &&
+        fabs(on_timeline - round(on_timeline * fps) / fps) > FBX_SAME_TIME_SECONDS) {
+        buffer_append(times, &time, sizeof time);
+    }
+}
+
+static void add_curve_keys(buffer *times, const fbx_take *take, const fbx_curve *curve)
+{
+    for (uint32_t i = 0; i < curve->key_count; i++) {
+        const fbx_key *key = &curve->keys[i];
+        add_between_frames(times, take, key->time);
+        if (key->flags & FBX_KEY_CONSTANT && i + 1 < curve->key_count &&
+            key[1].value != key->value) {
+            add_between_frames(times, take,
+                               key->flags & FBX_KEY_HOLD_NEXT ? key->time + STEP_SECONDS
+                                                              : key[1].time - STEP_SECONDS);
+        }
+    }
+}
+
+void fbx_times_add_keys(buffer *times, const fbx_take *take, const fbx_channel *channel)
+{
+    for (uint32_t i = 0; i < channel->input_count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            add_curve_keys(times, take, &channel->inputs[i].curves[axis]);
+        }
     }
 }
 

@@ -13,8 +13,11 @@ typedef struct fbx_times {
 
 /* These append doubles to `times`. Frames are counted from the take's start and, if that falls
  * between two, from the timeline's too. */
-void fbx_times_add_steps(buffer *times, const fbx_take *take, double rate);
 void fbx_times_add_frames(buffer *times, const fbx_take *take);
+/* Those, and every step of the solver. */
+void fbx_times_add_samples(buffer *times, const fbx_take *take);
+/* The keys that lie between frames, and both sides of each step. */
+void fbx_times_add_keys(buffer *times, const fbx_take *take, const fbx_channel *channel);
 
 /* Sorts what was added, joins near neighbours, and adds both ends of the take. */
 bool fbx_times_finish(buffer *times, const fbx_take *take, arena *memory, fbx_times *result,
