@@ -11,12 +11,6 @@
 
 enum { VERSION_ARGUMENT = 1, PATH_ARGUMENT, FIRST_FOLDER_ARGUMENT };
 
-__attribute__((weak)) bool import_fbx(import_job *job, fln_error *error)
-{
-    (void)job;
-    return fail(error, FLN_ERROR_UNSUPPORTED, "this build does not read FBX");
-}
-
 static bool import(import_job *job, fln_error *error)
 {
     static bool (*const readers[])(import_job *, fln_error *) = {
