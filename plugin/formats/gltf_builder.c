@@ -164,6 +164,12 @@ const char *gltf_image_type(const void *file, size_t size)
     return "application/octet-stream";
 }
 
+bool gltf_is_core_image(const void *file, size_t size)
+{
+    const char *type = gltf_image_type(file, size);
+    return strcmp(type, "image/png") == 0 || strcmp(type, "image/jpeg") == 0;
+}
+
 static int32_t add_texture_sampler(gltf_builder *builder, uint32_t flags)
 {
     json_t *sampler = json_object();

@@ -65,6 +65,8 @@ int32_t gltf_add_floats(gltf_builder *builder, const float *values, size_t count
                         gltf_use use);
 /* The media type of an image file, from its first bytes. */
 const char *gltf_image_type(const void *file, size_t size);
+/* Whether it is PNG or JPEG, which glTF takes with no extension. */
+bool gltf_is_core_image(const void *file, size_t size);
 /* From a PNG or JPEG file; `flags` are FLN_TEXTURE_ bits. `name` may be NULL. */
 int32_t gltf_add_texture(gltf_builder *builder, const char *name, const void *file, size_t size,
                          uint32_t flags);

@@ -20,8 +20,7 @@
 
 bool texture_file_convert(import_job *job, gltf_bytes *file)
 {
-    const char *type = gltf_image_type(file->data, file->size);
-    if (strcmp(type, "image/png") == 0 || strcmp(type, "image/jpeg") == 0) {
+    if (gltf_is_core_image(file->data, file->size)) {
         return true;
     }
     int width = 0;

@@ -1,0 +1,240 @@
+#include "formats/gltf_tracks.h"
+
+#include "model/transform.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
+
+static const double TIME_SLACK = 1e-6;
+
+typedef struct track_writer {
+    gltf_builder *builder;
+    const gltf_targets *targets;
+    arena *memory;
+    double start;
+    const fln_track *timed; /* the last track whose times were written, which the next may share */
+    int32_t times;
+} track_writer;
+
+static size_t rows_per_key(const fln_track *track)
+{
+    return track->interpolation == FLN_INTERPOLATION_CUBIC ? 3 : 1;
+}
+
+/* glTF wants floats that rise strictly from 0 or later. */
+static int32_t write_times(track_writer *writer, const fln_track *track)
+{
+    const fln_track *last = writer->timed;
+    if (last && last->key_count == track->key_count &&
+        memcmp(last->times, track->times, track->key_count * sizeof *track->times) == 0) {
+        return writer->times;
+    }
+    float *times = ARENA_NEW(writer->memory, float, track->key_count);
+    for (size_t key = 0; times && key < track->key_count; key++) {
+        const float earliest = key > 0 ? times[key - 1] + fmaxf(times[key - 1], 1e-3F) * FLT_EPSILON : 0;
+        times[key] = fmaxf((float)(writer->start + track->times[key]), earliest);
+    }
+    writer->timed = track;
+    writer->times = gltf_add_floats(writer->builder, times, track->key_count, 1, GLTF_USE_TIMES);
+    return writer->times;
+}
+
+static void tidy_rotations(const fln_track *track, float *values)
+{
+    const size_t rows = rows_per_key(track);
+    for (size_t key = 0; key < track->key_count; key++) {
+        float *rotation = values + 4 * (key * rows + rows / 2);
+        float square = 0;
+        float agreement = 0;
+        for (ptrdiff_t i = 0; i < 4; i++) {
+            square += rotation[i] * rotation[i];
+            agreement += key > 0 && rows == 1 ? rotation[i] * rotation[i - 4] : 0;
+        }
+        for (size_t i = 0; agreement < 0 && i < 4; i++) {
+            rotation[i] = -rotation[i];
+        }
+        if (fabsf(square - 1) > 1e-5F) {
+            quat_normalize(rotation);
+        }
+    }
+}
+
+static gltf_channel write_keys(track_writer *writer, const fln_track *track, int32_t node)
+{
+    const size_t floats = track->key_count * rows_per_key(track) * track->width;
+    const uint32_t width = track->channel == FLN_CHANNEL_MORPH ? 1 : track->width;
+    float *values = ARENA_COPY(writer->memory, track->values, floats);
+    if (values && track->channel == FLN_CHANNEL_ROTATION) {
+        tidy_rotations(track, values);
+    }
+    gltf_channel channel = {node, track->channel, track->interpolation, write_times(writer, track)};
+    channel.values = gltf_add_floats(writer->builder, values, floats / width, width, GLTF_USE_DATA);
+    return channel;
+}
+
+static size_t morph_count_of(const gltf_builder *builder, int32_t node)
+{
+    const int32_t mesh = gltf_link(gltf_added(builder, "nodes", node), "mesh");
+    const json_t *primitives = json_object_get(gltf_added(builder, "meshes", mesh), "primitives");
+    return json_array_size(json_object_get(json_array_get(primitives, 0), "targets"));
+}
+
+/* FLN_NONE if the track has nothing to drive. A node with a matrix may not be animated, so it
+ * gets the same transform in parts. */
+static int32_t prepare_node(const track_writer *writer, const fln_rig *rig, const fln_track *track)
+{
+    const bool morphs = track->channel == FLN_CHANNEL_MORPH;
+    const int32_t node = (morphs ? writer->targets->morph_nodes : writer->targets->nodes)[track->bone];
+    json_t *entry = gltf_added(writer->builder, "nodes", node);
+    if (!entry || (morphs && morph_count_of(writer->builder, node) != track->width)) {
+        return FLN_NONE;
+    }
+    if (json_object_get(entry, "matrix")) {
+        gltf_set_transform(writer->builder, entry, &rig->rest[track->bone]);
+    }
+    return node;
+}
+
+/* The same motion with keys at 0, at `duration` and only between them. A cubic track's new end
+ * keys have flat tangents. */
+static const fln_track *fitted(arena *memory, const fln_track *track, double duration)
+{
+    const size_t row = rows_per_key(track) * track->width;
+    const size_t value_offset = rows_per_key(track) / 2 * track->width;
+    fln_track *result = ARENA_COPY(memory, track, 1);
+    double *times = ARENA_NEW(memory, double, (size_t)track->key_count + 2);
+    float *values = ARENA_NEW(memory, float, ((size_t)track->key_count + 2) * row);
+    if (memory->failed) {
+        return track;
+    }
+    size_t count = 1;
+    track_sample(track, 0, values + value_offset);
+    for (size_t key = 0; key < track->key_count; key++) {
+        const double time = track->times[key];
+        if (time >= -TIME_SLACK && time <= duration + TIME_SLACK) {
+            count -= count == 1 && time <= TIME_SLACK;
+            times[count] = time;
+            memcpy(values + count++ * row, track->values + key * row, row * sizeof *values);
+        }
+    }
+    if (times[count - 1] < duration - TIME_SLACK) {
+        times[count] = duration;
+        track_sample(track, duration, values + count++ * row + value_offset);
+    }
+    result->key_count = (uint32_t)count;
+    result->times = times;
+    result->values = values;
+    return result;
+}
+
+static void add_track(track_writer *writer, int32_t animation, const fln_track *track, int32_t node)
+{
+    fln_track *own = ARENA_COPY(writer->memory, track, 1);
+    if (!own) {
+        return;
+    }
+    /* A cubic sampler needs two keys. */
+    if (own->key_count == 1 && own->interpolation == FLN_INTERPOLATION_CUBIC) {
+        own->values += own->width;
+        own->interpolation = FLN_INTERPOLATION_LINEAR;
+    }
+    const gltf_channel channel = write_keys(writer, own, node);
+    gltf_add_channel(writer->builder, animation, &channel);
+}
+
+/* An animation has no length but that of its keys, so its first track spans the whole clip. */
+int32_t gltf_add_clip(gltf_builder *builder, const gltf_targets *targets, const fln_clip *clip)
+{
+    SCRATCH_ARENA(scratch, builder->context);
+    track_writer writer = {builder, targets, &scratch};
+    const int32_t animation = gltf_add_animation(builder, clip->name);
+    for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+        const int32_t node = prepare_node(&writer, clip->rig, track);
+        const bool needs_fitting = !writer.timed || track->times[0] < -TIME_SLACK ||
+                                   track->times[track->key_count - 1] > clip->duration + TIME_SLACK;
+        if (node != FLN_NONE) {
+            add_track(&writer, animation,
+                      needs_fitting ? fitted(&scratch, track, clip->duration) : track, node);
+        }
+    }
+    if (!writer.timed && clip->rig->bone_count > 0) {
+        const fln_track still = {.width = 3,
+                                 .key_count = 1,
+                                 .times = &(double){0},
+                                 .values = clip->rig->rest[0].translation};
+        add_track(&writer, animation, fitted(&scratch, &still, clip->duration),
+                  prepare_node(&writer, clip->rig, &still));
+    }
+    builder->failed |= scratch.failed;
+    return animation;
+}
+
+/* What an animation holds before it is patched. */
+typedef struct channel_index {
+    json_t *animation;
+    json_t **channels; /* for each channel of each bone, or NULL */
+    uint32_t *users;   /* for each sampler */
+    size_t sampler_count;
+} channel_index;
+
+static channel_index index_channels(const track_writer *writer, const fln_rig *rig, int32_t animation)
+{
+    channel_index index = {gltf_added(writer->builder, "animations", animation)};
+    const json_t *channels = json_object_get(index.animation, "channels");
+    index.sampler_count = json_array_size(json_object_get(index.animation, "samplers"));
+    index.channels = ARENA_NEW(writer->memory, json_t *, (size_t)rig->bone_count * CHANNEL_COUNT);
+    index.users = ARENA_NEW(writer->memory, uint32_t, index.sampler_count);
+    for (size_t i = json_array_size(channels); !writer->memory->failed && i-- > 0;) {
+        json_t *entry = json_array_get(channels, i);
+        const size_t sampler = (size_t)gltf_link(entry, "sampler");
+        int32_t bone = FLN_NONE;
+        uint32_t channel = 0;
+        if (sampler < index.sampler_count) {
+            index.users[sampler]++;
+        }
+        if (gltf_channel_target(writer->builder->base, entry, &bone, &channel)) {
+            index.channels[(size_t)bone * CHANNEL_COUNT + channel] = entry;
+        }
+    }
+    return index;
+}
+
+/* A sampler that another channel shares is left to that one. */
+static void repoint(gltf_builder *builder, const channel_index *index, json_t *entry,
+                    const gltf_channel *channel)
+{
+    const size_t sampler = (size_t)gltf_link(entry, "sampler");
+    if (sampler < index->sampler_count && index->users[sampler]-- == 1) {
+        json_t *old = json_array_get(json_object_get(index->animation, "samplers"), sampler);
+        builder->failed |= json_object_update_new(old, gltf_sampler(channel)) != 0;
+    } else {
+        const int32_t added = gltf_append(builder, index->animation, "samplers", gltf_sampler(channel));
+        gltf_set(builder, entry, "sampler", json_integer(added));
+    }
+}
+
+void gltf_patch_clip(gltf_builder *builder, const gltf_targets *targets, int32_t animation,
+                     double start, const fln_clip *clip)
+{
+    SCRATCH_ARENA(scratch, builder->context);
+    track_writer writer = {builder, targets, &scratch, start};
+    const channel_index index = index_channels(&writer, clip->rig, animation);
+    for (uint32_t i = 0; i < clip->track_count && !scratch.failed; i++) {
+        const fln_track *track = &clip->tracks[i];
+        const int32_t node = prepare_node(&writer, clip->rig, track);
+        if (node == FLN_NONE) {
+            continue;
+        }
+        const gltf_channel channel = write_keys(&writer, track, node);
+        json_t *entry = index.channels[(size_t)track->bone * CHANNEL_COUNT + track->channel];
+        if (entry) {
+            repoint(builder, &index, entry, &channel);
+        } else {
+            gltf_add_channel(builder, animation, &channel);
+        }
+    }
+    builder->failed |= scratch.failed;
+}
