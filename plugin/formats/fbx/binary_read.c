@@ -180,6 +180,11 @@ bool fbx_read_binary(fbx_tree *tree, fln_error *error)
     if (!take(&input, FBX_HEADER_SIZE, tree->file.size, &header)) {
         return false;
     }
+    if (header.bytes[strlen(FBX_BINARY_MAGIC)] != 0) {
+        return fail(error, FLN_ERROR_FORMAT,
+                    "the binary FBX file has lost its zero bytes, as when it is saved or copied as "
+                    "text; copy or export it again");
+    }
     if (header.bytes[BYTE_ORDER_OFFSET] != 0) {
         return fail(error, FLN_ERROR_UNSUPPORTED,
                     "big-endian FBX files are not supported; export it again");

@@ -156,7 +156,7 @@ bool fbx_graph_read(arena *memory, const char *bytes, size_t size, fbx_graph *gr
     }
     const fbx_node *objects = fbx_child(&graph->tree.root, "Objects");
     const fbx_node *connections = fbx_child(&graph->tree.root, "Connections");
-    if (!objects || !connections) {
+    if (!objects || !connections || (graph->tree.ascii && !connections->has_block)) {
         return fail(error, FLN_ERROR_FORMAT,
                     "the FBX file is cut off before its %s section; copy or export it again",
                     objects ? "Connections" : "Objects");

@@ -52,9 +52,12 @@ static bone_tracks find_tracks(const fln_clip *clip, int32_t bone)
 static fln_transform sample_tracks(const bone_tracks *bone, double time)
 {
     fln_transform transform = bone->rest;
-    for (size_t channel = 0; channel < COUNT_OF(bone->tracks); channel++) {
+    float *const values[] = {[FLN_CHANNEL_TRANSLATION] = transform.translation,
+                             [FLN_CHANNEL_ROTATION] = transform.rotation,
+                             [FLN_CHANNEL_SCALE] = transform.scale};
+    for (size_t channel = 0; channel < COUNT_OF(values); channel++) {
         if (bone->tracks[channel]) {
-            track_apply(bone->tracks[channel], time, &transform);
+            track_sample(bone->tracks[channel], time, values[channel]);
         }
     }
     return transform;

@@ -20,7 +20,7 @@ bool fbx_check_version(uint32_t version, fln_error *error)
 bool fbx_tree_read(arena *memory, const char *bytes, size_t size, fbx_tree *tree, fln_error *error)
 {
     OWN_LOCALE();
-    const size_t compared = size < sizeof FBX_BINARY_MAGIC ? size : sizeof FBX_BINARY_MAGIC;
+    const size_t compared = size < strlen(FBX_BINARY_MAGIC) ? size : strlen(FBX_BINARY_MAGIC);
     *tree = (fbx_tree){.memory = memory, .file = {bytes, size}, .root = {.name = ""}};
     tree->ascii = compared > 0 && memcmp(bytes, FBX_BINARY_MAGIC, compared) != 0;
     return tree->ascii ? fbx_read_ascii(tree, error) : fbx_read_binary(tree, error);
