@@ -11,11 +11,11 @@
 
 #define TOLERANCE_DEGREES 0.002
 #define TOLERANCE_METRES 1e-6
-/* Near gimbal lock the angles race while the bone hardly turns, and it wobbles between frames. */
-#define RACING_RATIO 2.0
+/* Angles that change by less than the first cannot stray from the arc by the second. */
+#define SMALL_STEP_DEGREES 5.0
 #define WOBBLE_DEGREES 0.5
 
-enum { WRITTEN_PARTS = 2, MOST_HALVINGS = 5 };
+enum { WRITTEN_PARTS = 2, PROBES = 3, MOST_HALVINGS = 5 };
 
 typedef struct sample {
     double time;
@@ -132,18 +132,27 @@ static double degrees_between(const converter *bone, const double a[3], const do
     return quat_angle(first, second) * 180 / GLM_PI;
 }
 
+/* Over a turn of a radians, straight angles stray by up to a * a / 8 anywhere, which animators
+ * expect. Near gimbal lock they stray much further, and the bone wobbles between frames. */
 static bool wobbles(converter *bone, const sample *from, const sample *to)
 {
     const double *start = from->values[FBX_ROTATION];
     const double *end = to->values[FBX_ROTATION];
-    const double step = largest_difference(start, end);
-    if (step < WOBBLE_DEGREES || step < RACING_RATIO * degrees_between(bone, start, end)) {
+    if (largest_difference(start, end) < SMALL_STEP_DEGREES) {
         return false;
     }
-    const sample middle = take_sample(bone, from, (from->time + to->time) / 2, true);
-    double straight[3];
-    interpolate(from, to, FBX_ROTATION, middle.time, straight);
-    return degrees_between(bone, straight, middle.values[FBX_ROTATION]) > WOBBLE_DEGREES;
+    const double turn = degrees_between(bone, start, end);
+    const double allowed = fmax(WOBBLE_DEGREES, turn * turn / 4 * GLM_PI / 180);
+    for (int probe = 1; probe <= PROBES; probe++) {
+        const double time = from->time + (to->time - from->time) * probe / (PROBES + 1);
+        const sample baked = take_sample(bone, from, time, false);
+        double straight[3];
+        interpolate(from, to, FBX_ROTATION, time, straight);
+        if (degrees_between(bone, straight, baked.values[FBX_ROTATION]) > allowed) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void advance(converter *bone, sample *last, double time, bool kept, int halvings)
