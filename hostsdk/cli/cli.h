@@ -67,3 +67,6 @@ fln_recipe *session_recipe(session *run, const fln_asset *automatic);
 
 /* Releases `recipe`, and returns it with the JSON `value` at `pointer`. */
 fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value);
+/* The same, with a name that is never taken for JSON. */
+fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
+                              const char *bone);

@@ -82,14 +82,15 @@ fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, 
     return result;
 }
 
-static fln_recipe *with_chain(session *run, fln_recipe *recipe, const char *root)
+fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
+                              const char *bone)
 {
-    json_t *name = json_string(root);
+    json_t *name = json_string(bone);
     char *quoted = json_dumps(name, JSON_ENCODE_ANY);
     if (!quoted) {
-        session_misused(run, "--chain takes a bone's name in UTF-8");
+        session_misused(run, "a bone's name must be in UTF-8");
     }
-    recipe = session_edit(run, recipe, "/chains/-/root", quoted);
+    recipe = session_edit(run, recipe, pointer, quoted);
     free(quoted);
     json_decref(name);
     return recipe;
@@ -112,7 +113,8 @@ fln_recipe *session_recipe(session *run, const fln_asset *automatic)
 {
     fln_recipe *recipe = first_recipe(run, automatic);
     for (int i = 0; recipe && i < arguments_count(run->arguments, "--chain"); i++) {
-        recipe = with_chain(run, recipe, arguments_value(run->arguments, "--chain", i));
+        recipe = session_edit_bone(run, recipe, "/chains/-/root",
+                                   arguments_value(run->arguments, "--chain", i));
     }
     for (int i = 0; recipe && i < arguments_count(run->arguments, "--set"); i++) {
         recipe = with_setting(run, recipe, arguments_value(run->arguments, "--set", i));

@@ -43,5 +43,7 @@ static inline fln_error *error_cleared(fln_error *error)
 extern const fln_asset_api asset_api;
 extern const fln_clip_api clip_api;
 extern const fln_context_api context_api;
+extern const fln_preview_api preview_api;
 extern const fln_recipe_api recipe_api;
+extern const fln_render_api render_api;
 extern const fln_rig_api rig_api;

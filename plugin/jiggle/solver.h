@@ -40,6 +40,10 @@ void solver_rebase(fln_solver *solver, const fln_transform *pose);
 void solver_resolve(fln_solver *solver, double time, const fln_transform *animated,
                     fln_transform *simulated);
 
+/* As the ABI's `debug_shapes`. */
+const fln_debug_shape *solver_debug_shapes(fln_solver *solver, const fln_transform *animated,
+                                           const fln_transform *simulated, uint32_t *count);
+
 /* One for each point of the chain set; for the `vrm` model, the tail that the point's bone aims
  * at. Positions lie along the component's axes but are measured from a bone that the chains hang
  * from, so a loop with root travel comes back to the same values. */

@@ -7,6 +7,7 @@
 #include "recipe/collider_keys.h"
 #include "recipe/effect_keys.h"
 #include "recipe/link_keys.h"
+#include "recipe/preview_keys.h"
 #include "recipe/simulation_keys.h"
 #include "recipe/wind_keys.h"
 
@@ -28,6 +29,7 @@ typedef struct recipe_settings {
     LIST_OF(effect_settings) effects;
     bake_settings bake;
     quality_settings quality;
+    preview_settings preview;
     LIST_OF(clip_override) clips;
 } recipe_settings;
 

@@ -30,6 +30,7 @@ static const parameter rows[] = {
     {ROOT(bake, KIND_OBJECT), .group = &bake_group, .help = "How motion becomes keys."},
     {ROOT(quality, KIND_OBJECT), .group = &quality_group,
      .help = "The limits of the quality report and of `--strict`."},
+    {ROOT(preview, KIND_OBJECT), .group = &preview_group, .help = "How previews look."},
     {ROOT(clips, KIND_OBJECT), .list = true, .group = &override_group,
      .help = "Changes for particular clips, applied in order."},
 };

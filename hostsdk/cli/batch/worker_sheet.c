@@ -10,7 +10,7 @@ static bool draw(worker *self, const fln_baked *baked, uint8_t *pixels)
     const fln_api *api = run->api;
     const fln_clip *clip = api->bake->clip(baked);
     const fln_preview_desc desc = {
-        .size = sizeof desc, .clip = clip, .recipe = self->recipe, .simulated = clip};
+        .size = sizeof desc, .clip = clip, .recipe = self->recipe, .baked = baked};
     const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
     const fln_plane plane = {sizeof plane, 0, "color", pixels,
                              (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};

@@ -3,6 +3,7 @@
 #ifndef FLOUNCE_PREVIEW_H
 #define FLOUNCE_PREVIEW_H
 
+#include "bake.h"
 #include "render.h"
 
 #define FLN_PREVIEW_ID "flounce.preview/1"
@@ -11,18 +12,25 @@ typedef struct fln_preview fln_preview;
 
 typedef struct fln_preview_desc {
     uint32_t size;
-    uint32_t loop;             /* FLN_LOOP_, as for a bake */
-    double fps;                /* likewise */
-    const fln_clip *clip;      /* of the renderer's asset; NULL: its rest pose */
-    const fln_recipe *recipe;  /* NULL: the empty recipe. Overrides for the clip are applied. */
-    const fln_clip *simulated; /* `clip` already baked; NULL: `create` bakes it */
-    double duration;           /* 0: until the clip and the effects have ended */
+    uint32_t flags;           /* none yet */
+    const fln_clip *clip;     /* of the renderer's asset; NULL: its rest pose */
+    const fln_recipe *recipe; /* NULL: the empty recipe. Overrides for the clip are applied. */
+    const fln_baked *baked;   /* `clip` already baked; NULL: `create` bakes it */
+    double duration;          /* 0: until the clip and the effects have ended */
 } fln_preview_desc;
+
+typedef struct fln_preview_info {
+    uint32_t size;
+    uint32_t repeats;          /* 1 if the picture at `duration` is the first one again */
+    double duration;           /* 0 if nothing moves */
+    double fps;                /* the bake's */
+    const fln_clip *simulated; /* NULL with no clip; lives as long as the preview */
+} fln_preview_info;
 
 enum {
     FLN_SHOT_DEBUG = 1,      /* bones, chain radii, colliders, limits, contacts and tip trails */
     FLN_SHOT_COMPARE = 2,    /* the input on the left, the simulated motion on the right */
-    FLN_SHOT_INPUT = 4,      /* the input alone */
+    FLN_SHOT_INPUT = 4,      /* the input alone, which has no effects */
     FLN_SHOT_NO_EFFECTS = 8, /* no particles, and nothing dissolves */
     FLN_SHOT_SHEET = 16      /* the whole duration as a labelled grid; `time` is not used */
 };
@@ -32,7 +40,8 @@ typedef struct fln_shot {
     uint32_t flags;           /* FLN_SHOT_ bits */
     double time;              /* past its end, a clip that loops repeats and another holds */
     const fln_camera *camera; /* NULL: the recipe's, which by default frames the whole clip */
-    /* Bone-local poses in place of the clips', as from a live solver. Either may be NULL. */
+    /* Bone-local poses in place of the clips', as from a live solver. Either may be NULL. Effects
+     * and trails still follow the baked clip. */
     const fln_transform *input_pose;
     const fln_transform *simulated_pose;
 } fln_shot;
@@ -43,13 +52,11 @@ typedef struct fln_preview_api {
                          const fln_progress *progress, fln_preview **preview, fln_error *error);
     void (*release)(fln_preview *preview);
 
-    /* Fills `desc` with what is in force, no field left to a default. Its objects live as long
-     * as the preview. `loop` is FLN_LOOP_ON if the picture at `duration` repeats the first. */
-    fln_status (*describe)(const fln_preview *preview, fln_preview_desc *desc, fln_error *error);
+    fln_status (*describe)(const fln_preview *preview, fln_preview_info *info, fln_error *error);
 
     /* The recipe's camera at `time`, for a view of that width over height. Each side of a
      * comparison is a view of its own. */
-    fln_status (*camera)(const fln_preview *preview, double time, double aspect, fln_camera *camera,
+    fln_status (*camera)(fln_preview *preview, double time, double aspect, fln_camera *camera,
                          fln_error *error);
 
     /* The same shot always gives the same pixels. Going back in time plays the effects again

@@ -46,7 +46,7 @@ typedef struct fln_image {
     uint32_t size;
     uint32_t width;
     uint32_t height;
-    uint32_t samples; /* a pixel: 1, 2, 4, 8 or 16; 0: the recipe's. 4 suits a live view. */
+    uint32_t samples; /* in a pixel, up to 16; 0: the recipe's. 5 suits a live view. */
     const fln_plane *planes;
     uint32_t plane_count;
     uint32_t flags; /* none yet */

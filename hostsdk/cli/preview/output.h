@@ -1,0 +1,34 @@
+/* Where a preview's frames go: a still, numbered stills or a film. */
+#pragma once
+
+#include "cli/cli.h"
+#include "media/media.h"
+
+typedef enum output_format { OUTPUT_PNG, OUTPUT_EXR, OUTPUT_GIF, OUTPUT_MP4 } output_format;
+
+enum { MOST_OUTPUT_PLANES = 7 };
+
+/* Start one zeroed, and close it even after a failure. */
+typedef struct frame_output {
+    session *run;
+    const char *path;
+    output_format format;
+    bool is_numbered;
+    media_film *film;
+    fln_plane planes[MOST_OUTPUT_PLANES];
+    fln_image image; /* what to draw into */
+} frame_output;
+
+/* Checks the name that -o gives. */
+bool output_choose(session *run, frame_output *output);
+
+static inline bool output_is_film(const frame_output *output)
+{
+    return output->format == OUTPUT_GIF || output->format == OUTPUT_MP4;
+}
+
+bool output_open(frame_output *output, uint32_t width, uint32_t height, double fps);
+/* Takes what was drawn into `image`. */
+bool output_add(frame_output *output, uint32_t frame);
+bool output_finish(frame_output *output);
+void output_close(frame_output *output);

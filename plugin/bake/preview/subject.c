@@ -1,0 +1,250 @@
+#include "bake/preview/subject.h"
+
+#include "model/skin.h"
+#include "model/transform.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DIRECTIONS = 14,
+    MOMENTS_PER_SECOND = 15,
+    MOST_POINTS = 60000,
+    LEAST_MOMENTS = 8,
+    EFFECT_MOMENTS = 12,
+    POINTS_PER_EFFECT = 500,
+    STRAYS_ONE_IN = 60
+};
+
+/* The vertices of a mesh that stick out the most around each of its joints. */
+typedef struct landmarks {
+    mesh_pose pose;
+    uint32_t count;
+    uint32_t *vertices;
+} landmarks;
+
+typedef struct extreme {
+    float distance;
+    uint32_t vertex_plus_one;
+} extreme;
+
+static uint32_t strongest_joint(const fln_mesh *mesh, size_t vertex)
+{
+    const size_t first = vertex * mesh->influence_count;
+    size_t best = first;
+    for (size_t index = first; index < first + mesh->influence_count; index++) {
+        best = mesh->weights[index] > mesh->weights[best] ? index : best;
+    }
+    return mesh->joints[best];
+}
+
+static void offer_vertex(const fln_mesh *mesh, uint32_t vertex, extreme *extremes)
+{
+    const float *p = mesh->positions + 3 * (size_t)vertex;
+    const float along[] = {p[0],
+                           p[1],
+                           p[2],
+                           p[0] + p[1] + p[2],
+                           p[0] + p[1] - p[2],
+                           p[0] - p[1] + p[2],
+                           p[0] - p[1] - p[2]};
+    extreme *own = extremes + (mesh->joint_count ? strongest_joint(mesh, vertex) * DIRECTIONS : 0);
+    for (int way = 0; way < DIRECTIONS; way++) {
+        const float distance = way % 2 ? -along[way / 2] : along[way / 2];
+        if (own[way].vertex_plus_one == 0 || distance > own[way].distance) {
+            own[way] = (extreme){distance, vertex + 1};
+        }
+    }
+}
+
+static landmarks find_landmarks(arena *scratch, const fln_mesh *mesh)
+{
+    const size_t most = (size_t)(mesh->joint_count ? mesh->joint_count : 1) * DIRECTIONS;
+    landmarks found = {mesh_pose_create(scratch, mesh), 0, ARENA_NEW(scratch, uint32_t, most)};
+    extreme *extremes = ARENA_NEW(scratch, extreme, most);
+    bool *is_waiting = ARENA_NEW(scratch, bool, mesh->vertex_count);
+    if (scratch->failed) {
+        return found;
+    }
+    /* Meshes may share an array of vertices, so only those of its own triangles count. */
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
+        if (!is_waiting[mesh->indices[corner]]) {
+            is_waiting[mesh->indices[corner]] = true;
+            offer_vertex(mesh, mesh->indices[corner], extremes);
+        }
+    }
+    for (size_t index = 0; index < most; index++) {
+        const uint32_t vertex = extremes[index].vertex_plus_one - 1;
+        if (extremes[index].vertex_plus_one > 0 && is_waiting[vertex]) {
+            is_waiting[vertex] = false;
+            found.vertices[found.count++] = vertex;
+        }
+    }
+    return found;
+}
+
+static void bounds_of(const subject *found, vec3 least, vec3 most)
+{
+    glm_vec3_fill(least, found->point_count ? FLT_MAX : -0.5F);
+    glm_vec3_fill(most, found->point_count ? -FLT_MAX : 0.5F);
+    for (size_t index = 0; index < found->point_count; index++) {
+        glm_vec3_minv(least, found->points[index], least);
+        glm_vec3_maxv(most, found->points[index], most);
+    }
+}
+
+/* Takes the `count` points that were written after the last one, but for any that are not finite.
+ */
+static void keep_points(subject *found, size_t count, const float origin[3])
+{
+    float(*next)[3] = found->points + found->point_count;
+    for (; count > 0; count--, next++) {
+        if (fabsf((*next)[0]) + fabsf((*next)[1]) + fabsf((*next)[2]) < 1e12F) {
+            found->lowest = glm_min(found->lowest, (*next)[1]);
+            for (int axis = 0; axis < 3; axis++) {
+                found->points[found->point_count][axis] = (*next)[axis] - origin[axis];
+            }
+            found->point_count++;
+        }
+    }
+}
+
+static void add_moment(const cast *players, landmarks *meshes, const fln_clip *clip, double time,
+                       subject *found)
+{
+    const fln_asset *asset = players->asset;
+    cast_pose(players, players->simulated, time);
+    vec3 origin = {0};
+    if (found->anchor != FLN_NONE) {
+        glm_vec3_copy(players->bones[found->anchor].columns[3], origin);
+    }
+    if (clip != players->simulated) {
+        cast_pose(players, clip, time);
+    }
+    for (landmarks *mesh = meshes; mesh < meshes + asset->mesh_count; mesh++) {
+        mesh_pose_set(&mesh->pose, players->bones, clip, cast_clip_time(players, time));
+        skin_vertices(asset->base.context, &mesh->pose, mesh->vertices, mesh->count,
+                      found->points[found->point_count], NULL);
+        keep_points(found, mesh->count, origin);
+    }
+    for (uint32_t bone = 0; asset->mesh_count == 0 && bone < asset->rig->bone_count; bone++) {
+        glm_vec3_copy(players->bones[bone].columns[3], found->points[found->point_count]);
+        keep_points(found, 1, origin);
+    }
+}
+
+static bool survey_character(arena *memory, const cast *players, double duration, subject *found)
+{
+    const fln_asset *asset = players->asset;
+    SCRATCH_ARENA(scratch, memory->context);
+    landmarks *meshes = ARENA_NEW(&scratch, landmarks, asset->mesh_count);
+    size_t per_moment = asset->mesh_count == 0 ? asset->rig->bone_count : 1;
+    for (uint32_t index = 0; !scratch.failed && index < asset->mesh_count; index++) {
+        meshes[index] = find_landmarks(&scratch, &asset->meshes[index]);
+        per_moment += meshes[index].count;
+    }
+    const double span = players->input ? fmin(duration, players->input->duration) : 0;
+    const double affordable = fmax(MOST_POINTS / (double)(per_moment + 1), LEAST_MOMENTS);
+    const uint32_t steps =
+        span > 0 ? (uint32_t)fmin(span * MOMENTS_PER_SECOND + LEAST_MOMENTS, affordable) : 0;
+    found->points = arena_allocate(memory, per_moment * (steps + 1) * 2, sizeof found->points[0]);
+    if (scratch.failed || !found->points) {
+        return false;
+    }
+    for (uint32_t step = 0; step <= steps; step++) {
+        const double time = step ? span * step / steps : 0;
+        add_moment(players, meshes, players->simulated, time, found);
+        if (step == 0) {
+            vec3 least;
+            vec3 most;
+            bounds_of(found, least, most);
+            found->is_long =
+                most[2] - least[2] > 1.2F * glm_max(most[1] - least[1], most[0] - least[0]);
+        }
+        if (step % 2 == 0 && players->input != players->simulated) {
+            add_moment(players, meshes, players->input, time, found);
+        }
+    }
+    return true;
+}
+
+static int compare_floats(const void *first, const void *second)
+{
+    const float a = *(const float *)first;
+    const float b = *(const float *)second;
+    return (a > b) - (a < b);
+}
+
+/* A few far particles must not make all the others small. */
+static void pull_in_strays(subject *found, float *sorted)
+{
+    const size_t count = found->point_count;
+    for (int axis = 0; count > 0 && axis < 3; axis++) {
+        for (size_t index = 0; index < count; index++) {
+            sorted[index] = found->points[index][axis];
+        }
+        qsort(sorted, count, sizeof sorted[0], compare_floats);
+        const float least = sorted[count / STRAYS_ONE_IN];
+        const float most = sorted[count - 1 - count / STRAYS_ONE_IN];
+        for (size_t index = 0; index < count; index++) {
+            found->points[index][axis] = glm_clamp(found->points[index][axis], least, most);
+        }
+    }
+}
+
+/* Each chosen particle gives two opposite corners of its box. */
+static void add_particles(const fln_instances *arrays, subject *found)
+{
+    static const float origin[3] = {0};
+    const size_t stride = arrays->count / POINTS_PER_EFFECT + 1;
+    for (size_t index = 0; index < arrays->count; index += stride) {
+        for (int axis = 0; axis < 3; axis++) {
+            const float place = arrays->positions[3 * index + axis];
+            found->points[found->point_count][axis] = place - arrays->sizes[index] / 2;
+            found->points[found->point_count + 1][axis] = place + arrays->sizes[index] / 2;
+        }
+        keep_points(found, 2, origin);
+    }
+}
+
+static bool survey_effects(arena *memory, effects *shown, double duration,
+                           const fln_progress *progress, subject *found, fln_error *error)
+{
+    const size_t most = (size_t)shown->count * EFFECT_MOMENTS * POINTS_PER_EFFECT * 2;
+    SCRATCH_ARENA(scratch, memory->context);
+    float *sorted = ARENA_NEW(&scratch, float, most);
+    found->points = arena_allocate(memory, most, sizeof found->points[0]);
+    if (!sorted || !found->points) {
+        return fail_memory(error);
+    }
+    for (int moment = 0; moment < EFFECT_MOMENTS; moment++) {
+        if (!effects_seek(shown, duration * moment / (EFFECT_MOMENTS - 1), progress, error)) {
+            return false;
+        }
+        for (uint32_t effect = 0; effect < shown->count; effect++) {
+            add_particles(&shown->sets[effect].arrays, found);
+        }
+    }
+    pull_in_strays(found, sorted);
+    return true;
+}
+
+bool subject_survey(arena *memory, const cast *players, effects *shown, double duration,
+                    const fln_progress *progress, subject *found, fln_error *error)
+{
+    found->lowest = FLT_MAX;
+    if (players->asset ? !survey_character(memory, players, duration, found) && !fail_memory(error)
+                       : !survey_effects(memory, shown, duration, progress, found, error)) {
+        return false;
+    }
+    vec3 least;
+    vec3 most;
+    bounds_of(found, least, most);
+    glm_vec3_center(least, most, found->center);
+    found->reach = glm_vec3_distance(least, most) * 0.4F;
+    found->reach =
+        found->reach > glm_vec3_norm(found->center) * 1e-5F + 1e-9F ? found->reach : 0.5F;
+    found->lowest = players->asset && found->point_count > 0 ? found->lowest : least[1];
+    return true;
+}

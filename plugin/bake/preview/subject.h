@@ -1,0 +1,20 @@
+/* Where the subject of a preview is, over its whole duration. */
+#pragma once
+
+#include "bake/preview/cast.h"
+#include "bake/preview/effects.h"
+
+typedef struct subject {
+    int32_t anchor; /* the bone that the camera follows, or FLN_NONE */
+    /* Enough points to outline it, from the anchor if there is one. */
+    size_t point_count;
+    float (*points)[3];
+    float center[3]; /* likewise */
+    float reach;     /* about its radius */
+    float lowest;    /* in the world */
+    bool is_long;    /* from front to back, like a four-legged animal */
+} subject;
+
+/* Surveys the character, or without one the effects. `found->anchor` must be set. */
+bool subject_survey(arena *memory, const cast *players, effects *shown, double duration,
+                    const fln_progress *progress, subject *found, fln_error *error);

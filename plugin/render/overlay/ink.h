@@ -1,0 +1,13 @@
+/* Smooth lines on the finished picture. */
+#pragma once
+
+#include "render/scene.h"
+
+typedef struct ink {
+    uint8_t color[3]; /* sRGB */
+    float opacity;
+    float width; /* in pixels */
+} ink;
+
+/* The ends are round, and may lie anywhere. Does nothing if the target has no "color". */
+void ink_line(const render_target *target, ink pen, const float from[2], const float to[2]);

@@ -1,0 +1,28 @@
+/* The deferred renderer: visibility first, then each pixel is shaded once for each thing in it. */
+#pragma once
+
+#include "render/frame.h"
+
+struct fln_renderer {
+    object base;
+    const fln_asset *asset; /* may be NULL */
+    geometry shapes;
+    bins sorted;
+    depth_map shadows;
+    occlusion_map occlusion;
+    bloom glow;
+    /* One of each for each thread. */
+    room tile_room;
+    room layer_room;
+    /* For the ABI, which must copy what a host passes. */
+    const fln_recipe *default_recipe;
+    fln_transform *pose;
+    matrix *bones;
+    room set_room;
+};
+
+fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, image_decoder decode,
+                              fln_error *error);
+
+bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const render_target *target,
+                   const fln_progress *progress, fln_error *error);

@@ -1,0 +1,26 @@
+/* The lights, the ground and the backdrop of one frame. Colours are linear. */
+#pragma once
+
+#include "render/scene.h"
+#include "render/view.h"
+
+typedef struct studio {
+    const preview_settings *look;
+    float toward_sun[3];
+    float sun_color[3];
+    float toward_sky[3]; /* where the soft light is brightest */
+    float sky_color[3];
+    float bounce_color[3];
+    float toward_rim[3];
+    float rim_color[3];
+    bool has_ground;
+    float ground[3];     /* its nearness on screen, as a plane; zero if it has none */
+    float focus[3];      /* from the eye */
+    float reach;         /* about the subject's radius */
+    float distance;      /* from the eye to its target */
+    float grid_density;  /* lines a metre */
+    float grid_phase[2]; /* of X and Z at the eye, in lines */
+    float exposure;      /* as a factor */
+} studio;
+
+void studio_arrange(const render_scene *scene, const view *camera, studio *set);
