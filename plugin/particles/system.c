@@ -103,6 +103,11 @@ double particles_end_time(const particle_system *system)
     return fmin(end, LIMIT_DURATION_SECONDS);
 }
 
+uint32_t particles_born_by(const particle_system *system, uint32_t effect, double time)
+{
+    return schedule_born_by(&system->effects[effect].births, ticks_from_seconds(time));
+}
+
 uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time)
 {
     const particle_range range =
@@ -133,11 +138,6 @@ void particles_advance(particle_system *system, double time)
     for (uint32_t i = 0; i < system->effect_count; i++) {
         particles_advance_effect(system, i, time);
     }
-}
-
-double particles_time(const particle_system *system, uint32_t effect)
-{
-    return seconds_from_ticks(system->effects[effect].now);
 }
 
 uint32_t particles_count_living(particle_system *system, uint32_t effect)

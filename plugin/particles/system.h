@@ -51,7 +51,8 @@ uint32_t particles_effect_count(const particle_system *system);
 const effect_summary *particles_effect(const particle_system *system, uint32_t effect);
 /* When the last particle dies; one that lives for ever is given a few seconds. */
 double particles_end_time(const particle_system *system);
-/* At most this many are alive at `time`. Nothing is played to find out. */
+/* How many are born by `time`, and at most how many are alive then. Nothing is played. */
+uint32_t particles_born_by(const particle_system *system, uint32_t effect, double time);
 uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time);
 
 /* Goes back to before time 0, when nothing is born. */
@@ -61,8 +62,6 @@ void particles_reset(particle_system *system);
  * `time` plays again from its start. */
 void particles_advance(particle_system *system, double time);
 void particles_advance_effect(particle_system *system, uint32_t effect, double time);
-/* The time that an effect is at. */
-double particles_time(const particle_system *system, uint32_t effect);
 
 uint32_t particles_count_living(particle_system *system, uint32_t effect);
 /* Fills the wanted arrays with the living. Room for the effect's capacity is always enough. */

@@ -1,0 +1,162 @@
+#include "bake/effects/export.h"
+
+#include "bake/effects/repeat.h"
+#include "base/bounds.h"
+#include "base/context.h"
+#include "base/files.h"
+#include "formats/caches/names.h"
+
+#include <math.h>
+
+enum { DEFAULT_FPS = 30 };
+
+/* In frames. A clip's length comes from floats, and may fall just short of its last frame. */
+#define FRAME_SLACK 1e-3
+
+static void play(void *system, uint32_t effect, double time)
+{
+    particles_advance_effect(system, effect, time);
+}
+
+static uint32_t count_living(void *system, uint32_t effect)
+{
+    return particles_count_living(system, effect);
+}
+
+static void read_living(void *system, uint32_t effect, particle_arrays *arrays)
+{
+    particles_read(system, effect, arrays);
+}
+
+static void read_births(void *system, uint32_t effect, double time, particle_arrays *arrays)
+{
+    particles_read_births(system, effect, time, arrays);
+}
+
+static bool check_options(const fln_cache_desc *options, fln_error *error)
+{
+    if (options->content > FLN_CACHE_FIELD) {
+        return fail(error, FLN_ERROR_ARGUMENT, "fln_cache_desc: %u is not a content", options->content);
+    }
+    const bool within = options->seconds >= 0 && options->seconds <= LIMIT_DURATION_SECONDS &&
+                        options->fps >= 0 && options->fps <= LIMIT_FPS &&
+                        options->side <= LIMIT_MAP_SIDE;
+    return within || fail(error, FLN_ERROR_ARGUMENT,
+                          "a particle cache takes up to %g seconds, %g frames a second and maps of "
+                          "%u pixels a side",
+                          LIMIT_DURATION_SECONDS, LIMIT_FPS, LIMIT_MAP_SIDE);
+}
+
+static bool check_has_effects(const fln_recipe *recipe, bool needs_dissolve, fln_error *error)
+{
+    for (uint32_t i = 0; i < recipe->settings.effects.count; i++) {
+        if (!needs_dissolve || recipe->settings.effects.items[i].type == EFFECT_DISSOLVE) {
+            return true;
+        }
+    }
+    return recipe_fail(recipe, &recipe->settings.place, "effects", error,
+                       "there is no %s to write; add one, such as {\"type\": \"%s\"}",
+                       needs_dissolve ? "dissolve" : "effect", needs_dissolve ? "dissolve" : "confetti");
+}
+
+/* All that can be refused from the recipe alone. `format` is set only for particles. */
+static bool check_request(const fln_recipe *recipe, const fln_cache_desc *options, const char *path,
+                          const cache_format **format, fln_error *error)
+{
+    uint32_t count = 0;
+    if (!check_options(options, error) || !particles_check_recipe(recipe, &count, error) ||
+        !check_has_effects(recipe, options->content != FLN_CACHE_PARTICLES, error)) {
+        return false;
+    }
+    if (options->content == FLN_CACHE_PARTICLES) {
+        *format = cache_format_for(path, count, error);
+        return *format;
+    }
+    const bool maps = options->content == FLN_CACHE_MAPS;
+    if (maps && !path_has_extension(path, ".exr")) {
+        return fail(error, FLN_ERROR_UNSUPPORTED, "%s: maps are written as NAME_####.exr", path);
+    }
+    return path_check_numbering(path, maps, maps ? "a map" : "a field", error);
+}
+
+static bool plan_frames(cache_job *job, const fln_particles *player, arena *memory, fln_error *error)
+{
+    const fln_cache_desc *options = job->options;
+    const double own_fps = player->clip && player->clip->fps > 0 ? player->clip->fps : DEFAULT_FPS;
+    const double seconds = options->seconds > 0 ? options->seconds : player_default_seconds(player);
+    job->fps = options->fps > 0 ? options->fps : fmin(own_fps, LIMIT_FPS);
+    job->frame_count = (uint32_t)(seconds * job->fps + FRAME_SLACK) + 1;
+    job->effect_count = particles_effect_count(player->system);
+    effect_summary *effects = ARENA_NEW(memory, effect_summary, job->effect_count);
+    if (!effects) {
+        return fail_memory(error);
+    }
+    for (uint32_t i = 0; i < job->effect_count; i++) {
+        effects[i] = *particles_effect(player->system, i);
+        job->particle_count +=
+            particles_born_by(player->system, i, cache_time(job, job->frame_count - 1));
+        for (uint32_t frame = 0; frame < job->frame_count; frame++) {
+            job->most_samples += particles_most_alive(player->system, i, cache_time(job, frame));
+        }
+    }
+    job->effects = effects;
+    return true;
+}
+
+static bool write_with_character(cache_job *job, const fln_particles *player, fln_error *error)
+{
+    const fln_clip *repeated = NULL;
+    const double seconds = cache_time(job, job->frame_count - 1);
+    job->character = player->asset;
+    job->motion = (baked_clip){player->clip, player->simulated};
+    if (player->period > 0 && (seconds - player->clip->duration) * job->fps > FRAME_SLACK) {
+        repeated = clip_repeat(player->clip, player->period, seconds, error);
+        if (!repeated) {
+            return false;
+        }
+        job->motion = (baked_clip){repeated, repeated};
+    }
+    const bool written = cache_write_gltf(job, error);
+    object_release(repeated);
+    return written;
+}
+
+static bool write_content(cache_job *job, fln_particles *player, const cache_format *format,
+                          fln_error *error)
+{
+    if (!format) {
+        return job->options->content == FLN_CACHE_MAPS ? export_dissolve_maps(job, player, error)
+                                                       : export_dissolve_field(job, player, error);
+    }
+    if (job->particle_count == 0) {
+        context_warn(job->context, "%s: no particle is born in the first %g s", player->recipe->name,
+                     cache_time(job, job->frame_count - 1));
+    }
+    if (format->write == cache_write_gltf && player->asset && !(job->options->flags & FLN_CACHE_ALONE)) {
+        return write_with_character(job, player, error);
+    }
+    return format->write(job, error);
+}
+
+bool effects_export(const fln_particles_desc *desc, const fln_cache_desc *options, const char *path,
+                    const fln_progress *progress, fln_error *error)
+{
+    const fln_recipe *recipe = recipe_for_clip(desc->recipe, desc->clip ? desc->clip->name : NULL, error);
+    const cache_format *format = NULL;
+    const bool accepted = recipe && check_request(recipe, options, path, &format, error);
+    object_release(recipe);
+    fln_particles *player = accepted ? player_from_desc(desc, progress, error) : NULL;
+    if (!player) {
+        return false;
+    }
+    SCRATCH_ARENA(scratch, desc->recipe->base.context);
+    cache_job job = {.context = player->base.context,
+                     .path = path,
+                     .options = options,
+                     .progress = progress,
+                     .source = {player->system, play, count_living, read_living, read_births}};
+    const bool written =
+        plan_frames(&job, player, &scratch, error) && write_content(&job, player, format, error);
+    object_release(player);
+    return written;
+}

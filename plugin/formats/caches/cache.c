@@ -1,0 +1,116 @@
+#include "formats/caches/cache.h"
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "formats/caches/names.h"
+
+#define JOINTS "one joint is spent on each"
+#define FLOAT_IDS "its reader keeps ids as floats"
+
+static const cache_format formats[] = {
+    {".ply", LIMIT_PARTICLES, "", true, cache_write_ply},
+    {".usda", LIMIT_PARTICLES, "", false, cache_write_usd},
+    {".glb", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
+    {".gltf", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
+    {".exr", LIMIT_TEXTURE_PARTICLES, "the mesh holds a shape for each", false, cache_write_textures},
+    {".pcache", LIMIT_ENGINE_PARTICLES, "Unity keeps them in a texture", false, cache_write_pcache},
+    {".hjson", LIMIT_ENGINE_PARTICLES, FLOAT_IDS, false, cache_write_hjson},
+};
+
+static bool check_format(const cache_format *format, const char *path, uint32_t particle_count,
+                         fln_error *error)
+{
+    if (particle_count > format->most_particles) {
+        return fail(error, FLN_ERROR_LIMIT,
+                    "%s: %u particles are past the limit of %u for %s, as %s; lower `count`, or "
+                    "write .usda or a .ply sequence",
+                    path, particle_count, format->most_particles, format->extension,
+                    format->limit_cause);
+    }
+    return path_check_numbering(path, format->is_sequence, format->extension, error);
+}
+
+const cache_format *cache_format_for(const char *path, uint32_t particle_count, fln_error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (path_has_extension(path, formats[i].extension)) {
+            return check_format(&formats[i], path, particle_count, error) ? &formats[i] : NULL;
+        }
+    }
+    fail(error, FLN_ERROR_UNSUPPORTED,
+         "%s: particles are written as NAME_####.ply, .usda, .glb, .gltf, .exr (animation "
+         "textures), .pcache or .hjson",
+         path);
+    return NULL;
+}
+
+bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,
+                         fln_error *error)
+{
+    return samples <= limit ||
+           fail(error, FLN_ERROR_LIMIT,
+                "%s: %u particles over %u frames make %llu samples, past the limit of %llu for %s; "
+                "lower `count`, the seconds or the frame rate, or write .usda or a .ply sequence",
+                job->path, job->particle_count, job->frame_count, (unsigned long long)samples,
+                (unsigned long long)limit, what);
+}
+
+double cache_time(const cache_job *job, uint32_t frame)
+{
+    return frame / job->fps;
+}
+
+bool cache_report(const cache_job *job, uint32_t pass, uint32_t passes, uint32_t frame,
+                  fln_error *error)
+{
+    const double fraction = (pass + (double)frame / job->frame_count) / passes;
+    return progress_report(job->progress, "writing particles", fraction, error);
+}
+
+bool cache_allocate(const cache_job *job, arena *memory, uint32_t wanted, particle_arrays *arrays,
+                    fln_error *error)
+{
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < job->effect_count; i++) {
+        most = job->effects[i].capacity > most ? job->effects[i].capacity : most;
+    }
+    return particle_arrays_allocate(memory, most, wanted, arrays, error);
+}
+
+uint32_t cache_play_all(const cache_job *job, uint32_t frame)
+{
+    uint32_t living = 0;
+    for (uint32_t i = 0; i < job->effect_count; i++) {
+        job->source.play(job->source.user, i, cache_time(job, frame));
+        living += job->source.count_living(job->source.user, i);
+    }
+    return living;
+}
+
+void cache_read_frame(const cache_job *job, uint32_t effect, uint32_t frame,
+                      particle_arrays *arrays)
+{
+    job->source.play(job->source.user, effect, cache_time(job, frame));
+    job->source.read(job->source.user, effect, arrays);
+}
+
+bool cache_store_image(const cache_job *job, const char *path, uint32_t width, uint32_t height,
+                       uint32_t bits, const float *pixels, fln_error *error)
+{
+    if (!path) {
+        return fail_memory(error);
+    }
+    if (!job->options->store_image) {
+        return fail(error, FLN_ERROR_ARGUMENT,
+                    "%s: this format is made of pictures, which the host stores; set `store_image`",
+                    job->path);
+    }
+    const fln_data_image picture = {sizeof picture, width, height, bits, path, pixels};
+    fln_error told = {0};
+    const fln_status status = job->options->store_image(job->options->user, &picture, &told);
+    told.message[sizeof told.message - 1] = '\0';
+    if (status != FLN_OK && !told.message[0]) {
+        return fail(error, status, "%s: the host could not store this picture", path);
+    }
+    return status == FLN_OK || fail(error, status, "%s", told.message);
+}

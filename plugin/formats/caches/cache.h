@@ -1,0 +1,72 @@
+/* What a particle cache is written from, and the formats. */
+#pragma once
+
+#include "formats/gltf_write.h"
+#include "model/effect.h"
+
+#include <flounce/particles.h>
+
+/* The particle engine, which this layer cannot include. Effects play apart from each other, so a
+ * format that keeps attributes apart plays one again for each, and stores nothing between. */
+typedef struct cache_source {
+    void *user;
+    void (*play)(void *user, uint32_t effect, double time);
+    uint32_t (*count_living)(void *user, uint32_t effect);
+    void (*read)(void *user, uint32_t effect, particle_arrays *arrays);
+    void (*read_births)(void *user, uint32_t effect, double time, particle_arrays *arrays);
+} cache_source;
+
+typedef struct cache_job {
+    fln_context *context;
+    const char *path;
+    const fln_cache_desc *options;
+    const fln_progress *progress;
+    double fps;
+    uint32_t frame_count;
+    uint32_t effect_count;
+    const effect_summary *effects;
+    uint32_t particle_count; /* born by the last frame */
+    uint64_t most_samples; /* the living, summed over frames, are no more than this */
+    cache_source source;
+    const fln_asset *character; /* to add glTF particles to; may be NULL */
+    baked_clip motion;          /* its clip, if `whole` is not NULL */
+} cache_job;
+
+typedef struct cache_format {
+    const char *extension;
+    uint32_t most_particles;
+    const char *limit_cause;
+    bool is_sequence; /* a file for each frame */
+    bool (*write)(const cache_job *job, fln_error *error);
+} cache_format;
+
+/* The format for `path`, if it takes that many particles. */
+const cache_format *cache_format_for(const char *path, uint32_t particle_count, fln_error *error);
+
+bool cache_write_ply(const cache_job *job, fln_error *error);
+bool cache_write_usd(const cache_job *job, fln_error *error);
+bool cache_write_gltf(const cache_job *job, fln_error *error);
+bool cache_write_textures(const cache_job *job, fln_error *error);
+bool cache_write_pcache(const cache_job *job, fln_error *error);
+bool cache_write_hjson(const cache_job *job, fln_error *error);
+
+/* Refuses a job with more than `limit` samples, where one is a particle in a frame. */
+bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,
+                         fln_error *error);
+
+double cache_time(const cache_job *job, uint32_t frame);
+/* Reports that `frame` has been reached, in one of `passes` over all frames. */
+bool cache_report(const cache_job *job, uint32_t pass, uint32_t passes, uint32_t frame,
+                  fln_error *error);
+
+/* Room for the living of any one effect. */
+bool cache_allocate(const cache_job *job, arena *memory, uint32_t wanted, particle_arrays *arrays,
+                    fln_error *error);
+/* Plays every effect to the frame, and counts the living. */
+uint32_t cache_play_all(const cache_job *job, uint32_t frame);
+void cache_read_frame(const cache_job *job, uint32_t effect, uint32_t frame,
+                      particle_arrays *arrays);
+
+/* Hands a picture to the host. A NULL `path` counts as out of memory. */
+bool cache_store_image(const cache_job *job, const char *path, uint32_t width, uint32_t height,
+                       uint32_t bits, const float *pixels, fln_error *error);
