@@ -36,7 +36,8 @@ static void read_births(void *system, uint32_t effect, double time, particle_arr
 static bool check_options(const fln_cache_desc *options, fln_error *error)
 {
     if (options->content > FLN_CACHE_FIELD) {
-        return fail(error, FLN_ERROR_ARGUMENT, "fln_cache_desc: %u is not a content", options->content);
+        return fail(error, FLN_ERROR_ARGUMENT, "fln_cache_desc: %u is not a content",
+                    options->content);
     }
     const bool within = options->seconds >= 0 && options->seconds <= LIMIT_DURATION_SECONDS &&
                         options->fps >= 0 && options->fps <= LIMIT_FPS &&
@@ -56,7 +57,8 @@ static bool check_has_effects(const fln_recipe *recipe, bool needs_dissolve, fln
     }
     return recipe_fail(recipe, &recipe->settings.place, "effects", error,
                        "there is no %s to write; add one, such as {\"type\": \"%s\"}",
-                       needs_dissolve ? "dissolve" : "effect", needs_dissolve ? "dissolve" : "confetti");
+                       needs_dissolve ? "dissolve" : "effect",
+                       needs_dissolve ? "dissolve" : "confetti");
 }
 
 /* All that can be refused from the recipe alone. `format` is set only for particles. */
@@ -79,7 +81,8 @@ static bool check_request(const fln_recipe *recipe, const fln_cache_desc *option
     return path_check_numbering(path, maps, maps ? "a map" : "a field", error);
 }
 
-static bool plan_frames(cache_job *job, const fln_particles *player, arena *memory, fln_error *error)
+static bool plan_frames(cache_job *job, const fln_particles *player, arena *memory,
+                        fln_error *error)
 {
     const fln_cache_desc *options = job->options;
     const double own_fps = player->clip && player->clip->fps > 0 ? player->clip->fps : DEFAULT_FPS;
@@ -129,19 +132,29 @@ static bool write_content(cache_job *job, fln_particles *player, const cache_for
                                                        : export_dissolve_field(job, player, error);
     }
     if (job->particle_count == 0) {
-        context_warn(job->context, "%s: no particle is born in the first %g s", player->recipe->name,
-                     cache_time(job, job->frame_count - 1));
+        context_warn(job->context, "%s: no particle is born in the first %g s",
+                     player->recipe->name, cache_time(job, job->frame_count - 1));
     }
-    if (format->write == cache_write_gltf && player->asset && !(job->options->flags & FLN_CACHE_ALONE)) {
+    if (format->write == cache_write_gltf && player->asset &&
+        !(job->options->flags & FLN_CACHE_ALONE)) {
         return write_with_character(job, player, error);
     }
     return format->write(job, error);
 }
 
+static const fln_recipe *recipe_in_force(const fln_particles_desc *desc, fln_error *error)
+{
+    if (desc->clip) {
+        return recipe_for_clip(desc->recipe, desc->clip->name, error);
+    }
+    object_retain(desc->recipe);
+    return desc->recipe;
+}
+
 bool effects_export(const fln_particles_desc *desc, const fln_cache_desc *options, const char *path,
                     const fln_progress *progress, fln_error *error)
 {
-    const fln_recipe *recipe = recipe_for_clip(desc->recipe, desc->clip ? desc->clip->name : NULL, error);
+    const fln_recipe *recipe = recipe_in_force(desc, error);
     const cache_format *format = NULL;
     const bool accepted = recipe && check_request(recipe, options, path, &format, error);
     object_release(recipe);

@@ -34,7 +34,8 @@ static bool for_each_dissolve(const cache_job *cache, fln_particles *player,
     for (uint32_t i = 0; i < cache->effect_count; i++) {
         SCRATCH_ARENA(scratch, cache->context);
         const char *name = effect_identifier(&scratch, cache->effects, cache->effect_count, i);
-        const char *path = dissolves > 1 ? path_with_label(&scratch, cache->path, name, NULL) : cache->path;
+        const char *path =
+            dissolves > 1 ? path_with_label(&scratch, cache->path, name, NULL) : cache->path;
         const dissolve_job job = {cache, player, i, cache->effects[i].field, path, &scratch};
         if (scratch.failed) {
             return fail_memory(error);
@@ -101,7 +102,8 @@ static bool write_material_picture(const dissolve_job *job, int32_t material, bo
     const cache_job *cache = job->cache;
     const uint32_t side = cache->options->side ? cache->options->side : USUAL_FIELD_SIDE;
     SCRATCH_ARENA(scratch, cache->context);
-    const char *label = material == FLN_NONE ? "plain" : arena_format(&scratch, "material%d", material);
+    const char *label =
+        material == FLN_NONE ? "plain" : arena_format(&scratch, "material%d", material);
     const char *path = is_only ? job->path : path_with_label(&scratch, job->path, label, NULL);
     field_picture picture;
     if (!cache_report(cache, job->effect, cache->effect_count, 0, error) ||
@@ -132,7 +134,8 @@ static bool write_field_pictures(const dissolve_job *job, fln_error *error)
                     job->path, job->player->rig->name);
     }
     for (int32_t material = FLN_NONE; material < materials; material++) {
-        if (has_uvs_on(job, material) && !write_material_picture(job, material, pictures == 1, error)) {
+        if (has_uvs_on(job, material) &&
+            !write_material_picture(job, material, pictures == 1, error)) {
             return false;
         }
     }
@@ -184,6 +187,7 @@ static bool write_field_mesh(const dissolve_job *job, fln_error *error)
 
 bool export_dissolve_field(const cache_job *job, fln_particles *player, fln_error *error)
 {
-    const bool is_mesh = path_has_extension(job->path, ".glb") || path_has_extension(job->path, ".gltf");
+    const bool is_mesh =
+        path_has_extension(job->path, ".glb") || path_has_extension(job->path, ".gltf");
     return for_each_dissolve(job, player, is_mesh ? write_field_mesh : write_field_pictures, error);
 }

@@ -24,17 +24,19 @@ fln_clip *clip_repeat(const fln_clip *clip, double period, double seconds, fln_e
     fln_track *tracks = ARENA_NEW(&scratch, fln_track, clip->track_count);
     for (uint32_t i = 0; i < clip->track_count && !scratch.failed; i++) {
         const fln_track *source = &clip->tracks[i];
-        float *values = ARENA_NEW(&scratch, float, (size_t)count *source->width);
+        float *values = ARENA_NEW(&scratch, float, (size_t)count * source->width);
         for (size_t key = 0; values && key < count; key++) {
             times[key] = fmin((double)key * period / each, seconds);
-            const double own_time = key + 1 < count ? fmod((double)key, each) * period / each
-                                                    : fmod(seconds, period);
+            const double own_time =
+                key + 1 < count ? fmod((double)key, each) * period / each : fmod(seconds, period);
             track_sample(source, own_time, &values[key * source->width]);
         }
         const bool steps = source->interpolation == FLN_INTERPOLATION_STEP;
-        tracks[i] = (fln_track){sizeof *tracks, source->bone, source->channel,
-                                steps ? FLN_INTERPOLATION_STEP : FLN_INTERPOLATION_LINEAR,
-                                source->width, count, times, values};
+        tracks[i] =
+            (fln_track){sizeof *tracks,  source->bone,
+                        source->channel, steps ? FLN_INTERPOLATION_STEP : FLN_INTERPOLATION_LINEAR,
+                        source->width,   count,
+                        times,           values};
     }
     const fln_clip_desc desc = {.size = sizeof desc,
                                 .track_count = clip->track_count,

@@ -12,7 +12,8 @@ static const cache_format formats[] = {
     {".usda", LIMIT_PARTICLES, "", false, cache_write_usd},
     {".glb", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
     {".gltf", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
-    {".exr", LIMIT_TEXTURE_PARTICLES, "the mesh holds a shape for each", false, cache_write_textures},
+    {".exr", LIMIT_TEXTURE_PARTICLES, "the mesh holds a shape for each", false,
+     cache_write_textures},
     {".pcache", LIMIT_ENGINE_PARTICLES, "Unity keeps them in a texture", false, cache_write_pcache},
     {".hjson", LIMIT_ENGINE_PARTICLES, FLOAT_IDS, false, cache_write_hjson},
 };

@@ -26,7 +26,7 @@ typedef struct cache_job {
     uint32_t effect_count;
     const effect_summary *effects;
     uint32_t particle_count; /* born by the last frame */
-    uint64_t most_samples; /* the living, summed over frames, are no more than this */
+    uint64_t most_samples;   /* the living, summed over frames, are no more than this */
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */

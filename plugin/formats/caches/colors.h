@@ -14,7 +14,8 @@ typedef struct srgb_table {
 static inline void srgb_table_fill(srgb_table *table)
 {
     for (int step = 0; step <= SRGB_TABLE_STEPS; step++) {
-        table->levels[step] = (uint8_t)(255 * srgb_from_linear((double)step / SRGB_TABLE_STEPS) + 0.5);
+        table->levels[step] =
+            (uint8_t)(255 * srgb_from_linear((double)step / SRGB_TABLE_STEPS) + 0.5);
     }
 }
 

@@ -106,12 +106,14 @@ static void add_skinned_mesh(gltf_job *job, const effect_summary *effect, json_t
         glm_mat4_identity(inverse_binds[i].columns);
         glm_vec3_negate_to(copies[i].center, inverse_binds[i].columns[3]);
     }
-    gltf_set(builder, skin, "inverseBindMatrices",
-             json_integer(gltf_add_floats(builder, inverse_binds->values, count, 16, GLTF_USE_DATA)));
+    gltf_set(
+        builder, skin, "inverseBindMatrices",
+        json_integer(gltf_add_floats(builder, inverse_binds->values, count, 16, GLTF_USE_DATA)));
     uint32_t parts = SHAPES_WITH_JOINTS;
     const int32_t material = gltf_add_look(builder, effect, copies, count, &parts);
     const int32_t mesh = gltf_add_shapes(builder, effect, copies, count, parts, material);
-    json_t *node = gltf_added(builder, "nodes", gltf_add_node(builder, effect->name, FLN_NONE, NULL));
+    json_t *node =
+        gltf_added(builder, "nodes", gltf_add_node(builder, effect->name, FLN_NONE, NULL));
     gltf_set(builder, node, "mesh", json_integer(mesh));
     gltf_set(builder, node, "skin", json_integer(gltf_add(builder, "skins", skin)));
 }
@@ -136,7 +138,8 @@ static bool add_effect(gltf_job *job, uint32_t index, fln_error *error)
     for (uint32_t number = 0; number < paths.count; number++) {
         if (paths.items[number].key_count > 0) {
             copies[count] = bind_pose_of(&paths, &paths.items[number]);
-            const int32_t joint = add_joint(job, effect, &paths, number, root, &copies[count], count == 0);
+            const int32_t joint =
+                add_joint(job, effect, &paths, number, root, &copies[count], count == 0);
             gltf_append(job->builder, skin, "joints", json_integer(joint));
             count++;
         }
@@ -157,10 +160,10 @@ static void find_animation(gltf_job *job)
     }
     size_t index = 0;
     const json_t *animation = NULL;
-    json_array_foreach(json_object_get(job->builder->root, "animations"), index, animation)
-    {
+    json_array_foreach (json_object_get(job->builder->root, "animations"), index, animation) {
         const char *name = json_string_value(json_object_get(animation, "name"));
-        job->animation = strcmp(name ? name : "", clip->name) == 0 ? (int32_t)index : job->animation;
+        job->animation =
+            strcmp(name ? name : "", clip->name) == 0 ? (int32_t)index : job->animation;
     }
 }
 

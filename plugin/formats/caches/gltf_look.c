@@ -40,7 +40,7 @@ static bool gather_palette(palette *colors, shape_copy *copies, uint32_t count)
 static int32_t add_palette(gltf_builder *builder, const palette *colors)
 {
     SCRATCH_BUFFER(file, builder->context);
-    png_encode(&file, &(image){colors->count, 1, *colors->swatches});
+    png_write(&file, &(image){colors->count, 1, *colors->swatches});
     builder->failed |= file.failed;
     return gltf_add_texture(builder, "palette", file.data, file.size,
                             FLN_TEXTURE_NEAREST | FLN_TEXTURE_CLAMP_U | FLN_TEXTURE_CLAMP_V);

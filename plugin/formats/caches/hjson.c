@@ -16,10 +16,9 @@ static const char columns[] =
     "\"data_type\": \"linear\"},\n"
     "\"cache_data\": {\"frames\": [\n";
 
-static const particle_attribute float_columns[] = {PARTICLE_POSITION, PARTICLE_VELOCITY,
-                                                   PARTICLE_NORMAL,   PARTICLE_ROTATION,
-                                                   PARTICLE_COLOR,    PARTICLE_SIZE,
-                                                   PARTICLE_AGE};
+static const particle_attribute float_columns[] = {
+    PARTICLE_POSITION, PARTICLE_VELOCITY, PARTICLE_NORMAL, PARTICLE_ROTATION,
+    PARTICLE_COLOR,    PARTICLE_SIZE,     PARTICLE_AGE};
 
 typedef struct hjson_writer {
     const cache_job *job;
@@ -48,7 +47,8 @@ static void write_frame(hjson_writer *writer, uint32_t frame)
 {
     const cache_job *job = writer->job;
     const uint32_t living = cache_play_all(job, frame);
-    rows_format(writer->rows, "%s{\"number\": %u, \"time\": %.9g, \"num_points\": %u, \"frame_data\": [",
+    rows_format(writer->rows,
+                "%s{\"number\": %u, \"time\": %.9g, \"num_points\": %u, \"frame_data\": [",
                 frame ? ",\n" : "", frame, cache_time(job, frame), living);
     writer->samples += living;
     writer->frame_has_rows = false;
@@ -84,7 +84,8 @@ bool cache_write_hjson(const cache_job *job, fln_error *error)
     SCRATCH_ARENA(scratch, job->context);
     SCRATCH_ROW_WRITER(rows, job->context);
     const effect_summary *last = &job->effects[job->effect_count - 1];
-    hjson_writer writer = {job, &rows, .seen = ARENA_NEW(&scratch, uint8_t, last->first_id + last->count)};
+    hjson_writer writer = {job, &rows,
+                           .seen = ARENA_NEW(&scratch, uint8_t, last->first_id + last->count)};
     if (!cache_check_samples(job, job->most_samples, LIMIT_HJSON_SAMPLES,
                              ".hjson, which Unreal reads as one string", error) ||
         !cache_allocate(job, &scratch, wanted, &writer.arrays, error) ||

@@ -23,7 +23,8 @@ static bool visit_living(recorder *state, uint32_t pass, visitor visit, fln_erro
         }
         cache_read_frame(job, state->effect, frame, &state->arrays);
         for (uint32_t i = 0; i < state->arrays.count; i++) {
-            const uint32_t number = particle_id(&state->arrays, i) - job->effects[state->effect].first_id;
+            const uint32_t number =
+                particle_id(&state->arrays, i) - job->effects[state->effect].first_id;
             visit(state, &state->paths->items[number], i, frame);
         }
     }
@@ -42,7 +43,8 @@ static void extend_span(const recorder *state, particle_path *path, size_t index
 static void set_place(const recorder *state, size_t key, size_t index)
 {
     float *const *values = state->arrays.values;
-    memcpy(&state->paths->positions[3 * key], &values[PARTICLE_POSITION][3 * index], 3 * sizeof(float));
+    memcpy(&state->paths->positions[3 * key], &values[PARTICLE_POSITION][3 * index],
+           3 * sizeof(float));
     /* Until it is set, a key holds the rotation of the one before it, or zeros. */
     float *rotation = &state->paths->rotations[4 * key];
     const float *given = &values[PARTICLE_ROTATION][4 * index];

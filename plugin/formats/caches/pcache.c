@@ -32,7 +32,8 @@ static char *put_birth(const void *end_time, const particle_arrays *arrays, size
     return put_bytes(at, rest, sizeof rest);
 }
 
-static bool write_births(const cache_job *job, uint32_t effect, row_writer *writer, fln_error *error)
+static bool write_births(const cache_job *job, uint32_t effect, row_writer *writer,
+                         fln_error *error)
 {
     const uint32_t wanted = PARTICLE_BIT(POSITION) | PARTICLE_BIT(VELOCITY) | PARTICLE_BIT(NORMAL) |
                             PARTICLE_BIT(COLOR) | PARTICLE_BIT(SIZE) | PARTICLE_BIT(LIFE) |
@@ -44,7 +45,8 @@ static bool write_births(const cache_job *job, uint32_t effect, row_writer *writ
         return false;
     }
     const double end_time = cache_time(job, job->frame_count);
-    job->source.read_births(job->source.user, effect, cache_time(job, job->frame_count - 1), &arrays);
+    job->source.read_births(job->source.user, effect, cache_time(job, job->frame_count - 1),
+                            &arrays);
     rows_write(writer, &arrays, put_birth, &end_time);
     return true;
 }

@@ -36,7 +36,8 @@ static bool write_frame(const cache_job *job, uint32_t frame, row_writer *writer
     rows_format(writer, "ply\nformat binary_little_endian 1.0\nelement vertex %u\n",
                 cache_play_all(job, frame));
     rows_text(writer, properties);
-    rows_format(writer, "%send_header\n", arrays->values[PARTICLE_EDGE] ? "property float edge\n" : "");
+    rows_format(writer, "%send_header\n",
+                arrays->values[PARTICLE_EDGE] ? "property float edge\n" : "");
     for (uint32_t effect = 0; effect < job->effect_count; effect++) {
         cache_read_frame(job, effect, frame, arrays);
         rows_write(writer, arrays, put_vertex, table);

@@ -29,10 +29,10 @@ static shape quad(float aspect)
 /* An icosahedron: the corners of three golden rectangles. */
 static shape ball(void)
 {
-    static const uint8_t indices[] = {0, 1, 2,  0, 2, 6,  0, 5, 7,  0, 6, 5,  0, 7, 1,
-                                      1, 3, 8,  1, 7, 3,  1, 8, 2,  2, 4, 6,  2, 8, 4,
-                                      3, 7, 11, 3, 9, 8,  3, 11, 9, 4, 8, 9,  4, 9, 10,
-                                      4, 10, 6, 5, 6, 10, 5, 10, 11, 5, 11, 7, 9, 11, 10};
+    static const uint8_t indices[] = {0, 1,  2,  0, 3,  1,  0, 2,  5,  0, 7,  3, 0, 5,  7,
+                                      1, 4,  2,  1, 3,  8,  1, 8,  4,  2, 4,  6, 2, 6,  5,
+                                      3, 7,  11, 3, 11, 8,  4, 9,  6,  4, 8,  9, 5, 6,  10,
+                                      5, 10, 7,  6, 9,  10, 7, 10, 11, 8, 11, 9, 9, 11, 10};
     shape result = {MOST_CORNERS, sizeof indices, indices};
     for (int corner = 0; corner < MOST_CORNERS; corner++) {
         float *normal = result.normals[corner];
@@ -118,7 +118,8 @@ static void add_attribute(const mesh_job *job, const struct vertex_attribute *at
     for (uint32_t vertex = 0; values && vertex < count; vertex++) {
         attribute->fill(job, vertex / corners, vertex % corners, values + vertex * stride);
     }
-    const gltf_use use = attribute->fill == corner_position ? GLTF_USE_POSITIONS : GLTF_USE_ATTRIBUTE;
+    const gltf_use use =
+        attribute->fill == corner_position ? GLTF_USE_POSITIONS : GLTF_USE_ATTRIBUTE;
     const gltf_array array = {values, count, attribute->width, attribute->component, use};
     gltf_set(job->builder, job->attributes, attribute->name,
              json_integer(gltf_add_accessor(job->builder, &array)));
@@ -141,8 +142,8 @@ int32_t gltf_add_shapes(gltf_builder *builder, const effect_summary *effect,
                         const shape_copy *copies, uint32_t count, uint32_t parts, int32_t material)
 {
     const bool is_paper = effect->settings->type == EFFECT_CONFETTI;
-    const mesh_job job = {builder, json_object(), is_paper ? quad(effect->settings->aspect) : ball(),
-                          copies, count};
+    const mesh_job job = {builder, json_object(),
+                          is_paper ? quad(effect->settings->aspect) : ball(), copies, count};
     for (size_t i = 0; i < COUNT_OF(vertex_attributes); i++) {
         if ((vertex_attributes[i].part & parts) == vertex_attributes[i].part) {
             add_attribute(&job, &vertex_attributes[i]);
@@ -151,7 +152,8 @@ int32_t gltf_add_shapes(gltf_builder *builder, const effect_summary *effect,
     const int32_t indices = add_indices(&job);
     return gltf_add(builder, "meshes",
                     json_pack("{s:s,s:[{s:o,s:i,s:i}]}", "name", effect->name, "primitives",
-                              "attributes", job.attributes, "indices", indices, "material", material));
+                              "attributes", job.attributes, "indices", indices, "material",
+                              material));
 }
 
 int32_t gltf_add_finish(gltf_builder *builder, const effect_summary *effect)

@@ -80,8 +80,9 @@ static void set_texel(atlas *layout, uint32_t plane, float *const *values, size_
 /* Returns the path, and lists its name for the description. */
 static const char *add_file(atlas *layout, const char *key, const char *path)
 {
-    return path && json_object_set_new(layout->files, key, json_string(path_name(path))) == 0 ? path
-                                                                                              : NULL;
+    return path && json_object_set_new(layout->files, key, json_string(path_name(path))) == 0
+               ? path
+               : NULL;
 }
 
 static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
@@ -101,7 +102,8 @@ static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
         for (uint32_t effect = 0; effect < job->effect_count; effect++) {
             cache_read_frame(job, effect, frame, &arrays);
             for (uint32_t i = 0; i < arrays.count; i++) {
-                set_texel(layout, plane, arrays.values, i, &texels[4 * (size_t)particle_id(&arrays, i)]);
+                set_texel(layout, plane, arrays.values, i,
+                          &texels[4 * (size_t)particle_id(&arrays, i)]);
             }
         }
     }
@@ -115,24 +117,27 @@ static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
 static bool write_mesh(atlas *layout, fln_error *error)
 {
     const cache_job *job = layout->job;
-    const char *path = add_file(layout, "mesh", path_with_label(layout->memory, job->path, "mesh", ".glb"));
+    const char *path =
+        add_file(layout, "mesh", path_with_label(layout->memory, job->path, "mesh", ".glb"));
     shape_copy *copies = ARENA_NEW(layout->memory, shape_copy, layout->ids);
     if (!path || !copies) {
         return fail_memory(error);
     }
     for (uint32_t id = 0; id < layout->ids; id++) {
         const uint32_t row = id / layout->width;
-        copies[id] = (shape_copy){.size = 1,
-                                  .uv = {((float)(id % layout->width) + 0.5F) / (float)layout->width,
-                                         ((float)row + 0.5F) / (float)layout->height}};
+        copies[id] =
+            (shape_copy){.size = 1,
+                         .uv = {((float)(id % layout->width) + 0.5F) / (float)layout->width,
+                                ((float)row + 0.5F) / (float)layout->height}};
     }
     SCRATCH_GLTF_BUILDER(builder);
     gltf_builder_start(&builder, job->context);
     for (uint32_t i = 0; i < job->effect_count; i++) {
         const effect_summary *effect = &job->effects[i];
         if (effect->count > 0) {
-            const int32_t mesh = gltf_add_shapes(&builder, effect, &copies[effect->first_id], effect->count,
-                                                 SHAPES_WITH_UV, gltf_add_finish(&builder, effect));
+            const int32_t mesh =
+                gltf_add_shapes(&builder, effect, &copies[effect->first_id], effect->count,
+                                SHAPES_WITH_UV, gltf_add_finish(&builder, effect));
             const int32_t node = gltf_add_node(&builder, effect->name, FLN_NONE, NULL);
             gltf_set(&builder, gltf_added(&builder, "nodes", node), "mesh", json_integer(mesh));
         }

@@ -87,7 +87,8 @@ static char *put_item(const void *data, const particle_arrays *arrays, size_t in
     const column_job *job = data;
     const particle_attribute attribute = job->own->attribute;
     *at = ',';
-    return job->own->put(job, &arrays->values[attribute][index * particle_attribute_width(attribute)],
+    return job->own->put(job,
+                         &arrays->values[attribute][index * particle_attribute_width(attribute)],
                          at + (index > 0));
 }
 

@@ -23,7 +23,8 @@ static uint32_t prototype_count(const effect_settings *settings)
 uint32_t usd_prototype_for(const effect_settings *settings, const float color[4])
 {
     uint32_t index = prototype_count(settings) - 1;
-    while (index > 0 && memcmp(settings->palette.items[index].rgba, color, 4 * sizeof *color) != 0) {
+    while (index > 0 &&
+           memcmp(settings->palette.items[index].rgba, color, 4 * sizeof *color) != 0) {
         index--;
     }
     return index;

@@ -27,7 +27,8 @@ static void flush(painter *brush)
     for (uint32_t i = 0; i < brush->waiting; i++) {
         float *pixel = &brush->picture->pixels[4 * brush->targets[i]];
         uint8_t *ring = &brush->rings[brush->targets[i]];
-        brush->picture->clashes += *ring && fabsf(*pixel - values[i]) > brush->field->settings->width;
+        brush->picture->clashes +=
+            *ring && fabsf(*pixel - values[i]) > brush->field->settings->width;
         brush->picture->covered += !*ring;
         *pixel = values[i];
         *ring = 1;
@@ -74,7 +75,8 @@ static void paint_triangle(painter *brush, surface_point point)
             point.third = (float)(((x[1] - x[0]) * down - across * (y[1] - y[0])) / area);
             if (point.second >= 0 && point.third >= 0 && point.second + point.third <= 1.000001F) {
                 brush->points[brush->waiting] = point;
-                brush->targets[brush->waiting++] = wrapped(row, side) * side + wrapped(column, side);
+                brush->targets[brush->waiting++] =
+                    wrapped(row, side) * side + wrapped(column, side);
             }
             if (brush->waiting == POINT_BATCH) {
                 flush(brush);

@@ -13,18 +13,23 @@ bool surface_maps_create(surface_maps *maps, fln_context *context, arena *memory
                          const fln_asset *asset, const dissolve_field *field, uint32_t count,
                          fln_error *error)
 {
-    *maps = (surface_maps){context, field, count, ARENA_NEW(memory, surface_point, count),
-                           ARENA_NEW(memory, float, count), surface_pose_create(memory, asset, field)};
+    *maps = (surface_maps){context,
+                           field,
+                           count,
+                           ARENA_NEW(memory, surface_point, count),
+                           ARENA_NEW(memory, float, count),
+                           surface_pose_create(memory, asset, field)};
     for (int map = 0; map < MAP_COUNT; map++) {
         maps->pixels[map] = ARENA_NEW(memory, float, 4 * (size_t)count);
     }
     point_source source;
-    if (!point_source_create(&source, memory, asset, field, hash_seed(field->settings->seed, 0), error)) {
+    if (!point_source_create(&source, memory, asset, field, hash_seed(field->settings->seed, 0),
+                             error)) {
         return false;
     }
     if (!(source.area > 0)) {
-        return fail(error, FLN_ERROR_UNSUPPORTED, "%s: the meshes that dissolve have no area to map",
-                    asset->rig->name);
+        return fail(error, FLN_ERROR_UNSUPPORTED,
+                    "%s: the meshes that dissolve have no area to map", asset->rig->name);
     }
     for (uint32_t i = 0; i < count; i++) {
         maps->points[i] = point_source_pick(&source, i);
@@ -56,7 +61,8 @@ static void fill_batch(void *data, uint32_t batch, uint32_t worker)
     const uint32_t count = batch_size(maps, first);
     float positions[POINT_BATCH][3];
     float normals[POINT_BATCH][3];
-    surface_pose_points(maps->context, &maps->pose, &maps->points[first], count, *positions, *normals);
+    surface_pose_points(maps->context, &maps->pose, &maps->points[first], count, *positions,
+                        *normals);
     for (size_t i = 0; i < count; i++) {
         const float value = maps->values[first + i];
         const float edge = dissolve_edge_rate(maps->field, value, job->progress);

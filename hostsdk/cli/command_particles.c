@@ -1,0 +1,153 @@
+#include "cli/clip_sources.h"
+#include "media/media.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_SECONDS = 14400, MOST_FPS = 1000, LONGEST_SIDE = 4096 };
+
+static bool ends_with(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool store_exr(const media_host *host, const fln_data_image *image, fln_error *error)
+{
+    const media_sample stored = image->bits == 16 ? MEDIA_HALF : MEDIA_FLOAT;
+    const media_channel channels[] = {{"R", image->pixels, 4, stored},
+                                      {"G", image->pixels + 1, 4, stored},
+                                      {"B", image->pixels + 2, 4, stored},
+                                      {"A", image->pixels + 3, 4, stored}};
+    return media_write_exr(host, image->path, image->width, image->height, channels, 4, error);
+}
+
+/* The values are data, so they are stored with no sRGB curve. */
+static bool store_png(const media_host *host, const fln_data_image *image, fln_error *error)
+{
+    const size_t count = 4 * (size_t)image->width * image->height;
+    uint8_t *bytes = malloc(count);
+    if (!bytes) {
+        *error = (fln_error){.code = FLN_ERROR_MEMORY, .message = "out of memory"};
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        bytes[i] = i % 4 == 3 ? 255 : (uint8_t)lroundf(image->pixels[i] * 255);
+    }
+    const bool stored =
+        media_write_png(host, image->path, image->width, image->height, bytes, error);
+    free(bytes);
+    return stored;
+}
+
+static fln_status store_image(void *host, const fln_data_image *image, fln_error *error)
+{
+    const bool stored = ends_with(image->path, ".png") ? store_png(host, image, error)
+                                                       : store_exr(host, image, error);
+    return stored ? FLN_OK : error->code;
+}
+
+static bool read_content(session *run, const char *output, fln_cache_desc *cache)
+{
+    const bool maps = arguments_count(run->arguments, "--maps");
+    const bool field = arguments_count(run->arguments, "--field");
+    cache->content = maps ? FLN_CACHE_MAPS : field ? FLN_CACHE_FIELD : FLN_CACHE_PARTICLES;
+    cache->flags = arguments_count(run->arguments, "--alone") ? FLN_CACHE_ALONE : 0;
+    if (maps && field) {
+        return session_misused(run, "--maps and --field write different files; run once for each");
+    }
+    if (!maps && !field && arguments_count(run->arguments, "--side")) {
+        return session_misused(run, "--side goes with --maps or --field");
+    }
+    const bool takes_field = ends_with(output, ".png") || ends_with(output, ".exr") ||
+                             ends_with(output, ".glb") || ends_with(output, ".gltf");
+    return !field || takes_field ||
+           session_misused(run, "%s: a field is written as .png, .exr, .glb or .gltf", output);
+}
+
+static bool read_options(session *run, const char *output, fln_cache_desc *cache)
+{
+    static const char *const about_clips[] = {"--clip", "--clips-from", "--chain"};
+    for (size_t i = 0; i < sizeof about_clips / sizeof *about_clips; i++) {
+        if (arguments_count(run->arguments, about_clips[i]) &&
+            !arguments_count(run->arguments, NULL)) {
+            return session_misused(run, "%s needs a FILE", about_clips[i]);
+        }
+    }
+    cache->seconds = NAN;
+    const bool read = session_number(run, "--seconds", 0, MOST_SECONDS, &cache->seconds) &&
+                      session_number(run, "--fps", 1e-3, MOST_FPS, &cache->fps) &&
+                      session_integer(run, "--side", 1, LONGEST_SIDE, &cache->side) &&
+                      read_content(run, output, cache);
+    /* To the plugin 0 is the default length, and to a user it is the first frame alone. */
+    cache->seconds = isnan(cache->seconds) ? 0 : fmax(cache->seconds, 1e-9);
+    return read;
+}
+
+static bool run_particles(session *run)
+{
+    media_host host = {run->api->context, run->context};
+    fln_cache_desc cache = {.size = sizeof cache, .store_image = store_image, .user = &host};
+    const char *output = session_output(run);
+    if (!output || !read_options(run, output, &cache)) {
+        return false;
+    }
+    const char *path = arguments_value(run->arguments, NULL, 0);
+    fln_asset *asset = path ? session_load(run, path) : NULL;
+    fln_recipe *recipe = asset || !path ? session_recipe(run, asset) : NULL;
+    clip_list clips = {0};
+    bool done = recipe && (!asset || clip_list_gather(run, asset, &clips));
+    const fln_particles_desc desc = {.size = sizeof desc,
+                                     .recipe = recipe,
+                                     .asset = asset,
+                                     .clip = clips.count > 0 ? clips.clips[0] : NULL};
+    done = done &&
+           run->api->particles->write(&desc, &cache, output, &run->progress, &run->error) == FLN_OK;
+    if (done) {
+        terminal_note(&run->terminal, "Wrote %s.", output);
+    }
+    clip_list_free(run, &clips);
+    run->api->recipe->release(recipe);
+    run->api->asset->release(asset);
+    return done;
+}
+
+const command particles_command = {
+    .name = "particles",
+    .usage = "[FILE] -o OUT [OPTIONS]",
+    .summary = "bake a recipe's particle effects into a cache",
+    .details =
+        "Plays the recipe's effects, on FILE's clip after its jiggle if there is one. Frame n is\n"
+        "at n/fps seconds. The extension of OUT picks the format:\n"
+        "\n"
+        "  ####.ply  a file for each frame, for Blender and Houdini\n"
+        "  .usda     a USD PointInstancer for each effect\n"
+        "  .glb      skinned meshes that play in any glTF viewer, with the character\n"
+        "  .exr      vertex animation textures, with their mesh, JSON and shaders\n"
+        "  .pcache   the births, for Unity's VFX Graph\n"
+        "  .hjson    a Houdini point cache, for Unreal's Niagara\n"
+        "\n"
+        "  flounce particles --recipe confetti.json --seconds 4 -o out/confetti.glb\n"
+        "  flounce particles hero.glb --recipe vanish.json --clip Dance -o out/sparks_####.ply\n"
+        "  flounce particles hero.glb --recipe vanish.json --field -o out/field.png\n",
+    .options =
+        (const option[]){
+            {"--output", "OUT", "the file to write", "-o"},
+            {"--clip", "NAME", "the clip to play (default: the first)"},
+            {"--seconds", "S",
+             "the time of the last frame (default: the clip's end or the effects')"},
+            {"--fps", "N", "frames a second (default: the clip's rate, or 30)"},
+            {"--alone", NULL, "leave the character out of a .glb"},
+            {"--maps", NULL, "write a dissolve's position, normal and edge maps to ####.exr"},
+            {"--field", NULL, "write a dissolve's field by UV (.png, .exr) or by vertex (.glb)"},
+            {"--side", "N", "the pixels along a map (default: 64) or a field (1024)"},
+            {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
+            CLIP_SOURCE_OPTIONS,
+            {0},
+        },
+    .fewest_operands = 0,
+    .most_operands = 1,
+    .run = run_particles,
+};
