@@ -77,11 +77,13 @@ TEST_EACH(test_an_active_constraint_warns, COUNT_OF(constraints))
     assert_warns(&set, row[3], row[4]);
 }
 
-TEST(test_a_look_at_target_warns)
+TEST(test_a_look_at_target_warns_unless_it_aims_a_camera)
 {
     stage set = set_stage("");
     scene_link(&set.scene, scene_model(&set.scene, "Target", 0, ""), set.node, "LookAtProperty");
-    assert_warns(&set, "look-at", "\"Tail\"");
+    scene_link(&set.scene, set.node, scene_object(&set.scene, "Model", "Shot", "Camera", 0, ""),
+               "LookAtProperty");
+    assert_warns(&set, "look-at", "node \"Tail\":");
 }
 
 TEST(test_a_keyed_geometric_transform_warns)

@@ -122,12 +122,19 @@ static void mark_constrained(const fbx_graph *graph, const fbx_object *constrain
     found[constraint - graph->objects] |= flag(is_character ? CHARACTER : CONSTRAINT, !marked);
 }
 
+/* Cameras and lights often have targets, and matter only if they carry something. */
+static bool is_scenery(const fbx_object *model)
+{
+    return (fbx_object_is(model, "Model", "Camera") || fbx_object_is(model, "Model", "Light")) &&
+           !fbx_first_child(model, "Model", NULL);
+}
+
 static uint32_t setting_features(const fbx_object *model)
 {
     uint32_t found =
         flag(SPHERIC_ROTATION, fbx_property_integer(model, "RotationOrder", 0) == SPHERIC_ORDER);
     FBX_EACH_CHILD_LINK (link, model) {
-        found |= flag(LOOK_AT, fbx_link_is_to(link, "LookAtProperty"));
+        found |= flag(LOOK_AT, fbx_link_is_to(link, "LookAtProperty") && !is_scenery(model));
     }
     return found;
 }
