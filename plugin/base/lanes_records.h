@@ -59,6 +59,16 @@ LANE_INLINE vvec3 vgather_three(const float *base, vint index)
     return (vvec3){record.x, record.y, record.z};
 }
 
+/* For an array of `count` triples with no spare float at its end. */
+LANE_INLINE vvec3 vgather_triple(const float *values, vint items, uint32_t count)
+{
+    const vint first = items * 3;
+    if (vall(vless_int(items, vsplat_int((int32_t)count - 1)))) {
+        return vgather_three(values, first);
+    }
+    return (vvec3){vgather(values, first), vgather(values + 1, first), vgather(values + 2, first)};
+}
+
 /* Stores the chosen lanes side by side. It may write a whole vector. */
 LANE_INLINE void vstore_chosen(int32_t *target, vmask chosen, vint values)
 {

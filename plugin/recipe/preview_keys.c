@@ -37,8 +37,8 @@ static const parameter sun_rows[] = {
 };
 
 static const parameter sky_rows[] = {
-    {SKY(color, KIND_COLOR), "\"#dbe5ff\"", .help = "The colour of the soft light from above."},
-    {SKY(intensity, KIND_NUMBER), "0.55", RANGE(0, 1000), .help = "Its strength."},
+    {SKY(color, KIND_COLOR), "\"#e6ecff\"", .help = "The colour of the soft light from above."},
+    {SKY(intensity, KIND_NUMBER), "0.6", RANGE(0, 1000), .help = "Its strength."},
     {SKY(rim, KIND_NUMBER), "0.7", RANGE(0, 100),
      .help = "A light from behind that outlines the subject."},
     {SKY(occlusion, KIND_NUMBER), "1", RANGE(0, 4),
@@ -56,7 +56,7 @@ static const parameter ground_rows[] = {
     {GROUND(visible, KIND_BOOLEAN), "true", .help = "Whether there is a ground."},
     {GROUND(height, KIND_NUMBER), NULL, "m",
      .help = "The default is a level plane collider, else 0 or just under the subject."},
-    {GROUND(color, KIND_COLOR), "\"#7d869c\"", .help = "Its colour under the subject."},
+    {GROUND(color, KIND_COLOR), "\"#848ca3\"", .help = "Its colour under the subject."},
     {GROUND(grid, KIND_NUMBER), "0.12", RANGE(0, 1), .help = "How strongly its grid shows."},
 };
 
@@ -73,7 +73,7 @@ static const parameter rows[] = {
     {PREVIEW(lights, KIND_OBJECT), .group = &light_group, .list = true,
      .help = "Point lights, which cast no shadows."},
     {PREVIEW(ground, KIND_OBJECT), .group = &ground_group, .help = "The floor that takes shadows."},
-    {PREVIEW(background, KIND_COLOR), "\"#262b3a\"", .help = "The colour of the backdrop."},
+    {PREVIEW(background, KIND_COLOR), "\"#394158\"", .help = "The colour of the backdrop."},
     {PREVIEW(exposure, KIND_NUMBER), "0", "stops", RANGE(-20, 20),
      .help = "Brightens or darkens the picture."},
     {PREVIEW(bloom, KIND_NUMBER), "0.6", RANGE(0, 10),

@@ -1,3 +1,4 @@
+#include "base/lanes_records.h"
 #include "render/outline.h"
 #include "render/projection.h"
 #include "render/view_lanes.h"
@@ -16,11 +17,9 @@ LANE_INLINE vint items_from(uint32_t first, uint32_t end)
 }
 
 /* The same arithmetic as view_point, which clipping uses. */
-LANE_INLINE vvec3 points_in_view(const view *seen, const float *positions, vint items)
+LANE_INLINE vvec3 points_in_view(const view *seen, const batch *source, vint items)
 {
-    const vint first = items * 3;
-    const vvec3 world = {vgather(positions, first), vgather(positions + 1, first),
-                         vgather(positions + 2, first)};
+    const vvec3 world = vgather_triple(source->positions, items, source->point_count);
     const vvec3 offset = v3_sub(world, v3_splat(seen->eye));
     return (vvec3){v3_dot(offset, v3_splat(seen->right)), v3_dot(offset, v3_splat(seen->down)),
                    v3_dot(offset, v3_splat(seen->ahead))};
@@ -68,7 +67,7 @@ void KERNEL(project_corners)(const bins *sorted, const batch *source, uint32_t b
 {
     const view seen = sorted->seen;
     for (uint32_t first = begin; first < end; first += LANES) {
-        const vvec3 point = points_in_view(&seen, source->positions, items_from(first, end));
+        const vvec3 point = points_in_view(&seen, source, items_from(first, end));
         const vint outside = outside_bits(&seen, point);
         const vmask inside = vequal_int(outside, vsplat_int(0));
         const vfloat nearness = seen.parallel ? -point.z : 1.0F / point.z;
@@ -109,7 +108,7 @@ void KERNEL(project_spheres)(const bins *sorted, const batch *source, uint32_t b
     const view seen = sorted->seen;
     for (uint32_t first = begin; first < end; first += LANES) {
         const vint items = items_from(first, end);
-        const vvec3 center = points_in_view(&seen, source->positions, items);
+        const vvec3 center = points_in_view(&seen, source, items);
         const vfloat radius = vgather(source->set->arrays.sizes, items) * 0.5F;
         const vint fields[] = {vbits(center.x), vbits(center.y), vbits(center.z), vbits(radius)};
         store_points(sorted->points + source->first_point + first, end - first, fields);
@@ -151,7 +150,7 @@ void KERNEL(bound_points)(const view *seen, const batch *source, uint32_t begin,
     vvec3 most = v3_splat(bounds->most);
     for (uint32_t first = begin; first < end; first += LANES) {
         const vint items = items_from(first, end);
-        const vvec3 point = points_in_view(seen, source->positions, items);
+        const vvec3 point = points_in_view(seen, source, items);
         const vfloat radius = source->kind == BATCH_SPHERES
                                   ? vgather(source->set->arrays.sizes, items) * 0.5F
                                   : vsplat(0);

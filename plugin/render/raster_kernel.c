@@ -3,6 +3,8 @@
 #include "render/raster.h"
 #include "render/triangle_lanes.h"
 
+#include <float.h>
+
 enum { LARGEST_EDGE_VALUE = 1 << 30, PREFETCH_DISTANCE = 6 };
 
 typedef struct tile_work {
@@ -56,6 +58,19 @@ static void clear_layer(const tile_work *tile, sample_layer *layer, const float 
     }
 }
 
+/* A bit for each row in which something as near as `front` would show. In a crowd most are hidden,
+ * and are spared a square root and a division. */
+LANE_INLINE uint32_t rows_in_front(const sample_layer *layer, region area, int32_t x, vmask in_area,
+                                   float front)
+{
+    uint32_t rows = 0;
+    for (int32_t y = area.bottom; y >= area.top; y--) {
+        rows = 2 * rows +
+               vany(in_area & vless(vload(layer->nearness + y * LAYER_PITCH + x), vsplat(front)));
+    }
+    return rows << area.top;
+}
+
 /* Measures from where each ray passes the centre's depth, so that a small, far sphere loses no
  * digits: with w the miss there and d the ray, solves |w + t d| = radius. */
 LANE_INLINE void draw_sphere_in_perspective(const tile_work *tile, sample_layer *layer, region area,
@@ -65,6 +80,7 @@ LANE_INLINE void draw_sphere_in_perspective(const tile_work *tile, sample_layer 
     const float slope = 1 / seen->scale;
     const float depth = sphere[2];
     const vfloat nearest = vsplat(1 / seen->near_clip);
+    const float front = depth > sphere[3] * 1.1F ? 1.0001F / (depth - sphere[3]) : FLT_MAX;
     const float first_row = sample_row(tile->top, layer->place.y) - seen->center[1];
     for (int32_t x = area.left; x <= area.right; x += LANES) {
         const vmask in_area = vless_int(vlane_index() + x, vsplat_int(area.right + 1));
@@ -74,9 +90,10 @@ LANE_INLINE void draw_sphere_in_perspective(const tile_work *tile, sample_layer 
         const vfloat column_a = ray_x * ray_x + 1.0F;
         const vfloat column_b = ray_x * miss_x;
         const vfloat column_c = sphere[3] * sphere[3] - miss_x * miss_x;
-        vfloat row = vsplat(first_row + (float)area.top);
-        for (int32_t y = area.top; y <= area.bottom; y++, row += 1.0F) {
-            const vfloat ray_y = row * slope;
+        for (uint32_t rows = rows_in_front(layer, area, x, in_area, front); rows;
+             rows &= rows - 1) {
+            const int32_t y = __builtin_ctz(rows);
+            const vfloat ray_y = vsplat((first_row + (float)y) * slope);
             const vfloat miss_y = ray_y * depth - sphere[1];
             const vfloat a = column_a + ray_y * ray_y;
             const vfloat b = column_b + ray_y * miss_y;

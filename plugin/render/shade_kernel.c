@@ -48,7 +48,11 @@ LANE_INLINE vvec3 sky_light(const studio *set, const surface *seen, vvec3 to_eye
     const vfloat rim = vsaturate(v3_dot(seen->normal, v3_splat(set->toward_rim)) + 0.15F) * grazing;
     const vvec3 rim_color =
         v3_multiply(v3_splat(set->rim_color), v3_add(seen->albedo, v3_grey(vsplat(0.25F))));
-    return v3_scale(v3_add_scaled(sky, rim_color, 2.0F * rim), seen->openness);
+    /* What hides the sky is mostly the same surface, so creases keep its colour. */
+    const vvec3 open =
+        v3_add_scaled(v3_grey(seen->openness), v3_multiply(seen->albedo, seen->albedo),
+                      0.6F - 0.6F * seen->openness);
+    return v3_multiply(v3_add_scaled(sky, rim_color, 2.0F * rim * seen->openness), open);
 }
 
 LANE_INLINE vvec3 light_surface(const frame *work, const surface *seen)
@@ -70,6 +74,11 @@ LANE_INLINE void add_to_pixels(float *channels, vint pixels, vvec3 light, uint32
     int32_t at[LANES];
     float values[3 * LANES];
     vstore_int(at, pixels);
+    if (count == LANES && vall(vequal_int(pixels, vlane_index() + at[0]))) {
+        v3_store(channels + at[0], TILE_PIXELS,
+                 v3_add(v3_load(channels + at[0], TILE_PIXELS), light));
+        return;
+    }
     v3_store(values, LANES, light);
     for (uint32_t lane = 0; lane < count; lane++) {
         channels[at[lane]] += values[lane];
@@ -95,7 +104,7 @@ LANE_INLINE void add_glow(tile_scratch *tile, vint pixels, vvec3 emission, vfloa
 }
 
 LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch *source,
-                              const batch_kind kind, uint32_t first)
+                              uint32_t first)
 {
     const uint32_t count = (uint32_t)lesser(LANES, (int32_t)(tile->chosen.count - first));
     const vint items = vload_int(tile->chosen.primitives + first) - (int32_t)source->first;
@@ -111,9 +120,9 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
     seen.offset = view_to_world_axes(&work->sorted->seen, point);
     seen.openness =
         work->occlusion && source->casts_shadow ? openness_at(work, x, y, point.z) : vsplat(1);
-    if (kind == BATCH_MESH) {
+    if (source->kind == BATCH_MESH) {
         describe_mesh(work, source, items, point.z, &seen);
-    } else if (kind == BATCH_QUADS) {
+    } else if (source->kind == BATCH_QUADS) {
         describe_quad(work, source, items, &seen);
     } else {
         describe_sphere(work, source, items, point, &seen);
@@ -137,9 +146,21 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
     }
 }
 
+/* A tile's spheres lie all over their arrays. */
+LANE_INLINE void prefetch_colors(const fragment_list *list, const batch *source, uint32_t first)
+{
+    const float *colors = source->kind == BATCH_SPHERES ? source->set->arrays.colors : NULL;
+    const size_t width = colors && source->set->colors_have_alpha ? 4 : 3;
+    for (uint32_t index = first; colors && index < first + LANES && index < list->count;
+         index += 2) {
+        __builtin_prefetch(colors + width * ((uint32_t)list->primitives[index] - source->first));
+    }
+}
+
 void KERNEL(shade_fragments)(const frame *work, tile_scratch *tile, const batch *source)
 {
     for (uint32_t first = 0; first < tile->chosen.count; first += LANES) {
-        shade_vector(work, tile, source, source->kind, first);
+        prefetch_colors(&tile->chosen, source, first + 2 * MAX_LANES);
+        shade_vector(work, tile, source, first);
     }
 }

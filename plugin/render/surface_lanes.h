@@ -36,12 +36,12 @@ LANE_INLINE void dress_instance(const batch *source, vint items, surface *seen)
     const vvec3 color = !arrays->colors ? v3_grey(vsplat(0.7F))
                         : source->set->colors_have_alpha
                             ? vgather_three(arrays->colors, items * 4)
-                            : gather_exactly_three(arrays->colors, items);
+                            : vgather_triple(arrays->colors, items, arrays->count);
     set_color(seen, color, source->set->metallic);
     seen->smoothness = arrays->smoothness ? vsaturate(vgather(arrays->smoothness, items))
                                           : vsplat(source->set->smoothness);
     seen->emission =
-        v3_limit(arrays->emission    ? gather_exactly_three(arrays->emission, items)
+        v3_limit(arrays->emission    ? vgather_triple(arrays->emission, items, arrays->count)
                  : source->set->glow ? v3_scale(color, vgather(source->set->glow, items))
                                      : v3_grey(vsplat(0)),
                  MOST_EMISSION);

@@ -30,13 +30,6 @@ LANE_INLINE corner_values values_at_corners(const vint corners[3], const float *
                             vgather_four(values, corners[2] * width)}};
 }
 
-/* For arrays of three floats with no spare one at their end. */
-LANE_INLINE vvec3 gather_exactly_three(const float *values, vint items)
-{
-    const vint first = items * 3;
-    return (vvec3){vgather(values, first), vgather(values + 1, first), vgather(values + 2, first)};
-}
-
 LANE_INLINE void mesh_corners(const uint32_t *indices, vint triangles, vint corners[3])
 {
     const vvec3 bits = vgather_three((const float *)indices, triangles * 3);
@@ -118,8 +111,9 @@ LANE_INLINE vfloat field_across(const mesh_dissolve *dissolve, const mesh_part *
                                 const vint corners[3], corner_shares shares, vquat uv)
 {
     const float *bind_positions = dissolve->field->bind_positions[part->index];
-    const vvec3 at[] = {gather_exactly_three(bind_positions, corners[0]),
-                        gather_exactly_three(bind_positions, corners[1]),
-                        gather_exactly_three(bind_positions, corners[2])};
+    const uint32_t count = part->mesh->vertex_count;
+    const vvec3 at[] = {vgather_triple(bind_positions, corners[0], count),
+                        vgather_triple(bind_positions, corners[1], count),
+                        vgather_triple(bind_positions, corners[2], count)};
     return vdissolve_value(dissolve->field, blend_vectors(at, shares), uv.x, uv.y);
 }

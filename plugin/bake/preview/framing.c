@@ -60,7 +60,7 @@ static float distance_to_fit(const subject *shown, const view *seen, const float
 
 static float azimuth_of(const subject *shown, const camera_settings *settings)
 {
-    return !isnan(settings->azimuth) ? settings->azimuth : shown->is_long ? 58 : 26;
+    return !isnan(settings->azimuth) ? settings->azimuth : shown->azimuth;
 }
 
 fln_camera framing_camera(const subject *seen, const camera_settings *settings,

@@ -17,20 +17,17 @@ stick_figure stick_figure_create(arena *memory, const fln_rig *rig)
                           ARENA_NEW(memory, float, count), ARENA_NEW(memory, float, 3 * count)};
 }
 
-/* The node that only holds a skeleton is no part of its body. */
-static bool hangs_from_holder(const fln_rig *rig, int32_t bone)
+bool stick_figure_shows(const fln_rig *rig, int32_t bone)
 {
-    int32_t above = rig->parents[bone];
-    while (above != FLN_NONE && rig->next_siblings[rig->first_children[above]] == FLN_NONE) {
-        const float *place = rig->rest_matrices[above].columns[3];
-        if (place[0] != 0 || place[1] != 0 || place[2] != 0) {
-            return false;
-        }
-        above = rig->parents[above];
+    const int32_t parent = rig->parents[bone];
+    if (parent == FLN_NONE) {
+        return false;
     }
+    const float *place = rig->rest_matrices[parent].columns[3];
     const int32_t first = rig->first_children[bone];
-    return above == FLN_NONE && (rig->parents[bone] == FLN_NONE ||
-                                 (first != FLN_NONE && rig->next_siblings[first] != FLN_NONE));
+    const bool is_fork = first != FLN_NONE && rig->next_siblings[first] != FLN_NONE;
+    const bool is_stray = first == FLN_NONE && rig->parents[parent] == FLN_NONE;
+    return place[0] != 0 || place[1] != 0 || place[2] != 0 || !(is_fork || is_stray);
 }
 
 instance_set stick_figure_pose(const stick_figure *figure, const matrix *bones)
@@ -40,7 +37,7 @@ instance_set stick_figure_pose(const stick_figure *figure, const matrix *bones)
     const fln_rig *rig = figure->rig;
     size_t count = 0;
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
-        if (hangs_from_holder(rig, bone)) {
+        if (!stick_figure_shows(rig, bone)) {
             continue;
         }
         matrix end = bones[bone];

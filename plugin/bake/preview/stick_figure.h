@@ -14,5 +14,9 @@ typedef struct stick_figure {
 /* A failure sets `memory->failed`. */
 stick_figure stick_figure_create(arena *memory, const fln_rig *rig);
 
+/* Whether the bone that ends at this node is drawn. One that only ties hips or a lone marker to a
+ * node on the origin is no part of a body. */
+bool stick_figure_shows(const fln_rig *rig, int32_t bone);
+
 /* The result points into the figure. */
 instance_set stick_figure_pose(const stick_figure *figure, const matrix *bones);

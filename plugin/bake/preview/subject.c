@@ -1,5 +1,7 @@
 #include "bake/preview/subject.h"
 
+#include "bake/anatomy/humanoid.h"
+#include "bake/preview/stick_figure.h"
 #include "model/skin.h"
 #include "model/transform.h"
 
@@ -14,7 +16,9 @@ enum {
     LEAST_MOMENTS = 8,
     EFFECT_MOMENTS = 12,
     POINTS_PER_EFFECT = 500,
-    STRAYS_ONE_IN = 60
+    STRAYS_ONE_IN = 60,
+    THREE_QUARTER_AZIMUTH = 26,
+    SIDE_AZIMUTH = 58
 };
 
 /* The vertices of a mesh that stick out the most around each of its joints. */
@@ -130,11 +134,40 @@ static void add_moment(const cast *players, landmarks *meshes, const fln_clip *c
     }
     for (uint32_t bone = 0; asset->mesh_count == 0 && bone < asset->rig->bone_count; bone++) {
         glm_vec3_copy(players->bones[bone].columns[3], found->points[found->point_count]);
-        keep_points(found, 1, origin);
+        keep_points(found, stick_figure_shows(asset->rig, (int32_t)bone), origin);
     }
 }
 
-static bool survey_character(arena *memory, const cast *players, double duration, subject *found)
+/* A person is seen from the front, to the nearest quarter turn, and a long animal from the side.
+ * The cast and the points are those of the first moment. */
+static bool choose_azimuth(const cast *players, subject *found, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, players->asset->base.context);
+    rig_survey survey;
+    found_humanoid person;
+    if (!rig_survey_make(players->asset, &scratch, &survey, error) ||
+        !humanoid_find(&survey, &person, error)) {
+        return false;
+    }
+    vec3 least;
+    vec3 size;
+    bounds_of(found, least, size);
+    glm_vec3_sub(size, least, size);
+    if (size[2] > 1.2F * glm_max(size[0], size[1])) {
+        found->azimuth = SIDE_AZIMUTH;
+    } else if (person.evidence) {
+        vec3 left;
+        glm_vec3_sub(players->bones[person.parts.limbs[SIDE_LEFT][LIMB_UPPER_LEG]].columns[3],
+                     players->bones[person.parts.limbs[SIDE_RIGHT][LIMB_UPPER_LEG]].columns[3],
+                     left);
+        const bool is_sideways = fabsf(left[2]) > 2 * fabsf(left[0]);
+        found->azimuth += is_sideways ? copysignf(90, -left[2]) : left[0] < 0 ? 180 : 0;
+    }
+    return true;
+}
+
+static bool survey_character(arena *memory, const cast *players, double duration, subject *found,
+                             fln_error *error)
 {
     const fln_asset *asset = players->asset;
     SCRATCH_ARENA(scratch, memory->context);
@@ -150,17 +183,13 @@ static bool survey_character(arena *memory, const cast *players, double duration
         span > 0 ? (uint32_t)fmin(span * MOMENTS_PER_SECOND + LEAST_MOMENTS, affordable) : 0;
     found->points = arena_allocate(memory, per_moment * (steps + 1) * 2, sizeof found->points[0]);
     if (scratch.failed || !found->points) {
-        return false;
+        return fail_memory(error);
     }
     for (uint32_t step = 0; step <= steps; step++) {
         const double time = step ? span * step / steps : 0;
         add_moment(players, meshes, players->simulated, time, found);
-        if (step == 0) {
-            vec3 least;
-            vec3 most;
-            bounds_of(found, least, most);
-            found->is_long =
-                most[2] - least[2] > 1.2F * glm_max(most[1] - least[1], most[0] - least[0]);
+        if (step == 0 && !choose_azimuth(players, found, error)) {
+            return false;
         }
         if (step % 2 == 0 && players->input != players->simulated) {
             add_moment(players, meshes, players->input, time, found);
@@ -234,7 +263,8 @@ bool subject_survey(arena *memory, const cast *players, effects *shown, double d
                     const fln_progress *progress, subject *found, fln_error *error)
 {
     found->lowest = FLT_MAX;
-    if (players->asset ? !survey_character(memory, players, duration, found) && !fail_memory(error)
+    found->azimuth = THREE_QUARTER_AZIMUTH;
+    if (players->asset ? !survey_character(memory, players, duration, found, error)
                        : !survey_effects(memory, shown, duration, progress, found, error)) {
         return false;
     }

@@ -12,7 +12,7 @@ typedef struct subject {
     float center[3]; /* likewise */
     float reach;     /* about its radius */
     float lowest;    /* in the world */
-    bool is_long;    /* from front to back, like a four-legged animal */
+    float azimuth;   /* from where it looks best */
 } subject;
 
 /* Surveys the character, or without one the effects. `found->anchor` must be set. */
