@@ -89,8 +89,8 @@ void scene_curve(test_scene *scene, int driver, const char *component, test_curv
     memcpy(slope_bits, curve.slopes, sizeof slope_bits);
     const double flags = (curve.flags ? curve.flags : LINEAR) | (curve.weights[0] > 0) * 0x3000000;
     const double attributes[4] = {slope_bits[0], slope_bits[1],
-                                  round(curve.weights[0] * 1e4) +
-                                      round(curve.weights[1] * 1e4) * 65536};
+                                  round(curve.weights[0] * 9999) +
+                                      round(curve.weights[1] * 9999) * 65536};
     add_array(&text, "KeyTime", curve.times, curve.count, TICKS_PER_SECOND);
     add_array(&text, "KeyValueFloat", curve.values, curve.count, 1);
     add_array(&text, "KeyAttrFlags", &flags, 1, 1);

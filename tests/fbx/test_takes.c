@@ -25,8 +25,8 @@ static const struct {
     {{3, {0, 0.51, 1}, {0, 1, 0}, LINEAR}, 0.51, 1},
     /* Hermite's basis at a quarter: 5/32 of the rise, 9/64 and -3/64 of the slopes. */
     {{2, {0, 1}, {0, 1}, CUBIC, {4, -2}}, 0.25, 5.0 / 32 + 36.0 / 64 + 6.0 / 64},
-    /* Halfway along the Bezier with handles (0.6, 1.2) and (0.8, 1). */
-    {{2, {0, 1}, {0, 1}, CUBIC, {2, 0}, {0.6, 0.2}}, 0.65, 0.95},
+    /* Halfway along the Bezier with handles (2/3, 2/3) and (8/9, 1). */
+    {{2, {0, 1}, {0, 1}, CUBIC, {1, 0}, {2.0 / 3, 1.0 / 9}}, 17.0 / 24, 0.75},
     {{2, {0, 1}, {1, 3}}, 2.25, 3},
     {{2, {0, 1}, {1, 3}, .records = AFTER("K")}, 2.25, 5.5},
     {{2, {0, 1}, {1, 3}, .records = AFTER("R")}, 2.25, 1.5},
@@ -50,7 +50,7 @@ static fln_asset *load_layers(const char *property, const double below[3], const
                               const char *settings, bool fades_in)
 {
     test_scene scene = scene_start("");
-    const int node = scene_model(&scene, "Node", 0, "");
+    const int node = scene_model(&scene, "Node", 0, ROTATION_ACTIVE P("RotationOrder", "2"));
     const int take = scene_take(&scene, "Take", 0, 1);
     scene_ramp(&scene, scene_layer(&scene, take, ""), node, property, below, below);
     const int layer = scene_layer(&scene, take, settings);
@@ -93,12 +93,34 @@ TEST(test_a_layers_weight_can_be_keyed)
     api.asset->release(asset);
 }
 
+/* In the order YZX: Rz Ry Rx as rotations, and Rx Rz Ry angle by angle. */
 TEST_EACH(test_layered_rotations_add_as_rotations_or_angle_by_angle, 2)
 {
-    fln_asset *asset = load_layers("Lcl Rotation", (double[]){90, 0, 0}, (double[]){0, 90, 0},
+    fln_asset *asset = load_layers("Lcl Rotation", (double[]){0, 90, 90}, (double[]){90, 0, 0},
                                    _i ? P("RotationAccumulationMode", "1") : "", false);
     const matrix node = posed_matrix(asset, asset->clips[0], 0, "Node");
-    ASSERT_NEAR(node.columns[0], 0, _i ? 0 : 1, _i ? -1 : 0);
+    ASSERT_NEAR(node.columns[0], 0, _i ? 1 : 0, _i ? 0 : -1);
+    ASSERT_NEAR(node.columns[1], _i ? -1 : 0, _i ? 0 : 1, 0);
+    api.asset->release(asset);
+}
+
+/* Maya stores the pose of the frame that it was showing as each node's unkeyed transform. */
+TEST(test_three_layers_of_cubic_keys_come_to_the_pose_that_maya_stored)
+{
+    const char *path = asset_path("fbx/maya_anim_layers_over_acc_orders_7500_binary.fbx");
+    if (!path) {
+        return;
+    }
+    fln_asset *asset = load_file(path);
+    const fln_clip *clip = asset->clips[0];
+    for (uint32_t bone = 0; bone < asset->rig->bone_count; bone++) {
+        const char *name = asset->rig->names[bone];
+        const matrix stored = posed_matrix(asset, NULL, 0, name);
+        const matrix shown = posed_matrix(asset, clip, 18 / clip->fps - clip->start, name);
+        const matrix earlier = posed_matrix(asset, clip, 12 / clip->fps - clip->start, name);
+        ck_assert_double_lt(matrix_difference(&shown, &stored), 1e-4);
+        ck_assert_double_gt(matrix_difference(&earlier, &stored), 0.1);
+    }
     api.asset->release(asset);
 }
 

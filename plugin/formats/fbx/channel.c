@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define SAME_ROTATION_RADIANS 1e-4
+
 const char *fbx_axis_property(int axis)
 {
     static const char *const names[3] = {"d|X", "d|Y", "d|Z"};
@@ -114,6 +116,11 @@ static bool replaces(const fbx_layer *layer)
     return layer->is_base || layer->blend == FBX_BLEND_OVERRIDE;
 }
 
+static bool composes(const fbx_layer *layer)
+{
+    return layer->composes_rotations && !replaces(layer);
+}
+
 static double signed_power(double base, double exponent)
 {
     return exponent == 0 ? 1 : copysign(pow(fabs(base), exponent), base);
@@ -170,14 +177,47 @@ void fbx_channel_part(const fbx_channel *channel, const fbx_model *model, fbx_pa
     memcpy(value, model->rest.values[part], sizeof model->rest.values[part]);
     for (uint32_t i = 0; i < channel->input_count; i++) {
         const fbx_input *input = &channel->inputs[i];
-        if (part == FBX_ROTATION && input->layer->composes_rotations && !replaces(input->layer)) {
-            compose_rotation(input, model->order, time, value);
+        if (part == FBX_ROTATION && composes(input->layer)) {
+            compose_rotation(input, channel->order, time, value);
             continue;
         }
         for (int axis = 0; axis < 3; axis++) {
             value[axis] = blend_number(input, axis, time, part == FBX_SCALING, value[axis]);
         }
     }
+}
+
+static bool reaches_rest(const fbx_take *take, const fbx_model *model, fbx_channel channel,
+                         fbx_order order)
+{
+    float rest[4];
+    fbx_euler_to_quat(model->rest.values[FBX_ROTATION], model->order, rest);
+    channel.order = order;
+    for (uint32_t frame = 0; frame <= take->duration * take->scene->fps + 0.5; frame++) {
+        double degrees[3];
+        float rotation[4];
+        fbx_channel_part(&channel, model, FBX_ROTATION, take->start + frame / take->scene->fps,
+                         degrees);
+        fbx_euler_to_quat(degrees, model->order, rotation);
+        if (quat_angle(rotation, rest) < SAME_ROTATION_RADIANS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Layers are composed in the node's order, but Maya sometimes composes them in XYZ. No record
+ * says so. It does store the frame that it was showing as the rest pose, and that tells. */
+static fbx_order composing_order(const fbx_take *take, const fbx_model *model,
+                                 const fbx_channel *channel)
+{
+    bool composed = false;
+    for (uint32_t i = 0; i < channel->input_count; i++) {
+        composed |= composes(channel->inputs[i].layer);
+    }
+    const bool only_xyz_fits = composed && !reaches_rest(take, model, *channel, model->order) &&
+                               reaches_rest(take, model, *channel, FBX_ORDER_XYZ);
+    return only_xyz_fits ? FBX_ORDER_XYZ : model->order;
 }
 
 bool fbx_motion_read(const fbx_take *take, const fbx_model *model, fbx_motion *motion,
@@ -191,6 +231,8 @@ bool fbx_motion_read(const fbx_take *take, const fbx_model *model, fbx_motion *m
         }
         motion->varies |= motion->channels[part].varies;
     }
+    motion->channels[FBX_ROTATION].order =
+        composing_order(take, model, &motion->channels[FBX_ROTATION]);
     return true;
 }
 

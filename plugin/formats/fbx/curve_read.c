@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define PLAIN_WEIGHT (1.0F / 3)
-#define WEIGHT_UNIT 0.0001F
+#define WEIGHT_UNIT (1.0F / 9999)
 #define CLAMP_DISTANCE 0.05
 /* Past this bias, in hundreds, an automatic tangent steepens by a square law. */
 #define FULL_BIAS 5.0

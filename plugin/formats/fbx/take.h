@@ -26,6 +26,7 @@ typedef struct fbx_channel {
     uint32_t input_count;
     fbx_input *inputs;
     bool varies;
+    fbx_order order; /* in which layers of a rotation are composed */
 } fbx_channel;
 
 typedef enum fbx_blend { FBX_BLEND_ADD, FBX_BLEND_OVERRIDE, FBX_BLEND_PASS_THROUGH } fbx_blend;
