@@ -43,4 +43,9 @@ foreach(file ${test_files})
   flounce_add_test(${area} ${file})
 endforeach()
 
+add_executable(pose_probe files/probe/pose_probe.c)
+set_target_properties(pose_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(pose_probe PRIVATE flounce_loader)
+add_dependencies(test_files pose_probe)
+
 add_subdirectory(bench)
