@@ -2,6 +2,7 @@
 
 #include "formats/gltf_builder.h"
 #include "importer/clip_timing.h"
+#include "model/transform.h"
 
 #include <string.h>
 
@@ -24,6 +25,17 @@ static uint32_t interpolation_of(const json_t *sampler)
     return interpolation;
 }
 
+/* Quantised or rounded keys are a little off unit length, which would bend their interpolation. */
+static void mend_rotations(const gltf_values *keys)
+{
+    for (float *key = keys->floats; key < keys->floats + 4 * (size_t)keys->count; key += 4) {
+        const float square = key[0] * key[0] + key[1] * key[1] + key[2] * key[2] + key[3] * key[3];
+        if (fabsf(square - 1) > 2e-6F) {
+            quat_normalize(key);
+        }
+    }
+}
+
 static bool read_keys(const clip_reader *reader, const json_t *sampler, fln_track *track,
                       fln_error *error)
 {
@@ -43,6 +55,10 @@ static bool read_keys(const clip_reader *reader, const json_t *sampler, fln_trac
         return fail(error, FLN_ERROR_FORMAT,
                     "the file is damaged: a track of \"%s\" has %u times for %u values",
                     reader->job->scene.names[track->bone], times.count, values.count);
+    }
+    if (track->channel == FLN_CHANNEL_ROTATION && values.width == 4 &&
+        track->interpolation != FLN_INTERPOLATION_CUBIC) {
+        mend_rotations(&values);
     }
     double *seconds = JOB_NEW(reader->job, double, times.count);
     for (size_t key = 0; key < times.count; key++) {

@@ -125,11 +125,13 @@ class Reference:
         skin = self.json["skins"][node["skin"]]
         binds = (self.rows(skin["inverseBindMatrices"]) if "inverseBindMatrices" in skin
                  else [IDENTITY] * len(skin["joints"]))
-        return mix(*((weight, move(world[skin["joints"][joint]], move(binds[joint], point)))
-                     for name in attributes if name.startswith("JOINTS_")
-                     for joint, weight in zip(
-                         self.rows(attributes[name])[vertex],
-                         self.rows(attributes[name.replace("JOINTS", "WEIGHTS")])[vertex])))
+        influences = [pair for name in attributes if name.startswith("JOINTS_")
+                      for pair in zip(self.rows(attributes[name])[vertex],
+                                      self.rows(attributes["WEIGHTS" + name[6:]])[vertex])]
+        # The specification wants a sum of 1, but not every published sample keeps to it.
+        total = sum(weight for _, weight in influences)
+        return mix(*((weight / total, move(world[skin["joints"][joint]], move(binds[joint], point)))
+                     for joint, weight in influences))
 
     def pose(self, clip, time):
         """In the shape of pose_probe's output. Clip -1 is the rest pose."""
