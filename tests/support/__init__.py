@@ -49,6 +49,12 @@ def blender(script, *words, **options):
                "-P", script, "--", *words, env=environment, **options)
 
 
+def validator_errors(*paths):
+    """For each glTF file, the set of errors that the Khronos validator finds."""
+    found = json.loads(run("node", ROOT / "tests/support/validate_gltf.mjs", *paths).stdout)
+    return [set(found[str(path)]) for path in paths]
+
+
 class Case(unittest.TestCase):
     """A test with an empty `self.folder` of its own."""
 
