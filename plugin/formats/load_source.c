@@ -99,6 +99,9 @@ static void try_in_folders(file_search *search, const char *relative)
     for (uint32_t i = 0; i < search->folder_count; i++) {
         try_path(search, arena_format(search->memory, "%s/%s", search->folders[i], relative));
     }
+    for (uint32_t i = 0; i < search->folder_count && !search->found; i++) {
+        try_path(search, path_resolve_any_case(search->memory, search->folders[i], relative));
+    }
 }
 
 /* Exporters write paths from the artist's own disk, so "C:/art/maps/skin.png" is also tried as

@@ -1,5 +1,6 @@
 #include "importer/gltf_parts.h"
 
+#include "base/bounds.h"
 #include "formats/gltf_builder.h"
 #include "importer/clip_timing.h"
 #include "model/transform.h"
@@ -83,11 +84,15 @@ static bool claim_target(const clip_reader *reader, const json_t *channel, uint3
     return is_first;
 }
 
+static const json_t *sampler_of(const json_t *animation, const json_t *channel)
+{
+    return json_array_get(json_object_get(animation, "samplers"), (size_t)gltf_link(channel, "sampler"));
+}
+
 static bool read_clip(const clip_reader *reader, uint32_t index, fln_error *error)
 {
     const json_t *animation = gltf_item(reader->document, "animations", (int32_t)index);
     const json_t *channels = json_object_get(animation, "channels");
-    const json_t *samplers = json_object_get(animation, "samplers");
     const char *name = gltf_text(animation, "name");
     fln_clip_desc *clip = &reader->job->scene.clips[index];
     fln_track *tracks = JOB_NEW(reader->job, fln_track, json_array_size(channels));
@@ -95,10 +100,9 @@ static bool read_clip(const clip_reader *reader, uint32_t index, fln_error *erro
     clip->tracks = tracks;
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *channel = json_array_get(channels, i);
-        const json_t *sampler = json_array_get(samplers, (size_t)gltf_link(channel, "sampler"));
         fln_track *track = &tracks[clip->track_count];
         if (claim_target(reader, channel, index, track)) {
-            if (!read_keys(reader, sampler, track, error)) {
+            if (!read_keys(reader, sampler_of(animation, channel), track, error)) {
                 return false;
             }
             clip->track_count += track->key_count > 0 && track->width > 0;
@@ -108,8 +112,35 @@ static bool read_clip(const clip_reader *reader, uint32_t index, fln_error *erro
     return true;
 }
 
+/* From what the accessors claim, since many channels can share one, or have no data behind it. */
+static bool check_key_counts(const gltf_document *document, fln_error *error)
+{
+    const uint64_t most = LIMIT_SCENE_BYTES / (sizeof(double) + 3 * sizeof(float));
+    uint64_t total = 0;
+    for (int32_t clip = 0; (size_t)clip < gltf_count(document, "animations"); clip++) {
+        const json_t *animation = gltf_item(document, "animations", clip);
+        const json_t *channels = json_object_get(animation, "channels");
+        uint64_t keys = 0;
+        for (size_t i = 0; i < json_array_size(channels); i++) {
+            const int32_t input = gltf_link(sampler_of(animation, json_array_get(channels, i)), "input");
+            const int32_t count = gltf_link(gltf_item(document, "accessors", input), "count");
+            keys += count > 0 ? (uint64_t)count : 0;
+        }
+        total += keys;
+        if (keys > LIMIT_CLIP_KEYS || total > most) {
+            return fail(error, FLN_ERROR_LIMIT,
+                        "clip \"%s\" passes the limit of %u keys a clip or %llu a file",
+                        gltf_text(animation, "name"), LIMIT_CLIP_KEYS, (unsigned long long)most);
+        }
+    }
+    return true;
+}
+
 bool gltf_import_clips(import_job *job, gltf_document *document, fln_error *error)
 {
+    if (!check_key_counts(document, error)) {
+        return false;
+    }
     imported_scene *scene = &job->scene;
     const clip_reader reader = {job, document,
                                 JOB_NEW(job, uint32_t, (size_t)scene->bone_count * CHANNEL_COUNT)};

@@ -2,6 +2,7 @@
 import struct
 
 import support
+from gltf_file import Gltf
 from poses import distance, inspect, plugin_poses
 
 BVH = """HIERARCHY
@@ -54,7 +55,7 @@ DAE = """<?xml version="1.0"?>
 
 
 def pmx(bones):
-    """One triangle on the last of `bones`, each (name, position, parent); texts are UTF-16."""
+    """One triangle on the last of `bones`, each (name, position, parent); one morph."""
     def text(words):
         return struct.pack("<i", len(words.encode("utf-16-le"))) + words.encode("utf-16-le")
 
@@ -69,7 +70,8 @@ def pmx(bones):
             + counted(vertices) + counted([b"\0", b"\1", b"\2"]) + counted([]) + counted([material])
             + counted([text(name) + text("") + struct.pack("<3fbiH3f", *place, parent, 0, 0, 0, 0, 0)
                        for name, place, parent in bones])
-            + counted([]) * 4)
+            + counted([text("笑い") + text("") + struct.pack("<BBiB3f", 0, 1, 1, 2, 1, 2, 3)])
+            + counted([]) * 3)
 
 
 class OtherFormats(support.Case):
@@ -106,3 +108,15 @@ class OtherFormats(support.Case):
         path = self.save("doll.pmx", pmx([("髪", (0, 10, 0), -1), ("髪", (1, 20, 5), 0)]))
         bones = [bone for bone in inspect(path)["bones"] if bone["name"] == "髪"]
         self.assertEqual([bone["skinned"] for bone in bones], [False, True])
+
+    def test_pmx_vertex_morphs_reach_the_converted_file(self):
+        path, output = self.save("doll.pmx", pmx([("髪", (0, 0, 0), -1)])), self.folder / "doll.glb"
+        support.flounce("bake", path, "-o", output, "--recipe", self.write_json("none.json", {}))
+        written = Gltf(output)
+        (mesh,) = written.json["meshes"]
+        (primitive,) = mesh["primitives"]
+        corners, offsets = zip(*sorted(zip(written.accessor(primitive["attributes"]["POSITION"]),
+                                           written.accessor(primitive["targets"][0]["POSITION"]))))
+        self.assertEqual(mesh["extras"]["targetNames"], ["笑い"])
+        self.assertLess(distance([corners[2], *offsets],
+                                 [(0.8, 0, -0.4), (0, 0, 0), (0, 0, 0), (0.08, 0.16, -0.24)]), 1e-6)

@@ -1,0 +1,30 @@
+#include "base/utf16.h"
+
+static void append_utf8(buffer *text, uint32_t point)
+{
+    static const unsigned char first_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
+    const unsigned extra = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    unsigned char bytes[4] = {(unsigned char)(first_bits[extra] | point >> (6 * extra))};
+    for (unsigned i = 1; i <= extra; i++) {
+        bytes[i] = (unsigned char)(0x80 | (point >> (6 * (extra - i)) & 0x3F));
+    }
+    buffer_append(text, bytes, extra + 1);
+}
+
+static uint32_t utf16_unit(const unsigned char *bytes, bool big_endian)
+{
+    return (uint32_t)(big_endian ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0]);
+}
+
+void utf16_append(buffer *text, const unsigned char *bytes, size_t size, bool big_endian)
+{
+    for (size_t at = 0; at + 1 < size; at += 2) {
+        uint32_t point = utf16_unit(bytes + at, big_endian);
+        const uint32_t next = at + 3 < size ? utf16_unit(bytes + at + 2, big_endian) : 0;
+        if ((point & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
+            point = 0x10000 + ((point & 0x3FF) << 10 | (next & 0x3FF));
+            at += 2;
+        }
+        append_utf8(text, point);
+    }
+}
