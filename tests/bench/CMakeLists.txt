@@ -24,3 +24,6 @@ if(OSMESA_FOUND)
 else()
   set_target_properties(bench_llvmpipe PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
+
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+target_link_libraries(bench_assimp_import PRIVATE PkgConfig::ASSIMP)

@@ -1,0 +1,63 @@
+"""Blender, reading a baked file, puts the joints where the plugin does."""
+import json
+import math
+from pathlib import Path
+
+import support
+from poses import inspect, plugin_poses
+
+DANCER_RECIPE = ("--recipe", support.FIXTURES / "dancer.json")
+# Blender turns between keys in its own way, so the two are compared on frames.
+FRAMES = (0, 5, 12)
+
+
+@support.needs_blender
+class BlenderAgrees(support.Case):
+    def bake(self, source, *words):
+        output = self.folder / f"{source.name}.glb"
+        support.flounce("bake", source, "-o", output, *words)
+        return output
+
+    def compare(self, outputs):
+        cases = []
+        for path in outputs:
+            found = inspect(path)
+            clip = found["clips"][0]
+            poses = plugin_poses(path, [frame / (clip["fps"] or 30) for frame in FRAMES], 1)[1:]
+            cases.append((path, clip, [bone["name"] for bone in found["bones"]], poses))
+        request = self.write_json("request.json", [
+            (str(path), clip["name"], [clip["start"] + pose["time"] for pose in poses])
+            for path, clip, _, poses in cases])
+        support.blender(Path(__file__).with_name("blender_joints.py"), request, self.folder / "reply")
+        worst = {}
+        for (path, _, names, poses), answer in zip(
+                cases, json.loads((self.folder / "reply").read_text()), strict=True):
+            distances = [math.dist(place, theirs[name])
+                         for pose, theirs in zip(poses, answer, strict=True)
+                         for name, place in zip(names, pose["bones"])
+                         if name in theirs and names.count(name) == 1]
+            self.assertGreater(len(distances), len(FRAMES) * len(names) / 2, path.name)
+            worst[path.name] = max(distances)
+        print(worst)
+        self.assertLess(max(worst.values()), 1e-4, worst)
+
+    def test_the_dancer_patched_and_converted(self):
+        self.compare([self.bake(support.FIXTURES / name, *DANCER_RECIPE)
+                      for name in ("dancer.glb", "dancer.fbx")])
+
+    @support.needs_assets
+    @support.needs_node
+    def test_real_characters_are_also_valid(self):
+        sources = [path for pattern in ("glb/*.glb", "fbx/quaternius*.fbx", "dae/*.dae")
+                   for path in sorted(support.ASSETS.glob(pattern))]
+        outputs = []
+        for source in sources:
+            bones = inspect(source)["bones"]
+            last = [bone for bone in bones if bone["skinned"]][-1]
+            outputs.append(self.bake(source, "--chain", f"#{last['parent']}"))
+        patched = [path for path in sources if path.suffix == ".glb"]
+        errors = support.validator_errors(*outputs, *patched)
+        before = dict(zip(patched, errors[len(outputs):]))
+        for source, found in zip(sources, errors):
+            self.assertEqual(found - before.get(source, set()), set(), source.name)
+        self.compare(outputs)
