@@ -6,6 +6,7 @@
 #include "formats/fbx/warnings.h"
 #include "importer/assimp_scene.h"
 #include "importer/space.h"
+#include "importer/weld.h"
 #include "model/transform.h"
 
 #include <string.h>
@@ -173,7 +174,7 @@ static bool read_surfaces(import_job *job, fbx_scene *scene, fln_error *error)
         apply_geometric_transform(mesh, fbx_geometric_transform(model));
     }
     scale_meshes(&job->scene, (float)scene->metres_per_unit);
-    return true;
+    return weld_meshes(job, error);
 }
 
 static bool pass_on_warnings(import_job *job, const fbx_scene *scene, fln_error *error)
