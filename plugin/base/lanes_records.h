@@ -88,3 +88,11 @@ LANE_INLINE uint32_t vcount(vmask mask)
 {
     return (uint32_t)__builtin_popcount(vmask_bits(mask));
 }
+
+/* Lanes past `end` repeat the last item, for arrays that have no spare room. */
+LANE_INLINE vint vitems_from(uint32_t first, uint32_t end)
+{
+    const vint items = vlane_index() + (int32_t)first;
+    const vint last = vsplat_int((int32_t)end - 1);
+    return vselect_int(vless_int(items, last), items, last);
+}

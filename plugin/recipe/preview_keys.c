@@ -76,7 +76,7 @@ static const parameter rows[] = {
     {PREVIEW(background, KIND_COLOR), "\"#394158\"", .help = "The colour of the backdrop."},
     {PREVIEW(exposure, KIND_NUMBER), "0", "stops", RANGE(-20, 20),
      .help = "Brightens or darkens the picture."},
-    {PREVIEW(bloom, KIND_NUMBER), "0.6", RANGE(0, 10),
+    {PREVIEW(bloom, KIND_NUMBER), "0.9", RANGE(0, 10),
      .help = "The share of the light beyond white that spreads as a glow."},
     {PREVIEW(samples, KIND_INTEGER), "13", RANGE(1, 16),
      .help = "Samples in each pixel, for smooth edges and see-through surfaces. An even number "

@@ -14,7 +14,7 @@ LANE_INLINE vvec3 tone_map(vvec3 light)
     }
     const float room_left = 1 - SHOULDER;
     const vfloat new_peak = 1.0F - room_left * room_left / (peak + (room_left - SHOULDER));
-    const vfloat whiteness = 1.0F - 1.0F / (1.0F + 0.12F * (peak - new_peak));
+    const vfloat whiteness = 1.0F - 1.0F / (1.0F + 0.07F * (peak - new_peak));
     const vvec3 mapped = v3_mix(v3_scale(light, new_peak / peak), v3_grey(new_peak), whiteness);
     return v3_select(is_bright, mapped, light);
 }

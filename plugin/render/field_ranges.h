@@ -2,8 +2,12 @@
  */
 #pragma once
 
-#include "render/scene.h"
+#include "base/isa.h"
+#include "render/geometry.h"
 
 /* For a mesh_dissolve. A failure sets `memory->failed`. */
-const field_range *const *field_ranges_create(arena *memory, const fln_asset *asset,
+const field_range *const *field_ranges_create(arena *memory, const geometry *shapes,
                                               const dissolve_field *field);
+
+KERNEL_DECLARE(void, bound_field,
+               (const mesh_part *part, const dissolve_field *field, field_range *ranges));

@@ -97,6 +97,15 @@ static bool is_mirrored(const mesh_part *part)
     return glm_vec3_dot(third, moved.columns[2]) < 0;
 }
 
+static bool shows_inside(const mesh_part *part, const render_scene *scene)
+{
+    bool shows = part->material.flags & FLN_MATERIAL_TWO_SIDED;
+    for (uint32_t index = 0; index < scene->dissolve_count; index++) {
+        shows |= batch_ranges(&(batch){.part = part}, &scene->dissolves[index]) != NULL;
+    }
+    return shows;
+}
+
 static void add_mesh(fln_context *context, geometry *shapes, mesh_part *part,
                      const render_scene *scene)
 {
@@ -107,7 +116,7 @@ static void add_mesh(fln_context *context, geometry *shapes, mesh_part *part,
                               .point_count = part->mesh->vertex_count,
                               .first_id = FLN_ID_FIRST + part->index,
                               .front = is_mirrored(part) ? 1 : -1,
-                              .two_sided = part->material.flags & FLN_MATERIAL_TWO_SIDED,
+                              .two_sided = shows_inside(part, scene),
                               .casts_shadow = true,
                               .positions = part->positions,
                               .part = part});

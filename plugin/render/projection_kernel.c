@@ -8,14 +8,6 @@
 
 static const pixel_box no_box = {1, 1, 0, 0};
 
-/* Lanes past `end` repeat the last item, as a host's arrays have no spare room. */
-LANE_INLINE vint items_from(uint32_t first, uint32_t end)
-{
-    const vint items = vlane_index() + (int32_t)first;
-    const vint last = vsplat_int((int32_t)end - 1);
-    return vselect_int(vless_int(items, last), items, last);
-}
-
 /* The same arithmetic as view_point, which clipping uses. */
 LANE_INLINE vvec3 points_in_view(const view *seen, const batch *source, vint items)
 {
@@ -67,7 +59,7 @@ void KERNEL(project_corners)(const bins *sorted, const batch *source, uint32_t b
 {
     const view seen = sorted->seen;
     for (uint32_t first = begin; first < end; first += LANES) {
-        const vvec3 point = points_in_view(&seen, source, items_from(first, end));
+        const vvec3 point = points_in_view(&seen, source, vitems_from(first, end));
         const vint outside = outside_bits(&seen, point);
         const vmask inside = vequal_int(outside, vsplat_int(0));
         const vfloat nearness = seen.parallel ? -point.z : 1.0F / point.z;
@@ -107,7 +99,7 @@ void KERNEL(project_spheres)(const bins *sorted, const batch *source, uint32_t b
 {
     const view seen = sorted->seen;
     for (uint32_t first = begin; first < end; first += LANES) {
-        const vint items = items_from(first, end);
+        const vint items = vitems_from(first, end);
         const vvec3 center = points_in_view(&seen, source, items);
         const vfloat radius = vgather(source->set->arrays.sizes, items) * 0.5F;
         const vint fields[] = {vbits(center.x), vbits(center.y), vbits(center.z), vbits(radius)};
@@ -149,7 +141,7 @@ void KERNEL(bound_points)(const view *seen, const batch *source, uint32_t begin,
     vvec3 least = v3_splat(bounds->least);
     vvec3 most = v3_splat(bounds->most);
     for (uint32_t first = begin; first < end; first += LANES) {
-        const vint items = items_from(first, end);
+        const vint items = vitems_from(first, end);
         const vvec3 point = points_in_view(seen, source, items);
         const vfloat radius = source->kind == BATCH_SPHERES
                                   ? vgather(source->set->arrays.sizes, items) * 0.5F

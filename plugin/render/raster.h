@@ -5,7 +5,8 @@
 #include "render/bins.h"
 
 /* A vector that starts at a row's last pixel must not reach the next row. */
-enum { LAYER_PITCH = TILE_WIDTH + MAX_LANES, NO_PRIMITIVE = -1 };
+enum { LAYER_PITCH = TILE_WIDTH + MAX_LANES, LAYER_SAMPLES = TILE_HEIGHT * LAYER_PITCH };
+enum { NO_PRIMITIVE = -1 };
 
 /* The same place in every pixel. */
 typedef struct sample_place {
@@ -17,8 +18,8 @@ typedef struct sample_place {
 
 /* One sample of each of a tile's pixels. */
 typedef struct sample_layer {
-    _Alignas(64) float nearness[TILE_HEIGHT * LAYER_PITCH];
-    int32_t primitives[TILE_HEIGHT * LAYER_PITCH];
+    _Alignas(64) float nearness[LAYER_SAMPLES];
+    int32_t primitives[LAYER_SAMPLES];
     sample_place place;
 } sample_layer;
 

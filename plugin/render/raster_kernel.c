@@ -1,7 +1,5 @@
-#include "render/mipmap_lanes.h"
+#include "render/holes_lanes.h"
 #include "render/outline.h"
-#include "render/raster.h"
-#include "render/triangle_lanes.h"
 
 #include <float.h>
 
@@ -153,64 +151,6 @@ static const uint32_t *draw_spheres(const tile_work *tile, const batch *source,
     return entry;
 }
 
-/* A triangle that alpha or a dissolve may hide in places. */
-typedef struct holed_triangle {
-    const batch *source;
-    uint32_t index;
-    triangle_lanes lanes;
-    corner_values uvs;
-    corner_values colors;
-} holed_triangle;
-
-static bool may_have_holes(const geometry *shapes, const batch *source, uint32_t triangle)
-{
-    bool may = source->part && source->part->has_holes;
-    for (uint32_t index = 0; index < shapes->dissolve_count; index++) {
-        const field_range *ranges = batch_ranges(source, &shapes->dissolves[index]);
-        may |= ranges && ranges[triangle].least < shapes->dissolves[index].progress;
-    }
-    return may;
-}
-
-LANE_INLINE vfloat alpha_at(const view *seen, const holed_triangle *holed, corner_shares shares,
-                            vfloat depth)
-{
-    const mesh_part *part = holed->source->part;
-    vfloat alpha = vsplat(part->material.color[3]);
-    if (part->mesh->colors) {
-        alpha *= blend_corners(&holed->colors, shares).w;
-    }
-    if (part->color_map) {
-        const vquat uv = blend_corners(&holed->uvs, shares);
-        const vfloat footprint = uv_footprint(seen, &holed->lanes, &holed->uvs, depth);
-        const vint level = vto_int(mipmap_level_for(part->color_map, footprint));
-        alpha *= mipmap_level_at(part->color_map, uv.x, uv.y, level).alpha;
-    }
-    return alpha;
-}
-
-static vmask is_solid(const bins *sorted, const holed_triangle *holed, vvec3 point,
-                      float least_alpha, vmask solid)
-{
-    const mesh_part *part = holed->source->part;
-    const corner_shares shares = shares_at(&holed->lanes, view_to_world_axes(&sorted->seen, point));
-    if (part->has_holes) {
-        const bool blends = part->material.flags & FLN_MATERIAL_BLEND;
-        solid &= vless_equal(vsplat(blends ? least_alpha : part->material.alpha_cutoff),
-                             alpha_at(&sorted->seen, holed, shares, point.z));
-    }
-    for (uint32_t index = 0; index < sorted->shapes->dissolve_count; index++) {
-        const mesh_dissolve *dissolve = &sorted->shapes->dissolves[index];
-        const field_range *ranges = batch_ranges(holed->source, dissolve);
-        if (ranges && ranges[holed->index].least < dissolve->progress) {
-            const vquat uv = blend_corners(&holed->uvs, shares);
-            solid &= vless_equal(vsplat(dissolve->progress),
-                                 field_across(dissolve, part, holed->lanes.corners, shares, uv));
-        }
-    }
-    return solid;
-}
-
 /* At least 0 on the inner side. Places are in subpixels from the tile's corner. */
 typedef struct edge {
     int32_t per_x, per_y;
@@ -250,7 +190,7 @@ LANE_INLINE vint edge_at(const edge *side, int32_t x, int32_t y, sample_place pl
 }
 
 LANE_INLINE void fill_triangle(const tile_work *tile, sample_layer *layer,
-                               const triangle_setup *setup, const holed_triangle *holed)
+                               const triangle_setup *setup, holed_triangle *holed)
 {
     const sample_place place = layer->place;
     const region area = setup->area;
@@ -265,14 +205,14 @@ LANE_INLINE void fill_triangle(const tile_work *tile, sample_layer *layer,
         for (int32_t y = area.top; y <= area.bottom; y++, row += 1.0F) {
             const int32_t at = y * LAYER_PITCH + x;
             const vfloat nearness = along + row * setup->nearness[1];
-            vmask covered = vless_int(vsplat_int(-1), first | second | third) &
-                            vless(vload(layer->nearness + at), nearness);
-            if (holed && vany(covered)) {
-                const vvec3 point =
-                    view_unproject(&tile->sorted->seen, columns, row + setup->first[1], nearness);
-                covered = is_solid(tile->sorted, holed, point, place.least_alpha, covered);
+            const vmask covered = vless_int(vsplat_int(-1), first | second | third) &
+                                  vless(vload(layer->nearness + at), nearness);
+            if (!holed) {
+                cover(layer, at, covered, nearness, setup->primitive);
+            } else if (vany(covered)) {
+                cover_later(holed, layer, at, covered,
+                            (vvec3){columns, row + setup->first[1], nearness});
             }
-            cover(layer, at, covered, nearness, setup->primitive);
             first += edges[0].per_y;
             second += edges[1].per_y;
             third += edges[2].per_y;
@@ -281,8 +221,7 @@ LANE_INLINE void fill_triangle(const tile_work *tile, sample_layer *layer,
 }
 
 LANE_INLINE void draw_triangle(const tile_work *tile, const screen_point *a, const screen_point *b,
-                               const screen_point *c, uint32_t primitive,
-                               const holed_triangle *holed)
+                               const screen_point *c, uint32_t primitive, holed_triangle *holed)
 {
     const int64_t area = outline_area(a, b, c);
     if (area == 0) {
@@ -307,7 +246,7 @@ LANE_INLINE void draw_triangle(const tile_work *tile, const screen_point *a, con
 }
 
 LANE_INLINE void draw_outline(const tile_work *tile, const batch *source, uint32_t primitive,
-                              const holed_triangle *holed)
+                              holed_triangle *holed)
 {
     screen_point outline[MAX_OUTLINE_POINTS];
     const uint32_t count = outline_of(tile->sorted, source, primitive - source->first, outline);
@@ -318,16 +257,16 @@ LANE_INLINE void draw_outline(const tile_work *tile, const batch *source, uint32
 
 static void draw_with_holes(const tile_work *tile, const batch *source, uint32_t primitive)
 {
-    const mesh_part *part = source->part;
     holed_triangle holed;
+    holed.sorted = tile->sorted;
     holed.source = source;
-    holed.index = primitive - source->first;
-    holed.lanes = triangles_of(&tile->sorted->seen, source, vsplat_int((int32_t)holed.index));
-    holed.uvs = uvs_at_corners(holed.lanes.corners, part->uvs);
-    holed.colors = part->mesh->colors
-                       ? values_at_corners(holed.lanes.corners, part->mesh->colors, 4)
-                       : holed.uvs;
+    holed.primitive = primitive;
+    holed.layers = tile->layers;
+    holed.count = 0;
     draw_outline(tile, source, primitive, &holed);
+    if (holed.count > 0) {
+        cover_where_solid(&holed);
+    }
 }
 
 static const uint32_t *draw_triangles(const tile_work *tile, const batch *source,

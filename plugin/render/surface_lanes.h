@@ -7,6 +7,7 @@
 
 #define PLAIN_REFLECTANCE 0.04F
 #define MOST_EMISSION 1e6F
+#define SCORCH_WIDTHS 2.5F
 
 /* NaN becomes 0. */
 LANE_INLINE vvec3 v3_limit(vvec3 value, float most)
@@ -79,18 +80,22 @@ LANE_INLINE vvec3 smooth_normal(const mesh_part *part, const triangle_lanes *lan
 
 /* The edge glows, and just behind it the surface is scorched. */
 LANE_INLINE void burn_edges(const frame *work, const batch *source, const triangle_lanes *lanes,
-                            corner_shares shares, vquat uv, surface *seen)
+                            const corner_values *uvs, corner_shares shares, surface *seen)
 {
     const geometry *shapes = work->sorted->shapes;
     for (uint32_t index = 0; index < shapes->dissolve_count; index++) {
         const mesh_dissolve *dissolve = &shapes->dissolves[index];
         if (batch_ranges(source, dissolve)) {
             const effect_settings *settings = dissolve->field->settings;
-            const vfloat value = field_across(dissolve, source->part, lanes->corners, shares, uv);
+            vvec3 places[3];
+            bind_corners(dissolve->field, source->part, lanes->corners, places);
+            const vfloat value = field_across(dissolve->field, places, uvs, shares);
             const vfloat rate = vdissolve_edge_rate(dissolve->field, value, dissolve->progress);
             seen->emission = v3_add_scaled(seen->emission, v3_splat(settings->edge_color),
-                                           rate * rate * settings->edge_emission);
-            seen->albedo = v3_scale(seen->albedo, vsaturate(1.0F - 2.0F * rate));
+                                           rate * settings->edge_emission);
+            const vfloat beyond =
+                (value - dissolve->progress) * (1 / (SCORCH_WIDTHS * settings->width));
+            seen->albedo = v3_scale(seen->albedo, vsaturate(beyond));
         }
     }
 }
@@ -131,5 +136,5 @@ LANE_INLINE void describe_mesh(const frame *work, const batch *source, vint tria
         seen->smoothness = vsaturate(vsplat(1 - material->roughness));
     }
     seen->id = vsplat_int((int32_t)source->first_id);
-    burn_edges(work, source, &lanes, shares, uv, seen);
+    burn_edges(work, source, &lanes, &uvs, shares, seen);
 }

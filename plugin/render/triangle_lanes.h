@@ -107,13 +107,18 @@ LANE_INLINE vfloat uv_footprint(const view *seen, const triangle_lanes *triangle
     return vabs(area / (facing * (1.25F * seen->scale * seen->scale)));
 }
 
-LANE_INLINE vfloat field_across(const mesh_dissolve *dissolve, const mesh_part *part,
-                                const vint corners[3], corner_shares shares, vquat uv)
+LANE_INLINE void bind_corners(const dissolve_field *field, const mesh_part *part,
+                              const vint corners[3], vvec3 places[3])
 {
-    const float *bind_positions = dissolve->field->bind_positions[part->index];
-    const uint32_t count = part->mesh->vertex_count;
-    const vvec3 at[] = {vgather_triple(bind_positions, corners[0], count),
-                        vgather_triple(bind_positions, corners[1], count),
-                        vgather_triple(bind_positions, corners[2], count)};
-    return vdissolve_value(dissolve->field, blend_vectors(at, shares), uv.x, uv.y);
+    for (int corner = 0; corner < 3; corner++) {
+        places[corner] = vgather_triple(field->bind_positions[part->index], corners[corner],
+                                        part->mesh->vertex_count);
+    }
+}
+
+LANE_INLINE vfloat field_across(const dissolve_field *field, const vvec3 places[3],
+                                const corner_values *uvs, corner_shares shares)
+{
+    const vquat uv = blend_corners(uvs, shares);
+    return vdissolve_value(field, blend_vectors(places, shares), uv.x, uv.y);
 }

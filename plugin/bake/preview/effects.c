@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static bool add_effect(arena *memory, const fln_asset *asset, effects *shown, fln_error *error)
+static bool add_effect(arena *memory, const geometry *shapes, effects *shown, fln_error *error)
 {
     const effect_summary *effect = particles_effect(player_system(shown->player), shown->count);
     const effect_settings *settings = effect->settings;
@@ -30,13 +30,13 @@ static bool add_effect(arena *memory, const fln_asset *asset, effects *shown, fl
                        .casts_shadow = settings->emission.value <= 1};
     if (effect->field) {
         shown->dissolves[shown->dissolve_count++] =
-            (mesh_dissolve){effect->field, field_ranges_create(memory, asset, effect->field)};
+            (mesh_dissolve){effect->field, field_ranges_create(memory, shapes, effect->field)};
     }
     return !memory->failed || fail_memory(error);
 }
 
-bool effects_create(object *owner, const cast *players, const fln_recipe *recipe, effects *shown,
-                    fln_error *error)
+bool effects_create(object *owner, const cast *players, const geometry *shapes,
+                    const fln_recipe *recipe, effects *shown, fln_error *error)
 {
     const uint32_t count = recipe->settings.effects.count;
     *shown = (effects){.sets = ARENA_NEW(&owner->memory, instance_set, count + 1),
@@ -54,7 +54,7 @@ bool effects_create(object *owner, const cast *players, const fln_recipe *recipe
     }
     bool created = !owner->memory.failed || fail_memory(error);
     while (created && shown->count < count) {
-        created = add_effect(&owner->memory, players->asset, shown, error);
+        created = add_effect(&owner->memory, shapes, shown, error);
     }
     return created;
 }

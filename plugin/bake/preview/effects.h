@@ -3,7 +3,7 @@
 
 #include "bake/particle_player.h"
 #include "bake/preview/cast.h"
-#include "render/scene.h"
+#include "render/geometry.h"
 
 typedef struct effects {
     fln_particles *player; /* NULL if the recipe has no effects */
@@ -16,8 +16,8 @@ typedef struct effects {
 } effects;
 
 /* `owner` is an object, which keeps the memory and the player. */
-bool effects_create(object *owner, const cast *players, const fln_recipe *recipe, effects *shown,
-                    fln_error *error);
+bool effects_create(object *owner, const cast *players, const geometry *shapes,
+                    const fln_recipe *recipe, effects *shown, fln_error *error);
 
 /* Brings `sets` and `dissolves` to that time. */
 bool effects_seek(effects *shown, double time, const fln_progress *progress, fln_error *error);

@@ -115,8 +115,8 @@ static bool set_stage(fln_preview *preview, double duration, const fln_progress 
                       fln_error *error)
 {
     if (!find_anchor(preview, error) ||
-        !effects_create(&preview->base, &preview->cast, preview->recipe, &preview->effects,
-                        error)) {
+        !effects_create(&preview->base, &preview->cast, &preview->renderer->shapes, preview->recipe,
+                        &preview->effects, error)) {
         return false;
     }
     choose_timing(preview, duration);

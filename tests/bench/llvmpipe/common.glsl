@@ -54,6 +54,6 @@ vec4 develop(vec3 light)
 {
     float peak = max(max(light.r, light.g), max(light.b, 0.75));
     float new_peak = 1 - 0.0625 / (peak - 0.5);
-    light = mix(vec3(new_peak), light * new_peak / peak, 1 / (1 + 0.12 * (peak - new_peak)));
+    light = mix(vec3(new_peak), light * new_peak / peak, 1 / (1 + 0.07 * (peak - new_peak)));
     return vec4(1.055 * pow(light, vec3(1 / 2.4)) - 0.055, 1);
 }
