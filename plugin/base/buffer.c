@@ -6,8 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Makes room for `size` more bytes and the zero after them. */
-static bool reserve(buffer *bytes, size_t size)
+bool buffer_reserve(buffer *bytes, size_t size)
 {
     if (bytes->failed || size > SIZE_MAX / 4) {
         bytes->failed = true;
@@ -35,7 +34,7 @@ static bool reserve(buffer *bytes, size_t size)
 
 void *buffer_extend(buffer *bytes, size_t size)
 {
-    if (!reserve(bytes, size)) {
+    if (!buffer_reserve(bytes, size)) {
         return NULL;
     }
     char *added = bytes->data + bytes->size;
@@ -61,7 +60,7 @@ void buffer_format(buffer *bytes, const char *format, ...)
 {
     /* Most pieces fit the first guess, and are formatted once. */
     size_t room = 128;
-    while (reserve(bytes, room)) {
+    while (buffer_reserve(bytes, room)) {
         va_list arguments;
         va_start(arguments, format);
         const size_t length =

@@ -10,6 +10,10 @@
 json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,
                           const char *name, fln_error *error);
 
+/* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers and strings may be
+ * one value, so replace them rather than change them. */
+json_t *json_read_quickly(const char *text, size_t size, json_error_t *fault);
+
 /* Appends strict JSON for people to read: short values stay on one line, and each number has the
  * fewest digits that give it back. */
 void json_write_readable(buffer *text, const json_t *value);

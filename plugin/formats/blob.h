@@ -30,6 +30,12 @@ typedef struct imported_scene {
     const char **warnings;
 } imported_scene;
 
+/* Room that spares most blobs from being copied as they grow. */
+static inline size_t blob_likely_size(const source_file *source)
+{
+    return source->size < (64U << 20) ? 2 * source->size : 128U << 20;
+}
+
 void blob_write_scene(buffer *bytes, const imported_scene *scene);
 void blob_write_error(buffer *bytes, const fln_error *error);
 

@@ -1,5 +1,6 @@
 #include "formats/gltf_document.h"
 
+#include "base/json.h"
 #include "formats/base64.h"
 #include "formats/load_source.h"
 
@@ -71,7 +72,7 @@ static bool parse(gltf_document *document, fln_error *error)
 {
     json_error_t fault;
     trim(&document->text);
-    document->root = json_loadb(document->text.data, document->text.size, JSON_ALLOW_NUL, &fault);
+    document->root = json_read_quickly(document->text.data, document->text.size, &fault);
     if (document->root) {
         return true;
     }

@@ -122,6 +122,8 @@ bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error)
 {
     enum { TEXT_START = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE };
     const bool has_binary = describe_first_buffer(builder) != NULL;
+    const size_t likely_text_size = builder->base ? 2 * builder->base->text.size : 0;
+    buffer_reserve(file, likely_text_size + first_buffer_size(builder));
     buffer_extend(file, TEXT_START);
     if (!builder->failed) {
         json_write_compact(file, builder->root);

@@ -112,6 +112,7 @@ static bool run_importer(const source_file *source, double timeout, const fln_pr
         return fail_memory(error);
     }
     process_result result;
+    buffer_reserve(reply, blob_likely_size(source));
     return process_run(&request, reply, &result, error) &&
            explain_end(&request, &result, reply->size, error);
 }

@@ -28,6 +28,7 @@ void job_finish(const import_job *job, const fln_error *error)
     if (error) {
         blob_write_error(&reply, error);
     } else {
+        buffer_reserve(&reply, blob_likely_size(job->source));
         blob_write_scene(&reply, &job->scene);
     }
     if (reply.failed) {

@@ -11,6 +11,8 @@
 
 enum { VERSION_ARGUMENT = 1, PATH_ARGUMENT, FIRST_FOLDER_ARGUMENT };
 
+enum { LIKELY_FILE_SIZE = 32 << 20 };
+
 static bool import(import_job *job, fln_error *error)
 {
     static bool (*const readers[])(import_job *, fln_error *) = {
@@ -31,6 +33,7 @@ static bool receive_source(source_file *source, fln_error *error)
 {
     static buffer input;
     input.context = source->base.context;
+    buffer_reserve(&input, LIKELY_FILE_SIZE);
     if (!process_receive(&input)) {
         return fail_memory(error);
     }

@@ -1,4 +1,5 @@
 """Loaded glTF files pose as the specification says."""
+import base64
 import math
 
 import support
@@ -7,6 +8,9 @@ from gltf_reference import Reference
 from poses import distance, inspect, plugin_poses, points, size
 
 HALF = math.sqrt(0.5)
+# The triangle (0, 0, 0), (1, 0, 0.25), (0, 2, 0), from draco_encoder.
+DRACO = base64.b64decode("RFJBQ08CAgEBAAAAAwEAAQAAAQf/AREB/wAAAQAJAwAAAAAAgD8AAAAAAACAPgAAAAAAAABA"
+                         "AAAAAAAAAAAAAAAAAAAAAA==")
 
 
 def two_joints():
@@ -124,6 +128,24 @@ class Poses(support.Case):
         maker.triangle()
         maker.json.update(scene=1, scenes=[{"nodes": [0]}, {"nodes": [1]}])
         self.check_made(maker)
+
+    def test_draco_is_read_or_named(self):
+        name = "KHR_draco_mesh_compression"
+        maker = Maker({"mesh": 0})
+        maker.triangle()
+        primitive = maker.json["meshes"][0]["primitives"][0]
+        primitive.update(indices=maker.accessor([0, 1, 2], "H"), extensions={
+            name: {"bufferView": maker.view(DRACO), "attributes": {"POSITION": 0}}})
+        for accessor in maker.json["accessors"]:
+            del accessor["bufferView"]
+        maker.json.update(extensionsUsed=[name], extensionsRequired=[name])
+        path = maker.save(self.folder / "packed.glb")
+        result = support.flounce("inspect", path, status=None)
+        if result.returncode != 0:
+            self.assertIn(name, result.stderr)
+            self.skipTest("this assimp has no Draco")
+        self.assertEqual(sorted(plugin_poses(path)[0]["meshes"][0]),
+                         [[0, 0, 0], [0, 2, 0], [1, 0, 0.25]])
 
     def test_frame_rate_is_found_from_dense_keys(self):
         maker = Maker({})

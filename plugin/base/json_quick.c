@@ -1,0 +1,172 @@
+/* jansson's own reader takes half the time of baking a glTF file with many clips. This one reads
+ * the well-formed text that exporters write, and leaves all that is unusual to jansson. */
+#include "base/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DEPTH = 64,
+    RECENT_COUNT = 256,
+    MAX_KEY_LENGTH = 256,
+    MAX_NUMBER_LENGTH = 40,
+    MAX_WHOLE_DIGITS = 18
+};
+
+#define DIGITS "0123456789"
+
+typedef struct token {
+    const char *start;
+    size_t length;
+} token;
+
+typedef struct reader {
+    const char *at;
+    const char *end;
+    /* Most scalars repeat, and one value can stand for them all. */
+    token recent_tokens[RECENT_COUNT];
+    json_t *recent_values[RECENT_COUNT];
+} reader;
+
+static bool is_space(char letter)
+{
+    return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
+}
+
+/* The next character that is not space, or 0. */
+static char peek(reader *text)
+{
+    while (text->at < text->end && is_space(*text->at)) {
+        text->at++;
+    }
+    return text->at < text->end ? *text->at : '\0';
+}
+
+static bool accept(reader *text, char wanted)
+{
+    const bool found = peek(text) == wanted;
+    text->at += found;
+    return found;
+}
+
+/* With its quotes. `plain` says that it is printable ASCII with no escape. */
+static token take_string(reader *text, bool *plain)
+{
+    const char *start = text->at;
+    const char *at = start + 1;
+    for (*plain = true; at < text->end && *at != '"'; at++) {
+        if (*at == '\\' || (unsigned char)(*at - ' ') > '~' - ' ') {
+            *plain = false;
+            at += *at == '\\' && at + 1 < text->end;
+        }
+    }
+    *plain &= at < text->end;
+    text->at = at + (at < text->end);
+    return (token){start, (size_t)(text->at - start)};
+}
+
+static token take_word(reader *text)
+{
+    const char *start = text->at;
+    while (text->at < text->end && *text->at != ',' && *text->at != '}' && *text->at != ']' &&
+           !is_space(*text->at)) {
+        text->at++;
+    }
+    return (token){start, (size_t)(text->at - start)};
+}
+
+static json_t *ask_jansson(token word)
+{
+    return json_loadb(word.start, word.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+}
+
+/* Reads -12 and -12.5; an exponent is unusual. */
+static json_t *word_value(token word)
+{
+    char copy[MAX_NUMBER_LENGTH + 1] = "";
+    memcpy(copy, word.start, word.length <= MAX_NUMBER_LENGTH ? word.length : 0);
+    const char *digits = copy + (copy[0] == '-');
+    const size_t whole = strspn(digits, DIGITS);
+    const size_t fraction = digits[whole] == '.' ? strspn(digits + whole + 1, DIGITS) : 0;
+    const char *end = digits + whole + (fraction ? fraction + 1 : 0);
+    if (whole == 0 || whole > MAX_WHOLE_DIGITS || (whole > 1 && digits[0] == '0') ||
+        end != copy + word.length) {
+        return ask_jansson(word);
+    }
+    return fraction ? json_real(strtod(copy, NULL)) : json_integer(strtoll(copy, NULL, 10));
+}
+
+static json_t *read_scalar(reader *text)
+{
+    bool plain = false;
+    const token word = peek(text) == '"' ? take_string(text, &plain) : take_word(text);
+    size_t slot = 0;
+    for (size_t i = 0; i < word.length && i < MAX_NUMBER_LENGTH; i++) {
+        slot = (slot * 31 + (unsigned char)word.start[i]) % RECENT_COUNT;
+    }
+    token *recent = &text->recent_tokens[slot];
+    if (!text->recent_values[slot] || recent->length != word.length ||
+        memcmp(recent->start, word.start, word.length) != 0) {
+        /* The tree holds it for as long as reading goes on. */
+        text->recent_values[slot] =
+            plain ? json_stringn_nocheck(word.start + 1, word.length - 2) : word_value(word);
+        *recent = word;
+        return text->recent_values[slot];
+    }
+    return json_incref(text->recent_values[slot]);
+}
+
+static json_t *read_value(reader *text, int depth);
+
+static bool read_member(reader *text, json_t *owner, int depth)
+{
+    bool plain = false;
+    if (peek(text) != '"') {
+        return false;
+    }
+    const token key = take_string(text, &plain);
+    char name[MAX_KEY_LENGTH];
+    if (!plain || key.length > sizeof name || !accept(text, ':')) {
+        return false;
+    }
+    memcpy(name, key.start + 1, key.length - 2);
+    name[key.length - 2] = '\0';
+    /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
+    const size_t before = json_object_size(owner);
+    return json_object_set_new_nocheck(owner, name, read_value(text, depth)) == 0 &&
+           json_object_size(owner) > before;
+}
+
+static json_t *read_value(reader *text, int depth)
+{
+    const bool is_object = accept(text, '{');
+    if (!is_object && !accept(text, '[')) {
+        return read_scalar(text);
+    }
+    const char closer = is_object ? '}' : ']';
+    json_t *container = depth == MAX_DEPTH ? NULL : is_object ? json_object() : json_array();
+    if (!container || accept(text, closer)) {
+        return container;
+    }
+    bool read = false;
+    do {
+        read = is_object ? read_member(text, container, depth + 1)
+                         : json_array_append_new(container, read_value(text, depth + 1)) == 0;
+    } while (read && accept(text, ','));
+    if (read && accept(text, closer)) {
+        return container;
+    }
+    json_decref(container);
+    return NULL;
+}
+
+json_t *json_read_quickly(const char *text, size_t size, json_error_t *fault)
+{
+    reader input = {text, text + size};
+    json_t *root = peek(&input) == '{' ? read_value(&input, 0) : NULL;
+    if (root && !peek(&input) && input.at == input.end) {
+        return root;
+    }
+    json_decref(root);
+    return json_loadb(text, size, JSON_ALLOW_NUL, fault);
+}
