@@ -100,7 +100,8 @@ bool wildcards_expand(const char *pattern, file_list *files)
         return false;
     }
     if (files->count == 0) {
-        *files = (file_list){0};
+        files->root = is_folder ? 0 : files->root;
+        files->searched = false;
         return add_file(files, tidy.text);
     }
     qsort(files->paths, files->count, sizeof *files->paths, compare_paths);

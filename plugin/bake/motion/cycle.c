@@ -11,6 +11,7 @@
 enum { POSITION = 0, ORIENTATION = 3, SCALE = 7, FEATURE_COUNT = 10 };
 #define RADIANS_PER_RIG_SIZE 3.0F
 #define NO_GAP 1e-4
+#define STILL_RADIANS 0.01
 
 /* A longer clip is a cycle only if its ends are equal. */
 enum { MOST_FRAMES = 1 << 17 };
@@ -40,6 +41,7 @@ typedef struct cycle_search {
     features *series;      /* likewise */
     float *strides;        /* likewise */
     bool *travels;         /* a bone */
+    bool *swings; /* likewise */
     clip_curve curve;
 } cycle_search;
 
@@ -189,13 +191,35 @@ static void add_feature(clip_curve *curve, const features *series, int feature, 
     curve->surprise += squared(gap - (first_step + previous_step) / 2);
 }
 
+static bool swings(const cycle_search *search)
+{
+    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
+        if (quat_angle(search->locals[0].rotation, search->locals[frame].rotation) > STILL_RADIANS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A bone below one that swings is part of the body, so its drift is not travel. */
+static void note_travel(cycle_search *search, int32_t bone, const matrix *space)
+{
+    const int32_t *parents = search->line->clip->rig->parents;
+    int32_t above = parents[bone];
+    while (above != FLN_NONE && !search->swings[above]) {
+        above = parents[above];
+    }
+    search->swings[bone] = above != FLN_NONE || swings(search);
+    search->travels[bone] = above == FLN_NONE && forget_travel(search, space);
+}
+
 static void add_bone(cycle_search *search, int32_t bone)
 {
     static const matrix identity = {GLM_MAT4_IDENTITY_INIT};
     const int32_t parent = search->line->clip->rig->parents[bone];
     const matrix *space = parent == FLN_NONE ? &identity : &search->first_matrices[parent];
     describe_frames(search, bone, space);
-    search->travels[bone] = forget_travel(search, space);
+    note_travel(search, bone, space);
 
     const float *first = search->series[0].values + ORIENTATION;
     const float *last = search->series[search->frame_count - 1].values + ORIENTATION;
@@ -262,6 +286,7 @@ static bool trace_curve(cycle_search *search, arena *scratch)
     search->first_matrices = matrices;
     search->locals = ARENA_NEW(scratch, fln_transform, count);
     search->series = ARENA_NEW(scratch, features, count);
+    search->swings = ARENA_NEW(scratch, bool, rig->bone_count);
     search->strides = ARENA_NEW(scratch, float, count);
     search->curve = (clip_curve){
         .frame_count = count,
