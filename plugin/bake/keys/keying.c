@@ -43,7 +43,7 @@ static void measure(keyer *work, key *measured)
     take_copy_pose(work->played, work->animated, work->pose);
     take_write_row(work->played, measured->row, work->pose);
     gauge_place(&work->meter, work->pose);
-    gauge_measure(&work->meter, measured->depths, NULL);
+    gauge_measure(&work->meter, measured->depths);
 }
 
 static bool is_clear(const keyer *work, const key *measured)

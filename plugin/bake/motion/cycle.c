@@ -41,7 +41,7 @@ typedef struct cycle_search {
     features *series;      /* likewise */
     float *strides;        /* likewise */
     bool *travels;         /* a bone */
-    bool *swings; /* likewise */
+    bool *swings;          /* likewise */
     clip_curve curve;
 } cycle_search;
 
@@ -194,7 +194,8 @@ static void add_feature(clip_curve *curve, const features *series, int feature, 
 static bool swings(const cycle_search *search)
 {
     for (uint32_t frame = 1; frame < search->frame_count; frame++) {
-        if (quat_angle(search->locals[0].rotation, search->locals[frame].rotation) > STILL_RADIANS) {
+        if (quat_angle(search->locals[0].rotation, search->locals[frame].rotation) >
+            STILL_RADIANS) {
             return true;
         }
     }

@@ -1,29 +1,32 @@
-/* How deep a thick line lies in a collider. The solver works out contacts from closest points;
- * this searches distance fields instead, so that one's mistakes are not the other's. */
+/* How deep thick lines lie in a collider. The solver works out contacts from closest points; this
+ * searches distance fields instead, so that one's mistakes are not the other's. */
 #pragma once
+
+#include "base/isa.h"
 
 #include <flounce/collider.h>
 
-#include <stdbool.h>
+typedef struct ball_lanes {
+    float centre[3][MAX_LANES];
+    float radius[MAX_LANES];
+} ball_lanes;
 
-typedef struct distance_field {
-    fln_collider shape;
-    float axes[3][3];
-    float taper; /* how far the nearest sphere of a capsule shifts along it, per metre away */
-} distance_field;
+/* A chain's root is animated, and hair does grow out of the head. So an end on a chain's first bone
+ * is forgiven a share of its root's depth. */
+typedef struct end_lanes {
+    ball_lanes ball;
+    ball_lanes root;
+    float forgiven[MAX_LANES];
+} end_lanes;
 
-/* A point with a radius, and its clearance from the collider in question. */
-typedef struct ball {
-    float centre[3];
-    float radius;
-    float clearance;
-} ball;
+/* One line in each lane, with the greatest depth found so far and the collider that it is in. */
+typedef struct line_block {
+    end_lanes ends[2];
+    float depth[MAX_LANES];
+    int32_t collider[MAX_LANES];
+} line_block;
 
-void distance_field_init(distance_field *field, const fln_collider *placed);
-
-/* Negative where a ball at `centre` overlaps the collider, or leaves one that holds it in. */
-float distance_field_clearance(const distance_field *field, const float centre[3], float radius);
-
-/* The greatest depth of the balls from `a` to `b`, within `precision`; 0 or less if it is clear. */
-float distance_field_depth(const distance_field *field, const ball *a, const ball *b,
-                           float precision);
+/* Deepens the lines that have a bit in `lanes`, to within `precision`. */
+KERNEL_DECLARE(void, sound_depths,
+               (line_block * lines, uint32_t lanes, const fln_collider *placed, int32_t index,
+                float precision));

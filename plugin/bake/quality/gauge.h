@@ -16,8 +16,6 @@ typedef struct gauge_line {
     gauge_end ends[2];
     int32_t bone;
     int32_t linked_bone; /* FLN_NONE unless it is a link */
-    uint32_t collider_count;
-    const uint32_t *colliders;
 } gauge_line;
 
 typedef struct gauge {
@@ -26,12 +24,13 @@ typedef struct gauge {
     float precision;
     uint32_t line_count;
     gauge_line *lines;
+    line_block *blocks;
+    uint16_t *meetings; /* for each block and collider, a bit for each line that meets it */
     /* Of the last pose placed, in component space. */
     matrix *matrices;
     float (*positions)[3];
     float (*centres)[3]; /* the same, but for `vrm` joints their tails */
-    distance_field *fields;
-    ball *balls; /* for each point, one for each collider */
+    fln_collider *colliders;
 } gauge;
 
 /* Depths are found to within a small share of `limit`. False if memory ran out. */
@@ -41,6 +40,8 @@ bool gauge_init(gauge *meter, const fln_rig *rig, const chain_set *chains, float
 /* Sets `matrices` and `positions`. */
 void gauge_place(gauge *meter, const fln_transform *pose);
 
-/* For the pose last placed, writes how deep each line lies, 0 if it is clear, and in which
- * collider. `colliders` may be NULL. */
-void gauge_measure(gauge *meter, float *depths, uint32_t *colliders);
+/* For the pose last placed, writes how deep each line lies; 0 if it is clear. */
+void gauge_measure(gauge *meter, float *depths);
+
+/* The collider that a line was deepest in, by its place in the collider set. */
+uint32_t gauge_deepest_collider(const gauge *meter, uint32_t line);

@@ -20,7 +20,6 @@ typedef struct inspection {
     gauge meter;
     fln_transform *pose;
     float *depths;
-    uint32_t *colliders;
 } inspection;
 
 /* Returns whether it is the worst so far. */
@@ -42,12 +41,13 @@ static void inspect_contacts(inspection *work, double time)
 {
     timeline_sample_keys(&work->baked, time, work->pose);
     gauge_place(&work->meter, work->pose);
-    gauge_measure(&work->meter, work->depths, work->colliders);
+    gauge_measure(&work->meter, work->depths);
     for (uint32_t index = 0; index < work->meter.line_count; index++) {
         const gauge_line *line = &work->meter.lines[index];
-        if (note(work->result, CHECK_PENETRATION, work->depths[index], time, line->bone)) {
+        if (work->depths[index] > 0 &&
+            note(work->result, CHECK_PENETRATION, work->depths[index], time, line->bone)) {
             work->result->linked_bone = line->linked_bone;
-            work->result->collider = work->colliders[index];
+            work->result->collider = gauge_deepest_collider(&work->meter, index);
         }
     }
 }
@@ -260,7 +260,6 @@ static bool make_room(inspection *work, const fln_clip *baked, arena *scratch)
     work->source_bones = timeline_tracks_by_bone(&played->line, scratch);
     work->pose = ARENA_COPY(scratch, work->baked.first_pose, baked->rig->bone_count);
     work->depths = ARENA_NEW(scratch, float, work->meter.line_count);
-    work->colliders = ARENA_NEW(scratch, uint32_t, work->meter.line_count);
     return !scratch->failed;
 }
 
