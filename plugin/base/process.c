@@ -14,8 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -290,59 +288,4 @@ char *process_locate(arena *memory, const char *name)
     /* A program with the plugin linked in, such as a test, stands beside the library folder. */
     char *sibling = arena_format(memory, "%.*s../lib/%s", (int)(path_name(own) - own), own, name);
     return !sibling || access(sibling, F_OK) == 0 ? sibling : beside;
-}
-
-static void lower_limit(int resource, rlim_t most)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > most) {
-        limit.rlim_cur = most;
-        setrlimit(resource, &limit);
-    }
-}
-
-/* Sanitizers reserve terabytes of addresses that they never use. */
-static bool runs_under_sanitizer(void)
-{
-    return dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != NULL;
-}
-
-int process_confine_self(uint64_t max_memory)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    lower_limit(RLIMIT_CORE, 0);
-    if (!runs_under_sanitizer()) {
-        lower_limit(RLIMIT_AS, max_memory);
-    }
-    const int channel = dup(STDOUT_FILENO);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    return channel;
-}
-
-bool process_receive(buffer *input)
-{
-    for (;;) {
-        char *room = buffer_extend(input, CHUNK_SIZE);
-        if (!room) {
-            return false;
-        }
-        const ssize_t count = read(STDIN_FILENO, room, CHUNK_SIZE);
-        input->size -= CHUNK_SIZE - (count > 0 ? (size_t)count : 0);
-        input->data[input->size] = '\0';
-        if (count == 0 || (count < 0 && errno != EINTR)) {
-            return count == 0;
-        }
-    }
-}
-
-bool process_reply(int channel, const buffer *output)
-{
-    for (size_t sent = 0; sent < output->size;) {
-        const ssize_t count = write(channel, output->data + sent, output->size - sent);
-        if (count < 0 && errno != EINTR) {
-            return false;
-        }
-        sent += count > 0 ? (size_t)count : 0;
-    }
-    return true;
 }
