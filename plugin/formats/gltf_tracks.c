@@ -24,7 +24,12 @@ static size_t rows_per_key(const fln_track *track)
     return track->interpolation == FLN_INTERPOLATION_CUBIC ? 3 : 1;
 }
 
-/* glTF wants floats that rise strictly from 0 or later. */
+static float just_after(float time)
+{
+    return time + fmaxf(fabsf(time), 1e-3F) * FLT_EPSILON;
+}
+
+/* glTF wants floats that rise strictly. */
 static int32_t write_times(track_writer *writer, const fln_track *track)
 {
     const fln_track *last = writer->timed;
@@ -34,7 +39,7 @@ static int32_t write_times(track_writer *writer, const fln_track *track)
     }
     float *times = ARENA_NEW(writer->memory, float, track->key_count);
     for (size_t key = 0; times && key < track->key_count; key++) {
-        const float earliest = key > 0 ? times[key - 1] + fmaxf(times[key - 1], 1e-3F) * FLT_EPSILON : 0;
+        const float earliest = key > 0 ? just_after(times[key - 1]) : (float)writer->start;
         times[key] = fmaxf((float)(writer->start + track->times[key]), earliest);
     }
     writer->timed = track;
@@ -87,7 +92,8 @@ static size_t morph_count_of(const gltf_builder *builder, int32_t node)
 static int32_t prepare_node(const track_writer *writer, const fln_rig *rig, const fln_track *track)
 {
     const bool morphs = track->channel == FLN_CHANNEL_MORPH;
-    const int32_t node = (morphs ? writer->targets->morph_nodes : writer->targets->nodes)[track->bone];
+    const int32_t node =
+        (morphs ? writer->targets->morph_nodes : writer->targets->nodes)[track->bone];
     json_t *entry = gltf_added(writer->builder, "nodes", node);
     if (!entry || (morphs && morph_count_of(writer->builder, node) != track->width)) {
         return FLN_NONE;
@@ -180,7 +186,8 @@ typedef struct channel_index {
     size_t sampler_count;
 } channel_index;
 
-static channel_index index_channels(const track_writer *writer, const fln_rig *rig, int32_t animation)
+static channel_index index_channels(const track_writer *writer, const fln_rig *rig,
+                                    int32_t animation)
 {
     channel_index index = {gltf_added(writer->builder, "animations", animation)};
     const json_t *channels = json_object_get(index.animation, "channels");
@@ -211,7 +218,8 @@ static void repoint(gltf_builder *builder, const channel_index *index, json_t *e
         json_t *old = json_array_get(json_object_get(index->animation, "samplers"), sampler);
         builder->failed |= json_object_update_new(old, gltf_sampler(channel)) != 0;
     } else {
-        const int32_t added = gltf_append(builder, index->animation, "samplers", gltf_sampler(channel));
+        const int32_t added =
+            gltf_append(builder, index->animation, "samplers", gltf_sampler(channel));
         gltf_set(builder, entry, "sampler", json_integer(added));
     }
 }

@@ -14,12 +14,37 @@ static bool damaged(const simplifier *work, const primitive_copy *copy, const ch
                 copy->name, fault);
 }
 
+static const gltf_values *decode_once(const simplifier *work, int32_t accessor)
+{
+    if (!gltf_item(work->document, "accessors", accessor)) {
+        fail(work->error, FLN_ERROR_FORMAT, "the file is damaged: it has no accessor %d", accessor);
+        return NULL;
+    }
+    gltf_values *values = &work->decoded[accessor];
+    return values->floats || gltf_read_floats(work->document, accessor, values, work->error)
+               ? values
+               : NULL;
+}
+
+/* A copy of the values of the vertices that are used. */
 static bool read_attribute(const simplifier *work, const primitive_copy *copy, const json_t *link,
                            uint32_t width, gltf_values *values)
 {
-    return gltf_read_floats(work->document, gltf_index(link), values, work->error) &&
-           ((values->count == copy->vertex_count && values->width == width) ||
-            damaged(work, copy, "an attribute of the wrong type or length"));
+    const gltf_values *all = decode_once(work, gltf_index(link));
+    if (!all) {
+        return false;
+    }
+    if (all->count != copy->vertex_count || all->width != width) {
+        damaged(work, copy, "an attribute of the wrong type or length");
+        return false;
+    }
+    *values = (gltf_values){
+        copy->used_count, width, {JOB_NEW(work->job, float, (size_t)copy->used_count *width)}};
+    for (size_t i = 0; i < copy->used_count; i++) {
+        const size_t vertex = copy->used ? copy->used[i] : i;
+        memcpy(values->floats + i * width, all->floats + vertex * width, width * sizeof(float));
+    }
+    return true;
 }
 
 static void set_attribute(const simplifier *work, json_t *owner, const char *name,
@@ -109,7 +134,7 @@ static bool copy_weights(const simplifier *work, const primitive_copy *copy, con
         }
         gltf_values joints;
         gltf_values weights;
-        uint16_t *narrow = JOB_NEW(work->job, uint16_t, 4 * (size_t)copy->vertex_count);
+        uint16_t *narrow = JOB_NEW(work->job, uint16_t, 4 * (size_t)copy->used_count);
         if (!read_attribute(work, copy, json_object_get(given, joints_name), 4, &joints) ||
             !read_attribute(work, copy, json_object_get(given, weights_name), 4, &weights) ||
             !narrow_joints(work, copy, &joints, &weights, narrow)) {
@@ -123,20 +148,46 @@ static bool copy_weights(const simplifier *work, const primitive_copy *copy, con
     return true;
 }
 
-static bool copy_indices(const simplifier *work, const primitive_copy *copy)
+/* Lists the vertices that `indices` use, and renumbers them to match. */
+static bool drop_unused_vertices(const simplifier *work, primitive_copy *copy,
+                                 const gltf_values *indices)
+{
+    SCRATCH_ARENA(scratch, work->job->context);
+    uint32_t *places = ARENA_NEW(&scratch, uint32_t, copy->vertex_count);
+    uint32_t *used = JOB_NEW(work->job, uint32_t, indices->count);
+    if (!places) {
+        return fail_memory(work->error);
+    }
+    for (size_t i = 0; i < indices->count; i++) {
+        if (indices->integers[i] >= copy->vertex_count) {
+            return damaged(work, copy, "a triangle with a vertex that does not exist");
+        }
+        places[indices->integers[i]] = 1;
+    }
+    copy->used = used;
+    copy->used_count = 0;
+    for (uint32_t vertex = 0; vertex < copy->vertex_count; vertex++) {
+        if (places[vertex]) {
+            places[vertex] = copy->used_count;
+            used[copy->used_count++] = vertex;
+        }
+    }
+    for (size_t i = 0; i < indices->count; i++) {
+        indices->integers[i] = places[indices->integers[i]];
+    }
+    return true;
+}
+
+static bool copy_indices(const simplifier *work, primitive_copy *copy)
 {
     const json_t *link = json_object_get(copy->given, "indices");
     gltf_values indices;
     if (!link) {
         return true;
     }
-    if (!gltf_read_integers(work->document, gltf_index(link), &indices, work->error)) {
+    if (!gltf_read_integers(work->document, gltf_index(link), &indices, work->error) ||
+        !drop_unused_vertices(work, copy, &indices)) {
         return false;
-    }
-    for (size_t i = 0; i < indices.count; i++) {
-        if (indices.integers[i] >= copy->vertex_count) {
-            return damaged(work, copy, "a triangle with a vertex that does not exist");
-        }
     }
     const gltf_array array = {indices.integers, indices.count, 1, GLTF_UNSIGNED_INT,
                               GLTF_USE_INDICES};
@@ -145,14 +196,15 @@ static bool copy_indices(const simplifier *work, const primitive_copy *copy)
     return true;
 }
 
-static bool copy_plain(const simplifier *work, const primitive_copy *copy)
+static bool copy_plain(const simplifier *work, primitive_copy *copy)
 {
     const json_t *given = json_object_get(copy->given, "attributes");
     const json_t *colors = json_object_get(given, "COLOR_0");
     json_t *made = gltf_member(work->builder, copy->made, "attributes");
-    return copy_shape(work, copy, given, made) && copy_uvs(work, copy, given, made) &&
+    return copy_indices(work, copy) && copy_shape(work, copy, given, made) &&
+           copy_uvs(work, copy, given, made) &&
            (!colors || copy_colors(work, copy, colors, made)) &&
-           copy_weights(work, copy, given, made) && copy_indices(work, copy);
+           copy_weights(work, copy, given, made);
 }
 
 static json_t *copy_description(const simplifier *work, const json_t *link)
@@ -188,7 +240,7 @@ static bool copy_compressed(const simplifier *work, const primitive_copy *copy, 
     return true;
 }
 
-bool gltf_copy_primitive(const simplifier *work, const primitive_copy *copy)
+bool gltf_copy_primitive(const simplifier *work, primitive_copy *copy)
 {
     const json_t *targets = json_object_get(copy->given, "targets");
     json_t *draco = gltf_extension(copy->given, DRACO);
@@ -199,6 +251,8 @@ bool gltf_copy_primitive(const simplifier *work, const primitive_copy *copy)
                     "mesh \"%s\" is past the limit of %u vertices or %u morph targets", copy->name,
                     LIMIT_VERTICES, LIMIT_MORPHS);
     }
+    copy->used = NULL;
+    copy->used_count = copy->vertex_count;
     if (!(is_packed ? copy_compressed(work, copy, draco) : copy_plain(work, copy))) {
         return false;
     }

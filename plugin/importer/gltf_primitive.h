@@ -8,7 +8,8 @@ typedef struct simplifier {
     import_job *job;
     gltf_document *document;
     gltf_builder *builder;
-    int32_t *skins; /* for each of the source's, 1 + its index here */
+    int32_t *skins;       /* for each of the source's, 1 + its index here */
+    gltf_values *decoded; /* for each accessor, once it has been read */
     fln_error *error;
 } simplifier;
 
@@ -19,7 +20,10 @@ typedef struct primitive_copy {
     const char *name;
     uint32_t vertex_count;
     uint32_t joint_count;
+    /* The vertices that its indices use, in order. Primitives often share one long list. */
+    const uint32_t *used; /* NULL for all */
+    uint32_t used_count;
 } primitive_copy;
 
 /* Fills `copy->made`. */
-bool gltf_copy_primitive(const simplifier *work, const primitive_copy *copy);
+bool gltf_copy_primitive(const simplifier *work, primitive_copy *copy);

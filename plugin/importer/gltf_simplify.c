@@ -121,8 +121,12 @@ bool gltf_simplify(import_job *job, gltf_document *document, uint32_t shown, buf
 {
     SCRATCH_GLTF_BUILDER(builder);
     gltf_builder_start(&builder, job->context);
-    const simplifier work = {job, document, &builder,
-                             JOB_NEW(job, int32_t, gltf_count(document, "skins")), error};
+    const simplifier work = {job,
+                             document,
+                             &builder,
+                             JOB_NEW(job, int32_t, gltf_count(document, "skins")),
+                             JOB_NEW(job, gltf_values, gltf_count(document, "accessors")),
+                             error};
     for (uint32_t bone = 0; bone < job->scene.bone_count; bone++) {
         add_bone_node(&work, bone);
     }

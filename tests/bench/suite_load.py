@@ -48,7 +48,10 @@ def measure(bench):
         ours, theirs = best_of(bench, 20, bake(bench, fox, *FOX_CHAINS), (peer, fox))
         bench.ratio("bake_vs_assimp_import", 1e3 * ours.cpu, 1e3 * theirs.cpu, "ms", at_most=2)
     for name, count in (("triangles", 30000), ("keys", 1000), ("clips", 20)):
-        files = [make_file(bench.folder / f"{size}.glb", **{name: size}) for size in (count, 10 * count)]
-        small, large = best_of(bench, 3, *(bake(bench, file, "--chain", "Bone10") for file in files))
+        files = [make_file(bench.folder / f"{size}.glb", **{name: size})
+                 for size in (count, 10 * count)]
+        commands = [bake(bench, file, "--chain", "Bone10") for file in files]
+        small, large = best_of(bench, 3, *commands)
         bench.ratio(f"bake_time_at_10x_{name}", 1e3 * large.cpu, 1e3 * small.cpu, "ms", at_most=12)
-        bench.ratio(f"bake_memory_at_10x_{name}", large.megabytes, small.megabytes, "MB", at_most=12)
+        bench.ratio(f"bake_memory_at_10x_{name}", large.megabytes, small.megabytes, "MB",
+                    at_most=12)

@@ -53,7 +53,8 @@ class Gltf:
         if sparse := entry.get("sparse"):
             places = self._rows(sparse["indices"], FORMATS[sparse["indices"]["componentType"]], 1,
                                 sparse["count"])
-            for (place,), row in zip(places, self._rows(sparse["values"], code, width, len(places))):
+            changes = self._rows(sparse["values"], code, width, len(places))
+            for (place,), row in zip(places, changes):
                 rows[place] = row
         if entry.get("normalized"):
             rows = [tuple(max(value / LARGEST[code], -1) for value in row) for row in rows]

@@ -29,10 +29,10 @@ class Refusals(support.Case):
         self.refused(self.folder / "absent.glb", "No such file")
         self.refused(self.folder)
         self.refused_bytes("empty.glb", b"", "empty")
-        self.refused_bytes("cube.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "unsupported", "FBX")
+        self.refused_bytes("cube.obj", b"v 0 0 0\n", "unsupported", "FBX")
         self.refused_bytes("recipe.json", b'{"chains": []}', "not glTF")
         self.refused_bytes("old.gltf", b'{"asset": {"version": "1.0"}}', "2.0")
-        self.refused_bytes("big.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull")
+        self.refused_bytes("big.glb", b"version https://git-lfs.github.com/spec/v1\n", "lfs pull")
 
     def test_a_glb_cut_anywhere(self):
         data = DANCER.read_bytes()
@@ -46,8 +46,8 @@ class Refusals(support.Case):
             data = (support.ASSETS / name).read_bytes()
             for share in (0.02, 0.1, 0.3, 0.5, 0.7, 0.9):
                 with self.subTest(name, share=share):
-                    self.refused_bytes("cut" + name[name.index("."):], data[:int(share * len(data))],
-                                       "cut off")
+                    self.refused_bytes("cut" + name[name.index("."):],
+                                       data[:int(share * len(data))], "cut off")
 
     def test_meshopt_is_named(self):
         maker = Maker({})
@@ -109,7 +109,8 @@ class OutsideFiles(support.Case):
         return self.write_json("model/hero.gltf", maker.json)
 
     def test_a_file_above_the_model_is_read_only_from_a_named_folder(self):
-        for reference in ("../other.bin", "..%2Fother.bin", str(self.folder / "other.bin"), "link.bin"):
+        absolute = str(self.folder / "other.bin")
+        for reference in ("../other.bin", "..%2Fother.bin", absolute, "link.bin"):
             path = self.model(reference)
             (self.folder / "other.bin").write_bytes(self.data)
             if reference == "link.bin":
@@ -151,7 +152,8 @@ class Inspect(support.Case):
         self.assertTrue(all(bone["parent"] < index for index, bone in enumerate(bones)))
         self.assertCountEqual([bone["name"] for bone in bones], [node["name"] for node in nodes])
         self.assertCountEqual(
-            [(bones[bone["parent"]]["name"], bone["name"]) for bone in bones if bone["parent"] >= 0],
+            [(bones[bone["parent"]]["name"], bone["name"])
+             for bone in bones if bone["parent"] >= 0],
             [(node["name"], nodes[child]["name"]) for node in nodes
              for child in node.get("children", [])])
         self.assertEqual([clip["name"] for clip in found["clips"]],

@@ -28,10 +28,11 @@ class BlenderAgrees(support.Case):
         request = self.write_json("request.json", [
             (str(path), clip["name"], [clip["start"] + pose["time"] for pose in poses])
             for path, clip, _, poses in cases])
-        support.blender(Path(__file__).with_name("blender_joints.py"), request, self.folder / "reply")
+        reply = self.folder / "reply.json"
+        support.blender(Path(__file__).with_name("blender_joints.py"), request, reply)
         worst = {}
         for (path, _, names, poses), answer in zip(
-                cases, json.loads((self.folder / "reply").read_text()), strict=True):
+                cases, json.loads(reply.read_text()), strict=True):
             distances = [math.dist(place, theirs[name])
                          for pose, theirs in zip(poses, answer, strict=True)
                          for name, place in zip(names, pose["bones"])

@@ -123,6 +123,28 @@ class Poses(support.Case):
                                             for mode in (1, 5, 6)]})
         self.check_made(maker)
 
+    def test_primitives_that_share_vertices_keep_only_their_own(self):
+        maker = Maker({"mesh": 0, "weights": [0.5, 1]})
+        shared = {"attributes": {"POSITION": maker.accessor([(i, i % 2, i * i) for i in range(9)])},
+                  "targets": [{"POSITION": maker.accessor([(0, i, 0) for i in range(9)])},
+                              {"NORMAL": maker.accessor([(0, 1, 0)] * 9)}]}
+        maker.add("meshes", {"primitives": [{**shared, "indices": maker.accessor(corners, "B")}
+                                            for corners in ([8, 2, 5], [1, 0, 7, 7, 0, 3])]})
+        self.check_made(maker)
+        meshes = inspect(self.folder / "made.glb")["meshes"]
+        self.assertEqual([mesh["vertices"] for mesh in meshes], [3, 4])
+
+    def test_a_texture_that_only_an_extension_supplies(self):
+        maker = Maker({"mesh": 0})
+        maker.triangle()
+        maker.json["meshes"][0]["primitives"][0]["material"] = 0
+        maker.json.update(
+            images=[{"bufferView": maker.view(b"RIFF0000WEBP"), "mimeType": "image/webp"}],
+            textures=[{"extensions": {"EXT_texture_webp": {"source": 0}}}],
+            materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+            extensionsUsed=["EXT_texture_webp"], extensionsRequired=["EXT_texture_webp"])
+        self.check_made(maker)
+
     def test_only_the_chosen_scene_has_meshes(self):
         maker = Maker({"mesh": 0}, {"mesh": 0, "translation": [1, 2, 3]})
         maker.triangle()

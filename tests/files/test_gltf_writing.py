@@ -108,7 +108,8 @@ class Patching(support.Case):
         for name in ("far/out.gltf", "far/out.glb"):
             bake(source, self.folder / name, "Tail")
             self.assertEqual(Gltf(self.folder / name).image(0), picture)
-            self.assertEqual(plugin_poses(self.folder / name), plugin_poses(self.folder / "beside.gltf"))
+            self.assertEqual(plugin_poses(self.folder / name),
+                             plugin_poses(self.folder / "beside.gltf"))
 
     @support.needs_node
     def test_the_validator_finds_no_error(self):

@@ -68,7 +68,7 @@ def pmx(bones):
                 + struct.pack("<bbBBb", -1, -1, 0, 1, 0) + text("") + struct.pack("<i", 3))
     return (b"PMX " + struct.pack("<f9B", 2, 8, 0, 0, 1, 1, 1, 1, 1, 1) + text("人形") + text("") * 3
             + counted(vertices) + counted([b"\0", b"\1", b"\2"]) + counted([]) + counted([material])
-            + counted([text(name) + text("") + struct.pack("<3fbiH3f", *place, parent, 0, 0, 0, 0, 0)
+            + counted([text(name) + text("") + struct.pack("<3fb18x", *place, parent)
                        for name, place, parent in bones])
             + counted([text("笑い") + text("") + struct.pack("<BBiB3f", 0, 1, 1, 2, 1, 2, 3)])
             + counted([]) * 3)

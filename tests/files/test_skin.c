@@ -79,8 +79,9 @@ TEST(test_vertices_are_morphed_and_then_follow_their_weighted_bones)
     double worst = 0;
     for (size_t i = 0; i < FLOATS; i++) {
         double expected = ((double)positions[i] + 0.5 * (double)offsets[i]) * (double)scale[i % 3];
-        for (size_t k = 0; i % 3 == 0 && k < INFLUENCES; k++) {
-            expected += (double)weights[i / 3 * INFLUENCES + k] * joints[i / 3 * INFLUENCES + k];
+        const size_t first = i / 3 * INFLUENCES;
+        for (size_t k = first; i % 3 == 0 && k < first + INFLUENCES; k++) {
+            expected += (double)weights[k] * joints[k];
         }
         worst = fmax(worst, fabs(expected - (double)result[0][i]));
     }
