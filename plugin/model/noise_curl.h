@@ -58,5 +58,5 @@ LANE_INLINE vvec3 vcurl(vvec3 point, vvec3 amount, const noise_layer *layer)
     sum = v3_add(sum, curl_of_middle_corner(key, offset, largest, 1.0F / 6, amount, layer));
     sum = v3_add(sum, curl_of_middle_corner(key, offset, not_least, 1.0F / 3, amount, layer));
     sum = v3_add(sum, curl_of_corner(key + diagonal, last, amount, layer));
-    return v3_scale(sum, vsplat(130));
+    return v3_scale(sum, vsplat(160));
 }

@@ -44,9 +44,3 @@ LANE_INLINE vfloat vhash_odd(vuint hash, int first, int bits)
 {
     return vto_float(((vint)(hash << (32 - first - bits)) >> (31 - bits)) | 1);
 }
-
-/* The same bits, from -1 to 1. */
-LANE_INLINE vfloat vhash_signed(vuint hash, int first, int bits)
-{
-    return vhash_odd(hash, first, bits) * (1.0F / (float)(1 << bits));
-}

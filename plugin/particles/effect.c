@@ -11,7 +11,7 @@ enum { BODY_PURPOSE, LOOK_PURPOSE, LAUNCH_PURPOSE, SURFACE_PURPOSE, PURPOSE_COUN
 static const struct {
     float size;
     float speed;
-} usual[] = {{0.03F, 12}, {0.02F, 0.5F}, {0.008F, 0}};
+} usual[] = {{0.03F, 25}, {0.02F, 0.5F}, {0.008F, 0}};
 
 /* Two effects with one seed still differ. */
 static uint32_t seed_for(const effect_settings *settings, uint32_t index, uint32_t purpose)

@@ -35,6 +35,7 @@ step_input effect_step_input(running_effect *effect, int32_t end)
         .rules = &effect->rules,
         .length = end - effect->stepped,
         .end = end,
+        .born_before = schedule_born_by(&effect->births, effect->stepped),
         .size_scale = moment_placement(moment, FLN_NONE).scale * from_world.scale,
         .has_flow = has_flow(settings),
         .obstacle_count = effect->course.at_end.count,

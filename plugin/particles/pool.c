@@ -7,8 +7,7 @@
 void pool_allocate(arena *memory, pool *particles, uint32_t capacity)
 {
     /* With a spare batch, the oldest and the newest particles never share a block. */
-    const uint32_t batches = (capacity + BATCH_PARTICLES - 1) / BATCH_PARTICLES + 1;
-    particles->slots = batches * BATCH_PARTICLES;
+    particles->slots = ((capacity + BATCH_PARTICLES) / SPAN_PARTICLES + 1) * SPAN_PARTICLES;
     const size_t blocks = particles->slots / ROW;
     particles->state = ARENA_NEW(memory, float, blocks * particles->state_size);
     particles->marks = ARENA_NEW(memory, float, blocks * particles->marks_size);
@@ -46,7 +45,10 @@ static batch batch_of(const pool *particles, particle_range range)
     const uint32_t base = range.first / ROW * ROW;
     const uint32_t slot = base % particles->slots;
     float *state = particles->state + block_offset(slot, particles->state_size);
+    const uint32_t next = (slot / SPAN_PARTICLES + 1) * SPAN_PARTICLES % particles->slots;
+    const float *next_span = particles->state + block_offset(next, particles->state_size);
     return (batch){.range = range,
+                   .ahead = next_span + slot % SPAN_PARTICLES,
                    .base = base,
                    .slots = (uint32_t)padded_to_lanes(range.end - base),
                    .state_size = particles->state_size,

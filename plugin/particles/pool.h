@@ -10,6 +10,7 @@
 enum {
     ROW = MAX_LANES,
     BATCH_PARTICLES = 256, /* few enough to stay in the first-level cache from pass to pass */
+    SPAN_PARTICLES = 4 * BATCH_PARTICLES, /* a page of memory for each row */
     TASK_PARTICLES = 16 * BATCH_PARTICLES
 };
 
@@ -57,6 +58,7 @@ typedef struct batch {
     const float *before; /* the state when the step began */
     float *state;
     float *marks;
+    const float *ahead; /* for batch_fetch_ahead */
 } batch;
 
 /* Holds the state of any batch. */
@@ -94,4 +96,19 @@ static inline float *batch_state(const batch *part, uint32_t slot)
 static inline float *batch_marks(const batch *part, uint32_t slot)
 {
     return part->marks + block_offset(slot, part->marks_size);
+}
+
+/* Fetches a line from each of some pages of the next span. A kernel that calls it for every slot
+ * and row keeps memory busy all through its arithmetic; and a dozen pages at once stream half as
+ * fast again as one after another. */
+static inline void batch_fetch_ahead(const batch *part, uint32_t slot, size_t first_row,
+                                     size_t end_row)
+{
+    if (slot % ROW != 0) {
+        return;
+    }
+#pragma GCC unroll 8
+    for (size_t row = first_row; row < end_row; row++) {
+        __builtin_prefetch(part->ahead + row * SPAN_PARTICLES + slot, 0, 2);
+    }
 }

@@ -74,7 +74,7 @@ static const parameter rows[] = {
     {EFFECT(spread, KIND_NUMBER), "180", "degrees", RANGE(0, 180),
      .help = "The half-angle of the launch cone; 180 is every way."},
     {EFFECT(speed, KIND_NUMBER), NULL, "m/s", RANGE(0, 1e4),
-     .help = "The launch speed. The default is 12 for confetti, 0.5 for spheres and 0 for a "
+     .help = "The launch speed. The default is 25 for confetti, 0.5 for spheres and 0 for a "
              "dissolve, beside a character 1.7 m tall, and follows its size."},
     {EFFECT(speed_variation, KIND_NUMBER), "0", RANGE(0, 1),
      .help = "Each launch is slower by up to this share."},
@@ -103,7 +103,7 @@ static const parameter rows[] = {
     {EFFECT(bend, KIND_NUMBER), "0.1", RANGE(0, 1), .when = "confetti",
      .help = "How curved the paper is. It turns the face toward the air."},
     {EFFECT(tumble, KIND_NUMBER), "1", RANGE(0, 10), .when = "confetti",
-     .help = "How strongly passing air spins a piece; at 0 pieces only rock and glide."},
+     .help = "How strongly passing air spins a piece; at 0 pieces rock, level out and sink."},
 
     {EFFECT(collide, KIND_BOOLEAN), "true", .help = "Whether particles meet colliders."},
     {EFFECT(colliders, KIND_TEXT), .list = true,

@@ -239,7 +239,7 @@ LANE_INLINE vfloat size_at_end(const step_input *input, const batch *part, uint3
 {
     const effect_rules *rules = input->rules;
     const vfloat rate = life_rate(rules, part, slot, particle_age(part, slot, input->end));
-    const vuint body = particle_hash(part, slot, rules->body_seed);
+    const uint32_t body = body_of(rules, part, slot);
     return over_life(&rules->size, rate) * size_trait(rules, body) * input->size_scale;
 }
 

@@ -61,6 +61,7 @@ typedef struct step_input {
     const effect_rules *rules;
     int32_t length; /* ticks */
     int32_t end;
+    uint32_t born_before; /* how many were born by its start */
     float size_scale;
     float gravity[3];
     float force[3];

@@ -90,7 +90,7 @@ LANE_INLINE vquat rotation_shown(const read_input *input, const batch *part, uin
 LANE_INLINE vfloat size_shown(const read_input *input, const batch *part, uint32_t slot)
 {
     const effect_rules *rules = input->rules;
-    const vfloat trait = size_trait(rules, particle_hash(part, slot, rules->body_seed));
+    const vfloat trait = size_trait(rules, body_of(rules, part, slot));
     return over_life(&rules->size, rate_shown(input, part, slot)) * trait * input->size_scale;
 }
 

@@ -20,33 +20,37 @@ LANE_INLINE vuint particle_hash(const batch *part, uint32_t slot, uint32_t seed)
     return vhash_mix((vuint)particle_numbers(part, slot) + seed);
 }
 
-/* The bits of the body hash. */
-enum { MASS_BITS = 0, WIND_BITS = 6, SIZE_BITS = 11, TUMBLE_BITS = 17, SWIRL_BITS = 27 };
+/* Steps need these traits every time, and a hash would be a tenth of their work. Each is the
+ * particle's number times its own irrational, which spreads it evenly and apart from the others:
+ * 2^32 times the fractions of the square roots of 2, 3, 5, 7, 11, 13 and 19. */
+#define MASS_TRAIT 0x6A09E667U
+#define WIND_TRAIT 0xBB67AE85U
+#define SIZE_TRAIT 0x3C6EF373U
+#define TUMBLE_TRAIT 0xA54FF53BU
+#define SWIRL_TRAIT 0x510E527FU
+#define RHYTHM_TRAIT 0x9B05688DU
+#define PHASE_TRAIT 0x5BE0CD19U
 
-LANE_INLINE vfloat varied(vuint hash, int first, int bits, float variation)
+/* `body` is what body_of gives. */
+LANE_INLINE vuint trait_bits(uint32_t body, uint32_t trait)
 {
-    return 1.0F + vhash_odd(hash, first, bits) * (variation / (float)(1 << bits));
+    return (vuint)vlane_index() * trait + body * trait;
 }
 
-LANE_INLINE vfloat size_trait(const effect_rules *rules, vuint body)
+LANE_INLINE uint32_t body_of(const effect_rules *rules, const batch *part, uint32_t slot)
 {
-    return varied(body, SIZE_BITS, 6, rules->settings->size_variation);
+    return rules->body_seed + part->base + slot;
 }
 
-/* The share of the difference from the air's speed that drag takes away in `elapsed`. The
- * implicit form stays below 1, however strong the drag. */
-LANE_INLINE vfloat drag_share(const effect_rules *rules, vuint body, vfloat elapsed)
+/* From -`spread` to `spread`. */
+LANE_INLINE vfloat trait_within(uint32_t body, uint32_t trait, float spread)
 {
-    const effect_settings *settings = rules->settings;
-    const vfloat drag =
-        varied(body, MASS_BITS, 6, settings->mass_variation) * settings->resistance * elapsed;
-    return drag / (1.0F + drag);
+    return vto_float((vint)trait_bits(body, trait)) * (spread * 0x1p-31F);
 }
 
-LANE_INLINE vvec3 wind_met(const step_input *input, vuint body)
+LANE_INLINE vfloat size_trait(const effect_rules *rules, uint32_t body)
 {
-    const float variation = input->rules->settings->wind_variation;
-    return v3_scale(v3_splat(input->wind), varied(body, WIND_BITS, 5, variation));
+    return 1.0F + trait_within(body, SIZE_TRAIT, rules->settings->size_variation);
 }
 
 /* In seconds. */
@@ -89,19 +93,6 @@ LANE_INLINE vfloat over_life(const curved *setting, vfloat rate)
         factor = vselect(vless_equal(vsplat(to.x), rate), vsplat(to.y), factor);
     }
     return vclamp(factor * setting->value, vsplat(setting->minimum), vsplat(setting->maximum));
-}
-
-/* Gravity and the force, midway through the step. */
-LANE_INLINE vvec3 acceleration(const step_input *input, const batch *part, uint32_t slot,
-                               vfloat elapsed)
-{
-    if (!input->has_force) {
-        return v3_splat(input->gravity);
-    }
-    const vfloat age = particle_age(part, slot, input->end) - 0.5F * elapsed;
-    const vfloat rate = life_rate(input->rules, part, slot, age);
-    return v3_add_scaled(v3_splat(input->gravity), v3_splat(input->force),
-                         over_life(&input->rules->settings->force_strength, rate));
 }
 
 LANE_INLINE vquat rotation_load(const float *state)

@@ -1,0 +1,220 @@
+/* Usage: bench_particles confetti|curl|confetti_peer|curl_peer|dissolve|whole ISA THREADS SIZE */
+#include "bench.h"
+#include "particle_peers.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS = 12 };
+
+#define CONFETTI "\"confetti\", \"speed\": 2, \"box\": [4, 4, 4], \"wind\": [0.5, 0, 0]"
+#define CURL                                                                                       \
+    "\"spheres\", \"speed\": 0, \"box\": [20, 20, 20], \"gravity\": [0, 0, 0], \"curl\": {}"
+#define DISSOLVE "\"dissolve\", \"life\": 0.02, \"progress\": [[0, 0], [1, 1]]"
+
+static void *allocate(size_t count, size_t size)
+{
+    void *block = calloc(count, size);
+    if (!block) {
+        exit(EXIT_FAILURE);
+    }
+    return block;
+}
+
+static fln_particles *make_particles(fln_context *context, const char *effect, uint32_t count,
+                                     const fln_asset *asset)
+{
+    char text[512];
+    snprintf(text, sizeof text, "{\"effects\": [{\"count\": %u, \"type\": %s}]}", count, effect);
+    fln_recipe *recipe = NULL;
+    fln_particles *particles = NULL;
+    bench_require(api.recipe->parse(context, text, strlen(text), "bench", &recipe, &bench_error));
+    const fln_particles_desc desc = {.size = sizeof desc, .recipe = recipe, .asset = asset};
+    bench_require(api.particles->create(&desc, NULL, &particles, &bench_error));
+    api.recipe->release(recipe);
+    bench_require(api.particles->seek(particles, 0, NULL, &bench_error));
+    return particles;
+}
+
+static void step(void *particles)
+{
+    fln_frame frame = FLN_FRAME_INIT;
+    frame.elapsed = 1.0 / 60;
+    bench_require(api.particles->step(particles, &frame, NULL, NULL, &bench_error));
+}
+
+static void *read_all(fln_particles *particles, const char *name, size_t size, uint32_t count)
+{
+    const fln_particle_array array = {sizeof array, 0, name, allocate(count, size), count * size};
+    bench_require(api.particles->read(particles, 0, &array, 1, &count, &bench_error));
+    return array.values;
+}
+
+static double distance(vector a, vector b)
+{
+    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+}
+
+static void print_timing(timing taken, double count)
+{
+    printf("\"cpu\": %g, \"wall\": %g", taken.cpu * 1e9 / count, taken.wall * 1e9 / count);
+}
+
+typedef struct peer {
+    void *items;
+    uint32_t count;
+} peer;
+
+static void step_pieces(void *data)
+{
+    const peer *state = data;
+    pieces_step(state->items, state->count, (vector){0, -9.81F, 0}, (vector){0.5F, 0, 0});
+}
+
+static void drift_points(void *data)
+{
+    const peer *state = data;
+    points_drift(state->items, state->count);
+}
+
+/* The peer starts from our pieces, and must end where they do. */
+static void measure_confetti_peer(fln_particles *particles, uint32_t count)
+{
+    const vector *positions = read_all(particles, "position", sizeof(vector), count);
+    const vector *velocities = read_all(particles, "velocity", sizeof(vector), count);
+    const quaternion *rotations = read_all(particles, "rotation", sizeof(quaternion), count);
+    piece *pieces = allocate(count, sizeof *pieces);
+    for (uint32_t id = 0; id < count; id++) {
+        pieces[id] = (piece){positions[id], velocities[id], rotations[id]};
+        piece_set_traits(&pieces[id], id);
+    }
+    print_timing(bench_time(step_pieces, &(peer){pieces, count}, STEPS), count);
+    bench_time(step, particles, STEPS);
+    const vector *ours = read_all(particles, "position", sizeof(vector), count);
+    double farthest = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        const double apart = distance(ours[id], pieces[id].position);
+        farthest = apart <= farthest ? farthest : apart;
+    }
+    printf(", \"farthest\": %g", farthest);
+}
+
+/* The two noises differ, so what is compared is how far they carry the points. */
+static void measure_curl_peer(fln_particles *particles, uint32_t count)
+{
+    const vector *start = read_all(particles, "position", sizeof(vector), count);
+    vector *points = read_all(particles, "position", sizeof(vector), count);
+    print_timing(bench_time(drift_points, &(peer){points, count}, STEPS), count);
+    bench_time(step, particles, STEPS);
+    const vector *ours = read_all(particles, "position", sizeof(vector), count);
+    double our_travel = 0;
+    double peer_travel = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        our_travel += distance(ours[id], start[id]) / count;
+        peer_travel += distance(points[id], start[id]) / count;
+    }
+    printf(", \"our_travel\": %g, \"peer_travel\": %g", our_travel, peer_travel);
+}
+
+/* A square of `side` by `side` vertices, skinned to two bones. */
+static fln_asset *make_sheet(fln_context *context, uint32_t side)
+{
+    const size_t count = (size_t)side * side;
+    vector *positions = allocate(count, sizeof *positions);
+    uint32_t(*joints)[2] = allocate(count, sizeof *joints);
+    float(*weights)[2] = allocate(count, sizeof *weights);
+    uint32_t *indices = allocate(6 * count, sizeof *indices);
+    uint32_t triangles = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t row = i / side;
+        positions[i] = (vector){(float)(i % side) / (float)side, (float)row / (float)side, 0};
+        joints[i][1] = 1;
+        weights[i][0] = positions[i].y;
+        weights[i][1] = 1 - positions[i].y;
+        if (i % side + 1 < side && row + 1 < side) {
+            const uint32_t square[] = {i, i + 1, i + side, i + 1, i + side + 1, i + side};
+            memcpy(&indices[3 * (size_t)triangles], square, sizeof square);
+            triangles += 2;
+        }
+    }
+    const fln_transform still = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    const fln_rig_desc bones = {.size = sizeof bones,
+                                .bone_count = 2,
+                                .names = (const char *[]){"low", "high"},
+                                .parents = (int32_t[]){FLN_NONE, 0},
+                                .rest = (fln_transform[]){still, still}};
+    const float binds[32] = {
+        [0] = 1, [5] = 1, [10] = 1, [15] = 1, [16] = 1, [21] = 1, [26] = 1, [31] = 1};
+    const fln_mesh mesh = {.size = sizeof mesh,
+                           .material = FLN_NONE,
+                           .vertex_count = (uint32_t)count,
+                           .triangle_count = triangles,
+                           .joint_count = 2,
+                           .influence_count = 2,
+                           .positions = &positions->x,
+                           .indices = indices,
+                           .joint_bones = (int32_t[]){0, 1},
+                           .inverse_binds = binds,
+                           .joints = *joints,
+                           .weights = *weights};
+    fln_rig *rig = NULL;
+    fln_asset *asset = NULL;
+    bench_require(api.rig->create(context, &bones, &rig, &bench_error));
+    const fln_asset_desc desc = {.size = sizeof desc, .mesh_count = 1, .rig = rig, .meshes = &mesh};
+    bench_require(api.asset->create(&desc, &asset, &bench_error));
+    return asset;
+}
+
+static void play_second(void *particles)
+{
+    api.particles->reset(particles);
+    for (int frame = 0; frame < 60; frame++) {
+        step(particles);
+    }
+}
+
+typedef struct whole_job {
+    fln_context *context;
+    uint32_t count;
+} whole_job;
+
+static void create_play_and_read(void *data)
+{
+    const whole_job *job = data;
+    fln_particles *particles = make_particles(job->context, CONFETTI, job->count, NULL);
+    play_second(particles);
+    free(read_all(particles, "position", sizeof(vector), job->count));
+    api.particles->release(particles);
+}
+
+int main(int count, char **words)
+{
+    enum { BIRTHS = 100000 };
+    if (count != 5) {
+        return EXIT_FAILURE;
+    }
+    const char *work = words[1];
+    fln_context *context = bench_context(words[2], (uint32_t)strtoul(words[3], NULL, 10));
+    const uint32_t size = (uint32_t)strtoul(words[4], NULL, 10);
+    printf("{");
+    if (strcmp(work, "dissolve") == 0) {
+        fln_particles *particles =
+            make_particles(context, DISSOLVE, BIRTHS, make_sheet(context, size));
+        print_timing(bench_time(play_second, particles, 5), BIRTHS);
+    } else if (strcmp(work, "whole") == 0) {
+        print_timing(bench_time(create_play_and_read, &(whole_job){context, size}, 3), 1e6);
+    } else {
+        const bool curl = strstr(work, "curl");
+        fln_particles *particles = make_particles(context, curl ? CURL : CONFETTI, size, NULL);
+        if (!strstr(work, "_peer")) {
+            print_timing(bench_time(step, particles, 5 * STEPS), size);
+        } else {
+            (curl ? measure_curl_peer : measure_confetti_peer)(particles, size);
+        }
+    }
+    printf(", \"megabytes\": %g}\n", peak_megabytes());
+    return EXIT_SUCCESS;
+}
