@@ -58,7 +58,7 @@ static char *add_block(arena *memory, size_t size)
     return (char *)(block + 1);
 }
 
-static char *take(arena *memory, size_t count, size_t size)
+void *arena_reserve(arena *memory, size_t count, size_t size)
 {
     size_t total = 0;
     if (memory->failed || !total_size(count, size, &total)) {
@@ -86,13 +86,13 @@ static char *take(arena *memory, size_t count, size_t size)
 
 void *arena_allocate(arena *memory, size_t count, size_t size)
 {
-    char *taken = take(memory, count, size);
+    char *taken = arena_reserve(memory, count, size);
     return taken ? memset(taken, 0, count * size) : NULL;
 }
 
 void *arena_copy(arena *memory, const void *source, size_t count, size_t size)
 {
-    char *taken = source ? take(memory, count, size) : NULL;
+    char *taken = source ? arena_reserve(memory, count, size) : NULL;
     return taken ? memcpy(taken, source, count * size) : NULL;
 }
 
@@ -107,7 +107,7 @@ char *arena_format(arena *memory, const char *format, ...)
     va_start(arguments, format);
     const int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    char *text = take(memory, length < 0 ? SIZE_MAX : (size_t)length + 1, 1);
+    char *text = arena_reserve(memory, length < 0 ? SIZE_MAX : (size_t)length + 1, 1);
     if (text) {
         va_start(arguments, format);
         vsnprintf(text, (size_t)length + 1, format, arguments);

@@ -27,6 +27,8 @@ typedef struct arena {
 /* Zeroed. Aligned to MEMORY_ALIGNMENT if at least that large, else to 16. A count of 0 gives a
  * valid pointer. */
 void *arena_allocate(arena *memory, size_t count, size_t size);
+/* The same, but uninitialised, so that room which is seldom used costs no pages. */
+void *arena_reserve(arena *memory, size_t count, size_t size);
 void *arena_copy(arena *memory, const void *source, size_t count, size_t size);
 char *arena_string(arena *memory, const char *text);
 char *arena_format(arena *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));

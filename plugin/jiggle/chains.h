@@ -1,6 +1,7 @@
 /* A recipe's chains, links and colliders, tied to the bones of a rig. */
 #pragma once
 
+#include "base/bounds.h"
 #include "model/collider.h"
 
 /* A bone's origin, or a virtual tip. The bone that ends at a point starts at its parent point,
@@ -12,12 +13,15 @@ typedef struct chain_point {
     uint32_t child_count;
     uint32_t chain;
     bool is_tip;
+    bool turns; /* its bone gets a rotation */
+    bool moves; /* its bone gets a translation */
     float offset[3]; /* in `bone`'s space, in its own units; zero unless it is a tip */
     float length; /* from the parent, at rest */
     float rate; /* the length rate */
     float radius;
     /* The `vrm` model: the point that this bone aims at, like `offset`; zero if it is rigid. */
     float tail[3];
+    float tail_radius;
     const joint_settings *joint; /* NULL if the recipe has none for the bone */
 } chain_point;
 
@@ -28,7 +32,7 @@ typedef struct bound_chain {
     float length; /* of its longest path, at rest */
     int32_t base_bone; /* FLN_NONE unless it swings in a bone's space */
     int32_t pin_bone; /* FLN_NONE if it has no pin, or is pinned to its animated end */
-    int32_t *sync_bones;
+    int32_t sync_bones[LIMIT_SYNC_BONES];
     uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
 } bound_chain;
@@ -46,6 +50,13 @@ typedef struct bone_list {
     uint32_t count;
     int32_t *items; /* in rising order, so parents come first */
 } bone_list;
+
+static inline void bone_list_add_if(bool wanted, bone_list *list, int32_t bone)
+{
+    if (wanted) {
+        list->items[list->count++] = bone;
+    }
+}
 
 typedef struct chain_set {
     uint32_t chain_count;
@@ -65,7 +76,19 @@ typedef struct chain_set {
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                  fln_error *error);
 
+/* The part of chains_bind that follows the chains themselves. */
+bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                fln_error *error);
+
 bool chain_meets(const bound_chain *chain, uint32_t collider);
+/* A bone no longer than this has no direction, and does not swing. */
+float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig);
+/* The unit of the depth that contacts let pass: a few of these, where they are hard to clear. */
+float chain_slop(const bound_chain *chain);
+void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float position[3]);
 
 /* Logs what is odd but not wrong: nothing to simulate, bones without length, pins out of reach. */
 void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe);
+/* Names a bone that `pose` scales to nothing, unless `has_warned` is set already. */
+void chains_warn_of_scale(const chain_set *set, const fln_rig *rig, const fln_transform *pose,
+                          atomic_bool *has_warned);

@@ -3,15 +3,14 @@
  * with object_release. Only creating and changing the recipe allocate. */
 #pragma once
 
-#include "jiggle/chains.h"
+#include "jiggle/scene.h"
 
 #include <flounce/solver.h>
-
-enum { STEPS_PER_SECOND = 60 };
 
 /* Logs nothing: see chains_warn. */
 fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_error *error);
 const chain_set *solver_chains(const fln_solver *solver);
+bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln_error *error);
 
 /* Takes one fixed step to the animated `pose` and writes the simulated bones into it, exactly as a
  * live host at 60 Hz gets them. The first call after creating or resetting takes no time: the
@@ -31,30 +30,17 @@ void solver_reset(fln_solver *solver);
 void solver_set_clock(fln_solver *solver, double time, double period);
 
 /* Goes on as if the last step's animated pose had been `pose`: each chain, with its velocity, is
- * carried along with the bone that it hangs from. No time passes. */
+ * carried along with its root. No time passes. */
 void solver_rebase(fln_solver *solver, const fln_transform *pose);
 
-/* Turns the bones of `simulated` until they are clear of the colliders and within their limits
- * around `animated`. Leaves alone what is clear already, `vrm` chains, and chains whose weight at
- * `time` is below 1. The result depends on the arguments only, and the motion is not touched. */
-void solver_resolve(fln_solver *solver, double time, const fln_transform *animated,
-                    fln_transform *simulated);
+/* Turns the bones of `simulated` until they are clear of the colliders. Leaves alone what is clear
+ * already, `vrm` chains, and chains whose weight at `time` is below 1. The result depends on the
+ * arguments only, and the motion is not touched. */
+void solver_resolve(fln_solver *solver, double time, fln_transform *simulated);
 
-/* As the ABI's `debug_shapes`. */
+/* As the ABI's `debug_shapes`. NULL if memory ran out. */
 const fln_debug_shape *solver_debug_shapes(fln_solver *solver, const fln_transform *animated,
                                            const fln_transform *simulated, uint32_t *count);
-
-/* One for each point of the chain set; for the `vrm` model, the tail that the point's bone aims
- * at. Positions lie along the component's axes but are measured from a bone that the chains hang
- * from, so a loop with root travel comes back to the same values. */
-typedef struct point_motion {
-    float position[4]; /* the fourth number of these two is unused */
-    float previous[4];
-    float turn[4]; /* of the bone that ends here, from its animated direction; keeps its roll */
-} point_motion;
-
-/* The caller may change these between steps, as when closing a loop. */
-point_motion *solver_motion(fln_solver *solver);
 
 /* Everything that the next step depends on, as bytes. */
 size_t solver_state_size(const fln_solver *solver);

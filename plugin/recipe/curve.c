@@ -31,3 +31,13 @@ float curved_at(const curved *setting, float rate)
     const float value = setting->value * curve_at(&setting->shape, rate);
     return isnan(value) ? value : fminf(fmaxf(value, setting->minimum), setting->maximum);
 }
+
+bool curve_is_one(const curve *shape)
+{
+    for (uint32_t i = 0; i < shape->count; i++) {
+        if (shape->points[i].y != 1) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,6 +1,7 @@
 /* Piecewise linear curves, which hold their first and last value. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct curve_point {
@@ -23,3 +24,4 @@ typedef struct curved {
 /* A curve with no points is 1. */
 float curve_at(const curve *shape, float x);
 float curved_at(const curved *setting, float rate);
+bool curve_is_one(const curve *shape);

@@ -9,6 +9,8 @@ static const parameter rows[] = {
     {LINK(ring, KIND_BOOLEAN), "false", .help = "Also joins the last chain to the first."},
     {LINK(compliance, KIND_CURVED), "0.0005", "m/N", RANGE(0, 1),
      .help = "How easily a link stretches: 0 is canvas, 0.01 is loose knit."},
+    {LINK(slack, KIND_CURVED), "0", RANGE(0, 10),
+     .help = "The share of its length that a link can gain freely, as pleats open."},
     {LINK(compression, KIND_NUMBER), "0.1", RANGE(0, 1),
      .help = "How much a link resists being pressed shorter: 0 folds freely, 1 is a hoop."},
     {LINK(collide, KIND_BOOLEAN), "true",

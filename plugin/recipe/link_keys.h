@@ -8,6 +8,7 @@ typedef struct link_settings {
     name_list chains;
     bool ring;
     curved compliance;
+    curved slack;
     float compression;
     bool collide;
     uint32_t subdivisions;

@@ -67,7 +67,7 @@ static void make_key(keyer *work, double time, key *made)
     }
     measure(work, made);
     if (!is_step && !is_clear(work, made) && !timeline_bridge_at(line, time)) {
-        solver_resolve(work->played->solver, time, work->animated, work->pose);
+        solver_resolve(work->played->solver, time, work->pose);
         take_read_row(work->played, work->pose, made->row);
         measure(work, made);
     }

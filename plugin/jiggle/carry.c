@@ -1,0 +1,54 @@
+/* Takes the chains along to another moment, as if they had been there all the time. */
+#include "jiggle/machine.h"
+
+#include "model/transform.h"
+
+static void root_frame(const placement *placed, const group_chain *chain, const fln_transform *root,
+                       matrix *frame)
+{
+    matrix local;
+    transform_to_matrix(root, local.columns);
+    glm_mat4_mul((vec4 *)placed->frames[chain->anchor_slot].columns, local.columns, frame->columns);
+}
+
+static void carry_chain(fln_solver *solver, const group_chain *chain, const placement *before,
+                        const placement *placed, const moment *to)
+{
+    const int32_t root = solver->plan.chains.points[chain->bound->first_point].bone;
+    matrix from;
+    matrix onto;
+    matrix change;
+    root_frame(before, chain, &solver->stepped.pose[root], &from);
+    root_frame(placed, chain, &to->pose[root], &onto);
+    frame_change(&from, &onto, &change);
+    const float handedness = glm_mat4_det(change.columns) < 0 ? -1 : 1;
+    for (uint32_t i = 0; i < chain->bound->point_count; i++) {
+        point_motion *motion = &solver->motion[chain->bound->first_point + i];
+        const float sine = glm_vec3_norm(motion->turn);
+        matrix_point(change.values, motion->position, motion->position);
+        matrix_point(change.values, motion->previous, motion->previous);
+        matrix_vector(change.values, motion->turn, motion->turn);
+        glm_vec3_scale_as(motion->turn, sine * handedness, motion->turn);
+    }
+}
+
+void solver_carry(fln_solver *solver, const moment *to)
+{
+    const solver_plan *plan = &solver->plan;
+    job work;
+    job_prepare(&work, solver, to, &to->component, solver->shown);
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        const group_plan *group = &plan->groups.items[i];
+        placement *placed = plan->benches[i].placements[0];
+        scene_place(group, to, solver->shown, &work.lie, plan->benches[i].positions, placed);
+        for (uint32_t chain = 0; chain < group->chain_count; chain++) {
+            carry_chain(solver, &group->chains[chain], solver->placements[i], placed, to);
+        }
+        /* Later waves hang from the result. */
+        jobs_run_group(plan, i, RUN_SHOW, &work, plan->has_waves);
+    }
+    moment_copy(plan, to, &solver->stepped);
+    moment_copy(plan, to, &solver->seen);
+    solver->clock.will_teleport = false;
+    solver_refresh(solver);
+}

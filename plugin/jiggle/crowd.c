@@ -1,0 +1,159 @@
+/* Steps many solvers: shares them out between threads, and seats those alike side by side. */
+#include "jiggle/live.h"
+
+#include "base/context.h"
+#include "base/tasks.h"
+#include "jiggle/machine.h"
+
+#include <stdio.h>
+
+/* A share this long fills whole runs of 1, 2, 4, 5, 8 or 16 seats. */
+enum { LONGEST_SHARE = 80, POINTS_WORTH_A_SHARE = 800 };
+
+typedef struct crowd {
+    fln_solver *const *solvers;
+    const fln_frame *frames;
+    fln_transform *const *poses;
+    uint32_t count;
+    uint32_t share_length;
+    atomic_bool has_failed;
+} crowd;
+
+static bool have_one_plan(const fln_solver *a, const fln_solver *b)
+{
+    return a->plan.rig == b->plan.rig && a->plan.recipe == b->plan.recipe;
+}
+
+static bool can_sit_together(const fln_solver *a, const fln_solver *b)
+{
+    const moment *one = &a->asked.given;
+    const moment *other = &b->asked.given;
+    bool alike = have_one_plan(a, b) && one->collider_count == other->collider_count;
+    for (uint32_t i = 0; alike && i < one->collider_count; i++) {
+        alike = one->colliders[i].shape == other->colliders[i].shape &&
+                one->colliders[i].flags == other->colliders[i].flags;
+    }
+    return alike;
+}
+
+static bool check_member(const crowd *all, uint32_t index, const fln_solver *like, fln_error *error)
+{
+    fln_solver *solver = all->solvers[index];
+    if (!solver || !all->poses[index]) {
+        return fail(error, FLN_ERROR_ARGUMENT, "the solver or its pose is NULL");
+    }
+    if (solver->base.context != all->solvers[0]->base.context) {
+        return fail(error, FLN_ERROR_ARGUMENT, "the solver belongs to another context than the first; step it in a call of its own");
+    }
+    if (atomic_exchange_explicit(&solver->is_claimed, true, memory_order_relaxed)) {
+        return fail(error, FLN_ERROR_ARGUMENT, "the solver is in the list twice");
+    }
+    return live_ask(solver, have_one_plan(solver, like) ? like : solver, all->frames, index, all->poses[index], error);
+}
+
+static uint32_t share_end(const crowd *all, uint32_t first)
+{
+    return all->count - first < all->share_length ? all->count : first + all->share_length;
+}
+
+static void check_share(void *data, uint32_t share, uint32_t worker)
+{
+    (void)worker;
+    crowd *all = data;
+    fln_error unseen;
+    const uint32_t first = share * all->share_length;
+    for (uint32_t i = first; i < share_end(all, first); i++) {
+        if (!check_member(all, i, all->solvers[first], &unseen)) {
+            atomic_store(&all->has_failed, true);
+            return;
+        }
+    }
+}
+
+static void release_claims(const crowd *all, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        if (all->solvers[i]) {
+            atomic_store_explicit(&all->solvers[i]->is_claimed, false, memory_order_relaxed);
+        }
+    }
+}
+
+/* Checks again in order, so that the fault that is named does not depend on the threads. */
+static bool report_first_fault(const crowd *all, fln_error *error)
+{
+    uint32_t index = 0;
+    release_claims(all, 0, all->count);
+    while (index < all->count && check_member(all, index, all->solvers[0], error)) {
+        index++;
+    }
+    release_claims(all, 0, all->count);
+    char place[32];
+    snprintf(place, sizeof place, "solver %u", index);
+    return fail_within(error, place);
+}
+
+/* Steps the waiting solvers that are like the first, all in its lanes, and returns how many still
+ * wait. */
+static uint32_t step_alike(fln_solver **waiting, uint32_t count)
+{
+    const fln_solver *first = waiting[0];
+    fln_solver *party[MAX_LANES];
+    uint32_t seated = 0;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (can_sit_together(first, waiting[i])) {
+            party[seated++] = waiting[i];
+        } else {
+            waiting[left++] = waiting[i];
+        }
+        if (seated == first->plan.most_seats || (seated > 0 && i + 1 == count)) {
+            solvers_step(&first->plan, party, seated);
+            seated = 0;
+        }
+    }
+    return left;
+}
+
+static void step_share(void *data, uint32_t share, uint32_t worker)
+{
+    (void)worker;
+    const crowd *all = data;
+    const uint32_t first = share * all->share_length;
+    fln_solver *waiting[LONGEST_SHARE];
+    uint32_t count = 0;
+    for (uint32_t i = first; i < share_end(all, first); i++) {
+        waiting[count++] = all->solvers[i];
+    }
+    while (count > 0) {
+        count = step_alike(waiting, count);
+    }
+    release_claims(all, first, share_end(all, first));
+}
+
+/* Results do not depend on it. */
+static uint32_t choose_share_length(const solver_plan *plan)
+{
+    const uint32_t runs = POINTS_WORTH_A_SHARE / (plan->chains.point_count * plan->most_seats + 1) + 1;
+    return runs * plan->most_seats < LONGEST_SHARE ? runs * plan->most_seats : LONGEST_SHARE;
+}
+
+bool live_step(fln_solver *const *solvers, const fln_frame *frames, fln_transform *const *poses,
+               uint32_t count, fln_error *error)
+{
+    fln_context *context = solvers[0]->base.context;
+    TIME_STAGE(context, STAGE_JIGGLE);
+    if (count == 1) {
+        const bool is_sound = live_ask(solvers[0], solvers[0], frames, 0, poses[0], error);
+        solvers_step(&solvers[0]->plan, solvers, is_sound);
+        return is_sound;
+    }
+    crowd all = {solvers, frames, poses, count, choose_share_length(&solvers[0]->plan), false};
+    const uint32_t shares = (count - 1) / all.share_length + 1;
+    tasks_run(context, shares, check_share, &all);
+    if (all.has_failed) {
+        return report_first_fault(&all, error);
+    }
+    tasks_run(context, shares, step_share, &all);
+    return true;
+}

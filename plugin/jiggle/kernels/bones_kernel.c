@@ -1,0 +1,146 @@
+/* From bone-local transforms to points in component space, and back. */
+#include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/transfer.h"
+
+/* The shortest arc spins about the bone as the bone nears the reverse of its animated direction.
+ * Past the first cosine the roll may therefore lag behind it, and past the second it is held. */
+#define ROLL_LAGS_BELOW (-0.5F)
+#define ROLL_HOLDS_BELOW (-0.9F)
+#define ROLL_PER_STEP 0.05F /* in half radians */
+
+LANE_INLINE void find_hinges(row *points)
+{
+    const vframe *parent = &points->parent->frame;
+    const vvec3 axis = frame_vector(parent, points->hinge_axis);
+    /* Made square to the bone, so that the animated direction always lies in the plane. */
+    const vvec3 forward = v3_direction(v3_cross(axis, points->aim), v3_across(points->aim));
+    const vfloat sine = points->hinge_middle_sine * vsign(frame_determinant(parent));
+    points->hinge_normal = v3_cross(points->aim, forward);
+    points->hinge_middle = v3_add_scaled(v3_scale(points->aim, points->hinge_middle_cosine), forward, sine);
+}
+
+LANE_INLINE void animate_row(const layout *lanes, row *points)
+{
+    const vframe *parent = &points->parent->frame;
+    const lane_addresses inputs = addresses_at(&lanes->inputs, &points->bones);
+    vvec3 translation = load_vector(&inputs, 0);
+    if (points->has_tips) {
+        translation = v3_select(points->is_tip, points->tip, translation);
+    }
+    const vvec3 offset = frame_vector(parent, translation);
+    points->frame.origin = v3_add(parent->origin, offset);
+    if (points->child) {
+        points->rotation = load_rotation(&inputs);
+        frame_below(parent, points->rotation, load_scale(&inputs), &points->frame);
+    }
+    if (points->kind == ROW_BONE) {
+        points->offset = offset;
+        points->length = v3_length(offset);
+        points->swings = points->is_live & vgreater(points->length, points->shortest);
+        points->aim = v3_select(points->swings, v3_scale(offset, 1.0F / points->length),
+                                (vvec3){vsplat(0), vsplat(1), vsplat(0)});
+    }
+}
+
+bool KERNEL(jiggle_animate)(layout *lanes)
+{
+    vmask has_collapsed = vmask_from_bits(0);
+    EACH_ROW(points, lanes) {
+        if (points->kind != ROW_HEAD) {
+            animate_row(lanes, points);
+        } else if (points->bundle->is_branch) {
+            gather_frame(lanes, points->bundle->forks, &points->frame);
+        }
+        if (points->kind == ROW_BONE) {
+            has_collapsed |= vnot(points->swings) & vgreater(points->rest_length, points->shortest);
+            if (points->bundle->has_hinges) {
+                find_hinges(points);
+            }
+        }
+    }
+    return vany(has_collapsed);
+}
+
+LANE_INLINE vquat on_side_of(vquat q, vquat other)
+{
+    return vq_scale(q, vsign(vq_dot(q, other)));
+}
+
+/* Carries the last turn on to the new direction without rolling, and then rolls it a little toward
+ * the shortest arc. */
+static vquat roll_gently(row *points, vquat shortest, vfloat cosine, vmask lags)
+{
+    const vvec3 last_direction = vq_rotate(points->turn, points->aim);
+    const vquat onward = shortest_arc(last_direction, points->direction, vsplat(1));
+    const vquat carried = vq_normalize(vq_multiply(onward, points->turn));
+    const vquat target = on_side_of(shortest, carried);
+    const vquat gap = vq_join(v3_sub(vq_vector(target), vq_vector(carried)), target.w - carried.w);
+    const vfloat freedom = vsaturate((cosine - ROLL_HOLDS_BELOW) / (ROLL_LAGS_BELOW - ROLL_HOLDS_BELOW));
+    const vfloat share = ROLL_PER_STEP * freedom / vsqrt(vmax(vq_dot(gap, gap), vsplat(TINY_SQUARE)));
+    const vquat rolled = vq_normalize(vq_join(v3_add_scaled(vq_vector(carried), vq_vector(gap), share),
+                                              carried.w + gap.w * share));
+    const vmask is_rolled = lags & vless(share, vsplat(1));
+    points->is_rolled = vselect(is_rolled, vsplat(1), vsplat(0));
+    return vq_select(is_rolled, rolled, shortest);
+}
+
+void KERNEL(jiggle_find_turns)(layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        if (points->kind != ROW_BONE) {
+            continue;
+        }
+        const vfloat cosine = v3_dot(points->aim, points->direction);
+        const vmask aims = points->swings & vnot(points->moves);
+        const vmask lags =
+            aims & (vless(cosine, vsplat(ROLL_LAGS_BELOW)) | vgreater(points->is_rolled, vsplat(0)));
+        vquat turn = vq_normalize(shortest_arc(points->aim, points->direction, vsplat(1)));
+        points->is_rolled = vsplat(0);
+        if (vany(lags)) {
+            turn = roll_gently(points, turn, cosine, lags);
+        }
+        turn = on_side_of(turn, points->turn);
+        if (!vall(aims)) {
+            /* A fork does not turn, and a bone without length turns with its parent. */
+            turn = vq_select(aims, turn, vq_select(points->moves, vq_identity(), points->parent->turn));
+        }
+        points->turn = turn;
+    }
+}
+
+/* A turn in component space, as the same turn in a frame's own space. */
+LANE_INLINE vquat seen_from(const vframe *frame, vquat turn)
+{
+    const vvec3 axis = frame_transposed(frame, vq_vector(turn));
+    const vfloat factor = vsqrt(v3_square(vq_vector(turn)) / vmax(v3_square(axis), vsplat(TINY_SQUARE)));
+    return vq_join(v3_scale(axis, factor * vsign(frame_determinant(frame))), turn.w);
+}
+
+static void write_translations(const layout *lanes, const row *points)
+{
+    const vvec3 shift = v3_sub(v3_sub(points->position, points->parent->position), points->offset);
+    const vvec3 local = frame_unturn(&points->parent->frame, shift);
+    const vmask is_moved = vgreater(v3_length(shift), points->length * 4e-6F) & vless(v3_square(local), vsplat(1e36F));
+    const vquat change = with_plain_zeros(vq_join(v3_select(is_moved, local, v3_zero()), vsplat(0)));
+    for (uint32_t bits = vmask_bits(points->moves); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        const float *input = (const float *)(lanes->inputs.at[lane] + INT_LANE(points->bones, lane));
+        float *output = (float *)(lanes->outputs.at[lane] + INT_LANE(points->bones, lane));
+        output[0] = input[0] + FLOAT_LANE(change.x, lane);
+        output[1] = input[1] + FLOAT_LANE(change.y, lane);
+        output[2] = input[2] + FLOAT_LANE(change.z, lane);
+    }
+}
+
+void KERNEL(jiggle_write_bones)(layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        if (vany(points->turns)) {
+            const vquat own = vq_multiply(vq_conjugate(points->turn), points->child->turn);
+            write_rotations(lanes, points, seen_from(&points->parent->frame, own));
+        }
+        if (vany(points->moves)) {
+            write_translations(lanes, points);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+/* Finds where inertia, the forces and the pull toward the pose would take each point. */
+#include "jiggle/kernels/inertia.h"
+#include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/transfer.h"
+
+/* Takes away the gravity that the modelled shape shows, as the animation carries it. What pulls
+ * along the bone is given back once the bone swings, so that it still swings as a pendulum. */
+LANE_INLINE vvec3 shape_support(const layout *lanes, const row *points)
+{
+    const vfloat inverse_length = 1.0F / vmax(points->length, points->shortest);
+    const vvec3 shown = v3_scale(frame_vector(&points->parent->frame, points->shown_gravity),
+                                 points->rest_length * inverse_length);
+    const vvec3 last = v3_normalize(v3_sub(points->start, points->parent->start));
+    const vvec3 support = v3_sub(v3_scale(v3_sub(points->aim, last), points->hanging_gravity), shown);
+    const bundle *strands = points->bundle;
+    const vfloat scale = lanes->weather.scale;
+    return v3_scale(support, strands->is_keyed ? scale * strands->multipliers.z : scale);
+}
+
+static vvec3 lead_of(const layout *lanes, const row *points)
+{
+    const lane_addresses cues = addresses_at(&lanes->forces, &points->bundle->cues);
+    vvec3 lead = v3_zero();
+    for (uint32_t i = 0; i < points->bundle->sync_count; i++) {
+        const size_t offset = offsetof(chain_cues, sync) + i * sizeof(sync_cue);
+        const vquat leader = vload_records(&cues, offset + offsetof(sync_cue, position));
+        const vfloat distance = v3_length(v3_sub(points->frame.origin, vq_vector(leader)));
+        const vfloat near = vsaturate(1.0F - distance * leader.w);
+        const vfloat gain = points->sync_gains[i] * near * near * (3.0F - 2.0F * near);
+        lead = v3_add_scaled(lead, load_vector(&cues, offset + offsetof(sync_cue, offset)), gain);
+    }
+    return lead;
+}
+
+LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
+{
+    const bundle *strands = points->bundle;
+    points->previous = carried(lanes, strands, points->start);
+    vvec3 force = gravity_on(lanes, points);
+    if (strands->keeps_shape) {
+        force = v3_add(force, shape_support(lanes, points));
+    }
+    if (lanes->features & FEATURE_FELT_MOTION) {
+        force = v3_add_scaled(force, strands->felt_travel, points->felt_travel);
+        force = v3_add_scaled(force, frame_point(&strands->felt_turn, points->start), points->felt_turn);
+    }
+    const vvec3 free = v3_add(points->previous, v3_add(coast(lanes, points, velocity), force));
+    vvec3 target = v3_add(points->parent->goal, points->offset);
+    if (strands->sync_count > 0) {
+        points->lead = lead_of(lanes, points);
+        target = v3_add(target, v3_sub(points->lead, points->parent->lead));
+    }
+    points->goal = v3_mix(free, target, vmin(stiffness_of(points), vsplat(1)));
+}
+
+void KERNEL(jiggle_integrate)(layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        if (points->kind == ROW_HEAD) {
+            if (points->bundle->is_branch) {
+                COPY_FROM_FORKS(lanes, points, start);
+                COPY_FROM_FORKS(lanes, points, goal);
+                COPY_FROM_FORKS(lanes, points, lead);
+            }
+            continue;
+        }
+        const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
+        const vquat last = vload_records(&motions, offsetof(point_motion, position));
+        points->start = vq_vector(last);
+        if (points->kind == ROW_ROOT) {
+            points->goal = points->frame.origin;
+            continue;
+        }
+        points->is_rolled = last.w;
+        points->turn = vload_records(&motions, offsetof(point_motion, turn));
+        integrate_row(lanes, points, v3_sub(points->start, load_vector(&motions, offsetof(point_motion, previous))));
+    }
+}

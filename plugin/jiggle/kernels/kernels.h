@@ -1,0 +1,52 @@
+/* The solver's kernels. One run takes one group of chains, of one character or of several alike. */
+#pragma once
+
+#include "base/isa.h"
+#include "jiggle/scene.h"
+
+/* All that a point keeps from step to step. For the `vrm` model it is the bone's tail. */
+typedef struct point_motion {
+    float position[3];
+    float is_rolled; /* 1 while `turn` is not the shortest arc */
+    float previous[4];
+    float turn[4]; /* of the bone that ends here, from its animated direction */
+} point_motion;
+
+typedef enum run_mode {
+    RUN_START,   /* begins at the input, pushed clear of the colliders */
+    RUN_STEP,
+    RUN_PEEK,    /* a step that leaves the motion as it was */
+    RUN_SHOW,    /* only writes the last step's result */
+    RUN_RESOLVE, /* a start without limits that leaves the motion as it was */
+} run_mode;
+
+/* One character's place in a run. */
+typedef struct seat {
+    const fln_transform *input;
+    fln_transform *output;
+    point_motion *motion;
+    placement *placed;
+    placement *before;
+    forces *forces;
+} seat;
+
+/* The characters of one run have the same kinds of host colliders. */
+typedef struct kernel_run {
+    run_mode mode;
+    uint32_t seat_count;
+    const seat *seats;
+} kernel_run;
+
+/* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */
+typedef struct layout layout;
+
+/* NULL if memory ran out. `most_seats` is how many characters fit side by side. */
+KERNEL_DECLARE(layout *, jiggle_lay_out,
+               (const fln_rig *rig, const chain_set *set, const group_plan *group, arena *memory,
+                uint32_t *most_seats));
+
+/* Both return true if a bone that has a length at rest had none. */
+KERNEL_DECLARE(bool, jiggle_run_pose, (layout * lanes, const kernel_run *run));
+KERNEL_DECLARE(bool, jiggle_run_vrm, (layout * lanes, const kernel_run *run));
+
+KERNEL_DECLARE(bool, jiggle_are_finite, (const fln_transform *transforms, size_t count));

@@ -1,0 +1,165 @@
+/* One run of the `pose` model. */
+#include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/transfer.h"
+
+#include <math.h>
+
+enum { MOST_SUBSTEPS = 48, MOST_LINK_ROUNDS = 24 };
+
+/* Whole seats, where any of their lanes is set. */
+static vmask whole_seats(const layout *lanes, vmask some)
+{
+    const uint32_t bits = vmask_bits(some);
+    uint32_t seats = 0;
+    for (uint32_t index = 0; index < lanes->seat_count; index++) {
+        const uint32_t own = ((1U << lanes->width) - 1) << index * lanes->width;
+        seats |= bits & own ? own : 0;
+    }
+    return vmask_from_bits(seats);
+}
+
+/* Settling can pull a link back into a collider, so the two alternate. Each round lets a little
+ * more depth pass, which ends them without a jump in the result. */
+static void clear_contacts(layout *lanes, vmask active)
+{
+    KERNEL(jiggle_settle)(lanes, active);
+    for (int round = 0; round < MOST_LINK_ROUNDS && lanes->link_row_count > 0; round++) {
+        active = whole_seats(lanes, KERNEL(jiggle_push_links)(lanes, active, 0.5F * (float)round));
+        if (!vany(active)) {
+            return;
+        }
+        KERNEL(jiggle_settle)(lanes, active);
+    }
+}
+
+/* For each lane, the substeps that keep its character's bones from passing through a collider. */
+static vfloat count_substeps(const layout *lanes)
+{
+    vfloat moves = vsplat(0);
+    EACH_ROW(points, lanes) {
+        moves = vmax(vselect(points->is_live, v3_square(v3_sub(points->goal, points->start)), moves), moves);
+    }
+    moves = vsqrt(moves);
+    vfloat counts = vsplat(1);
+    for (uint32_t index = 0; index < lanes->seat_count; index++) {
+        const forces *own = (const forces *)lanes->forces.at[index * lanes->width];
+        float farthest = 0;
+        for (uint32_t lane = index * lanes->width; lane < (index + 1) * lanes->width; lane++) {
+            farthest = FLOAT_LANE(moves, lane) > farthest ? FLOAT_LANE(moves, lane) : farthest;
+        }
+        const float needed = own->substeps + farthest * own->substeps_per_metre;
+        for (uint32_t column = 0; needed > 1 && column < lanes->width; column++) {
+            FLOAT_LANE(counts, index * lanes->width + column) = ceilf(fminf(needed, MOST_SUBSTEPS));
+        }
+    }
+    return counts;
+}
+
+/* A point that nothing has pushed keeps to its straight way, and so ends exactly where it would
+ * with no colliders. */
+static void move_on(const layout *lanes, vfloat share, vfloat counts, vmask active)
+{
+    EACH_ROW(points, lanes) {
+        const vvec3 way = v3_sub(points->goal, points->start);
+        const vvec3 free = v3_select(vless(share, vsplat(1)), v3_add_scaled(points->start, way, share), points->goal);
+        const vvec3 pushed = v3_add_scaled(points->position, way, 1.0F / counts);
+        const vvec3 moved = v3_select(vgreater(points->is_pushed, vsplat(0)), pushed, free);
+        points->position = v3_select(active, moved, points->position);
+    }
+}
+
+static void sweep(layout *lanes, bool takes_time)
+{
+    const bool has_colliders = lanes->own_collider_count + lanes->host_collider_count > 0;
+    const vfloat counts = takes_time && has_colliders ? count_substeps(lanes) : vsplat(1);
+    EACH_ROW(points, lanes) {
+        points->position = points->goal;
+        points->is_pushed = vsplat(0);
+    }
+    if (vall(vequal(counts, vsplat(1)))) {
+        KERNEL(jiggle_load_colliders)(lanes, NULL);
+        clear_contacts(lanes, vmask_all());
+        return;
+    }
+    for (vfloat done = vsplat(1); vany(vless_equal(done, counts)); done += 1.0F) {
+        const vmask active = vless_equal(done, counts);
+        const vfloat share = done / counts;
+        KERNEL(jiggle_load_colliders)(lanes, &share);
+        move_on(lanes, share, counts, active);
+        clear_contacts(lanes, active);
+    }
+}
+
+static void begin_at_pose(const layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        points->goal = points->frame.origin;
+        points->turn = vq_identity();
+        points->is_rolled = vsplat(0);
+    }
+}
+
+static void recall(const layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        if (points->kind != ROW_HEAD) {
+            const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
+            points->position = load_vector(&motions, offsetof(point_motion, position));
+        } else if (points->bundle->is_branch) {
+            COPY_FROM_FORKS(lanes, points, position);
+        }
+        if (points->kind == ROW_BONE) {
+            const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
+            points->turn = vload_records(&motions, offsetof(point_motion, turn));
+        }
+    }
+}
+
+static void remember(layout *lanes)
+{
+    EACH_ROW(points, lanes) {
+        if (points->kind == ROW_HEAD) {
+            continue;
+        }
+        const lane_addresses targets = targets_at(lanes, &lanes->motions, &points->motion_targets);
+        store_motion(&targets, offsetof(point_motion, position), vq_join(points->position, points->is_rolled));
+        if (lanes->run->mode == RUN_START) {
+            points->previous = v3_add(points->position, points->bundle->carry.origin);
+        }
+        if (points->kind == ROW_BONE) {
+            store_motion(&targets, offsetof(point_motion, previous), vq_join(points->previous, vsplat(0)));
+            store_motion(&targets, offsetof(point_motion, turn), points->turn);
+        }
+    }
+}
+
+static void simulate(layout *lanes)
+{
+    const bool takes_time = lanes->run->mode == RUN_STEP || lanes->run->mode == RUN_PEEK;
+    if (takes_time) {
+        KERNEL(jiggle_integrate)(lanes);
+        KERNEL(jiggle_hold_links)(lanes);
+        KERNEL(jiggle_rub)(lanes);
+    } else {
+        begin_at_pose(lanes);
+    }
+    KERNEL(jiggle_reach_pins)(lanes);
+    sweep(lanes, takes_time);
+    KERNEL(jiggle_find_turns)(lanes);
+}
+
+bool KERNEL(jiggle_run_pose)(layout *lanes, const kernel_run *run)
+{
+    KERNEL(jiggle_begin_run)(lanes, run);
+    const bool has_collapsed = KERNEL(jiggle_animate)(lanes);
+    if (run->mode == RUN_SHOW) {
+        recall(lanes);
+    } else {
+        simulate(lanes);
+    }
+    if (run->mode == RUN_START || run->mode == RUN_STEP) {
+        remember(lanes);
+    }
+    KERNEL(jiggle_write_bones)(lanes);
+    return has_collapsed;
+}

@@ -1,0 +1,191 @@
+/* Lengths, limits and the contacts of whole bones. A bone only ever turns about its start, so its
+ * length is exact whatever else can or cannot hold. */
+#include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/shapes.h"
+
+/* A contact that is not cleared within the first turns wins over the limits. */
+enum { MOST_TURNS = 12, LIMITED_TURNS = 6 };
+
+/* A contact nearer than this to the bone's start is not levered out any harder. */
+#define SHORTEST_LEVER 0.1F
+
+LANE_INLINE vvec3 keep_on_hinge(const row *points, vvec3 direction)
+{
+    const vvec3 flat = v3_add_scaled(direction, points->hinge_normal, -v3_dot(direction, points->hinge_normal));
+    const vvec3 in_plane = v3_select(vgreater(v3_square(flat), vsplat(1e-8F)), v3_normalize(flat), points->hinge_middle);
+    return v3_select(points->is_hinged, keep_in_cone(in_plane, points->hinge_middle, points->hinge_cosine, points->is_hinged), direction);
+}
+
+/* The rest of the chain has to span the way from this bone's end to the pin: no farther than its
+ * whole length, and no nearer than it can fold. The law of cosines makes each a cone. */
+LANE_INLINE vvec3 keep_pin_in_reach(const row *points, vvec3 direction)
+{
+    const vvec3 to_pin = v3_sub(points->pin, points->parent->position);
+    const vvec3 axis = v3_direction(to_pin, direction);
+    const vfloat sides = v3_square(to_pin) + points->length * points->length;
+    const vfloat inverse = 0.5F / vmax(v3_length(to_pin) * points->length, vsplat(TINY_SQUARE));
+    const vfloat nearest = vmax(2.0F * points->longest - points->farthest, vsplat(0));
+    const vfloat least = vmin((sides - points->farthest * points->farthest) * inverse, vsplat(1));
+    const vfloat most = vmax((sides - nearest * nearest) * inverse, vsplat(-1));
+    direction = keep_in_cone(direction, v3_scale(axis, vsplat(-1)), -most, points->is_pinned);
+    direction = keep_in_cone(direction, axis, least, points->is_pinned);
+    return v3_select(points->ends_at_pin, axis, direction);
+}
+
+LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
+{
+    const bundle *strands = points->bundle;
+    const bool has_animated_pose = lanes->run->mode != RUN_RESOLVE;
+    if (strands->has_limits && has_animated_pose) {
+        direction = keep_in_cone(direction, points->aim, points->limit_cosine, points->swings);
+    }
+    if (strands->has_hinges && has_animated_pose) {
+        direction = keep_on_hinge(points, direction);
+    }
+    return strands->has_pins ? keep_pin_in_reach(points, direction) : direction;
+}
+
+/* A first guess from the ball around the bone. */
+LANE_INLINE void find_nearness(const layout *lanes, const row *points, const swept_ball *bone)
+{
+    const met_list *list = &points->bundle->colliders;
+    const vvec3 middle = v3_add_scaled(bone->start, bone->axis, vsplat(0.5F));
+    const vfloat radius = 0.5F * points->length + vmax(bone->radius, points->radius);
+    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
+        const met_collider met = met_at(lanes, list, i);
+        const lane_collider *shape = &lanes->colliders[met.index];
+        separation apart = {v3_zero(), radius};
+        if (shape->kind == COLLIDER_ROUND) {
+            apart = separate(shape, middle, radius);
+        } else if (shape->kind == COLLIDER_BOX) {
+            apart = (separation){v3_sub(middle, shape->box.origin), radius + v3_length(shape->half_size)};
+        }
+        lanes->near[i].apart_square = vselect(met.lanes, v3_square(apart.away), vsplat(__builtin_inff()));
+        lanes->near[i].reach = apart.reach;
+    }
+}
+
+/* All of a bone's contacts as one, so that their order does not matter: its end is clear of them
+ * only once dot(way, move) reaches `need`. */
+typedef struct pressure {
+    vvec3 way;
+    vfloat need;
+    vfloat deepest;
+} pressure;
+
+LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list, const swept_ball *bone,
+                                   vfloat moved, vfloat slop, vmask active)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
+        nearness *near = &lanes->near[i];
+        const vfloat reach = near->reach + moved;
+        near->is_due = active & vless_equal(near->apart_square, reach * reach);
+        lanes->due[count] = i;
+        count += vany(near->is_due);
+    }
+    pressure sum = {v3_zero(), vsplat(0), vsplat(0)};
+    for (uint32_t i = 0; i < count; i++) {
+        nearness *near = &lanes->near[lanes->due[i]];
+        const contact found = touch_line(&lanes->colliders[met_at(lanes, list, lanes->due[i]).index], bone);
+        const vfloat depth = vselect(near->is_due, found.depth, vsplat(0));
+        const vfloat push = vmax(depth - slop, vsplat(0)) / vmax(found.share, vsplat(SHORTEST_LEVER));
+        sum.way = v3_add_scaled(sum.way, found.normal, push);
+        sum.need += push * push;
+        sum.deepest = vmax(depth, sum.deepest);
+        /* Beside a taper the gap that was found is somewhat more than the true one. */
+        const vfloat clear_until = moved + 0.75F * vmax(-depth, vsplat(0));
+        near->apart_square = vselect(near->is_due, clear_until * clear_until, near->apart_square);
+        near->reach = vselect(near->is_due, vsplat(0), near->reach);
+    }
+    return sum;
+}
+
+LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 direction, vmask is_pressed)
+{
+    const vfloat size = vsqrt(vmax(v3_square(sum->way), vsplat(TINY_SQUARE)));
+    const vvec3 normal = v3_scale(sum->way, 1.0F / size);
+    /* Contacts that oppose each other would ask for a boundless move. */
+    const vfloat rise = vmin(sum->need / (size * points->length), 4.0F * size / points->length);
+    const vfloat cosine = vmin(v3_dot(direction, normal) + vmin(rise, vsplat(1)), vsplat(1));
+    return turn_to_cosine(direction, normal, cosine, is_pressed);
+}
+
+/* Each turn lets a little more depth pass, which ends them without a jump in the result. Where the
+ * start is stuck in a collider, the bone is taken to be that much thinner there. */
+LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 direction, vmask active)
+{
+    const row *parent = points->parent;
+    swept_ball bone = sweep_ball(parent->position, v3_scale(direction, points->length),
+                                 parent->radius - parent->overlap, points->radius);
+    find_nearness(lanes, points, &bone);
+    vfloat moved = vsplat(0);
+    for (int turn = 0;; turn++) {
+        pressure sum = find_pressure(lanes, &points->bundle->colliders, &bone, moved,
+                                     points->slop * (float)turn, active);
+        points->overlap = vselect(active, sum.deepest, points->overlap);
+        active &= vgreater(v3_square(sum.way), vsplat(TINY_SQUARE));
+        if (!vany(active) || turn == MOST_TURNS) {
+            return direction;
+        }
+        if (points->bundle->has_hinges && turn < LIMITED_TURNS) {
+            const vvec3 flat = v3_add_scaled(sum.way, points->hinge_normal, -v3_dot(sum.way, points->hinge_normal));
+            sum.way = v3_select(points->is_hinged & vgreater(v3_square(flat), vsplat(TINY_SQUARE)), flat, sum.way);
+        }
+        const vvec3 yielded = yield_to(points, &sum, direction, active);
+        direction = v3_select(active, turn < LIMITED_TURNS ? keep_in_limits(lanes, points, yielded) : yielded, direction);
+        const vvec3 axis = v3_scale(direction, points->length);
+        moved += v3_length(v3_sub(axis, bone.axis));
+        bone.axis = axis;
+        points->is_pushed = vselect(active, vsplat(1), points->is_pushed);
+    }
+}
+
+LANE_INLINE void settle_bones(const layout *lanes, row *points, vmask active)
+{
+    const row *parent = points->parent;
+    vvec3 direction = v3_direction(v3_sub(points->position, parent->position), points->aim);
+    direction = keep_in_limits(lanes, points, direction);
+    if (met_count(lanes, &points->bundle->colliders) > 0) {
+        points->overlap = vselect(points->swings, points->overlap, parent->overlap);
+        points->is_pushed = vmax(points->is_pushed, parent->is_pushed);
+        direction = clear_of_colliders(lanes, points, direction, active & points->swings);
+    }
+    const vvec3 offset = v3_select(points->swings, v3_scale(direction, points->length), points->offset);
+    points->position = v3_select(active, v3_add(parent->position, offset), points->position);
+    points->direction = v3_select(active, direction, points->direction);
+}
+
+static void measure_roots(const layout *lanes, row *roots)
+{
+    const met_list *list = &roots->bundle->colliders;
+    roots->overlap = vsplat(0);
+    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
+        const met_collider met = met_at(lanes, list, i);
+        const lane_collider *shape = &lanes->colliders[met.index];
+        vmask is_inside = met.lanes;
+        if (shape->kind == COLLIDER_ROUND) {
+            const separation apart = separate(shape, roots->position, roots->radius);
+            is_inside &= vless(v3_square(apart.away), apart.reach * apart.reach);
+        }
+        if (vany(is_inside) && (shape->kind == COLLIDER_ROUND || shape->kind == COLLIDER_BOX)) {
+            const vfloat depth = touch_ball(shape, roots->position, roots->radius).depth;
+            roots->overlap = vselect(is_inside, vmax(depth, roots->overlap), roots->overlap);
+        }
+    }
+}
+
+void KERNEL(jiggle_settle)(layout *lanes, vmask active)
+{
+    EACH_ROW(points, lanes) {
+        if (points->kind == ROW_BONE) {
+            settle_bones(lanes, points, active);
+        } else if (points->kind == ROW_ROOT) {
+            measure_roots(lanes, points);
+        } else if (points->bundle->is_branch) {
+            COPY_FROM_FORKS(lanes, points, position);
+            points->overlap = vgather((const float *)&lanes->rows->overlap, points->bundle->forks);
+            points->is_pushed = vgather((const float *)&lanes->rows->is_pushed, points->bundle->forks);
+        }
+    }
+}

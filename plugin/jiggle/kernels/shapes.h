@@ -1,0 +1,144 @@
+/* How deep a ball, or a bone as a ball swept along a line, is in a collider. */
+#pragma once
+
+#include "jiggle/kernels/layout.h"
+
+enum { BOX_HALVINGS = 12 };
+
+typedef struct contact {
+    vvec3 normal; /* the way out */
+    vfloat depth; /* negative while they are apart */
+    vfloat share; /* of the way along the line */
+} contact;
+
+typedef struct swept_ball {
+    vvec3 start, axis;
+    vfloat radius, taper;
+    vfloat square, inverse_square; /* as in a lane_collider */
+} swept_ball;
+
+/* From a capsule's axis to a ball's centre, and the distance at which the two touch. */
+typedef struct separation {
+    vvec3 away;
+    vfloat reach;
+} separation;
+
+LANE_INLINE swept_ball sweep_ball(vvec3 start, vvec3 axis, vfloat radius, vfloat end_radius)
+{
+    const vfloat taper = end_radius - radius;
+    const vfloat square = v3_square(axis) - taper * taper;
+    return (swept_ball){start, axis, radius, taper, square, 1.0F / vmax(square, vsplat(TINY_SQUARE))};
+}
+
+/* Here and below, what is made least is the squared distance less the squared reach. That is
+ * quadratic even where radii taper, and has the sign of the gap. */
+LANE_INLINE separation separate(const lane_collider *capsule, vvec3 centre, vfloat radius)
+{
+    const vvec3 from_start = v3_sub(centre, capsule->start);
+    const vfloat reach = capsule->radius + radius;
+    const vfloat along =
+        vsaturate((v3_dot(from_start, capsule->axis) + reach * capsule->taper) * capsule->inverse_square);
+    return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)), reach + capsule->taper * along};
+}
+
+LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart, vfloat share)
+{
+    const vfloat distance = v3_length(apart.away);
+    vvec3 normal = v3_scale(apart.away, 1.0F / distance);
+    const vmask is_on_axis = vnot(vgreater(distance, vabs(apart.reach) * 1e-5F));
+    if (vany(is_on_axis)) {
+        normal = v3_select(is_on_axis, v3_across(capsule->axis), normal);
+    }
+    return (contact){normal, apart.reach - distance, share};
+}
+
+/* In the box's own space. */
+LANE_INLINE contact ball_in_box(vvec3 half_size, vvec3 centre, vfloat radius)
+{
+    const vfloat zero = vsplat(0);
+    const vvec3 past = v3_sub((vvec3){vabs(centre.x), vabs(centre.y), vabs(centre.z)}, half_size);
+    const vvec3 outside = {vmax(past.x, zero), vmax(past.y, zero), vmax(past.z, zero)};
+    const vfloat nearest = vmax(past.x, vmax(past.y, past.z));
+    const vmask by_x = vequal(past.x, nearest);
+    const vmask by_y = vequal(past.y, nearest) & vnot(by_x);
+    const vvec3 face = {vselect(by_x, vsplat(1), zero), vselect(by_y, vsplat(1), zero),
+                        vselect(by_x | by_y, zero, vsplat(1))};
+    const vvec3 way = v3_direction(outside, face);
+    const vvec3 normal = {way.x * vsign(centre.x), way.y * vsign(centre.y), way.z * vsign(centre.z)};
+    return (contact){normal, radius - v3_length(outside) - vmin(nearest, zero), vsplat(1)};
+}
+
+LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat radius)
+{
+    if (shape->kind == COLLIDER_ROUND) {
+        return touch_across(shape, separate(shape, centre, radius), vsplat(1));
+    }
+    if (shape->kind == COLLIDER_HOLLOW) {
+        const contact wall = touch_across(shape, separate(shape, centre, -radius), vsplat(1));
+        return (contact){v3_scale(wall.normal, vsplat(-1)), -wall.depth, wall.share};
+    }
+    if (shape->kind == COLLIDER_PLANE) {
+        return (contact){shape->axis, radius - v3_dot(v3_sub(centre, shape->start), shape->axis), vsplat(1)};
+    }
+    const vvec3 local = frame_transposed(&shape->box, v3_sub(centre, shape->box.origin));
+    const contact found = ball_in_box(shape->half_size, local, radius);
+    return (contact){frame_vector(&shape->box, found.normal), found.depth, found.share};
+}
+
+LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ball *line)
+{
+    const vvec3 between = v3_sub(line->start, capsule->start);
+    const vfloat reach = capsule->radius + line->radius;
+    const vfloat both = v3_dot(line->axis, capsule->axis) + line->taper * capsule->taper;
+    const vfloat on_line = v3_dot(between, line->axis) - reach * line->taper;
+    const vfloat on_capsule = v3_dot(between, capsule->axis) + reach * capsule->taper;
+    /* Measured from the line's middle, so that where the two are parallel the nearer end wins. */
+    const vfloat curvature = line->square * capsule->square - both * both;
+    const vfloat slope = both * on_capsule - capsule->square * on_line - 0.5F * curvature;
+    const vfloat guess = vsaturate(0.5F + slope / vmax(curvature, vsplat(TINY_SQUARE)));
+    const vfloat along = vsaturate((both * guess + on_capsule) * capsule->inverse_square);
+    const vfloat rise = both * along - on_line - 0.5F * line->square;
+    const vfloat share = vsaturate(0.5F + rise * line->inverse_square);
+    const separation apart = {
+        v3_sub(v3_add_scaled(between, line->axis, share), v3_scale(capsule->axis, along)),
+        reach + line->taper * share + capsule->taper * along};
+    return touch_across(capsule, apart, share);
+}
+
+/* The depth along the line rises to one peak, which halving finds. */
+static inline contact line_in_box(const lane_collider *shape, const swept_ball *line)
+{
+    const vvec3 start = frame_transposed(&shape->box, v3_sub(line->start, shape->box.origin));
+    const vvec3 axis = frame_transposed(&shape->box, line->axis);
+    vfloat bounds[2] = {vsplat(0), vsplat(1)};
+    for (int i = 0; i < BOX_HALVINGS; i++) {
+        const vfloat middle = (bounds[0] + bounds[1]) * 0.5F;
+        const contact found = ball_in_box(shape->half_size, v3_add_scaled(start, axis, middle), vsplat(0));
+        const vmask deepens = vless_equal(v3_dot(found.normal, axis), line->taper);
+        bounds[0] = vselect(deepens, middle, bounds[0]);
+        bounds[1] = vselect(deepens, bounds[1], middle);
+    }
+    contact sides[2];
+    vfloat slopes[2];
+    for (int i = 0; i < 2; i++) {
+        sides[i] = ball_in_box(shape->half_size, v3_add_scaled(start, axis, bounds[i]),
+                               line->radius + line->taper * bounds[i]);
+        slopes[i] = line->taper - v3_dot(sides[i].normal, axis);
+    }
+    /* Across an edge the two sides leave by different faces, and the way out lies between. */
+    const vfloat blend = vsaturate(slopes[0] / vmax(slopes[0] - slopes[1], vsplat(TINY_SQUARE)));
+    const vvec3 normal = v3_direction(v3_mix(sides[0].normal, sides[1].normal, blend), sides[1].normal);
+    return (contact){frame_vector(&shape->box, normal), vmax(sides[0].depth, sides[1].depth), bounds[1]};
+}
+
+/* A plane or a hollow leaves a convex space, so with the start in it only the end can be out. */
+LANE_INLINE contact touch_line(const lane_collider *shape, const swept_ball *line)
+{
+    if (shape->kind == COLLIDER_ROUND) {
+        return line_in_capsule(shape, line);
+    }
+    if (shape->kind == COLLIDER_BOX) {
+        return line_in_box(shape, line);
+    }
+    return touch_ball(shape, v3_add(line->start, line->axis), line->radius + line->taper);
+}

@@ -1,0 +1,121 @@
+/* What a solver is made of. */
+#pragma once
+
+#include "jiggle/kernels/kernels.h"
+#include "jiggle/solver.h"
+
+#include <stdatomic.h>
+
+/* Bones with consecutive indices. */
+typedef struct bone_run {
+    uint32_t first, count;
+} bone_run;
+
+/* A group's lanes, and the scratch of each seat in them. */
+typedef struct group_bench {
+    layout *lanes;
+    uint32_t most_seats;
+    placement *placements[MAX_LANES];
+    forces *forces[MAX_LANES];
+    double (*positions)[3];
+} group_bench;
+
+/* All that follows from the rig and the recipe. Solvers that share both can share one plan's
+ * lanes, and then nothing else of the others' plans is touched. */
+typedef struct solver_plan {
+    const fln_rig *rig;
+    const fln_recipe *recipe;
+    uint32_t run_count;
+    bone_run *runs; /* of the bones that are read */
+    bool has_weights;
+    bool has_waves;
+    uint32_t most_seats;
+    float teleport_distance; /* infinite for never */
+    group_list groups;
+    group_bench *benches;
+    chain_set chains;
+    bone_list followers; /* the chains' bones and all below them */
+    bone_list passengers; /* those of them that are in no chain */
+} solver_plan;
+
+typedef struct solver_clock {
+    double start;
+    double period;
+    int64_t steps;
+    double phase; /* how far the host is past the last step, in steps */
+    uint32_t has_started;
+    uint32_t will_teleport;
+} solver_clock;
+
+/* One call's arguments, once they have been checked. */
+typedef struct request {
+    moment given; /* its pose is bone-local, and gets the result */
+    double elapsed;
+    float weight;
+    fln_transform *component_pose; /* the host's, if it is in component space */
+} request;
+
+struct fln_solver {
+    object base;
+    atomic_bool is_claimed; /* by a call that steps many */
+    atomic_bool has_warned;
+    bool shown_is_current;
+    solver_clock clock;
+    request asked;
+    point_motion *motion;
+    placement **placements; /* for each group, at the last step */
+    moment stepped;         /* of the last step */
+    solver_plan plan;
+    moment seen;          /* the host's last, if that lay between steps */
+    moment ahead;         /* the next step's, as far as it can be guessed */
+    fln_transform *shown; /* the last step's result */
+    fln_transform *guessed; /* the next step's */
+    fln_transform *local;   /* a copy of the host's pose */
+    arena memory;           /* of the plan, and of all that it gives a size to */
+    arena debug_memory;
+};
+
+static inline double solver_time(const fln_solver *solver, double steps_on)
+{
+    return solver->clock.start + ((double)solver->clock.steps + steps_on) / STEPS_PER_SECOND;
+}
+
+/* One character's part in a run. If `now` is its `stepped`, the run's placements are kept. */
+typedef struct job {
+    fln_solver *solver;
+    const moment *now;
+    fln_transform *output;
+    bearing lie;
+} job;
+
+/* `from` is the component at the last step. An output that is the solver's own is made ready. */
+void job_prepare(job *work, fln_solver *solver, const moment *now, const fln_transform *from,
+                 fln_transform *output);
+
+/* Runs up to MAX_LANES jobs in the lanes of `plan`, whose rig and recipe they all have. */
+void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count);
+void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, const job *jobs,
+                    uint32_t count);
+
+/* Shows the last step into `shown`, and places the body as it was then. */
+void solver_refresh(fln_solver *solver);
+void solver_carry(fln_solver *solver, const moment *to);
+
+/* Does what each of up to MAX_LANES solvers was asked. */
+void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t count);
+/* Holds the moment that it was given. */
+void solver_hold_asked(fln_solver *solver, uint32_t steps);
+
+void pose_copy(const solver_plan *plan, const fln_transform *from, fln_transform *to);
+void moment_copy(const solver_plan *plan, const moment *from, moment *to);
+/* A `share` above 1 looks ahead. */
+void moment_mix(const solver_plan *plan, const moment *from, const moment *to, float share,
+                moment *mixed);
+/* Blends the simulated bones of `pose` toward `share` of the way from one result to another, by
+ * `weight` and their chains' own. */
+void pose_blend_results(const solver_plan *plan, const fln_transform *from, const fln_transform *to,
+                        float share, float weight, double time, fln_transform *pose);
+
+void pose_to_local(const solver_plan *plan, const fln_transform *component, fln_transform *local);
+/* Writes only the followers. */
+void pose_to_component(const solver_plan *plan, const fln_transform *local, fln_transform *component);

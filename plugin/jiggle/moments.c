@@ -1,0 +1,108 @@
+/* Copies and blends poses, of which only the bones that are read matter. */
+#include "jiggle/machine.h"
+
+#include "model/transform.h"
+
+#include <string.h>
+
+void pose_copy(const solver_plan *plan, const fln_transform *from, fln_transform *to)
+{
+    for (const bone_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
+        memcpy(to + run->first, from + run->first, run->count * sizeof *to);
+    }
+}
+
+void moment_copy(const solver_plan *plan, const moment *from, moment *to)
+{
+    to->component = from->component;
+    glm_vec3_copy((float *)from->wind, to->wind);
+    to->collider_count = from->collider_count;
+    for (uint32_t i = 0; i < from->collider_count; i++) {
+        to->colliders[i] = from->colliders[i];
+    }
+    pose_copy(plan, from->pose, to->pose);
+}
+
+/* Over a part of one step a straight line is as good as an arc, and far cheaper. */
+static inline void mix_rotations(const float from[4], const float to[4], float share, float result[4])
+{
+    vec4 start;
+    vec4 end;
+    glm_vec4_ucopy((float *)from, start);
+    glm_vec4_ucopy((float *)to, end);
+    if (!glm_vec4_eqv(start, end)) {
+        glm_vec4_scale(end, glm_vec4_dot(start, end) < 0 ? -1 : 1, end);
+        glm_vec4_lerp(start, end, share, start);
+        glm_quat_normalize(start);
+    }
+    glm_vec4_ucopy(start, result);
+}
+
+static inline void mix_vectors(const float from[3], const float to[3], float share, float result[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        result[axis] = from[axis] + (to[axis] - from[axis]) * share;
+    }
+}
+
+static inline void mix_transforms(const fln_transform *from, const fln_transform *to, float share,
+                                  fln_transform *mixed)
+{
+    if (memcmp(from, to, sizeof *to) == 0) {
+        *mixed = *to;
+        return;
+    }
+    mix_vectors(from->translation, to->translation, share, mixed->translation);
+    mix_rotations(from->rotation, to->rotation, share, mixed->rotation);
+    mix_vectors(from->scale, to->scale, share, mixed->scale);
+}
+
+void moment_mix(const solver_plan *plan, const moment *from, const moment *to, float share,
+                moment *mixed)
+{
+    mix_transforms(&from->component, &to->component, share, &mixed->component);
+    mix_vectors(from->wind, to->wind, fminf(share, 1), mixed->wind);
+    mixed->collider_count = to->collider_count;
+    for (uint32_t i = 0; i < to->collider_count; i++) {
+        const fln_collider *end = &to->colliders[i];
+        const fln_collider *start = from->collider_count == to->collider_count ? &from->colliders[i] : end;
+        mixed->colliders[i] = *end;
+        mix_vectors(start->position, end->position, share, mixed->colliders[i].position);
+        mix_rotations(start->rotation, end->rotation, share, mixed->colliders[i].rotation);
+    }
+    for (const bone_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
+        for (uint32_t bone = run->first; bone < run->first + run->count; bone++) {
+            mix_transforms(&from->pose[bone], &to->pose[bone], share, &mixed->pose[bone]);
+        }
+    }
+}
+
+static void blend_point(const chain_point *point, const fln_transform *from, const fln_transform *to,
+                        float share, float weight, fln_transform *bone)
+{
+    float result[4];
+    if (point->turns) {
+        mix_rotations(from->rotation, to->rotation, share, result);
+        if (weight < 1) {
+            quat_slerp(bone->rotation, result, weight, result);
+        }
+        memcpy(bone->rotation, result, sizeof bone->rotation);
+    }
+    if (point->moves) {
+        mix_vectors(from->translation, to->translation, share, result);
+        mix_vectors(result, bone->translation, 1 - weight, bone->translation);
+    }
+}
+
+void pose_blend_results(const solver_plan *plan, const fln_transform *from, const fln_transform *to,
+                        float share, float weight, double time, fln_transform *pose)
+{
+    const chain_set *set = &plan->chains;
+    for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
+        const float own = weight * curve_at(&chain->settings->weight, (float)time);
+        for (uint32_t i = 0; own > 0 && i < chain->point_count; i++) {
+            const chain_point *point = &set->points[chain->first_point + i];
+            blend_point(point, &from[point->bone], &to[point->bone], share, own, &pose[point->bone]);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+/* Makes solvers, and gives them new recipes. */
+#include "jiggle/machine.h"
+
+#include "base/context.h"
+#include "model/transform.h"
+
+static void find_runs(solver_plan *plan, arena *memory)
+{
+    const bone_list *read = &plan->chains.read;
+    for (uint32_t i = 0; i < read->count; i++) {
+        plan->run_count += i == 0 || read->items[i] != read->items[i - 1] + 1;
+    }
+    plan->runs = ARENA_NEW(memory, bone_run, plan->run_count);
+    for (uint32_t i = 0, run = 0; plan->runs && i < read->count; i++) {
+        run += i > 0 && read->items[i] != read->items[i - 1] + 1;
+        if (plan->runs[run].count++ == 0) {
+            plan->runs[run].first = (uint32_t)read->items[i];
+        }
+    }
+}
+
+static void find_followers(solver_plan *plan, arena *memory)
+{
+    const fln_rig *rig = plan->rig;
+    bool *follows = ARENA_NEW(memory, bool, rig->bone_count);
+    plan->followers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
+    plan->passengers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count && !memory->failed; bone++) {
+        const int32_t parent = rig->parents[bone];
+        follows[bone] = plan->chains.bone_points[bone] != FLN_NONE || (parent != FLN_NONE && follows[parent]);
+        bone_list_add_if(follows[bone], &plan->followers, bone);
+        bone_list_add_if(follows[bone] && plan->chains.bone_points[bone] == FLN_NONE, &plan->passengers, bone);
+    }
+}
+
+static size_t most_placement_size(const group_plan *group)
+{
+    return placement_size(group, group->collider_count + LIMIT_SOLVER_HOST_COLLIDERS);
+}
+
+static void make_bench(solver_plan *plan, const group_plan *group, arena *memory, group_bench *bench)
+{
+    bench->lanes = KERNEL_PICK(memory->context->isa, jiggle_lay_out)(plan->rig, &plan->chains, group,
+                                                                    memory, &bench->most_seats);
+    memory->failed |= !bench->lanes;
+    bench->positions = arena_reserve(memory, group->body_count, sizeof *bench->positions);
+    for (uint32_t i = 0; i < bench->most_seats; i++) {
+        bench->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
+        bench->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
+    }
+    plan->most_seats = bench->most_seats > plan->most_seats ? bench->most_seats : plan->most_seats;
+    plan->has_waves |= group->wave != plan->groups.items->wave;
+}
+
+static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
+{
+    if (!chains_bind(plan->rig, plan->recipe, memory, &plan->chains, error)) {
+        return false;
+    }
+    if (!groups_plan(plan->rig, &plan->chains, memory, &plan->groups)) {
+        return fail_memory(error);
+    }
+    const float teleport = plan->recipe->settings.simulation.teleport_distance;
+    plan->teleport_distance = isnan(teleport) ? 2 * plan->rig->size : teleport > 0 ? teleport : INFINITY;
+    plan->most_seats = 1;
+    for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
+        plan->has_weights |= !curve_is_one(&plan->chains.chains[i].settings->weight);
+    }
+    find_followers(plan, memory);
+    plan->benches = ARENA_NEW(memory, group_bench, plan->groups.count);
+    for (uint32_t i = 0; i < plan->groups.count && !memory->failed; i++) {
+        make_bench(plan, &plan->groups.items[i], memory, &plan->benches[i]);
+    }
+    return true;
+}
+
+static moment new_moment(const fln_rig *rig, arena *memory)
+{
+    return (moment){.component = TRANSFORM_IDENTITY,
+                    .colliders = arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider)),
+                    .pose = ARENA_COPY(memory, rig->rest, rig->bone_count)};
+}
+
+/* What every step touches comes last, and so lies together. */
+static void make_state(fln_solver *solver)
+{
+    arena *memory = &solver->memory;
+    const fln_rig *rig = solver->plan.rig;
+    const group_list *groups = &solver->plan.groups;
+    solver->shown = ARENA_COPY(memory, rig->rest, rig->bone_count);
+    solver->guessed = ARENA_COPY(memory, rig->rest, rig->bone_count);
+    solver->local = ARENA_COPY(memory, rig->rest, rig->bone_count);
+    solver->asked.given.colliders = arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider));
+    solver->seen = new_moment(rig, memory);
+    solver->ahead = new_moment(rig, memory);
+    solver->stepped = new_moment(rig, memory);
+    find_runs(&solver->plan, memory);
+    solver->motion = ARENA_NEW(memory, point_motion, solver->plan.chains.point_count);
+    solver->placements = ARENA_NEW(memory, placement *, groups->count);
+    for (uint32_t i = 0; i < groups->count && !memory->failed; i++) {
+        solver->placements[i] = arena_allocate(memory, 1, most_placement_size(&groups->items[i]));
+    }
+}
+
+/* Fills in all but the solver's `base`. On failure there is nothing to free. */
+static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *recipe, fln_error *error)
+{
+    solver->memory.context = rig->base.context;
+    solver->debug_memory.context = rig->base.context;
+    solver_plan *plan = &solver->plan;
+    *plan = (solver_plan){.rig = rig, .recipe = recipe};
+    const bool planned = make_plan(plan, &solver->memory, error);
+    if (planned) {
+        make_state(solver);
+    }
+    if (!planned || (solver->memory.failed && !fail_memory(error))) {
+        arena_free(&solver->memory);
+        plan->recipe = NULL;
+        return false;
+    }
+    object_retain(recipe);
+    return true;
+}
+
+static void finish(void *self)
+{
+    fln_solver *solver = self;
+    object_release(solver->plan.recipe);
+    arena_free(&solver->memory);
+    arena_free(&solver->debug_memory);
+}
+
+fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_error *error)
+{
+    fln_solver *solver = object_create(rig->base.context, sizeof *solver, error);
+    if (!solver) {
+        return NULL;
+    }
+    solver->base.finish = finish;
+    object_hold(solver, rig);
+    return object_finish_creating(solver, build(solver, rig, recipe, error), error);
+}
+
+const chain_set *solver_chains(const fln_solver *solver)
+{
+    return &solver->plan.chains;
+}
+
+/* The point of `set` that stands for the same thing as one of another set, or FLN_NONE. */
+static int32_t same_point(const chain_set *set, const chain_point *point, uint32_t model)
+{
+    int32_t found = set->bone_points[point->bone];
+    if (found != FLN_NONE && point->is_tip) {
+        found = set->points[found].heir;
+    }
+    if (found == FLN_NONE) {
+        return FLN_NONE;
+    }
+    const chain_point *other = &set->points[found];
+    const bool swings = model == MODEL_VRM ? other->turns : other->parent != FLN_NONE;
+    const bool is_alike = other->is_tip == point->is_tip && set->chains[other->chain].settings->model == model;
+    return swings && is_alike ? found : FLN_NONE;
+}
+
+static void inherit_chain(fln_solver *heir, const bound_chain *chain, const double origin[3],
+                          const fln_solver *old)
+{
+    const chain_set *old_set = &old->plan.chains;
+    for (uint32_t i = chain->first_point; i < chain->first_point + chain->point_count; i++) {
+        const int32_t same = same_point(old_set, &heir->plan.chains.points[i], chain->settings->model);
+        if (same == FLN_NONE) {
+            continue;
+        }
+        const uint32_t group = old->plan.groups.chain_groups[old_set->points[same].chain];
+        heir->motion[i] = old->motion[same];
+        for (int axis = 0; axis < 3; axis++) {
+            const float shift = (float)(old->placements[group]->origin[axis] - origin[axis]);
+            heir->motion[i].position[axis] += shift;
+            heir->motion[i].previous[axis] += shift;
+        }
+    }
+}
+
+/* Bones that only the new recipe reads are taken to have been at rest. */
+static void inherit(fln_solver *heir, const fln_solver *old)
+{
+    moment_copy(&old->plan, &old->stepped, &heir->stepped);
+    moment_copy(&old->plan, &old->seen, &heir->seen);
+    job work;
+    job_prepare(&work, heir, &heir->stepped, &heir->stepped.component, heir->shown);
+    for (uint32_t i = 0; i < heir->plan.groups.count; i++) {
+        const group_plan *group = &heir->plan.groups.items[i];
+        jobs_run_group(&heir->plan, i, RUN_START, &work, 1);
+        for (uint32_t chain = 0; chain < group->chain_count; chain++) {
+            inherit_chain(heir, group->chains[chain].bound, heir->placements[i]->origin, old);
+        }
+        jobs_run_group(&heir->plan, i, RUN_SHOW, &work, 1);
+        heir->placements[i]->can_sweep = heir->plan.chains.read.count <= old->plan.chains.read.count;
+    }
+}
+
+bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln_error *error)
+{
+    fln_solver heir = {.base.context = solver->base.context, .clock = solver->clock};
+    if (!build(&heir, solver->plan.rig, recipe, error)) {
+        return false;
+    }
+    if (solver->clock.has_started) {
+        inherit(&heir, solver);
+    }
+    finish(solver);
+    heir.base = solver->base;
+    *solver = heir;
+    return true;
+}
