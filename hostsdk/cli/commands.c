@@ -2,10 +2,12 @@
 #include "cli/cli.h"
 
 extern const command inspect_command;
+extern const command preview_command;
 extern const command schema_command;
 
 const command *const commands[] = {
     &inspect_command,
+    &preview_command,
     &schema_command,
     NULL,
 };

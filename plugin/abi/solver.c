@@ -128,11 +128,12 @@ static fln_status debug_shapes(fln_solver *solver, const fln_transform *animated
     REQUIRE(animated);
     REQUIRE(simulated);
     const uint32_t bone_count = solver->plan.rig->bone_count;
-    if (transforms_are_finite(animated, bone_count) && transforms_are_finite(simulated, bone_count)) {
+    if (transforms_are_finite(animated, bone_count) &&
+        transforms_are_finite(simulated, bone_count)) {
         *shapes = solver_debug_shapes(solver, animated, simulated, count);
-if (!*shapes) {
-fail_memory(error);
-}
+        if (!*shapes) {
+            fail_memory(error);
+        }
     } else {
         fail(error, FLN_ERROR_ARGUMENT, "debug_shapes: a pose is not finite");
     }

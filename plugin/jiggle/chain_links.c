@@ -161,8 +161,9 @@ bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, cha
         }
         add_sheet(set, &sheets[i]);
         if (set->link_count > LIMIT_LINKS) {
-            return fail(error, FLN_ERROR_LIMIT, "%s: %s: more than %u links; lower \"subdivisions\"",
-                        recipe->name, sheets[i].settings->place.path, LIMIT_LINKS);
+            return fail(error, FLN_ERROR_LIMIT,
+                        "%s: %s: more than %u links; lower \"subdivisions\"", recipe->name,
+                        sheets[i].settings->place.path, LIMIT_LINKS);
         }
         sheets[i].members = ARENA_COPY(&scratch, found, sheets[i].count);
     }

@@ -55,7 +55,8 @@ static bool add_bone(const binder *work, uint32_t chain, int32_t bone, int32_t p
 {
     chain_set *set = work->set;
     if (set->bone_points[bone] != FLN_NONE) {
-        const chain_settings *other = set->chains[set->points[set->bone_points[bone]].chain].settings;
+        const chain_settings *other =
+            set->chains[set->points[set->bone_points[bone]].chain].settings;
         return recipe_fail(work->recipe, &set->chains[chain].settings->place, "root", work->error,
                            "bone \"%s\" is already in the chain of \"%s\" (%s); remove one chain, "
                            "or put the inner root in the outer chain's \"exclude\"",
@@ -64,8 +65,9 @@ static bool add_bone(const binder *work, uint32_t chain, int32_t bone, int32_t p
     set->bone_points[bone] = (int32_t)set->point_count;
     chain_point *point = add_point(work, chain, bone, parent);
     if (parent != FLN_NONE) {
-        point->length = glm_vec3_distance((float *)rest_position(work->rig, bone),
-                                          (float *)rest_position(work->rig, set->points[parent].bone));
+        point->length =
+            glm_vec3_distance((float *)rest_position(work->rig, bone),
+                              (float *)rest_position(work->rig, set->points[parent].bone));
     }
     return true;
 }
@@ -78,7 +80,8 @@ static void straight_on(const fln_rig *rig, int32_t bone, vec3 direction)
         glm_vec3_sub((float *)rest_position(rig, bone), (float *)rest_position(rig, above), apart);
         if (glm_vec3_norm(apart) > 1e-5F * rig->size) {
             for (int axis = 0; axis < 3; axis++) {
-                direction[axis] = glm_vec3_dot(apart, (float *)rig->rest_matrices[bone].columns[axis]);
+                direction[axis] =
+                    glm_vec3_dot(apart, (float *)rig->rest_matrices[bone].columns[axis]);
             }
             to_bone_units(rig, bone, direction, direction);
             return;
@@ -163,7 +166,8 @@ static void measure(const binder *work, const bound_chain *chain)
     for (uint32_t i = 0; i < chain->point_count; i++) {
         chain_point *point = &work->set->points[chain->first_point + i];
         if (i > 0 && chain->length > 0) {
-            point->rate = fminf(work->set->points[point->parent].rate + point->length / chain->length, 1);
+            point->rate =
+                fminf(work->set->points[point->parent].rate + point->length / chain->length, 1);
         }
         point->radius = curved_at(&radius, point->rate);
         point->tail_radius = point->radius;
@@ -226,7 +230,8 @@ static void choose_tails(const binder *work, const bound_chain *chain)
             continue;
         }
         chain_point *parent = &points[point->parent];
-        const float *offset = point->is_tip ? point->offset : work->rig->rest[point->bone].translation;
+        const float *offset =
+            point->is_tip ? point->offset : work->rig->rest[point->bone].translation;
         glm_vec3_copy((float *)offset, parent->tail);
         parent->tail_radius = point->radius;
         if (parent->joint && !isnan(parent->joint->radius)) {
@@ -279,7 +284,8 @@ static bool find_guides(const binder *work, bound_chain *chain)
     }
     if (settings->sync.count > LIMIT_SYNC_BONES) {
         return recipe_fail(work->recipe, &settings->place, "sync", work->error,
-                           "a chain can follow %u bones at most; keep the nearest", LIMIT_SYNC_BONES);
+                           "a chain can follow %u bones at most; keep the nearest",
+                           LIMIT_SYNC_BONES);
     }
     if (settings->hinge_min > settings->hinge_max) {
         return recipe_fail(work->recipe, &settings->place, "hinge_min", work->error,

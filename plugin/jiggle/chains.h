@@ -4,20 +4,22 @@
 #include "base/bounds.h"
 #include "model/collider.h"
 
+enum { STEPS_PER_SECOND = 60 };
+
 /* A bone's origin, or a virtual tip. The bone that ends at a point starts at its parent point,
  * and its radius runs evenly from the one's to the other's. */
 typedef struct chain_point {
-    int32_t bone; /* for a virtual tip, the last bone */
+    int32_t bone;   /* for a virtual tip, the last bone */
     int32_t parent; /* an earlier point; FLN_NONE for a root */
-    int32_t heir; /* the child with the longest way to go; FLN_NONE at an end */
+    int32_t heir;   /* the child with the longest way to go; FLN_NONE at an end */
     uint32_t child_count;
     uint32_t chain;
     bool is_tip;
-    bool turns; /* its bone gets a rotation */
-    bool moves; /* its bone gets a translation */
+    bool turns;      /* its bone gets a rotation */
+    bool moves;      /* its bone gets a translation */
     float offset[3]; /* in `bone`'s space, in its own units; zero unless it is a tip */
-    float length; /* from the parent, at rest */
-    float rate; /* the length rate */
+    float length;    /* from the parent, at rest */
+    float rate;      /* the length rate */
     float radius;
     /* The `vrm` model: the point that this bone aims at, like `offset`; zero if it is rigid. */
     float tail[3];
@@ -29,9 +31,9 @@ typedef struct bound_chain {
     const chain_settings *settings;
     uint32_t first_point; /* its root */
     uint32_t point_count;
-    float length; /* of its longest path, at rest */
+    float length;      /* of its longest path, at rest */
     int32_t base_bone; /* FLN_NONE unless it swings in a bone's space */
-    int32_t pin_bone; /* FLN_NONE if it has no pin, or is pinned to its animated end */
+    int32_t pin_bone;  /* FLN_NONE if it has no pin, or is pinned to its animated end */
     int32_t sync_bones[LIMIT_SYNC_BONES];
     uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
@@ -67,10 +69,10 @@ typedef struct chain_set {
     chain_link *links;
     collider_set colliders;
     int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
-    bone_list read; /* every bone that the result depends on */
-    bone_list turned; /* those that get a rotation */
-    bone_list moved; /* those that get a translation: the children of forks */
-    bone_list written; /* both together */
+    bone_list read;       /* every bone that the result depends on */
+    bone_list turned;     /* those that get a rotation */
+    bone_list moved;      /* those that get a translation: the children of forks */
+    bone_list written;    /* both together */
 } chain_set;
 
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,

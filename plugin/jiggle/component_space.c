@@ -20,7 +20,8 @@ static void mirror_rotation(const float scale[3], float rotation[4])
 static fln_transform relative_to(const fln_transform *parent, const fln_transform *bone)
 {
     fln_transform local = *bone;
-    float back[4] = {-parent->rotation[0], -parent->rotation[1], -parent->rotation[2], parent->rotation[3]};
+    float back[4] = {-parent->rotation[0], -parent->rotation[1], -parent->rotation[2],
+                     parent->rotation[3]};
     quat_normalize(back);
     glm_vec3_sub(local.translation, (float *)parent->translation, local.translation);
     quat_rotate(back, local.translation, local.translation);
@@ -43,13 +44,14 @@ static void place_below(const fln_transform *parent, fln_transform local, fln_tr
     quat_normalize(bone->rotation);
 }
 
-static void list_to_local(const fln_rig *rig, const bone_list *bones, const fln_transform *component,
-                          fln_transform *local)
+static void list_to_local(const fln_rig *rig, const bone_list *bones,
+                          const fln_transform *component, fln_transform *local)
 {
     for (uint32_t i = 0; i < bones->count; i++) {
         const int32_t bone = bones->items[i];
         const int32_t parent = rig->parents[bone];
-        local[bone] = parent == FLN_NONE ? component[bone] : relative_to(&component[parent], &component[bone]);
+        local[bone] = parent == FLN_NONE ? component[bone]
+                                         : relative_to(&component[parent], &component[bone]);
     }
 }
 
@@ -59,11 +61,13 @@ void pose_to_local(const solver_plan *plan, const fln_transform *component, fln_
     list_to_local(plan->rig, &plan->passengers, component, local);
 }
 
-void pose_to_component(const solver_plan *plan, const fln_transform *local, fln_transform *component)
+void pose_to_component(const solver_plan *plan, const fln_transform *local,
+                       fln_transform *component)
 {
     for (uint32_t i = 0; i < plan->followers.count; i++) {
         const int32_t bone = plan->followers.items[i];
         const int32_t parent = plan->rig->parents[bone];
-        place_below(parent == FLN_NONE ? &TRANSFORM_IDENTITY : &component[parent], local[bone], &component[bone]);
+        place_below(parent == FLN_NONE ? &TRANSFORM_IDENTITY : &component[parent], local[bone],
+                    &component[bone]);
     }
 }

@@ -43,12 +43,15 @@ static bool check_member(const crowd *all, uint32_t index, const fln_solver *lik
         return fail(error, FLN_ERROR_ARGUMENT, "the solver or its pose is NULL");
     }
     if (solver->base.context != all->solvers[0]->base.context) {
-        return fail(error, FLN_ERROR_ARGUMENT, "the solver belongs to another context than the first; step it in a call of its own");
+        return fail(
+            error, FLN_ERROR_ARGUMENT,
+            "the solver belongs to another context than the first; step it in a call of its own");
     }
     if (atomic_exchange_explicit(&solver->is_claimed, true, memory_order_relaxed)) {
         return fail(error, FLN_ERROR_ARGUMENT, "the solver is in the list twice");
     }
-    return live_ask(solver, have_one_plan(solver, like) ? like : solver, all->frames, index, all->poses[index], error);
+    return live_ask(solver, have_one_plan(solver, like) ? like : solver, all->frames, index,
+                    all->poses[index], error);
 }
 
 static uint32_t share_end(const crowd *all, uint32_t first)
@@ -134,7 +137,8 @@ static void step_share(void *data, uint32_t share, uint32_t worker)
 /* Results do not depend on it. */
 static uint32_t choose_share_length(const solver_plan *plan)
 {
-    const uint32_t runs = POINTS_WORTH_A_SHARE / (plan->chains.point_count * plan->most_seats + 1) + 1;
+    const uint32_t runs =
+        POINTS_WORTH_A_SHARE / (plan->chains.point_count * plan->most_seats + 1) + 1;
     return runs * plan->most_seats < LONGEST_SHARE ? runs * plan->most_seats : LONGEST_SHARE;
 }
 

@@ -44,7 +44,9 @@ static fln_debug_shape line_shape(uint32_t kind, const chain_point *owner, const
         .kind = kind,
         .bone = owner->bone,
         .index = (int32_t)owner->chain,
-        .shape = {.rotation = {0, 0, 0, 1}, .radius = line->radius, .end_radius = line->radius + line->taper},
+        .shape = {.rotation = {0, 0, 0, 1},
+                  .radius = line->radius,
+                  .end_radius = line->radius + line->taper},
     };
     v3_store(shape.shape.position, 1, line->start);
     v3_store(shape.end, 1, v3_add(line->start, line->axis));
@@ -71,7 +73,8 @@ static void add_limit(sketch *work, const chain_point *point, const swept_ball *
     const chain_point *parent = &work->set->points[point->parent];
     const curved *limit = &work->set->chains[point->chain].settings->limit_angle;
     if (limit->value > 0) {
-        const swept_ball axis = {bone->start, v3_sub(position_of(work->animated, point), position_of(work->animated, parent))};
+        const swept_ball axis = {bone->start, v3_sub(position_of(work->animated, point),
+                                                     position_of(work->animated, parent))};
         fln_debug_shape cone = line_shape(FLN_DEBUG_LIMIT, parent, &axis);
         cone.angle = curved_at(limit, point->rate);
         add(work, cone);
@@ -84,7 +87,8 @@ static void add_point(sketch *work, const chain_point *point)
     if (point->parent != FLN_NONE) {
         const chain_point *parent = &work->set->points[point->parent];
         const vvec3 start = position_of(work->simulated, parent);
-        const swept_ball bone = sweep_ball(start, v3_sub(position, start), parent->radius, point->radius);
+        const swept_ball bone =
+            sweep_ball(start, v3_sub(position, start), parent->radius, point->radius);
         add(work, line_shape(FLN_DEBUG_BONE, parent, &bone));
         add_contacts(work, parent, &bone);
         if (work->set->chains[point->chain].settings->model == MODEL_POSE) {
@@ -93,7 +97,8 @@ static void add_point(sketch *work, const chain_point *point)
     }
     if (point->child_count == 0) {
         const vvec3 tail = point_on(&work->simulated[point->bone], point->tail);
-        const swept_ball last = sweep_ball(position, v3_sub(tail, position), point->radius, point->tail_radius);
+        const swept_ball last =
+            sweep_ball(position, v3_sub(tail, position), point->radius, point->tail_radius);
         if (point->turns) {
             add(work, line_shape(FLN_DEBUG_BONE, point, &last));
         }
@@ -109,7 +114,8 @@ static void add_link(sketch *work, const chain_link *link)
     for (int i = 0; i < 2; i++) {
         const chain_point *point = &work->set->points[link->points[i]];
         const chain_point *parent = &work->set->points[point->parent];
-        ends[i] = v3_mix(position_of(work->simulated, parent), position_of(work->simulated, point), link->along);
+        ends[i] = v3_mix(position_of(work->simulated, parent), position_of(work->simulated, point),
+                         link->along);
         radii[i] = vmix(parent->radius, point->radius, link->along);
     }
     const swept_ball line = sweep_ball(ends[0], v3_sub(ends[1], ends[0]), radii[0], radii[1]);
@@ -119,8 +125,10 @@ static void add_link(sketch *work, const chain_link *link)
 static void add_collider(sketch *work, uint32_t index)
 {
     const bound_collider *bound = &work->set->colliders.items[index];
-    fln_debug_shape shape = {.kind = FLN_DEBUG_COLLIDER, .bone = bound->bone, .index = (int32_t)bound->recipe_index};
-    collider_place(bound, bound->bone == FLN_NONE ? NULL : &work->simulated[bound->bone], &shape.shape);
+    fln_debug_shape shape = {
+        .kind = FLN_DEBUG_COLLIDER, .bone = bound->bone, .index = (int32_t)bound->recipe_index};
+    collider_place(bound, bound->bone == FLN_NONE ? NULL : &work->simulated[bound->bone],
+                   &shape.shape);
     add(work, shape);
     const placed_collider placed = collider_record(&shape.shape);
     collider_records records;
@@ -144,11 +152,11 @@ static void draw(sketch *work)
 }
 
 const fln_debug_shape *solver_debug_shapes(fln_solver *solver, const fln_transform *animated,
-                                         const fln_transform *simulated, uint32_t *count)
+                                           const fln_transform *simulated, uint32_t *count)
 {
     arena *memory = &solver->debug_memory;
     arena_free(memory);
-*count = 0;
+    *count = 0;
     const fln_rig *rig = solver->plan.rig;
     sketch work = {rig, &solver->plan.chains, ARENA_NEW(memory, matrix, rig->bone_count),
                    ARENA_NEW(memory, matrix, rig->bone_count),

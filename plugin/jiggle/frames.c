@@ -28,7 +28,8 @@ static bool is_teleport(const solver_plan *plan, const fln_transform *from, cons
     }
     const float most_degrees = plan->recipe->settings.simulation.teleport_angle;
     const float distance = glm_vec3_distance((float *)from->translation, (float *)to->translation);
-    const bool has_turned = most_degrees > 0 && memcmp(from->rotation, to->rotation, sizeof to->rotation) != 0;
+    const bool has_turned =
+        most_degrees > 0 && memcmp(from->rotation, to->rotation, sizeof to->rotation) != 0;
     steps = fmax(steps, 1);
     return distance > plan->teleport_distance * fabsf(to->scale[1]) * steps ||
            (has_turned && quat_angle(from->rotation, to->rotation) > glm_rad(most_degrees) * steps);
@@ -38,12 +39,14 @@ static frame_plan plan_frame(const solver_plan *plan, fln_solver *solver)
 {
     solver_clock *clock = &solver->clock;
     const moment *given = &solver->asked.given;
-    frame_plan frame = {solver, 0, clock->phase, fmin(solver->asked.elapsed, LIMIT_FRAME_SECONDS) * STEPS_PER_SECOND};
+    frame_plan frame = {solver, 0, clock->phase,
+                        fmin(solver->asked.elapsed, LIMIT_FRAME_SECONDS) * STEPS_PER_SECOND};
     if (!clock->has_started) {
         return frame;
     }
     const moment *last = clock->phase > 0 ? &solver->seen : &solver->stepped;
-    if (clock->will_teleport || is_teleport(plan, &last->component, &given->component, frame.length)) {
+    if (clock->will_teleport ||
+        is_teleport(plan, &last->component, &given->component, frame.length)) {
         solver_carry(solver, given);
     }
     frame.steps = (uint32_t)(clock->phase + frame.length + ON_STEP);
@@ -56,12 +59,14 @@ static frame_plan plan_frame(const solver_plan *plan, fln_solver *solver)
     return frame;
 }
 
-static void prepare_arrival(const solver_plan *plan, frame_plan *frame, const fln_transform *from, job *work)
+static void prepare_arrival(const solver_plan *plan, frame_plan *frame, const fln_transform *from,
+                            job *work)
 {
     fln_solver *solver = frame->solver;
     moment_copy(plan, &solver->asked.given, &solver->stepped);
     frame->is_written = solver->asked.weight == 1 && !plan->has_weights;
-    job_prepare(work, solver, &solver->stepped, from, frame->is_written ? solver->asked.given.pose : solver->shown);
+    job_prepare(work, solver, &solver->stepped, from,
+                frame->is_written ? solver->asked.given.pose : solver->shown);
 }
 
 static void start(const solver_plan *plan, frame_plan *frames, uint32_t count)
@@ -118,7 +123,8 @@ static void look_around(const solver_plan *plan, const frame_plan *frames, uint3
             if (!solver->shown_is_current) {
                 job_prepare(&shows[show_count++], solver, &solver->stepped, from, solver->shown);
             }
-            moment_mix(plan, &solver->stepped, given, (float)(1 / solver->clock.phase), &solver->ahead);
+            moment_mix(plan, &solver->stepped, given, (float)(1 / solver->clock.phase),
+                       &solver->ahead);
             job_prepare(&peeks[peek_count++], solver, &solver->ahead, from, solver->guessed);
         } else if (!frame->is_written && frame->steps == 0) {
             job_prepare(&shows[show_count++], solver, given, from, solver->shown);
@@ -138,8 +144,9 @@ static void deliver(const solver_plan *plan, const frame_plan *frame)
         moment_copy(plan, &asked->given, &solver->seen);
     }
     if (!frame->is_written) {
-        pose_blend_results(plan, solver->shown, phase > 0 ? solver->guessed : solver->shown, (float)phase,
-                           asked->weight, solver_time(solver, phase), asked->given.pose);
+        pose_blend_results(plan, solver->shown, phase > 0 ? solver->guessed : solver->shown,
+                           (float)phase, asked->weight, solver_time(solver, phase),
+                           asked->given.pose);
     }
     if (asked->component_pose && asked->weight > 0) {
         pose_to_component(plan, asked->given.pose, asked->component_pose);
@@ -166,7 +173,8 @@ void solver_hold_asked(fln_solver *solver, uint32_t steps)
 {
     const solver_plan *plan = &solver->plan;
     const bool has_started = solver->clock.has_started;
-    solver->clock = (solver_clock){solver->clock.start, solver->clock.period, solver->clock.steps - steps, .has_started = true};
+    solver->clock = (solver_clock){solver->clock.start, solver->clock.period,
+                                   solver->clock.steps - steps, .has_started = true};
     if (has_started) {
         solver_carry(solver, &solver->asked.given);
     } else {

@@ -19,9 +19,9 @@ typedef struct planner {
     const fln_rig *rig;
     const chain_set *set;
     arena *memory;
-    chain_rank *ranks;  /* for each chain */
-    int32_t *owners;    /* for each bone, the chain that it is in or hangs below, or FLN_NONE */
-    uint32_t *slots;    /* for each bone, in the group being planned */
+    chain_rank *ranks; /* for each chain */
+    int32_t *owners;   /* for each bone, the chain that it is in or hangs below, or FLN_NONE */
+    uint32_t *slots;   /* for each bone, in the group being planned */
     body_bone *body;
 } planner;
 
@@ -165,7 +165,8 @@ static uint32_t space_of(const planner *work, group_plan *group, const bound_cha
     const chain_space wanted = {is_vrm && kind == CHAIN_SPACE_COMPONENT ? CHAIN_SPACE_WORLD : kind,
                                 slot_of(work, group, chain->base_bone), !is_vrm};
     for (uint32_t i = 0; i < group->space_count; i++) {
-        if (group->spaces[i].kind == wanted.kind && group->spaces[i].base_slot == wanted.base_slot) {
+        if (group->spaces[i].kind == wanted.kind &&
+            group->spaces[i].base_slot == wanted.base_slot) {
             return i;
         }
     }
@@ -194,7 +195,8 @@ static void add_colliders(const planner *work, group_plan *group, const bound_ch
         uint32_t *place = &group->collider_places[chain->colliders[i]];
         if (group->colliders[*place].bound != collider) {
             *place = group->collider_count++;
-            group->colliders[*place] = (group_collider){collider, slot_of(work, group, collider->bone), collider_record(&collider->local)};
+            group->colliders[*place] = (group_collider){
+                collider, slot_of(work, group, collider->bone), collider_record(&collider->local)};
         }
     }
 }
@@ -271,7 +273,8 @@ bool groups_plan(const fln_rig *rig, const chain_set *set, arena *memory, group_
                           ARENA_NEW(&scratch, int32_t, rig->bone_count),
                           ARENA_NEW(&scratch, uint32_t, rig->bone_count),
                           ARENA_NEW(&scratch, body_bone, rig->bone_count + 1)};
-    *groups = (group_list){.items = arena_reserve(memory, set->chain_count, sizeof(group_plan)), .chain_groups = ARENA_NEW(memory, uint32_t, set->chain_count)};
+    *groups = (group_list){.items = arena_reserve(memory, set->chain_count, sizeof(group_plan)),
+                           .chain_groups = ARENA_NEW(memory, uint32_t, set->chain_count)};
     if (scratch.failed || memory->failed) {
         return false;
     }

@@ -59,7 +59,7 @@ typedef struct group_plan {
 
 typedef struct group_list {
     uint32_t count;
-    group_plan *items; /* in the order of their waves */
+    group_plan *items;      /* in the order of their waves */
     uint32_t *chain_groups; /* for each chain of the set */
 } group_list;
 

@@ -31,14 +31,15 @@ static seat take_seat(const solver_plan *plan, uint32_t index, run_mode mode, co
     const group_plan *group = &plan->groups.items[index];
     const group_bench *bench = &plan->benches[index];
     const fln_solver *solver = work->solver;
-    const seat taken = {work->now->pose,          work->output,
-                        solver->motion,           bench->placements[place],
-                        solver->placements[index], bench->forces[place]};
+    const seat taken = {
+        work->now->pose,           work->output,        solver->motion, bench->placements[place],
+        solver->placements[index], bench->forces[place]};
     const bool takes_time = mode == RUN_STEP || mode == RUN_PEEK;
     const scene_clock clock = {solver_time(solver, mode == RUN_PEEK), solver->clock.period};
     scene_place(group, work->now, work->output, &work->lie, bench->positions, taken.placed);
     scene_forces(group, &plan->recipe->settings, work->now, &work->lie, clock,
-                 plan->teleport_distance, takes_time ? taken.before : NULL, taken.placed, taken.forces);
+                 plan->teleport_distance, takes_time ? taken.before : NULL, taken.placed,
+                 taken.forces);
     return taken;
 }
 
@@ -50,7 +51,8 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
     const isa_level isa = plan->rig->base.context->isa;
     for (uint32_t first = 0; first < count; first += bench->most_seats) {
         seat seats[MAX_LANES];
-        const kernel_run run = {mode, count - first < bench->most_seats ? count - first : bench->most_seats, seats};
+        const kernel_run run = {
+            mode, count - first < bench->most_seats ? count - first : bench->most_seats, seats};
         for (uint32_t i = 0; i < run.seat_count; i++) {
             seats[i] = take_seat(plan, group, mode, &jobs[first + i], i);
         }
@@ -60,7 +62,8 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
         for (uint32_t i = 0; i < run.seat_count; i++) {
             fln_solver *solver = jobs[first + i].solver;
             if (jobs[first + i].now == &solver->stepped) {
-                memcpy(seats[i].before, seats[i].placed, placement_size(planned, seats[i].placed->collider_count));
+                memcpy(seats[i].before, seats[i].placed,
+                       placement_size(planned, seats[i].placed->collider_count));
             }
             if (has_collapsed && !atomic_load(&solver->has_warned)) {
                 chains_warn_of_scale(&plan->chains, plan->rig, seats[i].input, &solver->has_warned);
@@ -81,7 +84,8 @@ static void run_group_of_wave(void *data, uint32_t index, uint32_t worker)
 {
     (void)worker;
     const wave *shared = data;
-    jobs_run_group(shared->plan, shared->first_group + index, shared->mode, shared->jobs, shared->job_count);
+    jobs_run_group(shared->plan, shared->first_group + index, shared->mode, shared->jobs,
+                   shared->job_count);
 }
 
 void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
@@ -97,7 +101,8 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
         while (end < groups->count && groups->items[end].wave == groups->items[first].wave) {
             end++;
         }
-        tasks_run(plan->rig->base.context, end - first, run_group_of_wave, &(wave){plan, first, mode, jobs, count});
+        tasks_run(plan->rig->base.context, end - first, run_group_of_wave,
+                  &(wave){plan, first, mode, jobs, count});
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct solver_plan {
     group_list groups;
     group_bench *benches;
     chain_set chains;
-    bone_list followers; /* the chains' bones and all below them */
+    bone_list followers;  /* the chains' bones and all below them */
     bone_list passengers; /* those of them that are in no chain */
 } solver_plan;
 
@@ -66,9 +66,9 @@ struct fln_solver {
     placement **placements; /* for each group, at the last step */
     moment stepped;         /* of the last step */
     solver_plan plan;
-    moment seen;          /* the host's last, if that lay between steps */
-    moment ahead;         /* the next step's, as far as it can be guessed */
-    fln_transform *shown; /* the last step's result */
+    moment seen;            /* the host's last, if that lay between steps */
+    moment ahead;           /* the next step's, as far as it can be guessed */
+    fln_transform *shown;   /* the last step's result */
     fln_transform *guessed; /* the next step's */
     fln_transform *local;   /* a copy of the host's pose */
     arena memory;           /* of the plan, and of all that it gives a size to */
@@ -118,4 +118,5 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
 
 void pose_to_local(const solver_plan *plan, const fln_transform *component, fln_transform *local);
 /* Writes only the followers. */
-void pose_to_component(const solver_plan *plan, const fln_transform *local, fln_transform *component);
+void pose_to_component(const solver_plan *plan, const fln_transform *local,
+                       fln_transform *component);

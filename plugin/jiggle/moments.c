@@ -24,7 +24,8 @@ void moment_copy(const solver_plan *plan, const moment *from, moment *to)
 }
 
 /* Over a part of one step a straight line is as good as an arc, and far cheaper. */
-static inline void mix_rotations(const float from[4], const float to[4], float share, float result[4])
+static inline void mix_rotations(const float from[4], const float to[4], float share,
+                                 float result[4])
 {
     vec4 start;
     vec4 end;
@@ -65,7 +66,8 @@ void moment_mix(const solver_plan *plan, const moment *from, const moment *to, f
     mixed->collider_count = to->collider_count;
     for (uint32_t i = 0; i < to->collider_count; i++) {
         const fln_collider *end = &to->colliders[i];
-        const fln_collider *start = from->collider_count == to->collider_count ? &from->colliders[i] : end;
+        const fln_collider *start =
+            from->collider_count == to->collider_count ? &from->colliders[i] : end;
         mixed->colliders[i] = *end;
         mix_vectors(start->position, end->position, share, mixed->colliders[i].position);
         mix_rotations(start->rotation, end->rotation, share, mixed->colliders[i].rotation);
@@ -77,8 +79,8 @@ void moment_mix(const solver_plan *plan, const moment *from, const moment *to, f
     }
 }
 
-static void blend_point(const chain_point *point, const fln_transform *from, const fln_transform *to,
-                        float share, float weight, fln_transform *bone)
+static void blend_point(const chain_point *point, const fln_transform *from,
+                        const fln_transform *to, float share, float weight, fln_transform *bone)
 {
     float result[4];
     if (point->turns) {
@@ -102,7 +104,8 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
         const float own = weight * curve_at(&chain->settings->weight, (float)time);
         for (uint32_t i = 0; own > 0 && i < chain->point_count; i++) {
             const chain_point *point = &set->points[chain->first_point + i];
-            blend_point(point, &from[point->bone], &to[point->bone], share, own, &pose[point->bone]);
+            blend_point(point, &from[point->bone], &to[point->bone], share, own,
+                        &pose[point->bone]);
         }
     }
 }

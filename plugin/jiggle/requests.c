@@ -10,21 +10,26 @@ static bool check_frame(const fln_frame *frame, fln_error *error)
 {
     if (!(frame->elapsed >= 0) || isinf(frame->elapsed)) {
         return fail(error, FLN_ERROR_ARGUMENT,
-                    "the frame's `elapsed` is %g; give the seconds since the last frame, 0 or more", frame->elapsed);
+                    "the frame's `elapsed` is %g; give the seconds since the last frame, 0 or more",
+                    frame->elapsed);
     }
     if (!(frame->weight >= 0 && frame->weight <= 1)) {
-        return fail(error, FLN_ERROR_ARGUMENT, "the frame's `weight` is %g; it must be from 0 to 1", frame->weight);
+        return fail(error, FLN_ERROR_ARGUMENT, "the frame's `weight` is %g; it must be from 0 to 1",
+                    frame->weight);
     }
     if (frame->space > FLN_SPACE_COMPONENT || frame->flags != 0) {
         return fail(error, FLN_ERROR_UNSUPPORTED,
-                    "the frame has a `space` or `flags` that this version of Flounce lacks; start from FLN_FRAME_INIT");
+                    "the frame has a `space` or `flags` that this version of Flounce lacks; start "
+                    "from FLN_FRAME_INIT");
     }
     if (!isfinite(frame->wind[0] + frame->wind[1] + frame->wind[2]) ||
         (frame->component && !transforms_are_finite(frame->component, 1))) {
         return fail(error, FLN_ERROR_ARGUMENT, "the frame's `wind` or `component` is not finite");
     }
     return frame->collider_count <= LIMIT_SOLVER_HOST_COLLIDERS ||
-           fail(error, FLN_ERROR_LIMIT, "the frame has %u colliders, and the limit is %u; pass only those near the character",
+           fail(error, FLN_ERROR_LIMIT,
+                "the frame has %u colliders, and the limit is %u; pass only those near the "
+                "character",
                 frame->collider_count, LIMIT_SOLVER_HOST_COLLIDERS);
 }
 
@@ -49,7 +54,8 @@ static bool check_pose(const solver_plan *plan, const fln_transform *pose, fln_e
         while (transforms_are_finite(&pose[bone], 1)) {
             bone++;
         }
-        return fail(error, FLN_ERROR_ARGUMENT, "the pose of bone \"%s\" is not finite", plan->rig->names[bone]);
+        return fail(error, FLN_ERROR_ARGUMENT, "the pose of bone \"%s\" is not finite",
+                    plan->rig->names[bone]);
     }
     return true;
 }
@@ -86,7 +92,8 @@ bool live_settle(fln_solver *solver, const fln_frame *frame, const fln_transform
         return false;
     }
     if (solver->asked.elapsed > LIMIT_SETTLE_SECONDS) {
-        return fail(error, FLN_ERROR_LIMIT, "cannot settle for %g s; the limit is %g s, and a few are enough",
+        return fail(error, FLN_ERROR_LIMIT,
+                    "cannot settle for %g s; the limit is %g s, and a few are enough",
                     solver->asked.elapsed, LIMIT_SETTLE_SECONDS);
     }
     solver_hold_asked(solver, (uint32_t)lround(solver->asked.elapsed * STEPS_PER_SECOND));

@@ -5,8 +5,6 @@
 
 #include "jiggle/groups.h"
 
-enum { STEPS_PER_SECOND = 60 };
-
 /* All that a host says about an instant. */
 typedef struct moment {
     fln_transform component;
@@ -46,7 +44,7 @@ typedef struct chain_cues {
 } chain_cues;
 
 enum {
-    FEATURE_TURNED = 1,  /* the component's axes are not the world's */
+    FEATURE_TURNED = 1, /* the component's axes are not the world's */
     FEATURE_WIND = 2,
     FEATURE_CARRY_TURNS = 4,
     FEATURE_FELT_MOTION = 8,

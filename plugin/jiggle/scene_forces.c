@@ -60,7 +60,8 @@ void bearing_find(const fln_transform *before, const fln_transform *now, bearing
     }
 }
 
-/* Where a point that stands still in the world goes, in the parts that world damping tells apart. */
+/* Where a point that stands still in the world goes, in the parts that world damping tells apart.
+ */
 typedef struct drift {
     matrix turn;
     vec4 travel;
@@ -117,8 +118,8 @@ static void move_spaces(const group_plan *group, const drift *world, const beari
         space_motion *motion = &result->spaces[i];
         *motion = (space_motion){0};
         if (space->kind == CHAIN_SPACE_BONE) {
-            follow_bone(&before->frames[space->base_slot], &placed->frames[space->base_slot], &still,
-                        space->feels_base, motion);
+            follow_bone(&before->frames[space->base_slot], &placed->frames[space->base_slot],
+                        &still, space->feels_base, motion);
             result->features |= FEATURE_CARRY_TURNS | FEATURE_FELT_MOTION;
         } else if (space->kind == CHAIN_SPACE_WORLD) {
             motion->carry = still;
@@ -191,11 +192,13 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
 {
     const placed_collider *now = placed_colliders(group, placed);
     placed_collider *last = placed_colliders(group, before);
-    const uint32_t known = !before->can_sweep                                  ? 0
-                           : before->collider_count == placed->collider_count ? placed->collider_count
-                                                                               : group->collider_count;
+    const uint32_t known = !before->can_sweep ? 0
+                           : before->collider_count == placed->collider_count
+                               ? placed->collider_count
+                               : group->collider_count;
     for (uint32_t i = 0; i < placed->collider_count; i++) {
-        float move = i < known && last[i].kind == now[i].kind ? farthest_move(&last[i], &now[i]) : NAN;
+        float move =
+            i < known && last[i].kind == now[i].kind ? farthest_move(&last[i], &now[i]) : NAN;
         if (!(move <= farthest_sweep)) {
             last[i] = now[i];
             move = 0;
@@ -207,7 +210,8 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
                 now[i].kind == COLLIDER_ROUND
                     ? now[i].radius + glm_min(now[i].taper, 0)
                     : glm_min(now[i].half_height, glm_min(now[i].half_width, now[i].half_depth));
-            const float per_metre = 1 / glm_max(SUBSTEP_TRAVEL * (thickness + group->thinnest), 1e-20F);
+            const float per_metre =
+                1 / glm_max(SUBSTEP_TRAVEL * (thickness + group->thinnest), 1e-20F);
             result->substeps = glm_max(result->substeps, move * per_metre);
             result->substeps_per_metre = glm_max(result->substeps_per_metre, per_metre);
         }

@@ -58,7 +58,8 @@ static void place_body(const group_plan *group, const fln_transform *animated,
         position_below(&parent, positions[bone->parent_slot], local, positions[slot]);
     }
     const uint32_t anchor = group->chains->anchor_slot;
-    position_below(&frames[anchor], positions[anchor], &animated[group->first_root], placed->origin);
+    position_below(&frames[anchor], positions[anchor], &animated[group->first_root],
+                   placed->origin);
     for (uint32_t slot = 0; slot < group->body_count; slot++) {
         for (int axis = 0; axis < 3; axis++) {
             frames[slot].columns[3][axis] = (float)(positions[slot][axis] - placed->origin[axis]);
@@ -82,8 +83,10 @@ static inline bool normalise_axes(const matrix *frame, matrix *axes)
     }
     bool is_square = true;
     for (int axis = 0; axis < 3; axis++) {
-        is_square &= overlaps[axis] * overlaps[axis] < 1e-8F * squares[axis] * squares[(axis + 1) % 3];
-        glm_vec4_scale((float *)frame->columns[axis], 1 / sqrtf(squares[axis]), axes->columns[axis]);
+        is_square &=
+            overlaps[axis] * overlaps[axis] < 1e-8F * squares[axis] * squares[(axis + 1) % 3];
+        glm_vec4_scale((float *)frame->columns[axis], 1 / sqrtf(squares[axis]),
+                       axes->columns[axis]);
     }
     return is_square;
 }

@@ -27,9 +27,11 @@ static void find_followers(solver_plan *plan, arena *memory)
     plan->passengers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count && !memory->failed; bone++) {
         const int32_t parent = rig->parents[bone];
-        follows[bone] = plan->chains.bone_points[bone] != FLN_NONE || (parent != FLN_NONE && follows[parent]);
+        follows[bone] =
+            plan->chains.bone_points[bone] != FLN_NONE || (parent != FLN_NONE && follows[parent]);
         bone_list_add_if(follows[bone], &plan->followers, bone);
-        bone_list_add_if(follows[bone] && plan->chains.bone_points[bone] == FLN_NONE, &plan->passengers, bone);
+        bone_list_add_if(follows[bone] && plan->chains.bone_points[bone] == FLN_NONE,
+                         &plan->passengers, bone);
     }
 }
 
@@ -38,10 +40,13 @@ static size_t most_placement_size(const group_plan *group)
     return placement_size(group, group->collider_count + LIMIT_SOLVER_HOST_COLLIDERS);
 }
 
-static void make_bench(solver_plan *plan, const group_plan *group, arena *memory, group_bench *bench)
+static void make_bench(solver_plan *plan, const group_plan *group, arena *memory,
+                       group_bench *bench)
 {
-    bench->lanes = KERNEL_PICK(memory->context->isa, jiggle_lay_out)(plan->rig, &plan->chains, group,
-                                                                    memory, &bench->most_seats);
+    const lane_plan laid =
+        KERNEL_PICK(memory->context->isa, jiggle_lay_out)(plan->rig, &plan->chains, group, memory);
+    bench->lanes = laid.lanes;
+    bench->most_seats = laid.most_seats;
     memory->failed |= !bench->lanes;
     bench->positions = arena_reserve(memory, group->body_count, sizeof *bench->positions);
     for (uint32_t i = 0; i < bench->most_seats; i++) {
@@ -61,7 +66,9 @@ static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
         return fail_memory(error);
     }
     const float teleport = plan->recipe->settings.simulation.teleport_distance;
-    plan->teleport_distance = isnan(teleport) ? 2 * plan->rig->size : teleport > 0 ? teleport : INFINITY;
+    plan->teleport_distance = isnan(teleport) ? 2 * plan->rig->size
+                              : teleport > 0  ? teleport
+                                              : INFINITY;
     plan->most_seats = 1;
     for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
         plan->has_weights |= !curve_is_one(&plan->chains.chains[i].settings->weight);
@@ -77,7 +84,8 @@ static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
 static moment new_moment(const fln_rig *rig, arena *memory)
 {
     return (moment){.component = TRANSFORM_IDENTITY,
-                    .colliders = arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider)),
+                    .colliders =
+                        arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider)),
                     .pose = ARENA_COPY(memory, rig->rest, rig->bone_count)};
 }
 
@@ -90,7 +98,8 @@ static void make_state(fln_solver *solver)
     solver->shown = ARENA_COPY(memory, rig->rest, rig->bone_count);
     solver->guessed = ARENA_COPY(memory, rig->rest, rig->bone_count);
     solver->local = ARENA_COPY(memory, rig->rest, rig->bone_count);
-    solver->asked.given.colliders = arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider));
+    solver->asked.given.colliders =
+        arena_reserve(memory, LIMIT_SOLVER_HOST_COLLIDERS, sizeof(fln_collider));
     solver->seen = new_moment(rig, memory);
     solver->ahead = new_moment(rig, memory);
     solver->stepped = new_moment(rig, memory);
@@ -103,7 +112,8 @@ static void make_state(fln_solver *solver)
 }
 
 /* Fills in all but the solver's `base`. On failure there is nothing to free. */
-static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *recipe, fln_error *error)
+static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *recipe,
+                  fln_error *error)
 {
     solver->memory.context = rig->base.context;
     solver->debug_memory.context = rig->base.context;
@@ -158,7 +168,8 @@ static int32_t same_point(const chain_set *set, const chain_point *point, uint32
     }
     const chain_point *other = &set->points[found];
     const bool swings = model == MODEL_VRM ? other->turns : other->parent != FLN_NONE;
-    const bool is_alike = other->is_tip == point->is_tip && set->chains[other->chain].settings->model == model;
+    const bool is_alike =
+        other->is_tip == point->is_tip && set->chains[other->chain].settings->model == model;
     return swings && is_alike ? found : FLN_NONE;
 }
 
@@ -167,7 +178,8 @@ static void inherit_chain(fln_solver *heir, const bound_chain *chain, const doub
 {
     const chain_set *old_set = &old->plan.chains;
     for (uint32_t i = chain->first_point; i < chain->first_point + chain->point_count; i++) {
-        const int32_t same = same_point(old_set, &heir->plan.chains.points[i], chain->settings->model);
+        const int32_t same =
+            same_point(old_set, &heir->plan.chains.points[i], chain->settings->model);
         if (same == FLN_NONE) {
             continue;
         }
@@ -195,7 +207,8 @@ static void inherit(fln_solver *heir, const fln_solver *old)
             inherit_chain(heir, group->chains[chain].bound, heir->placements[i]->origin, old);
         }
         jobs_run_group(&heir->plan, i, RUN_SHOW, &work, 1);
-        heir->placements[i]->can_sweep = heir->plan.chains.read.count <= old->plan.chains.read.count;
+        heir->placements[i]->can_sweep =
+            heir->plan.chains.read.count <= old->plan.chains.read.count;
     }
 }
 

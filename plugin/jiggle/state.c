@@ -76,7 +76,8 @@ void solver_save(const fln_solver *solver, void *state)
         saved->component = moments[i]->component;
         memcpy(saved->wind, moments[i]->wind, sizeof saved->wind);
         saved->collider_count = moments[i]->collider_count;
-        memcpy(saved->colliders, moments[i]->colliders, saved->collider_count * sizeof(fln_collider));
+        memcpy(saved->colliders, moments[i]->colliders,
+               saved->collider_count * sizeof(fln_collider));
         memcpy(next, moments[i]->pose, pose_size(solver));
     }
     memcpy(next, solver->motion, motion_size(solver));
@@ -100,7 +101,8 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
     memcpy(&header, state, size < sizeof header ? size : sizeof header);
     if (size < sizeof header || size % sizeof(uint32_t) != 0 ||
         header.checksum != checksum_of(state, size) || !is_in_range(&header)) {
-        return fail(error, FLN_ERROR_FORMAT, "the solver's state is damaged or cut off; save it again");
+        return fail(error, FLN_ERROR_FORMAT,
+                    "the solver's state is damaged or cut off; save it again");
     }
     if (size != solver_state_size(solver) || header.signature != signature_of(&solver->plan)) {
         return fail(error, FLN_ERROR_ARGUMENT,
@@ -115,7 +117,8 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
         moments[i]->component = saved->component;
         memcpy(moments[i]->wind, saved->wind, sizeof saved->wind);
         moments[i]->collider_count = saved->collider_count;
-        memcpy(moments[i]->colliders, saved->colliders, saved->collider_count * sizeof(fln_collider));
+        memcpy(moments[i]->colliders, saved->colliders,
+               saved->collider_count * sizeof(fln_collider));
         memcpy(moments[i]->pose, next, pose_size(solver));
     }
     memcpy(solver->motion, next, motion_size(solver));

@@ -76,7 +76,8 @@ void solver_resolve(fln_solver *solver, double time, fln_transform *simulated)
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         if (plan->groups.items[i].model == MODEL_POSE) {
             jobs_run_group(plan, i, RUN_RESOLVE, &work, 1);
-            restore_faded_chains(&plan->chains, &plan->groups.items[i], time, solver->local, simulated);
+            restore_faded_chains(&plan->chains, &plan->groups.items[i], time, solver->local,
+                                 simulated);
         }
     }
 }

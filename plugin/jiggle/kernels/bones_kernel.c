@@ -16,7 +16,8 @@ LANE_INLINE void find_hinges(row *points)
     const vvec3 forward = v3_direction(v3_cross(axis, points->aim), v3_across(points->aim));
     const vfloat sine = points->hinge_middle_sine * vsign(frame_determinant(parent));
     points->hinge_normal = v3_cross(points->aim, forward);
-    points->hinge_middle = v3_add_scaled(v3_scale(points->aim, points->hinge_middle_cosine), forward, sine);
+    points->hinge_middle =
+        v3_add_scaled(v3_scale(points->aim, points->hinge_middle_cosine), forward, sine);
 }
 
 LANE_INLINE void animate_row(const layout *lanes, row *points)
@@ -45,7 +46,7 @@ LANE_INLINE void animate_row(const layout *lanes, row *points)
 bool KERNEL(jiggle_animate)(layout *lanes)
 {
     vmask has_collapsed = vmask_from_bits(0);
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind != ROW_HEAD) {
             animate_row(lanes, points);
         } else if (points->bundle->is_branch) {
@@ -75,10 +76,12 @@ static vquat roll_gently(row *points, vquat shortest, vfloat cosine, vmask lags)
     const vquat carried = vq_normalize(vq_multiply(onward, points->turn));
     const vquat target = on_side_of(shortest, carried);
     const vquat gap = vq_join(v3_sub(vq_vector(target), vq_vector(carried)), target.w - carried.w);
-    const vfloat freedom = vsaturate((cosine - ROLL_HOLDS_BELOW) / (ROLL_LAGS_BELOW - ROLL_HOLDS_BELOW));
-    const vfloat share = ROLL_PER_STEP * freedom / vsqrt(vmax(vq_dot(gap, gap), vsplat(TINY_SQUARE)));
-    const vquat rolled = vq_normalize(vq_join(v3_add_scaled(vq_vector(carried), vq_vector(gap), share),
-                                              carried.w + gap.w * share));
+    const vfloat freedom =
+        vsaturate((cosine - ROLL_HOLDS_BELOW) / (ROLL_LAGS_BELOW - ROLL_HOLDS_BELOW));
+    const vfloat share =
+        ROLL_PER_STEP * freedom / vsqrt(vmax(vq_dot(gap, gap), vsplat(TINY_SQUARE)));
+    const vquat rolled = vq_normalize(vq_join(
+        v3_add_scaled(vq_vector(carried), vq_vector(gap), share), carried.w + gap.w * share));
     const vmask is_rolled = lags & vless(share, vsplat(1));
     points->is_rolled = vselect(is_rolled, vsplat(1), vsplat(0));
     return vq_select(is_rolled, rolled, shortest);
@@ -86,14 +89,14 @@ static vquat roll_gently(row *points, vquat shortest, vfloat cosine, vmask lags)
 
 void KERNEL(jiggle_find_turns)(layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind != ROW_BONE) {
             continue;
         }
         const vfloat cosine = v3_dot(points->aim, points->direction);
         const vmask aims = points->swings & vnot(points->moves);
-        const vmask lags =
-            aims & (vless(cosine, vsplat(ROLL_LAGS_BELOW)) | vgreater(points->is_rolled, vsplat(0)));
+        const vmask lags = aims & (vless(cosine, vsplat(ROLL_LAGS_BELOW)) |
+                                   vgreater(points->is_rolled, vsplat(0)));
         vquat turn = vq_normalize(shortest_arc(points->aim, points->direction, vsplat(1)));
         points->is_rolled = vsplat(0);
         if (vany(lags)) {
@@ -102,7 +105,8 @@ void KERNEL(jiggle_find_turns)(layout *lanes)
         turn = on_side_of(turn, points->turn);
         if (!vall(aims)) {
             /* A fork does not turn, and a bone without length turns with its parent. */
-            turn = vq_select(aims, turn, vq_select(points->moves, vq_identity(), points->parent->turn));
+            turn = vq_select(aims, turn,
+                             vq_select(points->moves, vq_identity(), points->parent->turn));
         }
         points->turn = turn;
     }
@@ -112,7 +116,8 @@ void KERNEL(jiggle_find_turns)(layout *lanes)
 LANE_INLINE vquat seen_from(const vframe *frame, vquat turn)
 {
     const vvec3 axis = frame_transposed(frame, vq_vector(turn));
-    const vfloat factor = vsqrt(v3_square(vq_vector(turn)) / vmax(v3_square(axis), vsplat(TINY_SQUARE)));
+    const vfloat factor =
+        vsqrt(v3_square(vq_vector(turn)) / vmax(v3_square(axis), vsplat(TINY_SQUARE)));
     return vq_join(v3_scale(axis, factor * vsign(frame_determinant(frame))), turn.w);
 }
 
@@ -120,11 +125,14 @@ static void write_translations(const layout *lanes, const row *points)
 {
     const vvec3 shift = v3_sub(v3_sub(points->position, points->parent->position), points->offset);
     const vvec3 local = frame_unturn(&points->parent->frame, shift);
-    const vmask is_moved = vgreater(v3_length(shift), points->length * 4e-6F) & vless(v3_square(local), vsplat(1e36F));
-    const vquat change = with_plain_zeros(vq_join(v3_select(is_moved, local, v3_zero()), vsplat(0)));
+    const vmask is_moved =
+        vgreater(v3_length(shift), points->length * 4e-6F) & vless(v3_square(local), vsplat(1e36F));
+    const vquat change =
+        with_plain_zeros(vq_join(v3_select(is_moved, local, v3_zero()), vsplat(0)));
     for (uint32_t bits = vmask_bits(points->moves); bits; bits &= bits - 1) {
         const int lane = __builtin_ctz(bits);
-        const float *input = (const float *)(lanes->inputs.at[lane] + INT_LANE(points->bones, lane));
+        const float *input =
+            (const float *)(lanes->inputs.at[lane] + INT_LANE(points->bones, lane));
         float *output = (float *)(lanes->outputs.at[lane] + INT_LANE(points->bones, lane));
         output[0] = input[0] + FLOAT_LANE(change.x, lane);
         output[1] = input[1] + FLOAT_LANE(change.y, lane);
@@ -134,7 +142,7 @@ static void write_translations(const layout *lanes, const row *points)
 
 void KERNEL(jiggle_write_bones)(layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (vany(points->turns)) {
             const vquat own = vq_multiply(vq_conjugate(points->turn), points->child->turn);
             write_rotations(lanes, points, seen_from(&points->parent->frame, own));

@@ -66,7 +66,8 @@ LANE_INLINE vvec3 frame_unturn(const vframe *frame, vvec3 v)
     const vframe cofactors = {v3_cross(frame->y, frame->z), v3_cross(frame->z, frame->x),
                               v3_cross(frame->x, frame->y)};
     const vfloat volume = v3_dot(frame->x, cofactors.x);
-    const vfloat factor = vselect(vgreater(vabs(volume), vsplat(TINY_SQUARE)), 1.0F / volume, vsplat(0));
+    const vfloat factor =
+        vselect(vgreater(vabs(volume), vsplat(TINY_SQUARE)), 1.0F / volume, vsplat(0));
     return v3_scale(frame_transposed(&cofactors, v), factor);
 }
 
@@ -90,7 +91,8 @@ LANE_INLINE void frame_below(const vframe *parent, vquat q, vvec3 scale, vframe 
 LANE_INLINE vvec3 v3_across(vvec3 a)
 {
     const vmask mostly_x = vgreater(a.x * a.x, a.y * a.y + a.z * a.z);
-    const vvec3 across = v3_select(mostly_x, (vvec3){-a.z, vsplat(0), a.x}, (vvec3){vsplat(0), a.z, -a.y});
+    const vvec3 across =
+        v3_select(mostly_x, (vvec3){-a.z, vsplat(0), a.x}, (vvec3){vsplat(0), a.z, -a.y});
     return v3_select(vgreater(v3_square(across), vsplat(TINY_SQUARE)), v3_normalize(across),
                      (vvec3){vsplat(0), vsplat(0), vsplat(1)});
 }
@@ -99,7 +101,8 @@ LANE_INLINE vvec3 v3_across(vvec3 a)
 LANE_INLINE vvec3 v3_direction(vvec3 a, vvec3 fallback)
 {
     const vfloat square = v3_square(a);
-    return v3_select(vgreater(square, vsplat(TINY_SQUARE)), v3_scale(a, 1.0F / vsqrt(square)), fallback);
+    return v3_select(vgreater(square, vsplat(TINY_SQUARE)), v3_scale(a, 1.0F / vsqrt(square)),
+                     fallback);
 }
 
 /* The unit vector nearest to `direction` whose cosine with the unit `axis` is as given. Only the

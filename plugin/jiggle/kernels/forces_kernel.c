@@ -11,7 +11,8 @@ LANE_INLINE vvec3 shape_support(const layout *lanes, const row *points)
     const vvec3 shown = v3_scale(frame_vector(&points->parent->frame, points->shown_gravity),
                                  points->rest_length * inverse_length);
     const vvec3 last = v3_normalize(v3_sub(points->start, points->parent->start));
-    const vvec3 support = v3_sub(v3_scale(v3_sub(points->aim, last), points->hanging_gravity), shown);
+    const vvec3 support =
+        v3_sub(v3_scale(v3_sub(points->aim, last), points->hanging_gravity), shown);
     const bundle *strands = points->bundle;
     const vfloat scale = lanes->weather.scale;
     return v3_scale(support, strands->is_keyed ? scale * strands->multipliers.z : scale);
@@ -42,7 +43,8 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
     }
     if (lanes->features & FEATURE_FELT_MOTION) {
         force = v3_add_scaled(force, strands->felt_travel, points->felt_travel);
-        force = v3_add_scaled(force, frame_point(&strands->felt_turn, points->start), points->felt_turn);
+        force = v3_add_scaled(force, frame_point(&strands->felt_turn, points->start),
+                              points->felt_turn);
     }
     const vvec3 free = v3_add(points->previous, v3_add(coast(lanes, points, velocity), force));
     vvec3 target = v3_add(points->parent->goal, points->offset);
@@ -55,7 +57,7 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
 
 void KERNEL(jiggle_integrate)(layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind == ROW_HEAD) {
             if (points->bundle->is_branch) {
                 COPY_FROM_FORKS(lanes, points, start);
@@ -73,6 +75,8 @@ void KERNEL(jiggle_integrate)(layout *lanes)
         }
         points->is_rolled = last.w;
         points->turn = vload_records(&motions, offsetof(point_motion, turn));
-        integrate_row(lanes, points, v3_sub(points->start, load_vector(&motions, offsetof(point_motion, previous))));
+        integrate_row(
+            lanes, points,
+            v3_sub(points->start, load_vector(&motions, offsetof(point_motion, previous))));
     }
 }

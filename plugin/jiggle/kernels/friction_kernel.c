@@ -27,16 +27,18 @@ static void rub_on(const layout *lanes, row *points, met_collider met)
     lane_collider shape = {.kind = (collider_kind)INT_LANE(kinds, 0)};
     KERNEL(jiggle_shape_collider)(&before, &shape);
     const row *parent = points->parent;
-    const swept_ball bone =
-        sweep_ball(parent->start, v3_sub(points->start, parent->start), parent->radius, points->radius);
+    const swept_ball bone = sweep_ball(parent->start, v3_sub(points->start, parent->start),
+                                       parent->radius, points->radius);
     const contact found = touch_line(&shape, &bone);
-    const vfloat grip = vsaturate((found.depth / points->slop + NO_GRIP_GAP) / (NO_GRIP_GAP - FULL_GRIP_GAP));
+    const vfloat grip =
+        vsaturate((found.depth / points->slop + NO_GRIP_GAP) / (NO_GRIP_GAP - FULL_GRIP_GAP));
     /* A bone that only starts on the collider is its parent's business. */
     const vfloat hold = friction * grip * vsaturate(4.0F * found.share);
 
     const vframe from = frame_of(&before);
     const vframe to = frame_of(&now);
-    const vvec3 stuck = frame_point(&to, frame_transposed(&from, v3_sub(points->start, from.origin)));
+    const vvec3 stuck =
+        frame_point(&to, frame_transposed(&from, v3_sub(points->start, from.origin)));
     const vvec3 motion = v3_sub(points->goal, stuck);
     const vvec3 sliding = v3_add_scaled(motion, found.normal, -v3_dot(motion, found.normal));
     points->goal = v3_select(rubs, v3_add_scaled(points->goal, sliding, -hold), points->goal);
@@ -47,7 +49,7 @@ void KERNEL(jiggle_rub)(layout *lanes)
     if (!(lanes->features & FEATURE_FRICTION)) {
         return;
     }
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         const met_list *list = &points->bundle->colliders;
         for (uint32_t i = 0; points->kind == ROW_BONE && i < met_count(lanes, list); i++) {
             rub_on(lanes, points, met_at(lanes, list, i));

@@ -13,7 +13,7 @@ typedef struct point_motion {
 } point_motion;
 
 typedef enum run_mode {
-    RUN_START,   /* begins at the input, pushed clear of the colliders */
+    RUN_START, /* begins at the input, pushed clear of the colliders */
     RUN_STEP,
     RUN_PEEK,    /* a step that leaves the motion as it was */
     RUN_SHOW,    /* only writes the last step's result */
@@ -40,10 +40,13 @@ typedef struct kernel_run {
 /* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */
 typedef struct layout layout;
 
-/* NULL if memory ran out. `most_seats` is how many characters fit side by side. */
-KERNEL_DECLARE(layout *, jiggle_lay_out,
-               (const fln_rig *rig, const chain_set *set, const group_plan *group, arena *memory,
-                uint32_t *most_seats));
+typedef struct lane_plan {
+    layout *lanes;       /* NULL if memory ran out */
+    uint32_t most_seats; /* how many characters fit side by side */
+} lane_plan;
+
+KERNEL_DECLARE(lane_plan, jiggle_lay_out,
+               (const fln_rig *rig, const chain_set *set, const group_plan *group, arena *memory));
 
 /* Both return true if a bone that has a length at rest had none. */
 KERNEL_DECLARE(bool, jiggle_run_pose, (layout * lanes, const kernel_run *run));

@@ -72,18 +72,18 @@ typedef struct row {
     vvec3 scale;
 
     vfloat rest_length, slop;
-    vvec3 aim;       /* the offset's direction */
-    vvec3 start;     /* the last step's position, as it was */
-    vvec3 goal;      /* where the forces alone would take it */
-    vvec3 direction; /* from the parent, as simulated */
-    vfloat overlap;  /* how deep it had to stay in a collider */
+    vvec3 aim;        /* the offset's direction */
+    vvec3 start;      /* the last step's position, as it was */
+    vvec3 goal;       /* where the forces alone would take it */
+    vvec3 direction;  /* from the parent, as simulated */
+    vfloat overlap;   /* how deep it had to stay in a collider */
     vfloat is_pushed; /* 1 once a contact has moved it or a point above it */
     vfloat is_rolled;
     vquat turn;
 
     vfloat wind, rate;
     vfloat felt_travel, felt_turn;
-    vvec3 shown_gravity; /* what the modelled shape shows already, in the parent's own space */
+    vvec3 shown_gravity;    /* what the modelled shape shows already, in the parent's own space */
     vfloat hanging_gravity; /* the part of that which pulls along the bone */
     vfloat limit_cosine;
     vvec3 hinge_axis;
@@ -94,7 +94,7 @@ typedef struct row {
     vvec3 pin;
     vfloat sync_gains[LIMIT_SYNC_BONES];
     vvec3 settled; /* its position before the links were last pushed */
-    vvec3 lead; /* the shift of its target by the sync bones */
+    vvec3 lead;    /* the shift of its target by the sync bones */
 } row;
 
 typedef struct link_end {
@@ -179,7 +179,8 @@ typedef struct layout_builder {
     uint32_t longest_met_list;
 } layout_builder;
 
-void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *filled, uint32_t lane);
+void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *filled,
+                              uint32_t lane);
 void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch);
 /* Adds the colliders that both chains meet, for one column of every seat. */
 void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chain,
@@ -188,8 +189,8 @@ met_list KERNEL(jiggle_finish_met_list)(layout_builder *work);
 
 LANE_INLINE vmask vmask_from_bits(uint32_t bits)
 {
-    static const int32_t each[MAX_LANES] = {1,      1 << 1,  1 << 2,  1 << 3,  1 << 4,  1 << 5,
-                                            1 << 6, 1 << 7,  1 << 8,  1 << 9,  1 << 10, 1 << 11,
+    static const int32_t each[MAX_LANES] = {1,       1 << 1,  1 << 2,  1 << 3, 1 << 4,  1 << 5,
+                                            1 << 6,  1 << 7,  1 << 8,  1 << 9, 1 << 10, 1 << 11,
                                             1 << 12, 1 << 13, 1 << 14, 1 << 15};
     return vequal_int(vsplat_int((int32_t)bits) & vload_int(each), vload_int(each));
 }
@@ -214,7 +215,8 @@ LANE_INLINE int32_t gather_index(const layout *lanes, point_place place, uint32_
 /* Reads any lane of any row. `field` is that field of the first row. */
 LANE_INLINE vvec3 row_gather(const vvec3 *field, vint index)
 {
-    return (vvec3){vgather((const float *)&field->x, index), vgather((const float *)&field->y, index),
+    return (vvec3){vgather((const float *)&field->x, index),
+                   vgather((const float *)&field->y, index),
                    vgather((const float *)&field->z, index)};
 }
 

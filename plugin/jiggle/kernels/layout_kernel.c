@@ -6,7 +6,7 @@
 typedef struct strand {
     uint32_t first_point;
     uint32_t length;
-    uint32_t tier; /* the forks at which it, or a strand above it, left the heir */
+    uint32_t tier;  /* the forks at which it, or a strand above it, left the heir */
     uint32_t chain; /* in the group */
 } strand;
 
@@ -27,7 +27,8 @@ static void add_strands(const layout_builder *work, uint32_t index, strand_list 
     }
     for (uint32_t at = end; --at > chain->first_point;) {
         uint32_t *above = &list->lengths[points[at].parent];
-        const uint32_t through = points[points[at].parent].heir == (int32_t)at ? list->lengths[at] + 1 : 1;
+        const uint32_t through =
+            points[points[at].parent].heir == (int32_t)at ? list->lengths[at] + 1 : 1;
         *above = list->lengths[at] > 0 && through > *above ? through : *above;
     }
     for (uint32_t at = chain->first_point; at < end; at++) {
@@ -94,13 +95,15 @@ met_list KERNEL(jiggle_finish_met_list)(layout_builder *work)
     for (uint32_t i = 0; list.items && i < list.count; i++) {
         list.items[i] = (met_collider){vmask_from_bits(work->met_bits[i]), work->met_indices[i]};
     }
-    work->longest_met_list = list.count > work->longest_met_list ? list.count : work->longest_met_list;
+    work->longest_met_list =
+        list.count > work->longest_met_list ? list.count : work->longest_met_list;
     work->met_count = 0;
     return list;
 }
 
 /* An empty lane reads records that are there, and swings a made-up bone that nothing sees. */
-static void add_empty_rows(const layout_builder *work, bundle *owner, uint32_t count, uint32_t level)
+static void add_empty_rows(const layout_builder *work, bundle *owner, uint32_t count,
+                           uint32_t level)
 {
     layout *lanes = work->lanes;
     const uint32_t some_point = work->group->chains->bound->first_point;
@@ -131,7 +134,8 @@ static void hang_strand(const layout_builder *work, const strand *hung, row *hea
     INT_LANE(owner->spaces, lane) += (int32_t)(chain->space * sizeof(space_motion));
     INT_LANE(owner->cues, lane) = (int32_t)forces_size(group, hung->chain);
     owner->is_keyed |= chain->is_keyed;
-    owner->sync_count = settings->sync.count > owner->sync_count ? settings->sync.count : owner->sync_count;
+    owner->sync_count =
+        settings->sync.count > owner->sync_count ? settings->sync.count : owner->sync_count;
     if (owner->is_branch) {
         const int32_t fork = work->set->points[hung->first_point].parent;
         INT_LANE(owner->forks, lane) = gather_index(work->lanes, work->places[fork], lane);
@@ -217,14 +221,15 @@ static void make_collider_room(const layout_builder *work)
     const size_t most_met = work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS;
     lanes->own_collider_count = work->group->collider_count;
     lanes->collider_offset = placement_size(work->group, 0);
-    lanes->colliders = arena_reserve(
-        work->memory, lanes->own_collider_count + LIMIT_SOLVER_HOST_COLLIDERS, sizeof(lane_collider));
+    lanes->colliders =
+        arena_reserve(work->memory, lanes->own_collider_count + LIMIT_SOLVER_HOST_COLLIDERS,
+                      sizeof(lane_collider));
     lanes->near = arena_reserve(work->memory, most_met, sizeof(nearness));
     lanes->due = arena_reserve(work->memory, most_met, sizeof(uint32_t));
 }
 
-layout *KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const group_plan *group,
-                               arena *memory, uint32_t *most_seats)
+lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const group_plan *group,
+                                 arena *memory)
 {
     SCRATCH_ARENA(scratch, memory->context);
     const size_t most_met = (size_t)LANES * group->collider_count;
@@ -240,14 +245,14 @@ layout *KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const g
                         arena_reserve(&scratch, set->point_count, sizeof(uint32_t)),
                         arena_reserve(&scratch, set->point_count, sizeof(uint32_t))};
     if (scratch.failed || memory->failed) {
-        return NULL;
+        return (lane_plan){0};
     }
     for (uint32_t i = 0; i < group->chain_count; i++) {
         add_strands(&work, i, &list);
     }
     qsort(list.items, list.count, sizeof(strand), compare_strands);
     if (!make_room(&work, &list)) {
-        return NULL;
+        return (lane_plan){0};
     }
     for (uint32_t first = 0; first < list.count; first += bundle_width(&list, first)) {
         add_bundle(&work, list.items + first, bundle_width(&list, first));
@@ -255,6 +260,6 @@ layout *KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const g
     qsort(work.lanes->order, work.lanes->row_count, sizeof(row *), compare_rows);
     KERNEL(jiggle_lay_out_links)(&work, &scratch);
     make_collider_room(&work);
-    *most_seats = work.lanes->seat_count;
-    return scratch.failed || memory->failed ? NULL : work.lanes;
+    return scratch.failed || memory->failed ? (lane_plan){0}
+                                            : (lane_plan){work.lanes, work.lanes->seat_count};
 }

@@ -4,8 +4,8 @@
 #include <math.h>
 
 typedef struct packer {
-    uint32_t *free_rows; /* for each point, the first row after those that use it */
-    uint32_t *counts;    /* of the links in each row */
+    uint32_t *free_rows;        /* for each point, the first row after those that use it */
+    uint32_t *counts;           /* of the links in each row */
     const chain_link **members; /* `width` for each row */
     uint32_t first_open;
 } packer;
@@ -42,7 +42,8 @@ static void fill_link(const layout_builder *work, const chain_link *link, link_r
         const chain_point *point = &set->points[link->points[index]];
         const float above = set->points[point->parent].radius;
         link_end *end = &filled->ends[index];
-        INT_LANE(end->point, lane) = gather_index(work->lanes, work->places[link->points[index]], lane);
+        INT_LANE(end->point, lane) =
+            gather_index(work->lanes, work->places[link->points[index]], lane);
         INT_LANE(end->parent, lane) = gather_index(work->lanes, work->places[point->parent], lane);
         FLOAT_LANE(end->radius, lane) = above + (point->radius - above) * link->along;
         rate += point->rate / 2;
@@ -65,8 +66,9 @@ static void fill_row(layout_builder *work, const chain_link *const *links, uint3
     const chain_set *set = work->set;
     for (uint32_t column = 0; column < count; column++) {
         const uint32_t *points = links[column]->points;
-        KERNEL(jiggle_meet_colliders)(work, &set->chains[set->points[points[0]].chain],
-                                      &set->chains[set->points[points[1]].chain], column);
+        KERNEL(jiggle_meet_colliders)
+        (work, &set->chains[set->points[points[0]].chain],
+         &set->chains[set->points[points[1]].chain], column);
         for (uint32_t taken = 0; taken < work->lanes->seat_count; taken++) {
             fill_link(work, links[column], filled, taken * work->lanes->width + column);
         }
@@ -81,9 +83,10 @@ void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch)
     if (group->link_count == 0) {
         return;
     }
-    packer packed = {ARENA_NEW(scratch, uint32_t, work->set->point_count),
-                     ARENA_NEW(scratch, uint32_t, group->link_count + 1),
-                     arena_reserve(scratch, (size_t)group->link_count * lanes->width, sizeof(chain_link *))};
+    packer packed = {
+        ARENA_NEW(scratch, uint32_t, work->set->point_count),
+        ARENA_NEW(scratch, uint32_t, group->link_count + 1),
+        arena_reserve(scratch, (size_t)group->link_count * lanes->width, sizeof(chain_link *))};
     for (uint32_t i = 0; i < group->link_count && !scratch->failed; i++) {
         pack(work, &packed, group->links[i]);
     }

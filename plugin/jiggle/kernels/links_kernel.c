@@ -32,10 +32,13 @@ static void hold_length(const layout *lanes, link_row *links)
     const vfloat length = v3_length(across);
     const vfloat stretch = vmax(length - links->rest_length * (1.0F + links->slack), vsplat(0));
     /* A share of the squeeze for each step, and so a smaller one for each round. */
-    const vfloat softness = vselect(vequal(links->compression, vsplat(1)), vsplat(1), vsplat(1.0F / LENGTH_ROUNDS));
-    const vfloat squeeze = vmin(length - links->rest_length, vsplat(0)) * links->compression * softness;
+    const vfloat softness =
+        vselect(vequal(links->compression, vsplat(1)), vsplat(1), vsplat(1.0F / LENGTH_ROUNDS));
+    const vfloat squeeze =
+        vmin(length - links->rest_length, vsplat(0)) * links->compression * softness;
     const vfloat give = 2.0F + links->compliance;
-    const vfloat change = vmax((stretch - links->compliance * links->tension) / give, -links->tension);
+    const vfloat change =
+        vmax((stretch - links->compliance * links->tension) / give, -links->tension);
     links->tension += change;
     const vvec3 pull = v3_scale(v3_normalize(across), change + squeeze / give);
     scatter_vector(goals, links->ends[0].point, v3_add(one, pull), links->holds);
@@ -93,7 +96,8 @@ LANE_INLINE void push_ends(const link_row *links, const contact *found, vfloat d
     const vfloat mobility = vmax(v3_square(ways[0]) + v3_square(ways[1]), vsplat(LEAST_MOBILITY));
     const vfloat push = depth / (mobility * links->along);
     for (int i = 0; i < 2; i++) {
-        ends[i].point = v3_select(is_hit, v3_add_scaled(ends[i].point, ways[i], push), ends[i].point);
+        ends[i].point =
+            v3_select(is_hit, v3_add_scaled(ends[i].point, ways[i], push), ends[i].point);
     }
 }
 
@@ -128,7 +132,7 @@ static vmask push_row(const layout *lanes, const link_row *links, vmask active, 
 vmask KERNEL(jiggle_push_links)(layout *lanes, vmask active, float slops)
 {
     /* Links of one row read each other's points as parents, so they read a copy. */
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         points->settled = points->position;
     }
     vmask pushed = vmask_from_bits(0);

@@ -21,7 +21,8 @@ static void measure_reach(const layout *lanes, const bundle *strands, row *last)
     vfloat farthest = vsplat(0);
     vfloat longest = vsplat(0);
     for (row *points = last; points->kind == ROW_BONE; points = points->parent) {
-        const vvec3 own = v3_select(vgreater(held.w, vsplat(0)), vq_vector(held), points->frame.origin);
+        const vvec3 own =
+            v3_select(vgreater(held.w, vsplat(0)), vq_vector(held), points->frame.origin);
         pin = v3_select(points->ends_at_pin, own, pin);
         points->pin = pin;
         points->farthest = farthest;
@@ -36,24 +37,27 @@ static void reach_from_pin(row *last)
 {
     for (row *points = last; points->kind == ROW_BONE; points = points->parent) {
         const row *child = points->child;
-        const vvec3 drawn =
-            child ? at_length_from(child->goal, points->goal, child->length, v3_scale(child->aim, vsplat(-1)))
-                  : points->pin;
-        points->goal = v3_select(points->is_pinned, v3_select(points->ends_at_pin, points->pin, drawn), points->goal);
+        const vvec3 drawn = child ? at_length_from(child->goal, points->goal, child->length,
+                                                   v3_scale(child->aim, vsplat(-1)))
+                                  : points->pin;
+        points->goal = v3_select(points->is_pinned,
+                                 v3_select(points->ends_at_pin, points->pin, drawn), points->goal);
     }
 }
 
 static void reach_from_root(const row *root)
 {
     for (row *points = root->child; points; points = points->child) {
-        const vvec3 drawn = at_length_from(points->parent->goal, points->goal, points->length, points->aim);
+        const vvec3 drawn =
+            at_length_from(points->parent->goal, points->goal, points->length, points->aim);
         points->goal = v3_select(points->is_pinned, drawn, points->goal);
     }
 }
 
 void KERNEL(jiggle_reach_pins)(layout *lanes)
 {
-    for (const bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count; strands++) {
+    for (const bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count;
+         strands++) {
         if (!strands->has_pins) {
             continue;
         }

@@ -36,8 +36,9 @@ static void clear_contacts(layout *lanes, vmask active)
 static vfloat count_substeps(const layout *lanes)
 {
     vfloat moves = vsplat(0);
-    EACH_ROW(points, lanes) {
-        moves = vmax(vselect(points->is_live, v3_square(v3_sub(points->goal, points->start)), moves), moves);
+    EACH_ROW (points, lanes) {
+        moves = vmax(
+            vselect(points->is_live, v3_square(v3_sub(points->goal, points->start)), moves), moves);
     }
     moves = vsqrt(moves);
     vfloat counts = vsplat(1);
@@ -59,9 +60,10 @@ static vfloat count_substeps(const layout *lanes)
  * with no colliders. */
 static void move_on(const layout *lanes, vfloat share, vfloat counts, vmask active)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         const vvec3 way = v3_sub(points->goal, points->start);
-        const vvec3 free = v3_select(vless(share, vsplat(1)), v3_add_scaled(points->start, way, share), points->goal);
+        const vvec3 free = v3_select(vless(share, vsplat(1)),
+                                     v3_add_scaled(points->start, way, share), points->goal);
         const vvec3 pushed = v3_add_scaled(points->position, way, 1.0F / counts);
         const vvec3 moved = v3_select(vgreater(points->is_pushed, vsplat(0)), pushed, free);
         points->position = v3_select(active, moved, points->position);
@@ -72,7 +74,7 @@ static void sweep(layout *lanes, bool takes_time)
 {
     const bool has_colliders = lanes->own_collider_count + lanes->host_collider_count > 0;
     const vfloat counts = takes_time && has_colliders ? count_substeps(lanes) : vsplat(1);
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         points->position = points->goal;
         points->is_pushed = vsplat(0);
     }
@@ -92,7 +94,7 @@ static void sweep(layout *lanes, bool takes_time)
 
 static void begin_at_pose(const layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         points->goal = points->frame.origin;
         points->turn = vq_identity();
         points->is_rolled = vsplat(0);
@@ -101,7 +103,7 @@ static void begin_at_pose(const layout *lanes)
 
 static void recall(const layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind != ROW_HEAD) {
             const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
             points->position = load_vector(&motions, offsetof(point_motion, position));
@@ -117,17 +119,19 @@ static void recall(const layout *lanes)
 
 static void remember(layout *lanes)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind == ROW_HEAD) {
             continue;
         }
         const lane_addresses targets = targets_at(lanes, &lanes->motions, &points->motion_targets);
-        store_motion(&targets, offsetof(point_motion, position), vq_join(points->position, points->is_rolled));
+        store_motion(&targets, offsetof(point_motion, position),
+                     vq_join(points->position, points->is_rolled));
         if (lanes->run->mode == RUN_START) {
             points->previous = v3_add(points->position, points->bundle->carry.origin);
         }
         if (points->kind == ROW_BONE) {
-            store_motion(&targets, offsetof(point_motion, previous), vq_join(points->previous, vsplat(0)));
+            store_motion(&targets, offsetof(point_motion, previous),
+                         vq_join(points->previous, vsplat(0)));
             store_motion(&targets, offsetof(point_motion, turn), points->turn);
         }
     }

@@ -25,17 +25,20 @@ static double radians(double degrees)
 static void fill_vrm(const chain_settings *settings, const chain_point *point, row *filled,
                      uint32_t lane)
 {
-    const joint_settings unset = {.stiffness_force = NAN, .drag = NAN, .gravity_power = NAN,
-                                  .gravity_direction = {NAN}};
+    const joint_settings unset = {
+        .stiffness_force = NAN, .drag = NAN, .gravity_power = NAN, .gravity_direction = {NAN}};
     const joint_settings *joint = point->joint ? point->joint : &unset;
     const float *down =
         isnan(joint->gravity_direction[0]) ? settings->gravity_direction : joint->gravity_direction;
-    FLOAT_LANE(filled->damping, lane) = or_default(joint->drag, curved_at(&settings->drag, point->rate));
+    FLOAT_LANE(filled->damping, lane) =
+        or_default(joint->drag, curved_at(&settings->drag, point->rate));
     FLOAT_LANE(filled->stiffness, lane) =
-        STEP * or_default(joint->stiffness_force, curved_at(&settings->stiffness_force, point->rate));
+        STEP *
+        or_default(joint->stiffness_force, curved_at(&settings->stiffness_force, point->rate));
     FLOAT_LANE(filled->radius, lane) = point->tail_radius;
-    set_vector(&filled->gravity, lane, down,
-               STEP * or_default(joint->gravity_power, curved_at(&settings->gravity_power, point->rate)));
+    set_vector(
+        &filled->gravity, lane, down,
+        STEP * or_default(joint->gravity_power, curved_at(&settings->gravity_power, point->rate)));
     set_vector(&filled->tip, lane, point->turns ? point->tail : (const float[3]){0, 1, 0}, 1);
 }
 
@@ -47,11 +50,13 @@ static void fill_shown_gravity(const layout_builder *work, const chain_settings 
                            v3_splat(rest->columns[2])};
     const float *local = point->is_tip ? point->offset : work->rig->rest[point->bone].translation;
     const vvec3 along = v3_normalize(frame_vector(&parent, v3_splat(local)));
-    const vvec3 shown = v3_scale(v3_splat(settings->gravity), vsplat(settings->keep_shape * STEP * STEP));
+    const vvec3 shown =
+        v3_scale(v3_splat(settings->gravity), vsplat(settings->keep_shape * STEP * STEP));
     const vmask here = vmask_from_bits(1U << lane);
     filled->shown_gravity = v3_select(here, frame_unturn(&parent, shown), filled->shown_gravity);
     /* A bone that stands up is not made to topple. */
-    filled->hanging_gravity = vselect(here, vmax(v3_dot(shown, along), vsplat(0)), filled->hanging_gravity);
+    filled->hanging_gravity =
+        vselect(here, vmax(v3_dot(shown, along), vsplat(0)), filled->hanging_gravity);
     filled->bundle->keeps_shape |= settings->keep_shape > 0;
 }
 
@@ -76,8 +81,8 @@ static void fill_limits(const chain_settings *settings, const chain_point *point
     filled->bundle->has_hinges |= is_hinged;
 }
 
-static void fill_pose(const layout_builder *work, const bound_chain *chain, const chain_point *point,
-                      row *filled, uint32_t lane)
+static void fill_pose(const layout_builder *work, const bound_chain *chain,
+                      const chain_point *point, row *filled, uint32_t lane)
 {
     const chain_settings *settings = chain->settings;
     const float rate = point->rate;
@@ -92,7 +97,8 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain, cons
     set_lane(&filled->is_tip, lane, point->is_tip);
     set_lane(&filled->moves, lane, point->moves);
     for (uint32_t i = 0; i < settings->sync.count; i++) {
-        FLOAT_LANE(filled->sync_gains[i], lane) = rate * curved_at(&settings->sync.items[i].amount, rate);
+        FLOAT_LANE(filled->sync_gains[i], lane) =
+            rate * curved_at(&settings->sync.items[i].amount, rate);
     }
     if (point->parent == FLN_NONE) {
         return;
@@ -105,7 +111,8 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain, cons
     fill_limits(settings, point, filled, lane);
 }
 
-void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *filled, uint32_t lane)
+void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *filled,
+                              uint32_t lane)
 {
     const chain_point *own = &work->set->points[point];
     const bound_chain *chain = &work->set->chains[own->chain];

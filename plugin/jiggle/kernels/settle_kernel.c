@@ -11,9 +11,14 @@ enum { MOST_TURNS = 12, LIMITED_TURNS = 6 };
 
 LANE_INLINE vvec3 keep_on_hinge(const row *points, vvec3 direction)
 {
-    const vvec3 flat = v3_add_scaled(direction, points->hinge_normal, -v3_dot(direction, points->hinge_normal));
-    const vvec3 in_plane = v3_select(vgreater(v3_square(flat), vsplat(1e-8F)), v3_normalize(flat), points->hinge_middle);
-    return v3_select(points->is_hinged, keep_in_cone(in_plane, points->hinge_middle, points->hinge_cosine, points->is_hinged), direction);
+    const vvec3 flat =
+        v3_add_scaled(direction, points->hinge_normal, -v3_dot(direction, points->hinge_normal));
+    const vvec3 in_plane = v3_select(vgreater(v3_square(flat), vsplat(1e-8F)), v3_normalize(flat),
+                                     points->hinge_middle);
+    return v3_select(
+        points->is_hinged,
+        keep_in_cone(in_plane, points->hinge_middle, points->hinge_cosine, points->is_hinged),
+        direction);
 }
 
 /* The rest of the chain has to span the way from this bone's end to the pin: no farther than its
@@ -58,9 +63,11 @@ LANE_INLINE void find_nearness(const layout *lanes, const row *points, const swe
         if (shape->kind == COLLIDER_ROUND) {
             apart = separate(shape, middle, radius);
         } else if (shape->kind == COLLIDER_BOX) {
-            apart = (separation){v3_sub(middle, shape->box.origin), radius + v3_length(shape->half_size)};
+            apart = (separation){v3_sub(middle, shape->box.origin),
+                                 radius + v3_length(shape->half_size)};
         }
-        lanes->near[i].apart_square = vselect(met.lanes, v3_square(apart.away), vsplat(__builtin_inff()));
+        lanes->near[i].apart_square =
+            vselect(met.lanes, v3_square(apart.away), vsplat(__builtin_inff()));
         lanes->near[i].reach = apart.reach;
     }
 }
@@ -73,8 +80,8 @@ typedef struct pressure {
     vfloat deepest;
 } pressure;
 
-LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list, const swept_ball *bone,
-                                   vfloat moved, vfloat slop, vmask active)
+LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list,
+                                   const swept_ball *bone, vfloat moved, vfloat slop, vmask active)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < met_count(lanes, list); i++) {
@@ -87,9 +94,11 @@ LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list, co
     pressure sum = {v3_zero(), vsplat(0), vsplat(0)};
     for (uint32_t i = 0; i < count; i++) {
         nearness *near = &lanes->near[lanes->due[i]];
-        const contact found = touch_line(&lanes->colliders[met_at(lanes, list, lanes->due[i]).index], bone);
+        const contact found =
+            touch_line(&lanes->colliders[met_at(lanes, list, lanes->due[i]).index], bone);
         const vfloat depth = vselect(near->is_due, found.depth, vsplat(0));
-        const vfloat push = vmax(depth - slop, vsplat(0)) / vmax(found.share, vsplat(SHORTEST_LEVER));
+        const vfloat push =
+            vmax(depth - slop, vsplat(0)) / vmax(found.share, vsplat(SHORTEST_LEVER));
         sum.way = v3_add_scaled(sum.way, found.normal, push);
         sum.need += push * push;
         sum.deepest = vmax(depth, sum.deepest);
@@ -101,7 +110,8 @@ LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list, co
     return sum;
 }
 
-LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 direction, vmask is_pressed)
+LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 direction,
+                           vmask is_pressed)
 {
     const vfloat size = vsqrt(vmax(v3_square(sum->way), vsplat(TINY_SQUARE)));
     const vvec3 normal = v3_scale(sum->way, 1.0F / size);
@@ -113,7 +123,8 @@ LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 directi
 
 /* Each turn lets a little more depth pass, which ends them without a jump in the result. Where the
  * start is stuck in a collider, the bone is taken to be that much thinner there. */
-LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 direction, vmask active)
+LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 direction,
+                                     vmask active)
 {
     const row *parent = points->parent;
     swept_ball bone = sweep_ball(parent->position, v3_scale(direction, points->length),
@@ -129,11 +140,15 @@ LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 dir
             return direction;
         }
         if (points->bundle->has_hinges && turn < LIMITED_TURNS) {
-            const vvec3 flat = v3_add_scaled(sum.way, points->hinge_normal, -v3_dot(sum.way, points->hinge_normal));
-            sum.way = v3_select(points->is_hinged & vgreater(v3_square(flat), vsplat(TINY_SQUARE)), flat, sum.way);
+            const vvec3 flat = v3_add_scaled(sum.way, points->hinge_normal,
+                                             -v3_dot(sum.way, points->hinge_normal));
+            sum.way = v3_select(points->is_hinged & vgreater(v3_square(flat), vsplat(TINY_SQUARE)),
+                                flat, sum.way);
         }
         const vvec3 yielded = yield_to(points, &sum, direction, active);
-        direction = v3_select(active, turn < LIMITED_TURNS ? keep_in_limits(lanes, points, yielded) : yielded, direction);
+        direction = v3_select(
+            active, turn < LIMITED_TURNS ? keep_in_limits(lanes, points, yielded) : yielded,
+            direction);
         const vvec3 axis = v3_scale(direction, points->length);
         moved += v3_length(v3_sub(axis, bone.axis));
         bone.axis = axis;
@@ -151,7 +166,8 @@ LANE_INLINE void settle_bones(const layout *lanes, row *points, vmask active)
         points->is_pushed = vmax(points->is_pushed, parent->is_pushed);
         direction = clear_of_colliders(lanes, points, direction, active & points->swings);
     }
-    const vvec3 offset = v3_select(points->swings, v3_scale(direction, points->length), points->offset);
+    const vvec3 offset =
+        v3_select(points->swings, v3_scale(direction, points->length), points->offset);
     points->position = v3_select(active, v3_add(parent->position, offset), points->position);
     points->direction = v3_select(active, direction, points->direction);
 }
@@ -177,7 +193,7 @@ static void measure_roots(const layout *lanes, row *roots)
 
 void KERNEL(jiggle_settle)(layout *lanes, vmask active)
 {
-    EACH_ROW(points, lanes) {
+    EACH_ROW (points, lanes) {
         if (points->kind == ROW_BONE) {
             settle_bones(lanes, points, active);
         } else if (points->kind == ROW_ROOT) {
@@ -185,7 +201,8 @@ void KERNEL(jiggle_settle)(layout *lanes, vmask active)
         } else if (points->bundle->is_branch) {
             COPY_FROM_FORKS(lanes, points, position);
             points->overlap = vgather((const float *)&lanes->rows->overlap, points->bundle->forks);
-            points->is_pushed = vgather((const float *)&lanes->rows->is_pushed, points->bundle->forks);
+            points->is_pushed =
+                vgather((const float *)&lanes->rows->is_pushed, points->bundle->forks);
         }
     }
 }

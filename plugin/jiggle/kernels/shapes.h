@@ -27,7 +27,8 @@ LANE_INLINE swept_ball sweep_ball(vvec3 start, vvec3 axis, vfloat radius, vfloat
 {
     const vfloat taper = end_radius - radius;
     const vfloat square = v3_square(axis) - taper * taper;
-    return (swept_ball){start, axis, radius, taper, square, 1.0F / vmax(square, vsplat(TINY_SQUARE))};
+    return (swept_ball){start, axis,   radius,
+                        taper, square, 1.0F / vmax(square, vsplat(TINY_SQUARE))};
 }
 
 /* Here and below, what is made least is the squared distance less the squared reach. That is
@@ -36,9 +37,10 @@ LANE_INLINE separation separate(const lane_collider *capsule, vvec3 centre, vflo
 {
     const vvec3 from_start = v3_sub(centre, capsule->start);
     const vfloat reach = capsule->radius + radius;
-    const vfloat along =
-        vsaturate((v3_dot(from_start, capsule->axis) + reach * capsule->taper) * capsule->inverse_square);
-    return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)), reach + capsule->taper * along};
+    const vfloat along = vsaturate((v3_dot(from_start, capsule->axis) + reach * capsule->taper) *
+                                   capsule->inverse_square);
+    return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)),
+                        reach + capsule->taper * along};
 }
 
 LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart, vfloat share)
@@ -64,7 +66,8 @@ LANE_INLINE contact ball_in_box(vvec3 half_size, vvec3 centre, vfloat radius)
     const vvec3 face = {vselect(by_x, vsplat(1), zero), vselect(by_y, vsplat(1), zero),
                         vselect(by_x | by_y, zero, vsplat(1))};
     const vvec3 way = v3_direction(outside, face);
-    const vvec3 normal = {way.x * vsign(centre.x), way.y * vsign(centre.y), way.z * vsign(centre.z)};
+    const vvec3 normal = {way.x * vsign(centre.x), way.y * vsign(centre.y),
+                          way.z * vsign(centre.z)};
     return (contact){normal, radius - v3_length(outside) - vmin(nearest, zero), vsplat(1)};
 }
 
@@ -78,7 +81,8 @@ LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat 
         return (contact){v3_scale(wall.normal, vsplat(-1)), -wall.depth, wall.share};
     }
     if (shape->kind == COLLIDER_PLANE) {
-        return (contact){shape->axis, radius - v3_dot(v3_sub(centre, shape->start), shape->axis), vsplat(1)};
+        return (contact){shape->axis, radius - v3_dot(v3_sub(centre, shape->start), shape->axis),
+                         vsplat(1)};
     }
     const vvec3 local = frame_transposed(&shape->box, v3_sub(centre, shape->box.origin));
     const contact found = ball_in_box(shape->half_size, local, radius);
@@ -113,7 +117,8 @@ static inline contact line_in_box(const lane_collider *shape, const swept_ball *
     vfloat bounds[2] = {vsplat(0), vsplat(1)};
     for (int i = 0; i < BOX_HALVINGS; i++) {
         const vfloat middle = (bounds[0] + bounds[1]) * 0.5F;
-        const contact found = ball_in_box(shape->half_size, v3_add_scaled(start, axis, middle), vsplat(0));
+        const contact found =
+            ball_in_box(shape->half_size, v3_add_scaled(start, axis, middle), vsplat(0));
         const vmask deepens = vless_equal(v3_dot(found.normal, axis), line->taper);
         bounds[0] = vselect(deepens, middle, bounds[0]);
         bounds[1] = vselect(deepens, bounds[1], middle);
@@ -127,8 +132,10 @@ static inline contact line_in_box(const lane_collider *shape, const swept_ball *
     }
     /* Across an edge the two sides leave by different faces, and the way out lies between. */
     const vfloat blend = vsaturate(slopes[0] / vmax(slopes[0] - slopes[1], vsplat(TINY_SQUARE)));
-    const vvec3 normal = v3_direction(v3_mix(sides[0].normal, sides[1].normal, blend), sides[1].normal);
-    return (contact){frame_vector(&shape->box, normal), vmax(sides[0].depth, sides[1].depth), bounds[1]};
+    const vvec3 normal =
+        v3_direction(v3_mix(sides[0].normal, sides[1].normal, blend), sides[1].normal);
+    return (contact){frame_vector(&shape->box, normal), vmax(sides[0].depth, sides[1].depth),
+                     bounds[1]};
 }
 
 /* A plane or a hollow leaves a convex space, so with the start in it only the end can be out. */

@@ -27,7 +27,8 @@ LANE_INLINE lane_addresses addresses_at(const lane_addresses *bases, const vint 
     return result;
 }
 
-LANE_INLINE lane_addresses targets_at(layout *lanes, const lane_addresses *bases, const vint *offsets)
+LANE_INLINE lane_addresses targets_at(layout *lanes, const lane_addresses *bases,
+                                      const vint *offsets)
 {
     lane_addresses result;
     for (int lane = 0; lane < LANES; lane++) {
@@ -65,7 +66,8 @@ LANE_INLINE vquat with_plain_zeros(vquat q)
 LANE_INLINE void store_motion(const lane_addresses *targets, size_t offset, vquat fields)
 {
     const vmask is_sound = vless(vq_dot(fields, fields), vsplat(1e36F));
-    vstore_records(targets, offset, vq_select(is_sound, with_plain_zeros(fields), vq_join(v3_zero(), vsplat(0))));
+    vstore_records(targets, offset,
+                   vq_select(is_sound, with_plain_zeros(fields), vq_join(v3_zero(), vsplat(0))));
 }
 
 /* Writes the row's bones with a unit `turn`, in their parents' space, on top of their rotation.

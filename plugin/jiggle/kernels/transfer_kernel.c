@@ -32,7 +32,8 @@ static void load_frame(const lane_addresses *records, size_t offset, vframe *fra
 {
     const size_t column = sizeof(float[4]);
     *frame = (vframe){load_vector(records, offset), load_vector(records, offset + column),
-                      load_vector(records, offset + 2 * column), load_vector(records, offset + 3 * column)};
+                      load_vector(records, offset + 2 * column),
+                      load_vector(records, offset + 3 * column)};
 }
 
 static void load_weather(layout *lanes)
@@ -81,7 +82,8 @@ void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run)
     }
     take_seats(lanes, run);
     load_weather(lanes);
-    for (bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count; strands++) {
+    for (bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count;
+         strands++) {
         load_forces(lanes, strands);
         if (!strands->is_branch) {
             const lane_addresses anchors = addresses_at(&lanes->placements, &strands->anchors);
@@ -99,11 +101,13 @@ LANE_INLINE collider_records read_collider(const layout *lanes, const lane_addre
                                            uint32_t index, bool whole)
 {
     const size_t offset = collider_offset(lanes, index);
-    collider_records records = {load_shared(lanes, placements, offset + offsetof(placed_collider, centre)),
-                                load_shared(lanes, placements, offset + offsetof(placed_collider, up)),
-                                load_shared(lanes, placements, offset + offsetof(placed_collider, side))};
+    collider_records records = {
+        load_shared(lanes, placements, offset + offsetof(placed_collider, centre)),
+        load_shared(lanes, placements, offset + offsetof(placed_collider, up)),
+        load_shared(lanes, placements, offset + offsetof(placed_collider, side))};
     if (whole) {
-        records.sizes = load_shared(lanes, placements, offset + offsetof(placed_collider, half_width));
+        records.sizes =
+            load_shared(lanes, placements, offset + offsetof(placed_collider, half_width));
     }
     return records;
 }

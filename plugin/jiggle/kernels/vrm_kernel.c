@@ -66,7 +66,8 @@ LANE_INLINE void collide(const layout *lanes, row *bones)
         if (vany(is_hit)) {
             const contact found = touch_ball(shape, tail, bones->radius);
             is_hit &= vgreater(found.depth, vsplat(0));
-            tail = v3_select(is_hit, at_length(bones, v3_add_scaled(tail, found.normal, found.depth)), tail);
+            tail = v3_select(
+                is_hit, at_length(bones, v3_add_scaled(tail, found.normal, found.depth)), tail);
         }
     }
     bones->position = tail;
