@@ -1,0 +1,175 @@
+/* What a host can get wrong, and what it must be able to count on. */
+#include "render/stage.h"
+
+#include <stdlib.h>
+
+static const fln_camera camera = {sizeof(fln_camera), {0, 0, 3}, .fov = 60};
+static const fln_scene scene = {.size = sizeof scene, .camera = &camera, .ground = -1};
+
+static fln_status try_draw(fln_scene tried, fln_image image)
+{
+    return api.render->draw(stage_renderer(test_context, NULL), &tried, &image, NULL, &test_error);
+}
+
+TEST(test_zero_and_enormous_sizes_are_refused)
+{
+    fln_image image = stage_picture(4, 4).image;
+    image.width = 0;
+    ASSERT_FAILS(try_draw(scene, image), FLN_ERROR_ARGUMENT, "0x4");
+    image.width = UINT32_MAX;
+    ASSERT_FAILS(try_draw(scene, image), FLN_ERROR_LIMIT, "1 to 8192");
+    image.width = 5;
+    ASSERT_FAILS(try_draw(scene, image), FLN_ERROR_ARGUMENT, "too small");
+}
+
+TEST(test_unknown_plane_suggests_the_nearest)
+{
+    const picture shot = stage_picture(4, 4);
+    shot.planes[0].name = "colour";
+    ASSERT_FAILS(try_draw(scene, shot.image), FLN_ERROR_NOT_FOUND, "did you mean \"color\"");
+}
+
+TEST(test_bad_scenes_are_refused)
+{
+    const fln_image image = stage_picture(4, 4).image;
+    fln_scene bad = scene;
+    bad.camera = NULL;
+    ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "fln_camera");
+    bad.camera = &(fln_camera){sizeof camera, {NAN, 0, 0}, .fov = 60};
+    ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "finite position");
+    bad.camera = &(fln_camera){sizeof camera, {0, 0, 1}};
+    ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "fov");
+    bad = scene;
+    bad.instances_count = 1;
+    bad.instances = &(fln_instances){sizeof(fln_instances), .count = 3};
+    ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "`positions`");
+    bad = scene;
+    bad.clip = clip_named(load_dancer(test_context), "Run");
+    ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "not for the renderer's asset");
+}
+
+TEST(test_gaps_between_rows_are_left_alone)
+{
+    const picture tight = stage_picture(21, 5);
+    uint8_t padded[5][101];
+    memset(padded, 7, sizeof padded);
+    const fln_plane plane = {sizeof plane, 101, "color", padded, sizeof padded};
+    ASSERT_OK(try_draw(scene, tight.image));
+    ASSERT_OK(try_draw(scene, (fln_image){sizeof(fln_image), 21, 5, 0, &plane, 1}));
+    for (size_t row = 0; row < 5; row++) {
+        ck_assert_mem_eq(padded[row], tight.color[21 * row], 84);
+        ck_assert(padded[row][84] == 7 && padded[row][100] == 7);
+    }
+}
+
+TEST(test_broken_texture_is_a_warning_and_a_plain_colour)
+{
+    const fln_texture broken = {sizeof broken, .name = "skin.png",
+                                .bytes = (const uint8_t *)"\x89PNG\r\n\x1a\nxx", .byte_count = 10};
+    fln_material material = plain_material();
+    material.texture = 0;
+    material.color[1] = 0.25F;
+    const fln_mesh square = square_mesh();
+    const picture shot = stage_picture(9, 9);
+    stage_draw(mesh_asset(&square, &material, &broken), scene, NULL, &shot);
+    ASSERT_CONTAINS(test_log(), "\"skin.png\"");
+    ck_assert_mem_eq(shot.albedo[40], material.color, 3 * sizeof(float));
+}
+
+static int32_t cancel(void *user, const char *stage, double fraction)
+{
+    (void)user;
+    (void)stage;
+    (void)fraction;
+    return 1;
+}
+
+TEST(test_drawing_can_be_cancelled)
+{
+    const picture shot = stage_picture(4, 4);
+    ck_assert_int_eq(api.render->draw(stage_renderer(test_context, NULL), &scene, &shot.image,
+                                      &(fln_progress){cancel}, NULL),
+                     FLN_ERROR_CANCELLED);
+}
+
+TEST(test_debug_shapes_are_drawn_where_they_project)
+{
+    const fln_debug_shape shapes[] = {
+        {sizeof *shapes, FLN_DEBUG_COLLIDER, .shape = {.rotation = {0, 0, 0, 1}, .radius = 1}},
+        {sizeof *shapes, FLN_DEBUG_BONE, .end = {NAN, 1e30F, 0},
+         .shape = {.position = {0, 0, 9}, .radius = INFINITY}},
+        {sizeof *shapes, 99}};
+    const picture shot = stage_picture(201, 201);
+    stage_draw(NULL, (fln_scene){.camera = &camera, .shapes = shapes, .shape_count = 3},
+               SUN_ONLY("", NO_GROUND), &shot);
+    const int rim = (int)(100.5 - 100.5 / tan(M_PI / 6) / sqrt(8));
+    ck_assert_int_gt(shot.color[rim * 201 + 100][2], 80);
+    ck_assert_int_eq(shot.color[(rim - 3) * 201 + 100][2], 0);
+    ck_assert_int_eq(shot.color[(rim + 3) * 201 + 100][2], 0);
+}
+
+typedef struct ledger {
+    int allowed; /* allocations until one fails; negative: none does */
+    int made;
+    int held;
+} ledger;
+
+static void *allocate(void *user, uint64_t bytes)
+{
+    ledger *book = user;
+    if (book->allowed-- == 0) {
+        return NULL;
+    }
+    book->made++;
+    book->held++;
+    return aligned_alloc(64, (bytes + 63) / 64 * 64);
+}
+
+static void deallocate(void *user, void *block)
+{
+    ((ledger *)user)->held -= block != NULL;
+    free(block);
+}
+
+static fln_status preview_twice(ledger *book, const fln_preview_desc *desc, const fln_asset *asset,
+                                const picture *shot)
+{
+    const fln_context_desc services = {sizeof services, 1, NULL, book, allocate, deallocate};
+    const fln_shot moment = {sizeof moment, FLN_SHOT_DEBUG, 0.5};
+    fln_context *context = NULL;
+    fln_renderer *renderer = NULL;
+    fln_preview *preview = NULL;
+    fln_status status = api.context->create(&services, &context, NULL);
+    status = status ? status : api.render->create(context, asset, &renderer, NULL);
+    status = status ? status : api.preview->create(renderer, desc, NULL, &preview, NULL);
+    status = status ? status : api.preview->draw(preview, &moment, &shot->image, NULL, NULL);
+    if (status == FLN_OK) {
+        const int made = book->made;
+        ck_assert_int_eq(api.preview->draw(preview, &moment, &shot->image, NULL, NULL), FLN_OK);
+        ck_assert_int_eq(book->made, made);
+    }
+    api.preview->release(preview);
+    api.render->release(renderer);
+    api.context->release(context);
+    return status;
+}
+
+TEST(test_any_allocation_may_fail_and_a_second_frame_makes_none)
+{
+    const fln_mesh square = square_mesh();
+    const fln_asset *asset = mesh_asset(&square, NULL, NULL);
+    const fln_preview_desc desc = {
+        sizeof desc,
+        .recipe = stage_recipe(
+            "{\"effects\": [{\"type\": \"confetti\"}, {\"type\": \"dissolve\", \"count\": 99}]}")};
+    const picture shot = stage_picture(40, 30);
+    fln_status status = FLN_ERROR_MEMORY;
+    int allowed = 0;
+    for (; status == FLN_ERROR_MEMORY; allowed++) {
+        ledger book = {allowed};
+        status = preview_twice(&book, &desc, asset, &shot);
+        ck_assert_int_eq(book.held, 0);
+    }
+    ck_assert_int_eq(status, FLN_OK);
+    ck_assert_int_gt(allowed, 15);
+}

@@ -1,0 +1,132 @@
+"""`flounce preview`, run as a user would."""
+import json
+import math
+import os
+from pathlib import Path
+
+import support
+from render.pictures import decoded, exr_channels, mean_difference
+
+DANCER = (support.FIXTURES / "dancer.glb", "--recipe", support.FIXTURES / "dancer.json")
+FIRST_MESH = 2
+needs_ffmpeg = support.needs_program("ffmpeg")
+
+
+class Preview(support.Case):
+    def preview(self, name, *words, size="96x64", **options):
+        self.result = support.flounce("preview", *words, "--size", size, "-o", self.folder / name,
+                                      **options)
+        return self.folder / name
+
+    def covered(self, *words, **options):
+        ids = exr_channels(self.preview("ids.exr", *words, **options))["id.V"]
+        return [value >= FIRST_MESH for value in ids]
+
+
+class Formats(Preview):
+    def test_sequence_has_a_frame_at_each_step_and_each_is_the_still_at_that_time(self):
+        self.preview("frames/f_####.png", *DANCER, "--fps", 10, "--seconds", 0.5)
+        frames = sorted((self.folder / "frames").iterdir())
+        self.assertEqual([path.name for path in frames], [f"f_000{n}.png" for n in range(6)])
+        still = self.preview("still.png", *DANCER, "--fps", 10, "--seconds", 0.2, "--time", 0.3)
+        self.assertEqual(still.read_bytes(), frames[3].read_bytes())
+
+    @needs_ffmpeg
+    def test_films_hold_the_frames_of_the_sequence(self):
+        words = (*DANCER, "--fps", 10, "--seconds", 0.5)
+        self.preview("##.png", *words, size="256x144")
+        frames = decoded(self.folder / "%02d.png")
+        self.assertEqual(len(frames), 6 * 256 * 144 * 3)
+        for name in ("film.gif", "film.mp4"):
+            with self.subTest(name):
+                film = decoded(self.preview(name, *words, size="256x144"))
+                self.assertLess(mean_difference(film, frames), 3)
+
+    @needs_ffmpeg
+    def test_film_of_a_loop_does_not_show_its_first_frame_twice(self):
+        film = self.preview("dance.gif", *DANCER, "--clip", "Dance", "--fps", 3, "--loop", "on")
+        self.assertEqual(len(decoded(film)), 4 * 3 * 96 * 64 * 3)
+
+    def test_mp4_without_ffmpeg_says_what_to_do(self):
+        film = self.preview("a.mp4", *DANCER, status=1, env={**os.environ, "PATH": "/nowhere"})
+        self.assertIn("MP4 needs ffmpeg", self.result.stderr)
+        self.assertFalse(film.exists())
+
+    def test_exr_layers_describe_the_same_sphere(self):
+        recipe = self.write_json("ball.json", {
+            "effects": [{"type": "spheres", "count": 1, "size": 2, "speed": 0, "emission": 3,
+                         "palette": [[0.5, 0.25, 1]], "smoothness": 0.75}],
+            "preview": {"camera": {"position": [0, 0, 5], "target": [0, 0, 0]}}})
+        layers = exr_channels(self.preview("ball.exr", "--recipe", recipe, "--time", 0,
+                                           size="33x33"))
+        middle = {name: values[33 * 33 // 2] for name, values in layers.items()}
+        for name, value in {"depth.Z": 4, "normal.Z": 1, "normal.X": 0, "albedo.G": 0.25,
+                            "emission.R": 1.5, "specular.smoothness": 0.75, "id.V": 2}.items():
+            self.assertAlmostEqual(middle[name], value, 3, name)
+        self.assertGreater(middle["B"], 3)
+        self.assertEqual(layers["depth.Z"][0], math.inf)
+
+
+class Views(Preview):
+    def test_each_option_gives_another_picture(self):
+        options = [(), ("--debug",), ("--compare",), ("--input",), ("--orbit", 120),
+                   ("--elevation", 90), ("--zoom", 2), ("--follow", "Head"), ("--turntable",)]
+        pictures = {self.preview("a.png", *DANCER, "--time", 1.1, *words).read_bytes()
+                    for words in options}
+        self.assertEqual(len(pictures), len(options))
+
+    @support.needs_blender
+    def test_silhouette_matches_blenders_with_the_same_camera(self):
+        camera = {"position": [1.1, 1.3, 2.0], "target": [0.15, 0.7, 0], "fov": 42}
+        recipe = self.write_json("camera.json", {"preview": {"camera": camera,
+                                                             "ground": {"visible": False}}})
+        ours = self.covered(DANCER[0], "--recipe", recipe, "--time", 1.2, size="320x240")
+        job = {"model": str(DANCER[0]), "time": 1.2, "camera": camera, "size": [320, 240],
+               "output": str(self.folder / "mask")}
+        support.blender(Path(__file__).with_name("blender_silhouette.py"), json.dumps(job))
+        pairs = list(zip(ours, (self.folder / "mask").read_bytes(), strict=True))
+        overlap = sum(a and b for a, b in pairs) / sum(a or b for a, b in pairs)
+        self.assertGreater(sum(ours), 5000)
+        self.assertGreater(overlap, 0.98)
+
+    @support.needs_assets
+    def test_every_public_model_shows_and_stays_in_the_picture(self):
+        endings = {".glb", ".gltf", ".fbx", ".dae", ".vrm", ".vrma", ".bvh", ".pmx"}
+        recipe = self.write_json("empty.json", {})
+        for path in sorted(path for path in support.ASSETS.rglob("*") if path.suffix in endings):
+            with self.subTest(path.name):
+                covered = self.covered(path, "--recipe", recipe, size="64x64")
+                self.assertGreater(sum(covered), 30)
+                self.assertFalse(any(covered[:64] + covered[-64:] + covered[::64]
+                                     + covered[63::64]))
+
+
+class Mistakes(Preview):
+    def test_wrong_usage_is_explained_before_any_file_is_read(self):
+        for name, size, words, message in [
+                ("a.png", "0x0", (), "each from 1 to 8192"),
+                ("a.png", "99999999999x10", (), "each from 1 to 8192"),
+                ("a.png", "640", (), "WIDTHxHEIGHT"),
+                ("a.jpg", "8x8", (), ".png, .exr, .gif or .mp4"),
+                ("a_####.gif", "8x8", (), "a film is one file"),
+                ("a.gif", "8x8", ("--sheet",), "--sheet is one picture"),
+                ("a.png", "8x8", ("--time", "nan"), "--time")]:
+            with self.subTest(message):
+                self.preview(name, "absent.glb", *words, size=size, status=2)
+                self.assertIn(message, self.result.stderr)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_nothing_to_show_is_explained(self):
+        self.preview("a.png", status=2)
+        self.assertIn("nothing to show", self.result.stderr)
+
+    def test_unknown_bone_to_follow_suggests_the_nearest(self):
+        self.preview("a.png", *DANCER, "--follow", "Hipz", status=1)
+        self.assertIn('did you mean "Hips"', self.result.stderr)
+
+    def test_time_past_the_end_warns(self):
+        self.preview("a.png", *DANCER, "--loop", "off", "--time", 60)
+        self.assertIn("past the end", self.result.stderr)
+
+    def test_smallest_picture_is_drawn(self):
+        self.assertTrue(self.preview("a.png", *DANCER, "--compare", "--debug", size="1x1").exists())
