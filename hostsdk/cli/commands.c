@@ -1,13 +1,12 @@
 /* The commands, in the order that help lists them. */
 #include "cli/cli.h"
 
+extern const command bake_command;
+extern const command batch_command;
 extern const command inspect_command;
 extern const command preview_command;
 extern const command schema_command;
 
 const command *const commands[] = {
-    &inspect_command,
-    &preview_command,
-    &schema_command,
-    NULL,
+    &inspect_command, &bake_command, &preview_command, &batch_command, &schema_command, NULL,
 };

@@ -41,6 +41,7 @@ static inline fln_error *error_cleared(fln_error *error)
     *(result) = NULL
 
 extern const fln_asset_api asset_api;
+extern const fln_bake_api bake_api;
 extern const fln_clip_api clip_api;
 extern const fln_context_api context_api;
 extern const fln_preview_api preview_api;
