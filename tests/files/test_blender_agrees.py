@@ -4,11 +4,21 @@ import math
 from pathlib import Path
 
 import support
+from gltf_file import Gltf
 from poses import inspect, plugin_poses
 
 DANCER_RECIPE = ("--recipe", support.FIXTURES / "dancer.json")
-# Blender turns between keys in its own way, so the two are compared on frames.
-FRAMES = (0, 5, 12)
+
+
+def key_times(path):
+    """Blender does not turn between keys as glTF says, so this picks three keys of the first
+    clip's sparsest moving track."""
+    file = Gltf(path)
+    tracks = [[time for (time,) in file.accessor(sampler["input"])]
+              for sampler in file.json["animations"][0]["samplers"]]
+    times = min((track for track in tracks if len(track) > 2), key=len, default=tracks[0])
+    start = min(track[0] for track in tracks)
+    return [times[len(times) * third // 3] - start for third in range(3)]
 
 
 @support.needs_blender
@@ -23,7 +33,7 @@ class BlenderAgrees(support.Case):
         for path in outputs:
             found = inspect(path)
             clip = found["clips"][0]
-            poses = plugin_poses(path, [frame / (clip["fps"] or 30) for frame in FRAMES], 1)[1:]
+            poses = plugin_poses(path, key_times(path), 1)[1:]
             cases.append((path, clip, [bone["name"] for bone in found["bones"]], poses))
         request = self.write_json("request.json", [
             (str(path), clip["name"], [clip["start"] + pose["time"] for pose in poses])
@@ -37,7 +47,7 @@ class BlenderAgrees(support.Case):
                          for pose, theirs in zip(poses, answer, strict=True)
                          for name, place in zip(names, pose["bones"])
                          if name in theirs and names.count(name) == 1]
-            self.assertGreater(len(distances), len(FRAMES) * len(names) / 2, path.name)
+            self.assertGreater(len(distances), len(poses) * len(names) / 2, path.name)
             worst[path.name] = max(distances)
         print(worst)
         self.assertLess(max(worst.values()), 1e-4, worst)
