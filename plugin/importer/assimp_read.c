@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+/* assimp starts some messages with the name that it makes up for a file in memory. */
+static const char *without_file_name(const char *reason)
+{
+    const char *name = strstr(reason, "$$$___magic___$$$");
+    const char *rest = name ? name + strcspn(name, " ") : reason;
+    return rest[0] ? rest + strspn(rest, " -") : "it cannot be parsed";
+}
+
 static void explain(const char *reason, fln_error *error)
 {
     if (strstr(reason, "bad_alloc")) {
@@ -35,7 +43,7 @@ const struct aiScene *assimp_read(const assimp_input *input, fln_error *error)
         input->bytes, (unsigned)input->size, aiProcess_Triangulate, input->extension, settings);
     aiReleasePropertyStore(settings);
     if (!scene || !scene->mRootNode) {
-        explain(scene ? "it has no scene" : aiGetErrorString(), error);
+        explain(scene ? "it has no scene" : without_file_name(aiGetErrorString()), error);
         return NULL;
     }
     return scene;

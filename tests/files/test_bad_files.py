@@ -15,6 +15,7 @@ class Refusals(support.Case):
     def refused(self, path, *words):
         result = support.flounce("inspect", path, status=1)
         self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
+        self.assertNotIn("magic", result.stderr)
         for word in (path.name, *words):
             self.assertIn(word, result.stderr)
 
