@@ -14,6 +14,7 @@ enum {
     PALETTE_COLORS = 255, /* one more index marks the pixels that stay as they were */
     MAX_FPS = 50,         /* browsers slow a faster GIF down */
     UNSEEN_CHANGE = 2,
+    RUN_ALLOWANCE = 100, /* as distance_to measures: about 3 levels */
     SAMPLE_STEP = 5
 };
 
@@ -27,7 +28,7 @@ typedef struct gif_film {
     liq_histogram *histogram;
     liq_palette palette;
     uint8_t *pixels;
-    uint8_t *painted; /* each pixel's source when its index was last chosen */
+    uint8_t *first_pixels;
     uint8_t *indices;
     uint8_t *nearest; /* for each 24-bit colour, its index plus 1; 0 until it is needed */
 } gif_film;
@@ -81,15 +82,20 @@ static bool choose_palette(gif_film *gif)
     return true;
 }
 
+static int distance_to(const liq_color *entry, const int color[3])
+{
+    const int red = color[0] - entry->r;
+    const int green = color[1] - entry->g;
+    const int blue = color[2] - entry->b;
+    return 3 * red * red + 4 * green * green + 2 * blue * blue;
+}
+
 static uint8_t search_palette(const liq_palette *palette, const int color[3])
 {
     uint8_t best = 0;
     int least = INT32_MAX;
     for (unsigned index = 0; index < palette->count; index++) {
-        const int red = color[0] - palette->entries[index].r;
-        const int green = color[1] - palette->entries[index].g;
-        const int blue = color[2] - palette->entries[index].b;
-        const int distance = 3 * red * red + 4 * green * green + 2 * blue * blue;
+        const int distance = distance_to(&palette->entries[index], color);
         if (distance < least) {
             least = distance;
             best = (uint8_t)index;
@@ -98,20 +104,26 @@ static uint8_t search_palette(const liq_palette *palette, const int color[3])
     return best;
 }
 
+static uint8_t nearest_index(gif_film *gif, const int color[3])
+{
+    size_t key = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        key = key << 8 | (size_t)(color[channel] < 0           ? 0
+                                  : color[channel] > UINT8_MAX ? UINT8_MAX
+                                                               : color[channel]);
+    }
+    if (gif->nearest[key] == 0) {
+        const int held[] = {(int)(key >> 16), (int)(key >> 8 & UINT8_MAX), (int)(key & UINT8_MAX)};
+        gif->nearest[key] = (uint8_t)(search_palette(&gif->palette, held) + 1);
+    }
+    return (uint8_t)(gif->nearest[key] - 1);
+}
+
 static uint8_t dithered_index(gif_film *gif, const uint8_t source[4], size_t x, size_t y)
 {
     static const int pattern[2][2] = {{-2, 1}, {2, -1}};
-    int color[3];
-    size_t key = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        const int value = source[channel] + pattern[y % 2][x % 2];
-        color[channel] = value < 0 ? 0 : value > UINT8_MAX ? UINT8_MAX : value;
-        key = key << 8 | (size_t)color[channel];
-    }
-    if (gif->nearest[key] == 0) {
-        gif->nearest[key] = (uint8_t)(search_palette(&gif->palette, color) + 1);
-    }
-    return (uint8_t)(gif->nearest[key] - 1);
+    const int shift = pattern[y % 2][x % 2];
+    return nearest_index(gif, (int[]){source[0] + shift, source[1] + shift, source[2] + shift});
 }
 
 static bool looks_the_same(const uint8_t a[4], const uint8_t b[4])
@@ -120,15 +132,38 @@ static bool looks_the_same(const uint8_t a[4], const uint8_t b[4])
            abs(a[2] - b[2]) <= UNSEEN_CHANGE;
 }
 
-static void paint_changes(gif_film *gif, bool is_first)
+/* In what moves, an index that is nearly as good is better if it makes a run: of pixels that
+ * stay as they were, or of one colour. */
+static uint8_t cheapest_index(gif_film *gif, size_t pixel, bool left_changed)
+{
+    const uint8_t *source = gif->pixels + 4 * pixel;
+    const int color[] = {source[0], source[1], source[2]};
+    const liq_color *entries = gif->palette.entries;
+    const uint8_t best = nearest_index(gif, color);
+    const int allowed = distance_to(&entries[best], color) + RUN_ALLOWANCE;
+    if (left_changed && distance_to(&entries[gif->indices[pixel - 1]], color) <= allowed) {
+        return gif->indices[pixel - 1];
+    }
+    return distance_to(&entries[gif->indices[pixel]], color) <= allowed ? gif->indices[pixel]
+                                                                        : best;
+}
+
+/* A pixel that looks as it did in the first frame gets that index back, so nothing leaves a trail.
+ */
+static void paint_frame(gif_film *gif, bool is_first)
 {
     const size_t width = gif->base.desc.width;
+    if (is_first) {
+        memcpy(gif->first_pixels, gif->pixels, 4 * gif->pixel_count);
+    }
+    bool left_changed = false;
     for (size_t pixel = 0; pixel < gif->pixel_count; pixel++) {
-        const uint8_t *source = gif->pixels + 4 * pixel;
-        if (is_first || !looks_the_same(source, gif->painted + 4 * pixel)) {
-            memcpy(gif->painted + 4 * pixel, source, 4);
-            gif->indices[pixel] = dithered_index(gif, source, pixel % width, pixel / width);
-        }
+        const uint8_t *first = gif->first_pixels + 4 * pixel;
+        const uint8_t before = gif->indices[pixel];
+        gif->indices[pixel] = looks_the_same(gif->pixels + 4 * pixel, first)
+                                  ? dithered_index(gif, first, pixel % width, pixel / width)
+                                  : cheapest_index(gif, pixel, left_changed);
+        left_changed = gif->indices[pixel] != before;
     }
 }
 
@@ -159,13 +194,13 @@ static bool encode_frames(gif_film *gif, FILE *stream)
     bool encoded = encoder != NULL;
     for (uint32_t frame = 0; encoded && frame < gif->kept_count; frame++) {
         encoded = fread(gif->pixels, 4, gif->pixel_count, gif->spool) == gif->pixel_count;
-        paint_changes(gif, frame == 0);
+        paint_frame(gif, frame == 0);
         const double hundredths = 100 / kept_fps(gif);
         const double delay = round((frame + 1) * hundredths) - round(frame * hundredths);
-        CGIF_FrameConfig config = {
-            .pImageData = gif->indices,
-            .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-            .delay = (uint16_t)fmin(delay, UINT16_MAX)};
+        CGIF_FrameConfig config = {.pImageData = gif->indices,
+                                   .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY |
+                                               CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                                   .delay = (uint16_t)fmin(delay, UINT16_MAX)};
         encoded = encoded && cgif_addframe(encoder, &config) == CGIF_OK;
     }
     return encoder && cgif_close(encoder) == CGIF_OK && encoded;
@@ -197,7 +232,7 @@ static void free_film(media_film *film)
     liq_histogram_destroy(gif->histogram);
     liq_attr_destroy(gif->settings);
     free(gif->pixels);
-    free(gif->painted);
+    free(gif->first_pixels);
     free(gif->indices);
     free(gif->nearest);
     free(gif);
@@ -206,12 +241,12 @@ static void free_film(media_film *film)
 static bool allocate_buffers(gif_film *gif)
 {
     gif->pixels = calloc(gif->pixel_count, 4);
-    gif->painted = calloc(gif->pixel_count, 4);
+    gif->first_pixels = calloc(gif->pixel_count, 4);
     gif->indices = calloc(gif->pixel_count, 1);
     gif->nearest = calloc(1 << 24, 1);
     gif->settings = liq_attr_create();
     gif->histogram = gif->settings ? liq_histogram_create(gif->settings) : NULL;
-    return gif->pixels && gif->painted && gif->indices && gif->nearest && gif->histogram &&
+    return gif->pixels && gif->first_pixels && gif->indices && gif->nearest && gif->histogram &&
            liq_set_max_colors(gif->settings, PALETTE_COLORS) == LIQ_OK;
 }
 

@@ -11,7 +11,7 @@ LANE_INLINE vfloat fold_between(const float *center, vfloat depth, const tap_pai
     const vfloat second_run = 1.0F + vabs(second);
     const vfloat fold = (first * second_run + second * first_run) / (first_run * second_run);
     const vfloat rise = vmax(first, second) * tap->span;
-    return vsaturate(fold - 0.08F) * vsaturate(1.2F - 0.4F * rise);
+    return vsaturate(fold - 0.08F) * vsaturate(1.2F - 0.55F * rise);
 }
 
 void KERNEL(occlude_tile)(const occlusion_map *map, const tap_pair *taps, uint32_t tap_count,

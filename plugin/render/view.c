@@ -7,7 +7,7 @@
 
 static void normalize(float vector[3])
 {
-    const double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    const double length = hypot(hypot((double)vector[0], vector[1]), vector[2]);
     for (int axis = 0; length > 0 && axis < 3; axis++) {
         vector[axis] = (float)(vector[axis] / length);
     }

@@ -81,8 +81,10 @@ TEST_EACH(test_default_camera_holds_the_whole_clip_and_little_more, 3)
     picture shot = stage_picture(_i == 1 ? 60 : 160, 100);
     shot.image.samples = 1;
     outline box = {{UINT32_MAX, UINT32_MAX}};
-    for (int step = 0; step <= 22; step++) {
-        shoot(preview, (fln_shot){.time = info.duration * step / 22}, &shot);
+    for (int step = 0; step <= 44; step++) {
+        shoot(preview,
+              (fln_shot){.flags = step % 2 * FLN_SHOT_INPUT, .time = info.duration * step / 44},
+              &shot);
         grow_outline(&shot, &box);
     }
     ck_assert(box.least[0] > 0 && box.least[1] > 0 && box.most[0] < shot.width - 1 &&
