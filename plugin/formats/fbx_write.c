@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "formats/fbx/graft.h"
 #include "formats/fbx/keys.h"
-#include "formats/fbx/rig.h"
 #include "formats/fbx/warnings.h"
+#include "model/helper_bones.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static void mark_simulated(patch *file, const fbx_baked_clip *clips, uint32_t co
     for (const fbx_baked_clip *clip = clips; clip < clips + count; clip++) {
         for (uint32_t i = 0; i < clip->simulated->track_count; i++) {
             const int32_t bone = clip->simulated->tracks[i].bone;
-            const bool is_helper = fbx_is_helper(file->rig, bone);
+            const bool is_helper = bone_is_helper(file->rig, bone);
             file->simulated[is_helper ? file->rig->first_children[bone] : bone] = true;
         }
     }

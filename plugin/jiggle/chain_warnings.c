@@ -1,6 +1,7 @@
 #include "jiggle/chains.h"
 
 #include "base/context.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #define WARN(recipe, chain, format, ...)                                                           \
@@ -24,7 +25,7 @@ static void warn_of_short_bones(const chain_set *set, const bound_chain *chain, 
     for (uint32_t i = 1; i < chain->point_count; i++) {
         const chain_point *point = &set->points[chain->first_point + i];
         const chain_point *parent = &set->points[point->parent];
-        if (parent->child_count == 1 && !parent->joint &&
+        if (parent->child_count == 1 && !parent->joint && !bone_is_helper(rig, parent->bone) &&
             point->length <= chain_shortest_bone(chain, rig)) {
             WARN(recipe, chain,
                  "bone \"%s\" has no length, since \"%s\" stands in the same place; it follows its "

@@ -1,7 +1,7 @@
 #include "formats/fbx/graft.h"
 
 #include "formats/fbx/edit.h"
-#include "formats/fbx/rig.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 enum { MODEL_VERSION = 232 };
@@ -52,14 +52,14 @@ static fbx_node *add_limb(fbx_editor *editor, const char *name, const fbx_node *
 static fln_transform rest_in_file(const fbx_scene *scene, const fln_rig *rig,
                                   const fbx_match *match, int32_t bone)
 {
-    const int32_t helper = fbx_helper_of(rig, bone);
+    const int32_t helper = bone_helper(rig, bone);
     fln_transform rest = rig->rest[bone];
     if (helper != FLN_NONE) {
         glm_vec3_copy(rig->rest[helper].translation, rest.translation);
         glm_vec3_mul(rig->rest[helper].scale, rest.scale, rest.scale);
     }
     glm_vec3_scale(rest.translation, match->length_scales[bone], rest.translation);
-    return fbx_to_file(scene, fbx_parent_of(rig, bone) == FLN_NONE, rest);
+    return fbx_to_file(scene, bone_parent_past_helper(rig, bone) == FLN_NONE, rest);
 }
 
 static void choose_missing(const fln_rig *rig, const fbx_match *match, const bool *wanted,
@@ -91,10 +91,10 @@ bool fbx_graft_bones(fbx_scene *scene, const fln_rig *rig, const fbx_match *matc
     choose_missing(rig, match, wanted, missing);
     *added = 0;
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
-        const int32_t parent = fbx_parent_of(rig, bone);
+        const int32_t parent = bone_parent_past_helper(rig, bone);
         if (match->models[bone] != FLN_NONE) {
             nodes[bone] = scene->models[match->models[bone]].object->node;
-        } else if (missing[bone] && !fbx_is_helper(rig, bone)) {
+        } else if (missing[bone] && !bone_is_helper(rig, bone)) {
             const fln_transform rest = rest_in_file(scene, rig, match, bone);
             if (parent != FLN_NONE && !missing[parent] &&
                 !fbx_match_check(scene, rig, match, parent, error)) {

@@ -2,8 +2,8 @@
  * angles. So the bake's keys are kept, and others are added where the two would part. */
 #include "formats/fbx/keys.h"
 
-#include "formats/fbx/rig.h"
 #include "formats/fbx/times.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -241,7 +241,7 @@ bool fbx_keys_make(const fbx_take *take, const fbx_baked_clip *clip, const fbx_m
     SCRATCH_BUFFER(samples, take->memory->context);
     SCRATCH_BUFFER(key_times, take->memory->context);
     SCRATCH_BUFFER(frame_times, take->memory->context);
-    const int32_t helper = fbx_helper_of(clip->whole->rig, bone);
+    const int32_t helper = bone_helper(clip->whole->rig, bone);
     const bone_tracks simulated[] = {find_tracks(clip->simulated, bone),
                                      find_tracks(clip->simulated, helper)};
     converter made = {.take = take,

@@ -1,6 +1,6 @@
 #include "formats/fbx/match.h"
 
-#include "formats/fbx/rig.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static uint32_t first_with_name(const named_model *sorted, uint32_t count, const
 
 static int32_t parent_model(const fln_rig *rig, const int32_t *models, int32_t bone)
 {
-    const int32_t parent = fbx_parent_of(rig, bone);
+    const int32_t parent = bone_parent_past_helper(rig, bone);
     return parent == FLN_NONE ? FLN_NONE : models[parent];
 }
 
@@ -121,7 +121,7 @@ static float scale_in_scene(const fbx_scene *scene, int32_t index)
 static float length_scale(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                           int32_t bone)
 {
-    const int32_t parent = fbx_parent_of(rig, bone);
+    const int32_t parent = bone_parent_past_helper(rig, bone);
     if (parent == FLN_NONE || match->models[parent] == FLN_NONE) {
         return parent == FLN_NONE ? 1 : match->length_scales[parent];
     }
@@ -147,8 +147,8 @@ bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
 static bool lies_alike(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                        int32_t bone)
 {
-    const int32_t helper = fbx_helper_of(rig, bone);
-    const int32_t parent = fbx_parent_of(rig, bone);
+    const int32_t helper = bone_helper(rig, bone);
+    const int32_t parent = bone_parent_past_helper(rig, bone);
     if (match->models[bone] == FLN_NONE || parent == FLN_NONE) {
         return true;
     }

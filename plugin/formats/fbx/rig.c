@@ -1,10 +1,10 @@
 #include "formats/fbx/rig.h"
 
 #include "formats/fbx/times.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A scale that a child divides by is kept at least this far from zero. */
 #define SMALLEST_SCALE 1e-5F
@@ -145,8 +145,8 @@ static void add_bones(arena *memory, fbx_rig *rig, uint32_t index, imported_scen
     const char *name = model->object->name;
     int32_t parent = model->parent == FLN_NONE ? FLN_NONE : rig->joints[model->parent].bone;
     if (rig->joints[index].has_helper) {
-        parent = add_bone(imported, arena_format(memory, "%s" FBX_HELPER_SUFFIX, name), parent,
-                          FLN_NONE);
+        parent =
+            add_bone(imported, arena_format(memory, "%s" HELPER_SUFFIX, name), parent, FLN_NONE);
     }
     rig->joints[index].bone = add_bone(imported, name, parent, (int32_t)index);
     fbx_rig_place(rig, index, &model->rest, imported->rest);
@@ -173,27 +173,4 @@ bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_
         add_bones(memory, rig, i, imported);
     }
     return !memory->failed || fail_memory(error);
-}
-
-bool fbx_is_helper(const fln_rig *rig, int32_t bone)
-{
-    const int32_t child = rig->first_children[bone];
-    if (child == FLN_NONE || rig->next_siblings[child] != FLN_NONE) {
-        return false;
-    }
-    const size_t length = strlen(rig->names[child]);
-    return strncmp(rig->names[bone], rig->names[child], length) == 0 &&
-           strcmp(rig->names[bone] + length, FBX_HELPER_SUFFIX) == 0;
-}
-
-int32_t fbx_helper_of(const fln_rig *rig, int32_t bone)
-{
-    const int32_t parent = rig->parents[bone];
-    return parent != FLN_NONE && fbx_is_helper(rig, parent) ? parent : FLN_NONE;
-}
-
-int32_t fbx_parent_of(const fln_rig *rig, int32_t bone)
-{
-    const int32_t helper = fbx_helper_of(rig, bone);
-    return rig->parents[helper == FLN_NONE ? bone : helper];
 }

@@ -7,9 +7,6 @@
 
 #include "formats/blob.h"
 #include "formats/fbx/scene.h"
-#include "model/rig.h"
-
-#define FBX_HELPER_SUFFIX "_unscale"
 
 /* A model's bone, and the scales that its children need for the pose last placed. */
 typedef struct fbx_joint {
@@ -31,9 +28,3 @@ bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_
 
 /* Writes the bones of one model into `pose`. Its parent must have been placed before it. */
 void fbx_rig_place(fbx_rig *rig, uint32_t model, const fbx_parts *parts, fln_transform *pose);
-
-/* Helpers are known by their names, which outlast a conversion to glTF. */
-bool fbx_is_helper(const fln_rig *rig, int32_t bone);
-/* The bone's helper, and its parent past any helper; or FLN_NONE. */
-int32_t fbx_helper_of(const fln_rig *rig, int32_t bone);
-int32_t fbx_parent_of(const fln_rig *rig, int32_t bone);

@@ -1,0 +1,13 @@
+/* Loading puts a helper above a bone that does not inherit its parent's uneven scale. The two stand
+ * in one place, and are one bone to the user. Helpers are known by their names, which outlast a
+ * conversion to glTF. */
+#pragma once
+
+#include "model/rig.h"
+
+#define HELPER_SUFFIX "_unscale"
+
+bool bone_is_helper(const fln_rig *rig, int32_t bone);
+/* Both may give FLN_NONE. */
+int32_t bone_helper(const fln_rig *rig, int32_t bone);
+int32_t bone_parent_past_helper(const fln_rig *rig, int32_t bone);
