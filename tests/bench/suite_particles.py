@@ -1,0 +1,47 @@
+"""Confetti and curl noise beside plain C, and how particles scale."""
+import json
+
+import support
+
+MILLION = 1_000_000
+
+
+def beside_peer(bench, work, count, key, target):
+    peer = bench.program("particles", f"{work}_peer", "best", 1, count)
+    for isa in bench.isas or ["scalar"]:
+        ours = bench.program("particles", work, isa, 1, count)
+        best = isa == (bench.isas or ["scalar"])[0]
+        bench.ratio(key if best else f"{key}_{isa}", peer["cpu"], ours["cpu"],
+                    "ns a particle a step", at_least=target if best else None)
+    one, two = (bench.program("particles", work, "best", threads, MILLION) for threads in (1, 2))
+    bench.ratio(f"{work}_two_threads", one["wall"], two["wall"], "ns of wall time", at_least=1.7)
+    return peer
+
+
+def bake_a_million(bench):
+    """600 frames of PLY, into links to the null device so as to spare the disk 32 GB."""
+    recipe = bench.folder / "million.json"
+    recipe.write_text(json.dumps({"effects": [{"type": "confetti", "count": MILLION}]}))
+    for frame in range(600):
+        (bench.folder / f"million_{frame:04}.ply").symlink_to("/dev/null")
+    used = bench.usage(support.FLOUNCE, "particles", "--quiet", "--recipe", recipe, "--fps", 60,
+                       "--seconds", 599 / 60, "-o", bench.folder / "million_####.ply")
+    bench.figure("million_particles_600_frames_memory", used.megabytes, "MB", at_most=256)
+    bench.figure("million_particles_600_frames_cpu", used.cpu, "s")
+
+
+def measure(bench):
+    peer = beside_peer(bench, "confetti", MILLION, "confetti_vs_scalar", 15)
+    bench.figure("confetti_farthest_from_peer", peer["farthest"] * 1000, "mm", at_most=0.1)
+    peer = beside_peer(bench, "curl", 100_000, "curl_vs_stb", 25)
+    bench.figure("curl_travel_unlike_peer", abs(peer["our_travel"] / peer["peer_travel"] - 1),
+                 "of its mean", at_most=0.1)
+
+    coarse, fine = (bench.program("particles", "dissolve", "best", 1, side) for side in (23, 225))
+    bench.ratio("dissolve_100x_triangles", fine["cpu"], coarse["cpu"], "ns a birth", at_most=2)
+
+    few, many = (bench.program("particles", "whole", "best", 1, count)
+                 for count in (MILLION // 10, MILLION))
+    bench.ratio("particles_10x_time", many["cpu"], few["cpu"], "ms", at_most=12)
+    bench.ratio("particles_10x_memory", many["megabytes"], few["megabytes"], "MB", at_most=12)
+    bake_a_million(bench)
