@@ -4,9 +4,11 @@
 extern const command bake_command;
 extern const command batch_command;
 extern const command inspect_command;
+extern const command particles_command;
 extern const command preview_command;
 extern const command schema_command;
 
 const command *const commands[] = {
-    &inspect_command, &bake_command, &preview_command, &batch_command, &schema_command, NULL,
+    &inspect_command, &bake_command, &particles_command, &preview_command, &batch_command,
+    &schema_command,  NULL,
 };
