@@ -11,12 +11,12 @@ DANCER_RECIPE = ("--recipe", support.FIXTURES / "dancer.json")
 
 
 def key_times(path):
-    """Blender does not turn between keys as glTF says, so this picks three keys of the first
-    clip's sparsest moving track."""
+    """Blender does not turn between keys as glTF says, so this picks three times at which
+    the first clip's moving tracks all have a key."""
     file = Gltf(path)
     tracks = [[time for (time,) in file.accessor(sampler["input"])]
               for sampler in file.json["animations"][0]["samplers"]]
-    times = min((track for track in tracks if len(track) > 2), key=len, default=tracks[0])
+    times = sorted(set.intersection(*(set(track) for track in tracks if len(track) > 2)))
     start = min(track[0] for track in tracks)
     return [times[len(times) * third // 3] - start for third in range(3)]
 

@@ -18,6 +18,16 @@ def bake(source, output, *chains, more=()):
     return support.flounce("bake", source, "-o", output, *words, *more)
 
 
+def convert(source, output):
+    """A bake needs a clip, so a source with none is lent one that holds its last bone still."""
+    found, more = inspect(source), ()
+    if not found["clips"]:
+        maker = Maker(*({"name": bone["name"]} for bone in found["bones"]))
+        maker.clip("Still", (len(found["bones"]) - 1, "scale", [0], maker.accessor([(1, 1, 1)])))
+        more = ("--clips-from", maker.save(output.with_name("still.glb")))
+    bake(source, output, more=more)
+
+
 def tail_rig():
     """A sliding body with a tail, whose middle bone has a matrix."""
     maker = Maker({"name": "Body", "children": [1, 4], "extras": {"note": "é\0\"", "big": 2**60}},
@@ -125,11 +135,11 @@ class Converting(support.Case):
     def check(self, source):
         """Returns the converted file, which poses as its source does by the specification."""
         output = self.folder / f"{source.stem}.glb"
-        bake(source, output)
+        convert(source, output)
         found, reference = inspect(source), Reference(output)
         self.assertEqual([(clip["name"], 0, round(clip["duration"], 4)) for clip in found["clips"]],
                          [(clip["name"], clip["start"], round(clip["duration"], 4))
-                          for clip in inspect(output)["clips"]])
+                          for clip in inspect(output)["clips"] if clip["name"] != "Still"])
         for ours in plugin_poses(source, (0.137, 0.93), most_clips=2):
             expected = reference.pose(ours["clip"], ours["time"])
             by_node = dict(zip(reference.order, expected["bones"]))

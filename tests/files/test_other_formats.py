@@ -4,6 +4,7 @@ import struct
 import support
 from gltf_file import Gltf
 from poses import distance, inspect, plugin_poses
+from test_gltf_writing import convert
 
 BVH = """HIERARCHY
 ROOT Bip01 Pelvis
@@ -111,7 +112,7 @@ class OtherFormats(support.Case):
 
     def test_pmx_vertex_morphs_reach_the_converted_file(self):
         path, output = self.save("doll.pmx", pmx([("髪", (0, 0, 0), -1)])), self.folder / "doll.glb"
-        support.flounce("bake", path, "-o", output, "--recipe", self.write_json("none.json", {}))
+        convert(path, output)
         written = Gltf(output)
         (mesh,) = written.json["meshes"]
         (primitive,) = mesh["primitives"]
