@@ -11,8 +11,14 @@ json_t *json_read_lenient(const fln_context *context, const char *text, size_t s
                           const char *name, fln_error *error);
 
 /* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers and strings may be
- * one value, so replace them rather than change them. */
-json_t *json_read_quickly(const char *text, size_t size, json_error_t *fault);
+ * one value, so replace them rather than change them.
+ * `unread` may be NULL, or names top-level arrays, with a NULL last. Objects in those may stay
+ * as unchecked text, which is good only for the writers here to copy. */
+json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
+                          json_error_t *fault);
+
+/* Such text is a string that starts with this byte, which UTF-8 never has. */
+#define JSON_UNREAD_MARK '\xFF'
 
 /* Appends strict JSON for people to read: short values stay on one line, and each number has the
  * fewest digits that give it back. */

@@ -23,6 +23,8 @@ typedef struct token {
 typedef struct reader {
     const char *at;
     const char *end;
+    const char *const *unread;
+    bool skipping; /* within one of those arrays */
     /* Most scalars repeat, and one value can stand for them all. */
     token recent_tokens[RECENT_COUNT];
     json_t *recent_values[RECENT_COUNT];
@@ -116,6 +118,37 @@ static json_t *read_scalar(reader *text)
     return json_incref(text->recent_values[slot]);
 }
 
+static json_t *keep_unread(reader *text)
+{
+    const char *start = text->at;
+    size_t open = 0;
+    do {
+        bool plain = false;
+        if (*text->at == '"') {
+            take_string(text, &plain);
+        } else {
+            open += (size_t)(*text->at == '{') - (size_t)(*text->at == '}');
+            text->at++;
+        }
+    } while (open > 0 && text->at < text->end);
+    /* The byte before the object makes room for the mark. */
+    json_t *kept = json_stringn_nocheck(start - 1, (size_t)(text->at - start) + 1);
+    if (kept) {
+        *(char *)json_string_value(kept) = JSON_UNREAD_MARK;
+    }
+    return kept;
+}
+
+static bool stays_unread(const reader *text, const char *name)
+{
+    for (size_t i = 0; text->unread && text->unread[i]; i++) {
+        if (strcmp(text->unread[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static json_t *read_value(reader *text, int depth);
 
 static bool read_member(reader *text, json_t *owner, int depth)
@@ -131,6 +164,7 @@ static bool read_member(reader *text, json_t *owner, int depth)
     }
     memcpy(name, key.start + 1, key.length - 2);
     name[key.length - 2] = '\0';
+    text->skipping = depth == 1 && peek(text) == '[' && stays_unread(text, name);
     /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
     const size_t before = json_object_size(owner);
     return json_object_set_new_nocheck(owner, name, read_value(text, depth)) == 0 &&
@@ -139,6 +173,9 @@ static bool read_member(reader *text, json_t *owner, int depth)
 
 static json_t *read_value(reader *text, int depth)
 {
+    if (text->skipping && peek(text) == '{') {
+        return keep_unread(text);
+    }
     const bool is_object = accept(text, '{');
     if (!is_object && !accept(text, '[')) {
         return read_scalar(text);
@@ -160,9 +197,10 @@ static json_t *read_value(reader *text, int depth)
     return NULL;
 }
 
-json_t *json_read_quickly(const char *text, size_t size, json_error_t *fault)
+json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
+                          json_error_t *fault)
 {
-    reader input = {text, text + size};
+    reader input = {text, text + size, unread};
     json_t *root = peek(&input) == '{' ? read_value(&input, 0) : NULL;
     if (root && !peek(&input) && input.at == input.end) {
         return root;

@@ -60,7 +60,9 @@ static void write_real(buffer *text, double value)
 
 static void write_scalar(buffer *text, const json_t *value)
 {
-    if (json_is_string(value)) {
+    if (json_is_string(value) && json_string_value(value)[0] == JSON_UNREAD_MARK) {
+        buffer_append(text, json_string_value(value) + 1, json_string_length(value) - 1);
+    } else if (json_is_string(value)) {
         write_string(text, json_string_value(value), json_string_length(value));
     } else if (json_is_integer(value)) {
         write_integer(text, json_integer_value(value));

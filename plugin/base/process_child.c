@@ -4,11 +4,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+enum { CHUNK_SIZE = 1 << 16, LARGE_PAGE_SIZE = 2 << 20 };
 
 static void lower_limit(int resource, rlim_t most)
 {
@@ -35,6 +37,16 @@ int process_confine_self(uint64_t max_memory)
     const int channel = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return channel;
+}
+
+void *process_take_large_pages(size_t size)
+{
+    void *pages = NULL;
+    if (runs_under_sanitizer() || posix_memalign(&pages, LARGE_PAGE_SIZE, size) != 0) {
+        return NULL;
+    }
+    madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
 }
 
 bool process_receive(buffer *input)

@@ -68,11 +68,11 @@ static void trim(gltf_bytes *text)
     }
 }
 
-static bool parse(gltf_document *document, fln_error *error)
+static bool parse(gltf_document *document, const char *const *unread, fln_error *error)
 {
     json_error_t fault;
     trim(&document->text);
-    document->root = json_read_quickly(document->text.data, document->text.size, &fault);
+    document->root = json_read_quickly(document->text.data, document->text.size, unread, &fault);
     if (document->root) {
         return true;
     }
@@ -120,7 +120,8 @@ static bool make_tables(gltf_document *document, fln_error *error)
     return true;
 }
 
-bool gltf_open(gltf_document *document, const source_file *source, fln_error *error)
+static bool open_document(gltf_document *document, const source_file *source,
+                          const char *const *unread, fln_error *error)
 {
     *document = (gltf_document){.memory = {.context = source->base.context}, .source = source};
     if (source->format != SOURCE_GLB) {
@@ -128,7 +129,19 @@ bool gltf_open(gltf_document *document, const source_file *source, fln_error *er
     } else if (!split_chunks(document, error)) {
         return false;
     }
-    return parse(document, error) && check_version(document, error) && make_tables(document, error);
+    return parse(document, unread, error) && check_version(document, error) &&
+           make_tables(document, error);
+}
+
+bool gltf_open(gltf_document *document, const source_file *source, fln_error *error)
+{
+    return open_document(document, source, NULL, error);
+}
+
+bool gltf_reopen(gltf_document *document, const source_file *source, fln_error *error)
+{
+    return open_document(document, source, (const char *[]){"accessors", "bufferViews", NULL},
+                         error);
 }
 
 void gltf_close(gltf_document *document)

@@ -52,7 +52,8 @@ static void record_bake(const clip_writer *writer, int32_t animation, const bake
 {
     gltf_builder *builder = writer->builder;
     const fln_clip *simulated = baked->simulated;
-    const bool is_known = (uint32_t)animation < writer->asset->clip_count && writer->records[animation];
+    const bool is_known =
+        (uint32_t)animation < writer->asset->clip_count && writer->records[animation];
     json_t *record = is_known ? json_incref(writer->records[animation])
                               : json_pack("{s:i,s:s,s:[]}", "animation", animation, "name",
                                           baked->whole->name, "bones");
@@ -112,7 +113,8 @@ static bool write_clips(clip_writer *writer, arena *memory, const baked_clip *cl
                         fln_error *error)
 {
     const fln_asset *asset = writer->asset;
-    const baked_clip **slots = ARENA_NEW(memory, const baked_clip *, (size_t)asset->clip_count + count);
+    const baked_clip **slots =
+        ARENA_NEW(memory, const baked_clip *, (size_t)asset->clip_count + count);
     writer->records = ARENA_NEW(memory, json_t *, asset->clip_count);
     if (memory->failed) {
         return fail_memory(error);
@@ -138,7 +140,7 @@ static bool reopen_source(clip_writer *writer, gltf_document *document, fln_erro
 {
     const source_file *source = writer->asset->source;
     writer->targets = (gltf_targets){source->bone_nodes, source->bone_nodes};
-    return (gltf_open(document, source, error) &&
+    return (gltf_reopen(document, source, error) &&
             gltf_builder_extend(writer->builder, document, error)) ||
            fail_within(error, source->path);
 }

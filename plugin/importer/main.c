@@ -1,10 +1,10 @@
 /* flounce-import: reads a character file on standard input and answers with a blob.
  * Its arguments are the blob's version, the file's path and the other folders that it may read. */
 #include "base/bounds.h"
-#include "base/context.h"
 #include "base/process.h"
 #include "formats/load_source.h"
 #include "importer/job.h"
+#include "importer/quick_heap.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -52,8 +52,7 @@ int main(int count, char **arguments)
     }
     fln_error error = {0};
     import_job job = {.reply_channel = process_confine_self(LIMIT_IMPORT_MEMORY_BYTES)};
-    job.context =
-        context_create(&(fln_context_desc){.size = sizeof(fln_context_desc), .threads = 1}, &error);
+    job.context = quick_heap_context(&error);
     source_file *source = job.context ? object_create(job.context, sizeof *source, &error) : NULL;
     if (!source) {
         fputs(error.message, stderr);

@@ -12,7 +12,7 @@ static void check_against_jansson(const char *text, size_t size)
 {
     char *exact = memcpy(malloc(size ? size : 1), text, size);
     json_error_t fault;
-    json_t *ours = json_read_quickly(exact, size, &fault);
+    json_t *ours = json_read_quickly(exact, size, NULL, &fault);
     json_t *theirs = json_loadb(exact, size, JSON_ALLOW_NUL, &fault);
     if (ours != theirs && !json_equal(ours, theirs)) {
         ck_abort_msg("they differ on %.*s", (int)size, text);
@@ -44,4 +44,15 @@ TEST(test_compact_text_reads_back_as_the_same_values)
     ck_assert(json_equal(given, again));
     json_decref(given);
     json_decref(again);
+}
+
+TEST(test_unread_objects_are_written_as_they_were)
+{
+    const char given[] = "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"a\":[{\"y\": 1.50}]}]}";
+    SCRATCH_BUFFER(text, test_context);
+    json_t *root = json_read_quickly(given, strlen(given), (const char *[]){"a", NULL}, NULL);
+    json_write_compact(&text, root);
+    ck_assert_str_eq(text.data,
+                     "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"a\":[{\"y\":1.5}]}]}");
+    json_decref(root);
 }
