@@ -3,6 +3,7 @@ project(Flounce VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Jiggle bones and particles for animation pipelines")
 
 option(FLOUNCE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FLOUNCE_VIEWER "Build the viewer, if GTK 4 is found" ON)
 option(FLOUNCE_WERROR "Treat compiler warnings as errors" OFF)
 set(FLOUNCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -7,8 +7,9 @@ extern const command inspect_command;
 extern const command particles_command;
 extern const command preview_command;
 extern const command schema_command;
+extern const command view_command;
 
 const command *const commands[] = {
-    &inspect_command, &bake_command, &particles_command, &preview_command, &batch_command,
-    &schema_command,  NULL,
+    &inspect_command, &bake_command, &particles_command, &preview_command,
+    &batch_command,   &view_command, &schema_command,    NULL,
 };

@@ -47,7 +47,8 @@ typedef struct fln_shot {
 } fln_shot;
 
 typedef struct fln_preview_api {
-    /* Make a new one for each clip or changed recipe: the renderer keeps what is costly. */
+    /* Make a new one for each clip or changed recipe: the renderer keeps what is costly.
+     * This call alone may run while another thread draws with the renderer. */
     fln_status (*create)(fln_renderer *renderer, const fln_preview_desc *desc,
                          const fln_progress *progress, fln_preview **preview, fln_error *error);
     void (*release)(fln_preview *preview);

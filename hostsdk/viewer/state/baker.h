@@ -1,0 +1,34 @@
+/* Keeps a bake and a preview of the clip on show up to date, on another thread. */
+#pragma once
+
+#include "viewer/state/document.h"
+#include "viewer/state/job.h"
+
+typedef struct take {
+    const character *character;
+    int32_t clip;
+    char *recipe_text;
+    fln_recipe *recipe;
+    fln_baked *baked;     /* NULL for the rest pose */
+    json_t *quality;      /* the clip's part of the report */
+    fln_preview *preview; /* NULL after a failure */
+    double duration;      /* of the clip and the effects */
+} take;
+
+typedef struct baker {
+    take *latest; /* of the clip last asked for, or NULL */
+    take *next;
+    job *job;
+} baker;
+
+void baker_clear(baker *oven);
+
+/* Whether `latest` comes from the document as it is now. */
+bool baker_is_current(const baker *oven, const document *file, int32_t clip);
+
+/* Starts a bake if one is needed. A short one that is out of date may finish first, so that a drag
+ * shows results as it goes. */
+void baker_request(baker *oven, const document *file, int32_t clip);
+
+/* Returns whether `latest` changed. If that bake failed, `error` says why. */
+bool baker_collect(baker *oven, int32_t clip, fln_error *error);

@@ -1,0 +1,112 @@
+#include "viewer/state/document_file.h"
+
+#include <string.h>
+
+/* As text even if the file is UTF-16: each zero byte is dropped. NULL if it cannot be read. */
+static char *read_bytes(const char *path)
+{
+    char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &bytes, &size, NULL)) {
+        return NULL;
+    }
+    gsize kept = 0;
+    for (gsize i = 0; i <= size; i++) {
+        bytes[kept] = bytes[i];
+        kept += bytes[i] != '\0';
+    }
+    return bytes;
+}
+
+static void mark_saved(document *file, char *disk_bytes)
+{
+    g_free(file->saved_text);
+    g_free(file->disk_bytes);
+    file->saved_text = g_strdup(document_text(file));
+    file->disk_bytes = disk_bytes;
+    file->revision++;
+}
+
+/* The files that a recipe names are beside it, so it is read under its new path. */
+static bool take_text(document *file, const char *path, const char *text, const char *label,
+                      fln_error *error)
+{
+    char *old_path = file->path;
+    file->path = g_strdup(path);
+    const bool taken =
+        label ? document_set_text(file, text, label, error) : document_start(file, text, error);
+    g_free(taken ? old_path : file->path);
+    file->path = taken ? file->path : old_path;
+    return taken;
+}
+
+bool document_load(document *file, const char *path, const char *label, fln_error *error)
+{
+    const host *plugin = file->character->host;
+    fln_recipe *recipe = NULL;
+    fln_blob *json = NULL;
+    if (plugin->api->recipe->load(plugin->context, path, &recipe, error) == FLN_OK) {
+        plugin->api->recipe->to_json(recipe, &json, error);
+    }
+    plugin->api->recipe->release(recipe);
+    g_autofree char *text = host_take_text(plugin, json);
+    document_end_gesture(file);
+    if (!text || !take_text(file, path, text, label, error)) {
+        return false;
+    }
+    mark_saved(file, read_bytes(file->path));
+    return true;
+}
+
+bool document_differs_on_disk(const document *file)
+{
+    g_autofree char *bytes = file->path ? read_bytes(file->path) : NULL;
+    return bytes && g_strcmp0(bytes, file->disk_bytes) != 0;
+}
+
+static bool has_comments(const char *json)
+{
+    bool in_string = false;
+    for (const char *at = json; *at; at++) {
+        if (in_string && at[0] == '\\' && at[1]) {
+            at++;
+        } else if (*at == '"') {
+            in_string = !in_string;
+        } else if (*at == '/' && !in_string) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool write_bytes(const document *file, const char *path, const char *bytes, size_t size,
+                        fln_error *error)
+{
+    const host *plugin = file->character->host;
+    return plugin->api->context->write_file(plugin->context, path, bytes, size, error) == FLN_OK;
+}
+
+static bool back_up(const document *file, fln_error *error)
+{
+    g_autofree char *copy = g_strconcat(file->path, ".bak", NULL);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return !g_file_get_contents(file->path, &bytes, &size, NULL) ||
+           write_bytes(file, copy, bytes, size, error);
+}
+
+bool document_save(document *file, const char *path, bool *backed_up, fln_error *error)
+{
+    g_autofree char *text = g_strdup(document_text(file));
+    const bool same_file = g_strcmp0(path, file->path) == 0;
+    *backed_up = same_file && (document_differs_on_disk(file) ||
+                               (file->disk_bytes && has_comments(file->disk_bytes)));
+    if ((*backed_up && !back_up(file, error)) ||
+        !write_bytes(file, path, text, strlen(text), error) ||
+        (!same_file && !take_text(file, path, text, "Save", error))) {
+        return false;
+    }
+    mark_saved(file, g_steal_pointer(&text));
+    return true;
+}

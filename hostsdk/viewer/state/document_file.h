@@ -1,0 +1,15 @@
+/* A document and its file on disk. */
+#pragma once
+
+#include "viewer/state/document.h"
+
+/* Makes the file's recipe the document's, as a step that can be undone if `label` is given, and
+ * otherwise with a new history. */
+bool document_load(document *file, const char *path, const char *label, fln_error *error);
+
+/* Whether the file holds something that the document has neither read nor written. */
+bool document_differs_on_disk(const document *file);
+
+/* Saving drops comments and unread changes, so a file with either is first copied to PATH.bak, and
+ * `backed_up` says so. */
+bool document_save(document *file, const char *path, bool *backed_up, fln_error *error);

@@ -1,0 +1,100 @@
+/* Everything that the window shows and changes, with no widget in it. */
+#pragma once
+
+#include "viewer/state/bone_roles.h"
+#include "viewer/state/document.h"
+#include "viewer/state/handle_drag.h"
+#include "viewer/state/picture.h"
+#include "viewer/state/selection.h"
+#include "viewer/state/travel.h"
+
+typedef enum layer {
+    LAYER_CHAINS,
+    LAYER_COLLIDERS,
+    LAYER_SKELETON,
+    LAYER_DEBUG,
+    LAYER_EFFECTS,
+    LAYER_COMPARE,
+    LAYER_INPUT,
+    LAYER_FOLLOW,
+    LAYER_TIMERS,
+    LAYER_COUNT
+} layer;
+
+typedef enum gesture_kind {
+    GESTURE_NONE,
+    GESTURE_CLICK, /* the button is down, and the pointer has not left the spot */
+    GESTURE_ORBIT,
+    GESTURE_PAN,
+    GESTURE_SHAKE,
+    GESTURE_HANDLE
+} gesture_kind;
+
+typedef struct gesture {
+    gesture_kind kind;
+    vec2s start;
+    vec2s last;
+    target clicked;
+    float depth; /* of the point that a shake holds */
+    handle_drag drag;
+} gesture;
+
+typedef enum tone { TONE_NOTE, TONE_WARNING, TONE_ERROR } tone;
+
+typedef struct notice {
+    tone tone;
+    char *text;
+} notice;
+
+typedef struct task task;
+
+typedef struct editor {
+    host *host;
+    char **search_words; /* the command line's --search options, for files opened later */
+
+    character *character;
+    unsigned character_revision;
+    document document;
+    selection selection;
+    bone_role *roles;
+    unsigned roles_revision;
+    player player;
+    travel travel;
+    picture picture;
+
+    vec2s size;        /* of the viewport */
+    float pixel_ratio; /* the screen's pixels in each of the viewport's */
+    orbit orbit;       /* before the character's travel is added */
+    bool needs_framing;
+    double still_seconds;
+    bool shows[LAYER_COUNT];
+    tool tool;
+    sketch sketch;
+    target hovered;
+    gesture gesture;
+
+    task *task;      /* the long work in hand, or NULL */
+    GArray *notices; /* all that the user has been told, oldest first */
+} editor;
+
+/* The editor must stay where it is. It starts with no character. */
+void editor_init(editor *state, host *plugin);
+void editor_clear(editor *state);
+
+/* Takes the character in place of the old one, with an empty recipe. */
+void editor_set_character(editor *state, character *model);
+void editor_set_clip(editor *state, int32_t clip);
+
+/* Moves time on, and brings the picture and the sketch up to date. Returns whether it should be
+ * called again even if nothing else happens. */
+bool editor_update(editor *state, double elapsed);
+
+void editor_tell(editor *state, tone weight, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Tells of the error unless `succeeded`, which it returns. */
+bool editor_check(editor *state, bool succeeded, const fln_error *error);
+
+/* The camera with the travel added; and its lens, which in a comparison is the right half's. */
+orbit editor_orbit(const editor *state);
+lens editor_lens(const editor *state);
+/* Shows the whole character, or if `selected` what is selected. */
+void editor_frame(editor *state, bool selected);

@@ -1,0 +1,19 @@
+/* The settings that dragging a handle gives. */
+#pragma once
+
+#include "viewer/state/handles.h"
+
+/* A drag keeps the view and pose of its start, so it is steady while the clip plays. */
+typedef struct handle_drag {
+    handle handle;
+    grip grip;
+    lens lens;
+    vec2s start;
+    vec3s offset; /* the collider's settings at the start */
+    vec3s rotation;
+    bool tapered;
+    double step; /* that lengths are rounded to */
+} handle_drag;
+
+/* The collider's keys that change, with the pointer at `pixel`. `snap` takes coarse steps. */
+json_t *handle_drag_settings(const handle_drag *drag, vec2s pixel, bool snap);

@@ -1,0 +1,109 @@
+#include "viewer/state/picture.h"
+
+#include <string.h>
+
+typedef struct fineness {
+    float scale;
+    uint32_t samples;
+} fineness;
+
+static const fineness levels[] = {{1, 5}, {1, 1}, {0.75F, 1}, {0.5F, 1}, {0.33F, 1}};
+static const fineness best = {1, 0};
+static const fineness for_picking = {0.5F, 1};
+
+/* The window needs the rest of a thirtieth of a second. */
+static const double SLOW_SECONDS = 0.023;
+static const double FAST_SECONDS = 0.011;
+enum { FRAMES_TO_JUDGE = 8 };
+
+void picture_clear(picture *view)
+{
+    g_free(view->pixels);
+    *view = (picture){.revision = view->revision + 1};
+}
+
+static fln_image image_for(const framing *wanted, fineness quality)
+{
+    return (fln_image){
+        .size = sizeof(fln_image),
+        .width = MAX((uint32_t)lroundf(quality.scale * (float)wanted->width), 2),
+        .height = MAX((uint32_t)lroundf(quality.scale * (float)wanted->height), 2),
+        .samples = quality.samples,
+    };
+}
+
+static bool shoot(const player *show, const framing *wanted, const fln_image *image,
+                  fln_error *error)
+{
+    const fln_preview_api *previews = show->document->character->host->api->preview;
+    const fln_camera camera = orbit_camera(&wanted->orbit);
+    const fln_shot shot = {sizeof shot, wanted->flags, wanted->time,
+                           &camera,     show->input,   show->shown};
+    return previews->draw(player_preview(show), &shot, image, NULL, error) == FLN_OK;
+}
+
+static void adapt(picture *view, double seconds)
+{
+    view->since_change++;
+    /* One slow frame, as when effects play again from their start, says little. */
+    seconds = fmin(seconds, 2 * SLOW_SECONDS);
+    view->cost += (seconds - view->cost) / MIN(view->since_change, FRAMES_TO_JUDGE);
+    const bool coarser = view->cost > SLOW_SECONDS && view->level + 1 < G_N_ELEMENTS(levels);
+    const bool finer = view->cost < FAST_SECONDS && view->level > 0;
+    if (view->since_change >= FRAMES_TO_JUDGE && (coarser || finer)) {
+        view->level = coarser ? view->level + 1 : view->level - 1;
+        view->since_change = 0;
+    }
+}
+
+bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
+                  fln_error *error)
+{
+    const bool same = memcmp(wanted, &view->framing, sizeof *wanted) == 0;
+    if (same && (moving || view->is_final)) {
+        return true;
+    }
+    fln_image image = image_for(wanted, moving ? levels[view->level] : best);
+    const size_t bytes = (size_t)4 * image.width * image.height;
+    view->pixels = g_realloc(view->pixels, bytes);
+    view->width = image.width;
+    view->height = image.height;
+    view->framing = *wanted;
+    view->is_final = !moving;
+    view->revision++;
+    image.planes = &(fln_plane){sizeof(fln_plane), 0, "color", view->pixels, bytes};
+    image.plane_count = 1;
+    const gint64 start = g_get_monotonic_time();
+    if (!shoot(show, wanted, &image, error)) {
+        memset(view->pixels, 0, bytes);
+        view->is_final = true;
+        return false;
+    }
+    if (moving) {
+        adapt(view, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+    }
+    return true;
+}
+
+float picture_character_depth(const picture *view, const player *show, vec2s pixel)
+{
+    framing bare = view->framing;
+    bare.flags = (bare.flags & ~(uint32_t)FLN_SHOT_DEBUG) | FLN_SHOT_NO_EFFECTS;
+    fln_image image = image_for(&bare, for_picking);
+    const size_t count = (size_t)image.width * image.height;
+    g_autofree uint32_t *ids = g_new(uint32_t, count);
+    g_autofree float *depths = g_new(float, count);
+    image.planes = (const fln_plane[]){
+        {sizeof(fln_plane), 0, "id", ids, count * sizeof *ids},
+        {sizeof(fln_plane), 0, "depth", depths, count * sizeof *depths},
+    };
+    image.plane_count = 2;
+    const vec2s place = glms_vec2_scale(pixel, for_picking.scale);
+    const bool inside = place.x >= 0 && place.y >= 0 && place.x < (float)image.width &&
+                        place.y < (float)image.height;
+    if (!inside || !shoot(show, &bare, &image, NULL)) {
+        return 0;
+    }
+    const size_t index = (size_t)place.y * image.width + (size_t)place.x;
+    return ids[index] >= FLN_ID_FIRST ? depths[index] : 0;
+}

@@ -1,0 +1,39 @@
+/* The plugin's pixels. A moving picture is drawn as finely as the frame rate allows, and a still
+ * one at its best. */
+#pragma once
+
+#include "viewer/state/orbit.h"
+#include "viewer/state/player.h"
+
+/* What a picture depends on. It has no padding, so that two can be compared as bytes. */
+typedef struct framing {
+    double time;
+    orbit orbit;
+    uint32_t width;
+    uint32_t height;
+    uint32_t flags; /* FLN_SHOT_ bits */
+    uint32_t pose_revision;
+    uint64_t scene_revision;
+} framing;
+
+typedef struct picture {
+    framing framing; /* of `pixels`, which may be fewer than it asked for */
+    bool is_final;
+    size_t level;          /* of coarseness while moving */
+    double cost;           /* of a recent moving frame, in seconds */
+    unsigned since_change; /* frames drawn at this level */
+    uint8_t *pixels;       /* RGBA */
+    uint32_t width;
+    uint32_t height;
+    unsigned revision;
+} picture;
+
+/* A picture starts zeroed. */
+void picture_clear(picture *view);
+
+/* Draws, unless `pixels` already show that. */
+bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
+                  fln_error *error);
+
+/* The depth of the character's surface under a pixel of the framing, or 0 if it is not there. */
+float picture_character_depth(const picture *view, const player *show, vec2s pixel);

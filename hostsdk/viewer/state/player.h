@@ -1,0 +1,58 @@
+/* The poses on show. They come from a bake of the clip, so any frame in any order is what the file
+ * will hold. A live solver runs beside it, and takes over while the character is shaken and while
+ * a bake catches up with an edit, so that playing never stops or starts again. */
+#pragma once
+
+#include "viewer/state/baker.h"
+#include "viewer/state/playhead.h"
+
+typedef struct player {
+    const document *document;
+    int32_t clip; /* or FLN_NONE for the rest pose */
+    playhead head;
+    baker baker;
+    fln_recipe *recipe; /* with the clip's overrides */
+    fln_solver *solver;
+    unsigned document_revision;
+    bool defers_bakes; /* during a drag that the live solver shows by itself */
+
+    bool held;
+    vec3s pull;          /* where the hand holds the character, from where it belongs */
+    vec3s displacement;  /* where it is */
+    double live_seconds; /* for which the live solver keeps the stage */
+    float live_share;    /* of the pose on show */
+    bool live_is_astray; /* the playhead has moved without it */
+    double live_time;    /* the playhead's at its last step */
+
+    fln_transform *input; /* bone-local */
+    fln_transform *live;
+    fln_transform *shown;
+    mat4s *matrices; /* of `shown` */
+    const fln_debug_shape *shapes;
+    uint32_t shape_count;
+    unsigned pose_revision;
+    unsigned scene_revision; /* counts the bakes */
+} player;
+
+void player_init(player *show, const document *file);
+void player_clear(player *show);
+
+void player_set_clip(player *show, int32_t clip);
+
+void player_hold(player *show, vec3s pull);
+void player_let_go(player *show);
+
+/* Follows the document and moves on. After a failure it still shows what it can. */
+bool player_update(player *show, double elapsed, fln_error *error);
+/* Whether another update may change anything. */
+bool player_is_busy(const player *show);
+
+/* The time in the clip: past its end a loop repeats, and another clip holds. */
+double player_clip_time(const player *show);
+/* The latest bake and its quality report, or NULL. */
+const fln_clip *player_baked_clip(const player *show);
+const json_t *player_quality(const player *show);
+/* That of the latest bake, or else the character's plain one. */
+fln_preview *player_preview(const player *show);
+/* The first frame of the next failing run, going round; or -1. */
+int player_next_failure(const player *show);

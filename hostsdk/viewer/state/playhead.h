@@ -1,0 +1,28 @@
+/* Where the timeline stands. Its frames are a bake's: each multiple of 1/fps, and the end. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct playhead {
+    double time;
+    double duration; /* of the last frame */
+    double period;   /* after which playing starts again; a loop's may be a frame longer */
+    double fps;
+    double speed;
+    bool playing;
+    bool repeats;
+} playhead;
+
+int playhead_last_frame(const playhead *head);
+int playhead_frame(const playhead *head);
+double playhead_frame_time(const playhead *head, int frame);
+
+/* These two stop on a frame. A step past either end goes round if the playhead repeats. */
+void playhead_seek(playhead *head, int frame);
+void playhead_step(playhead *head, int frames);
+
+/* Pausing goes to the nearest frame; playing from the end starts again. */
+void playhead_set_playing(playhead *head, bool playing);
+
+/* Returns whether it went round. */
+bool playhead_advance(playhead *head, double elapsed);

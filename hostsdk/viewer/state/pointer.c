@@ -1,0 +1,120 @@
+#include "viewer/state/pointer.h"
+
+#include "viewer/state/commands.h"
+#include "viewer/state/overlay.h"
+
+static const float CLICK_REACH = 4;
+
+void pointer_hover(editor *state, vec2s pixel)
+{
+    if (state->gesture.kind == GESTURE_NONE) {
+        state->hovered = sketch_pick(&state->sketch, pixel, (target){0});
+    }
+}
+
+static bool take_handle(editor *state, vec2s pixel)
+{
+    grip held;
+    handle handles[MOST_HANDLES];
+    if (state->hovered.kind != TARGET_HANDLE || !overlay_grip(state, &held) ||
+        state->hovered.index >=
+            (int)handles_list(&held, state->tool, &state->sketch.lens, handles)) {
+        return false;
+    }
+    g_autofree char *pointer = selection_pointer(&state->selection, 0, "");
+    const json_t *settings = value_at(state->document.in_force, pointer);
+    state->gesture.drag = (handle_drag){
+        .handle = handles[state->hovered.index],
+        .grip = held,
+        .lens = state->sketch.lens,
+        .start = pixel,
+        .offset = vector_from_json(json_object_get(settings, "offset")),
+        .rotation = vector_from_json(json_object_get(settings, "rotation")),
+        .tapered = json_is_number(json_object_get(settings, "end_radius")),
+        .step = step_for(state->character->size, 4),
+    };
+    document_begin_gesture(&state->document);
+    return true;
+}
+
+void pointer_press(editor *state, vec2s pixel, pointer_button button, unsigned keys)
+{
+    pointer_cancel(state);
+    pointer_hover(state, pixel);
+    gesture *move = &state->gesture;
+    *move = (gesture){.start = pixel, .last = pixel};
+    if (button == BUTTON_RIGHT || keys & HOLDS_SHIFT) {
+        move->kind = GESTURE_PAN;
+    } else if (button == BUTTON_MIDDLE || keys & HOLDS_ALT) {
+        move->kind = GESTURE_ORBIT;
+    } else if (take_handle(state, pixel)) {
+        move->kind = GESTURE_HANDLE;
+    } else {
+        /* Both are settled now, since the character may have moved on by the first motion. */
+        const float scale = (float)state->picture.framing.width / state->size.x;
+        move->kind = GESTURE_CLICK;
+        move->clicked = sketch_pick(&state->sketch, pixel, command_selected_target(state));
+        move->depth =
+            picture_character_depth(&state->picture, &state->player, glms_vec2_scale(pixel, scale));
+        if (state->hovered.kind == TARGET_BONE && move->depth == 0) {
+            const vec4s place = state->player.matrices[state->hovered.index].col[3];
+            move->depth = lens_depth(&state->sketch.lens, glms_vec3(place));
+        }
+    }
+}
+
+static void drag_handle(editor *state, vec2s pixel, bool snap)
+{
+    static const char *const labels[] = {"Move Collider", "Rotate Collider", "Resize Collider"};
+    json_auto_t *settings = handle_drag_settings(&state->gesture.drag, pixel, snap);
+    if (!command_set_keys(state, settings, labels[state->tool])) {
+        pointer_cancel(state);
+    }
+}
+
+void pointer_drag(editor *state, vec2s pixel, unsigned keys)
+{
+    gesture *move = &state->gesture;
+    if (move->kind == GESTURE_CLICK) {
+        if (glms_vec2_distance(pixel, move->start) < CLICK_REACH) {
+            return;
+        }
+        move->kind = move->depth > 0 ? GESTURE_SHAKE : GESTURE_ORBIT;
+        state->hovered = (target){0};
+    }
+    const lens eye = editor_lens(state);
+    const vec2s motion = glms_vec2_sub(pixel, move->last);
+    const bool has_moved = !glms_vec2_eqv(pixel, move->last);
+    move->last = pixel;
+    if (move->kind == GESTURE_ORBIT) {
+        orbit_turn(&state->orbit, motion);
+    } else if (move->kind == GESTURE_PAN) {
+        orbit_pan(&state->orbit, &eye, motion);
+    } else if (move->kind == GESTURE_SHAKE) {
+        player_hold(&state->player, glms_vec3_sub(lens_unproject(&eye, pixel, move->depth),
+                                                  lens_unproject(&eye, move->start, move->depth)));
+    } else if (move->kind == GESTURE_HANDLE && has_moved) {
+        drag_handle(state, pixel, keys & HOLDS_CONTROL);
+    }
+}
+
+void pointer_release(editor *state)
+{
+    if (state->gesture.kind == GESTURE_CLICK) {
+        command_select_target(state, state->gesture.clicked);
+    }
+    if (state->gesture.kind == GESTURE_HANDLE) {
+        document_end_gesture(&state->document);
+    }
+    player_let_go(&state->player);
+    state->gesture.kind = GESTURE_NONE;
+}
+
+void pointer_cancel(editor *state)
+{
+    if (state->gesture.kind == GESTURE_HANDLE) {
+        document_cancel_gesture(&state->document);
+    }
+    state->gesture.kind = GESTURE_NONE;
+    pointer_release(state);
+}

@@ -1,0 +1,42 @@
+/* The editor's long work, one piece at a time: opening, setting up and exporting. Each runs on
+ * another thread, can be cancelled, and changes nothing unless it succeeds. */
+#pragma once
+
+#include "viewer/state/editor.h"
+
+typedef struct task_kind {
+    const char *title;
+    bool replaces_recipe; /* so it must not be edited meanwhile */
+    job_work work;
+    void (*finish)(editor *state, void *data); /* on the editor's thread, after a success */
+    void (*free)(void *data);
+} task_kind;
+
+struct task {
+    const task_kind *kind;
+    void *data;
+    job *job;
+};
+
+/* Takes `data`. */
+void task_start(editor *state, const task_kind *kind, void *data);
+/* Finishes the task if its work is done. */
+void task_update(editor *state);
+bool task_holds_recipe(const editor *state);
+void task_cancel(editor *state);
+/* Cancels it, waits and drops its result. */
+void task_abandon(editor *state);
+
+/* Opens what the words of a `flounce view` command line name. They end with a NULL. */
+void task_open(editor *state, const char *const *words);
+/* Opens a character with its automatic set-up. */
+void task_open_character(editor *state, const char *path);
+/* Fits the clips of a file to the character in place of its own, and keeps the recipe. */
+void task_borrow_clips(editor *state, const char *path);
+
+void task_set_up(editor *state);
+
+/* Bakes every clip, or only the one on show. */
+void task_export_clips(editor *state, const char *path, bool all);
+/* Writes the effects, as they play over the clip on show, to a particle cache. */
+void task_export_effects(editor *state, const char *path);

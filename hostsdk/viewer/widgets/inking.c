@@ -1,0 +1,105 @@
+#include "viewer/widgets/inking.h"
+
+#include "viewer/widgets/parts.h"
+
+typedef struct nib {
+    guint32 colour;
+    double alpha;
+    double width;
+} nib;
+
+static const nib nibs[INK_COUNT] = {
+    [INK_FAINT] = {COLOUR_COLLIDER, 0.25, 1},
+    [INK_BONE] = {0xE8ECF5, 0.7, 1},
+    [INK_LINK] = {COLOUR_CHAIN, 0.5, 1},
+    [INK_COLLIDER] = {COLOUR_COLLIDER, 0.7, 1.2},
+    [INK_CHAIN] = {COLOUR_CHAIN, 0.95, 1.4},
+    [INK_SELECTED_FAINT] = {COLOUR_ACCENT, 0.55, 1},
+    [INK_SELECTED] = {COLOUR_ACCENT, 1, 2},
+    [INK_X] = {0xFF5A5F, 1, 2.5},
+    [INK_Y] = {0x7BE05A, 1, 2.5},
+    [INK_Z] = {0x5A9BFF, 1, 2.5},
+    [INK_FREE] = {0xFFFFFF, 1, 1.8},
+    [INK_HOT] = {0xFFF06A, 1, 3.5},
+};
+
+static const double SELECTED_FILL = 0.16;
+static const double ARROW_LENGTH = 12;
+static const double KNOB_REACH = 5;
+
+static void trace(cairo_t *canvas, const vec2s *points, guint count)
+{
+    cairo_new_sub_path(canvas);
+    for (guint i = 0; i < count; i++) {
+        cairo_line_to(canvas, points[i].x, points[i].y);
+    }
+}
+
+static void trace_arrowhead(cairo_t *canvas, vec2s from, vec2s tip)
+{
+    cairo_save(canvas);
+    cairo_translate(canvas, tip.x, tip.y);
+    cairo_rotate(canvas, atan2f(tip.y - from.y, tip.x - from.x));
+    cairo_move_to(canvas, ARROW_LENGTH * 0.7, 0);
+    cairo_line_to(canvas, -ARROW_LENGTH * 0.3, ARROW_LENGTH * 0.45);
+    cairo_line_to(canvas, -ARROW_LENGTH * 0.3, -ARROW_LENGTH * 0.45);
+    cairo_close_path(canvas);
+    cairo_restore(canvas);
+}
+
+static void trace_solid(cairo_t *canvas, const stroke *line, const vec2s *points)
+{
+    if (line->pen.form == FORM_ARROW) {
+        trace_arrowhead(canvas, points[0], points[1]);
+    } else if (line->pen.form == FORM_DOT) {
+        cairo_new_sub_path(canvas);
+        cairo_arc(canvas, points->x, points->y, 1 + nibs[line->pen.ink].width, 0, 2 * G_PI);
+    } else if (line->pen.form == FORM_KNOB) {
+        cairo_rectangle(canvas, roundf(points->x) - KNOB_REACH, roundf(points->y) - KNOB_REACH,
+                        2 * KNOB_REACH, 2 * KNOB_REACH);
+    }
+}
+
+/* A dark edge keeps what matters most readable on a light character. */
+static void edge_path(cairo_t *canvas, ink colour, double width)
+{
+    if (colour >= INK_SELECTED || colour == INK_CHAIN) {
+        set_colour(canvas, 0, 0.35);
+        cairo_set_line_width(canvas, width + 2);
+        cairo_stroke_preserve(canvas);
+    }
+    set_colour(canvas, nibs[colour].colour, nibs[colour].alpha);
+    cairo_set_line_width(canvas, width);
+}
+
+static void ink_stroke(cairo_t *canvas, const stroke *line, const vec2s *points)
+{
+    const ink colour = line->pen.ink;
+    if (line->count > 1) {
+        trace(canvas, points, line->count);
+        if (line->pen.form == FORM_AREA && colour == INK_SELECTED) {
+            set_colour(canvas, COLOUR_ACCENT, SELECTED_FILL);
+            cairo_fill_preserve(canvas);
+        }
+        edge_path(canvas, colour, nibs[colour].width);
+        cairo_stroke(canvas);
+    }
+    if (line->pen.form >= FORM_ARROW) {
+        trace_solid(canvas, line, points);
+        edge_path(canvas, colour, 0);
+        cairo_fill(canvas);
+    }
+}
+
+void ink_sketch(cairo_t *canvas, const sketch *lines)
+{
+    cairo_set_line_join(canvas, CAIRO_LINE_JOIN_BEVEL);
+    for (ink colour = 0; colour < INK_COUNT; colour++) {
+        for (guint i = 0; i < lines->strokes->len; i++) {
+            const stroke *line = &g_array_index(lines->strokes, stroke, i);
+            if (line->pen.ink == colour) {
+                ink_stroke(canvas, line, sketch_points(lines, line));
+            }
+        }
+    }
+}

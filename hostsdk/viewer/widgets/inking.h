@@ -1,0 +1,8 @@
+/* Draws a sketch's strokes. */
+#pragma once
+
+#include "viewer/state/sketch.h"
+
+#include <cairo.h>
+
+void ink_sketch(cairo_t *canvas, const sketch *lines);

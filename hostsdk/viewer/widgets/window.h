@@ -1,0 +1,37 @@
+/* The window. Widgets change the editor and wake the window; on the next frame every pane then
+ * looks at the editor and shows what it finds. No widget tells another anything. */
+#pragma once
+
+#include "viewer/state/editor.h"
+
+#include <gtk/gtk.h>
+
+typedef struct window {
+    editor editor;
+    json_t *schema;
+    GtkWindow *frame; /* NULL once it is closed */
+    GtkWidget *viewport;
+    GtkWidget *bone_search;
+    GtkWidget *side_pages;
+    GtkWidget *work_area; /* all that edits the recipe */
+    GActionMap *actions;
+    GArray *panes;
+    guint ticker; /* 0 while nothing moves */
+    gint64 last_tick;
+    bool is_woken;
+    bool is_asking; /* a dialog is open */
+} window;
+
+typedef void (*pane_refresh)(window *view, void *pane);
+
+/* The window must stay where it is. */
+void window_open(window *view, host *plugin);
+void window_clear(window *view);
+
+void window_wake(window *view);
+
+/* Calls `refresh` on every frame, and `free_pane` when the window has gone. Either may be NULL. */
+void window_add_pane(window *view, pane_refresh refresh, void *pane, GDestroyNotify free_pane);
+
+/* A number that changes whenever the character, the recipe or the selection does. */
+guint64 window_edition(const window *view);
