@@ -12,10 +12,13 @@ json_t *json_read_lenient(const fln_context *context, const char *text, size_t s
 
 /* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers and strings may be
  * one value, so replace them rather than change them.
- * `unread` may be NULL, or names top-level arrays, with a NULL last. Objects in those may stay
+ * `unread` may be NULL, or names arrays, with a NULL last. Objects in those may stay
  * as unchecked text, which is good only for the writers here to copy. */
 json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
                           json_error_t *fault);
+
+/* An item of such an array, read now if it was not before. NULL if that fails. */
+json_t *json_read_item(json_t *array, size_t index);
 
 /* Such text is a string that starts with this byte, which UTF-8 never has. */
 #define JSON_UNREAD_MARK '\xFF'

@@ -164,7 +164,7 @@ static bool read_member(reader *text, json_t *owner, int depth)
     }
     memcpy(name, key.start + 1, key.length - 2);
     name[key.length - 2] = '\0';
-    text->skipping = depth == 1 && peek(text) == '[' && stays_unread(text, name);
+    text->skipping = peek(text) == '[' && stays_unread(text, name);
     /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
     const size_t before = json_object_size(owner);
     return json_object_set_new_nocheck(owner, name, read_value(text, depth)) == 0 &&
@@ -190,6 +190,7 @@ static json_t *read_value(reader *text, int depth)
         read = is_object ? read_member(text, container, depth + 1)
                          : json_array_append_new(container, read_value(text, depth + 1)) == 0;
     } while (read && accept(text, ','));
+    text->skipping = false;
     if (read && accept(text, closer)) {
         return container;
     }
@@ -207,4 +208,15 @@ json_t *json_read_quickly(const char *text, size_t size, const char *const *unre
     }
     json_decref(root);
     return json_loadb(text, size, JSON_ALLOW_NUL, fault);
+}
+
+json_t *json_read_item(json_t *array, size_t index)
+{
+    json_t *item = json_array_get(array, index);
+    const char *text = json_string_value(item);
+    if (text && text[0] == JSON_UNREAD_MARK) {
+        item = json_read_quickly(text + 1, json_string_length(item) - 1, NULL, NULL);
+        return json_array_set_new(array, index, item) == 0 ? item : NULL;
+    }
+    return item;
 }

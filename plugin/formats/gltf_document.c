@@ -140,7 +140,7 @@ bool gltf_open(gltf_document *document, const source_file *source, fln_error *er
 
 bool gltf_reopen(gltf_document *document, const source_file *source, fln_error *error)
 {
-    return open_document(document, source, (const char *[]){"accessors", "bufferViews", NULL},
+    return open_document(document, source, (const char *[]){"accessors", "bufferViews", "samplers", NULL},
                          error);
 }
 

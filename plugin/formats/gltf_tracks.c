@@ -1,5 +1,6 @@
 #include "formats/gltf_tracks.h"
 
+#include "base/json.h"
 #include "model/transform.h"
 
 #include <float.h>
@@ -215,7 +216,7 @@ static void repoint(gltf_builder *builder, const channel_index *index, json_t *e
 {
     const size_t sampler = (size_t)gltf_link(entry, "sampler");
     if (sampler < index->sampler_count && index->users[sampler]-- == 1) {
-        json_t *old = json_array_get(json_object_get(index->animation, "samplers"), sampler);
+        json_t *old = json_read_item(json_object_get(index->animation, "samplers"), sampler);
         builder->failed |= json_object_update_new(old, gltf_sampler(channel)) != 0;
     } else {
         const int32_t added =

@@ -48,11 +48,12 @@ TEST(test_compact_text_reads_back_as_the_same_values)
 
 TEST(test_unread_objects_are_written_as_they_were)
 {
-    const char given[] = "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"a\":[{\"y\": 1.50}]}]}";
+    const char given[] = "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"c\":[{\"y\": 1.50}]}]}";
     SCRATCH_BUFFER(text, test_context);
     json_t *root = json_read_quickly(given, strlen(given), (const char *[]){"a", NULL}, NULL);
     json_write_compact(&text, root);
     ck_assert_str_eq(text.data,
-                     "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"a\":[{\"y\":1.5}]}]}");
+                     "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"c\":[{\"y\":1.5}]}]}");
+    ck_assert(json_is_object(json_object_get(json_read_item(json_object_get(root, "a"), 0), "x")));
     json_decref(root);
 }
