@@ -1,6 +1,18 @@
 #include "bake/anatomy/rig_survey.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+float percentile(float *values, uint32_t count, float share)
+{
+    qsort(values, count, sizeof *values, compare_floats);
+    return values[lroundf(share * (float)(count - 1))];
+}
 
 bool track_varies(const fln_track *track)
 {

@@ -35,5 +35,8 @@ float survey_distance(const rig_survey *survey, int32_t a, int32_t b);
 /* Whether moving the bone would move anything that is drawn; true for a bare skeleton. */
 bool survey_moves_skin(const rig_survey *survey, int32_t bone);
 
+/* The value that `share` of them lie below. Sorts them; `count` is at least 1. */
+float percentile(float *values, uint32_t count, float share);
+
 /* Whether a track's value changes by more than rounding. */
 bool track_varies(const fln_track *track);

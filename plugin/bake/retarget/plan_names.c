@@ -145,11 +145,6 @@ static joint_offsets measure_offsets(const retarget_plan *plan, arena *memory)
     return offsets;
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static float median_scale(const joint_offsets *offsets, arena *memory)
 {
     float *ratios = ARENA_NEW(memory, float, offsets->count);
@@ -160,8 +155,7 @@ static float median_scale(const joint_offsets *offsets, arena *memory)
         joint_offset *offset = &offsets->items[index];
         ratios[index] = glm_vec3_norm(offset->target) / glm_vec3_norm(offset->source);
     }
-    qsort(ratios, offsets->count, sizeof *ratios, compare_floats);
-    const float median = ratios[offsets->count / 2];
+    const float median = percentile(ratios, offsets->count, 0.5F);
     return fabsf(median - 1) < 1e-4F ? 1 : median;
 }
 

@@ -1,10 +1,9 @@
 #include "bake/retarget/retarget.h"
 
+#include "bake/anatomy/name_run.h"
 #include "bake/retarget/plan.h"
 
 #include <string.h>
-
-enum { NAMES_LISTED = 12 };
 
 static void clear_plan(retarget_plan *plan)
 {
@@ -48,17 +47,17 @@ static uint32_t mark_unmatched(const retarget_plan *plan, arena *memory, bool *u
 
 static void explain_unmatched(const fln_rig *source, const bool *unmatched, buffer *explanation)
 {
-    uint32_t count = 0;
+    name_run names = {0};
     for (uint32_t bone = 0; bone < source->bone_count; bone++) {
-        if (unmatched[bone] && count++ < NAMES_LISTED) {
-            buffer_format(explanation, "%s%s", count == 1 ? "Unmatched bones: " : ", ",
-                          source->names[bone]);
+        if (unmatched[bone]) {
+            name_run_add(&names, source->names[bone]);
         }
     }
-    if (count > NAMES_LISTED) {
-        buffer_format(explanation, " and %u more", count - NAMES_LISTED);
+    if (names.count > 0) {
+        buffer_text(explanation, "Unmatched bones: ");
+        name_run_write(&names, explanation);
+        buffer_text(explanation, ".\n");
     }
-    buffer_text(explanation, count ? ".\n" : "");
 }
 
 static uint32_t count_paired(const retarget_plan *plan)

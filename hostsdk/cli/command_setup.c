@@ -1,0 +1,58 @@
+#include "cli/cli.h"
+
+static bool write_recipe(session *run, const fln_recipe *recipe, const char *path)
+{
+    const fln_context_api *contexts = run->api->context;
+    fln_blob *json = NULL;
+    bool written = run->api->recipe->to_json(recipe, &json, &run->error) == FLN_OK;
+    if (written && path) {
+        written = contexts->write_file(run->context, path, contexts->blob_data(json),
+                                       contexts->blob_size(json), &run->error) == FLN_OK;
+    } else if (written) {
+        fputs(contexts->blob_data(json), stdout);
+    }
+    contexts->blob_release(json);
+    return written;
+}
+
+static bool set_up(session *run)
+{
+    if (arguments_count(run->arguments, "--recipe") > 0) {
+        return session_misused(run, "setup makes a recipe and reads none; name it with -o");
+    }
+    const char *path = arguments_value(run->arguments, "--output", 0);
+    const bool ignores_springs = arguments_count(run->arguments, "--ignore-springs") > 0;
+    fln_asset *asset = session_load(run, arguments_value(run->arguments, NULL, 0));
+    fln_recipe *recipe =
+        asset ? session_set_up(run, asset, ignores_springs ? FLN_SETUP_IGNORE_SPRINGS : 0) : NULL;
+    recipe = session_edit_recipe(run, recipe);
+    const bool written = recipe && write_recipe(run, recipe, path);
+    if (written && path) {
+        terminal_note(&run->terminal, "Wrote %s", path);
+    }
+    run->api->recipe->release(recipe);
+    run->api->asset->release(asset);
+    return written;
+}
+
+const command setup_command = {
+    .name = "setup",
+    .usage = "FILE -o RECIPE",
+    .summary = "write a first recipe: chains, links and colliders found from the rig",
+    .details = "Finds hair, ears, tails, skirts, capes and ribbons by their names and shape, picks\n"
+               "a preset for each, links skirts, and fits colliders to the body. A VRM's own\n"
+               "springs are taken as they are. It says what it chose and why.\n"
+               "\n"
+               "  flounce setup hero.fbx -o hero.json\n"
+               "  flounce preview hero.fbx --recipe hero.json --debug -o check.gif\n",
+    .options =
+        (const option[]){
+            {"--output", "RECIPE", "the file to write (default: standard output)", "-o"},
+            {"--chain", "BONE", "add a chain that was not found", .repeats = true},
+            {"--ignore-springs", NULL, "set up a VRM from its rig, not from its own springs"},
+            {0},
+        },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = set_up,
+};

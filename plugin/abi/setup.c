@@ -1,0 +1,75 @@
+#include "abi/entry.h"
+
+#include "bake/retarget/retarget.h"
+#include "bake/setup/setup.h"
+
+/* Hands `made` on with its explanation, or releases it and returns NULL. */
+static void *explained(void *made, const buffer *text, fln_blob **explanation, fln_error *error)
+{
+    if (made && text->failed) {
+        fail_memory(error);
+    } else if (made && explanation) {
+        *explanation = blob_create(((object *)made)->context, text->data, text->size, error);
+    }
+    if (error->code != FLN_OK) {
+        object_release(made);
+        return NULL;
+    }
+    return made;
+}
+
+static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc,
+                              const fln_progress *progress, fln_recipe **recipe,
+                              fln_blob **explanation, fln_error *error)
+{
+    ENTER_CALL(error);
+    if (explanation) {
+        *explanation = NULL;
+    }
+    REQUIRE_RESULT(recipe);
+    REQUIRE(asset);
+    fln_setup_desc own = {0};
+    if (desc && !DESCRIPTOR_READ(fln_setup_desc, &own, desc, 0, error)) {
+        return error->code;
+    }
+    if (own.flags & ~(uint32_t)FLN_SETUP_IGNORE_SPRINGS) {
+        fail(error, FLN_ERROR_ARGUMENT, "fln_setup_desc: unknown flags %#x", own.flags);
+        return error->code;
+    }
+    SCRATCH_BUFFER(text, asset->base.context);
+    *recipe =
+        explained(setup_make_recipe(asset, &own, progress, &text, error), &text, explanation, error);
+    return error->code;
+}
+
+static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_asset *target,
+                           const fln_retarget_desc *desc, const fln_progress *progress,
+                           fln_clip **result, fln_blob **explanation, fln_error *error)
+{
+    ENTER_CALL(error);
+    if (explanation) {
+        *explanation = NULL;
+    }
+    REQUIRE_RESULT(result);
+    REQUIRE(source);
+    REQUIRE(target);
+    fln_retarget_desc own = {0};
+    if (desc && !DESCRIPTOR_READ(fln_retarget_desc, &own, desc, 0, error)) {
+        return error->code;
+    }
+    if (own.method > FLN_RETARGET_HUMANOID) {
+        fail(error, FLN_ERROR_ARGUMENT, "fln_retarget_desc: unknown method %u", own.method);
+        return error->code;
+    }
+    if (clip >= source->clip_count) {
+        fail(error, FLN_ERROR_ARGUMENT, "%s has %u clips, so no clip %u", source->rig->name,
+             source->clip_count, clip);
+        return error->code;
+    }
+    SCRATCH_BUFFER(text, target->base.context);
+    fln_clip *made = retarget_clip(source, source->clips[clip], target, &own, progress, &text, error);
+    *result = explained(made, &text, explanation, error);
+    return error->code;
+}
+
+const fln_setup_api setup_api = {.make_recipe = make_recipe, .retarget = retarget};

@@ -1,0 +1,124 @@
+/* What a run of bones is when its name does not say. A wrong chain on a limb does more harm than
+ * a missed one, so anything doubtful is left alone. */
+#include "bake/setup/plan.h"
+
+#include <math.h>
+
+#define TELLING_WORDS ((BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE)) | WORD(RIGID) | WORD(HELPER))
+#define SHORTEST_UNNAMED 0.08F
+
+typedef struct run_shape {
+    vec3 direction; /* from root to end */
+    uint32_t alike; /* siblings of about its length, itself included */
+    bool has_twin;
+    bool reaches_floor;
+} run_shape;
+
+static run_shape describe_run(const setup_plan *plan, int32_t root)
+{
+    const planned_bone *facts = &plan->bones[root];
+    float *end = rest_position(plan, last_bone(plan, root));
+    run_shape shape = {.reaches_floor = end[1] < plan->lowest + 0.06F * plan->size};
+    glm_vec3_sub(end, rest_position(plan, root), shape.direction);
+    glm_vec3_normalize(shape.direction);
+    for (int32_t other = plan->rig->first_children[plan->rig->parents[root]];
+         other != FLN_NONE && shape.alike < 8; other = plan->rig->next_siblings[other]) {
+        const planned_bone *sibling = &plan->bones[other];
+        const float difference = fabsf(sibling->reach - facts->reach);
+        if (!sibling->is_body || !plan->human.evidence) {
+            shape.alike += difference < 0.35F * facts->reach;
+            shape.has_twin |=
+                other != root && sibling->joints == facts->joints && difference < 0.1F * facts->reach;
+        }
+    }
+    return shape;
+}
+
+/* Level, and of unit length. A creature with no named head is taken to face +Z. */
+static void find_forward(const setup_plan *plan, int32_t root, vec3 forward)
+{
+    const humanoid *parts = &plan->human.parts;
+    glm_vec3_copy(GLM_ZUP, forward);
+    if (plan->human.evidence) {
+        glm_vec3_sub(rest_position(plan, parts->limbs[SIDE_LEFT][LIMB_UPPER_ARM]),
+                     rest_position(plan, parts->limbs[SIDE_RIGHT][LIMB_UPPER_ARM]), forward);
+        glm_vec3_cross(forward, GLM_YUP, forward);
+    } else if (plan->head != FLN_NONE) {
+        glm_vec3_sub(rest_position(plan, plan->head), rest_position(plan, root), forward);
+    }
+    forward[1] = 0;
+    glm_vec3_normalize(forward);
+}
+
+static float backwardness(const setup_plan *plan, int32_t root, vec3 direction)
+{
+    vec3 forward;
+    find_forward(plan, root, forward);
+    return -glm_vec3_dot(forward, direction);
+}
+
+static swing_kind swing_on_humanoid(const setup_plan *plan, int32_t root, run_shape *shape)
+{
+    const planned_bone *facts = &plan->bones[root];
+    const bool hangs = shape->direction[1] < -0.6F;
+    vec3 outward;
+    glm_vec3_sub(rest_position(plan, last_bone(plan, root)), rest_position(plan, facts->part),
+                 outward);
+    const bool is_behind = backwardness(plan, root, outward) > 0;
+    if (facts->region == REGION_HEAD) {
+        return shape->has_twin && shape->direction[1] > 0.6F ? SWING_EAR : SWING_HAIR;
+    }
+    if (facts->region != REGION_HIPS && facts->region != REGION_TRUNK) {
+        return SWING_NONE;
+    }
+    const bool at_waist =
+        facts->region == REGION_HIPS || facts->part == plan->human.parts.trunk[TRUNK_SPINE];
+    if (at_waist && hangs && shape->alike >= 3 && (!shape->reaches_floor || shape->alike > 4)) {
+        return SWING_SKIRT;
+    }
+    if (at_waist) {
+        return is_behind && !shape->has_twin ? SWING_TAIL : SWING_NONE;
+    }
+    return hangs && is_behind ? SWING_CAPE : SWING_NONE;
+}
+
+/* A tail leaves the trunk where legs do, has no twin, and points away from the head. */
+static bool is_creature_tail(const setup_plan *plan, int32_t root, run_shape *shape)
+{
+    const planned_bone *above = &plan->bones[plan->rig->parents[root]];
+    return (above->forks || above->is_body) && !shape->has_twin &&
+           (above->region == REGION_NONE || above->region == REGION_TRUNK) &&
+           backwardness(plan, root, shape->direction) > (shape->reaches_floor ? 0.7F : 0.4F);
+}
+
+static bool has_telling_name(const setup_plan *plan, int32_t root)
+{
+    for (int32_t bone = root; bone != FLN_NONE; bone = plan->bones[bone].heir) {
+        if (plan->survey.bones[bone].words & (TELLING_WORDS | (SWING_WORDS & ~WORD(PHYSICS)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+swing_kind swing_from_shape(const setup_plan *plan, int32_t root)
+{
+    const planned_bone *facts = &plan->bones[root];
+    const int32_t parent = plan->rig->parents[root];
+    const bool is_marked = facts->swing & WORD(PHYSICS);
+    const bool is_long = facts->joints >= 3 && facts->reach > SHORTEST_UNNAMED * plan->size;
+    if (parent == FLN_NONE || facts->forks || !(is_long || is_marked) ||
+        has_telling_name(plan, root) ||
+        (plan->survey.bones[parent].words & (WORD(RIGID) | WORD(WING) | WORD(FACE)))) {
+        return SWING_NONE;
+    }
+    run_shape shape = describe_run(plan, root);
+    swing_kind kind = SWING_NONE;
+    const bool starts_run = plan->bones[parent].is_body || plan->bones[parent].forks;
+    if (plan->human.evidence && facts->part != FLN_NONE && starts_run) {
+        kind = swing_on_humanoid(plan, root, &shape);
+    } else if (!plan->human.evidence && is_creature_tail(plan, root, &shape)) {
+        kind = SWING_TAIL;
+    }
+    return kind == SWING_NONE && is_marked ? SWING_RIBBON : kind;
+}

@@ -1,0 +1,31 @@
+/* A recipe's JSON while it is being written. A failure sets `memory->failed`, and every function
+ * takes a NULL that one left behind, so only the end needs a check. */
+#pragma once
+
+#include "base/json.h"
+#include "model/rig.h"
+
+typedef struct draft {
+    json_t *root;
+    const fln_rig *rig;
+    arena *memory;
+    double length_step; /* lengths are rounded to this; 0 keeps every digit */
+} draft;
+
+draft draft_start(const fln_rig *rig, arena *memory);
+
+/* Both take the reference to `value`. The second makes the list if there is none yet. */
+void draft_set(draft *recipe, json_t *owner, const char *key, json_t *value);
+void draft_append(draft *recipe, json_t *owner, const char *key, json_t *value);
+/* Appends an empty object, which `owner` keeps, and returns it. */
+json_t *draft_add(draft *recipe, json_t *owner, const char *key);
+
+json_t *draft_bone(const draft *recipe, int32_t bone);
+json_t *draft_length(const draft *recipe, float length);
+/* Rounded to multiples of `step`, unless that is 0. */
+json_t *draft_vector(const float vector[3], double step);
+
+/* Sets the shape keys of a collider between two points along its bone's normalised axes. It is a
+ * sphere if they are one. */
+void draft_capsule(draft *recipe, json_t *collider, const float from[3], const float to[3],
+                   float radius, float end_radius);

@@ -1,0 +1,134 @@
+/* Says what set-up chose and why, and what else might swing. */
+#include "bake/setup/plan.h"
+
+#include "bake/anatomy/name_run.h"
+
+#include <string.h>
+
+static void explain_chains(const setup_plan *plan, swing_kind kind, bool by_name,
+                           const char *preset, buffer *text)
+{
+    name_run roots = {0};
+    for (const planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count;
+         chain++) {
+        if (chain->kind == kind && chain->by_name == by_name &&
+            strcmp(chain_preset(plan, chain), preset) == 0) {
+            name_run_add(&roots, plan->rig->names[chain->root]);
+        }
+    }
+    if (roots.count > 0) {
+        const bool is_long = strcmp(preset, traits_of[kind].preset) != 0;
+        buffer_format(text, "  %s%s, by %s (preset \"%s\"): ", is_long ? "long " : "",
+                      traits_of[kind].name, by_name ? "name" : "shape and place", preset);
+        name_run_write(&roots, text);
+        buffer_text(text, "\n");
+    }
+}
+
+static void explain_kind(const setup_plan *plan, swing_kind kind, buffer *text)
+{
+    const swing_traits *traits = &traits_of[kind];
+    for (int by_name = 1; by_name >= 0; by_name--) {
+        explain_chains(plan, kind, by_name, traits->preset, text);
+        if (strcmp(traits->preset, traits->long_preset) != 0) {
+            explain_chains(plan, kind, by_name, traits->long_preset, text);
+        }
+    }
+}
+
+static void explain_links(const setup_plan *plan, buffer *text)
+{
+    for (const planned_link *link = plan->links; link < plan->links + plan->link_count; link++) {
+        const planned_chain *first = &plan->chains[link->chains[0]];
+        buffer_format(text, "Links: %u %s chains from %s, %s.\n", link->count,
+                      traits_of[first->kind].name, plan->rig->names[first->root],
+                      link->ring ? "in a ring, as they go all round the body" : "side by side");
+    }
+}
+
+static void explain_colliders(const setup_plan *plan, bool from_skin, buffer *text)
+{
+    name_run names = {0};
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        const planned_collider *collider = &plan->colliders[index];
+        if (collider->from_skin == from_skin && is_collider_used(plan, index)) {
+            name_run_add(&names, collider->name);
+        }
+    }
+    if (names.count > 0) {
+        buffer_format(text, "Colliders, %s: ",
+                      from_skin ? "fitted to the skin" : "placed by the skeleton");
+        name_run_write(&names, text);
+        buffer_text(text, ".\n");
+    }
+}
+
+/* A free run of bones, or a lone one whose name suggests that it should swing. */
+static bool is_likely_root(const setup_plan *plan, int32_t bone)
+{
+    const planned_bone *facts = &plan->bones[bone];
+    const word_set body = BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE);
+    if (facts->is_body || facts->chain != FLN_NONE || !survey_moves_skin(&plan->survey, bone) ||
+        facts->forks || (facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE)) {
+        return false;
+    }
+    if (facts->swing) {
+        return !(plan->survey.bones[bone].words & WORD(HELPER));
+    }
+    return facts->joints > 1 && !facts->is_extra && !(plan->survey.bones[bone].words & body) &&
+           !(facts->region & (REGION_ARM | REGION_LEG)) &&
+           (!plan->survey.has_skin || plan->survey.bones[bone].skin > 0);
+}
+
+static name_run find_likely_roots(const setup_plan *plan)
+{
+    name_run roots = {0};
+    for (uint32_t order = 0; order < plan->rig->bone_count; order++) {
+        const int32_t bone = plan->survey.depth_first[order];
+        const bool is_likely = is_likely_root(plan, bone);
+        if (is_likely && roots.count < NAME_RUN_SHOWN) {
+            name_run_add(&roots, rig_unique_name(plan->rig, bone, plan->memory));
+        } else {
+            roots.count += is_likely;
+        }
+        if (is_likely || plan->bones[bone].chain != FLN_NONE) {
+            order += plan->survey.bones[bone].branch_size - 1;
+        }
+    }
+    return roots;
+}
+
+static void explain_nothing(const setup_plan *plan, const name_run *likely, buffer *text)
+{
+    buffer_format(text, "Found no hair, ears, tail, skirt, cape or ribbon in %s.\n",
+                  plan->rig->name);
+    if (likely->count == 0) {
+        buffer_text(text, "There are no likely roots either: every bone seems to be body, limb or "
+                          "helper. `flounce inspect` lists them, and --chain BONE takes any.\n");
+        return;
+    }
+    buffer_text(text, "Likely roots, for --chain BONE: ");
+    name_run_write(likely, text);
+    buffer_text(text, ".\n");
+}
+
+void plan_explain(const setup_plan *plan, buffer *text)
+{
+    const name_run likely = find_likely_roots(plan);
+    if (plan->chain_count == 0) {
+        explain_nothing(plan, &likely, text);
+        return;
+    }
+    buffer_text(text, "Chains:\n");
+    for (swing_kind kind = 0; kind < SWING_KIND_COUNT; kind++) {
+        explain_kind(plan, kind, text);
+    }
+    explain_links(plan, text);
+    explain_colliders(plan, true, text);
+    explain_colliders(plan, false, text);
+    if (likely.count > 0) {
+        buffer_text(text, "Left alone, but could swing: ");
+        name_run_write(&likely, text);
+        buffer_text(text, ".\n");
+    }
+}

@@ -1,0 +1,99 @@
+/* Writes a plan as a recipe that a person can read and tune. */
+#include "bake/setup/plan.h"
+
+#include <math.h>
+
+#define DIRECTION_STEP 0.001
+
+static json_t *radius_of(draft *recipe, const planned_chain *chain)
+{
+    json_t *radius = json_object();
+    draft_set(recipe, radius, "value", draft_length(recipe, chain->radius));
+    for (uint32_t index = 0; index < radius_curve.count; index++) {
+        const curve_point *point = &radius_curve.points[index];
+        draft_append(recipe, radius, "curve", json_from_floats((float[]){point->x, point->y}, 2));
+    }
+    return radius;
+}
+
+static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "chains");
+    draft_set(recipe, fields, "root", draft_bone(recipe, chain->root));
+    draft_set(recipe, fields, "preset", json_string(chain_preset(plan, chain)));
+    if (chain->tip_length > 0) {
+        draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
+    }
+    if (glm_vec3_norm2((float *)chain->tip_direction) > 0) {
+        draft_set(recipe, fields, "tip_direction",
+                  draft_vector(chain->tip_direction, DIRECTION_STEP));
+    }
+    draft_set(recipe, fields, "radius", radius_of(recipe, chain));
+    draft_set(recipe, fields, "colliders", json_array());
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        if (chain->colliders >> index & 1) {
+            draft_append(recipe, fields, "colliders", json_string(plan->colliders[index].name));
+        }
+    }
+}
+
+static void write_exclusions(const setup_plan *plan, draft *recipe)
+{
+    const json_t *chains = json_object_get(recipe->root, "chains");
+    for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
+        const int32_t parent = plan->rig->parents[bone];
+        const int32_t above = parent == FLN_NONE ? FLN_NONE : plan->bones[parent].chain;
+        if (above != FLN_NONE && plan->bones[bone].chain != above) {
+            draft_append(recipe, json_array_get(chains, (size_t)above), "exclude",
+                         draft_bone(recipe, bone));
+        }
+    }
+}
+
+static void write_link(const setup_plan *plan, const planned_link *link, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "links");
+    for (uint32_t index = 0; index < link->count; index++) {
+        draft_append(recipe, fields, "chains",
+                     draft_bone(recipe, plan->chains[link->chains[index]].root));
+    }
+    draft_set(recipe, fields, "ring", json_boolean(link->ring));
+    if (!link->collides) {
+        draft_set(recipe, fields, "collide", json_false());
+    }
+}
+
+static void write_collider(const setup_plan *plan, const planned_collider *collider, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "colliders");
+    draft_set(recipe, fields, "name", json_string(collider->name));
+    if (collider->region == REGION_FLOOR) {
+        draft_set(recipe, fields, "shape", json_string("plane"));
+        return;
+    }
+    vec3 ends[2];
+    for (int end = 0; end < 2; end++) {
+        glm_vec3_sub((float *)collider->ends[end], rest_position(plan, collider->bone), ends[end]);
+        along_bone_axes(plan->rig, collider->bone, ends[end], ends[end]);
+    }
+    draft_set(recipe, fields, "bone", draft_bone(recipe, collider->bone));
+    draft_capsule(recipe, fields, ends[0], ends[1], collider->radii[0], collider->radii[1]);
+}
+
+void plan_write(const setup_plan *plan, draft *recipe)
+{
+    /* Millimetres, for a person. */
+    recipe->length_step = pow(10, floor(log10(0.001 * plan->size)));
+    for (uint32_t index = 0; index < plan->chain_count; index++) {
+        write_chain(plan, &plan->chains[index], recipe);
+    }
+    write_exclusions(plan, recipe);
+    for (uint32_t index = 0; index < plan->link_count; index++) {
+        write_link(plan, &plan->links[index], recipe);
+    }
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        if (is_collider_used(plan, index)) {
+            write_collider(plan, &plan->colliders[index], recipe);
+        }
+    }
+}
