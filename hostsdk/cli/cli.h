@@ -70,3 +70,8 @@ fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, 
 /* The same, with a name that is never taken for JSON. */
 fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
                               const char *bone);
+
+/* The automatic recipe, with FLN_SETUP_ `flags`. Prints what was chosen and why. */
+fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags);
+/* Releases `recipe`, which may be NULL, and returns it with each --chain and --set applied. */
+fln_recipe *session_apply_options(session *run, fln_recipe *recipe);

@@ -25,7 +25,7 @@ static bool set_up(session *run)
     fln_asset *asset = session_load(run, arguments_value(run->arguments, NULL, 0));
     fln_recipe *recipe =
         asset ? session_set_up(run, asset, ignores_springs ? FLN_SETUP_IGNORE_SPRINGS : 0) : NULL;
-    recipe = session_edit_recipe(run, recipe);
+    recipe = session_apply_options(run, recipe);
     const bool written = recipe && write_recipe(run, recipe, path);
     if (written && path) {
         terminal_note(&run->terminal, "Wrote %s", path);

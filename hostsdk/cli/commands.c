@@ -12,4 +12,12 @@ extern const command view_command;
 const command *const commands[] = {
     &inspect_command, &bake_command, &particles_command, &preview_command,
     &batch_command,   &view_command, &schema_command,    NULL,
+extern const command setup_command;
+
+const command *const commands[] = {
+    &inspect_command,
+    &preview_command,
+    &setup_command,
+    &schema_command,
+    NULL,
 };

@@ -36,16 +36,15 @@ static bool has_chains(const session *run, const fln_recipe *recipe)
     return found;
 }
 
-static fln_recipe *automatic_recipe(session *run, const fln_asset *asset)
+fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags)
 {
+    const fln_setup_desc desc = {sizeof desc, flags};
     fln_recipe *recipe = NULL;
     fln_blob *explanation = NULL;
-    if (run->api->setup->make_recipe(asset, NULL, &run->progress, &recipe, &explanation,
+    if (run->api->setup->make_recipe(asset, &desc, &run->progress, &recipe, &explanation,
                                      &run->error) != FLN_OK) {
         return NULL;
     }
-    terminal_note(&run->terminal,
-                  "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
     const char *text = run->api->context->blob_data(explanation);
     const size_t length = strlen(text);
     const int shown = (int)(length - (length > 0 && text[length - 1] == '\n'));
@@ -65,7 +64,9 @@ static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
     if (path) {
         run->api->recipe->load(run->context, path, &recipe, &run->error);
     } else if (automatic && arguments_count(run->arguments, "--chain") == 0) {
-        recipe = automatic_recipe(run, automatic);
+    terminal_note(&run->terminal,
+                  "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
+        recipe = session_set_up(run, automatic, 0);
     } else {
         run->api->recipe->parse(run->context, "{}", 2, "command line", &recipe, &run->error);
     }
@@ -109,9 +110,8 @@ static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *se
     return recipe;
 }
 
-fln_recipe *session_recipe(session *run, const fln_asset *automatic)
+fln_recipe *session_apply_options(session *run, fln_recipe *recipe)
 {
-    fln_recipe *recipe = first_recipe(run, automatic);
     for (int i = 0; recipe && i < arguments_count(run->arguments, "--chain"); i++) {
         recipe = session_edit_bone(run, recipe, "/chains/-/root",
                                    arguments_value(run->arguments, "--chain", i));
@@ -120,4 +120,9 @@ fln_recipe *session_recipe(session *run, const fln_asset *automatic)
         recipe = with_setting(run, recipe, arguments_value(run->arguments, "--set", i));
     }
     return recipe;
+}
+
+fln_recipe *session_recipe(session *run, const fln_asset *automatic)
+{
+    return session_apply_options(run, first_recipe(run, automatic));
 }

@@ -50,3 +50,4 @@ extern const fln_recipe_api recipe_api;
 extern const fln_render_api render_api;
 extern const fln_rig_api rig_api;
 extern const fln_solver_api solver_api;
+extern const fln_setup_api setup_api;

@@ -16,6 +16,7 @@ static const struct {
     {FLN_RENDER_ID, &render_api},
     {FLN_RIG_ID, &rig_api},
     {FLN_SOLVER_ID, &solver_api},
+    {FLN_SETUP_ID, &setup_api},
 };
 
 __attribute__((visibility("default"))) const void *flounce_get_interface(const char *id)

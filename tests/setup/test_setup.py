@@ -1,0 +1,167 @@
+"""`flounce setup` on made-up rigs in each naming habit, on the demo and on real creatures."""
+import json
+import math
+
+import support
+from figures import HABITS, SKIRT_ORDER, Person, Skeleton, beast
+from gltf_scene import Scene, add, dot, minus, mix, product, rotate, turn
+
+PRESETS = {"hair": "ponytail", "ear": "ears", "tail": "tail", "cape": "cape", "ribbon": "hair"}
+NAMED_HABITS = [habit for habit in HABITS if habit != "nameless"]
+
+
+def roots_of(recipe):
+    return {chain["root"] for chain in recipe.get("chains", [])}
+
+
+def clearance(collider, pose, point):
+    if collider["shape"] == "plane":
+        return point[1]
+    origin, rotation = pose[collider["bone"]]
+    centre = add(origin, rotate(rotation, collider["offset"]))
+    for axis, angle in zip(((0, 0, 1), (0, 1, 0), (1, 0, 0)),
+                           reversed(collider.get("rotation", [0, 0, 0]))):
+        rotation = product(rotation, turn(axis, angle))
+    along = rotate(rotation, (0, collider.get("length", 0), 0))
+    start = mix(centre, minus(centre, along), 0.5)
+    share = min(max(dot(minus(point, start), along) / (dot(along, along) or 1), 0), 1)
+    radius = collider["radius"]
+    radius += share * (collider.get("end_radius", radius) - radius)
+    return math.dist(point, mix(start, add(start, along), share)) - radius
+
+
+class SetUp(support.Case):
+    def set_up(self, model, *words):
+        path = model.write(self.folder / "figure.glb") if isinstance(model, Scene) else model
+        self.said = support.flounce("setup", path, "-o", self.folder / "recipe.json", *words).stderr
+        return json.loads((self.folder / "recipe.json").read_text(encoding="utf-8"))
+
+    def assert_in_ring(self, links, figure):
+        ring, = [link["chains"] for link in links if link["ring"]]
+        places = dict(zip([names[0] for names in figure.strands["skirt"]], SKIRT_ORDER))
+        steps = {(places[b] - places[a]) % 8 for a, b in zip(ring, ring[1:] + ring[:1])}
+        self.assertEqual(len(ring), 8)
+        self.assertIn(steps, ({1}, {7}))
+
+    def test_each_habit_gives_what_swings_and_nothing_else(self):
+        for habit in NAMED_HABITS:
+            for skin in (True, False):
+                with self.subTest(habit=habit, skin=skin):
+                    figure = Person(habit)
+                    recipe = self.set_up(figure.scene(skin))
+                    self.assertEqual(roots_of(recipe), figure.roots())
+                    presets = {chain["root"]: chain["preset"] for chain in recipe["chains"]}
+                    for kind, preset in PRESETS.items():
+                        self.assertEqual({presets[root] for root in figure.roots(kind)}, {preset})
+                    self.assert_in_ring(recipe["links"], figure)
+                    self.assertIn("thigh_L", [item["name"] for item in recipe["colliders"]])
+
+    def test_a_bare_body_has_no_chain_in_any_habit(self):
+        for habit in HABITS:
+            for skin in (True, False):
+                with self.subTest(habit=habit, skin=skin):
+                    self.assertEqual(self.set_up(Person(habit, []).scene(skin)), {"version": 1})
+                    self.assertIn("Found no hair", self.said)
+
+    def test_shape_alone_finds_the_parts_of_a_person(self):
+        for skin in (True, False):
+            for arm_drop in (0, 45):
+                with self.subTest(skin=skin, arm_drop=arm_drop):
+                    figure = Person("nameless", list(PRESETS)[:4] + ["skirt"], arm_drop)
+                    recipe = self.set_up(figure.scene(skin))
+                    self.assertEqual(roots_of(recipe), figure.roots())
+                    self.assert_in_ring(recipe["links"], figure)
+                    self.assertIn("by shape", self.said)
+
+    def test_shape_alone_finds_a_tail_and_takes_no_neck_or_leg_for_one(self):
+        for skin in (True, False):
+            body, tail = beast()
+            self.assertEqual(roots_of(self.set_up(body.scene(skin))), {tail})
+            self.assertEqual(roots_of(self.set_up(beast(tail=False)[0].scene(skin))), set())
+
+    def test_a_cape_is_linked_from_side_to_side(self):
+        figure = Person("unreal", ["cape"])
+        link, = self.set_up(figure.scene())["links"]
+        self.assertFalse(link["ring"])
+        self.assertEqual(link["chains"][1], figure.strands["cape"][0][0])
+
+    def test_nothing_starts_inside_a_collider_at_any_size_or_with_any_axes(self):
+        for scale, skin in ((1, True), (0.01, True), (100, True), (1, False)):
+            figure = Person("mixamo")
+            scene = figure.scene(skin, scale, yaw=90, axes_seed=7)
+            recipe = self.set_up(scene)
+            self.assertEqual(roots_of(recipe), figure.roots())
+            pose = scene.pose()
+            colliders = {collider["name"]: collider for collider in recipe["colliders"]}
+            strands = {names[0]: names for kind in figure.strands.values() for names in kind}
+            for chain in recipe["chains"]:
+                joints = [pose[name][0] for name in strands[chain["root"]]]
+                points = [mix(a, b, step / 8) for a, b in zip(joints, joints[1:])
+                          for step in range(9)]
+                for name in chain["colliders"]:
+                    least = min(clearance(colliders[name], pose, point) for point in points)
+                    self.assertGreater(least, 0.3 * chain["radius"]["value"], (chain, name))
+
+    def test_capsules_have_the_girth_of_the_skin(self):
+        figure = Person("unreal", ["skirt"])
+        scene = figure.scene(axes_seed=3)
+        shin, = [item for item in self.set_up(scene)["colliders"] if item["name"] == "shin_L"]
+        self.assertEqual(shin["bone"], "calf_l")
+        for height in (0.45, 0.3, 0.12):
+            self.assertAlmostEqual(clearance(shin, scene.pose(), (0.14, height, 0.005)), 0,
+                                   delta=0.004)
+
+    def test_a_hub_is_passed_over_and_a_trinket_is_carried(self):
+        figure = Person("mixamo", [])
+        figure.add("Hair_Root", figure.parts["head", 1], (0, 1.6, 0))
+        for x in (-0.1, 0.1):
+            figure.run([f"lock{x}_{n}" for n in range(4)], "Hair_Root", (x, 1.65, -0.05),
+                       (x, 1.3, -0.15), 0.02)
+        figure.add("Bell", "lock0.1_1", (0.13, 1.53, -0.08))
+        chains = self.set_up(figure.scene())["chains"]
+        self.assertEqual({chain["root"]: chain.get("exclude") for chain in chains},
+                         {"lock-0.1_0": None, "lock0.1_0": ["Bell"]})
+
+    def test_words_inside_other_words_are_not_taken(self):
+        figure = Person("mixamo", [])
+        for name in ("Spear", "Detail", "Escape", "Chair", "Gear", "BowString"):
+            figure.run([f"{name}{n}" for n in range(4)], figure.parts["hand", 1], (0.7, 1.4, 0),
+                       (0.7, 1.4, 0.6), 0.02)
+        self.assertEqual(roots_of(self.set_up(figure.scene())), set())
+
+    def test_where_nothing_is_found_likely_roots_are_listed(self):
+        rope = Skeleton()
+        rope.run([f"link{n}" for n in range(5)], None, (0, 1, 0), (0, 0, 0), 0.02)
+        self.set_up(rope.scene(), "--quiet")
+        self.assertIn("Likely roots, for --chain BONE: link0.", self.said)
+        self.assertEqual(roots_of(self.set_up(rope.scene(), "--chain", "link1")), {"link1"})
+
+    def test_the_demo_passes_the_quality_report_with_no_recipe(self):
+        model = support.FIXTURES / "dancer.glb"
+        skirt = [f"Skirt_{number:02}_0" for number in range(12)]
+        recipe = self.set_up(model)
+        self.assertEqual(roots_of(recipe), {"Hair_L_0", "Hair_R_0", "Tail_0", *skirt})
+        self.assertEqual(sorted(recipe["links"][0]["chains"]), skirt)
+        automatic, saved = self.folder / "automatic.glb", self.folder / "saved.glb"
+        said = support.flounce("bake", model, "-o", automatic, "--strict").stderr
+        self.assertIn("the set-up is automatic", said)
+        support.flounce("bake", model, "-o", saved, "--recipe", self.folder / "recipe.json")
+        self.assertEqual(automatic.read_bytes(), saved.read_bytes())
+
+    @support.needs_assets
+    def test_real_creatures_get_their_tails_and_ears_and_no_limb(self):
+        for name, roots in {
+            "glb/m2m_fox.glb": {"Ear_L", "Ear_R", "Tail_Base"},
+            "glb/m2m_dragon.glb": {"tail_1"},
+            "glb/khronos_fox.glb": {"b_Tail01_012"},
+            "fbx/quaternius_rat.fbx": {"Tail1"},
+            "fbx/quaternius_velociraptor.fbx": {"Tail1"},
+            "glb/kaykit_mage.glb": set(),
+            "fbx/quaternius_female_dress.fbx": set(),
+            "fbx/maya_kenney_character_7700_binary.fbx": set(),
+            "dae/thinmatrix_cowboy.dae": set(),
+            "conformance/cesium_man.gltf": set(),
+            "bvh/cmu_60_10_salsa.bvh": set(),
+        }.items():
+            with self.subTest(name):
+                self.assertEqual(roots_of(self.set_up(support.ASSETS / name)), roots)
