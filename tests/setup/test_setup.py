@@ -85,6 +85,19 @@ class SetUp(support.Case):
         self.assertFalse(link["ring"])
         self.assertEqual(link["chains"][1], figure.strands["cape"][0][0])
 
+    def test_two_layers_make_two_rings_and_an_open_coat_none(self):
+        figure = Person("mixamo", [])
+        for name, reach, places in (("SkirtA", 0.25, range(8)), ("SkirtB", 0.3, range(8)),
+                                    ("Coat", 0.35, range(2, 7))):
+            for k in places:
+                x, z = math.sin(k * math.pi / 4), math.cos(k * math.pi / 4)
+                figure.run([f"{name}{k}_{n}" for n in range(3)], figure.parts["hips", 1],
+                           (0.16 * x, 0.97, 0.16 * z), (reach * x, 0.6, reach * z), 0.01)
+        self.assertCountEqual(self.set_up(figure.scene())["links"], [
+            {"chains": [f"SkirtA{k}_0" for k in range(8)], "ring": True},
+            {"chains": [f"SkirtB{k}_0" for k in range(8)], "ring": True},
+            {"chains": [f"Coat{k}_0" for k in range(2, 7)], "ring": False}])
+
     def test_nothing_starts_inside_a_collider_at_any_size_or_with_any_axes(self):
         for scale, skin in ((1, True), (0.01, True), (100, True), (1, False)):
             figure = Person("mixamo")

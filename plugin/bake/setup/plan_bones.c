@@ -40,8 +40,22 @@ static void mark_part(setup_plan *plan, int32_t bone, region where)
     }
 }
 
+/* Animals' front legs are often named as arms. */
+static bool walks_on_all_fours(const setup_plan *plan)
+{
+    const int32_t *limbs = plan->human.parts.limbs[SIDE_LEFT];
+    vec3 trunk;
+    glm_vec3_sub(rest_position(plan, limbs[LIMB_UPPER_ARM]),
+                 rest_position(plan, limbs[LIMB_UPPER_LEG]), trunk);
+    return trunk[1] < 0.5F * glm_vec3_norm(trunk);
+}
+
 static void mark_humanoid(setup_plan *plan)
 {
+    if (plan->human.evidence && walks_on_all_fours(plan)) {
+        plan->human.evidence = NULL;
+        humanoid_clear(&plan->human.parts);
+    }
     const humanoid *parts = &plan->human.parts;
     for (int part = 0; part < TRUNK_PART_COUNT; part++) {
         const region upper = part == TRUNK_HEAD ? REGION_HEAD : REGION_TRUNK;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define LEAST_SKIN_SHARE 0.02F /* of a creature's part */
+#define LEAST_SKIN_SHARE 0.005F /* of a creature's part */
 #define FLOOR_TOLERANCE 0.04F
 
 enum { FEWEST_POINTS = 8, MOST_PARTS = (MOST_COLLIDERS - 1) / 2 };
@@ -222,13 +222,17 @@ static void add_creature(setup_plan *plan, part_skin *skin)
 {
     for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
         const planned_bone *facts = &plan->bones[bone];
-        const bool is_trunk = facts->region == REGION_NONE ? facts->forks : facts->part == bone;
-        if (!is_trunk || (facts->region & (REGION_LEG | REGION_ARM)) || facts->chain != FLN_NONE ||
-            plan->survey.bones[bone].skin < LEAST_SKIN_SHARE) {
+        if (plan->survey.bones[bone].skin < LEAST_SKIN_SHARE || facts->chain != FLN_NONE ||
+            (facts->region & (REGION_LEG | REGION_ARM))) {
             continue;
         }
-        body_part part = {rig_unique_name(plan->rig, bone, plan->memory), bone, {0, 0, plan->size}};
-        add_part(plan, &part, skin);
+        const bool carries_chain =
+            facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE;
+        if (facts->part == bone || (facts->region != REGION_HEAD && (facts->forks || carries_chain))) {
+            body_part part = {
+                rig_unique_name(plan->rig, bone, plan->memory), bone, {0, 0, plan->size}};
+            add_part(plan, &part, skin);
+        }
     }
 }
 

@@ -6,10 +6,12 @@
 
 #define WIDEST_GAP 125.0F  /* degrees; a wider one is an opening */
 #define NARROW_GAP 50.0F   /* one this narrow never is */
+#define LAYER_GAP 3.0F /* chains this close lie one over the other */
 #define COLLIDING_GAP 65.0F /* across a wider one, a straight link would cut through the legs */
 
 typedef struct placed_chain {
     float angle;
+    float distance; /* from the body's axis */
     uint32_t chain;
 } placed_chain;
 
@@ -56,6 +58,7 @@ static void sort_around_body(const setup_plan *plan, garment *cloth)
         glm_vec3_sub(middle, rest_position(plan, wearer), middle);
         /* The small turn keeps a chain at dead ahead first, whichever way it was rounded. */
         cloth->members[index].angle = fmodf(glm_deg(atan2f(middle[0], middle[2])) + 361, 360);
+        cloth->members[index].distance = hypotf(middle[0], middle[2]);
     }
     qsort(cloth->members, cloth->count, sizeof *cloth->members, compare_angles);
 }
@@ -65,6 +68,24 @@ static float gap_after(const garment *cloth, uint32_t index)
     const float from = cloth->members[index % cloth->count].angle;
     const float to = cloth->members[(index + 1) % cloth->count].angle;
     return to - from + ((index + 1) % cloth->count == 0 ? 360.0F : 0.0F);
+}
+
+/* Leaves what lies under another chain for a garment of its own. */
+static void keep_outer_layer(garment *cloth, bool *taken)
+{
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < cloth->count; index++) {
+        const placed_chain member = cloth->members[index];
+        if (kept == 0 || member.angle - cloth->members[kept - 1].angle > LAYER_GAP) {
+            cloth->members[kept++] = member;
+        } else if (member.distance > cloth->members[kept - 1].distance) {
+            cloth->members[kept - 1] = member;
+        }
+    }
+    cloth->count = kept;
+    for (uint32_t index = 0; index < kept; index++) {
+        taken[cloth->members[index].chain] = true;
+    }
 }
 
 static void add_link(setup_plan *plan, const garment *cloth, uint32_t first, uint32_t count,
@@ -85,7 +106,6 @@ static void add_link(setup_plan *plan, const garment *cloth, uint32_t first, uin
 /* A garment with no opening is a ring; otherwise each stretch between openings is a sheet. */
 static void link_garment(setup_plan *plan, garment *cloth)
 {
-    sort_around_body(plan, cloth);
     for (uint32_t index = 0; index < cloth->count; index++) {
         cloth->gaps[index] = gap_after(cloth, index);
     }
@@ -114,20 +134,21 @@ void plan_links(setup_plan *plan)
     garment cloth = {.members = ARENA_NEW(plan->memory, placed_chain, count),
                      .gaps = ARENA_NEW(plan->memory, float, count)};
     plan->links = ARENA_NEW(plan->memory, planned_link, count);
-    for (uint32_t first = 0; first < count && !plan->memory->failed; first++) {
-        if (taken[first]) {
+    for (uint32_t first = 0; first < count && !plan->memory->failed;) {
+        if (taken[first] || !is_linkable(plan, &plan->chains[first])) {
+            first++;
             continue;
         }
-        cloth.count = 0;
-        for (uint32_t other = first; other < count; other++) {
+        cloth.members[0].chain = first;
+        cloth.count = 1;
+        for (uint32_t other = first + 1; other < count; other++) {
             if (!taken[other] && is_linkable(plan, &plan->chains[other]) &&
                 are_one_garment(plan, &plan->chains[first], &plan->chains[other])) {
-                taken[other] = true;
                 cloth.members[cloth.count++].chain = other;
             }
         }
-        if (cloth.count >= 2) {
-            link_garment(plan, &cloth);
-        }
+        sort_around_body(plan, &cloth);
+        keep_outer_layer(&cloth, taken);
+        link_garment(plan, &cloth);
     }
 }
