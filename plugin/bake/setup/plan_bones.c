@@ -99,7 +99,7 @@ static void mark_named_body(setup_plan *plan, int32_t bone)
 {
     const word_set words = plan->survey.bones[bone].words;
     planned_bone *facts = &plan->bones[bone];
-    if (facts->is_body || !(words & MAIN_BODY_WORDS)) {
+    if (facts->part != FLN_NONE || !(words & MAIN_BODY_WORDS)) {
         return;
     }
     const int32_t doubled = part_doubled_by(plan, bone);

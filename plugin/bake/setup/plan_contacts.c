@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define MARGIN 0.002F /* covers the rounding of what is written */
-#define THIN_RADIUS 0.006F
+#define THINNEST 0.6F /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
 #define NEAR_FLOOR 0.3F
@@ -19,6 +19,7 @@ typedef struct resting_line {
     vec3 ends[2];
     float shares[2]; /* of the chain's radius */
     uint32_t chains[2];
+    float thinnest; /* the least radius that its chains will take */
 } resting_line;
 
 typedef struct resting_lines {
@@ -35,6 +36,7 @@ static void add_line(const setup_plan *plan, const chain_set *bound, const uint3
         matrix_point(plan->rig->rest_matrices[point->bone].values, point->offset, line->ends[end]);
         line->shares[end] = curve_at(&radius_curve, point->rate);
         line->chains[end] = point->chain;
+        line->thinnest = fmaxf(line->thinnest, THINNEST * plan->chains[point->chain].radius);
     }
 }
 
@@ -137,7 +139,7 @@ static void measure_insets(const setup_plan *plan, const resting_lines *lines, u
     }
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
         const float depth = line_meets(plan, line, collider)
-                                ? line_depth(plan, line, &field, THIN_RADIUS * plan->size)
+                                ? line_depth(plan, line, &field, line->thinnest)
                                 : 0;
         for (int end = 0; end < 2; end++) {
             insets[line->chains[end]] = fmaxf(insets[line->chains[end]], depth);
@@ -200,12 +202,11 @@ static void make_room(setup_plan *plan, uint32_t index, const float *insets)
 static void thin_chains(setup_plan *plan, const resting_lines *lines, uint32_t collider)
 {
     const distance_field field = field_of(&plan->colliders[collider]);
-    const float thin = THIN_RADIUS * plan->size;
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
         for (int end = 0; end < 2 && line_meets(plan, line, collider); end++) {
             float *radius = &plan->chains[line->chains[end]].radius;
-            while (*radius > thin && line_depth(plan, line, &field, *radius) > 0) {
-                *radius = fmaxf(thin, 0.9F * *radius);
+            while (*radius > line->thinnest && line_depth(plan, line, &field, *radius) > 0) {
+                *radius = fmaxf(line->thinnest, 0.9F * *radius);
             }
         }
     }
