@@ -13,7 +13,7 @@ typedef struct gathering {
     const fln_asset *character;
     clip_list *list;
     uint32_t method;
-    int wanted_count; /* of --clip; `list->clips` has a place for each */
+    int wanted_count;  /* of --clip; `list->clips` has a place for each */
     char offered[400]; /* the names passed over, for a message */
 } gathering;
 
@@ -232,7 +232,8 @@ static bool take_named_own_clips(gathering *job, const fln_asset_desc *own)
 bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
 {
     static const char *const methods[] = {"auto", "name", "humanoid", NULL};
-    gathering job = {run, character, list, .wanted_count = arguments_count(run->arguments, "--clip")};
+    gathering job = {run, character, list,
+                     .wanted_count = arguments_count(run->arguments, "--clip")};
     list->clips = calloc((size_t)job.wanted_count + 1, sizeof *list->clips);
     if (!list->clips) {
         return session_fail(run, "out of memory");

@@ -39,12 +39,13 @@ const command setup_command = {
     .name = "setup",
     .usage = "FILE -o RECIPE",
     .summary = "write a first recipe: chains, links and colliders found from the rig",
-    .details = "Finds hair, ears, tails, skirts, capes and ribbons by their names and shape, picks\n"
-               "a preset for each, links skirts, and fits colliders to the body. A VRM's own\n"
-               "springs are taken as they are. It says what it chose and why.\n"
-               "\n"
-               "  flounce setup hero.fbx -o hero.json\n"
-               "  flounce preview hero.fbx --recipe hero.json --debug -o check.gif\n",
+    .details =
+        "Finds hair, ears, tails, skirts, capes and ribbons by their names and shape, picks\n"
+        "a preset for each, links skirts, and fits colliders to the body. A VRM's own\n"
+        "springs are taken as they are. It says what it chose and why.\n"
+        "\n"
+        "  flounce setup hero.fbx -o hero.json\n"
+        "  flounce preview hero.fbx --recipe hero.json --debug -o check.gif\n",
     .options =
         (const option[]){
             {"--output", "RECIPE", "the file to write (default: standard output)", "-o"},

@@ -64,8 +64,9 @@ static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
     if (path) {
         run->api->recipe->load(run->context, path, &recipe, &run->error);
     } else if (automatic && arguments_count(run->arguments, "--chain") == 0) {
-    terminal_note(&run->terminal,
-                  "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
+        terminal_note(
+            &run->terminal,
+            "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
         recipe = session_set_up(run, automatic, 0);
     } else {
         run->api->recipe->parse(run->context, "{}", 2, "command line", &recipe, &run->error);

@@ -37,8 +37,8 @@ static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc
         return error->code;
     }
     SCRATCH_BUFFER(text, asset->base.context);
-    *recipe =
-        explained(setup_make_recipe(asset, &own, progress, &text, error), &text, explanation, error);
+    *recipe = explained(setup_make_recipe(asset, &own, progress, &text, error), &text, explanation,
+                        error);
     return error->code;
 }
 
@@ -67,7 +67,8 @@ static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_ass
         return error->code;
     }
     SCRATCH_BUFFER(text, target->base.context);
-    fln_clip *made = retarget_clip(source, source->clips[clip], target, &own, progress, &text, error);
+    fln_clip *made =
+        retarget_clip(source, source->clips[clip], target, &own, progress, &text, error);
     *result = explained(made, &text, explanation, error);
     return error->code;
 }

@@ -7,8 +7,8 @@
 
 static const char *const trunk_names[TRUNK_PART_COUNT] = {"hips",       "spine", "chest",
                                                           "upperChest", "neck",  "head"};
-static const char *const limb_names[LIMB_FINGERS] = {
-    "UpperLeg", "LowerLeg", "Foot", "Toes", "Shoulder", "UpperArm", "LowerArm", "Hand"};
+static const char *const limb_names[LIMB_FINGERS] = {"UpperLeg", "LowerLeg", "Foot",     "Toes",
+                                                     "Shoulder", "UpperArm", "LowerArm", "Hand"};
 static const char *const finger_names[FINGER_COUNT] = {"Thumb", "Index", "Middle", "Ring",
                                                        "Little"};
 static const char *const joint_names[FINGER_JOINTS] = {"Proximal", "Intermediate", "Distal"};

@@ -17,7 +17,8 @@ typedef struct spring_reader {
 /* Files break the stated ranges, and players then clamp or carry on. */
 static float read_number(const json_t *value, double fallback, double low, double high)
 {
-    return (float)fmin(fmax(json_is_number(value) ? json_number_value(value) : fallback, low), high);
+    return (float)fmin(fmax(json_is_number(value) ? json_number_value(value) : fallback, low),
+                       high);
 }
 
 /* VRM 1.0 writes a list and VRM 0.x an object. Without either, `vector` is left as it is. */

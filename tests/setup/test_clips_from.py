@@ -60,6 +60,16 @@ class ClipsFrom(support.Case):
         self.assertAlmostEqual(pose["pelvis"][0][2], 0.5, delta=0.005)
         self.assertAlmostEqual(pose["foot_r"][0][1], 0.5 * PARTS["foot"][1][1], delta=0.002)
 
+    def test_a_tail_keeps_its_motion_between_people_of_other_builds(self):
+        source, figure = Person("unreal", ["tail"]), Person("unreal", ["tail"], 40, leg_scale=0.5)
+        clip = source.scene(skin=False)
+        clip.animate("wag", 1, 30, {("tail_02", "rotation"): lambda t: turn((0, 1, 0), 40 * t)})
+        character = figure.scene(axes_seed=6)
+        ours, theirs = self.play(clip, character).pose("wag", 1), clip.pose("wag", 1)
+        self.assertIn("Retargeted", self.said)
+        self.assertLess(degrees_between(minus(ours["tail_06"][0], ours["tail_02"][0]),
+                                        minus(theirs["tail_06"][0], theirs["tail_02"][0])), 0.1)
+
     def test_one_skeleton_binds_by_name_whatever_its_namespace_units_and_axes(self):
         figure = Person("mixamo", ["tail"])
         wanted = dancing(figure).pose("dance", 0.5)

@@ -38,8 +38,9 @@ static fln_asset *host_character(fln_context *context)
     fln_asset *asset = NULL;
     const fln_rig_desc bones = {sizeof bones, BONES, "host", names, parents, rest};
     ASSERT_OK(api.rig->create(context, &bones, &rig, &test_error));
-    const fln_track bend = {sizeof bend, 1, FLN_CHANNEL_ROTATION, FLN_INTERPOLATION_LINEAR,
-                            4,           2, (double[]){0, 1},     (float[]){0, 0, 0, 1, 0.6F, 0, 0, 0.8F}};
+    const fln_track bend = {
+        sizeof bend, 1, FLN_CHANNEL_ROTATION, FLN_INTERPOLATION_LINEAR,
+        4,           2, (double[]){0, 1},     (float[]){0, 0, 0, 1, 0.6F, 0, 0, 0.8F}};
     const fln_clip_desc bow = {sizeof bow, 1, "Bow", &bend, 1};
     ASSERT_OK(api.clip->create(rig, &bow, &clip, &test_error));
     const fln_asset_desc parts = {
@@ -150,7 +151,8 @@ TEST_EACH(test_each_allocation_may_fail, 4)
     fln_context *context = NULL;
     fln_asset *asset = NULL;
     ASSERT_OK(api.context->create(&desc, &context, &test_error));
-    ASSERT_OK(api.asset->load(context, source_path(_i < 2 ? "fixtures/dancer.glb" : "fixtures/dancer.vrm"),
+    ASSERT_OK(api.asset->load(context,
+                              source_path(_i < 2 ? "fixtures/dancer.glb" : "fixtures/dancer.vrm"),
                               NULL, NULL, &asset, &test_error));
     const long loaded = limit.live;
     for (long allowed = 0; limit.left < 0; allowed++) {
@@ -208,8 +210,10 @@ static void assert_plays_alike(const char *character_path, const char *clip_path
 TEST(test_a_clip_passes_between_the_fbx_and_glb_of_one_character)
 {
     static const char *const joints[] = {"Hips", "Head", "Hand_L", "Toes_R", "Tail_6", NULL};
-    assert_plays_alike(source_path("fixtures/dancer.glb"), source_path("fixtures/dancer.fbx"), joints);
-    assert_plays_alike(source_path("fixtures/dancer.fbx"), source_path("fixtures/dancer.glb"), joints);
+    assert_plays_alike(source_path("fixtures/dancer.glb"), source_path("fixtures/dancer.fbx"),
+                       joints);
+    assert_plays_alike(source_path("fixtures/dancer.fbx"), source_path("fixtures/dancer.glb"),
+                       joints);
 }
 
 TEST(test_a_clip_only_fbx_plays_on_its_character)

@@ -89,9 +89,8 @@ static const struct {
     const char *text;
     word_set meaning;
 } unmistakable[] = {
-    {"hair", WORD(HAIR)},     {"skirt", WORD(SKIRT)}, {"ribbon", WORD(RIBBON)},
-    {"cloak", WORD(CAPE)},    {"mimi", WORD(EAR)},    {"shippo", WORD(TAIL)},
-    {"sleeve", WORD(RIBBON)},
+    {"hair", WORD(HAIR)}, {"skirt", WORD(SKIRT)}, {"ribbon", WORD(RIBBON)}, {"cloak", WORD(CAPE)},
+    {"mimi", WORD(EAR)},  {"shippo", WORD(TAIL)}, {"sleeve", WORD(RIBBON)},
 };
 
 static bool is_upper(char letter)

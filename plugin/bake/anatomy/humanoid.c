@@ -35,7 +35,8 @@ static int32_t find_hips(const rig_survey *survey, const humanoid *parts, int32_
             return base;
         }
     }
-    const int32_t fork = survey_common_ancestor(survey, top, fork_of(survey, parts, LIMB_UPPER_LEG));
+    const int32_t fork =
+        survey_common_ancestor(survey, top, fork_of(survey, parts, LIMB_UPPER_LEG));
     /* A Biped's thighs hang on its first spine bone. */
     if (fork != FLN_NONE && parents[fork] != FLN_NONE &&
         (survey->bones[fork].words & WORD(SPINE)) &&

@@ -69,8 +69,8 @@ static void split_limb(const rig_survey *survey, int32_t fork, int32_t end, int3
     for (; parents[end] != fork && parents[parents[end]] != fork; end = parents[end]) {
         const int32_t lower = parents[end];
         const int32_t upper = parents[lower];
-        const float score = survey_distance(survey, upper, lower) *
-                            survey_distance(survey, lower, end);
+        const float score =
+            survey_distance(survey, upper, lower) * survey_distance(survey, lower, end);
         if (score > best) {
             best = score;
             parts[0] = upper;
@@ -94,8 +94,8 @@ static void find_left(const rig_survey *survey, limb_pair *legs, vec3 left)
     vec3 forward;
     vec3 toes;
     glm_vec3_cross(left, GLM_YUP, forward);
-    glm_vec3_sub(bones[legs->ends[0]].position,
-                 bones[survey->rig->parents[legs->ends[0]]].position, toes);
+    glm_vec3_sub(bones[legs->ends[0]].position, bones[survey->rig->parents[legs->ends[0]]].position,
+                 toes);
     const float toes_ahead = glm_vec3_dot(toes, forward);
     const bool has_toes = fabsf(toes_ahead) > 0.4F * glm_vec3_norm(toes);
     if ((has_toes ? toes_ahead : forward[2]) < 0) {

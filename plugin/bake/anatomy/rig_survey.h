@@ -1,4 +1,5 @@
-/* What set-up and retargeting know about each bone of an asset: its name, place, skin and motion. */
+/* What set-up and retargeting know about each bone of an asset: its name, place, skin and motion.
+ */
 #pragma once
 
 #include "bake/anatomy/bone_words.h"

@@ -117,11 +117,10 @@ static void copy_track(key_maker *maker, int32_t bone, uint32_t channel)
         }
         return;
     }
-    const bool wanted =
-        channel == FLN_CHANNEL_MORPH
-            ? has_morphs(plan->target->asset, bone, original->width)
-            : follower->copies &&
-                  (channel != FLN_CHANNEL_TRANSLATION || follower->place == PLACE_AS_SOURCE);
+    const bool wanted = channel == FLN_CHANNEL_MORPH
+                            ? has_morphs(plan->target->asset, bone, original->width)
+                            : follower->copies && (channel != FLN_CHANNEL_TRANSLATION ||
+                                                   follower->place == PLACE_AS_SOURCE);
     if (wanted) {
         fln_track *track = &maker->tracks[maker->track_count++];
         *track = *original;
@@ -401,7 +400,7 @@ static bool make_tracks(key_maker *maker, const fln_progress *progress, fln_erro
     const uint32_t target_count = maker->plan->target->rig->bone_count;
     arena *memory = maker->memory;
     maker->tracks = ARENA_NEW(memory, fln_track, (size_t)target_count * CHANNELS);
-    maker->sampled_values = ARENA_NEW(memory, float *, (size_t)target_count * CHANNELS);
+    maker->sampled_values = ARENA_NEW(memory, float *, (size_t)target_count *CHANNELS);
     maker->source_pose = ARENA_NEW(memory, fln_transform, source_count);
     maker->source_matrices = ARENA_NEW(memory, matrix, source_count);
     maker->pose = ARENA_NEW(memory, fln_transform, target_count);

@@ -11,7 +11,8 @@ typedef struct stance {
     versor stage; /* of the world that it moves in */
     vec3 pivot;   /* between the thighs */
     float leg_length;
-    bool neutral; /* straight and symmetric, as a T-pose or A-pose is and a frame of a clip is not */
+    bool
+        neutral; /* straight and symmetric, as a T-pose or A-pose is and a frame of a clip is not */
     const rig_survey *survey;
     const humanoid *parts;
 } stance;
@@ -60,7 +61,8 @@ static bool is_neutral(const stance *figure, vec3 left, vec3 up)
                                        LIMB_HAND};
     for (size_t index = 0; index < COUNT_OF(joints); index++) {
         const limb_part part = joints[index];
-        if (figure->parts->limbs[0][part] == FLN_NONE || figure->parts->limbs[1][part] == FLN_NONE) {
+        if (figure->parts->limbs[0][part] == FLN_NONE ||
+            figure->parts->limbs[1][part] == FLN_NONE) {
             continue;
         }
         vec3 across;
@@ -116,7 +118,7 @@ static stance measure_stance(const rig_survey *survey, const humanoid *parts)
 
 /* What the clip shows of the world that it was made in. */
 typedef struct clip_stance {
-    vec3 up;                          /* the sum over the samples */
+    vec3 up; /* the sum over the samples */
     vec3 ankles[STANCE_SAMPLES][SIDE_COUNT];
 } clip_stance;
 
@@ -160,7 +162,8 @@ static float standing_ankle_height(const stance *figure, clip_stance *seen)
     vec3 up;
     quat_rotate(figure->stage, GLM_YUP, up);
     const float resting = glm_vec3_dot(position_of(figure, 0, ankle_part(figure->parts)), up);
-    const bool on_floor = resting > -0.05F * figure->leg_length && resting < 0.6F * figure->leg_length;
+    const bool on_floor =
+        resting > -0.05F * figure->leg_length && resting < 0.6F * figure->leg_length;
     if (!seen || (figure->neutral && on_floor)) {
         return resting;
     }
@@ -255,8 +258,8 @@ static int32_t pelvis_of(const stance *figure)
     const int32_t hips = figure->parts->trunk[TRUNK_HIPS];
     int32_t bone = survey_common_ancestor(survey, figure->parts->limbs[0][LIMB_UPPER_LEG],
                                           figure->parts->limbs[1][LIMB_UPPER_LEG]);
-    const bool is_pelvis = survey_in_branch(survey, hips, bone) &&
-                           (survey->bones[bone].words & WORD(HIPS));
+    const bool is_pelvis =
+        survey_in_branch(survey, hips, bone) && (survey->bones[bone].words & WORD(HIPS));
     return is_pelvis ? bone : hips;
 }
 
@@ -267,12 +270,14 @@ static int32_t pair_trunk(retarget_plan *plan, const stance *source, const stanc
 {
     const int32_t hips = target->parts->trunk[TRUNK_HIPS];
     const int32_t top = top_of_trunk(target->parts, TRUNK_UPPER_CHEST);
-    int32_t carrier = pair_part(plan, (part_pair){pelvis_of(source), hips}, no_pair, FLN_NONE, body);
+    int32_t carrier =
+        pair_part(plan, (part_pair){pelvis_of(source), hips}, no_pair, FLN_NONE, body);
     plan->bones[hips].place = PLACE_AS_HIPS;
     for (trunk_part part = TRUNK_SPINE; part < TRUNK_PART_COUNT; part++) {
         part_pair pair = {source->parts->trunk[part], target->parts->trunk[part]};
         if (part <= TRUNK_UPPER_CHEST) {
-            pair.source = top_of_trunk(source->parts, pair.target == top ? TRUNK_UPPER_CHEST : part);
+            pair.source =
+                top_of_trunk(source->parts, pair.target == top ? TRUNK_UPPER_CHEST : part);
         }
         carrier = pair_part(plan, pair, no_pair, carrier, body);
     }

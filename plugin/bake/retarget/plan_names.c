@@ -277,8 +277,9 @@ static void choose_how_bones_follow(retarget_plan *plan)
         const bool is_top = plan->target->rig->parents[bone] == FLN_NONE &&
                             plan->source->rig->parents[follower->source] == FLN_NONE &&
                             quat_angle(plan->facing, GLM_QUAT_IDENTITY) < SAME_ANGLE;
-        follower->copies = keeps_axes(plan, bone) &&
-                           (is_top || (in_place && keeps_axes(plan, plan->target->rig->parents[bone])));
+        follower->copies =
+            keeps_axes(plan, bone) &&
+            (is_top || (in_place && keeps_axes(plan, plan->target->rig->parents[bone])));
         follower->turns = !follower->copies;
         const fln_track *moves =
             clip_find_track(plan->clip, follower->source, FLN_CHANNEL_TRANSLATION);

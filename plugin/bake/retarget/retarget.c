@@ -88,8 +88,8 @@ static bool names_pair_limbs(const retarget_plan *plan, const humanoid *source,
     return true;
 }
 
-static bool fail_to_match(const retarget_plan *plan, uint32_t method,
-                          const found_humanoid *source, fln_error *error)
+static bool fail_to_match(const retarget_plan *plan, uint32_t method, const found_humanoid *source,
+                          fln_error *error)
 {
     const char *source_name = plan->source->rig->name;
     const char *target_name = plan->target->rig->name;
@@ -121,6 +121,29 @@ static bool moves_anything(const fln_clip *clip)
     return false;
 }
 
+/* Plans again, for humanoids. A tail or a twist bone is no part of one, so it keeps the partner
+ * that its name gave it, and is aligned as the part that carries it. */
+static void replan_as_humanoid(retarget_plan *plan, const humanoid *source, const humanoid *target,
+                               arena *memory)
+{
+    const fln_rig *rig = plan->target->rig;
+    const bone_plan *named = ARENA_COPY(memory, plan->bones, rig->bone_count);
+    clear_plan(plan);
+    retarget_plan_humanoid(plan, source, target, memory);
+    for (uint32_t bone = 0; named && bone < rig->bone_count; bone++) {
+        bone_plan *follower = &plan->bones[bone];
+        const int32_t parent = rig->parents[bone];
+        if (follower->turns || !survey_in_branch(plan->target, target->trunk[TRUNK_HIPS], parent)) {
+            continue;
+        }
+        glm_vec4_copy(plan->bones[parent].alignment, follower->alignment);
+        if (named[bone].source != FLN_NONE && plan->source->bones[named[bone].source].animated) {
+            follower->source = named[bone].source;
+            follower->turns = true;
+        }
+    }
+}
+
 static bool choose_plan(retarget_plan *plan, uint32_t method, arena *memory, buffer *explanation,
                         fln_error *error)
 {
@@ -142,12 +165,11 @@ static bool choose_plan(retarget_plan *plan, uint32_t method, arena *memory, buf
                              names_pair_limbs(plan, &source.parts, &target.parts)))) {
         buffer_format(explanation, "Bound %u bones by name.\n", count_paired(plan));
     } else if (human) {
-        clear_plan(plan);
-        retarget_plan_humanoid(plan, &source.parts, &target.parts, memory);
+        replan_as_humanoid(plan, &source.parts, &target.parts, memory);
         mark_unmatched(plan, memory, unmatched);
         buffer_format(explanation,
-                      "Retargeted %u humanoid bones, found in the clip from %s and in the "
-                      "character from %s; travel is scaled by %.3g.\n",
+                      "Retargeted %u bones, with the humanoid found in the clip from %s and in "
+                      "the character from %s; travel is scaled by %.3g.\n",
                       count_paired(plan), source.evidence, target.evidence, (double)plan->scale);
     } else if (!memory->failed) {
         return fail_to_match(plan, method, &source, error);

@@ -27,8 +27,8 @@ static run_shape describe_run(const setup_plan *plan, int32_t root)
         const float difference = fabsf(sibling->reach - facts->reach);
         if (!sibling->is_body || !plan->human.evidence) {
             shape.alike += difference < 0.35F * facts->reach;
-            shape.has_twin |=
-                other != root && sibling->joints == facts->joints && difference < 0.1F * facts->reach;
+            shape.has_twin |= other != root && sibling->joints == facts->joints &&
+                              difference < 0.1F * facts->reach;
         }
     }
     return shape;

@@ -45,8 +45,8 @@ static bool is_hub(const setup_plan *plan, int32_t root, swing_kind kind)
         return true;
     }
     const float longest_stem = (traits_of[kind].is_sheet ? 0.5F : 0.2F) * facts->reach;
-    for (int32_t bone = root;
-         plan->bones[bone].heir != FLN_NONE && facts->reach - plan->bones[bone].reach < longest_stem;
+    for (int32_t bone = root; plan->bones[bone].heir != FLN_NONE &&
+                              facts->reach - plan->bones[bone].reach < longest_stem;
          bone = plan->bones[bone].heir) {
         if (is_fork(plan, bone)) {
             return true;

@@ -11,7 +11,7 @@ enum { FEWEST_POINTS = 8, MOST_PARTS = (MOST_COLLIDERS - 1) / 2 };
 typedef struct body_part {
     const char *name;
     int32_t bone;
-    vec3 axis; /* to the next joint, or to the top of a head */
+    vec3 axis;          /* to the next joint, or to the top of a head */
     float usual_radius; /* for when it has no skin; 0: it then gets no collider */
 } body_part;
 
@@ -228,7 +228,8 @@ static void add_creature(setup_plan *plan, part_skin *skin)
         }
         const bool carries_chain =
             facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE;
-        if (facts->part == bone || (facts->region != REGION_HEAD && (facts->forks || carries_chain))) {
+        if (facts->part == bone ||
+            (facts->region != REGION_HEAD && (facts->forks || carries_chain))) {
             body_part part = {
                 rig_unique_name(plan->rig, bone, plan->memory), bone, {0, 0, plan->size}};
             add_part(plan, &part, skin);

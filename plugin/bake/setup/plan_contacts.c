@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#define MARGIN 0.002F /* covers the rounding of what is written */
-#define THINNEST 0.6F /* of the radius that a chain's skin asks for */
+#define MARGIN 0.002F           /* covers the rounding of what is written */
+#define THINNEST 0.6F           /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
 #define NEAR_FLOOR 0.3F
@@ -46,7 +46,8 @@ static resting_lines list_lines(const setup_plan *plan, const chain_set *bound)
         .items = ARENA_NEW(plan->memory, resting_line, bound->point_count + bound->link_count)};
     for (uint32_t index = 0; lines.items && index < bound->point_count; index++) {
         if (bound->points[index].parent != FLN_NONE) {
-            add_line(plan, bound, (uint32_t[]){(uint32_t)bound->points[index].parent, index}, &lines);
+            add_line(plan, bound, (uint32_t[]){(uint32_t)bound->points[index].parent, index},
+                     &lines);
         }
     }
     for (uint32_t index = 0; lines.items && index < bound->link_count; index++) {
@@ -138,9 +139,8 @@ static void measure_insets(const setup_plan *plan, const resting_lines *lines, u
         insets[chain] = 0;
     }
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
-        const float depth = line_meets(plan, line, collider)
-                                ? line_depth(plan, line, &field, line->thinnest)
-                                : 0;
+        const float depth =
+            line_meets(plan, line, collider) ? line_depth(plan, line, &field, line->thinnest) : 0;
         for (int end = 0; end < 2; end++) {
             insets[line->chains[end]] = fmaxf(insets[line->chains[end]], depth);
         }
@@ -234,7 +234,8 @@ static void pair_up(setup_plan *plan)
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         const planned_collider *collider = &plan->colliders[index];
         const distance_field field = field_of(collider);
-        for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count; chain++) {
+        for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count;
+             chain++) {
             chain->colliders |= (uint64_t)may_touch(plan, chain, collider, &field) << index;
         }
         floor |= (uint64_t)(collider->region == REGION_FLOOR) << index;

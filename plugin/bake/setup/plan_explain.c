@@ -56,8 +56,8 @@ static void explain_colliders(const setup_plan *plan, bool from_skin, buffer *te
         }
     }
     if (names.count > 0) {
-        buffer_format(text, "Colliders, %s: ",
-                      from_skin ? "fitted to the skin" : "placed by the skeleton");
+        buffer_format(
+            text, "Colliders, %s: ", from_skin ? "fitted to the skin" : "placed by the skeleton");
         name_run_write(&names, text);
         buffer_text(text, ".\n");
     }

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define WIDEST_GAP 125.0F  /* degrees; a wider one is an opening */
-#define NARROW_GAP 50.0F   /* one this narrow never is */
-#define LAYER_GAP 3.0F /* chains this close lie one over the other */
+#define WIDEST_GAP 125.0F   /* degrees; a wider one is an opening */
+#define NARROW_GAP 50.0F    /* one this narrow never is */
+#define LAYER_GAP 3.0F      /* chains this close lie one over the other */
 #define COLLIDING_GAP 65.0F /* across a wider one, a straight link would cut through the legs */
 
 typedef struct placed_chain {
@@ -46,8 +46,8 @@ static void sort_around_body(const setup_plan *plan, garment *cloth)
 {
     int32_t wearer = plan->chains[cloth->members[0].chain].root;
     for (uint32_t index = 1; index < cloth->count; index++) {
-        const int32_t shared = survey_common_ancestor(&plan->survey, wearer,
-                                                      plan->chains[cloth->members[index].chain].root);
+        const int32_t shared = survey_common_ancestor(
+            &plan->survey, wearer, plan->chains[cloth->members[index].chain].root);
         wearer = shared == FLN_NONE ? wearer : shared;
     }
     wearer = plan->bones[wearer].part == FLN_NONE ? wearer : plan->bones[wearer].part;
@@ -98,7 +98,8 @@ static void add_link(setup_plan *plan, const garment *cloth, uint32_t first, uin
     bool collides = true;
     for (uint32_t index = 0; index < count; index++) {
         chains[index] = cloth->members[(first + index) % cloth->count].chain;
-        collides &= (index + 1 == count && !ring) || gap_after(cloth, first + index) < COLLIDING_GAP;
+        collides &=
+            (index + 1 == count && !ring) || gap_after(cloth, first + index) < COLLIDING_GAP;
     }
     plan->links[plan->link_count++] = (planned_link){count, chains, ring, collides};
 }

@@ -52,7 +52,8 @@ static void sort_by_bone(const unsorted_points *found, uint32_t bone_count, skin
     cloud->count = cloud->starts[bone_count];
     for (uint32_t index = 0; index < found->count; index++) {
         if (floats_are_finite(found->points[index], 3)) {
-            glm_vec3_copy(found->points[index], cloud->points[--cloud->starts[found->bones[index]]]);
+            glm_vec3_copy(found->points[index],
+                          cloud->points[--cloud->starts[found->bones[index]]]);
         }
     }
 }

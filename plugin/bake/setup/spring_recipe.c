@@ -93,8 +93,8 @@ static void claim_paths(spring_writer *writer)
     }
     for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
         const int32_t parent = rig->parents[bone];
-        bones[bone].is_root =
-            bones[bone].spring && (parent == FLN_NONE || bones[parent].spring != bones[bone].spring);
+        bones[bone].is_root = bones[bone].spring &&
+                              (parent == FLN_NONE || bones[parent].spring != bones[bone].spring);
     }
 }
 
@@ -269,7 +269,8 @@ static void name_groups(spring_writer *writer)
         const char *name = NULL;
         for (uint32_t member = 0; !name && member < group->count; member++) {
             if (is_usable(&group->colliders[member])) {
-                name = group->name ? group->name : writer->rig->names[group->colliders[member].bone];
+                name =
+                    group->name ? group->name : writer->rig->names[group->colliders[member].bone];
             }
         }
         while (name && (!*name || is_name_taken(writer, index, name))) {
