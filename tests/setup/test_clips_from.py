@@ -50,7 +50,8 @@ class ClipsFrom(support.Case):
                 for side in (1, -1):
                     for start, end in LIMBS:
                         ours, theirs = (
-                            minus(placed[body.parts[end, side]][0], placed[body.parts[start, side]][0])
+                            minus(placed[body.parts[end, side]][0],
+                                  placed[body.parts[start, side]][0])
                             for placed, body in ((pose, figure), (wanted, plain)))
                         self.assertLess(degrees_between(ours, theirs), 0.1, (start, side))
 

@@ -52,7 +52,8 @@ class BesideThreeVrm(support.Case):
     def assert_follows(self, scene, tracks):
         scene.animate("shake", 10, 60, tracks)
         source, baked = scene.write(self.folder / "source.glb"), self.folder / "baked.glb"
-        support.flounce("bake", source, "-o", baked, "--clip", "shake", "--fps", 60, "--loop", "off")
+        support.flounce("bake", source, "-o", baked, "--clip", "shake", "--fps", 60,
+                        "--loop", "off")
         result = json.loads(support.run("node", Path(__file__).with_name("three_vrm.mjs"), source,
                                         baked, "shake").stdout)
         print(self.id(), result)
@@ -84,7 +85,8 @@ class BesideThreeVrm(support.Case):
     def test_a_centre_with_a_nested_spring(self):
         scene = mobile([{"joints": joints(2, 3, 4, 5, 6), "center": 0},
                         {"joints": joints(7, 8, 9)}])
-        self.assert_follows(scene, {**shake(scene, "base", 0.5, 40), **shake(scene, "arm", 0.1, 30)})
+        self.assert_follows(scene, {**shake(scene, "base", 0.5, 40),
+                                    **shake(scene, "arm", 0.1, 30)})
 
     def test_a_plane_and_capsules(self):
         for collider in (

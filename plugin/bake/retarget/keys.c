@@ -1,9 +1,7 @@
 /* Turns a plan into keys: copied where both bones have the same axes, and sampled elsewhere. */
-#include "bake/retarget/plan.h"
+#include "bake/retarget/poser.h"
 
 #include "base/bounds.h"
-
-#include <cglm/affine.h>
 
 #include <math.h>
 #include <string.h>
@@ -21,10 +19,7 @@ typedef struct key_maker {
     float **sampled_values; /* 1 a track */
     uint32_t key_count;
     double *times;
-    fln_transform *source_pose;
-    matrix *source_matrices;
-    fln_transform *pose;
-    matrix *matrices;
+    poser figure;
 } key_maker;
 
 static float *channel_of(fln_transform *transform, uint32_t channel)
@@ -131,14 +126,6 @@ static void copy_track(key_maker *maker, int32_t bone, uint32_t channel)
     }
 }
 
-static bool is_sampled(const retarget_plan *plan, const bone_plan *follower, uint32_t channel)
-{
-    if (channel == FLN_CHANNEL_TRANSLATION) {
-        return follower->turns && follower->place != PLACE_AT_REST;
-    }
-    return follower->turns && (channel == FLN_CHANNEL_ROTATION || plan->by_name);
-}
-
 static void list_tracks(key_maker *maker)
 {
     const retarget_plan *plan = maker->plan;
@@ -188,184 +175,13 @@ static bool make_room_for_keys(key_maker *maker, fln_error *error)
     return !maker->memory->failed || fail_memory(error);
 }
 
-/* How a bone has moved from rest: `now` times the inverse of `rest`. False if it has no size. */
-static bool change_from_rest(matrix *now, matrix *rest, matrix *change)
-{
-    glm_mat4_inv(rest->columns, change->columns);
-    glm_mat4_mul(now->columns, change->columns, change->columns);
-    return floats_are_finite(change->values, 16);
-}
-
-static void parent_matrix(const fln_rig *rig, const matrix *matrices, int32_t bone, matrix *parent)
-{
-    if (rig->parents[bone] == FLN_NONE) {
-        glm_mat4_identity(parent->columns);
-    } else {
-        *parent = matrices[rig->parents[bone]];
-    }
-}
-
-/* The axes of a matrix at unit length, which keeps a mirror and drops the scale. */
-static void bare_axes(const matrix *placed, mat4 axes)
-{
-    glm_mat4_identity(axes);
-    for (int axis = 0; axis < 3; axis++) {
-        memcpy(axes[axis], placed->columns[axis], sizeof(vec3));
-        glm_vec3_normalize(axes[axis]);
-    }
-}
-
-/* Appends a matrix's turn, or its inverse, to `product`. */
-static void turn_by(mat4 product, const matrix *placed, bool inverse)
-{
-    mat4 axes;
-    bare_axes(placed, axes);
-    if (inverse) {
-        glm_mat4_transpose(axes);
-    }
-    glm_mat4_mul(product, axes, product);
-}
-
-static void turn_bone(key_maker *maker, int32_t bone, const matrix *parent)
-{
-    const retarget_plan *plan = maker->plan;
-    bone_plan *follower = &plan->bones[bone];
-    matrix resting_parent;
-    matrix turn;
-    versor rotation;
-    parent_matrix(plan->target->rig, plan->target->rig->rest_matrices, bone, &resting_parent);
-    glm_mat4_identity(turn.columns);
-    turn_by(turn.columns, parent, true);
-    memcpy(rotation, plan->facing, sizeof rotation);
-    glm_quat_rotate(turn.columns, rotation, turn.columns);
-    turn_by(turn.columns, &maker->source_matrices[follower->source], false);
-    turn_by(turn.columns, &plan->source->rig->rest_matrices[follower->source], true);
-    glm_quat_rotate(turn.columns, follower->alignment, turn.columns);
-    turn_by(turn.columns, &resting_parent, false);
-    rotation_of(&turn, rotation);
-    quat_multiply(rotation, maker->pose[bone].rotation, maker->pose[bone].rotation);
-    quat_normalize(maker->pose[bone].rotation);
-}
-
-/* Each axis takes the stretch of the source's axis that lies along it. */
-static void stretch_bone(key_maker *maker, int32_t bone)
-{
-    const retarget_plan *plan = maker->plan;
-    const bone_plan *follower = &plan->bones[bone];
-    mat4 source_axes;
-    mat4 axes;
-    bare_axes(&plan->source->rig->rest_matrices[follower->source], source_axes);
-    bare_axes(&plan->target->rig->rest_matrices[bone], axes);
-    for (int axis = 0; axis < 3; axis++) {
-        quat_rotate(follower->alignment, axes[axis], axes[axis]);
-        float stretch = 1;
-        for (int other = 0; other < 3; other++) {
-            const float share = glm_vec3_dot(axes[axis], source_axes[other]);
-            const float ratio = maker->source_pose[follower->source].scale[other] /
-                                plan->source->rig->rest[follower->source].scale[other];
-            stretch += isfinite(ratio) ? share * share * (ratio - 1) : 0;
-        }
-        maker->pose[bone].scale[axis] *= stretch;
-    }
-}
-
-static void from_source_space(const retarget_plan *plan, vec3 position)
-{
-    quat_rotate(plan->facing, position, position);
-    for (int axis = 0; axis < 3; axis++) {
-        position[axis] = position[axis] * plan->scale + plan->shift[axis];
-    }
-}
-
-static void find_hips_position(key_maker *maker, int32_t hips, matrix *parent, vec3 position)
-{
-    const retarget_plan *plan = maker->plan;
-    glm_vec3_center(maker->source_matrices[plan->source_thighs[0]].columns[3],
-                    maker->source_matrices[plan->source_thighs[1]].columns[3], position);
-    from_source_space(plan, position);
-    matrix turned;
-    matrix change;
-    vec3 to_hips;
-    transform_to_matrix(&maker->pose[hips], turned.columns);
-    glm_mat4_mul(parent->columns, turned.columns, turned.columns);
-    if (change_from_rest(&turned, &plan->target->rig->rest_matrices[hips], &change)) {
-        glm_vec3_center(plan->target->bones[plan->target_thighs[0]].position,
-                        plan->target->bones[plan->target_thighs[1]].position, to_hips);
-        glm_vec3_sub(plan->target->bones[hips].position, to_hips, to_hips);
-        matrix_vector(change.values, to_hips, to_hips);
-        glm_vec3_add(position, to_hips, position);
-    }
-}
-
-static void place_bone(key_maker *maker, int32_t bone, matrix *parent)
-{
-    const retarget_plan *plan = maker->plan;
-    const bone_plan *follower = &plan->bones[bone];
-    vec3 position;
-    matrix change;
-    if (follower->place == PLACE_AS_HIPS) {
-        find_hips_position(maker, bone, parent, position);
-    } else if (follower->place == PLACE_AS_SOURCE) {
-        glm_vec3_copy(maker->source_matrices[follower->source].columns[3], position);
-        from_source_space(plan, position);
-    } else if (change_from_rest(&maker->matrices[follower->carrier],
-                                &plan->target->rig->rest_matrices[follower->carrier], &change)) {
-        matrix_point(change.values, plan->target->bones[bone].position, position);
-    } else {
-        return;
-    }
-    glm_mat4_inv(parent->columns, change.columns);
-    matrix_point(change.values, position, position);
-    if (floats_are_finite(position, 3)) {
-        glm_vec3_copy(position, maker->pose[bone].translation);
-    }
-}
-
-/* Poses the target's bones, parents first. Returns whether a carrier came after its load. */
-static bool pose_target(key_maker *maker, double time)
-{
-    const retarget_plan *plan = maker->plan;
-    const fln_rig *rig = plan->target->rig;
-    bool out_of_order = false;
-    memcpy(maker->pose, rig->rest, rig->bone_count * sizeof *maker->pose);
-    for (uint32_t index = 0; index < maker->copied_count; index++) {
-        if (maker->tracks[index].channel != FLN_CHANNEL_MORPH) {
-            track_apply(&maker->tracks[index], time, maker->pose);
-        }
-    }
-    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
-        const bone_plan *follower = &plan->bones[bone];
-        matrix parent;
-        parent_matrix(rig, maker->matrices, bone, &parent);
-        if (follower->turns) {
-            turn_bone(maker, bone, &parent);
-        }
-        if (is_sampled(plan, follower, FLN_CHANNEL_SCALE)) {
-            stretch_bone(maker, bone);
-        }
-        if (is_sampled(plan, follower, FLN_CHANNEL_TRANSLATION)) {
-            place_bone(maker, bone, &parent);
-            out_of_order |= follower->place == PLACE_CARRIED && follower->carrier > bone;
-        }
-        matrix local;
-        transform_to_matrix(&maker->pose[bone], local.columns);
-        glm_mat4_mul(parent.columns, local.columns, maker->matrices[bone].columns);
-    }
-    return out_of_order;
-}
-
 static void make_key(key_maker *maker, uint32_t key)
 {
-    const fln_clip *clip = maker->plan->clip;
-    clip_sample(clip, maker->times[key], maker->source_pose);
-    rig_matrices(clip->rig, maker->source_pose, maker->source_matrices);
-    /* Each pass settles one more carried bone on the way from the hips to a finger tip. */
-    for (int pass = 0; pose_target(maker, maker->times[key]) && pass < TRUNK_PART_COUNT; pass++) {
-    }
+    poser_pose(&maker->figure, maker->times[key]);
     for (uint32_t index = maker->copied_count; index < maker->track_count; index++) {
         const fln_track *track = &maker->tracks[index];
         float *value = maker->sampled_values[index] + (size_t)key * track->width;
-        memcpy(value, channel_of(&maker->pose[track->bone], track->channel),
+        memcpy(value, channel_of(&maker->figure.pose[track->bone], track->channel),
                track->width * sizeof *value);
         if (track->channel == FLN_CHANNEL_ROTATION && key > 0 &&
             glm_vec3_dot(value, value - 4) + value[3] * value[-1] < 0) {
@@ -396,19 +212,17 @@ static void drop_resting_tracks(key_maker *maker)
 
 static bool make_tracks(key_maker *maker, const fln_progress *progress, fln_error *error)
 {
-    const uint32_t source_count = maker->plan->source->rig->bone_count;
     const uint32_t target_count = maker->plan->target->rig->bone_count;
     arena *memory = maker->memory;
     maker->tracks = ARENA_NEW(memory, fln_track, (size_t)target_count * CHANNELS);
     maker->sampled_values = ARENA_NEW(memory, float *, (size_t)target_count *CHANNELS);
-    maker->source_pose = ARENA_NEW(memory, fln_transform, source_count);
-    maker->source_matrices = ARENA_NEW(memory, matrix, source_count);
-    maker->pose = ARENA_NEW(memory, fln_transform, target_count);
-    maker->matrices = ARENA_NEW(memory, matrix, target_count);
+    maker->figure = poser_create(maker->plan, memory);
     if (memory->failed) {
         return fail_memory(error);
     }
     list_tracks(maker);
+    maker->figure.copied = maker->tracks;
+    maker->figure.copied_count = maker->copied_count;
     if (!make_room_for_keys(maker, error)) {
         return false;
     }
