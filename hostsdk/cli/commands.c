@@ -7,17 +7,11 @@ extern const command inspect_command;
 extern const command particles_command;
 extern const command preview_command;
 extern const command schema_command;
+extern const command setup_command;
 extern const command view_command;
 
 const command *const commands[] = {
-    &inspect_command, &bake_command, &particles_command, &preview_command,
-    &batch_command,   &view_command, &schema_command,    NULL,
-extern const command setup_command;
-
-const command *const commands[] = {
-    &inspect_command,
-    &preview_command,
-    &setup_command,
-    &schema_command,
-    NULL,
+    &inspect_command,   &setup_command,   &bake_command,
+    &particles_command, &preview_command, &batch_command,
+    &view_command,      &schema_command,  NULL,
 };
