@@ -58,7 +58,7 @@ static resting_lines list_lines(const setup_plan *plan, const chain_set *bound)
     return lines;
 }
 
-static distance_field field_of(const planned_collider *collider)
+static fln_collider shape_of(const planned_collider *collider)
 {
     fln_collider shape = {.shape = FLN_SHAPE_CAPSULE,
                           .rotation = {0, 0, 0, 1},
@@ -73,21 +73,23 @@ static distance_field field_of(const planned_collider *collider)
     } else if (shape.length > 0) {
         quat_between(GLM_YUP, axis, shape.rotation);
     }
-    distance_field field;
-    distance_field_init(&field, &shape);
-    return field;
+    return shape;
 }
 
-static float line_depth(const setup_plan *plan, const resting_line *line,
-                        const distance_field *field, float radius)
+/* As the quality report will measure it, with a margin. 0 if the line is clear. */
+static float line_depth(const setup_plan *plan, const resting_line *line, const fln_collider *shape,
+                        float radius)
 {
-    ball ends[2];
+    _Alignas(MEMORY_ALIGNMENT) line_block block = {0};
     for (int end = 0; end < 2; end++) {
-        glm_vec3_copy((float *)line->ends[end], ends[end].centre);
-        ends[end].radius = radius * line->shares[end] + MARGIN * plan->size;
-        ends[end].clearance = distance_field_clearance(field, ends[end].centre, ends[end].radius);
+        ball_lanes *ball = &block.ends[end].ball;
+        for (int axis = 0; axis < 3; axis++) {
+            ball->centre[axis][0] = line->ends[end][axis];
+        }
+        ball->radius[0] = radius * line->shares[end] + MARGIN * plan->size;
     }
-    return distance_field_depth(field, &ends[0], &ends[1], 0.05F * MARGIN * plan->size);
+    sound_depths_scalar(&block, 1, shape, 0, 0.05F * MARGIN * plan->size);
+    return block.depth[0];
 }
 
 static bool line_meets(const setup_plan *plan, const resting_line *line, uint32_t collider)
@@ -98,7 +100,7 @@ static bool line_meets(const setup_plan *plan, const resting_line *line, uint32_
 }
 
 static bool may_touch(const setup_plan *plan, const planned_chain *chain,
-                      const planned_collider *collider, const distance_field *field)
+                      const planned_collider *collider, const fln_collider *shape)
 {
     /* A sleeve would be caught between its arm and the body. */
     if (!(traits_of[chain->kind].meets & collider->region) ||
@@ -107,8 +109,11 @@ static bool may_touch(const setup_plan *plan, const planned_chain *chain,
     }
     const bool comes_closer = collider->region & (REGION_LEG | REGION_FLOOR);
     const float slack = collider->region == REGION_FLOOR ? NEAR_FLOOR : 0.1F;
-    return distance_field_clearance(field, rest_position(plan, chain->root), chain->radius) <
-           chain->length + (comes_closer ? slack * plan->size : 0);
+    resting_line root = {.shares = {1, 1}};
+    glm_vec3_copy(rest_position(plan, chain->root), root.ends[0]);
+    glm_vec3_copy(root.ends[0], root.ends[1]);
+    const float reach = chain->length + chain->radius + (comes_closer ? slack * plan->size : 0);
+    return line_depth(plan, &root, shape, reach) > 0;
 }
 
 /* A floor that a clip falls or dives through would stretch the chain up to it. */
@@ -134,13 +139,13 @@ static void free_sinking_chains(setup_plan *plan, uint64_t floor)
 static void measure_insets(const setup_plan *plan, const resting_lines *lines, uint32_t collider,
                            float *insets)
 {
-    const distance_field field = field_of(&plan->colliders[collider]);
+    const fln_collider shape = shape_of(&plan->colliders[collider]);
     for (uint32_t chain = 0; chain < plan->chain_count; chain++) {
         insets[chain] = 0;
     }
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
         const float depth =
-            line_meets(plan, line, collider) ? line_depth(plan, line, &field, line->thinnest) : 0;
+            line_meets(plan, line, collider) ? line_depth(plan, line, &shape, line->thinnest) : 0;
         for (int end = 0; end < 2; end++) {
             insets[line->chains[end]] = fmaxf(insets[line->chains[end]], depth);
         }
@@ -201,11 +206,11 @@ static void make_room(setup_plan *plan, uint32_t index, const float *insets)
 
 static void thin_chains(setup_plan *plan, const resting_lines *lines, uint32_t collider)
 {
-    const distance_field field = field_of(&plan->colliders[collider]);
+    const fln_collider shape = shape_of(&plan->colliders[collider]);
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
         for (int end = 0; end < 2 && line_meets(plan, line, collider); end++) {
             float *radius = &plan->chains[line->chains[end]].radius;
-            while (*radius > line->thinnest && line_depth(plan, line, &field, *radius) > 0) {
+            while (*radius > line->thinnest && line_depth(plan, line, &shape, *radius) > 0) {
                 *radius = fmaxf(line->thinnest, 0.9F * *radius);
             }
         }
@@ -233,10 +238,10 @@ static void pair_up(setup_plan *plan)
     uint64_t floor = 0;
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         const planned_collider *collider = &plan->colliders[index];
-        const distance_field field = field_of(collider);
+        const fln_collider shape = shape_of(collider);
         for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count;
              chain++) {
-            chain->colliders |= (uint64_t)may_touch(plan, chain, collider, &field) << index;
+            chain->colliders |= (uint64_t)may_touch(plan, chain, collider, &shape) << index;
         }
         floor |= (uint64_t)(collider->region == REGION_FLOOR) << index;
     }
