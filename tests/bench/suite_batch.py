@@ -1,0 +1,46 @@
+"""`flounce batch` on libraries of three-second clips, each in its own file, for the demo."""
+import filecmp
+import json
+import shutil
+
+from bake.clip_files import write_clip_files
+from support import FIXTURES, FLOUNCE
+
+
+def make_project(folder, count, **keys):
+    write_clip_files(folder / "clips", count)
+    manifest = folder / "all.json"
+    manifest.write_text(json.dumps({
+        "version": 1, "model": str(FIXTURES / "dancer.glb"), "clips_from": "clips/*.glb",
+        "recipe": str(FIXTURES / "dancer.json"), "output": "out/{name}.glb", **keys}))
+    return manifest
+
+
+def differing_files(first, second):
+    names = {path.relative_to(folder) for folder in (first, second)
+             for path in folder.rglob("*") if path.is_file()}
+    return len(names) - len(filecmp.cmpfiles(first, second, names, shallow=False)[0])
+
+
+def measure(bench):
+    def batch(manifest, *words):
+        return bench.usage(FLOUNCE, "batch", manifest, "--threads", 2, "--quiet", *words)
+
+    manifest = make_project(bench.folder / "whole", 200)
+    first = batch(manifest)
+    bench.figure("batch_200_clips", first.wall, "s on two threads", at_most=10)
+    bench.figure("batch_200_clips_cpu", first.cpu, "s of CPU time")
+    bench.figure("batch_200_unchanged", batch(manifest).wall, "s", at_most=1)
+
+    sharded = make_project(bench.folder / "sharded", 200)
+    for words in (("--shard", "1/3"), ("--shard", "2/3"), ("--shard", "3/3"), ("--merge",)):
+        batch(sharded, *words)
+    bench.figure("batch_sharded_differences", differing_files(manifest.parent, sharded.parent),
+                 "files", at_most=0)
+
+    # A lighter recipe keeps the suite short, and makes any growth with the jobs a larger share.
+    light = {"recipe": None, "chains": "Tail_0", "sheets": "none"}
+    few, many = (batch(make_project(bench.folder / str(count), count, **light))
+                 for count in (200, 2000))
+    bench.ratio("batch_memory_2000_vs_200", many.megabytes, few.megabytes, "MB", at_most=1.1)
+    shutil.rmtree(bench.folder / "2000")
