@@ -41,7 +41,7 @@ static const parameter quality_rows[] = {
     {QUALITY(seam_angle, KIND_NUMBER), "0.01", "degrees", RANGE(1e-6, 180),
      .help = "How far a loop's last key may be from its first."},
     {QUALITY(seam_kick, KIND_NUMBER), "1.5", RANGE(1e-6, 1e9),
-     .help = "The acceleration at a loop's seam, over the greatest inside the loop."},
+     .help = "The acceleration of a chain's end at a loop's seam, over the greatest inside."},
     {QUALITY(jitter, KIND_NUMBER), "2", "degrees", RANGE(1e-6, 180),
      .help = "How far a bone may shake back and forth on successive frames."},
     {QUALITY(flip, KIND_NUMBER), "120", "degrees", RANGE(1e-6, 180),

@@ -18,6 +18,12 @@ static void run_round(double time, fln_transform *bones)
 
 static const animation cycles[] = {sway, run_ahead, run_round};
 
+/* After a whole turn, a quaternion comes back as its negative. */
+static double sign_beside(const float a[4], const float b[4])
+{
+    return copysign(1, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]);
+}
+
 /* Of the chain's own rotations, as a player has them that repeats `period` frames. */
 static double acceleration_at(const fln_baked *baked, int frame, int period)
 {
@@ -27,11 +33,13 @@ static double acceleration_at(const fln_baked *baked, int frame, int period)
     }
     double sum = 0;
     for (int bone = CHAIN; bone < TIP; bone++) {
+        const float *before = poses[0].bones[bone].rotation;
+        const float *now = poses[1].bones[bone].rotation;
+        const float *after = poses[2].bones[bone].rotation;
         for (int part = 0; part < 4; part++) {
-            sum +=
-                pow(poses[0].bones[bone].rotation[part] - 2 * poses[1].bones[bone].rotation[part] +
-                        poses[2].bones[bone].rotation[part],
-                    2);
+            sum += pow(sign_beside(before, now) * before[part] - 2 * now[part] +
+                           sign_beside(after, now) * after[part],
+                       2);
         }
     }
     return sqrt(sum);
@@ -65,6 +73,7 @@ TEST_EACH(test_cycle_closes_in_position_and_speed, 6)
     ck_assert_double_eq(finding(baked, "loop", "travels"), _i / 2 > 0);
     ck_assert_double_lt(rotations_apart(baked_at(baked, 0), baked_at(baked, 0.5)), 0.01);
     ck_assert_double_le(kick(baked, 15), 1.05);
+    ck_assert_double_le(finding(baked, "seam_kick", "value"), 1.05);
 
     const fln_baked *once = bake_damped(clip, damping, "off");
     ck_assert_double_gt(rotations_apart(baked_at(once, 0), baked_at(once, 0.5)), 1);

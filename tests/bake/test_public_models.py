@@ -4,6 +4,7 @@ import math
 import re
 
 from clip_files import clips_in
+from files.gltf_reference import Reference
 from support import ASSETS, Case, flounce, needs_assets
 
 CHAINS = {
@@ -12,7 +13,7 @@ CHAINS = {
     "glb/khronos_fox.glb": ["b_Tail01_012"],
     "glb/kaykit_mage.glb": ["upperarm.l"],
 }
-CYCLES = re.compile(r"Run|Walk|Idle|Sneak|Fly|Survey|ing$")
+CYCLES = re.compile(r"Run|Walk|Idle|Sneak|Fly|Survey|(Shoot|Block|Spinn|cast)ing$")
 NO_CYCLES = re.compile(r"Death|Death_.|.*_Down|.*_StandUp|Dodge_.*")
 
 
@@ -20,13 +21,16 @@ def degrees_between(a, b):
     return 4 * math.degrees(math.asin(min(math.dist(a, b), math.dist(a, [-x for x in b])) / 2))
 
 
-def accelerations(keys):
-    """At each key of a track that repeats."""
-    def aligned(key, reference):
-        return key if sum(a * b for a, b in zip(key, reference)) > 0 else [-x for x in key]
-    return [math.hypot(*(a - 2 * b + c
-                         for a, b, c in zip(aligned(before, key), key, aligned(after, key))))
-            for before, key, after in zip(keys[-1:] + keys, keys, keys[1:] + keys)]
+def seam_kick(path, clip, bone, frames):
+    """The bone's acceleration where those frames repeat, over its greatest between them."""
+    file = Reference(path)
+    clips = [animation["name"] for animation in file.json["animations"]]
+    bones = [file.json["nodes"][node]["name"] for node in file.order]
+    places = [file.pose(clips.index(clip), frame / 30)["bones"][bones.index(bone)]
+              for frame in range(frames)]
+    accelerations = [math.hypot(*(a - 2 * b + c for a, b, c in zip(*three)))
+                     for three in zip(places[-1:] + places, places, places[1:] + places)]
+    return max(accelerations[0], accelerations[-1]) / max(accelerations[1:-1])
 
 
 @needs_assets
@@ -61,18 +65,13 @@ class PublicModels(Case):
         kicks = {}
         for loop in ("off", "auto"):
             result, report = self.bake("glb/m2m_fox.glb", "--clip", "Run", "--loop", loop)
-            tracks = result["Run"]
-            tail = [tracks[bone, "rotation"]
-                    for bone in ("Tail_Base", "Tail_Mid", "Tail_Mid.001", "Tail_End")]
-            self.assertEqual([round(time, 5) for time in tail[0][1]],
+            self.assertEqual([round(time, 5) for time in result["Run"]["Tail_Mid", "rotation"][1]],
                              [round(time, 5) for time in times])
-            whole = [math.hypot(*each)
-                     for each in zip(*(accelerations(keys) for _, _, keys in tail))]
-            kicks[loop] = max(whole[0], whole[-1]) / max(whole[1:-1])
+            kicks[loop] = seam_kick(self.folder / "out.glb", "Run", "Tail_Tip", len(times))
         self.assertAlmostEqual(times[0], 1 / 30)
         self.assertAlmostEqual(report["Run"]["loop"]["period"], len(times) / 30, 5)
         self.assertLessEqual(kicks["auto"], 1)
-        self.assertGreater(kicks["off"], 1)
+        self.assertGreater(kicks["off"], 3)
 
     def test_every_take_of_the_game_fbx_files_bakes(self):
         for name, root in (("rat", "Tail1"), ("velociraptor", "Tail1"), ("female_dress", "Neck")):

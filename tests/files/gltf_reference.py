@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 
-from gltf_file import Gltf
+from files.gltf_file import Gltf
 
 IDENTITY = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 TRIANGLES_SHOWN = 24

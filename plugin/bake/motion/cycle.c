@@ -32,6 +32,9 @@ typedef struct clip_curve {
     double *excursions;
 } clip_curve;
 
+/* A bit for each axis of the world that a bone travels along, and one for turning about Y. */
+enum { TRAVEL_TURNS = 1 << 3 };
+
 typedef struct cycle_search {
     const timeline *line;
     const bone_tracks *bones;
@@ -40,7 +43,7 @@ typedef struct cycle_search {
     fln_transform *locals; /* one bone's, a frame */
     features *series;      /* likewise */
     float *strides;        /* likewise */
-    bool *travels;         /* a bone */
+    uint8_t *travels;      /* a bone */
     bool *swings;          /* likewise */
     clip_curve curve;
 } cycle_search;
@@ -146,17 +149,32 @@ static void forget_heading(cycle_search *search, const float up[3])
     }
 }
 
-static bool forget_travel(cycle_search *search, const matrix *parent)
+static const matrix *parent_space(const cycle_search *search, int32_t bone)
 {
-    float up[3] = {parent->columns[0][1], parent->columns[1][1], parent->columns[2][1]};
-    glm_vec3_normalize(up);
+    static const matrix identity = {GLM_MAT4_IDENTITY_INIT};
+    const int32_t parent = search->line->clip->rig->parents[bone];
+    return parent == FLN_NONE ? &identity : &search->first_matrices[parent];
+}
+
+static void world_axis_in(const matrix *space, int axis, float direction[3])
+{
+    for (int part = 0; part < 3; part++) {
+        direction[part] = space->columns[part][axis];
+    }
+    glm_vec3_normalize(direction);
+}
+
+static uint8_t forget_travel(cycle_search *search, const matrix *parent)
+{
+    float up[3];
+    world_axis_in(parent, 1, up);
     const bool turns = turns_steadily(search, up);
     const bool follows_arc = turns && moves_steadily(search, FLN_NONE);
-    bool travels = turns;
+    uint8_t travels = turns ? TRAVEL_TURNS : 0;
     for (int axis = 0; axis < 3; axis++) {
         if ((follows_arc && axis != 1) || moves_steadily(search, axis)) {
             forget_axis(search, axis);
-            travels = true;
+            travels |= (uint8_t)(1 << axis);
         }
     }
     if (turns) {
@@ -211,14 +229,12 @@ static void note_travel(cycle_search *search, int32_t bone, const matrix *space)
         above = parents[above];
     }
     search->swings[bone] = above != FLN_NONE || swings(search);
-    search->travels[bone] = above == FLN_NONE && forget_travel(search, space);
+    search->travels[bone] = above == FLN_NONE ? forget_travel(search, space) : 0;
 }
 
 static void add_bone(cycle_search *search, int32_t bone)
 {
-    static const matrix identity = {GLM_MAT4_IDENTITY_INIT};
-    const int32_t parent = search->line->clip->rig->parents[bone];
-    const matrix *space = parent == FLN_NONE ? &identity : &search->first_matrices[parent];
+    const matrix *space = parent_space(search, bone);
     describe_frames(search, bone, space);
     note_travel(search, bone, space);
 
@@ -307,6 +323,28 @@ static bool trace_curve(cycle_search *search, arena *scratch)
     return true;
 }
 
+/* Where a travelling bone would be on the closing frame that its clip lacks. In all that does not
+ * travel, that is where it began. */
+static fln_transform closing_frame(const cycle_search *search, const bone_tracks *tracks,
+                                   int32_t bone)
+{
+    const timeline *line = search->line;
+    fln_transform arrival = bone_arrival(tracks, line->clip->duration, 0, line->frame, 2);
+    if (!(search->travels[bone] & TRAVEL_TURNS)) {
+        memcpy(arrival.rotation, tracks->first->rotation, sizeof arrival.rotation);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float direction[3];
+        float back[3];
+        world_axis_in(parent_space(search, bone), axis, direction);
+        glm_vec3_sub((float *)tracks->first->translation, arrival.translation, back);
+        if (!(search->travels[bone] & 1 << axis)) {
+            glm_vec3_muladds(direction, glm_vec3_dot(back, direction), arrival.translation);
+        }
+    }
+    return arrival;
+}
+
 static bool add_seam(timeline *line, const cycle_search *search, double gap, arena *memory)
 {
     const uint32_t bone_count = line->clip->rig->bone_count;
@@ -327,7 +365,7 @@ static bool add_seam(timeline *line, const cycle_search *search, double gap, are
                              .departure = bone_at(&bones[bone], duration),
                              .landing = line->first_pose[bone]};
         way->arrival = gap == 0     ? way->departure
-                       : way->jumps ? bone_arrival(&bones[bone], duration, 0, gap, 2)
+                       : way->jumps ? closing_frame(search, &bones[bone], (int32_t)bone)
                                     : way->landing;
     }
     line->bridges[line->bridge_count++] = seam;
@@ -352,7 +390,7 @@ bool cycle_find(timeline *line, bool forced, arena *memory)
         .line = &whole,
         .bones = timeline_tracks_by_bone(&whole, &scratch),
         .frame_count = (uint32_t)fmin(frames, MOST_FRAMES),
-        .travels = ARENA_NEW(&scratch, bool, clip->rig->bone_count),
+        .travels = ARENA_NEW(&scratch, uint8_t, clip->rig->bone_count),
     };
     if (scratch.failed) {
         return false;

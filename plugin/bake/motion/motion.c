@@ -1,5 +1,6 @@
 #include "bake/motion/motion.h"
 
+#include "bake/motion/lap.h"
 #include "bake/motion/rotation.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -10,11 +11,14 @@
 enum {
     MOST_PREDECESSORS = 64,
     BLEND_STEPS = STEPS_PER_SECOND,
-    /* Laps go on until they repeat, stop getting nearer to it, or have taken too long. */
+    /* Laps go on until they repeat, are near it and get no nearer, or have taken too long. */
     PATIENCE_STEPS = 3 * STEPS_PER_SECOND,
-    MOST_LOOP_STEPS = 30 * STEPS_PER_SECOND,
+    MOST_LOOP_STEPS = 20 * STEPS_PER_SECOND,
+    MOST_CHOICE_STEPS = 10 * STEPS_PER_SECOND,
 };
 #define REPEAT_RADIANS 3e-4F
+#define NEAR_RADIANS 0.05F
+#define CALM_KICK 0.7F
 
 typedef struct player {
     motion *recorded;
@@ -22,6 +26,10 @@ typedef struct player {
     size_t width;
     fln_transform *animated;
     fln_transform *pose;
+    /* In a loop: the rows that the lap before ended with, and how far the last lap's are off. */
+    fln_transform *earlier_ending;
+    uint32_t ending_count;
+    float mismatch;
 } player;
 
 static void record_step(const player *run, uint32_t step)
@@ -68,8 +76,9 @@ static bool play_lap(const player *run, fln_error *error)
         solver_advance(run->played->solver, run->pose);
         record_step(run, step);
         /* How many laps there will be is not known, so each takes half of what is left. */
-        const double lap = (double)step / recorded->step_count;
-        const double done = line->period > 0 ? 1 - ldexp(1 - lap / 2, -(int)recorded->laps) : lap;
+        const double share = (double)step / recorded->step_count;
+        const double done =
+            line->period > 0 ? 1 - ldexp(1 - share / 2, -(int)recorded->laps) : share;
         if (!watch_tick(run->played->watcher, done, error)) {
             return false;
         }
@@ -78,49 +87,89 @@ static bool play_lap(const player *run, fln_error *error)
     return true;
 }
 
-/* The last lap began where the one before it ended. Fading its end into that one's therefore
- * closes it, in position, speed and acceleration, however little the two agree. */
-static void fade_into(fln_transform *rows, const fln_transform *earlier, uint32_t count,
-                      size_t width)
+static bool play_another_lap(player *run, fln_error *error)
 {
-    for (uint32_t row = 0; row + 1 < count; row++) {
-        const float t = (float)(row + 1) / (float)count;
-        const float share = t * t * t * (10 + t * (6 * t - 15));
-        for (size_t index = row * width; index < (row + 1) * width; index++) {
-            rows[index] = transform_blend(&rows[index], &earlier[index], share);
-        }
+    motion *recorded = run->recorded;
+    const fln_transform *ending = recorded->simulated + recorded->first_blended * run->width;
+    const size_t size = run->ending_count * run->width;
+    memcpy(run->earlier_ending, ending, size * sizeof *ending);
+    record_step(run, 0);
+    solver_set_clock(run->played->solver, 0, (double)recorded->step_count / STEPS_PER_SECOND);
+    if (!play_lap(run, error)) {
+        return false;
     }
-    memcpy(rows + (count - 1) * width, earlier + (count - 1) * width, width * sizeof *rows);
+    run->mismatch = transforms_difference(ending, run->earlier_ending, size);
+    return true;
 }
 
-static bool play_until_it_repeats(const player *run, fln_error *error)
+static bool play_until_it_repeats(player *run, fln_error *error)
+{
+    const motion *recorded = run->recorded;
+    float best = INFINITY;
+    uint32_t since_best = 0;
+    do {
+        if (!play_another_lap(run, error)) {
+            return false;
+        }
+        since_best = run->mismatch < 0.8F * best ? 0 : since_best + recorded->step_count;
+        best = since_best == 0 ? run->mismatch : best;
+    } while (run->mismatch > REPEAT_RADIANS &&
+             recorded->laps * recorded->step_count < MOST_LOOP_STEPS &&
+             (run->mismatch > NEAR_RADIANS || since_best < PATIENCE_STEPS));
+    return true;
+}
+
+/* A chain that its cycle drives into chaos never repeats. Of some more laps, this keeps the one
+ * that needs the least fading and has a calm moment for its seam. */
+static bool choose_among_laps(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
     const uint32_t steps = recorded->step_count;
-    const uint32_t window = steps < BLEND_STEPS ? steps : BLEND_STEPS;
-    const size_t size = window * run->width;
-    fln_transform *earlier = ARENA_NEW(&run->played->memory, fln_transform, size);
-    if (!earlier) {
+    const size_t size = (steps + 1) * run->width;
+    lap best = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
+    lap next = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
+    if (!best.rows || !next.rows) {
         return fail_memory(error);
     }
-    recorded->first_blended = steps + 1 - window;
-    fln_transform *ending = recorded->simulated + recorded->first_blended * run->width;
-    float best = INFINITY;
-    for (uint32_t since_best = 0; best > REPEAT_RADIANS && since_best < PATIENCE_STEPS;) {
-        memcpy(earlier, ending, size * sizeof *earlier);
-        record_step(run, 0);
-        solver_set_clock(run->played->solver, 0, (double)steps / STEPS_PER_SECOND);
-        if (!play_lap(run, error)) {
+    float least_cost = 0;
+    for (uint32_t played = 0; played <= MOST_CHOICE_STEPS; played += steps) {
+        if (played > 0 && !play_another_lap(run, error)) {
             return false;
         }
-        const float difference = transforms_difference(ending, earlier, size);
-        since_best = difference < 0.8F * best ? 0 : since_best + steps;
-        best = since_best == 0 ? difference : best;
-        if (recorded->laps * steps >= MOST_LOOP_STEPS) {
-            break;
+        memcpy(next.rows, recorded->simulated, size * sizeof *next.rows);
+        lap_fade_into(&next, run->earlier_ending, run->ending_count);
+        const float excess = fmaxf(lap_seam_kick(&next) / CALM_KICK, 1);
+        const float cost = run->mismatch * excess * excess;
+        if (played == 0 || cost < least_cost) {
+            const lap spare = best;
+            best = next;
+            next = spare;
+            least_cost = cost;
         }
     }
-    fade_into(ending, earlier, window, run->width);
+    recorded->simulated = best.rows;
+    return true;
+}
+
+static bool close_loop(player *run, fln_error *error)
+{
+    motion *recorded = run->recorded;
+    const uint32_t steps = recorded->step_count;
+    run->ending_count = steps < BLEND_STEPS ? steps : BLEND_STEPS;
+    run->earlier_ending =
+        ARENA_NEW(&run->played->memory, fln_transform, run->ending_count * run->width);
+    recorded->first_blended = steps + 1 - run->ending_count;
+    if (!run->earlier_ending) {
+        return fail_memory(error);
+    }
+    if (!play_until_it_repeats(run, error)) {
+        return false;
+    }
+    if (run->mismatch > NEAR_RADIANS) {
+        return choose_among_laps(run, error);
+    }
+    lap_fade_into(&(lap){recorded->simulated, steps, run->width}, run->earlier_ending,
+                  run->ending_count);
     return true;
 }
 
@@ -187,7 +236,7 @@ static bool play(motion *recorded, take *played, const take *earlier, fln_error 
     *recorded = (motion){.played = played};
     player run = {.recorded = recorded, .played = played, .width = played->chains->written.count};
     return make_room(&run, error) && start(&run, earlier, error) && play_lap(&run, error) &&
-           (played->line.period == 0 || play_until_it_repeats(&run, error));
+           (played->line.period == 0 || close_loop(&run, error));
 }
 
 static const fln_clip *find_predecessor(const take *played, const clip_library *library,

@@ -82,23 +82,27 @@ bool bridge_makes_jump(const bridge *across, int32_t bone)
     return false;
 }
 
+void bridge_cross_bone(const bridge_bone *way, fln_transform *pose)
+{
+    fln_transform *moved = &pose[way->bone];
+    float turn[4];
+    float offset[3];
+    rotation_from_to(way->arrival.rotation, way->landing.rotation, turn);
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = moved->translation[axis] - way->arrival.translation[axis];
+    }
+    quat_rotate(turn, offset, offset);
+    for (int axis = 0; axis < 3; axis++) {
+        moved->translation[axis] = way->landing.translation[axis] + offset[axis];
+        moved->scale[axis] += way->landing.scale[axis] - way->arrival.scale[axis];
+    }
+    quat_multiply(turn, moved->rotation, moved->rotation);
+}
+
 void bridge_cross(const bridge *across, fln_transform *pose)
 {
     for (uint32_t index = 0; index < across->bone_count; index++) {
-        const bridge_bone *way = &across->bones[index];
-        fln_transform *moved = &pose[way->bone];
-        float turn[4];
-        float offset[3];
-        rotation_from_to(way->arrival.rotation, way->landing.rotation, turn);
-        for (int axis = 0; axis < 3; axis++) {
-            offset[axis] = moved->translation[axis] - way->arrival.translation[axis];
-        }
-        quat_rotate(turn, offset, offset);
-        for (int axis = 0; axis < 3; axis++) {
-            moved->translation[axis] = way->landing.translation[axis] + offset[axis];
-            moved->scale[axis] += way->landing.scale[axis] - way->arrival.scale[axis];
-        }
-        quat_multiply(turn, moved->rotation, moved->rotation);
+        bridge_cross_bone(&across->bones[index], pose);
     }
 }
 

@@ -50,6 +50,7 @@ bool bridge_makes_jump(const bridge *across, int32_t bone);
 
 /* Moves a pose from before the bridge to where it would be had the jump already happened. */
 void bridge_cross(const bridge *across, fln_transform *pose);
+void bridge_cross_bone(const bridge_bone *way, fln_transform *pose);
 
 /* The tracks of each bone, for looking at one bone over time. */
 typedef struct bone_tracks {

@@ -1,15 +1,15 @@
 #include "bake/quality/quality.h"
 
 #include "bake/motion/rotation.h"
-#include "bake/quality/gauge.h"
+#include "bake/quality/seam.h"
 #include "base/context.h"
 
 #include <string.h>
 
 /* Probes a frame are odd in number, so that they fall between the keys that contacts add. */
 enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
-/* At a seam, acceleration below this many radians a frame squared is no kick, whatever the rest. */
-#define CALM_ACCELERATION 2e-3F
+/* An impact rings for a few frames; a shake goes on. */
+enum { SHAKE_TURNS = 6 };
 
 typedef struct inspection {
     quality *result;
@@ -18,6 +18,7 @@ typedef struct inspection {
     const bone_tracks *baked_bones;
     const bone_tracks *source_bones;
     gauge meter;
+    seam_inspector seam;
     fln_transform *pose;
     float *depths;
 } inspection;
@@ -114,11 +115,11 @@ static frame_turn turn_between(const inspection *work, int32_t bone, double begi
     return turn;
 }
 
-/* Four turns, each against the one before, are a shake; its size is the least of them. */
-static float shake_of(frame_turn turns[4])
+/* Turns that each go against the one before are a shake; its size is the least of them. */
+static float shake_of(frame_turn turns[SHAKE_TURNS])
 {
     float least = turns[0].added;
-    for (int index = 1; index < 4; index++) {
+    for (int index = 1; index < SHAKE_TURNS; index++) {
         float *now = turns[index].whole;
         float *before = turns[index - 1].whole;
         if (glm_vec3_dot(now, before) >= -0.5F * glm_vec3_norm(now) * glm_vec3_norm(before)) {
@@ -129,88 +130,30 @@ static float shake_of(frame_turn turns[4])
     return least;
 }
 
-typedef struct accelerations {
-    float inside;
-    float at_seam;
-    int32_t seam_bone;
-} accelerations;
-
-static void inspect_turns(inspection *work, int32_t bone, accelerations *greatest)
+static void inspect_turns(inspection *work, int32_t bone)
 {
     const frame_grid *grid = &work->result->grid;
-    frame_turn turns[4] = {0};
+    frame_turn turns[SHAKE_TURNS] = {0};
+    frame_turn *newest = &turns[SHAKE_TURNS - 1];
     for (uint32_t frame = 1; frame < grid->count; frame++) {
         const double time = frame_grid_time(grid, frame);
-        memmove(turns, turns + 1, 3 * sizeof *turns);
-        turns[3] = turn_between(work, bone, frame_grid_time(grid, frame - 1), time);
-        note(work->result, CHECK_FLIP, glm_deg(turns[3].added), time, bone);
+        memmove(turns, turns + 1, sizeof turns - sizeof *turns);
+        *newest = turn_between(work, bone, frame_grid_time(grid, frame - 1), time);
+        note(work->result, CHECK_FLIP, glm_deg(newest->added), time, bone);
         note(work->result, CHECK_JITTER, glm_deg(shake_of(turns)), time, bone);
-        const bool is_whole_frame = time * grid->fps > frame - 0.01;
-        if (frame > 1 && is_whole_frame) {
-            greatest->inside =
-                fmaxf(greatest->inside, distance_between(turns[3].whole, turns[2].whole));
-        }
     }
 }
 
-/* The bone's rotation as a player that loops the clip has it, at a time that may be before 0. One
- * that travels is taken without its animation, which does not repeat. */
-static void looped_rotation(const inspection *work, int32_t bone, double time, float rotation[4])
-{
-    const timeline *line = &work->played->line;
-    const double duration = line->clip->duration;
-    const bool travels = bridge_makes_jump(&line->bridges[line->cut_count], bone);
-    time = time < 0 ? time + line->period : time;
-    const double times[2] = {fmin(time, duration), 0};
-    float ends[2][4];
-    for (int end = 0; end < 2; end++) {
-        const fln_transform source =
-            travels ? bone_at(&work->source_bones[bone], times[end]) : TRANSFORM_IDENTITY;
-        rotation_offset(source.rotation, bone_at(&work->baked_bones[bone], times[end]).rotation,
-                        ends[end]);
-    }
-    const double into_gap = time > duration ? (time - duration) / (line->period - duration) : 0;
-    quat_slerp(ends[0], ends[1], (float)into_gap, rotation);
-}
-
-static void inspect_seam(inspection *work, int32_t bone, accelerations *greatest)
+static void inspect_seam(inspection *work)
 {
     quality *result = work->result;
-    float rotations[4][4];
-    for (int index = 0; index < 4; index++) {
-        looped_rotation(work, bone, (index - 2) / result->grid.fps, rotations[index]);
-    }
-    float turns[3][3];
-    for (int index = 0; index < 3; index++) {
-        rotation_step(rotations[index], rotations[index + 1], turns[index]);
-    }
-    const float kick =
-        fmaxf(distance_between(turns[0], turns[1]), distance_between(turns[1], turns[2]));
-    if (kick > greatest->at_seam) {
-        greatest->at_seam = kick;
-        greatest->seam_bone = bone;
-    }
-    if (result->has_closing_frame) {
-        float last[4];
-        looped_rotation(work, bone, result->grid.duration, last);
-        const double angle = quat_angle(last, rotations[2]) * DEGREES_PER_RADIAN;
-        note(result, CHECK_SEAM_ANGLE, (float)angle, result->grid.duration, bone);
-    }
-}
-
-static void inspect_bones(inspection *work)
-{
-    quality *result = work->result;
-    const bone_list *turned = &work->played->chains->turned;
-    accelerations greatest = {.inside = CALM_ACCELERATION};
-    for (uint32_t index = 0; index < turned->count; index++) {
-        inspect_turns(work, turned->items[index], &greatest);
-        if (result->period > 0) {
-            inspect_seam(work, turned->items[index], &greatest);
-        }
+    if (result->findings[CHECK_SEAM_ANGLE].applies) {
+        const seam_measure angle = seam_angle(&work->seam);
+        note(result, CHECK_SEAM_ANGLE, angle.value, result->grid.duration, angle.bone);
     }
     if (result->findings[CHECK_SEAM_KICK].applies) {
-        note(result, CHECK_SEAM_KICK, greatest.at_seam / greatest.inside, 0, greatest.seam_bone);
+        const seam_measure kick = seam_kick(&work->seam);
+        note(result, CHECK_SEAM_KICK, kick.value, 0, kick.bone);
     }
 }
 
@@ -260,7 +203,8 @@ static bool make_room(inspection *work, const fln_clip *baked, arena *scratch)
     work->source_bones = timeline_tracks_by_bone(&played->line, scratch);
     work->pose = ARENA_COPY(scratch, work->baked.first_pose, baked->rig->bone_count);
     work->depths = ARENA_NEW(scratch, float, work->meter.line_count);
-    return !scratch->failed;
+    work->seam = (seam_inspector){played, &work->baked, &work->result->grid, &work->meter};
+    return seam_inspector_init(&work->seam, scratch);
 }
 
 bool quality_measure(quality *measured, const take *played, const fln_clip *baked,
@@ -276,7 +220,10 @@ bool quality_measure(quality *measured, const take *played, const fln_clip *bake
     if (!inspect_moments(&work, error)) {
         return false;
     }
-    inspect_bones(&work);
+    for (uint32_t index = 0; index < played->chains->turned.count; index++) {
+        inspect_turns(&work, played->chains->turned.items[index]);
+    }
+    inspect_seam(&work);
     if (measured->findings[CHECK_PENETRATION].bone != FLN_NONE) {
         const bound_collider *collider = &played->chains->colliders.items[measured->collider];
         measured->collider = collider->recipe_index;
