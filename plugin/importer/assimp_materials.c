@@ -108,7 +108,8 @@ static int32_t add_texture(const material_reader *reader, const char *reference,
         return FLN_NONE;
     }
     if (!texture_file_convert(reader->job, &file)) {
-        job_warn(reader->job, "texture \"%s\" is left out; save it as PNG, JPEG, TGA or BMP", name);
+        job_warn(reader->job, "texture \"%s\" is left out; save it as PNG, JPEG, TGA or BMP",
+                 name[0] ? name : reference);
         return FLN_NONE;
     }
     reader->references[own->texture_count] = reference;

@@ -15,6 +15,21 @@ static bool check_extensions(const gltf_document *document, fln_error *error)
     return true;
 }
 
+/* Reading takes anything else for an empty object, but a patch could not add to it. */
+static bool check_objects(const gltf_document *document, fln_error *error)
+{
+    static const char *const lists[] = {"animations", "buffers", "nodes", "scenes"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (int32_t item = 0; (size_t)item < gltf_count(document, lists[i]); item++) {
+            if (!json_is_object(gltf_item(document, lists[i], item))) {
+                return fail(error, FLN_ERROR_FORMAT, "the file is damaged: /%s/%d is not an object",
+                            lists[i], item);
+            }
+        }
+    }
+    return true;
+}
+
 static bool import_surfaces(import_job *job, gltf_document *document, uint32_t shown,
                             fln_error *error)
 {
@@ -58,7 +73,7 @@ bool import_gltf(import_job *job, fln_error *error)
     gltf_document *document = JOB_NEW(job, gltf_document, 1);
     uint32_t shown = 0;
     if (!gltf_open(document, job->source, error) || !check_extensions(document, error) ||
-        !gltf_import_rig(job, document, &shown, error) ||
+        !check_objects(document, error) || !gltf_import_rig(job, document, &shown, error) ||
         !gltf_import_clips(job, document, error) || !import_surfaces(job, document, shown, error)) {
         return false;
     }
