@@ -1,6 +1,7 @@
 #include "jiggle/chains.h"
 
 #include "base/text.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <float.h>
@@ -141,7 +142,8 @@ static bool mark_excluded(const binder *work, const bound_chain *chain, int32_t 
             return recipe_fail(work->recipe, &settings->place, key, work->error,
                                "a chain cannot exclude its own root; remove the chain instead");
         }
-        work->excluded_by[bone] = chain;
+        const int32_t helper = bone_helper(work->rig, bone);
+        work->excluded_by[helper == FLN_NONE ? bone : helper] = chain;
     }
     return true;
 }

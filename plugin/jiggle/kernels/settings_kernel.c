@@ -1,5 +1,6 @@
 /* Evaluates a point's settings into its lane, once, in the units of one step. */
 #include "jiggle/kernels/layout.h"
+#include "model/helper_bones.h"
 
 #include <math.h>
 
@@ -102,6 +103,10 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     }
     if (point->parent == FLN_NONE) {
         return;
+    }
+    /* Lagging behind its helper would pass the lag on to the bones below. */
+    if (bone_is_helper(work->rig, work->set->points[point->parent].bone)) {
+        FLOAT_LANE(filled->stiffness, lane) = 1;
     }
     const bool is_pinned = settings->pin.place.given && !filled->bundle->is_branch;
     set_lane(&filled->is_pinned, lane, is_pinned);
