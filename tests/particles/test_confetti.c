@@ -99,7 +99,7 @@ TEST(test_pieces_land_lie_flat_and_stay)
 {
     fln_particles *particles = PARTICLES(
         "{'colliders': [{'shape': 'plane', 'normal': [0.28, 0.96, 0]}], 'effects': [{" DROPPED
-        ", 'position': [0, 1, 0], 'wind': [1, 0, 0]}]}");
+        ", 'position': [0, 1, 0], 'wind': [-1, 0, 0]}]}");
     const cloud landed = cloud_at(particles, 7);
     const cloud later = cloud_at(particles, 8.01);
     for (uint32_t i = 0; i < landed.count; i++) {
