@@ -66,7 +66,8 @@ class ClipsFrom(support.Case):
         clip = source.scene(skin=False)
         clip.animate("wag", 1, 30, {("tail_02", "rotation"): lambda t: turn((0, 1, 0), 40 * t)})
         character = figure.scene(axes_seed=6)
-        ours, theirs = self.play(clip, character).pose("wag", 1), clip.pose("wag", 1)
+        ours = self.play(clip, character, "--set", "/chains/*/weight=0").pose("wag", 1)
+        theirs = clip.pose("wag", 1)
         self.assertIn("Retargeted", self.said)
         self.assertLess(degrees_between(minus(ours["tail_06"][0], ours["tail_02"][0]),
                                         minus(theirs["tail_06"][0], theirs["tail_02"][0])), 0.1)
