@@ -10,6 +10,7 @@
 #define THINNEST 0.6F           /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
+#define NEAR_ROOT 0.08F
 #define NEAR_FLOOR 0.3F
 
 enum { FLOOR_SAMPLES = 24 };
@@ -112,6 +113,11 @@ static bool may_touch(const setup_plan *plan, const planned_chain *chain,
     resting_line root = {.shares = {1, 1}};
     glm_vec3_copy(rest_position(plan, chain->root), root.ends[0]);
     glm_vec3_copy(root.ends[0], root.ends[1]);
+    /* As the back arches, its next piece would roll over the tail's root and pinch it. */
+    if (chain->kind == SWING_TAIL && collider->region == REGION_TRUNK && plan->human.evidence &&
+        line_depth(plan, &root, shape, NEAR_ROOT * plan->size) > 0) {
+        return false;
+    }
     const float reach = chain->length + chain->radius + (comes_closer ? slack * plan->size : 0);
     return line_depth(plan, &root, shape, reach) > 0;
 }
