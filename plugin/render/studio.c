@@ -20,6 +20,8 @@ static void beside_camera(const view *camera, float right, float up, float back,
 
 static void arrange_lights(const preview_settings *look, const view *camera, studio *set)
 {
+    /* Warm light from below keeps skin in shade from turning grey. */
+    static const float fill_tint[] = {0.34F, 0.22F, 0.16F};
     static const float rim_tint[] = {0.8F, 0.88F, 1};
     vec3 given = {look->sun.direction[0], look->sun.direction[1], look->sun.direction[2]};
     if (glm_vec3_norm(given) > 1e-9F) {
@@ -33,7 +35,7 @@ static void arrange_lights(const preview_settings *look, const view *camera, stu
         set->sun_color[channel] = look->sun.color[channel] * look->sun.intensity;
         set->sky_color[channel] = look->sky.color[channel] * look->sky.intensity;
         set->bounce_color[channel] =
-            look->sky.intensity * (0.16F + 0.5F * look->ground.color[channel]);
+            look->sky.intensity * (fill_tint[channel] + 0.5F * look->ground.color[channel]);
         set->rim_color[channel] = rim_tint[channel] * look->sky.rim;
     }
 }

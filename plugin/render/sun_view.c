@@ -52,18 +52,22 @@ static extent casters_within(fln_context *context, const geometry *shapes, const
     return all;
 }
 
-/* Returns the number of texels along one axis, and sets where the eye falls among them. */
+/* Returns the number of texels along one axis, and slides the eye to their middle. */
 static int32_t place_texels(view *sun, const extent *casters, int axis)
 {
     const float *along = axis == 0 ? sun->right : sun->down;
     double eye = 0;
     for (int component = 0; component < 3; component++) {
-        eye += (double)sun->eye[component] * along[component] * sun->scale;
+        eye += (double)sun->eye[component] * along[component];
     }
-    const double first = floor(eye + casters->least[axis] * sun->scale) - BORDER_TEXELS;
-    sun->center[axis] = (float)(eye - first);
-    const float last = casters->most[axis] * sun->scale + sun->center[axis] + BORDER_TEXELS;
-    return (int32_t)fminf(fmaxf(last, 0), LARGEST_SIDE + 2 * BORDER_TEXELS) + 1;
+    const double middle = eye + ((double)casters->least[axis] + casters->most[axis]) / 2;
+    const double slide = round(middle * sun->scale) / sun->scale - eye;
+    for (int component = 0; component < 3; component++) {
+        sun->eye[component] += (float)(slide * along[component]);
+    }
+    sun->center[axis] =
+        ceilf((casters->most[axis] - casters->least[axis]) * sun->scale / 2) + BORDER_TEXELS;
+    return 2 * (int32_t)sun->center[axis];
 }
 
 bool sun_view_fit(fln_context *context, const geometry *shapes, const view *camera, float distance,

@@ -173,3 +173,55 @@ TEST(test_any_allocation_may_fail_and_a_second_frame_makes_none)
     ck_assert_int_eq(status, FLN_OK);
     ck_assert_int_gt(allowed, 15);
 }
+
+static float any_magnitude(void)
+{
+    const double size = pow(10, drand48() < 0.6 ? drand48() * 2 - 1 : drand48() * 70 - 35);
+    return (float)(drand48() < 0.5 ? size : -size);
+}
+
+/* Under the sanitizers this also shows that no number leads outside an array. */
+TEST(test_scenes_of_any_magnitude_give_finite_light_and_the_same_pixels_on_every_isa)
+{
+    enum { COUNT = 12, SCENES = 200 };
+    const fln_mesh square = square_mesh();
+    const fln_texture texture = {
+        sizeof texture, 2, 1, 0, "half", (uint8_t[]){9, 9, 9, 0, 99, 9, 9, 255}, 8};
+    fln_material material = plain_material();
+    material.texture = 0;
+    material.flags = FLN_MATERIAL_BLEND | FLN_MATERIAL_TWO_SIDED;
+    const fln_asset *asset = mesh_asset(&square, &material, &texture);
+    fln_context *scalar = test_context_with("scalar", 1);
+    fln_renderer *renderers[] = {stage_renderer(test_context, asset),
+                                 stage_renderer(scalar, asset)};
+    api.context->release(scalar);
+    picture shots[] = {stage_picture(70, 37), stage_picture(70, 37)};
+    srand48(5);
+    for (int round = 0; round < SCENES; round++) {
+        float n[4 * COUNT];
+        for (int index = 0; index < 4 * COUNT; index++) {
+            n[index] = any_magnitude();
+        }
+        const fln_camera eye = {sizeof eye,
+                                {n[0], n[1], n[2]},
+                                {n[3], 0, 0},
+                                .fov = (float)(0.01 * pow(17000, drand48()))};
+        const fln_transform pose = {{n[4], 0, 0}, {0.6F, 0, 0, 0.8F}, {n[5], n[6], 1}};
+        const fln_instances sets[] = {
+            {sizeof *sets, FLN_INSTANCE_SPHERE, COUNT, 0, n + 1, n + 2, NULL, n + 3, n, n + 5},
+            {sizeof *sets, FLN_INSTANCE_QUAD, COUNT, 0, n + 4, n + 6, n}};
+        const fln_scene wild = {sizeof wild, 2, sets, &eye, .pose = &pose, .ground = n[7]};
+        for (int index = 0; index < 2; index++) {
+            shots[index].image.samples = 3;
+            ck_assert_int_le(
+                api.render->draw(renderers[index], &wild, &shots[index].image, NULL, NULL),
+                FLN_ERROR_ARGUMENT);
+        }
+        float sum = 0;
+        for (int pixel = 0; pixel < 70 * 37; pixel++) {
+            sum += shots[0].radiance[pixel][1];
+        }
+        ck_assert_msg(isfinite(sum), "scene %d is not finite", round);
+        ck_assert_msg(pictures_match(&shots[0], &shots[1]), "scene %d differs", round);
+    }
+}

@@ -78,19 +78,19 @@ TEST_EACH(test_default_camera_holds_the_whole_clip_and_little_more, 3)
                                         _i == 1 ? "Spin" : "Jump", recipes[_i]);
     fln_preview_info info = {.size = sizeof info};
     ASSERT_OK(api.preview->describe(preview, &info, &test_error));
-    picture shot = stage_picture(_i == 1 ? 60 : 160, 100);
+    picture shot = stage_picture(_i == 1 ? 150 : 240, _i == 1 ? 200 : 150);
     shot.image.samples = 1;
     outline box = {{UINT32_MAX, UINT32_MAX}};
-    for (int step = 0; step <= 44; step++) {
+    for (int step = 0; step <= 90; step++) {
         shoot(preview,
-              (fln_shot){.flags = step % 2 * FLN_SHOT_INPUT, .time = info.duration * step / 44},
+              (fln_shot){.flags = step % 2 * FLN_SHOT_INPUT, .time = info.duration * step / 90},
               &shot);
         grow_outline(&shot, &box);
     }
     ck_assert(box.least[0] > 0 && box.least[1] > 0 && box.most[0] < shot.width - 1 &&
-              box.most[1] < 99);
+              box.most[1] < shot.height - 1);
     const int tight = _i != 1;
-    ck_assert_uint_gt(box.most[tight] - box.least[tight], (tight ? 100 : 60) * 3 / 4);
+    ck_assert_uint_gt(box.most[tight] - box.least[tight], 150 * 3 / 4);
     api.preview->release(preview);
 }
 

@@ -31,9 +31,9 @@ vec3 backdrop(vec2 pixel)
     return vec3(0.03, 0.04, 0.06) * fall * fall;
 }
 
-float sky(vec3 direction)
+vec3 sky(vec3 direction)
 {
-    return mix(0.13, 0.5, 0.5 + 0.5 * dot(direction, TO_SKY));
+    return mix(vec3(0.22, 0.16, 0.13), vec3(0.5), 0.5 + 0.5 * dot(direction, TO_SKY));
 }
 
 vec3 shade(vec3 albedo, vec3 normal, vec3 to_eye, float sunlight)
