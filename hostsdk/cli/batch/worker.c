@@ -19,14 +19,14 @@ bool worker_open(worker *self, const fln_api *api, const plan *batch, const argu
 static void forget_setup(worker *self)
 {
     const fln_api *api = self->run.api;
-    if (self->renderer) {
-        api->render->release(self->renderer);
-    }
+    api->render->release(self->renderer);
+    api->recipe->release(self->sheet_recipe);
     api->recipe->release(self->recipe);
     api->asset->release(self->asset);
     json_decref(self->setup_words);
     free(self->setup_messages);
     self->renderer = NULL;
+    self->sheet_recipe = NULL;
     self->recipe = NULL;
     self->asset = NULL;
     self->setup_words = NULL;

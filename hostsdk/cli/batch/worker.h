@@ -14,6 +14,7 @@ typedef struct worker {
     fln_recipe *recipe;
     char *setup_messages;
     fln_renderer *renderer;
+    fln_recipe *sheet_recipe;
 } worker;
 
 /* Close it even after a failure, which leaves its message in `self->run.error`. */

@@ -4,21 +4,32 @@
 
 #include <stdlib.h>
 
+/* A plain look: the default one would take longer than the bake. */
+static bool prepare(worker *self)
+{
+    session *run = &self->run;
+    if (!self->sheet_recipe && run->api->recipe->edit(self->recipe, "/preview/sheet_frames", "6",
+                                                      &self->sheet_recipe, &run->error) == FLN_OK) {
+        self->sheet_recipe = session_edit(run, self->sheet_recipe, "/preview/sun/shadows", "false");
+    }
+    return self->sheet_recipe &&
+           (self->renderer || run->api->render->create(run->context, self->asset, &self->renderer,
+                                                       &run->error) == FLN_OK);
+}
+
 static bool draw(worker *self, const fln_baked *baked, uint8_t *pixels)
 {
     session *run = &self->run;
     const fln_api *api = run->api;
     const fln_clip *clip = api->bake->clip(baked);
     const fln_preview_desc desc = {
-        .size = sizeof desc, .clip = clip, .recipe = self->recipe, .baked = baked};
+        .size = sizeof desc, .clip = clip, .recipe = self->sheet_recipe, .baked = baked};
     const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
     const fln_plane plane = {sizeof plane, 0, "color", pixels,
                              (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};
     const fln_image image = {sizeof image, SHEET_WIDTH, SHEET_HEIGHT, 1, &plane, 1, 0};
     fln_preview *preview = NULL;
     const bool drawn =
-        (self->renderer ||
-         api->render->create(run->context, self->asset, &self->renderer, &run->error) == FLN_OK) &&
         api->preview->create(self->renderer, &desc, &run->progress, &preview, &run->error) ==
             FLN_OK &&
         api->preview->draw(preview, &shot, &image, &run->progress, &run->error) == FLN_OK;
@@ -35,7 +46,7 @@ bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path)
     }
     const media_host host = {run->api->context, run->context};
     const bool written =
-        draw(self, baked, pixels) &&
+        prepare(self) && draw(self, baked, pixels) &&
         media_write_png(&host, path, SHEET_WIDTH, SHEET_HEIGHT, pixels, &run->error);
     free(pixels);
     return written;
