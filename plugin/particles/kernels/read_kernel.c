@@ -16,13 +16,17 @@ LANE_INLINE vfloat rate_shown(const read_input *input, const batch *part, uint32
     return life_rate(input->rules, part, slot, age_shown(input, part, slot));
 }
 
+LANE_INLINE bool some_dead(const read_input *input)
+{
+    return lives_vary(input->rules) && !input->as_born;
+}
+
 uint32_t KERNEL(list_living)(const read_input *input, const batch *part, uint8_t *slots)
 {
-    const bool some_dead = lives_vary(input->rules) && !input->as_born;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         vmask living = in_range(part, particle_numbers(part, slot));
-        if (some_dead) {
+        if (some_dead(input)) {
             living &= vless(age_shown(input, part, slot), particle_life(input->rules, part, slot));
         }
         for (uint32_t bits = vmask_bits(living); bits; bits &= bits - 1) {
@@ -153,21 +157,22 @@ LANE_INLINE void work_out(const read_input *input, const batch *part, uint32_t s
     }
 }
 
-LANE_INLINE void pack_width(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
-                            float *target)
+/* With no `slots` all are taken in order, which the compiler turns into shuffles. */
+LANE_INLINE void pack_width(const float *restrict rows, const uint8_t *slots, size_t count,
+                            size_t width, char *restrict target)
 {
     for (size_t i = 0; i < count; i++) {
 #pragma GCC unroll 4
         for (size_t component = 0; component < width; component++) {
-            memcpy(&target[i * width + component], &rows[component * BATCH_PARTICLES + slots[i]],
-                   sizeof(float));
+            memcpy(target + (i * width + component) * sizeof *rows,
+                   &rows[component * BATCH_PARTICLES + (slots ? slots[i] : i)], sizeof *rows);
         }
     }
 }
 
 /* A constant width lets each loop unroll. */
-static void pack(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
-                 float *target)
+LANE_INLINE void pack(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
+                 void *target)
 {
     if (width == 4) {
         pack_width(rows, slots, count, 4, target);
@@ -181,7 +186,8 @@ static void pack(const float *rows, const uint8_t *slots, uint32_t count, size_t
 uint32_t KERNEL(read_particles)(const read_input *input, const batch *part, uint32_t first)
 {
     uint8_t slots[BATCH_PARTICLES];
-    const uint32_t count = KERNEL(list_living)(input, part, slots);
+    const bool full = part->range.end - part->range.first == BATCH_PARTICLES && !some_dead(input);
+    const uint32_t count = full ? BATCH_PARTICLES : KERNEL(list_living)(input, part, slots);
     for (particle_attribute attribute = 0; attribute < PARTICLE_ATTRIBUTE_COUNT; attribute++) {
         float *target = input->arrays->values[attribute];
         if (!target) {
@@ -192,7 +198,11 @@ uint32_t KERNEL(read_particles)(const read_input *input, const batch *part, uint
             work_out(input, part, slot, attribute, rows + slot);
         }
         const size_t width = particle_attribute_width(attribute);
-        pack(rows, slots, count, width, target + first * width);
+        if (full) {
+            pack(rows, NULL, BATCH_PARTICLES, width, target + first * width);
+        } else {
+            pack(rows, slots, count, width, target + first * width);
+        }
     }
     return count;
 }
