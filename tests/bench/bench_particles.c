@@ -55,7 +55,7 @@ static void *read_all(fln_particles *particles, const char *name, size_t size, u
 
 static double distance(vector a, vector b)
 {
-    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+    return hypotf(hypotf(a.x - b.x, a.y - b.y), a.z - b.z);
 }
 
 static void print_timing(timing taken, double count)

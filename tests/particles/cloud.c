@@ -50,8 +50,8 @@ fln_particles *particles_on(const fln_asset *asset, const fln_clip *clip, const 
 
 #define ATTRIBUTES(X)                                                                              \
     X(position)                                                                                    \
-    X(velocity) X(rotation) X(normal) X(color) X(size) X(emission) X(age) X(birth) X(life) X(edge) \
-        X(id)
+    X(velocity)                                                                                    \
+    X(rotation) X(normal) X(color) X(size) X(emission) X(age) X(birth) X(life) X(edge) X(id)
 
 cloud cloud_now(fln_particles *particles, uint32_t effect)
 {
@@ -100,7 +100,7 @@ void step_by(fln_particles *particles, double elapsed, const fln_transform *comp
 
 double length_of(const float vector[3])
 {
-    return hypot(hypot(vector[0], vector[1]), vector[2]);
+    return hypotf(hypotf(vector[0], vector[1]), vector[2]);
 }
 
 double distance_between(const float a[3], const float b[3])

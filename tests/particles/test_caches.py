@@ -27,6 +27,11 @@ class Ply(caches.Case):
         for row in frames[8].values():
             self.assertTrue(row.edge == 0 if row.id < 30 else 0.49 < row.edge <= 1)
 
+    def test_a_clip_that_ends_before_the_births_do_is_a_warning(self):
+        self.bake("#.ply", DANCER, "--clip", "Run",
+                  recipe={"effects": [{**CONFETTI, "duration": 2}]})
+        self.assertIn("only 11 of 30 particles are born by the last frame", self.result.stderr)
+
     def test_every_format_has_the_same_bytes_for_any_isa_and_thread_count(self):
         recipe = {"effects": [{**CONFETTI, "count": 4200}, SPHERES, DISSOLVE]}
         for name in ("#.ply", "a.usda", "a.glb", "a.exr", "a.pcache", "a.hjson"):

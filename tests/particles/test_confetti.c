@@ -54,7 +54,7 @@ TEST(test_default_pieces_glide_tumble_and_settle_to_a_walking_pace)
         const cloud next = cloud_at(particles, 3 + frame / 30.0);
         for (uint32_t i = 0; i < next.count; i++) {
             flips[i] += (next.normal[i][1] > 0) != (last.normal[i][1] > 0);
-            sideways += hypot(next.velocity[i][0], next.velocity[i][2]) / 180 / next.count;
+            sideways += hypotf(next.velocity[i][0], next.velocity[i][2]) / 180 / next.count;
         }
         last = next;
     }

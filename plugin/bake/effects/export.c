@@ -124,6 +124,19 @@ static bool write_with_character(cache_job *job, const fln_particles *player, fl
     return written;
 }
 
+/* A length that the user chose is taken as meant, unless it leaves nothing. */
+static void warn_of_the_unborn(const cache_job *job, const fln_recipe *recipe)
+{
+    const uint32_t total = cache_id_count(job);
+    if (job->particle_count < total && (job->particle_count == 0 || job->options->seconds == 0)) {
+        context_warn(job->context,
+                     "%s: only %u of %u particles are born by the last frame, at %.4g s; ask for "
+                     "more seconds to get the rest",
+                     recipe->name, job->particle_count, total,
+                     cache_time(job, job->frame_count - 1));
+    }
+}
+
 static bool write_content(cache_job *job, fln_particles *player, const cache_format *format,
                           fln_error *error)
 {
@@ -131,10 +144,7 @@ static bool write_content(cache_job *job, fln_particles *player, const cache_for
         return job->options->content == FLN_CACHE_MAPS ? export_dissolve_maps(job, player, error)
                                                        : export_dissolve_field(job, player, error);
     }
-    if (job->particle_count == 0) {
-        context_warn(job->context, "%s: no particle is born in the first %g s",
-                     player->recipe->name, cache_time(job, job->frame_count - 1));
-    }
+    warn_of_the_unborn(job, player->recipe);
     if (format->write == cache_write_gltf && player->asset &&
         !(job->options->flags & FLN_CACHE_ALONE)) {
         return write_with_character(job, player, error);

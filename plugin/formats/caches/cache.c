@@ -56,6 +56,12 @@ bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit,
                 (unsigned long long)limit, what);
 }
 
+uint32_t cache_id_count(const cache_job *job)
+{
+    const effect_summary *last = &job->effects[job->effect_count - 1];
+    return last->first_id + last->count;
+}
+
 double cache_time(const cache_job *job, uint32_t frame)
 {
     return frame / job->fps;

@@ -54,6 +54,8 @@ bool cache_write_hjson(const cache_job *job, fln_error *error);
 bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,
                          fln_error *error);
 
+/* Of all particles, born by the last frame or not. */
+uint32_t cache_id_count(const cache_job *job);
 double cache_time(const cache_job *job, uint32_t frame);
 /* Reports that `frame` has been reached, in one of `passes` over all frames. */
 bool cache_report(const cache_job *job, uint32_t pass, uint32_t passes, uint32_t frame,

@@ -83,9 +83,7 @@ bool cache_write_hjson(const cache_job *job, fln_error *error)
     }
     SCRATCH_ARENA(scratch, job->context);
     SCRATCH_ROW_WRITER(rows, job->context);
-    const effect_summary *last = &job->effects[job->effect_count - 1];
-    hjson_writer writer = {job, &rows,
-                           .seen = ARENA_NEW(&scratch, uint8_t, last->first_id + last->count)};
+    hjson_writer writer = {job, &rows, .seen = ARENA_NEW(&scratch, uint8_t, cache_id_count(job))};
     if (!cache_check_samples(job, job->most_samples, LIMIT_HJSON_SAMPLES,
                              ".hjson, which Unreal reads as one string", error) ||
         !cache_allocate(job, &scratch, wanted, &writer.arrays, error) ||

@@ -11,7 +11,8 @@ static const char properties[] = "property float x\nproperty float y\nproperty f
                                  "property float qw\nproperty uchar red\nproperty uchar green\n"
                                  "property uchar blue\nproperty uchar alpha\n";
 
-static char *put_vertex(const void *table, const particle_arrays *arrays, size_t index, char *restrict at)
+static char *put_vertex(const void *table, const particle_arrays *arrays, size_t index,
+                        char *restrict at)
 {
     float *const *values = arrays->values;
     at = put_bytes(at, &values[PARTICLE_POSITION][3 * index], 3 * sizeof(float));

@@ -40,8 +40,7 @@ typedef struct atlas {
 static bool lay_out(atlas *layout, fln_error *error)
 {
     const cache_job *job = layout->job;
-    const effect_summary *last = &job->effects[job->effect_count - 1];
-    layout->ids = last->first_id + last->count;
+    layout->ids = cache_id_count(job);
     const uint32_t columns = layout->ids ? layout->ids : 1;
     layout->rows_per_frame = (columns + USUAL_WIDTH - 1) / USUAL_WIDTH;
     layout->width = (columns + layout->rows_per_frame - 1) / layout->rows_per_frame;

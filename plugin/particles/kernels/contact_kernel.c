@@ -135,7 +135,8 @@ LANE_INLINE vmask find_contact(const obstacle *shape, const mover *particle, gap
     }
     const vvec3 start = v3_sub(carried_start(shape, particle), center);
     const vvec3 path = v3_sub(end, start);
-    const vfloat reach = shape->reach + particle->radius + (vabs(path.x) + vabs(path.y) + vabs(path.z));
+    const vfloat reach =
+        shape->reach + particle->radius + (vabs(path.x) + vabs(path.y) + vabs(path.z));
     const vmask near = vless(v3_dot(end, end), reach * reach);
     if (!vany(near)) {
         return near;

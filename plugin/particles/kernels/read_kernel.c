@@ -172,7 +172,7 @@ LANE_INLINE void pack_width(const float *restrict rows, const uint8_t *slots, si
 
 /* A constant width lets each loop unroll. */
 LANE_INLINE void pack(const float *rows, const uint8_t *slots, uint32_t count, size_t width,
-                 void *target)
+                      void *target)
 {
     if (width == 4) {
         pack_width(rows, slots, count, 4, target);
