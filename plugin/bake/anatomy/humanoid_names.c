@@ -115,6 +115,12 @@ static void find_limb(const rig_survey *survey, const limb_words *limb, word_set
         /* An IK rig may keep its feet under the root. */
         end = find_below(survey, FLN_NONE, side, limb->end, FINGER_WORDS);
     }
+    /* Where a wrist carries a hand, the hand is what is animated. */
+    const int32_t next = end == FLN_NONE ? FLN_NONE : survey->rig->first_children[end];
+    if (limb == &arm_words && next != FLN_NONE && survey->rig->next_siblings[next] == FLN_NONE &&
+        survey->bones[next].words == survey->bones[end].words) {
+        end = next;
+    }
     parts[limb->first_part] = first_segment(survey, body_parent(survey, middle));
     parts[limb->first_part + 1] = middle;
     parts[limb->first_part + 2] = end;

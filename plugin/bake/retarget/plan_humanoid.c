@@ -307,9 +307,14 @@ static void pair_side(retarget_plan *plan, const stance *source, const stance *t
 {
     int32_t carrier =
         pair_run(plan, source, target, side, LIMB_UPPER_LEG, 2, target->parts->trunk[TRUNK_HIPS]);
-    /* Resting feet are flat on the floor, however the legs are spread. */
-    for (int part = LIMB_FOOT; part <= LIMB_TOES; part++) {
-        carrier = pair_part(plan, limb_pair(source, target, side, part), no_pair, carrier, body);
+    /* Standing feet are flat on the floor, however the legs are spread. In a rest pose that is a
+     * frame of some clip they are not, and are aimed like any limb. */
+    if (source->neutral && target->neutral) {
+        for (int part = LIMB_FOOT; part <= LIMB_TOES; part++) {
+            carrier = pair_part(plan, limb_pair(source, target, side, part), no_pair, carrier, body);
+        }
+    } else {
+        pair_run(plan, source, target, side, LIMB_FOOT, 2, carrier);
     }
     carrier = pair_run(plan, source, target, side, LIMB_SHOULDER, 1, chest);
     const int32_t hand = pair_run(plan, source, target, side, LIMB_UPPER_ARM, 3, carrier);
