@@ -93,10 +93,11 @@ class SetUp(support.Case):
                 x, z = math.sin(k * math.pi / 4), math.cos(k * math.pi / 4)
                 figure.run([f"{name}{k}_{n}" for n in range(3)], figure.parts["hips", 1],
                            (0.16 * x, 0.97, 0.16 * z), (reach * x, 0.6, reach * z), 0.01)
-        self.assertCountEqual(self.set_up(figure.scene())["links"], [
-            {"chains": [f"SkirtA{k}_0" for k in range(8)], "ring": True},
-            {"chains": [f"SkirtB{k}_0" for k in range(8)], "ring": True},
-            {"chains": [f"Coat{k}_0" for k in range(2, 7)], "ring": False}])
+        links = self.set_up(figure.scene())["links"]
+        self.assertCountEqual([(link["chains"], link["ring"]) for link in links], [
+            ([f"SkirtA{k}_0" for k in range(8)], True),
+            ([f"SkirtB{k}_0" for k in range(8)], True),
+            ([f"Coat{k}_0" for k in range(2, 7)], False)])
 
     def test_nothing_starts_inside_a_collider_at_any_size_or_with_any_axes(self):
         for scale, skin in ((1, True), (0.01, True), (100, True), (1, False)):
@@ -114,6 +115,11 @@ class SetUp(support.Case):
                 for name in chain["colliders"]:
                     least = min(clearance(colliders[name], pose, point) for point in points)
                     self.assertGreater(least, 0.3 * chain["radius"]["value"], (chain, name))
+
+    def test_a_skirt_on_the_thighs_does_not_meet_the_hips(self):
+        for habit, meets in (("vroid", False), ("mixamo", True)):
+            chains = self.set_up(Person(habit, ["skirt"]).scene())["chains"]
+            self.assertEqual({"hips" in chain["colliders"] for chain in chains}, {meets})
 
     def test_capsules_have_the_girth_of_the_skin(self):
         figure = Person("unreal", ["skirt"])
@@ -178,3 +184,11 @@ class SetUp(support.Case):
         }.items():
             with self.subTest(name):
                 self.assertEqual(roots_of(self.set_up(support.ASSETS / name)), roots)
+
+    @support.needs_assets
+    def test_real_creatures_pass_the_quality_report_in_all_their_clips(self):
+        for name in ("glb/m2m_fox.glb", "glb/m2m_dragon.glb", "glb/khronos_fox.glb",
+                     "fbx/quaternius_rat.fbx", "fbx/quaternius_velociraptor.fbx"):
+            with self.subTest(name):
+                support.flounce("bake", support.ASSETS / name, "-o", self.folder / "baked.glb",
+                                "--strict")

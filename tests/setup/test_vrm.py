@@ -56,7 +56,6 @@ class BesideThreeVrm(support.Case):
                         "--loop", "off")
         result = json.loads(support.run("node", Path(__file__).with_name("three_vrm.mjs"), source,
                                         baked, "shake").stdout)
-        print(self.id(), result)
         self.assertGreater(result["swing"], 0.02)
         self.assertLess(result["distance"], 0.001)
 

@@ -311,7 +311,8 @@ static void pair_side(retarget_plan *plan, const stance *source, const stance *t
      * frame of some clip they are not, and are aimed like any limb. */
     if (source->neutral && target->neutral) {
         for (int part = LIMB_FOOT; part <= LIMB_TOES; part++) {
-            carrier = pair_part(plan, limb_pair(source, target, side, part), no_pair, carrier, body);
+            carrier =
+                pair_part(plan, limb_pair(source, target, side, part), no_pair, carrier, body);
         }
     } else {
         pair_run(plan, source, target, side, LIMB_FOOT, 2, carrier);

@@ -108,6 +108,10 @@ static bool may_touch(const setup_plan *plan, const planned_chain *chain,
         plan->bones[chain->root].region == REGION_ARM) {
         return false;
     }
+    /* VRoid hangs a skirt on the thighs, which carry its roots into the hips. */
+    if (plan->bones[chain->root].region == REGION_LEG && collider->region == REGION_HIPS) {
+        return false;
+    }
     const bool comes_closer = collider->region & (REGION_LEG | REGION_FLOOR);
     const float slack = collider->region == REGION_FLOOR ? NEAR_FLOOR : 0.1F;
     resting_line root = {.shares = {1, 1}};

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #define DIRECTION_STEP 0.001
+/* Loose, since the clips may stride wider than the garment was modelled for. */
+#define LINK_COMPLIANCE 0.005F
 
 static json_t *radius_of(draft *recipe, const planned_chain *chain)
 {
@@ -58,6 +60,7 @@ static void write_link(const setup_plan *plan, const planned_link *link, draft *
                      draft_bone(recipe, plan->chains[link->chains[index]].root));
     }
     draft_set(recipe, fields, "ring", json_boolean(link->ring));
+    draft_set(recipe, fields, "compliance", json_from_float(LINK_COMPLIANCE));
     if (!link->collides) {
         draft_set(recipe, fields, "collide", json_false());
     }
