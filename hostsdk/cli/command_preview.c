@@ -32,8 +32,9 @@ static bool draw_frame(session *run, fln_preview *preview, const fln_shot *shot,
     }
     /* The first frame may have to play a long way into the effects. */
     const fln_progress *progress = frame == 0 ? &run->progress : NULL;
-    return run->api->preview->draw(preview, shot, &output->image, progress, &run->error) ==
-               FLN_OK &&
+    const fln_image *image = output_image(output, frame);
+    return image &&
+           run->api->preview->draw(preview, shot, image, progress, &run->error) == FLN_OK &&
            output_add(output, frame);
 }
 

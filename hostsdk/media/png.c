@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { FILTER_UP = 2, COLOR_RGB = 2, COLOR_RGBA = 6, COMPRESSION_LEVEL = 3, FRAMING_BYTES = 64 };
+enum { FILTER_UP = 2, COLOR_RGB = 2, COLOR_RGBA = 6, COMPRESSION_LEVEL = 2, FRAMING_BYTES = 64 };
 
 static uint8_t *put_number(uint8_t *at, uint32_t value)
 {

@@ -32,11 +32,12 @@ LANE_INLINE vfloat encode(vfloat light)
     return vselect(vless(held, vsplat(0.0031308F)), held * (12.92F * 255), level);
 }
 
-/* Rounds each pixel of a 2x2 block at another level, so that gentle slopes show no bands. */
+/* Rounds each of four columns at another level, so that gentle slopes show no bands. A pattern that
+ * changed from row to row as well would make PNG files much larger. */
 LANE_INLINE void store_colors(const render_target *target, int32_t x, int32_t y, vvec3 color)
 {
     const vint columns = vlane_index() + x;
-    const vfloat level = vto_float(((columns ^ y) & 1) * 2 + (y & 1)) * 0.25F + 0.125F;
+    const vfloat level = vto_float((columns & 1) * 2 + (columns >> 1 & 1)) * 0.25F + 0.125F;
     const vint packed = vto_int(color.x + level) | vto_int(color.y + level) << 8 |
                         vto_int(color.z + level) << 16 | ~0xFFFFFF;
     uint8_t *pixels = target_pixel(&target->planes[PLANE_COLOR], x, y);

@@ -28,7 +28,7 @@ static inline bool occlusion_reaches(const occlusion_map *map, int32_t x, int32_
                            (x >> map->shift) / TILE_WIDTH];
 }
 
-enum { TAP_PAIRS = 20 };
+enum { TAP_PAIRS = 32 };
 
 /* A step to another cell, which is taken both ways. */
 typedef struct tap_pair {

@@ -27,7 +27,7 @@ static void arrange_lights(const preview_settings *look, const view *camera, stu
     if (glm_vec3_norm(given) > 1e-9F) {
         glm_vec3_scale(given, 1 / glm_vec3_norm(given), set->toward_sun);
     } else {
-        beside_camera(camera, -0.5F, 0.8F, 0.52F, set->toward_sun);
+        beside_camera(camera, -0.44F, 0.76F, 0.6F, set->toward_sun);
     }
     beside_camera(camera, 0.25F, 0.8F, 0.55F, set->toward_sky);
     beside_camera(camera, 0.7F, 0.35F, -0.6F, set->toward_rim);

@@ -47,6 +47,15 @@ class Formats(Preview):
         film = self.preview("dance.gif", *DANCER, "--clip", "Dance", "--fps", 3, "--loop", "on")
         self.assertEqual(len(decoded(film)), 4 * 3 * 96 * 64 * 3)
 
+    def test_files_are_the_same_for_any_number_of_threads(self):
+        for name in ("a.gif", "##.png", "##.exr"):
+            for threads in (1, 3):
+                self.preview(f"{threads}/{name}", *DANCER, "--seconds", 0.2, "--threads", threads)
+        one, three = ({path.name: path.read_bytes() for path in (self.folder / name).iterdir()}
+                      for name in "13")
+        self.assertEqual(len(one), 15)
+        self.assertTrue(one == three)
+
     def test_mp4_without_ffmpeg_says_what_to_do(self):
         film = self.preview("a.mp4", *DANCER, status=1, env={**os.environ, "PATH": "/nowhere"})
         self.assertIn("MP4 needs ffmpeg", self.result.stderr)
@@ -115,6 +124,11 @@ class Mistakes(Preview):
                 self.preview(name, "absent.glb", *words, size=size, status=2)
                 self.assertIn(message, self.result.stderr)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_frame_that_cannot_be_written_fails_the_run(self):
+        (self.folder / "03.png").mkdir()
+        self.preview("##.png", *DANCER, "--threads", 3, status=1)
+        self.assertIn("03.png", self.result.stderr)
 
     def test_nothing_to_show_is_explained(self):
         self.preview("a.png", status=2)

@@ -6,6 +6,9 @@
 
 enum { MOST_LAYER_CHANNELS = 4, VALUE_BYTES = 4 };
 
+/* How much may wait to be written, beside the frame being drawn. */
+enum { SPARE_PIXELS = 16 << 20, SPARE_EXR_PIXELS = 1 << 20 };
+
 /* The planes of an EXR, and what their channels are called there. */
 static const struct {
     const char *plane;
@@ -51,14 +54,37 @@ bool output_choose(session *run, frame_output *output)
                            output->path);
 }
 
-static bool add_plane(frame_output *output, const char *name, uint32_t values_per_pixel)
+static bool add_plane(canvas *sheet, const char *name, uint32_t values_per_pixel)
 {
     const size_t size =
-        (size_t)output->image.width * output->image.height * values_per_pixel * VALUE_BYTES;
-    fln_plane *plane = &output->planes[output->image.plane_count++];
+        (size_t)sheet->image.width * sheet->image.height * values_per_pixel * VALUE_BYTES;
+    fln_plane *plane = &sheet->planes[sheet->image.plane_count++];
     *plane = (fln_plane){sizeof *plane, 0, name, malloc(size), size};
-    return plane->pixels ||
+    return plane->pixels != NULL;
+}
+
+static bool add_canvas(frame_output *output, uint32_t width, uint32_t height)
+{
+    canvas *sheet = &output->canvases[output->canvas_count++];
+    *sheet = (canvas){.output = output,
+                      .image = {sizeof sheet->image, width, height, .planes = sheet->planes}};
+    bool added = output->format == OUTPUT_EXR || add_plane(sheet, "color", 1);
+    for (int layer = 0; added && output->format == OUTPUT_EXR && layer < MOST_OUTPUT_PLANES;
+         layer++) {
+        added = add_plane(sheet, layers[layer].plane, layers[layer].count);
+    }
+    return added ||
            session_fail(output->run, "%s: out of memory; try a smaller --size", output->path);
+}
+
+static uint32_t canvases_wanted(const frame_output *output, uint64_t pixels)
+{
+    const uint64_t threads = output->run->api->context->threads(output->run->context);
+    const uint64_t affordable =
+        1 + (output->format == OUTPUT_EXR ? SPARE_EXR_PIXELS : SPARE_PIXELS) / pixels;
+    uint64_t count = output->is_numbered ? MOST_CANVASES : output_is_film(output) ? 2 : 1;
+    count = count < threads ? count : threads;
+    return (uint32_t)(count < affordable ? count : affordable);
 }
 
 static media_host host_of(const frame_output *output)
@@ -68,11 +94,9 @@ static media_host host_of(const frame_output *output)
 
 bool output_open(frame_output *output, uint32_t width, uint32_t height, double fps)
 {
-    output->image = (fln_image){sizeof output->image, width, height, .planes = output->planes};
-    bool opened = output->format == OUTPUT_EXR || add_plane(output, "color", 1);
-    for (int layer = 0; opened && output->format == OUTPUT_EXR && layer < MOST_OUTPUT_PLANES;
-         layer++) {
-        opened = add_plane(output, layers[layer].plane, layers[layer].count);
+    bool opened = true;
+    while (opened && output->canvas_count < canvases_wanted(output, (uint64_t)width * height)) {
+        opened = add_canvas(output, width, height);
     }
     if (!opened || !output_is_film(output)) {
         return opened;
@@ -84,63 +108,115 @@ bool output_open(frame_output *output, uint32_t width, uint32_t height, double f
     return output->film != NULL;
 }
 
-static bool write_layers(const frame_output *output, const char *path)
+static void write_still(canvas *sheet, const char *path)
 {
+    const media_host host = host_of(sheet->output);
+    const fln_image *image = &sheet->image;
+    if (sheet->output->format == OUTPUT_PNG) {
+        media_write_png(&host, path, image->width, image->height, sheet->planes[0].pixels,
+                        &sheet->error);
+        return;
+    }
     media_channel channels[MOST_OUTPUT_PLANES * MOST_LAYER_CHANNELS];
     size_t count = 0;
     for (int layer = 0; layer < MOST_OUTPUT_PLANES; layer++) {
-        const char *values = output->planes[layer].pixels;
+        const char *values = sheet->planes[layer].pixels;
         for (size_t channel = 0; channel < layers[layer].count; channel++) {
             channels[count++] =
                 (media_channel){layers[layer].channels[channel], values + channel * VALUE_BYTES,
                                 layers[layer].count, layers[layer].stored_as};
         }
     }
-    const media_host host = host_of(output);
-    return media_write_exr(&host, path, output->image.width, output->image.height, channels, count,
-                           &output->run->error);
+    media_write_exr(&host, path, image->width, image->height, channels, count, &sheet->error);
 }
 
-static bool write_still(const frame_output *output, const char *path)
+static void write_numbered(canvas *sheet)
 {
-    const media_host host = host_of(output);
-    return output->format == OUTPUT_EXR
-               ? write_layers(output, path)
-               : media_write_png(&host, path, output->image.width, output->image.height,
-                                 output->planes[0].pixels, &output->run->error);
-}
-
-static bool write_numbered(const frame_output *output, uint32_t frame)
-{
-    const char *marks = strstr(file_name(output->path), "##");
+    const char *pattern = sheet->output->path;
+    const char *marks = strstr(file_name(pattern), "##");
     const int digits = (int)strspn(marks, "#");
     char *path = NULL;
-    if (asprintf(&path, "%.*s%0*u%s", (int)(marks - output->path), output->path, digits, frame,
+    if (asprintf(&path, "%.*s%0*u%s", (int)(marks - pattern), pattern, digits, sheet->frame,
                  marks + digits) < 0) {
-        return session_fail(output->run, "out of memory");
+        sheet->error = (fln_error){FLN_ERROR_MEMORY, .message = "out of memory"};
+        return;
     }
-    const bool written = write_still(output, path);
+    write_still(sheet, path);
     free(path);
+}
+
+static void *write_canvas(void *data)
+{
+    canvas *sheet = data;
+    if (sheet->output->film) {
+        media_film_add(sheet->output->film, sheet->planes[0].pixels, &sheet->error);
+    } else if (sheet->output->is_numbered) {
+        write_numbered(sheet);
+    } else {
+        write_still(sheet, sheet->output->path);
+    }
+    return NULL;
+}
+
+/* Returns whether its frame was written. The first failure is the one that is told. */
+static bool wait_for(canvas *sheet)
+{
+    if (sheet->is_busy) {
+        pthread_join(sheet->writer, NULL);
+        sheet->is_busy = false;
+    }
+    fln_error *told = &sheet->output->run->error;
+    if (sheet->error.code != FLN_OK && told->code == FLN_OK) {
+        *told = sheet->error;
+    }
+    return sheet->error.code == FLN_OK;
+}
+
+static bool wait_for_all(frame_output *output)
+{
+    bool written = true;
+    for (uint32_t index = 0; index < output->canvas_count; index++) {
+        written &= wait_for(&output->canvases[index]);
+    }
     return written;
+}
+
+const fln_image *output_image(frame_output *output, uint32_t frame)
+{
+    canvas *sheet = &output->canvases[frame % output->canvas_count];
+    return wait_for(sheet) ? &sheet->image : NULL;
 }
 
 bool output_add(frame_output *output, uint32_t frame)
 {
-    if (output->film) {
-        return media_film_add(output->film, output->planes[0].pixels, &output->run->error);
+    /* A film takes its frames in order. */
+    if (output->film && !wait_for_all(output)) {
+        return false;
     }
-    return output->is_numbered ? write_numbered(output, frame) : write_still(output, output->path);
+    canvas *sheet = &output->canvases[frame % output->canvas_count];
+    sheet->frame = frame;
+    sheet->is_busy =
+        output->canvas_count > 1 && pthread_create(&sheet->writer, NULL, write_canvas, sheet) == 0;
+    if (!sheet->is_busy) {
+        write_canvas(sheet);
+    }
+    return true;
 }
 
 bool output_finish(frame_output *output)
 {
-    return !output->film || media_film_finish(output->film, &output->run->error);
+    return wait_for_all(output) &&
+           (!output->film || media_film_finish(output->film, &output->run->error));
 }
 
 void output_close(frame_output *output)
 {
+    wait_for_all(output);
     media_film_free(output->film);
-    for (uint32_t plane = 0; plane < output->image.plane_count; plane++) {
-        free(output->planes[plane].pixels);
+    for (const canvas *sheet = output->canvases; sheet < output->canvases + output->canvas_count;
+         sheet++) {
+        for (uint32_t plane = 0; plane < sheet->image.plane_count; plane++) {
+            free(sheet->planes[plane].pixels);
+        }
     }
 }

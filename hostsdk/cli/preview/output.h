@@ -6,7 +6,18 @@
 
 typedef enum output_format { OUTPUT_PNG, OUTPUT_EXR, OUTPUT_GIF, OUTPUT_MP4 } output_format;
 
-enum { MOST_OUTPUT_PLANES = 7 };
+enum { MOST_OUTPUT_PLANES = 7, MOST_CANVASES = 8 };
+
+/* A frame's buffers. Encoding takes as long as drawing, so it runs while later frames are drawn. */
+typedef struct canvas {
+    const struct frame_output *output;
+    fln_plane planes[MOST_OUTPUT_PLANES];
+    fln_image image;
+    uint32_t frame;
+    bool is_busy;
+    pthread_t writer;
+    fln_error error;
+} canvas;
 
 /* Start one zeroed, and close it even after a failure. */
 typedef struct frame_output {
@@ -15,8 +26,8 @@ typedef struct frame_output {
     output_format format;
     bool is_numbered;
     media_film *film;
-    fln_plane planes[MOST_OUTPUT_PLANES];
-    fln_image image; /* what to draw into */
+    uint32_t canvas_count;
+    canvas canvases[MOST_CANVASES];
 } frame_output;
 
 /* Checks the name that -o gives. */
@@ -28,7 +39,8 @@ static inline bool output_is_film(const frame_output *output)
 }
 
 bool output_open(frame_output *output, uint32_t width, uint32_t height, double fps);
-/* Takes what was drawn into `image`. */
+/* What to draw a frame into, before adding it. NULL if an earlier frame failed. */
+const fln_image *output_image(frame_output *output, uint32_t frame);
 bool output_add(frame_output *output, uint32_t frame);
 bool output_finish(frame_output *output);
 void output_close(frame_output *output);
