@@ -4,44 +4,24 @@
 
 #include <stdlib.h>
 
-static const struct {
-    const char *option;
-    const char *pointer;
-    double minimum;
-    double maximum;
-} number_options[] = {
+static const number_setting number_options[] = {
     {"--fps", "/bake/fps", 0.001, 1000},
     {"--warm-up", "/bake/warm_up", 0, 600},
     {"--reduce", "/bake/reduce", 0, 1e9},
+    {0},
 };
-enum { NUMBER_OPTION_COUNT = sizeof number_options / sizeof *number_options };
 
 bool baking_check_options(session *run)
 {
     static const char *const loops[] = {"auto", "on", "off", NULL};
-    for (int index = 0; index < NUMBER_OPTION_COUNT; index++) {
-        double number = 0;
-        if (!session_number(run, number_options[index].option, number_options[index].minimum,
-                            number_options[index].maximum, &number)) {
-            return false;
-        }
-    }
     uint32_t loop = 0;
-    return session_choice(run, "--loop", loops, &loop);
+    return session_check_numbers(run, number_options) &&
+           session_choice(run, "--loop", loops, &loop);
 }
 
 fln_recipe *baking_recipe(session *run, const fln_asset *asset)
 {
-    fln_recipe *recipe = session_recipe(run, asset);
-    for (int index = 0; recipe && index < NUMBER_OPTION_COUNT; index++) {
-        const char *typed = arguments_value(run->arguments, number_options[index].option, 0);
-        if (typed) {
-            /* ".5" is a number to a person but not to JSON. */
-            char value[32];
-            snprintf(value, sizeof value, "%.17g", strtod(typed, NULL));
-            recipe = session_edit(run, recipe, number_options[index].pointer, value);
-        }
-    }
+    fln_recipe *recipe = session_edit_numbers(run, session_recipe(run, asset), number_options);
     const char *loop = arguments_value(run->arguments, "--loop", 0);
     return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
 }

@@ -75,3 +75,15 @@ fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *poin
 fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags);
 /* Releases `recipe`, which may be NULL, and returns it with each --chain and --set applied. */
 fln_recipe *session_apply_options(session *run, fln_recipe *recipe);
+
+/* An option that stands for a number in the recipe. A list of these ends with a NULL name. */
+typedef struct number_setting {
+    const char *name;
+    const char *pointer;
+    double minimum;
+    double maximum;
+} number_setting;
+
+/* The first needs no file. The second edits `recipe`, which may be NULL, as session_edit does. */
+bool session_check_numbers(session *run, const number_setting *settings);
+fln_recipe *session_edit_numbers(session *run, fln_recipe *recipe, const number_setting *settings);

@@ -127,3 +127,27 @@ fln_recipe *session_recipe(session *run, const fln_asset *automatic)
 {
     return session_apply_options(run, first_recipe(run, automatic));
 }
+
+bool session_check_numbers(session *run, const number_setting *settings)
+{
+    double number = 0;
+    while (settings->name &&
+           session_number(run, settings->name, settings->minimum, settings->maximum, &number)) {
+        settings++;
+    }
+    return !settings->name;
+}
+
+fln_recipe *session_edit_numbers(session *run, fln_recipe *recipe, const number_setting *settings)
+{
+    for (; recipe && settings->name; settings++) {
+        const char *typed = arguments_value(run->arguments, settings->name, 0);
+        if (typed) {
+            /* ".5" is a number to a person but not to JSON. */
+            char value[32];
+            snprintf(value, sizeof value, "%.17g", strtod(typed, NULL));
+            recipe = session_edit(run, recipe, settings->pointer, value);
+        }
+    }
+    return recipe;
+}

@@ -3,7 +3,7 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/tasks.h"
-#include "render/sun_view.h"
+#include "render/visibility/sun_view.h"
 
 #include <string.h>
 

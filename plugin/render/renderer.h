@@ -1,7 +1,7 @@
 /* The deferred renderer: visibility first, then each pixel is shaded once for each thing in it. */
 #pragma once
 
-#include "render/frame.h"
+#include "render/shading/frame.h"
 
 struct fln_renderer {
     object base;

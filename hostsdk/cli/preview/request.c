@@ -7,17 +7,12 @@
 
 enum { LARGEST_SIDE = 8192, MOST_SECONDS = 14400 };
 
-static const struct {
-    const char *option;
-    const char *pointer;
-    double minimum;
-    double maximum;
-} camera_options[] = {
+static const number_setting camera_options[] = {
     {"--orbit", "/preview/camera/azimuth", -3600, 3600},
     {"--elevation", "/preview/camera/elevation", -90, 90},
     {"--zoom", "/preview/camera/zoom", 0.01, 100},
+    {0},
 };
-enum { CAMERA_OPTION_COUNT = sizeof camera_options / sizeof *camera_options };
 
 /* 0 if the text does not start with a number that a side can have. */
 static uint32_t read_side(const char **text)
@@ -84,14 +79,7 @@ bool request_read(session *run, const frame_output *output, preview_request *req
                                           flag_if(run, "--input", FLN_SHOT_INPUT) |
                                           flag_if(run, "--sheet", FLN_SHOT_SHEET),
                                  .time = -1};
-    for (int index = 0; index < CAMERA_OPTION_COUNT; index++) {
-        double number = 0;
-        if (!session_number(run, camera_options[index].option, camera_options[index].minimum,
-                            camera_options[index].maximum, &number)) {
-            return false;
-        }
-    }
-    return read_size(run, request) &&
+    return read_size(run, request) && session_check_numbers(run, camera_options) &&
            session_number(run, "--time", 0, MOST_SECONDS, &request->time) &&
            session_number(run, "--seconds", 0.001, MOST_SECONDS, &request->seconds) &&
            baking_check_options(run) && check_combination(run, output, request);
@@ -99,15 +87,7 @@ bool request_read(session *run, const frame_output *output, preview_request *req
 
 fln_recipe *request_recipe(session *run, const fln_asset *asset)
 {
-    fln_recipe *recipe = baking_recipe(run, asset);
-    for (int index = 0; recipe && index < CAMERA_OPTION_COUNT; index++) {
-        const char *typed = arguments_value(run->arguments, camera_options[index].option, 0);
-        if (typed) {
-            char value[32];
-            snprintf(value, sizeof value, "%.17g", strtod(typed, NULL));
-            recipe = session_edit(run, recipe, camera_options[index].pointer, value);
-        }
-    }
+    fln_recipe *recipe = session_edit_numbers(run, baking_recipe(run, asset), camera_options);
     if (recipe && arguments_count(run->arguments, "--turntable") > 0) {
         recipe = session_edit(run, recipe, "/preview/camera/turntable", "1");
     }

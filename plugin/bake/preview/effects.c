@@ -1,6 +1,6 @@
 #include "bake/preview/effects.h"
 
-#include "render/field_ranges.h"
+#include "render/shapes/field_ranges.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "bake/particle_player.h"
 #include "bake/preview/cast.h"
-#include "render/geometry.h"
+#include "render/shapes/geometry.h"
 
 typedef struct effects {
     fln_particles *player; /* NULL if the recipe has no effects */

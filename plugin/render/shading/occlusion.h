@@ -1,0 +1,42 @@
+/* How much of the sky creases and contacts hide, judged from a coarse picture of depth. */
+#pragma once
+
+#include "render/visibility/depth_map.h"
+
+enum { FULLY_OPEN = 255 };
+
+typedef struct occlusion_map {
+    depth_map depth;
+    int32_t shift; /* a cell is 1 << shift pixels across */
+    int32_t columns;
+    bool *busy_tiles; /* the others are open all over */
+    /* As wide as `depth`, with no margin. Each is the bits of its nearness, but with its openness
+     * in the lowest byte, so that one look-up gives both. */
+    float *cells;
+    room tile_room, cell_room;
+} occlusion_map;
+
+/* `radius` is in pixels of `camera`. The rest is as for depth_map_draw. */
+bool occlusion_draw(fln_context *context, occlusion_map *map, const geometry *shapes,
+                    const view *camera, float radius, const float ground[3], bins *sorted,
+                    sample_layer *scratch, fln_error *error);
+void occlusion_free(const fln_context *context, occlusion_map *map);
+
+static inline bool occlusion_reaches(const occlusion_map *map, int32_t x, int32_t y)
+{
+    return map->busy_tiles[(y >> map->shift) / TILE_HEIGHT * map->columns +
+                           (x >> map->shift) / TILE_WIDTH];
+}
+
+enum { TAP_PAIRS = 32 };
+
+/* A step to another cell, which is taken both ways. */
+typedef struct tap_pair {
+    int32_t offset;
+    float slope; /* turns a relative difference in nearness into rise over run */
+    float span;  /* its length over the radius */
+} tap_pair;
+
+KERNEL_DECLARE(void, occlude_tile,
+               (const occlusion_map *map, const tap_pair *taps, uint32_t tap_count, int32_t left,
+                int32_t top));

@@ -1,0 +1,86 @@
+/* One frame's meshes and instances as numbered primitives: triangles and spheres. */
+#pragma once
+
+#include "model/skin.h"
+#include "render/room.h"
+#include "render/scene.h"
+#include "render/shapes/mipmap.h"
+
+/* A mesh of the asset. Its arrays have a spare value at their end, for vgather_four. */
+typedef struct mesh_part {
+    const fln_mesh *mesh;
+    uint32_t index;
+    fln_material material;
+    const mipmap *color_map; /* NULL if it has none */
+    const mipmap *emission_map;
+    bool has_holes; /* whether alpha can hide some of it */
+    uint32_t *corners;
+    float *uvs; /* NULL if it has none */
+    float *positions;
+    float *normals;
+    mesh_pose pose;
+} mesh_part;
+
+typedef enum batch_kind { BATCH_MESH, BATCH_QUADS, BATCH_SPHERES } batch_kind;
+
+/* A run of primitives from one source. A quad is four points and two triangles. */
+typedef struct batch {
+    batch_kind kind;
+    uint32_t first;
+    uint32_t count;
+    uint32_t first_point;
+    uint32_t point_count;
+    uint32_t first_id;
+    int32_t front; /* the sign of a front face's area on screen */
+    bool two_sided;
+    bool casts_shadow;
+    const float *positions;
+    const mesh_part *part;
+    const instance_set *set;
+} batch;
+
+typedef struct geometry {
+    uint32_t part_count;
+    mesh_part *parts;
+    uint32_t batch_count;
+    batch *batches;
+    uint32_t primitive_count;
+    uint32_t point_count;
+    uint32_t dissolve_count;
+    const mesh_dissolve *dissolves;
+    room batch_room;
+    room quad_room;
+} geometry;
+
+/* `textures` has one for each of the asset's. */
+bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textures,
+                     geometry *shapes, fln_error *error);
+void geometry_free(const fln_context *context, geometry *shapes);
+
+/* Deforms the meshes and lists the batches. They point into `scene`. */
+bool geometry_pose(fln_context *context, geometry *shapes, const render_scene *scene,
+                   fln_error *error);
+
+static inline const batch *geometry_batch_of(const geometry *shapes, uint32_t primitive)
+{
+    uint32_t low = 0;
+    for (uint32_t span = shapes->batch_count; span > 1; span -= span / 2) {
+        low += shapes->batches[low + span / 2].first <= primitive ? span / 2 : 0;
+    }
+    return &shapes->batches[low];
+}
+
+/* `triangle` and the corners count from the batch's first. */
+static inline void batch_corners(const batch *source, uint32_t triangle, uint32_t corners[3])
+{
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        corners[corner] = source->part ? source->part->corners[3 * triangle + corner]
+                                       : triangle / 2 * 4 + (corner ? corner + triangle % 2 : 0);
+    }
+}
+
+/* NULL unless the dissolve has begun to take this batch. */
+static inline const field_range *batch_ranges(const batch *source, const mesh_dissolve *dissolve)
+{
+    return source->part && dissolve->progress > 0 ? dissolve->ranges[source->part->index] : NULL;
+}
