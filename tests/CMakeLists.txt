@@ -29,6 +29,9 @@ function(flounce_add_test area file)
 endfunction()
 
 file(GLOB test_files CONFIGURE_DEPENDS */test_*.c */slow_*.c */test_*.py */slow_*.py)
+if(NOT TARGET flounce_viewer_state)
+  list(FILTER test_files EXCLUDE REGEX "/tests/viewer/[^/]*\\.c$")
+endif()
 foreach(file ${test_files})
   get_filename_component(folder ${file} DIRECTORY)
   get_filename_component(area ${folder} NAME)
@@ -47,5 +50,13 @@ add_executable(pose_probe files/probe/pose_probe.c)
 set_target_properties(pose_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(pose_probe PRIVATE flounce_loader)
 add_dependencies(test_files pose_probe)
+
+if(TARGET test_viewer)
+  # Ahead of the plugin's internals, some of which have the same names.
+  set_property(TARGET test_viewer PROPERTY LINK_LIBRARIES flounce_viewer_state test_support)
+endif()
+if(TARGET flounce-view)
+  add_dependencies(test_viewer flounce-view)
+endif()
 
 add_subdirectory(bench)

@@ -24,6 +24,7 @@ if(GLIB_FOUND AND GTK_FOUND)
   target_compile_definitions(flounce-view PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6
                              GDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_6)
   target_link_libraries(flounce-view PRIVATE flounce_viewer_state PkgConfig::GTK)
+  install(TARGETS flounce-view)
 else()
   message(STATUS "GTK 4.6 or later was not found, so the viewer is left out")
 endif()

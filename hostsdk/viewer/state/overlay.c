@@ -3,6 +3,7 @@
 enum { PLANE_LINES = 5 };
 /* Of the character's size. */
 static const float PLANE_REACH = 0.35F;
+static const float SKIN_DEPTH = 0.04F;
 static const float FRAMING_MARGIN = 0.08F;
 
 static vec3s bone_place(const editor *state, int32_t bone)
@@ -136,6 +137,16 @@ static void sketch_collider(const editor *state, uint32_t index, sketch *lines)
     }
 }
 
+/* Bones lie inside what they move, so a line counts as hidden only well behind the surface. */
+static bool is_hidden(const editor *state, const lens *eye, const fln_debug_shape *line)
+{
+    const vec3s middle = glms_vec3_center(vector_of(line->shape.position), vector_of(line->end));
+    const float surface =
+        picture_depth(&state->picture, glms_vec2_div(lens_project(eye, middle), state->size));
+    return lens_depth(eye, middle) >
+           surface + 1.5F * line->shape.radius + SKIN_DEPTH * state->character->size;
+}
+
 static void sketch_chain_bone(const editor *state, const fln_debug_shape *listed, sketch *lines)
 {
     const bool selected = selection_has(&state->selection, "chains", listed->index);
@@ -143,10 +154,13 @@ static void sketch_chain_bone(const editor *state, const fln_debug_shape *listed
         return;
     }
     const vec3s ends[] = {vector_of(listed->shape.position), vector_of(listed->end)};
-    const ink colour = selected ? INK_SELECTED : INK_CHAIN;
+    const bool hidden = is_hidden(state, &lines->lens, listed);
+    const ink colour = selected ? (hidden ? INK_SELECTED_FAINT : INK_SELECTED)
+                       : hidden ? INK_HIDDEN
+                                : INK_CHAIN;
     sketch_add(lines, (pen){colour, FORM_LINE, {TARGET_BONE, listed->bone}}, ends, 2);
     sketch_add(lines, (pen){colour, FORM_DOT}, &ends[1], 1);
-    if (selected && state->shows[LAYER_CHAINS]) {
+    if (selected && !hidden && state->shows[LAYER_CHAINS]) {
         const fln_collider *rod = &listed->shape;
         vec3s ring[CIRCLE_POINTS];
         ball_outline(&lines->lens, ends[1], rod->end_radius > 0 ? rod->end_radius : rod->radius,
@@ -190,7 +204,8 @@ void overlay_sketch(const editor *state, sketch *lines)
             sketch_collider(state, i, lines);
         } else if (listed->kind == FLN_DEBUG_BONE) {
             sketch_chain_bone(state, listed, lines);
-        } else if (listed->kind == FLN_DEBUG_LINK && state->shows[LAYER_CHAINS]) {
+        } else if (listed->kind == FLN_DEBUG_LINK && state->shows[LAYER_CHAINS] &&
+                   !is_hidden(state, &eye, listed)) {
             const vec3s ends[] = {vector_of(listed->shape.position), vector_of(listed->end)};
             sketch_add(lines, (pen){INK_LINK}, ends, 2);
         }

@@ -19,6 +19,7 @@ enum { FRAMES_TO_JUDGE = 8 };
 void picture_clear(picture *view)
 {
     g_free(view->pixels);
+    g_free(view->depths);
     *view = (picture){.revision = view->revision + 1};
 }
 
@@ -66,16 +67,21 @@ bool picture_draw(picture *view, const player *show, const framing *wanted, bool
     fln_image image = image_for(wanted, moving ? levels[view->level] : best);
     const size_t bytes = (size_t)4 * image.width * image.height;
     view->pixels = g_realloc(view->pixels, bytes);
+    view->depths = g_realloc(view->depths, bytes);
     view->width = image.width;
     view->height = image.height;
     view->framing = *wanted;
     view->is_final = !moving;
     view->revision++;
-    image.planes = &(fln_plane){sizeof(fln_plane), 0, "color", view->pixels, bytes};
-    image.plane_count = 1;
+    image.planes = (const fln_plane[]){
+        {sizeof(fln_plane), 0, "color", view->pixels, bytes},
+        {sizeof(fln_plane), 0, "depth", view->depths, bytes},
+    };
+    image.plane_count = 2;
     const gint64 start = g_get_monotonic_time();
     if (!shoot(show, wanted, &image, error)) {
         memset(view->pixels, 0, bytes);
+        memset(view->depths, 0, bytes);
         view->is_final = true;
         return false;
     }
@@ -85,7 +91,22 @@ bool picture_draw(picture *view, const player *show, const framing *wanted, bool
     return true;
 }
 
-float picture_character_depth(const picture *view, const player *show, vec2s pixel)
+static bool find_pixel(uint32_t width, uint32_t height, vec2s place, size_t *index)
+{
+    const bool inside = place.x >= 0 && place.y >= 0 && place.x < 1 && place.y < 1 && width > 0;
+    if (inside) {
+        *index = (size_t)((double)place.y * height) * width + (size_t)((double)place.x * width);
+    }
+    return inside;
+}
+
+float picture_depth(const picture *view, vec2s place)
+{
+    size_t index = 0;
+    return find_pixel(view->width, view->height, place, &index) ? view->depths[index] : INFINITY;
+}
+
+float picture_character_depth(const picture *view, const player *show, vec2s place)
 {
     framing bare = view->framing;
     bare.flags = (bare.flags & ~(uint32_t)FLN_SHOT_DEBUG) | FLN_SHOT_NO_EFFECTS;
@@ -98,12 +119,10 @@ float picture_character_depth(const picture *view, const player *show, vec2s pix
         {sizeof(fln_plane), 0, "depth", depths, count * sizeof *depths},
     };
     image.plane_count = 2;
-    const vec2s place = glms_vec2_scale(pixel, for_picking.scale);
-    const bool inside = place.x >= 0 && place.y >= 0 && place.x < (float)image.width &&
-                        place.y < (float)image.height;
-    if (!inside || !shoot(show, &bare, &image, NULL)) {
+    size_t index = 0;
+    if (!find_pixel(image.width, image.height, place, &index) ||
+        !shoot(show, &bare, &image, NULL)) {
         return 0;
     }
-    const size_t index = (size_t)place.y * image.width + (size_t)place.x;
     return ids[index] >= FLN_ID_FIRST ? depths[index] : 0;
 }

@@ -23,6 +23,7 @@ typedef struct picture {
     double cost;           /* of a recent moving frame, in seconds */
     unsigned since_change; /* frames drawn at this level */
     uint8_t *pixels;       /* RGBA */
+    float *depths;
     uint32_t width;
     uint32_t height;
     unsigned revision;
@@ -35,5 +36,8 @@ void picture_clear(picture *view);
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
                   fln_error *error);
 
-/* The depth of the character's surface under a pixel of the framing, or 0 if it is not there. */
-float picture_character_depth(const picture *view, const player *show, vec2s pixel);
+/* The depth of whatever lies at a place, given as shares of the width and the height. */
+float picture_depth(const picture *view, vec2s place);
+
+/* The depth of the character's surface at such a place, or 0 if it is not there. */
+float picture_character_depth(const picture *view, const player *show, vec2s place);

@@ -304,7 +304,8 @@ bool player_update(player *show, double elapsed, fln_error *error)
 
 bool player_is_busy(const player *show)
 {
-    return show->head.playing || show->live_seconds > 0 || show->baker.job ||
+    const bool can_move = show->head.duration > 0 || show->shape_count > 0;
+    return (show->head.playing && can_move) || show->live_seconds > 0 || show->baker.job ||
            (show->live_share > 0 && player_baked_clip(show)) ||
            show->document_revision != show->document->revision ||
            !baker_is_current(&show->baker, show->document, show->clip);

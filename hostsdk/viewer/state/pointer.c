@@ -51,11 +51,10 @@ void pointer_press(editor *state, vec2s pixel, pointer_button button, unsigned k
         move->kind = GESTURE_HANDLE;
     } else {
         /* Both are settled now, since the character may have moved on by the first motion. */
-        const float scale = (float)state->picture.framing.width / state->size.x;
         move->kind = GESTURE_CLICK;
         move->clicked = sketch_pick(&state->sketch, pixel, command_selected_target(state));
-        move->depth =
-            picture_character_depth(&state->picture, &state->player, glms_vec2_scale(pixel, scale));
+        move->depth = picture_character_depth(&state->picture, &state->player,
+                                              glms_vec2_div(pixel, state->size));
         if (state->hovered.kind == TARGET_BONE && move->depth == 0) {
             const vec4s place = state->player.matrices[state->hovered.index].col[3];
             move->depth = lens_depth(&state->sketch.lens, glms_vec3(place));

@@ -130,7 +130,7 @@ static bool is_under(const sketch *lines, const stroke *line, vec2s pixel, candi
         return distance <= HANDLE_REACH;
     }
     if (distance <= LINE_REACH) {
-        *found = (candidate){aim, 2, distance};
+        *found = (candidate){aim, line->pen.ink == INK_HIDDEN ? 4 : 2, distance};
         return true;
     }
     const float area = line->pen.form == FORM_AREA ? area_around(points, line->count, pixel) : 0;

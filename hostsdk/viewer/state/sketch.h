@@ -9,6 +9,7 @@
 /* Later inks are drawn over earlier ones. */
 typedef enum ink {
     INK_FAINT,
+    INK_HIDDEN, /* a chain behind the character's surface */
     INK_BONE,
     INK_LINK,
     INK_COLLIDER,
@@ -71,7 +72,8 @@ void circle_points(vec3s centre, vec3s axis, float radius, vec3s *points);
 
 const vec2s *sketch_points(const sketch *lines, const stroke *line);
 
-/* What lies under the pixel: a handle, else the nearest line, else the smallest area. If `current`
+/* What lies under the pixel: a handle, else the nearest line, else the smallest area, else a
+ * hidden line. If `current`
  * is among them the next is given, so that clicking again reaches what is hidden. */
 target sketch_pick(const sketch *lines, vec2s pixel, target current);
 

@@ -84,6 +84,8 @@ static void back_out(window *view, NO_ARGUMENT)
     editor *state = &view->editor;
     if (state->gesture.kind != GESTURE_NONE) {
         pointer_cancel(state);
+    } else if (state->document.in_gesture) {
+        document_cancel_gesture(&state->document);
     } else if (state->task) {
         task_cancel(state);
     } else {

@@ -152,7 +152,7 @@ static void on_drag(GtkGestureDrag *drag, double x, double y, curve_editor *grap
     double start_x = 0;
     double start_y = 0;
     gtk_gesture_drag_get_start_point(drag, &start_x, &start_y);
-    if (graph->held >= 0 && (x != 0 || y != 0)) {
+    if (graph->held >= 0 && graph->view->editor.document.in_gesture && (x != 0 || y != 0)) {
         curve_move_point(graph->points, (size_t)graph->held, x_at(graph, start_x + x),
                          y_at(graph, start_y + y), &graph->box);
         report(graph);

@@ -10,9 +10,10 @@ typedef struct nib {
 
 static const nib nibs[INK_COUNT] = {
     [INK_FAINT] = {COLOUR_COLLIDER, 0.25, 1},
+    [INK_HIDDEN] = {COLOUR_CHAIN, 0.28, 1},
     [INK_BONE] = {0xE8ECF5, 0.7, 1},
     [INK_LINK] = {COLOUR_CHAIN, 0.5, 1},
-    [INK_COLLIDER] = {COLOUR_COLLIDER, 0.7, 1.2},
+    [INK_COLLIDER] = {COLOUR_COLLIDER, 0.85, 1.3},
     [INK_CHAIN] = {COLOUR_CHAIN, 0.95, 1.4},
     [INK_SELECTED_FAINT] = {COLOUR_ACCENT, 0.55, 1},
     [INK_SELECTED] = {COLOUR_ACCENT, 1, 2},
@@ -91,10 +92,10 @@ static void ink_stroke(cairo_t *canvas, const stroke *line, const vec2s *points)
     }
 }
 
-void ink_sketch(cairo_t *canvas, const sketch *lines)
+void ink_sketch(cairo_t *canvas, const sketch *lines, ink first)
 {
     cairo_set_line_join(canvas, CAIRO_LINE_JOIN_BEVEL);
-    for (ink colour = 0; colour < INK_COUNT; colour++) {
+    for (ink colour = first; colour < INK_COUNT; colour++) {
         for (guint i = 0; i < lines->strokes->len; i++) {
             const stroke *line = &g_array_index(lines->strokes, stroke, i);
             if (line->pen.ink == colour) {

@@ -5,4 +5,5 @@
 
 #include <cairo.h>
 
-void ink_sketch(cairo_t *canvas, const sketch *lines);
+/* Leaves out the inks before `first`. */
+void ink_sketch(cairo_t *canvas, const sketch *lines, ink first);

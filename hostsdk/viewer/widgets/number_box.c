@@ -55,6 +55,9 @@ static void on_drag(GtkEventController *drag, double x, double y G_GNUC_UNUSED, 
         box->is_dragged = true;
         document_begin_gesture(&box->view->editor.document);
     }
+    if (!box->view->editor.document.in_gesture) {
+        return;
+    }
     const dial *range = &box->dial;
     const bool fine = gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK;
     const double rate = (range->high - range->low) / SWEEP_PIXELS * (fine ? FINE_SHARE : 1);

@@ -57,7 +57,8 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *canvas, int width,
         cairo_rectangle(canvas, (int)(width / 2), 0, width, height);
         cairo_clip(canvas);
     }
-    ink_sketch(canvas, &state->sketch);
+    /* The debug view has the plugin's own drawing of all that is not selected. */
+    ink_sketch(canvas, &state->sketch, state->shows[LAYER_DEBUG] ? INK_SELECTED_FAINT : INK_FAINT);
 }
 
 static const char *cursor_for(const editor *state)
@@ -72,14 +73,17 @@ static const char *cursor_for(const editor *state)
 static void refresh(window *view, void *pane)
 {
     viewport *port = pane;
-    if (port->picture_revision != view->editor.picture.revision) {
+    const bool has_new_picture = port->picture_revision != view->editor.picture.revision;
+    if (has_new_picture) {
         take_picture(port, &view->editor.picture);
     }
     if (port->cursor != cursor_for(&view->editor)) {
         port->cursor = cursor_for(&view->editor);
         gtk_widget_set_cursor_from_name(view->viewport, port->cursor);
     }
-    gtk_widget_queue_draw(view->viewport);
+    if (has_new_picture || view->was_woken) {
+        gtk_widget_queue_draw(view->viewport);
+    }
 }
 
 static void on_resize(window *view, int width, int height)

@@ -37,6 +37,7 @@ static gboolean tick(GtkWidget *widget G_GNUC_UNUSED, GdkFrameClock *clock, void
     const gint64 now = gdk_frame_clock_get_frame_time(clock);
     const double elapsed = view->last_tick ? (double)(now - view->last_tick) / G_USEC_PER_SEC : 0;
     view->last_tick = now;
+    view->was_woken = view->is_woken;
     view->is_woken = false;
     const bool is_busy = editor_update(state, fmin(elapsed, LONGEST_FRAME_SECONDS));
     gtk_widget_set_sensitive(view->work_area, !task_holds_recipe(state));

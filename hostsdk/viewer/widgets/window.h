@@ -18,7 +18,8 @@ typedef struct window {
     GArray *panes;
     guint ticker; /* 0 while nothing moves */
     gint64 last_tick;
-    bool is_woken;
+    bool is_woken;  /* since this frame began */
+    bool was_woken; /* before it began */
     bool is_asking; /* a dialog is open */
 } window;
 

@@ -1,0 +1,152 @@
+#include "viewer/editing.h"
+
+static size_t pose_bytes(const editor *state)
+{
+    return state->character->bones.bone_count * sizeof(fln_transform);
+}
+
+static vec3s place_of(const editor *state, const char *name)
+{
+    return glms_vec3(state->player.matrices[character_find_bone(state->character, name)].col[3]);
+}
+
+static void assert_frames_match_a_bake(editor *state, const int *frames, size_t count)
+{
+    const fln_clip *clip = character_clip(state->character, state->player.clip);
+    fln_baked *baked = NULL;
+    ASSERT_OK(api.bake->bake(&clip, 1, state->document.recipe, NULL, NULL, &baked, &test_error));
+    g_autofree fln_transform *expected = g_malloc(pose_bytes(state));
+    for (size_t i = 0; i < count; i++) {
+        playhead_seek(&state->player.head, frames[i]);
+        editing_wait(state);
+        api.clip->sample(api.bake->clip(baked), frames[i] / 30.0, expected, NULL);
+        ck_assert_mem_eq(state->player.shown, expected, pose_bytes(state));
+    }
+    api.bake->release(baked);
+}
+
+TEST(test_scrubbing_either_way_shows_the_bake_also_after_an_edit)
+{
+    editor *state = editing_open_dancer(NULL);
+    const int frames[] = {90, 12, 13, 119, 0, 47};
+    assert_frames_match_a_bake(state, frames, G_N_ELEMENTS(frames));
+    playhead_set_playing(&state->player.head, true);
+    selection_set(&state->selection, "chains", 0);
+    command_set(state, "/stiffness", json_real(0.01));
+    editing_run(state, 10);
+    assert_frames_match_a_bake(state, frames, G_N_ELEMENTS(frames));
+    editing_close(state);
+}
+
+/* The greatest change of the hair tip's velocity between frames, over a second. */
+static float play_a_second(editor *state, double damping)
+{
+    playhead_seek(&state->player.head, 0);
+    editing_wait(state);
+    playhead_set_playing(&state->player.head, true);
+    editing_run(state, 60);
+    vec3s places[3] = {0};
+    float greatest = 0;
+    for (int frame = 0; frame < 60; frame++) {
+        if (frame == 5) {
+            command_set(state, "/damping", json_real(damping));
+        }
+        editing_run(state, 1);
+        places[0] = places[1];
+        places[1] = places[2];
+        places[2] = place_of(state, "Hair_L_6");
+        const float bend =
+            2 * glms_vec3_distance(places[1], glms_vec3_center(places[0], places[2]));
+        greatest = frame >= 2 ? fmaxf(greatest, bend) : 0;
+    }
+    return greatest;
+}
+
+TEST(test_an_edit_applies_while_it_plays_with_no_jump)
+{
+    editor *state = editing_open_dancer(NULL);
+    selection_set(&state->selection, "chains", 0);
+    const float usual = play_a_second(state, 0.1);
+    const vec3s unedited = place_of(state, "Hair_L_6");
+    ck_assert_float_lt(play_a_second(state, 0.4), 1.5F * usual);
+    ck_assert_float_gt(glms_vec3_distance(place_of(state, "Hair_L_6"), unedited), 0.01);
+    ck_assert_double_eq_tol(state->player.head.time, 2, 1e-9);
+    editing_close(state);
+}
+
+TEST(test_a_shaken_character_follows_the_hand_swings_and_comes_home)
+{
+    editor *state = editing_open_dancer(NULL);
+    const vec3s head = place_of(state, "Head");
+    const vec3s tip = place_of(state, "Hair_L_6");
+    const lens eye = state->sketch.lens;
+    const vec2s grabbed = lens_project(&eye, place_of(state, "Hips"));
+    pointer_press(state, grabbed, BUTTON_LEFT, 0);
+    pointer_drag(state, (vec2s){{grabbed.x + 150, grabbed.y}}, 0);
+    editing_run(state, 7);
+    const float pulled = glms_vec3_dot(glms_vec3_sub(place_of(state, "Head"), head), eye.right);
+    ck_assert_float_eq_tol(pulled, 150 * lens_pixel_size(&eye, head), 0.03);
+    ck_assert_float_lt(glms_vec3_dot(glms_vec3_sub(place_of(state, "Hair_L_6"), tip), eye.right),
+                       pulled - 0.05F);
+    pointer_release(state);
+    editing_run(state, 240);
+    ck_assert(glms_vec3_eqv(place_of(state, "Hair_L_6"), tip));
+    ck_assert(!editor_update(state, 0));
+    ck_assert(!document_is_modified(&state->document));
+    editing_close(state);
+}
+
+TEST(test_failing_frames_are_found_in_turn)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}]}");
+    ck_assert_int_eq(player_next_failure(&state->player), -1);
+    selection_set(&state->selection, "quality", -1);
+    command_set(state, "/flip", json_integer(8));
+    editing_wait(state);
+    const json_t *runs = value_at(player_quality(&state->player), "/failures");
+    ck_assert_uint_gt(json_array_size(runs), 1);
+    playhead_seek(&state->player.head, G_MAXINT);
+    for (size_t i = 0; i <= json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i % json_array_size(runs));
+        const int frame = player_next_failure(&state->player);
+        ck_assert_int_eq(frame, json_integer_value(json_object_get(run, "first_frame")));
+        playhead_seek(&state->player.head, frame);
+    }
+    editing_close(state);
+}
+
+TEST(test_the_playhead_has_a_frame_at_each_multiple_and_at_the_end)
+{
+    playhead head = {.duration = 0.25, .period = 0.25, .fps = 10, .speed = 1};
+    ck_assert_int_eq(playhead_last_frame(&head), 3);
+    playhead_step(&head, -1);
+    ck_assert_double_eq(head.time, 0);
+    playhead_step(&head, 2);
+    ck_assert_double_eq(head.time, 0.2);
+    playhead_set_playing(&head, true);
+    playhead_advance(&head, 0.1);
+    ck_assert(!head.playing && head.time == 0.25);
+    head.repeats = true;
+    playhead_step(&head, 1);
+    ck_assert_double_eq(head.time, 0);
+    playhead_set_playing(&head, true);
+    ck_assert(playhead_advance(&head, 0.37));
+    ck_assert_double_eq_tol(head.time, 0.12, 1e-12);
+    playhead_set_playing(&head, false);
+    ck_assert_double_eq(head.time, 0.1);
+}
+
+TEST(test_the_camera_follows_a_character_that_travels)
+{
+    const char *bvh =
+        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n"
+        "End Site\n{\nOFFSET 0 100 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0 0 0\n900 0 0\n";
+    editor *state = editing_open((const char *[]){write_scratch("walk.bvh", bvh), NULL});
+    const vec2s start = lens_project(&state->sketch.lens, place_of(state, "Hips"));
+    playhead_seek(&state->player.head, G_MAXINT);
+    editing_wait(state);
+    ck_assert_float_gt(place_of(state, "Hips").x, 8 * state->character->size);
+    ck_assert_float_lt(
+        glms_vec2_distance(lens_project(&state->sketch.lens, place_of(state, "Hips")), start), 1);
+    editing_close(state);
+}

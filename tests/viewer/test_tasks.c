@@ -1,0 +1,72 @@
+#include "viewer/editing.h"
+
+TEST(test_a_bad_character_leaves_the_open_one_and_its_edits)
+{
+    editor *state = editing_open_dancer("{}");
+    command_add_collider(state, "plane");
+    task_open_character(state, write_scratch("broken.glb", "glTF but no more"));
+    editing_wait(state);
+    ASSERT_CONTAINS(last_notice(state), "broken.glb");
+    ASSERT_CONTAINS(state->character->path, "dancer.glb");
+    ASSERT_SETTING(state, "/colliders/0/shape", "'plane'");
+    editing_close(state);
+}
+
+TEST(test_automatic_set_up_keeps_the_wind_and_is_one_step)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Head'}], 'wind': {'gust': 2}}");
+    task_set_up(state);
+    editing_wait(state);
+    ck_assert_int_ne(state->roles[character_find_bone(state->character, "Tail_2")].chain, FLN_NONE);
+    ck_assert_int_eq(state->roles[character_find_bone(state->character, "Head")].chain, FLN_NONE);
+    ASSERT_SETTING(state, "/wind/gust", "2");
+    command_step_history(state, -1);
+    ASSERT_SETTING(state, "/chains", "[{'root': 'Head'}]");
+    editing_close(state);
+}
+
+TEST(test_borrowing_clips_keeps_the_recipe_and_its_history)
+{
+    editor *state = editing_open_dancer("{}");
+    const fln_asset *before = state->character->asset;
+    editing_select_bone(state, "Tail_0");
+    command_add_chain(state);
+    task_borrow_clips(state, source_path("fixtures/dancer.fbx"));
+    editing_wait(state);
+    ck_assert_ptr_ne(state->character->asset, before);
+    ck_assert_uint_gt(state->character->clips.made_count, 0);
+    ck_assert_ptr_nonnull(player_baked_clip(&state->player));
+    ck_assert_str_eq(document_step_label(&state->document, -1), "Add Chain");
+    editing_close(state);
+}
+
+TEST(test_a_cancelled_bake_writes_nothing)
+{
+    editor *state = editing_open_dancer(NULL);
+    selection_set(&state->selection, "bake", -1);
+    command_set(state, "/warm_up", json_integer(600));
+    task_export_clips(state, scratch_path("out.glb"), true);
+    task_cancel(state);
+    while (state->task) {
+        g_usleep(2000);
+        task_update(state);
+    }
+    ck_assert_str_eq(last_notice(state), "Baking was cancelled.");
+    ck_assert(!g_file_test(scratch_path("out.glb"), G_FILE_TEST_EXISTS));
+    editing_close(state);
+}
+
+TEST(test_effects_play_and_export_with_no_character)
+{
+    const char *recipe = "{'effects': [{'type': 'spheres', 'count': 50, 'life': 1.5}]}";
+    editor *state =
+        editing_open((const char *[]){"--recipe", write_scratch("a.json", recipe), NULL});
+    ck_assert_double_eq_tol(state->player.head.duration, 1.5, 0.05);
+    task_export_effects(state, scratch_path("out.usda"));
+    editing_wait(state);
+    g_autofree char *text = NULL;
+    ck_assert_msg(g_file_get_contents(scratch_path("out.usda"), &text, NULL, NULL), "%s",
+                  last_notice(state));
+    ASSERT_CONTAINS(text, "PointInstancer");
+    editing_close(state);
+}

@@ -1,0 +1,152 @@
+"""Works the window as an artist would, and judges it by the files that it writes."""
+import json
+import os
+import shutil
+
+import support
+from viewer.desktop import Desktop, needs_desktop
+
+DANCER = support.FIXTURES / "dancer.glb"
+
+
+class WithoutWindow(support.Case):
+    def test_it_says_when_the_viewer_is_absent(self):
+        alone = shutil.copy(support.FLOUNCE, self.folder)
+        result = support.run(alone, "view", DANCER, "--plugin", support.PLUGIN, status=1)
+        self.assertIn("the viewer is not installed", result.stderr)
+
+    def test_the_command_line_links_no_gtk(self):
+        libraries = support.run("ldd", support.FLOUNCE).stdout
+        self.assertIn("libjansson", libraries)
+        self.assertNotIn("libgtk", libraries)
+
+    @needs_desktop
+    def test_it_says_when_there_is_no_display(self):
+        environment = {**os.environ, "GDK_BACKEND": "x11"}
+        environment.pop("DISPLAY", None)
+        result = support.flounce("view", DANCER, status=1, env=environment)
+        self.assertIn("there is no display", result.stderr)
+
+
+@needs_desktop
+class InWindow(support.Case):
+    def setUp(self):
+        super().setUp()
+        self.recipe = self.folder / "dancer.json"
+        shutil.copy(support.FIXTURES / "dancer.json", self.recipe)
+        self.original = self.saved()
+        self.desk = Desktop(self.folder)
+        self.addCleanup(self.desk.close)
+        self.desk.open(DANCER, "--recipe", self.recipe)
+        self.desk.keys("Home")
+        self.desk.settle()
+
+    def tearDown(self):
+        self.assertNotRegex(self.desk.log(), "CRITICAL|Theme parser|Sanitizer")
+
+    def saved(self):
+        return json.loads(self.recipe.read_text())
+
+    def save(self):
+        self.desk.keys("ctrl+s")
+        self.desk.wait(lambda: "•" not in self.desk.layout["title"])
+        return self.saved()
+
+    def select_capsule(self, index, name):
+        """Shapes overlap, and each click on one spot selects the next of them."""
+        for _ in range(8):
+            if self.desk.text("selection") != name:
+                self.desk.click(self.desk.target(f"collider:{index}"))
+                self.desk.settle()
+        self.assertEqual(self.desk.text("selection"), name)
+
+    def curve_point(self, key, index):
+        x, y, _, _ = self.desk.box(f"Graph:{key}")
+        across, down = self.desk.layout["widgets"][f"Graph:{key}"]["points"][index]
+        return x + across, y + down
+
+    def test_edits_by_mouse_bake_the_same_bytes_as_the_command_line(self):
+        desk = self.desk
+        self.select_capsule(5, "shin_L")
+        desk.drag(desk.target("handle:0"), 25, 0)
+        desk.click("outline:Hair")
+        desk.drag(self.curve_point("/radius", 3), 0, -20)
+        desk.drag("/damping", 60, 0)
+        desk.wait(lambda: float(desk.text("/damping")) > 0.2)
+        desk.keys("ctrl+z")
+        desk.wait(lambda: desk.text("/damping") == "0.1")
+        saved = self.save()
+
+        expected = self.original
+        offset = saved["colliders"][5]["offset"]
+        self.assertGreater(abs(offset[0]), 0.02)
+        expected["colliders"][5]["offset"][0] = offset[0]
+        self.assertAlmostEqual(saved["chains"][0]["radius"]["curve"][3][1], 0.8, delta=0.021)
+        for chain in expected["chains"][:2]:
+            chain["radius"]["curve"][3][1] = saved["chains"][0]["radius"]["curve"][3][1]
+        self.assertEqual(saved, expected)
+
+        desk.click("bake")
+        desk.choose_file("Bake All Clips", self.folder / "window.glb")
+        desk.wait_for_text("message", "Baked 5 clips")
+        for name, recipe in (("same", self.recipe), ("other", support.FIXTURES / "dancer.json")):
+            support.flounce("bake", DANCER, "--recipe", recipe, "-o", self.folder / f"{name}.glb")
+        window, same, other = ((self.folder / f"{name}.glb").read_bytes()
+                               for name in ("window", "same", "other"))
+        self.assertTrue(window == same)
+        self.assertTrue(window != other)
+
+    def test_a_frame_looks_the_same_from_either_side(self):
+        desk = self.desk
+        pictures = []
+        for keys in (("Home", "Right", "Right"), ("End",), ("Left",) * 118):
+            desk.keys(*keys)
+            desk.settle()
+            pictures.append(desk.pixels("viewport"))
+        self.assertEqual(desk.layout["frame"], 2)
+        self.assertTrue(pictures[0] == pictures[2])
+        desk.click("ruler")
+        desk.settle()
+        self.assertEqual(desk.layout["frame"], 60)
+        self.assertTrue(pictures[0] != desk.pixels("viewport"))
+
+    def test_bones_become_chains_and_carry_mirrored_colliders(self):
+        desk = self.desk
+        desk.click("Bones")
+        desk.type_into("bone-search", "lowerarm_l")
+        desk.keys("c", "m")
+        desk.wait(lambda: "collider:10 twin" in desk.layout["targets"])
+        desk.type_into("/radius", "thick")
+        desk.wait_for_text("message", "expected a number")
+        desk.type_into("/radius", "0,03")
+        desk.keys("ctrl+f")
+        desk.xdotool("type", "Tail_3")
+        desk.keys("Return")
+        desk.click("add-chain")
+        saved = self.save()
+        added = saved["colliders"][10]
+        self.assertEqual((added["bone"], added["radius"], added["mirror"]),
+                         ("LowerArm_L", 0.03, True))
+        self.assertEqual((saved["chains"][14]["exclude"], saved["chains"][15]),
+                         (["Tail_3"], {"root": "Tail_3"}))
+
+    def test_it_follows_the_disk_and_asks_before_dropping_edits(self):
+        desk = self.desk
+        desk.click("outline:Tail_0")
+        self.original["chains"][14]["damping"] = 0.33
+        self.write_json("dancer.json", self.original)
+        desk.wait_for_text("/damping", "0.33")
+        desk.type_into("/damping", "0.44")
+        self.recipe.write_text("{}")
+        desk.answer("keep")
+        desk.wait(lambda: not desk.layout["asking"])
+        desk.focus(desk.window)
+        desk.keys("ctrl+q")
+        desk.answer("cancel")
+        desk.wait(lambda: not desk.layout["asking"])
+        desk.focus(desk.window)
+        desk.keys("ctrl+q")
+        desk.answer("save")
+        self.assertEqual(desk.viewer.wait(60), 0)
+        self.assertEqual(self.saved()["chains"][14]["damping"], 0.44)
+        self.assertEqual((self.folder / "dancer.json.bak").read_text(), "{}")
