@@ -143,9 +143,10 @@ class Desktop:
 
     def answer(self, name):
         """Presses a button of the question on show."""
+        dialog = self.find_window("^Flounce$")
+        self.wait()
         x, y = self.place(f"answer-{name}")
-        self.xdotool("mousemove", "--window", self.find_window("^Flounce$"), round(x), round(y),
-                     "click", 1)
+        self.xdotool("mousemove", "--window", dialog, round(x), round(y), "click", 1)
 
     def pixels(self, name):
         """The widget as it is on the screen: rows of BGRX bytes."""

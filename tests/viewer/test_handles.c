@@ -20,7 +20,7 @@ static editor *open_collider(const char *recipe, int variant, tool chosen)
     g_autofree char *rig = g_strdup_printf(nodes, variant & MIRRORED_RIG ? "[-0.01, 0.01, 0.01]"
                                                                          : "[0.01, 0.01, 0.01]");
     editor *state = editing_open_rig(rig, recipe);
-    state->orbit = (orbit){{{0, 1, 0}}, 0.5F, 0.3F, 3};
+    state->orbit = (orbit){{{0, 1, 0}}, -0.9F, 0.3F, 3};
     state->tool = chosen;
     command_select_target(state, (target){TARGET_COLLIDER, 0, variant & PICKS_TWIN});
     editor_update(state, 0);

@@ -77,6 +77,7 @@ TEST(test_an_edit_applies_while_it_plays_with_no_jump)
 TEST(test_a_shaken_character_follows_the_hand_swings_and_comes_home)
 {
     editor *state = editing_open_dancer(NULL);
+    editing_run(state, 30);
     const vec3s head = place_of(state, "Head");
     const vec3s tip = place_of(state, "Hair_L_6");
     const lens eye = state->sketch.lens;
@@ -101,7 +102,7 @@ TEST(test_failing_frames_are_found_in_turn)
     editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}]}");
     ck_assert_int_eq(player_next_failure(&state->player), -1);
     selection_set(&state->selection, "quality", -1);
-    command_set(state, "/flip", json_integer(8));
+    command_set(state, "/flip", json_integer(25));
     editing_wait(state);
     const json_t *runs = value_at(player_quality(&state->player), "/failures");
     ck_assert_uint_gt(json_array_size(runs), 1);
@@ -138,9 +139,10 @@ TEST(test_the_playhead_has_a_frame_at_each_multiple_and_at_the_end)
 
 TEST(test_the_camera_follows_a_character_that_travels)
 {
-    const char *bvh =
-        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n"
-        "End Site\n{\nOFFSET 0 100 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0 0 0\n900 0 0\n";
+    const char *bvh = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\n"
+                      "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
+                      "End Site\n{\nOFFSET 0 100 0\n}\n}\n"
+                      "MOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0 0 0\n900 0 0 0 0 0\n";
     editor *state = editing_open((const char *[]){write_scratch("walk.bvh", bvh), NULL});
     const vec2s start = lens_project(&state->sketch.lens, place_of(state, "Hips"));
     playhead_seek(&state->player.head, G_MAXINT);

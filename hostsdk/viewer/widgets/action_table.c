@@ -77,6 +77,7 @@ static void find_bone(window *view, NO_ARGUMENT)
 {
     gtk_notebook_set_current_page(GTK_NOTEBOOK(view->side_pages), -1);
     gtk_widget_grab_focus(view->bone_search);
+    gtk_editable_select_region(GTK_EDITABLE(view->bone_search), 0, -1);
 }
 
 static void back_out(window *view, NO_ARGUMENT)

@@ -1,0 +1,69 @@
+"""The frames a second that reach an X server while the demo plays in a 1280x720 viewport."""
+import os
+import shutil
+import time
+
+import support
+from viewer import desktop
+
+VIEWPORT = (1280, 720)
+SECONDS = 6
+
+
+def cpu_seconds(desk):
+    """Of the viewer and the X server together."""
+    total = 0
+    for process in (desk.viewer, desk.server):
+        with open(f"/proc/{process.pid}/stat") as status:
+            total += sum(map(int, status.read().rpartition(")")[2].split()[11:13]))
+    return total / os.sysconf("SC_CLK_TCK")
+
+
+def fit_viewport(desk):
+    size = desk.xdotool("getwindowgeometry", desk.window).split()[-1].split("x")
+    shown = desk.box("viewport")[2:]
+    desk.xdotool("windowsize", desk.window,
+                 *(round(int(size[i]) + VIEWPORT[i] - shown[i]) for i in range(2)))
+    desk.wait(lambda: tuple(desk.box("viewport")[2:]) == VIEWPORT)
+
+
+def watch(bench, desk, key, act):
+    """Calls `act` with the seconds so far, about 30 times a second."""
+    desk.wait()
+    first, cpu, start = desk.layout, cpu_seconds(desk), time.monotonic()
+    while time.monotonic() - start < SECONDS:
+        act(time.monotonic() - start)
+        time.sleep(0.03)
+    desk.wait()
+    frames = desk.layout["pictures"] - first["pictures"]
+    bench.figure(f"viewer_{key}_fps", frames / (desk.layout["seconds"] - first["seconds"]),
+                 "frames/s", at_least=30)
+    bench.figure(f"viewer_{key}_cpu", 1000 * (cpu_seconds(desk) - cpu) / frames, "ms a frame")
+    bench.figure(f"viewer_{key}_rows", desk.layout["resolution"][1], "rows of pixels drawn")
+
+
+def measure(bench):
+    if not desktop.is_available:
+        print("skipped: needs the viewer, Xvfb and xdotool")
+        return
+    recipe = shutil.copy(support.FIXTURES / "dancer.json", bench.folder)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    desk = desktop.Desktop(bench.folder)
+    try:
+        desk.open(support.FIXTURES / "dancer.glb", "--recipe", recipe)
+        fit_viewport(desk)
+        time.sleep(2)
+        watch(bench, desk, "playing", lambda seconds: None)
+
+        desk.click("outline:thigh_L")
+        desk.keys("Home")
+        desk.settle()
+        x, y = desk.target("handle:3")
+        desk.drag((x, y), 5, 0, release=False)
+        desk.keys("space")
+        watch(bench, desk, "dragging", lambda seconds: desk.move((x + 20 * (seconds % 1), y)))
+        assert "•" in desk.layout["title"], "the drag changed nothing"
+    finally:
+        desk.close()
+        os.sched_setaffinity(0, cores)
