@@ -219,3 +219,34 @@ TEST(test_sheet_holds_the_subject_once_for_each_frame)
                  FLN_ERROR_ARGUMENT, "does not fit");
     api.preview->release(preview);
 }
+
+/* Pixels whose hue is that of `ink`, on a picture that is otherwise black. */
+static uint32_t count_ink(const picture *shot, const double ink[3])
+{
+    uint32_t count = 0;
+    for (uint32_t pixel = 0; pixel < shot->width * shot->height; pixel++) {
+        const uint8_t *color = shot->color[pixel];
+        const double along = color[0] * ink[0] + color[1] * ink[1] + color[2] * ink[2];
+        const double strength = hypot(hypot(color[0], color[1]), color[2]);
+        count += strength > 90 && along > 0.9995 * strength * hypot(hypot(ink[0], ink[1]), ink[2]);
+    }
+    return count;
+}
+
+TEST(test_debug_view_draws_every_kind_of_thing)
+{
+    static const double inks[][3] = {{255, 214, 74},  {255, 190, 60}, {70, 215, 255},
+                                     {205, 150, 255}, {255, 60, 70},  {255, 120, 200}};
+    fln_preview *preview = open_preview(
+        test_context, load_dancer(test_context), "Dance",
+        "{\"chains\": [{\"root\": \"Hair_L_0\", \"radius\": 0.04, \"limit_angle\": 70}],"
+        "\"colliders\": [{\"shape\": \"plane\", \"offset\": [0, 0.9, 0]}], \"preview\": "
+        "{\"exposure\": -19}}");
+    picture shot = stage_picture(720, 720);
+    shot.image.plane_count = shot.image.samples = 1;
+    shoot(preview, (fln_shot){.flags = FLN_SHOT_DEBUG, .time = 1}, &shot);
+    for (size_t kind = 0; kind < sizeof inks / sizeof *inks; kind++) {
+        ck_assert_msg(count_ink(&shot, inks[kind]) > 10, "ink %zu is missing", kind);
+    }
+    api.preview->release(preview);
+}

@@ -43,10 +43,17 @@ static void draw_trails(const debug_view *debug, const cast *players, const debu
                         double seconds, const diagram *sheet)
 {
     const chain_set *chains = solver_chains(debug->solver);
+    double last_time = INFINITY;
     for (int step = 0; moment->clip && seconds > 0 && step <= TRAIL_STEPS; step++) {
         const float share = (float)step / TRAIL_STEPS;
-        const double time = moment->time - seconds * (1 - share);
-        cast_pose(players, moment->clip, fmax(time, 0));
+        const double past = moment->time - seconds * (1 - share);
+        const double time = players->period > 0
+                                ? past - floor(past / players->period) * players->period
+                                : fmax(past, 0);
+        /* A loop that travels jumps back at its seam. */
+        const bool joins = time > last_time;
+        last_time = time;
+        cast_pose(players, moment->clip, time);
         const ink pen = {{trail_ink.color[0], trail_ink.color[1], trail_ink.color[2]},
                          trail_ink.opacity * share * share,
                          trail_ink.width};
@@ -54,7 +61,7 @@ static void draw_trails(const debug_view *debug, const cast *players, const debu
             const chain_point *point = &chains->points[index];
             vec3 place;
             matrix_point(players->bones[point->bone].values, point->offset, place);
-            if (step > 0 && point->heir == FLN_NONE) {
+            if (joins && point->heir == FLN_NONE) {
                 diagram_line(sheet, pen, debug->trail_ends[index], place);
             }
             glm_vec3_copy(place, debug->trail_ends[index]);
