@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(Flounce VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Jiggle bones and particles for animation pipelines")
 
-option(FLOUNCE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FLOUNCE_HOST "Build the flounce command" ${PROJECT_IS_TOP_LEVEL})
+option(FLOUNCE_TESTS "Build the tests and benchmarks" ${FLOUNCE_HOST})
 option(FLOUNCE_VIEWER "Build the viewer, if GTK 4 is found" ON)
 option(FLOUNCE_WERROR "Treat compiler warnings as errors" OFF)
 set(FLOUNCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -17,13 +18,21 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where the plugin goes, under the install prefix")
+endif()
+include(GNUInstallDirs)
 # The build tree has the shape of an install, so the host finds the plugin the same way in both.
+file(RELATIVE_PATH FLOUNCE_LIBRARY_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+cmake_path(SET CMAKE_LIBRARY_OUTPUT_DIRECTORY NORMALIZE
+           ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${FLOUNCE_LIBRARY_FOLDER})
 
 add_compile_definitions(_GNU_SOURCE FLOUNCE_VERSION="${PROJECT_VERSION}")
 # Without fused multiply-adds, every instruction set gives the same bits.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# A parent project that sets no build type still gets a fast plugin.
+add_compile_options($<$<CONFIG:>:-O2>)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
                     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
@@ -41,6 +50,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_subdirectory(hostsdk)
 add_subdirectory(plugin)
+add_subdirectory(hostsdk/packaging)
 if(FLOUNCE_TESTS)
   enable_testing()
   add_subdirectory(tests)

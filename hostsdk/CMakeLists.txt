@@ -5,7 +5,12 @@ target_include_directories(flounce_headers INTERFACE
 add_library(flounce_loader STATIC loader/flounce_loader.c)
 target_include_directories(flounce_loader PUBLIC
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/loader>)
+target_compile_definitions(flounce_loader PRIVATE FLOUNCE_LIBRARY_FOLDER="${FLOUNCE_LIBRARY_FOLDER}")
 target_link_libraries(flounce_loader PUBLIC flounce_headers ${CMAKE_DL_LIBS})
+
+if(NOT FLOUNCE_HOST)
+  return()
+endif()
 
 pkg_check_modules(MEDIA REQUIRED IMPORTED_TARGET zlib cgif imagequant)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
