@@ -65,7 +65,9 @@ bool live_feed_add(live_feed *feed, double time, const fln_frame *frame, const f
     next.time = time;
     next.space = pose ? frame->space : FLN_SPACE_LOCAL;
     next.component = frame->component ? *frame->component : TRANSFORM_IDENTITY;
-    memcpy(next.pose, pose ? pose : feed->rig->rest, feed->rig->bone_count * sizeof *next.pose);
+    for (uint32_t bone = 0; bone < feed->rig->bone_count; bone++) {
+        next.pose[bone] = pose ? pose[bone] : feed->rig->rest[bone];
+    }
     next.has_morph_weights = morph_weights;
     if (morph_weights) {
         memcpy(next.morph_weights, morph_weights, feed->morph_count * sizeof *morph_weights);
