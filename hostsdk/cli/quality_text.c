@@ -58,7 +58,7 @@ quality_words quality_fault(const json_t *clip, const quality_column *column)
              column->decimals, column->scale * number_in(finding, "value"), column->unit,
              column->scale * number_in(finding, "limit"), number_in(finding, "frame"));
     append_name(&words, " on ", finding, "bone");
-    append_name(&words, "'s link to ", finding, "linked_bone");
+    append_name(&words, ", linked to ", finding, "linked_bone");
     const size_t length = strlen(words.text);
     if (json_object_get(finding, "collider")) {
         snprintf(words.text + length, sizeof words.text - length, ", in /colliders/%.0f",

@@ -72,7 +72,7 @@ class Manifest(Case):
                 ({"jobs": []}, "/jobs: is empty"),
                 ({"model": None}, "/model: is missing"),
                 ({"output": None}, "/output: is missing"),
-                ({"fps": "30"}, "/fps: must be a number"),
+                ({"version": "1"}, "/version: must be a number"),
                 ({"loop": "yes"}, '/loop: must be "auto", "on" or "off"'),
                 ({"set": {"damping": 1}}, "/set: must be values by JSON pointer"),
                 ({"output": "{clip}.glb"}, "/output: cannot fill in {clip}"),

@@ -236,7 +236,7 @@ static bool take_jobs(reader *from, const json_t *jobs, json_t *shared, json_t *
 static bool check_version(const reader *from, const json_t *root)
 {
     const json_t *version = json_object_get(root, "version");
-    return !version || json_number_value(version) == MANIFEST_VERSION ||
+    return !json_is_number(version) || json_number_value(version) == MANIFEST_VERSION ||
            refuse(from, "version",
                   "this Flounce reads version %d; a later one needs a newer Flounce",
                   MANIFEST_VERSION);
