@@ -129,3 +129,20 @@ TEST(test_overrides_apply_only_to_the_clips_that_they_name)
         rotations_apart(baked_at(walk, 0.5), baked_at(bake(clips[1], RECIPE("", "")), 0.5)), 0);
     ck_assert_double_gt(rotations_apart(baked_at(run, 0.5), baked_at(walk, 0.5)), 1);
 }
+
+TEST(test_clips_baked_together_on_many_threads_do_not_disturb_each_other)
+{
+    api.context->release(test_context);
+    test_context = test_context_with(NULL, 8);
+    const fln_clip *a = clip_at_30(sway, 61);
+    const fln_clip *b = clip_at_30(flick, 45);
+    const fln_clip *clips[] = {a, b, a, b, a, b, a, b, a};
+    const fln_clip_desc alone = simulated_tracks(bake(a, RECIPE("", "")));
+    for (uint32_t index = 0; index < 9; index += 2) {
+        const fln_clip_desc among = simulated_tracks(bake_among(clips, 9, index, RECIPE("", "")));
+        for (uint32_t track = 0; track < alone.track_count; track++) {
+            ck_assert_mem_eq(among.tracks[track].values, alone.tracks[track].values,
+                             61 * sizeof(float[4]));
+        }
+    }
+}

@@ -16,7 +16,13 @@ static void run_round(double time, fln_transform *bones)
     set_rotation(&bones[ROOT], 1, time * 360 / TURN);
 }
 
-static const animation cycles[] = {sway, run_ahead, run_round};
+static void run_aslant(double time, fln_transform *bones)
+{
+    run_ahead(time, bones);
+    bones[HIPS].translation[0] += (float)(0.2 * time);
+}
+
+static const animation cycles[] = {sway, run_ahead, run_round, run_aslant};
 
 /* After a whole turn, a quaternion comes back as its negative. */
 static double sign_beside(const float a[4], const float b[4])
@@ -64,7 +70,7 @@ static const fln_baked *bake_damped(const fln_clip *clip, double damping, const 
     return bake(clip, recipe);
 }
 
-TEST_EACH(test_cycle_closes_in_position_and_speed, 6)
+TEST_EACH(test_cycle_closes_in_position_and_speed, 8)
 {
     const fln_clip *clip = clip_at_30(cycles[_i / 2], 16);
     const double damping = _i % 2 ? 0.01 : 0.1;
@@ -79,7 +85,7 @@ TEST_EACH(test_cycle_closes_in_position_and_speed, 6)
     ck_assert_double_gt(rotations_apart(baked_at(once, 0), baked_at(once, 0.5)), 1);
 }
 
-TEST_EACH(test_loop_is_the_motion_that_many_laps_settle_into, 6)
+TEST_EACH(test_loop_is_the_motion_that_many_laps_settle_into, 8)
 {
     const uint32_t frames = _i % 2 ? 15 : 16;
     const fln_baked *loop = bake_damped(clip_at_30(cycles[_i / 2], frames), 0.1, "auto");

@@ -4,21 +4,13 @@
 #include "bake/motion/cycle.h"
 
 #include "bake/motion/rotation.h"
+#include "bake/motion/travel.h"
 
-#include <string.h>
-
-/* Position in the world's axes, orientation and scale, weighted to be comparable with radians. */
-enum { POSITION = 0, ORIENTATION = 3, SCALE = 7, FEATURE_COUNT = 10 };
 #define RADIANS_PER_RIG_SIZE 3.0F
-#define NO_GAP 1e-4
 #define STILL_RADIANS 0.01
 
 /* A longer clip is a cycle only if its ends are equal. */
 enum { MOST_FRAMES = 1 << 17 };
-
-typedef struct features {
-    float values[FEATURE_COUNT];
-} features;
 
 /* Squared lengths, summed over the bones. */
 typedef struct clip_curve {
@@ -32,95 +24,34 @@ typedef struct clip_curve {
     double *excursions;
 } clip_curve;
 
-/* A bit for each axis of the world that a bone travels along, and one for turning about Y. */
-enum { TRAVEL_TURNS = 1 << 3 };
-
 typedef struct cycle_search {
     const timeline *line;
     const bone_tracks *bones;
     const matrix *first_matrices;
-    uint32_t frame_count;
-    fln_transform *locals; /* one bone's, a frame */
-    features *series;      /* likewise */
-    float *strides;        /* likewise */
-    uint8_t *travels;      /* a bone */
-    bool *swings;          /* likewise */
+    bone_path path;   /* of the bone in hand */
+    uint8_t *travels; /* a bone */
+    bool *swings;     /* likewise */
     clip_curve curve;
 } cycle_search;
 
 typedef enum cycle_kind { CYCLE_NONE, CYCLE_CLOSED, CYCLE_LACKS_CLOSING_FRAME } cycle_kind;
 
-/* Whether motion with these strides, which ends `net` from its start, goes steadily on across the
- * seam. A step aside that starts and ends at rest does not. */
-static bool is_travel(const float *strides, uint32_t count, float net, float first, float last)
-{
-    float path = 0;
-    float longest = 0;
-    float sharpest = 0;
-    for (uint32_t index = 0; index < count; index++) {
-        path += fabsf(strides[index]);
-        longest = fmaxf(longest, fabsf(strides[index]));
-        sharpest = index > 0 ? fmaxf(sharpest, fabsf(strides[index] - strides[index - 1])) : 0;
-    }
-    const float mean = path / (float)count;
-    return net > NO_GAP && net > 2.5F * longest && net > path / 2 &&
-           fminf(fabsf(first), fabsf(last)) > mean / 8 &&
-           fabsf(first - last) <= 2.5F * sharpest + mean / 50;
-}
-
-static bool strides_travel(const cycle_search *search, float net)
-{
-    const uint32_t count = search->frame_count - 1;
-    return is_travel(search->strides, count, net, search->strides[0], search->strides[count - 1]);
-}
-
-/* `up` is in the parent's space. */
-static bool turns_steadily(cycle_search *search, float up[3])
-{
-    float total = 0;
-    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
-        float turn[4];
-        rotation_from_to(search->locals[frame - 1].rotation, search->locals[frame].rotation, turn);
-        search->strides[frame - 1] =
-            2 * atan2f(glm_vec3_dot(turn, up) * copysignf(1, turn[3]), fabsf(turn[3]));
-        total += search->strides[frame - 1];
-    }
-    /* After whole turns a bone is back where it began, and the usual test is the sharper. */
-    const float last = fabsf(search->strides[search->frame_count - 2]);
-    return fabsf(remainderf(total, 2 * GLM_PIf)) > 2.5F * last &&
-           strides_travel(search, fabsf(total));
-}
-
-/* Along one axis, or with `axis` FLN_NONE over the ground in any direction. */
-static bool moves_steadily(cycle_search *search, int axis)
-{
-    float total = 0;
-    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
-        const float *from = search->series[frame - 1].values;
-        const float *to = search->series[frame].values;
-        search->strides[frame - 1] =
-            axis == FLN_NONE ? hypotf(to[0] - from[0], to[2] - from[2]) : to[axis] - from[axis];
-        total += search->strides[frame - 1];
-    }
-    return strides_travel(search, fabsf(total));
-}
-
 /* Counts from the nearer end, so that the frames beside the seam are whole ones. */
 static double frame_time(const cycle_search *search, uint32_t frame)
 {
     const timeline *line = search->line;
-    const uint32_t from_end = search->frame_count - 1 - frame;
+    const uint32_t from_end = search->path.frame_count - 1 - frame;
     return frame < from_end ? frame * line->frame : line->clip->duration - from_end * line->frame;
 }
 
 static void describe_frames(cycle_search *search, int32_t bone, const matrix *parent)
 {
     const float weight = RADIANS_PER_RIG_SIZE / search->line->clip->rig->size;
-    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
-        fln_transform *local = &search->locals[frame];
-        float *values = search->series[frame].values;
+    for (uint32_t frame = 0; frame < search->path.frame_count; frame++) {
+        fln_transform *local = &search->path.locals[frame];
+        float *values = search->path.series[frame].values;
         *local = bone_at(&search->bones[bone], frame_time(search, frame));
-        rotation_align(search->locals[frame > 0 ? frame - 1 : 0].rotation, local->rotation);
+        rotation_align(search->path.locals[frame > 0 ? frame - 1 : 0].rotation, local->rotation);
         matrix_vector(parent->values, local->translation, values + POSITION);
         glm_vec3_scale(values + POSITION, weight, values + POSITION);
         glm_vec3_copy(local->scale, values + SCALE);
@@ -130,57 +61,11 @@ static void describe_frames(cycle_search *search, int32_t bone, const matrix *pa
     }
 }
 
-static void forget_axis(cycle_search *search, int axis)
-{
-    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
-        search->series[frame].values[POSITION + axis] = 0;
-    }
-}
-
-/* Keeps only the tilt: which way is up, as the bone sees it. */
-static void forget_heading(cycle_search *search, const float up[3])
-{
-    for (uint32_t frame = 0; frame < search->frame_count; frame++) {
-        const float *rotation = search->locals[frame].rotation;
-        const float inverse[4] = {-rotation[0], -rotation[1], -rotation[2], rotation[3]};
-        float *values = search->series[frame].values;
-        quat_rotate(inverse, up, values + ORIENTATION);
-        values[ORIENTATION + 3] = 0;
-    }
-}
-
 static const matrix *parent_space(const cycle_search *search, int32_t bone)
 {
     static const matrix identity = {GLM_MAT4_IDENTITY_INIT};
     const int32_t parent = search->line->clip->rig->parents[bone];
     return parent == FLN_NONE ? &identity : &search->first_matrices[parent];
-}
-
-static void world_axis_in(const matrix *space, int axis, float direction[3])
-{
-    for (int part = 0; part < 3; part++) {
-        direction[part] = space->columns[part][axis];
-    }
-    glm_vec3_normalize(direction);
-}
-
-static uint8_t forget_travel(cycle_search *search, const matrix *parent)
-{
-    float up[3];
-    world_axis_in(parent, 1, up);
-    const bool turns = turns_steadily(search, up);
-    const bool follows_arc = turns && moves_steadily(search, FLN_NONE);
-    uint8_t travels = turns ? TRAVEL_TURNS : 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if ((follows_arc && axis != 1) || moves_steadily(search, axis)) {
-            forget_axis(search, axis);
-            travels |= (uint8_t)(1 << axis);
-        }
-    }
-    if (turns) {
-        forget_heading(search, up);
-    }
-    return travels;
 }
 
 static double squared(double value)
@@ -211,8 +96,8 @@ static void add_feature(clip_curve *curve, const features *series, int feature, 
 
 static bool swings(const cycle_search *search)
 {
-    for (uint32_t frame = 1; frame < search->frame_count; frame++) {
-        if (quat_angle(search->locals[0].rotation, search->locals[frame].rotation) >
+    for (uint32_t frame = 1; frame < search->path.frame_count; frame++) {
+        if (quat_angle(search->path.locals[0].rotation, search->path.locals[frame].rotation) >
             STILL_RADIANS) {
             return true;
         }
@@ -229,7 +114,7 @@ static void note_travel(cycle_search *search, int32_t bone, const matrix *space)
         above = parents[above];
     }
     search->swings[bone] = above != FLN_NONE || swings(search);
-    search->travels[bone] = above == FLN_NONE ? forget_travel(search, space) : 0;
+    search->travels[bone] = above == FLN_NONE ? travel_forget(&search->path, space) : 0;
 }
 
 static void add_bone(cycle_search *search, int32_t bone)
@@ -238,15 +123,15 @@ static void add_bone(cycle_search *search, int32_t bone)
     describe_frames(search, bone, space);
     note_travel(search, bone, space);
 
-    const float *first = search->series[0].values + ORIENTATION;
-    const float *last = search->series[search->frame_count - 1].values + ORIENTATION;
+    const float *first = search->path.series[0].values + ORIENTATION;
+    const float *last = search->path.series[search->path.frame_count - 1].values + ORIENTATION;
     float dot = 0;
     for (int part = 0; part < 4; part++) {
         dot += first[part] * last[part];
     }
     for (int feature = 0; feature < FEATURE_COUNT; feature++) {
         const bool negated = dot < 0 && feature >= ORIENTATION && feature < SCALE;
-        add_feature(&search->curve, search->series, feature, negated ? -1.0F : 1.0F);
+        add_feature(&search->curve, search->path.series, feature, negated ? -1.0F : 1.0F);
     }
 }
 
@@ -298,13 +183,13 @@ static bool trace_curve(cycle_search *search, arena *scratch)
 {
     const timeline *line = search->line;
     const fln_rig *rig = line->clip->rig;
-    const uint32_t count = search->frame_count;
+    const uint32_t count = search->path.frame_count;
     matrix *matrices = ARENA_NEW(scratch, matrix, rig->bone_count);
     search->first_matrices = matrices;
-    search->locals = ARENA_NEW(scratch, fln_transform, count);
-    search->series = ARENA_NEW(scratch, features, count);
+    search->path.locals = ARENA_NEW(scratch, fln_transform, count);
+    search->path.series = ARENA_NEW(scratch, features, count);
     search->swings = ARENA_NEW(scratch, bool, rig->bone_count);
-    search->strides = ARENA_NEW(scratch, float, count);
+    search->path.strides = ARENA_NEW(scratch, float, count);
     search->curve = (clip_curve){
         .frame_count = count,
         .steps = ARENA_NEW(scratch, double, count),
@@ -329,19 +214,8 @@ static fln_transform closing_frame(const cycle_search *search, const bone_tracks
                                    int32_t bone)
 {
     const timeline *line = search->line;
-    fln_transform arrival = bone_arrival(tracks, line->clip->duration, 0, line->frame, 2);
-    if (!(search->travels[bone] & TRAVEL_TURNS)) {
-        memcpy(arrival.rotation, tracks->first->rotation, sizeof arrival.rotation);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        float direction[3];
-        float back[3];
-        world_axis_in(parent_space(search, bone), axis, direction);
-        glm_vec3_sub((float *)tracks->first->translation, arrival.translation, back);
-        if (!(search->travels[bone] & 1 << axis)) {
-            glm_vec3_muladds(direction, glm_vec3_dot(back, direction), arrival.translation);
-        }
-    }
+    fln_transform arrival = bone_arrival(tracks, line->clip->duration, 0, line->frame, 3);
+    travel_confine(search->travels[bone], parent_space(search, bone), tracks->first, &arrival);
     return arrival;
 }
 
@@ -389,7 +263,7 @@ bool cycle_find(timeline *line, bool forced, arena *memory)
     cycle_search search = {
         .line = &whole,
         .bones = timeline_tracks_by_bone(&whole, &scratch),
-        .frame_count = (uint32_t)fmin(frames, MOST_FRAMES),
+        .path.frame_count = (uint32_t)fmin(frames, MOST_FRAMES),
         .travels = ARENA_NEW(&scratch, uint8_t, clip->rig->bone_count),
     };
     if (scratch.failed) {

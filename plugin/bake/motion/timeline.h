@@ -63,7 +63,8 @@ bool bone_is_animated(const bone_tracks *tracks);
 fln_transform bone_at(const bone_tracks *tracks, double time);
 
 /* Where a bone that jumps would have arrived, judged from its motion up to `departure_time` and on
- * from `landing_time`, over `span` seconds. `reach` is how many such spans are clean on each side.
+ * from `landing_time`, over `span` seconds. `reach` is how many such spans, up to 3, are clean on
+ * each side.
  */
 fln_transform bone_arrival(const bone_tracks *tracks, double departure_time, double landing_time,
                            double span, int reach);
