@@ -5,6 +5,7 @@ import struct
 import subprocess
 
 import support
+from files.gltf_file import Gltf
 
 DANCER = support.FIXTURES / "dancer.glb"
 FPS = 24
@@ -38,6 +39,11 @@ def read_exr(path, width):
     green, blue, red, alpha = (values[i * count:(i + 1) * count] for i in range(4))
     texels = list(zip(red, green, blue, alpha))
     return [texels[start:start + width] for start in range(0, count, width)]
+
+
+def attribute(model: Gltf, name):
+    return [row for mesh in model.json["meshes"] for primitive in mesh["primitives"]
+            for row in model.accessor(primitive["attributes"][name])]
 
 
 def turned(row, vector):

@@ -2,6 +2,7 @@
 import json
 import math
 import struct
+import zlib
 from pathlib import Path
 
 import caches
@@ -12,8 +13,7 @@ ALL = {"chains": [{"root": "Tail_0"}], "effects": [CONFETTI, SPHERES, DISSOLVE]}
 
 
 def document(path):
-    data = path.read_bytes()
-    return json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
+    return caches.Gltf(path).json
 
 
 def moved_nodes(contents, animation):
@@ -35,10 +35,18 @@ class Gltf(caches.Case):
         self.assertEqual(support.validator_errors(*paths), [set()] * len(paths))
 
     def test_confetti_is_one_skinned_mesh_with_a_palette(self):
-        contents = document(self.bake("a.glb", *TIMING, recipe={"effects": [CONFETTI]}))
-        self.assertEqual([len(skin["joints"]) for skin in contents["skins"]], [30])
-        self.assertEqual((len(contents["meshes"]), len(contents["images"])), (1, 1))
-        self.assertIn("baseColorTexture", contents["materials"][0]["pbrMetallicRoughness"])
+        recipe = {"effects": [CONFETTI]}
+        model = caches.Gltf(self.bake("a.glb", *TIMING, recipe=recipe))
+        self.assertEqual([len(skin["joints"]) for skin in model.json["skins"]], [30])
+        self.assertEqual(len(model.json["meshes"]), 1)
+        self.assertIn("baseColorTexture", model.json["materials"][0]["pbrMetallicRoughness"])
+        png = model.image(0)
+        self.assertEqual(struct.unpack_from(">2I", png, 16), (7, 1))
+        texels = zlib.decompress(png[png.index(b"IDAT") + 4:])[1:]
+        rows = self.truth(*TIMING, recipe=recipe)[-1]
+        for number, (u, _) in enumerate(caches.attribute(model, "TEXCOORD_0")[::4]):
+            self.assertAlmostEqual(u * 7 % 1, 0.5, 5)
+            self.assertEqual(tuple(texels[4 * int(u * 7):][:4]), rows[number][-4:])
 
     def test_particles_join_the_clip_of_the_character_unless_alone(self):
         for source, words, name in ((DANCER, (), "Jump"), (DANCER.with_suffix(".fbx"), (), "Jump"),

@@ -1,21 +1,13 @@
 """Vertex animation textures under llvmpipe, and the maps and field of a dissolve."""
 import json
 import math
-import sys
 import unittest
 
 import caches
 import mesa
 import support
-from caches import CONFETTI, DANCER, DISSOLVE, FPS, SCENE, SPHERES, TIMING
-
-sys.path.append(str(support.ROOT / "tests" / "files"))
-from gltf_file import Gltf, Maker  # noqa: E402
-
-
-def attribute(model, name):
-    return [row for mesh in model.json["meshes"] for primitive in mesh["primitives"]
-            for row in model.accessor(primitive["attributes"][name])]
+from caches import CONFETTI, DANCER, DISSOLVE, FPS, SCENE, SPHERES, TIMING, Gltf, attribute
+from files.gltf_file import Maker
 
 
 @support.needs_program("ffmpeg")
