@@ -7,14 +7,14 @@ typedef struct fineness {
     uint32_t samples;
 } fineness;
 
-static const fineness levels[] = {{1, 5}, {1, 1}, {0.75F, 1}, {0.5F, 1}, {0.33F, 1}};
+static const fineness levels[] = {{1, 5}, {1, 1}, {0.75F, 1}, {0.5F, 1}};
 static const fineness best = {1, 0};
 static const fineness for_picking = {0.5F, 1};
 
 /* The window needs the rest of a thirtieth of a second. */
 static const double SLOW_SECONDS = 0.023;
-static const double FAST_SECONDS = 0.011;
-enum { FRAMES_TO_JUDGE = 8 };
+static const double FAST_SECONDS = 0.017;
+enum { FRAMES_TO_JUDGE = 12, LONGEST_PATIENCE = 400 };
 
 void picture_clear(picture *view)
 {
@@ -50,11 +50,20 @@ static void adapt(picture *view, double seconds)
     seconds = fmin(seconds, 2 * SLOW_SECONDS);
     view->cost += (seconds - view->cost) / MIN(view->since_change, FRAMES_TO_JUDGE);
     const bool coarser = view->cost > SLOW_SECONDS && view->level + 1 < G_N_ELEMENTS(levels);
-    const bool finer = view->cost < FAST_SECONDS && view->level > 0;
-    if (view->since_change >= FRAMES_TO_JUDGE && (coarser || finer)) {
-        view->level = coarser ? view->level + 1 : view->level - 1;
-        view->since_change = 0;
+    const bool finer =
+        view->cost < FAST_SECONDS && view->level > 0 && view->since_change > view->patience;
+    if (view->since_change < FRAMES_TO_JUDGE || (!coarser && !finer)) {
+        return;
     }
+    if (coarser) {
+        /* A level that fails at once is tried less and less often, so the picture does not flicker.
+         */
+        const bool failed_at_once = view->since_change < 4 * FRAMES_TO_JUDGE;
+        view->patience =
+            failed_at_once ? MIN(2 * view->patience + FRAMES_TO_JUDGE, LONGEST_PATIENCE) : 0;
+    }
+    view->level = coarser ? view->level + 1 : view->level - 1;
+    view->since_change = 0;
 }
 
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,

@@ -22,6 +22,7 @@ typedef struct picture {
     size_t level;          /* of coarseness while moving */
     double cost;           /* of a recent moving frame, in seconds */
     unsigned since_change; /* frames drawn at this level */
+    unsigned patience;     /* frames before a finer level is tried */
     uint8_t *pixels;       /* RGBA */
     float *depths;
     uint32_t width;

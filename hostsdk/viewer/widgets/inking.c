@@ -2,6 +2,8 @@
 
 #include "viewer/widgets/parts.h"
 
+typedef enum part { PART_AREAS, PART_LINES, PART_SOLIDS } part;
+
 typedef struct nib {
     guint32 colour;
     double alpha;
@@ -73,34 +75,35 @@ static void edge_path(cairo_t *canvas, ink colour, double width)
     cairo_set_line_width(canvas, width);
 }
 
-static void ink_stroke(cairo_t *canvas, const stroke *line, const vec2s *points)
+/* One path for all the strokes of an ink is much quicker than one for each. */
+static void trace_all(cairo_t *canvas, const sketch *lines, ink colour, part wanted)
 {
-    const ink colour = line->pen.ink;
-    if (line->count > 1) {
-        trace(canvas, points, line->count);
-        if (line->pen.form == FORM_AREA && colour == INK_SELECTED) {
-            set_colour(canvas, COLOUR_ACCENT, SELECTED_FILL);
-            cairo_fill_preserve(canvas);
+    for (guint i = 0; i < lines->strokes->len; i++) {
+        const stroke *line = &g_array_index(lines->strokes, stroke, i);
+        if (line->pen.ink != colour) {
+            continue;
         }
-        edge_path(canvas, colour, nibs[colour].width);
-        cairo_stroke(canvas);
-    }
-    if (line->pen.form >= FORM_ARROW) {
-        trace_solid(canvas, line, points);
-        edge_path(canvas, colour, 0);
-        cairo_fill(canvas);
+        if (wanted == PART_SOLIDS) {
+            trace_solid(canvas, line, sketch_points(lines, line));
+        } else if (line->count > 1 && (wanted == PART_LINES || line->pen.form == FORM_AREA)) {
+            trace(canvas, sketch_points(lines, line), line->count);
+        }
     }
 }
 
 void ink_sketch(cairo_t *canvas, const sketch *lines, ink first)
 {
     cairo_set_line_join(canvas, CAIRO_LINE_JOIN_BEVEL);
+    cairo_set_tolerance(canvas, 0.25);
+    trace_all(canvas, lines, INK_SELECTED, PART_AREAS);
+    set_colour(canvas, COLOUR_ACCENT, SELECTED_FILL);
+    cairo_fill(canvas);
     for (ink colour = first; colour < INK_COUNT; colour++) {
-        for (guint i = 0; i < lines->strokes->len; i++) {
-            const stroke *line = &g_array_index(lines->strokes, stroke, i);
-            if (line->pen.ink == colour) {
-                ink_stroke(canvas, line, sketch_points(lines, line));
-            }
-        }
+        trace_all(canvas, lines, colour, PART_LINES);
+        edge_path(canvas, colour, nibs[colour].width);
+        cairo_stroke(canvas);
+        trace_all(canvas, lines, colour, PART_SOLIDS);
+        edge_path(canvas, colour, 0);
+        cairo_fill(canvas);
     }
 }
