@@ -76,10 +76,22 @@ static fln_status draw(fln_preview *preview, const fln_shot *shot, const fln_ima
     return error->code;
 }
 
+static fln_status seek(fln_preview *preview, double time, const fln_progress *progress,
+                       fln_error *error)
+{
+    ENTER_CALL(error);
+    REQUIRE(preview);
+    if (check_time("time", time, error)) {
+        effects_seek(&preview->effects, time, progress, error);
+    }
+    return error->code;
+}
+
 const fln_preview_api preview_api = {
     .create = create,
     .release = release,
     .describe = describe,
     .camera = camera_at,
     .draw = draw,
+    .seek = seek,
 };

@@ -116,6 +116,39 @@ TEST(test_failing_frames_are_found_in_turn)
     editing_close(state);
 }
 
+static int32_t cancel_every_other(void *calls, const char *stage G_GNUC_UNUSED,
+                                  double fraction G_GNUC_UNUSED)
+{
+    return ++*(int *)calls % 2 == 0;
+}
+
+TEST(test_effects_look_the_same_whether_reached_backward_or_in_slices)
+{
+    editor *state = editing_open_dancer(
+        "{'effects': [{'type': 'confetti', 'count': 300, 'size': 0.1, 'speed': 3}]}");
+    state->pixel_ratio = 0.25F;
+    playhead_seek(&state->player.head, 30);
+    editing_wait(state);
+    editing_run(state, 30);
+    const size_t bytes = (size_t)4 * state->picture.width * state->picture.height;
+    g_autofree uint8_t *forward = g_memdup2(state->picture.pixels, bytes);
+    playhead_seek(&state->player.head, 90);
+    editing_wait(state);
+    editing_run(state, 30);
+    ck_assert_mem_ne(state->picture.pixels, forward, bytes);
+
+    int calls = 0;
+    const fln_progress progress = {cancel_every_other, &calls};
+    while (api.preview->seek(player_preview(&state->player), 1, &progress, NULL) != FLN_OK) {
+        ck_assert_int_lt(calls, 1000);
+    }
+    ck_assert_int_gt(calls, 2);
+    playhead_seek(&state->player.head, 30);
+    editing_run(state, 30);
+    ck_assert_mem_eq(state->picture.pixels, forward, bytes);
+    editing_close(state);
+}
+
 TEST(test_the_playhead_has_a_frame_at_each_multiple_and_at_the_end)
 {
     playhead head = {.duration = 0.25, .period = 0.25, .fps = 10, .speed = 1};

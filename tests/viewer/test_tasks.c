@@ -56,6 +56,20 @@ TEST(test_a_cancelled_bake_writes_nothing)
     editing_close(state);
 }
 
+TEST(test_checking_gives_every_clip_a_verdict)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}], 'clips': "
+                                        "[{'name': 'Spin', 'set': {'/quality/flip': 0.01}}]}");
+    ck_assert_int_eq(state->verdicts[0], VERDICT_PASSES);
+    ck_assert_int_eq(state->verdicts[2], VERDICT_UNKNOWN);
+    task_check_clips(state);
+    editing_wait(state);
+    ck_assert_int_eq(state->verdicts[2], VERDICT_FAILS);
+    ck_assert_int_eq(state->verdicts[4], VERDICT_PASSES);
+    ASSERT_CONTAINS(last_notice(state), "worst first: Spin");
+    editing_close(state);
+}
+
 TEST(test_effects_play_and_export_with_no_character)
 {
     const char *recipe = "{'effects': [{'type': 'spheres', 'count': 50, 'life': 1.5}]}";

@@ -48,7 +48,7 @@ typedef struct fln_shot {
 
 typedef struct fln_preview_api {
     /* Make a new one for each clip or changed recipe: the renderer keeps what is costly.
-     * This call alone may run while another thread draws with the renderer. */
+     * This call and `seek` may run while another thread draws another preview. */
     fln_status (*create)(fln_renderer *renderer, const fln_preview_desc *desc,
                          const fln_progress *progress, fln_preview **preview, fln_error *error);
     void (*release)(fln_preview *preview);
@@ -64,6 +64,11 @@ typedef struct fln_preview_api {
      * from their start. */
     fln_status (*draw)(fln_preview *preview, const fln_shot *shot, const fln_image *image,
                        const fln_progress *progress, fln_error *error);
+
+    /* Plays the effects up to `time` as `draw` would, so that a host can do it beforehand, or in
+     * slices by cancelling and calling again. It does not use the renderer. */
+    fln_status (*seek)(fln_preview *preview, double time, const fln_progress *progress,
+                       fln_error *error);
 } fln_preview_api;
 
 #endif

@@ -49,7 +49,7 @@ static bool make_take(void *data, const fln_progress *progress, fln_error *error
     fln_preview_info info = {.size = sizeof info};
     previews->describe(made->preview, &info, NULL);
     made->duration = info.duration;
-    return true;
+    return previews->seek(made->preview, made->time, progress, error) == FLN_OK;
 }
 
 void baker_clear(baker *oven)
@@ -73,7 +73,7 @@ bool baker_is_current(const baker *oven, const document *file, int32_t clip)
     return is_of(oven->latest, file, clip);
 }
 
-void baker_request(baker *oven, const document *file, int32_t clip)
+void baker_request(baker *oven, const document *file, int32_t clip, double time)
 {
     if (oven->job) {
         if (!is_of(oven->next, file, clip) &&
@@ -83,7 +83,7 @@ void baker_request(baker *oven, const document *file, int32_t clip)
     } else if (!baker_is_current(oven, file, clip)) {
         oven->next = g_new(take, 1);
         *oven->next = (take){file->character, clip, g_strdup(document_text(file)),
-                             document_copy_recipe(file, NULL)};
+                             document_copy_recipe(file, NULL), .time = time};
         oven->job = job_start(make_take, oven->next);
     }
 }

@@ -12,6 +12,7 @@ typedef struct take {
     fln_baked *baked;     /* NULL for the rest pose */
     json_t *quality;      /* the clip's part of the report */
     fln_preview *preview; /* NULL after a failure */
+    double time;          /* that its effects are played up to beforehand */
     double duration;      /* of the clip and the effects */
 } take;
 
@@ -28,7 +29,7 @@ bool baker_is_current(const baker *oven, const document *file, int32_t clip);
 
 /* Starts a bake if one is needed. A short one that is out of date may finish first, so that a drag
  * shows results as it goes. */
-void baker_request(baker *oven, const document *file, int32_t clip);
+void baker_request(baker *oven, const document *file, int32_t clip, double time);
 
 /* Returns whether `latest` changed. If that bake failed, `error` says why. */
 bool baker_collect(baker *oven, int32_t clip, fln_error *error);

@@ -38,7 +38,8 @@ static void drop_character(editor *state)
         player_clear(&state->player);
         document_clear(&state->document);
         character_free(state->character);
-        g_clear_pointer(&state->roles, g_free);
+        g_free(state->roles);
+        g_free(state->verdicts);
     }
 }
 
@@ -63,6 +64,8 @@ void editor_set_character(editor *state, character *model)
     selection_set(&state->selection, "", -1);
     selection_set_bone(&state->selection, FLN_NONE);
     player_init(&state->player, &state->document);
+    state->verdicts = g_new0(verdict, model->clips.count);
+    sketch_begin(&state->sketch, &state->sketch.lens);
     state->travel = travel_find(model, state->player.clip);
     state->gesture = (gesture){0};
     state->hovered = (target){0};
@@ -88,6 +91,16 @@ void editor_set_clip(editor *state, int32_t clip)
     const vec3s moved = glms_vec3_sub(view_centre(state), before);
     if (glms_vec3_norm(moved) > state->character->size / 3) {
         state->orbit.target = glms_vec3_add(state->orbit.target, moved);
+    }
+}
+
+void editor_note_verdict(editor *state, int32_t clip, const json_t *quality)
+{
+    const verdict found =
+        json_is_true(json_object_get(quality, "passed")) ? VERDICT_PASSES : VERDICT_FAILS;
+    if (quality && state->verdicts[clip] != found) {
+        state->verdicts[clip] = found;
+        state->verdict_revision++;
     }
 }
 
@@ -193,7 +206,7 @@ static framing wanted_framing(const editor *state)
         .width = (uint32_t)(ratio * state->size.x),
         .height = (uint32_t)(ratio * state->size.y),
         .flags = sides | (shows[LAYER_DEBUG] ? FLN_SHOT_DEBUG : 0) |
-                 (shows[LAYER_EFFECTS] ? 0 : FLN_SHOT_NO_EFFECTS),
+                 (shows[LAYER_EFFECTS] && !state->effects_lag ? 0 : FLN_SHOT_NO_EFFECTS),
         .pose_revision = state->player.pose_revision,
         .scene_revision = state->player.scene_revision,
     };
@@ -208,6 +221,10 @@ static void draw(editor *state, double elapsed)
             !baker_is_current(&state->player.baker, &state->document, state->player.clip);
         state->orbit = recipe_orbit(state);
         editor_frame(state, false);
+    }
+    state->effects_lag = state->shows[LAYER_EFFECTS] && !picture_catch_up(&state->player);
+    if (state->effects_lag && state->player.head.playing && state->picture.pixels) {
+        return;
     }
     const framing wanted = wanted_framing(state);
     const bool changed = memcmp(&wanted, &state->picture.framing, sizeof wanted) != 0;
@@ -235,11 +252,14 @@ bool editor_update(editor *state, double elapsed)
     follow_document(state);
     state->player.defers_bakes = state->document.in_gesture && !shows_effects(state) &&
                                  !selection_has(&state->selection, "preview", -1);
-    editor_check(state, player_update(&state->player, elapsed, &error), &error);
+    editor_check(state, player_update(&state->player, state->effects_lag ? 0 : elapsed, &error),
+                 &error);
+    editor_note_verdict(state, state->player.clip, player_quality(&state->player));
     const bool visible = state->size.x >= 4 && state->size.y >= 4;
     if (visible) {
         draw(state, elapsed);
     }
     tell_warnings(state);
-    return state->task || player_is_busy(&state->player) || (visible && !state->picture.is_final);
+    return state->task || player_is_busy(&state->player) ||
+           (visible && (state->effects_lag || !state->picture.is_final));
 }

@@ -46,6 +46,8 @@ typedef struct notice {
     char *text;
 } notice;
 
+typedef enum verdict { VERDICT_UNKNOWN, VERDICT_PASSES, VERDICT_FAILS } verdict;
+
 typedef struct task task;
 
 typedef struct editor {
@@ -59,6 +61,8 @@ typedef struct editor {
     bone_role *roles;
     unsigned roles_revision;
     player player;
+    verdict *verdicts; /* one for each clip, from its latest bake */
+    unsigned verdict_revision;
     travel travel;
     picture picture;
 
@@ -67,6 +71,7 @@ typedef struct editor {
     orbit orbit;       /* before the character's travel is added */
     bool needs_framing;
     double still_seconds;
+    bool effects_lag; /* they are still being played up to the playhead, which waits */
     bool shows[LAYER_COUNT];
     tool tool;
     sketch sketch;
@@ -88,6 +93,9 @@ void editor_set_clip(editor *state, int32_t clip);
 /* Moves time on, and brings the picture and the sketch up to date. Returns whether it should be
  * called again even if nothing else happens. */
 bool editor_update(editor *state, double elapsed);
+
+/* `quality` is the clip's part of a report. */
+void editor_note_verdict(editor *state, int32_t clip, const json_t *quality);
 
 void editor_tell(editor *state, tone weight, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Tells of the error unless `succeeded`, which it returns. */

@@ -243,6 +243,7 @@ GArray *listing_bones(const editor *state, const char *search, GHashTable *toggl
 
 GArray *listing_clips(const editor *state, const char *search)
 {
+    static const badge badges[] = {BADGE_OTHER, BADGE_PASSED, BADGE_FAILED};
     GArray *rows = new_rows();
     g_autofree char *wanted = g_strstrip(search_key(search));
     const int32_t count = (int32_t)state->character->clips.count;
@@ -256,6 +257,7 @@ GArray *listing_clips(const editor *state, const char *search)
                 .id = g_strdup_printf("%d", clip),
                 .text = g_strdup(name),
                 .detail = clip == FLN_NONE ? NULL : g_strdup_printf("%.2f s", desc.duration),
+                .badge = clip == FLN_NONE ? BADGE_OTHER : badges[state->verdicts[clip]],
                 .selected = state->player.clip == clip,
                 .index = clip,
             };

@@ -12,7 +12,9 @@ typedef enum badge {
     BADGE_SWINGS,
     BADGE_EXCLUDED,
     BADGE_COLLIDER,
-    BADGE_OTHER
+    BADGE_OTHER,
+    BADGE_PASSED,
+    BADGE_FAILED
 } badge;
 
 typedef struct listed_row {

@@ -155,12 +155,10 @@ static void sketch_chain_bone(const editor *state, const fln_debug_shape *listed
     }
     const vec3s ends[] = {vector_of(listed->shape.position), vector_of(listed->end)};
     const bool hidden = is_hidden(state, &lines->lens, listed);
-    const ink colour = selected ? (hidden ? INK_SELECTED_FAINT : INK_SELECTED)
-                       : hidden ? INK_HIDDEN
-                                : INK_CHAIN;
+    const ink colour = selected ? INK_SELECTED : hidden ? INK_HIDDEN : INK_CHAIN;
     sketch_add(lines, (pen){colour, FORM_LINE, {TARGET_BONE, listed->bone}}, ends, 2);
     sketch_add(lines, (pen){colour, FORM_DOT}, &ends[1], 1);
-    if (selected && !hidden && state->shows[LAYER_CHAINS]) {
+    if (selected && (!hidden || state->selection.items->len == 1) && state->shows[LAYER_CHAINS]) {
         const fln_collider *rod = &listed->shape;
         vec3s ring[CIRCLE_POINTS];
         ball_outline(&lines->lens, ends[1], rod->end_radius > 0 ? rod->end_radius : rod->radius,

@@ -14,7 +14,7 @@ static const fineness for_picking = {0.5F, 1};
 /* The window needs the rest of a thirtieth of a second. */
 static const double SLOW_SECONDS = 0.023;
 static const double FAST_SECONDS = 0.017;
-enum { FRAMES_TO_JUDGE = 12, LONGEST_PATIENCE = 400 };
+enum { FRAMES_TO_JUDGE = 12, LONGEST_PATIENCE = 400, CATCH_UP_MICROSECONDS = 60000 };
 
 void picture_clear(picture *view)
 {
@@ -43,10 +43,24 @@ static bool shoot(const player *show, const framing *wanted, const fln_image *im
     return previews->draw(player_preview(show), &shot, image, NULL, error) == FLN_OK;
 }
 
+static int32_t is_past(void *deadline, const char *stage G_GNUC_UNUSED,
+                       double fraction G_GNUC_UNUSED)
+{
+    return g_get_monotonic_time() > *(const gint64 *)deadline;
+}
+
+bool picture_catch_up(const player *show)
+{
+    gint64 deadline = g_get_monotonic_time() + CATCH_UP_MICROSECONDS;
+    const fln_progress progress = {is_past, &deadline};
+    return show->document->character->host->api->preview->seek(
+               player_preview(show), show->head.time, &progress, NULL) != FLN_ERROR_CANCELLED;
+}
+
 static void adapt(picture *view, double seconds)
 {
     view->since_change++;
-    /* One slow frame, as when effects play again from their start, says little. */
+    /* One slow frame, as when another program takes the processor, says little. */
     seconds = fmin(seconds, 2 * SLOW_SECONDS);
     view->cost += (seconds - view->cost) / MIN(view->since_change, FRAMES_TO_JUDGE);
     const bool coarser = view->cost > SLOW_SECONDS && view->level + 1 < G_N_ELEMENTS(levels);

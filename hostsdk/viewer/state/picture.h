@@ -33,6 +33,9 @@ typedef struct picture {
 /* A picture starts zeroed. */
 void picture_clear(picture *view);
 
+/* Plays the effects toward the playhead for a moment, and returns whether they got there. */
+bool picture_catch_up(const player *show);
+
 /* Draws, unless `pixels` already show that. */
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
                   fln_error *error);

@@ -169,7 +169,7 @@ static bool follow_bakes(player *show, fln_error *error)
         measure_timeline(show);
     }
     if (!playing || !show->defers_bakes) {
-        baker_request(&show->baker, show->document, show->clip);
+        baker_request(&show->baker, show->document, show->clip, show->head.time);
     }
     if (failure.code != FLN_OK) {
         *error = failure;

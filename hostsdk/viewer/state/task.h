@@ -36,6 +36,8 @@ void task_borrow_clips(editor *state, const char *path);
 
 void task_set_up(editor *state);
 
+/* Bakes every clip for its verdict, and writes nothing. */
+void task_check_clips(editor *state);
 /* Bakes every clip, or only the one on show. */
 void task_export_clips(editor *state, const char *path, bool all);
 /* Writes the effects, as they play over the clip on show, to a particle cache. */

@@ -1,9 +1,12 @@
+#include "media/media.h"
 #include "viewer/state/task.h"
+
+enum { MOST_NAMED_CLIPS = 8 };
 
 typedef struct exporting {
     const character *character;
     fln_recipe *recipe;
-    char *path;
+    char *path; /* NULL for a check */
     const fln_clip *const *clips;
     uint32_t count;
     json_t *report;
@@ -27,33 +30,52 @@ static bool export_clips(void *data, const fln_progress *progress, fln_error *er
     g_autofree fln_baked **results = g_new0(fln_baked *, work->count);
     const fln_baked *const *baked = (const fln_baked *const *)results;
     fln_blob *report = NULL;
-    const bool written =
-        bakes->check_output(asset, work->clips, work->count, work->path, error) == FLN_OK &&
+    const char *path = work->path;
+    const bool done =
+        (!path || bakes->check_output(asset, work->clips, work->count, path, error) == FLN_OK) &&
         bakes->bake(work->clips, work->count, work->recipe, &desc, progress, results, error) ==
             FLN_OK &&
         bakes->report(baked, work->count, &report, error) == FLN_OK &&
-        bakes->write(asset, baked, work->count, work->path, progress, error) == FLN_OK;
+        (!path || bakes->write(asset, baked, work->count, path, progress, error) == FLN_OK);
     work->report = host_take_json(work->character->host, report);
     for (uint32_t i = 0; i < work->count; i++) {
         bakes->release(results[i]);
     }
-    return written;
+    return done;
+}
+
+static void note_verdict(editor *state, const json_t *quality)
+{
+    for (int32_t clip = 0; clip < (int32_t)state->character->clips.count; clip++) {
+        if (member_is(quality, "name", character_describe_clip(state->character, clip).name)) {
+            editor_note_verdict(state, clip, quality);
+        }
+    }
 }
 
 static void tell_of_clips(editor *state, void *data)
 {
     const exporting *work = data;
-    g_autoptr(GString) failing = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %u clip%s%s%s.", work->path ? "Baked" : "Checked", work->count,
+                    work->count == 1 ? "" : "s", work->path ? " into " : "",
+                    work->path ? work->path : "");
+    size_t failures = 0;
     size_t index = 0;
     json_t *clip = NULL;
     json_array_foreach (json_object_get(work->report, "clips"), index, clip) {
-        if (json_is_false(json_object_get(clip, "passed"))) {
-            g_string_append(failing, failing->len ? ", " : "\nThese fail the quality check: ");
-            g_string_append(failing, member_text(clip, "name"));
+        note_verdict(state, clip);
+        if (json_is_false(json_object_get(clip, "passed")) && ++failures <= MOST_NAMED_CLIPS) {
+            g_string_append(text,
+                            failures > 1 ? ", " : "\nFailing the quality check, worst first: ");
+            g_string_append(text, member_text(clip, "name"));
         }
     }
-    editor_tell(state, failing->len ? TONE_WARNING : TONE_NOTE, "Baked %u clip%s into %s%s",
-                work->count, work->count == 1 ? "" : "s", work->path, failing->str);
+    if (failures > MOST_NAMED_CLIPS) {
+        g_string_append_printf(text, " and %zu more", failures - MOST_NAMED_CLIPS);
+    }
+    editor_tell(state, failures ? TONE_WARNING : TONE_NOTE, "%s%s", text->str,
+                failures ? "." : " Nothing fails the quality check.");
 }
 
 static bool export_effects(void *data, const fln_progress *progress, fln_error *error)
@@ -65,8 +87,10 @@ static bool export_effects(void *data, const fln_progress *progress, fln_error *
         .asset = work->character->asset,
         .clip = work->count > 0 ? work->clips[0] : NULL,
     };
-    return work->character->host->api->particles->write(&desc, NULL, work->path, progress, error) ==
-           FLN_OK;
+    const host *plugin = work->character->host;
+    media_host media = {plugin->api->context, plugin->context};
+    const fln_cache_desc cache = {sizeof cache, .store_image = media_store_image, .user = &media};
+    return plugin->api->particles->write(&desc, &cache, work->path, progress, error) == FLN_OK;
 }
 
 static void tell_of_effects(editor *state, void *data)
@@ -89,6 +113,12 @@ static void start_exporting(editor *state, const task_kind *kind, const char *pa
         }
         task_start(state, kind, work);
     }
+}
+
+void task_check_clips(editor *state)
+{
+    static const task_kind kind = {"Checking", false, export_clips, tell_of_clips, free_exporting};
+    start_exporting(state, &kind, NULL, true);
 }
 
 void task_export_clips(editor *state, const char *path, bool all)

@@ -106,6 +106,13 @@ static void show_opened(editor *state, void *data)
     if (*open->messages) {
         editor_tell(state, open->warned ? TONE_WARNING : TONE_NOTE, "%s", open->messages);
     }
+    const bool is_automatic = !open->keeps_recipe && state->character->asset &&
+                              arguments_count(&open->arguments, "--recipe") +
+                                      arguments_count(&open->arguments, "--chain") ==
+                                  0;
+    if (is_automatic) {
+        editor_tell(state, TONE_NOTE, "The set-up is automatic; Messages tells what was found.");
+    }
     fln_error error;
     editor_check(state, open->keeps_recipe || start_document(&state->document, open, &error),
                  &error);

@@ -31,6 +31,11 @@ static void set_up(window *view, NO_ARGUMENT)
     task_set_up(&view->editor);
 }
 
+static void check_clips(window *view, NO_ARGUMENT)
+{
+    task_check_clips(&view->editor);
+}
+
 static void add_chain(window *view, NO_ARGUMENT)
 {
     command_add_chain(&view->editor);
@@ -232,6 +237,8 @@ const action action_table[] = {
     {"bake", "Bake All Clips…", "<Control>b", choose_file, FILE_BAKE_ALL, can_export},
     {"bake-clip", "Bake This Clip…", "<Control><Shift>b", choose_file, FILE_BAKE_CLIP, can_export},
     {"export-effects", "Export Effects…", "<Control>e", choose_file, FILE_EFFECTS, can_export},
+    {"check", "Check the Quality of All Clips", "<Control>k", check_clips, FILE_BAKE_ALL,
+     can_export},
     {"quit", "Quit", "<Control>q", quit},
     {"undo", "Undo", "<Control>z", step_history, -1, can_step_history},
     {"redo", "Redo", "<Control><Shift>z", step_history, 1, can_step_history},

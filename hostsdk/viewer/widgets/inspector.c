@@ -7,10 +7,17 @@
 
 enum { PANEL_WIDTH = 380, HELP_HEIGHT = 92 };
 
+static const char first_steps[] =
+    "Click a chain or a collider, in the view or in the list, to tune it while the clip plays.\n\n"
+    "To add one, pick a bone under Bones. Automatic Set-up finds hair, skirts and tails by "
+    "itself.\n\n"
+    "Red frames on the timeline fail the quality check. F1 lists the mouse and keys.";
+
 typedef struct inspector {
     window *view;
     GtkWidget *title;
     GtkWidget *subtitle;
+    GtkWidget *guide; /* stands in for the fields */
     GtkWidget *form;
     GtkWidget *help;
     GArray *plan;
@@ -31,9 +38,10 @@ static const json_t *section_row(const window *view)
 static void show_section_help(inspector *panel)
 {
     const char *help = member_text(section_row(panel->view), "description");
-    set_text(panel->help, help ? help
-                               : "Click a chain or a collider, in the view or in the list, to tune "
-                                 "it. To add one, pick a bone under Bones.");
+    const bool has_fields = panel->plan->len > 0;
+    set_text(panel->help, help && has_fields ? help : "");
+    set_text(panel->guide, help ? help : first_steps);
+    gtk_widget_set_visible(panel->guide, !has_fields);
 }
 
 static void on_point(field *line, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED)
@@ -133,6 +141,7 @@ GtkWidget *inspector_new(window *view)
         .view = view,
         .title = named(styled(label_new(""), "heading-text"), "selection"),
         .subtitle = styled(label_new(""), "dim"),
+        .guide = styled(styled(paragraph_new(""), "dim"), "panel-heading"),
         .form = styled(column_new(3), "form"),
         .help = named(paragraph_new(""), "help-text"),
         .plan = g_array_new(false, false, sizeof(form_line)),
@@ -145,6 +154,7 @@ GtkWidget *inspector_new(window *view)
     GtkWidget *heading = append(whole, styled(column_new(2), "panel-heading"));
     append(heading, panel->title);
     append(heading, panel->subtitle);
+    append(whole, panel->guide);
     append(whole, scroller_new(panel->form));
     g_object_set(append(whole, scroller_new(styled(panel->help, "help"))), "vexpand", false,
                  "height-request", HELP_HEIGHT, NULL);

@@ -60,8 +60,8 @@ static void set_up_item(row_list *list, GtkListItem *item)
 static void bind_item(row_list *list, GtkListItem *item)
 {
     static const char *const arrows[] = {NULL, "pan-end-symbolic", "pan-down-symbolic"};
-    static const char *const badges[] = {NULL,       NULL,       "chain", "swings",
-                                         "excluded", "collider", "other"};
+    static const char *const badges[] = {NULL,       NULL,    "chain",  "swings", "excluded",
+                                         "collider", "other", "passed", "failed"};
     const listed_row *row = row_at(list->rows, gtk_list_item_get_position(item));
     GtkWidget *line = gtk_list_item_get_child(item);
     GtkWidget *arrow = gtk_widget_get_first_child(line);
@@ -105,6 +105,13 @@ static bool look_alike(const listed_row *a, const listed_row *b)
            g_strcmp0(a->text, b->text) == 0 && g_strcmp0(a->detail, b->detail) == 0;
 }
 
+static void scroll_to(const row_list *list, guint place)
+{
+    if (gtk_widget_get_mapped(list->list_view)) {
+        gtk_widget_activate_action(list->list_view, "list.scroll-to-item", "u", place);
+    }
+}
+
 /* Replaces only the rows that differ, so that the list stays where it was scrolled to. */
 static void replace_rows(row_list *list, GArray *rows)
 {
@@ -120,6 +127,8 @@ static void replace_rows(row_list *list, GArray *rows)
         tail++;
     }
     list->rows = rows;
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(list->list_view));
+    const bool was_at_top = gtk_adjustment_get_value(scroll) == 0;
     const guint added = rows->len - head - tail;
     g_autofree const char **texts = g_new0(const char *, added + 1);
     for (guint i = 0; i < added; i++) {
@@ -127,6 +136,9 @@ static void replace_rows(row_list *list, GArray *rows)
     }
     if (added > 0 || old->len > head + tail) {
         gtk_string_list_splice(list->places, head, old->len - head - tail, texts);
+        if (was_at_top && rows->len > 0) {
+            scroll_to(list, 0);
+        }
     }
 }
 
@@ -149,8 +161,8 @@ static void show_selection(row_list *list)
     } else {
         gtk_single_selection_set_selected(GTK_SINGLE_SELECTION(list->selection), first);
     }
-    if (!gtk_bitset_is_empty(wanted) && gtk_widget_get_mapped(list->list_view)) {
-        gtk_widget_activate_action(list->list_view, "list.scroll-to-item", "u", first);
+    if (!gtk_bitset_is_empty(wanted)) {
+        scroll_to(list, first);
     }
 }
 
@@ -163,21 +175,31 @@ static void refresh(window *view, void *pane)
 {
     row_list *list = pane;
     const editor *state = &view->editor;
+    const guint64 edition = window_edition(view) + state->verdict_revision;
     /* A drag changes no name, and has better use for the time. */
-    if ((list->edition == window_edition(view) && list->clip == state->player.clip) ||
+    if ((list->edition == edition && list->clip == state->player.clip) ||
         state->document.in_gesture) {
         return;
     }
     if (list->character_revision != state->character_revision) {
         g_hash_table_remove_all(list->toggled);
     }
-    list->edition = window_edition(view);
+    list->edition = edition;
     list->character_revision = state->character_revision;
     list->clip = state->player.clip;
     list->is_refreshing = true;
     replace_rows(list, list->kind->list(view, search_text(list), list->toggled));
     show_selection(list);
     list->is_refreshing = false;
+}
+
+/* What was selected while its page was hidden must be in sight. */
+static void on_shown(row_list *list)
+{
+    list->is_refreshing = true;
+    gtk_selection_model_unselect_all(list->selection);
+    list->is_refreshing = false;
+    relist(list);
 }
 
 static void end_search(row_list *list)
@@ -230,6 +252,7 @@ GtkWidget *row_list_new(window *view, const row_list_kind *kind, GtkWidget *sear
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_item), list);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_item), list);
     list->list_view = gtk_list_view_new(list->selection, factory);
+    g_signal_connect_swapped(list->list_view, "map", G_CALLBACK(on_shown), list);
     if (search) {
         g_signal_connect_swapped(search, "changed", G_CALLBACK(relist), list);
         g_signal_connect_swapped(search, "activate", G_CALLBACK(take_first_match), list);

@@ -35,7 +35,7 @@ static void select_clip(editor *state, const GArray *rows G_GNUC_UNUSED, const l
 
 static GtkWidget *add_search(GtkWidget *page, const char *name, const char *prompt)
 {
-    return append(append(page, styled(row_new(0), "bar")),
+    return append(append(page, styled(row_new(6), "bar")),
                   g_object_new(GTK_TYPE_SEARCH_ENTRY, "name", name, "placeholder-text", prompt,
                                "hexpand", true, NULL));
 }
@@ -83,7 +83,9 @@ static GtkWidget *clip_page(window *view)
 {
     static const row_list_kind kind = {"clip", false, list_clips, select_clip};
     GtkWidget *page = column_new(0);
-    append(page, row_list_new(view, &kind, add_search(page, "clip-search", "Find a clip")));
+    GtkWidget *search = add_search(page, "clip-search", "Find a clip");
+    append(gtk_widget_get_parent(search), action_button("check", "Check All"));
+    append(page, row_list_new(view, &kind, search));
     gtk_widget_set_size_request(page, SIDEBAR_WIDTH, CLIPS_HEIGHT);
     return page;
 }

@@ -83,7 +83,7 @@ static void on_any_press(window *view, int count G_GNUC_UNUSED, double x, double
 {
     GtkWidget *focus = gtk_window_get_focus(view->frame);
     GtkWidget *hit = gtk_widget_pick(GTK_WIDGET(view->frame), x, y, GTK_PICK_DEFAULT);
-    GtkWidget *entry = focus ? gtk_widget_get_ancestor(focus, GTK_TYPE_ENTRY) : NULL;
+    GtkWidget *entry = GTK_IS_TEXT(focus) ? gtk_widget_get_parent(focus) : NULL;
     if (entry && hit && hit != entry && !gtk_widget_is_ancestor(hit, entry)) {
         gtk_widget_grab_focus(view->viewport);
     }
