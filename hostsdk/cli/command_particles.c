@@ -1,6 +1,7 @@
 #include "cli/clip_sources.h"
 #include "media/media.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
