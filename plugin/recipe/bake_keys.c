@@ -18,6 +18,9 @@ static const parameter bake_rows[] = {
              "motion."},
     {BAKE(loop, KIND_CHOICE), "\"auto\"", .choices = loops,
      .help = "Whether the chains end as they began, in position and speed."},
+    {BAKE(lead_in, KIND_TIME), .unit = "s", RANGE(0, 60),
+     .help = "Time before the clip in which the limbs move from rest to the first pose, taking the "
+             "chains along; 0: none. Default: 1 s where the chains would start tangled."},
     {BAKE(warm_up, KIND_TIME), "0", "s", RANGE(0, 600),
      .help = "How long the first pose is held before the clip starts, so that chains hang."},
     {BAKE(start_from, KIND_TEXT),

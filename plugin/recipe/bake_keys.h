@@ -9,6 +9,7 @@ typedef struct bake_settings {
     recipe_place place;
     double fps;
     uint32_t loop;
+    double lead_in;
     double warm_up;
     const char *start_from;
     LIST_OF(double) cuts;

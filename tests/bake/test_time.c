@@ -150,3 +150,29 @@ TEST(test_fast_motion_is_no_cut)
 {
     ck_assert_uint_eq(cut_count(bake(clip_at_30(dash, 30), RECIPE("", ""))), 0);
 }
+
+static void sit(double time, fln_transform *bones)
+{
+    (void)time;
+    set_rotation(&bones[LEG], 0, -80);
+}
+
+/* At rest the shelf hangs behind the chain; in the clip it is raised in front of it. */
+#define WITH_SHELF(bake)                                                                           \
+    RECIPE(", \"gravity\": [0, -9.81, 0], \"stiffness\": 0, \"radius\": 0.01",                     \
+           ", \"colliders\": [{\"shape\": \"box\", \"bone\": \"Leg\", \"offset\": [0, -0.4, "      \
+           "-0.05], \"size\": [1, 0.6, 0.04]}]"                                                    \
+           ", \"bake\": {\"loop\": \"off\"" bake "}")
+
+TEST(test_lead_in_lets_a_raised_limb_lift_the_chain)
+{
+    const fln_clip *clip = clip_at_30(sit, 3);
+    float tip[3];
+    pose start = baked_at(bake(clip, WITH_SHELF("")), 0);
+    joint_position(&start, TIP, tip);
+    ck_assert_float_eq_tol(tip[1], 0.5F, 1e-4F);
+    start = baked_at(bake(clip, WITH_SHELF(", \"lead_in\": 1")), 0);
+    joint_position(&start, TIP, tip);
+    ck_assert_float_gt(tip[1], 0.85F);
+    ck_assert_float_gt(tip[2], 0.45F);
+}

@@ -1,6 +1,7 @@
 #include "bake/motion/motion.h"
 
 #include "bake/motion/lap.h"
+#include "bake/motion/lead_in.h"
 #include "bake/motion/rotation.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -218,10 +219,14 @@ static bool start(const player *run, const take *earlier, fln_error *error)
         }
         solver_rebase(played->solver, run->pose);
     }
+    const lead_in_result led = earlier ? LEAD_IN_NONE : lead_in(played);
+    if (led == LEAD_IN_NO_MEMORY) {
+        return fail_memory(error);
+    }
     const double period = played->line.period > 0 ? run->recorded->step_count : 0;
     const uint32_t warm_up = (uint32_t)round(played->settings->warm_up * STEPS_PER_SECOND);
     solver_set_clock(played->solver, 0, period / STEPS_PER_SECOND);
-    if (earlier || warm_up > 0) {
+    if (earlier || led == LEAD_IN_PLAYED || warm_up > 0) {
         solver_hold(played->solver, run->pose, warm_up);
         solver_show(played->solver, run->pose);
     } else {

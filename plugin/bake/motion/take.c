@@ -27,16 +27,16 @@ static void flag_carriers(const chain_set *chains, const fln_rig *rig, bool *car
 static bool lay_out_timeline(take *played, const fln_clip *clip)
 {
     played->matters = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
-    bool *carries = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
+    played->carries = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
     if (played->memory.failed) {
         return false;
     }
     flag_bones(&played->chains->read, played->matters);
-    flag_carriers(played->chains, clip->rig, carries);
+    flag_carriers(played->chains, clip->rig, played->carries);
     const uint32_t loop = played->settings->loop;
     const bool may_loop = loop == LOOP_ON || (loop == LOOP_AUTO && !take_predecessor(played));
     return timeline_init(&played->line, clip, played->matters, &played->memory) &&
-           cuts_find(&played->line, played->settings, carries, &played->memory) &&
+           cuts_find(&played->line, played->settings, played->carries, &played->memory) &&
            (!may_loop || cycle_find(&played->line, loop == LOOP_ON, &played->memory));
 }
 

@@ -12,6 +12,7 @@ typedef struct take {
     fln_solver *solver;
     const chain_set *chains;
     bool *matters; /* for each bone, whether the solver reads or writes it */
+    bool *carries; /* and whether it is a chain's root or above one */
     timeline line;
     watch *watcher;
 } take;

@@ -1,0 +1,97 @@
+#include "bake/motion/lead_in.h"
+
+#include "bake/motion/rotation.h"
+#include "bake/quality/gauge.h"
+
+#define AUTOMATIC_SECONDS 1.0
+
+typedef struct rehearsal {
+    take *played;
+    fln_transform *pose;
+    gauge meter;
+    float *depths;
+} rehearsal;
+
+/* Half of the time goes to the move, and half to coming to rest. What carries a chain stays. */
+static void play(const rehearsal *work, double seconds)
+{
+    const take *played = work->played;
+    const fln_transform *first = played->line.first_pose;
+    const fln_transform *rest = played->line.clip->rig->rest;
+    const bone_list *read = &played->chains->read;
+    const uint32_t steps = (uint32_t)ceil(seconds * STEPS_PER_SECOND / 2);
+    solver_set_clock(played->solver, -(double)steps / STEPS_PER_SECOND, 0);
+    for (uint32_t step = 0; step <= steps; step++) {
+        const float t = (float)step / (float)steps;
+        for (uint32_t index = 0; index < read->count; index++) {
+            const int32_t bone = read->items[index];
+            work->pose[bone] = played->carries[bone] ? first[bone]
+                                                     : transform_blend(&rest[bone], &first[bone],
+                                                                       t * t * (3 - 2 * t));
+        }
+        solver_advance(played->solver, work->pose);
+    }
+    solver_hold(played->solver, first, steps);
+}
+
+static float deepest_contact(rehearsal *work)
+{
+    take_copy_pose(work->played, work->played->line.first_pose, work->pose);
+    solver_show(work->played->solver, work->pose);
+    gauge_place(&work->meter, work->pose);
+    gauge_measure(&work->meter, work->depths);
+    float deepest = 0;
+    for (uint32_t line = 0; line < work->meter.line_count; line++) {
+        deepest = fmaxf(deepest, work->depths[line]);
+    }
+    return deepest;
+}
+
+static bool untangle(rehearsal *work, float limit)
+{
+    fln_solver *solver = work->played->solver;
+    solver_hold(solver, work->played->line.first_pose, 0);
+    const float tangle = deepest_contact(work);
+    solver_reset(solver);
+    if (tangle <= limit) {
+        return false;
+    }
+    play(work, AUTOMATIC_SECONDS);
+    const bool has_helped = deepest_contact(work) < tangle / 2;
+    if (!has_helped) {
+        solver_reset(solver);
+    }
+    return has_helped;
+}
+
+/* The `vrm` model must start as it does in every other player. */
+static bool may_tangle(const chain_set *chains)
+{
+    for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
+        if (chains->chains[chain].settings->model == MODEL_VRM) {
+            return false;
+        }
+    }
+    return chains->colliders.count > 0;
+}
+
+lead_in_result lead_in(take *played)
+{
+    const double seconds = played->settings->lead_in;
+    if (seconds == 0 || (isnan(seconds) && !may_tangle(played->chains))) {
+        return LEAD_IN_NONE;
+    }
+    SCRATCH_ARENA(scratch, played->memory.context);
+    const float limit = take_penetration_limit(played);
+    rehearsal work = {played, take_new_pose(played, &scratch)};
+    gauge_init(&work.meter, played->line.clip->rig, played->chains, limit, &scratch);
+    work.depths = ARENA_NEW(&scratch, float, work.meter.line_count);
+    if (scratch.failed) {
+        return LEAD_IN_NO_MEMORY;
+    }
+    if (isnan(seconds)) {
+        return untangle(&work, limit) ? LEAD_IN_PLAYED : LEAD_IN_NONE;
+    }
+    play(&work, seconds);
+    return LEAD_IN_PLAYED;
+}

@@ -1,0 +1,11 @@
+/* A clip that starts seated has its thighs through the skirt, and no push tells which side the
+ * cloth belongs on. Moving the limbs there from their rest pose does. */
+#pragma once
+
+#include "bake/motion/take.h"
+
+typedef enum lead_in_result { LEAD_IN_NONE, LEAD_IN_PLAYED, LEAD_IN_NO_MEMORY } lead_in_result;
+
+/* Leads a fresh solver to the take's first pose, if the recipe asks for it or that untangles the
+ * chains. Otherwise the solver is left fresh. */
+lead_in_result lead_in(take *played);

@@ -1,0 +1,15 @@
+"""A fitted skirt in a clip whose first pose has the thighs through it."""
+from figures import Person
+from support import ASSETS, Case, flounce, needs_assets
+
+
+@needs_assets
+class SeatedStart(Case):
+    def test_bake_leads_the_skirt_in_by_itself(self):
+        model = self.folder / "person.glb"
+        Person("mixamo").scene().write(model)
+        words = ("bake", model, "--clips-from", ASSETS / "fbx/quaternius_female_dress.fbx",
+                 "--clip", "HumanArmature|Female_Standing", "-o", self.folder / "out.glb",
+                 "--strict")
+        flounce(*words)
+        flounce(*words, "--set", "/bake/lead_in=0", status=3)
