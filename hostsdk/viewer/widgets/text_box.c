@@ -114,8 +114,21 @@ static void list_bones(text_box *box)
     gtk_entry_set_completion(GTK_ENTRY(box->entry), completion);
 }
 
+/* A bone's name is replaced, not mended, so the first click selects it whole. */
+static void select_on_entering(GtkGesture *click, int count G_GNUC_UNUSED, double x G_GNUC_UNUSED,
+                               double y G_GNUC_UNUSED, GtkWidget *entry)
+{
+    if (!text_box_is_typed_in(entry)) {
+        gtk_gesture_set_state(click, GTK_EVENT_SEQUENCE_CLAIMED);
+        gtk_widget_grab_focus(entry);
+    }
+}
+
 void text_box_complete_bones(GtkWidget *entry)
 {
+    GtkEventController *click = add_controller(entry, gtk_gesture_click_new());
+    gtk_event_controller_set_propagation_phase(click, GTK_PHASE_CAPTURE);
+    g_signal_connect(click, "pressed", G_CALLBACK(select_on_entering), entry);
     g_signal_connect_swapped(add_controller(entry, gtk_event_controller_focus_new()), "enter",
                              G_CALLBACK(list_bones), box_of(entry));
 }
