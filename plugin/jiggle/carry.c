@@ -35,6 +35,7 @@ static void carry_chain(fln_solver *solver, const group_chain *chain, const plac
 void solver_carry(fln_solver *solver, const moment *to)
 {
     const solver_plan *plan = &solver->plan;
+    solver_put_motion_back(solver);
     job work;
     job_prepare(&work, solver, to, &to->component, solver->shown);
     for (uint32_t i = 0; i < plan->groups.count; i++) {
@@ -42,7 +43,7 @@ void solver_carry(fln_solver *solver, const moment *to)
         placement *placed = plan->benches[i].placements[0];
         scene_place(group, to, solver->shown, &work.lie, plan->benches[i].positions, placed);
         for (uint32_t chain = 0; chain < group->chain_count; chain++) {
-            carry_chain(solver, &group->chains[chain], solver->placements[i], placed, to);
+            carry_chain(solver, &group->chains[chain], last_placement(plan, solver, i), placed, to);
         }
         /* Later waves hang from the result. */
         jobs_run_group(plan, i, RUN_SHOW, &work, plan->has_waves);

@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 /* A share this long fills whole runs of 1, 2, 4, 5, 8 or 16 seats. */
-enum { LONGEST_SHARE = 80, POINTS_WORTH_A_SHARE = 800 };
+enum { LONGEST_SHARE = 80, POINTS_WORTH_A_SHARE = 1200 };
+enum { CHECKS_AHEAD = 4, MOST_PREFETCHED_BYTES = 2048 };
 
 typedef struct crowd {
     fln_solver *const *solvers;
@@ -54,6 +55,13 @@ static bool check_member(const crowd *all, uint32_t index, const fln_solver *lik
                     all->poses[index], error);
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size && at < MOST_PREFETCHED_BYTES; at += MEMORY_ALIGNMENT) {
+        __builtin_prefetch((const char *)start + at, 1);
+    }
+}
+
 static uint32_t share_end(const crowd *all, uint32_t first)
 {
     return all->count - first < all->share_length ? all->count : first + all->share_length;
@@ -66,6 +74,9 @@ static void check_share(void *data, uint32_t share, uint32_t worker)
     fln_error unseen;
     const uint32_t first = share * all->share_length;
     for (uint32_t i = first; i < share_end(all, first); i++) {
+        if (i + CHECKS_AHEAD < all->count) {
+            prefetch(all->solvers[i + CHECKS_AHEAD], offsetof(fln_solver, plan.body_runs));
+        }
         if (!check_member(all, i, all->solvers[first], &unseen)) {
             atomic_store(&all->has_failed, true);
             return;
@@ -96,6 +107,14 @@ static bool report_first_fault(const crowd *all, fln_error *error)
     return fail_within(error, place);
 }
 
+/* A crowd does not fit in the cache, and nothing else tells the processor what comes next. */
+static void prefetch_state(const solver_plan *plan, const fln_solver *solver)
+{
+    prefetch(solver->motion, plan->kept_size);
+    prefetch(solver->stepped.pose, sizeof(fln_transform));
+    prefetch(solver->asked.given.pose, plan->rig->bone_count * sizeof(fln_transform));
+}
+
 /* Steps the waiting solvers that are like the first, all in its lanes, and returns how many still
  * wait. */
 static uint32_t step_alike(fln_solver **waiting, uint32_t count)
@@ -105,6 +124,9 @@ static uint32_t step_alike(fln_solver **waiting, uint32_t count)
     uint32_t seated = 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + first->plan.most_seats < count) {
+            prefetch_state(&first->plan, waiting[i + first->plan.most_seats]);
+        }
         if (can_sit_together(first, waiting[i])) {
             party[seated++] = waiting[i];
         } else {
@@ -126,7 +148,11 @@ static void step_share(void *data, uint32_t share, uint32_t worker)
     fln_solver *waiting[LONGEST_SHARE];
     uint32_t count = 0;
     for (uint32_t i = first; i < share_end(all, first); i++) {
-        waiting[count++] = all->solvers[i];
+        fln_solver *solver = waiting[count++] = all->solvers[i];
+        if (solver->steps_alone) {
+            solver_put_motion_back(solver);
+            solver->steps_alone = false;
+        }
     }
     while (count > 0) {
         count = step_alike(waiting, count);
@@ -149,7 +175,9 @@ bool live_step(fln_solver *const *solvers, const fln_frame *frames, fln_transfor
     TIME_STAGE(context, STAGE_JIGGLE);
     if (count == 1) {
         const bool is_sound = live_ask(solvers[0], solvers[0], frames, 0, poses[0], error);
-        solvers_step(&solvers[0]->plan, solvers, is_sound);
+        if (is_sound) {
+            solver_step_alone(solvers[0]);
+        }
         return is_sound;
     }
     crowd all = {solvers, frames, poses, count, choose_share_length(&solvers[0]->plan), false};

@@ -169,6 +169,12 @@ void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t co
     }
 }
 
+void solver_step_alone(fln_solver *solver)
+{
+    solver->steps_alone = true;
+    solvers_step(&solver->plan, &solver, 1);
+}
+
 void solver_hold_asked(fln_solver *solver, uint32_t steps)
 {
     const solver_plan *plan = &solver->plan;

@@ -31,9 +31,13 @@ static seat take_seat(const solver_plan *plan, uint32_t index, run_mode mode, co
     const group_plan *group = &plan->groups.items[index];
     const group_bench *bench = &plan->benches[index];
     const fln_solver *solver = work->solver;
-    const seat taken = {
-        work->now->pose,           work->output,        solver->motion, bench->placements[place],
-        solver->placements[index], bench->forces[place]};
+    const seat taken = {work->now->pose,
+                        work->output,
+                        solver->motion,
+                        bench->placements[place],
+                        last_placement(plan, solver, index),
+                        bench->forces[place],
+                        work->now->is_posed};
     const bool takes_time = mode == RUN_STEP || mode == RUN_PEEK;
     const scene_clock clock = {solver_time(solver, mode == RUN_PEEK), solver->clock.period};
     scene_place(group, work->now, work->output, &work->lie, bench->positions, taken.placed);
@@ -51,8 +55,9 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
     const isa_level isa = plan->rig->base.context->isa;
     for (uint32_t first = 0; first < count; first += bench->most_seats) {
         seat seats[MAX_LANES];
-        const kernel_run run = {
-            mode, count - first < bench->most_seats ? count - first : bench->most_seats, seats};
+        const uint32_t seated =
+            count - first < bench->most_seats ? count - first : bench->most_seats;
+        const kernel_run run = {mode, seated, seats, jobs->solver->steps_alone};
         for (uint32_t i = 0; i < run.seat_count; i++) {
             seats[i] = take_seat(plan, group, mode, &jobs[first + i], i);
         }
@@ -63,7 +68,7 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
             fln_solver *solver = jobs[first + i].solver;
             if (jobs[first + i].now == &solver->stepped) {
                 memcpy(seats[i].before, seats[i].placed,
-                       placement_size(planned, seats[i].placed->collider_count));
+                       kept_placement_size(planned, seats[i].placed->collider_count));
             }
             if (has_collapsed && !atomic_load(&solver->has_warned)) {
                 chains_warn_of_scale(&plan->chains, plan->rig, seats[i].input, &solver->has_warned);
@@ -103,6 +108,13 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
         }
         tasks_run(plan->rig->base.context, end - first, run_group_of_wave,
                   &(wave){plan, first, mode, jobs, count});
+    }
+}
+
+void solver_put_motion_back(const fln_solver *solver)
+{
+    for (uint32_t i = 0; solver->steps_alone && i < solver->plan.groups.count; i++) {
+        KERNEL_PICK(solver->base.context->isa, jiggle_put_back)(solver->plan.benches[i].lanes);
     }
 }
 

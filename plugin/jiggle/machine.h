@@ -11,9 +11,18 @@ typedef struct bone_run {
     uint32_t first, count;
 } bone_run;
 
+typedef struct run_list {
+    uint32_t count;
+    bone_run *items;
+} run_list;
+
+#define EACH_RUN(name, list)                                                                       \
+    for (const bone_run *name = (list)->items; name < (list)->items + (list)->count; name++)
+
 /* A group's lanes, and the scratch of each seat in them. */
 typedef struct group_bench {
     layout *lanes;
+    size_t placement_offset; /* in a solver's `placements` */
     uint32_t most_seats;
     placement *placements[MAX_LANES];
     forces *forces[MAX_LANES];
@@ -25,11 +34,12 @@ typedef struct group_bench {
 typedef struct solver_plan {
     const fln_rig *rig;
     const fln_recipe *recipe;
-    uint32_t run_count;
-    bone_run *runs; /* of the bones that are read */
+    run_list body_runs; /* these two are the bones that are read */
+    run_list chain_runs;
     bool has_weights;
     bool has_waves;
     uint32_t most_seats;
+    size_t kept_size; /* of the motion and the placements, as far as every step touches them */
     float teleport_distance; /* infinite for never */
     group_list groups;
     group_bench *benches;
@@ -60,11 +70,12 @@ struct fln_solver {
     atomic_bool is_claimed; /* by a call that steps many */
     atomic_bool has_warned;
     bool shown_is_current;
+    bool steps_alone; /* and so its lanes may hold newer motion than `motion` */
     solver_clock clock;
     request asked;
     point_motion *motion;
-    placement **placements; /* for each group, at the last step */
-    moment stepped;         /* of the last step */
+    char *placements; /* each group's at the last step; they follow `motion` */
+    moment stepped;   /* of the last step */
     solver_plan plan;
     moment seen;            /* the host's last, if that lay between steps */
     moment ahead;           /* the next step's, as far as it can be guessed */
@@ -74,6 +85,12 @@ struct fln_solver {
     arena memory;           /* of the plan, and of all that it gives a size to */
     arena debug_memory;
 };
+
+static inline placement *last_placement(const solver_plan *plan, const fln_solver *solver,
+                                        uint32_t group)
+{
+    return (placement *)(solver->placements + plan->benches[group].placement_offset);
+}
 
 static inline double solver_time(const fln_solver *solver, double steps_on)
 {
@@ -97,15 +114,20 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
 void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, const job *jobs,
                     uint32_t count);
 
+/* Brings `motion` up to date. */
+void solver_put_motion_back(const fln_solver *solver);
 /* Shows the last step into `shown`, and places the body as it was then. */
 void solver_refresh(fln_solver *solver);
 void solver_carry(fln_solver *solver, const moment *to);
 
 /* Does what each of up to MAX_LANES solvers was asked. */
 void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t count);
+void solver_step_alone(fln_solver *solver);
 /* Holds the moment that it was given. */
 void solver_hold_asked(fln_solver *solver, uint32_t steps);
 
+/* Whether some bone of a chain is not exactly at rest. */
+bool pose_leaves_rest(const solver_plan *plan, const fln_transform *pose);
 void pose_copy(const solver_plan *plan, const fln_transform *from, fln_transform *to);
 void moment_copy(const solver_plan *plan, const moment *from, moment *to);
 /* A `share` above 1 looks ahead. */

@@ -5,11 +5,28 @@
 
 #include <string.h>
 
-void pose_copy(const solver_plan *plan, const fln_transform *from, fln_transform *to)
+bool pose_leaves_rest(const solver_plan *plan, const fln_transform *pose)
 {
-    for (const bone_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
+    EACH_RUN (run, &plan->chain_runs) {
+        if (memcmp(pose + run->first, plan->rig->rest + run->first, run->count * sizeof *pose) !=
+            0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void copy_runs(const run_list *runs, const fln_transform *from, fln_transform *to)
+{
+    EACH_RUN (run, runs) {
         memcpy(to + run->first, from + run->first, run->count * sizeof *to);
     }
+}
+
+void pose_copy(const solver_plan *plan, const fln_transform *from, fln_transform *to)
+{
+    copy_runs(&plan->body_runs, from, to);
+    copy_runs(&plan->chain_runs, from, to);
 }
 
 void moment_copy(const solver_plan *plan, const moment *from, moment *to)
@@ -20,7 +37,11 @@ void moment_copy(const solver_plan *plan, const moment *from, moment *to)
     for (uint32_t i = 0; i < from->collider_count; i++) {
         to->colliders[i] = from->colliders[i];
     }
-    pose_copy(plan, from->pose, to->pose);
+    copy_runs(&plan->body_runs, from->pose, to->pose);
+    if (from->is_posed || to->is_posed) {
+        copy_runs(&plan->chain_runs, from->pose, to->pose);
+    }
+    to->is_posed = from->is_posed;
 }
 
 /* Over a part of one step a straight line is as good as an arc, and far cheaper. */
@@ -58,6 +79,16 @@ static inline void mix_transforms(const fln_transform *from, const fln_transform
     mix_vectors(from->scale, to->scale, share, mixed->scale);
 }
 
+static void mix_runs(const run_list *runs, const fln_transform *from, const fln_transform *to,
+                     float share, fln_transform *mixed)
+{
+    EACH_RUN (run, runs) {
+        for (uint32_t bone = run->first; bone < run->first + run->count; bone++) {
+            mix_transforms(&from[bone], &to[bone], share, &mixed[bone]);
+        }
+    }
+}
+
 void moment_mix(const solver_plan *plan, const moment *from, const moment *to, float share,
                 moment *mixed)
 {
@@ -72,11 +103,11 @@ void moment_mix(const solver_plan *plan, const moment *from, const moment *to, f
         mix_vectors(start->position, end->position, share, mixed->colliders[i].position);
         mix_rotations(start->rotation, end->rotation, share, mixed->colliders[i].rotation);
     }
-    for (const bone_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
-        for (uint32_t bone = run->first; bone < run->first + run->count; bone++) {
-            mix_transforms(&from->pose[bone], &to->pose[bone], share, &mixed->pose[bone]);
-        }
+    mix_runs(&plan->body_runs, from->pose, to->pose, share, mixed->pose);
+    if (from->is_posed || to->is_posed || mixed->is_posed) {
+        mix_runs(&plan->chain_runs, from->pose, to->pose, share, mixed->pose);
     }
+    mixed->is_posed = from->is_posed || to->is_posed;
 }
 
 static void blend_point(const chain_point *point, const fln_transform *from,

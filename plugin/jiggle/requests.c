@@ -43,10 +43,11 @@ static bool read_colliders(const fln_frame *frame, fln_collider *colliders, fln_
     return true;
 }
 
-static bool check_pose(const solver_plan *plan, const fln_transform *pose, fln_error *error)
+static bool check_runs(const solver_plan *plan, const run_list *runs, const fln_transform *pose,
+                       fln_error *error)
 {
     const isa_level isa = plan->rig->base.context->isa;
-    for (const bone_run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
+    EACH_RUN (run, runs) {
         if (KERNEL_PICK(isa, jiggle_are_finite)(pose + run->first, run->count)) {
             continue;
         }
@@ -81,7 +82,11 @@ bool live_ask(fln_solver *solver, const fln_solver *like, const fln_frame *frame
         asked->given.pose = solver->local;
         pose_to_local(&like->plan, pose, solver->local);
     }
-    return check_pose(&like->plan, asked->given.pose, error);
+    const solver_plan *plan = &like->plan;
+    moment *given = &asked->given;
+    given->is_posed = pose_leaves_rest(plan, given->pose);
+    return check_runs(plan, &plan->body_runs, given->pose, error) &&
+           (!given->is_posed || check_runs(plan, &plan->chain_runs, given->pose, error));
 }
 
 bool live_settle(fln_solver *solver, const fln_frame *frame, const fln_transform *pose,

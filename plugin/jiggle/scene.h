@@ -12,6 +12,7 @@ typedef struct moment {
     uint32_t collider_count;
     fln_collider *colliders; /* in world space */
     fln_transform *pose;
+    bool is_posed; /* if not, all the chains' bones are exactly at rest in `pose` */
 } moment;
 
 /* Where the body is. A solver keeps the last step's. The colliders follow the frames: first the
@@ -62,6 +63,7 @@ typedef struct forces {
     /* The substeps that the colliders' own motion needs, and those for each metre of a point's. */
     float substeps;
     float substeps_per_metre;
+    float safe_move; /* a point that moves less needs none */
     space_motion spaces[];
 } forces;
 
@@ -69,6 +71,12 @@ static inline size_t placement_size(const group_plan *group, uint32_t collider_c
 {
     return sizeof(placement) + group->body_count * sizeof(matrix) +
            collider_count * sizeof(placed_collider);
+}
+
+/* Only the `pose` model asks where the colliders were. */
+static inline size_t kept_placement_size(const group_plan *group, uint32_t collider_count)
+{
+    return placement_size(group, group->model == MODEL_POSE ? collider_count : 0);
 }
 
 static inline placed_collider *placed_colliders(const group_plan *group, const placement *placed)

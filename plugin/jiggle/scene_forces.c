@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* How far a bone and a collider may close in one substep, as a share of their two radii. */
-#define SUBSTEP_TRAVEL 0.75F
+#define SUBSTEP_TRAVEL 0.9F
 
 static void subtract_identity(matrix *change)
 {
@@ -29,19 +29,28 @@ static void invert_axes(const matrix *frame, matrix *inverse)
     }
 }
 
-static bool same_axes(const fln_transform *a, const fln_transform *b)
+static inline bool same_floats(const float *a, const float *b, size_t count)
 {
-    const size_t first = offsetof(fln_transform, rotation);
-    return memcmp((const char *)a + first, (const char *)b + first, sizeof *a - first) == 0;
+    bool same = true;
+    for (size_t i = 0; i < count; i++) {
+        same &= a[i] == b[i];
+    }
+    return same;
+}
+
+static inline bool same_axes(const fln_transform *a, const fln_transform *b)
+{
+    return same_floats(a->rotation, b->rotation, 4) && same_floats(a->scale, b->scale, 3);
 }
 
 void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found)
 {
-    found->is_turned = !same_axes(now, &TRANSFORM_IDENTITY);
-    found->has_moved = memcmp(before, now, sizeof *now) != 0;
-    found->scale = 1;
-    glm_mat4_identity(found->from_world.columns);
-    glm_mat4_zero(found->change.columns);
+    static const fln_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    static const bearing upright = {.from_world = {GLM_MAT4_IDENTITY_INIT}, .scale = 1};
+    *found = upright;
+    found->is_turned = !same_axes(now, &identity);
+    found->has_moved =
+        !same_axes(before, now) || !same_floats(before->translation, now->translation, 3);
     matrix frame;
     if (found->is_turned) {
         transform_to_matrix(now, frame.columns);
@@ -196,6 +205,7 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
                            : before->collider_count == placed->collider_count
                                ? placed->collider_count
                                : group->collider_count;
+    float fastest = 0;
     for (uint32_t i = 0; i < placed->collider_count; i++) {
         float move =
             i < known && last[i].kind == now[i].kind ? farthest_move(&last[i], &now[i]) : NAN;
@@ -214,8 +224,10 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
                 1 / glm_max(SUBSTEP_TRAVEL * (thickness + group->thinnest), 1e-20F);
             result->substeps = glm_max(result->substeps, move * per_metre);
             result->substeps_per_metre = glm_max(result->substeps_per_metre, per_metre);
+            fastest = glm_max(fastest, move);
         }
     }
+    result->safe_move = 1 / result->substeps_per_metre - fastest;
 }
 
 static void turn_gravity(const group_plan *group, const bearing *lie, forces *result)

@@ -4,19 +4,22 @@
 #include "base/context.h"
 #include "model/transform.h"
 
-static void find_runs(solver_plan *plan, arena *memory)
+static run_list find_runs(const chain_set *set, bool in_chains, arena *memory)
 {
-    const bone_list *read = &plan->chains.read;
-    for (uint32_t i = 0; i < read->count; i++) {
-        plan->run_count += i == 0 || read->items[i] != read->items[i - 1] + 1;
-    }
-    plan->runs = ARENA_NEW(memory, bone_run, plan->run_count);
-    for (uint32_t i = 0, run = 0; plan->runs && i < read->count; i++) {
-        run += i > 0 && read->items[i] != read->items[i - 1] + 1;
-        if (plan->runs[run].count++ == 0) {
-            plan->runs[run].first = (uint32_t)read->items[i];
+    SCRATCH_ARENA(scratch, memory->context);
+    run_list runs = {.items = ARENA_NEW(&scratch, bone_run, set->read.count)};
+    for (uint32_t i = 0, end = UINT32_MAX; runs.items && i < set->read.count; i++) {
+        const uint32_t bone = (uint32_t)set->read.items[i];
+        if ((set->bone_points[bone] != FLN_NONE) == in_chains) {
+            if (bone != end) {
+                runs.items[runs.count++].first = bone;
+            }
+            runs.items[runs.count - 1].count++;
+            end = bone + 1;
         }
     }
+    memory->failed |= scratch.failed;
+    return (run_list){runs.count, ARENA_COPY(memory, runs.items, runs.count)};
 }
 
 static void find_followers(solver_plan *plan, arena *memory)
@@ -73,6 +76,8 @@ static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
     for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
         plan->has_weights |= !curve_is_one(&plan->chains.chains[i].settings->weight);
     }
+    plan->body_runs = find_runs(&plan->chains, false, memory);
+    plan->chain_runs = find_runs(&plan->chains, true, memory);
     find_followers(plan, memory);
     plan->benches = ARENA_NEW(memory, group_bench, plan->groups.count);
     for (uint32_t i = 0; i < plan->groups.count && !memory->failed; i++) {
@@ -89,7 +94,6 @@ static moment new_moment(const fln_rig *rig, arena *memory)
                     .pose = ARENA_COPY(memory, rig->rest, rig->bone_count)};
 }
 
-/* What every step touches comes last, and so lies together. */
 static void make_state(fln_solver *solver)
 {
     arena *memory = &solver->memory;
@@ -103,12 +107,18 @@ static void make_state(fln_solver *solver)
     solver->seen = new_moment(rig, memory);
     solver->ahead = new_moment(rig, memory);
     solver->stepped = new_moment(rig, memory);
-    find_runs(&solver->plan, memory);
-    solver->motion = ARENA_NEW(memory, point_motion, solver->plan.chains.point_count);
-    solver->placements = ARENA_NEW(memory, placement *, groups->count);
+
+    const size_t motion_size = solver->plan.chains.point_count * sizeof(point_motion);
+    size_t size = 0;
     for (uint32_t i = 0; i < groups->count && !memory->failed; i++) {
-        solver->placements[i] = arena_allocate(memory, 1, most_placement_size(&groups->items[i]));
+        const group_plan *group = &groups->items[i];
+        solver->plan.benches[i].placement_offset = size;
+        solver->plan.kept_size =
+            motion_size + size + kept_placement_size(group, group->collider_count);
+        size += most_placement_size(group);
     }
+    solver->motion = arena_allocate(memory, 1, motion_size + size);
+    solver->placements = solver->motion ? (char *)solver->motion + motion_size : NULL;
 }
 
 /* Fills in all but the solver's `base`. On failure there is nothing to free. */
@@ -186,7 +196,8 @@ static void inherit_chain(fln_solver *heir, const bound_chain *chain, const doub
         const uint32_t group = old->plan.groups.chain_groups[old_set->points[same].chain];
         heir->motion[i] = old->motion[same];
         for (int axis = 0; axis < 3; axis++) {
-            const float shift = (float)(old->placements[group]->origin[axis] - origin[axis]);
+            const float shift =
+                (float)(last_placement(&old->plan, old, group)->origin[axis] - origin[axis]);
             heir->motion[i].position[axis] += shift;
             heir->motion[i].previous[axis] += shift;
         }
@@ -198,17 +209,20 @@ static void inherit(fln_solver *heir, const fln_solver *old)
 {
     moment_copy(&old->plan, &old->stepped, &heir->stepped);
     moment_copy(&old->plan, &old->seen, &heir->seen);
+    heir->stepped.is_posed = true;
+    heir->seen.is_posed = true;
+    solver_put_motion_back(old);
     job work;
     job_prepare(&work, heir, &heir->stepped, &heir->stepped.component, heir->shown);
     for (uint32_t i = 0; i < heir->plan.groups.count; i++) {
         const group_plan *group = &heir->plan.groups.items[i];
+        placement *placed = last_placement(&heir->plan, heir, i);
         jobs_run_group(&heir->plan, i, RUN_START, &work, 1);
         for (uint32_t chain = 0; chain < group->chain_count; chain++) {
-            inherit_chain(heir, group->chains[chain].bound, heir->placements[i]->origin, old);
+            inherit_chain(heir, group->chains[chain].bound, placed->origin, old);
         }
         jobs_run_group(&heir->plan, i, RUN_SHOW, &work, 1);
-        heir->placements[i]->can_sweep =
-            heir->plan.chains.read.count <= old->plan.chains.read.count;
+        placed->can_sweep = heir->plan.chains.read.count <= old->plan.chains.read.count;
     }
 }
 

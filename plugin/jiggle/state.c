@@ -68,6 +68,7 @@ size_t solver_state_size(const fln_solver *solver)
 
 void solver_save(const fln_solver *solver, void *state)
 {
+    solver_put_motion_back(solver);
     state_header header = {.signature = signature_of(&solver->plan), .clock = solver->clock};
     const moment *moments[2] = {&solver->stepped, &solver->seen};
     char *next = (char *)state + sizeof header;
@@ -109,6 +110,7 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
                     "the state is of other chains than this solver's; load it into a solver with "
                     "the rig and chains that saved it");
     }
+    solver_put_motion_back(solver);
     solver->clock = header.clock;
     moment *moments[2] = {&solver->stepped, &solver->seen};
     const char *next = (const char *)state + sizeof header;
@@ -120,6 +122,7 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
         memcpy(moments[i]->colliders, saved->colliders,
                saved->collider_count * sizeof(fln_collider));
         memcpy(moments[i]->pose, next, pose_size(solver));
+        moments[i]->is_posed = true;
     }
     memcpy(solver->motion, next, motion_size(solver));
     solver_refresh(solver);

@@ -8,7 +8,8 @@ static const moment *ask(fln_solver *solver, const fln_transform *pose, double e
 {
     const moment given = {.component = TRANSFORM_IDENTITY,
                           .colliders = solver->asked.given.colliders,
-                          .pose = (fln_transform *)pose};
+                          .pose = (fln_transform *)pose,
+                          .is_posed = pose_leaves_rest(&solver->plan, pose)};
     solver->asked = (request){.given = given, .elapsed = elapsed, .weight = 1};
     return &solver->asked.given;
 }
@@ -17,7 +18,7 @@ void solver_advance(fln_solver *solver, fln_transform *pose)
 {
     TIME_STAGE(solver->base.context, STAGE_JIGGLE);
     ask(solver, pose, 1.0 / STEPS_PER_SECOND);
-    solvers_step(&solver->plan, &solver, 1);
+    solver_step_alone(solver);
 }
 
 void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps)
@@ -30,7 +31,7 @@ void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps)
 void solver_show(fln_solver *solver, fln_transform *pose)
 {
     ask(solver, pose, 0);
-    solvers_step(&solver->plan, &solver, 1);
+    solver_step_alone(solver);
 }
 
 void solver_reset(fln_solver *solver)

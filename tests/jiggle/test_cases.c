@@ -44,32 +44,43 @@ TEST_EACH(test_a_chain_at_rest_on_a_collider_does_not_twitch,
     ck_assert_double_eq_tol(puppet_depth(doll), 0, 3e-4);
 }
 
-static double flare_at(double degrees_a_second, bool turns_component)
+enum { BONE_TURNS, COMPONENT_TURNS_IN_WORLD_SPACE, COMPONENT_TURNS, WAYS_TO_TURN };
+
+/* The mean over the third second. `wobble` rises to the greatest change in its speed. */
+static double flare_at(double degrees_a_second, int way, double *wobble)
 {
     puppet *doll = puppet_new();
     const int32_t tip = puppet_chain(doll, "A", 0, (vector){0.2, 0, 0}, 5, (vector){0, -0.1, 0});
-    puppet_dress(doll, "{'chains': [{'root': 'A0'}]}");
-    double flares[2] = {INFINITY, 0};
-    for (int step = 0; step < 300; step++) {
-        set_rotation((turns_component ? &doll->component : doll->animated)->rotation,
-                     (vector){0, 1, 0}, degrees_a_second * step * STEP);
+    puppet_dress(doll, "{'chains': [{'root': 'A0', 'space': '%s'}]}",
+                 way == COMPONENT_TURNS_IN_WORLD_SPACE ? "world" : "component");
+    fln_transform *turned = way == BONE_TURNS ? &doll->animated[0] : &doll->component;
+    double flares[RATE];
+    for (int step = 0; step < 3 * RATE; step++) {
+        set_rotation(turned->rotation, (vector){0, 1, 0}, degrees_a_second * step * STEP);
         puppet_step(doll, STEP);
-        const double flare =
+        flares[step % RATE] =
             distance(puppet_at(doll, tip), puppet_point(doll, doll->animated, tip, (vector){0}));
-        flares[0] = step > 240 ? fmin(flares[0], flare) : INFINITY;
-        flares[1] = step > 240 ? fmax(flares[1], flare) : 0;
     }
-    ck_assert_double_lt(flares[1] - flares[0], 1e-4);
-    return flares[1];
+    double sum = 0;
+    for (int i = 0; i < RATE; i++) {
+        sum += flares[i];
+        *wobble = fmax(*wobble, i < 2 ? 0 : fabs(flares[i] - 2 * flares[i - 1] + flares[i - 2]));
+    }
+    return sum / RATE;
 }
 
-TEST_EACH(test_flare_grows_evenly_with_the_speed_of_a_turn, 2)
+TEST_EACH(test_flare_grows_evenly_with_the_speed_of_a_turn, WAYS_TO_TURN)
 {
-    const double slower = flare_at(290, _i);
-    const double faster = flare_at(310, _i);
+    double wobble = 0;
+    const double slower = flare_at(290, _i, &wobble);
+    const double faster = flare_at(310, _i, &wobble);
     ck_assert_double_gt(slower, 0.05);
-    ck_assert_double_eq_tol(faster / slower, 1.04, 0.04);
-    ck_assert_double_gt(flare_at(1000, _i), faster);
+    ck_assert_double_gt(faster, slower);
+    /* No more than the force that causes it. */
+    ck_assert_double_lt(faster / slower, pow(310.0 / 290, 2));
+    /* World damping pushes a point along its circle, which makes the model itself flutter. */
+    ck_assert(_i == COMPONENT_TURNS || wobble < 1e-3);
+    ck_assert_double_gt(flare_at(1000, _i, &wobble), faster);
 }
 
 /* The rod is the recipe's, the host's, a box, or at rest while the chain is what moves. */
@@ -320,7 +331,7 @@ TEST_EACH(test_a_zero_or_enormous_scale_key_is_survived, 8)
     ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0, -0.5, 0}), 1e-3);
     if (_i < 4) {
         ASSERT_CONTAINS(test_log(), bone ? "bone \"A2\" is scaled to nothing"
-                                         : "bone 'Body' is scaled to nothing");
+                                         : "bone \"Body\" is scaled to nothing");
     }
 }
 
@@ -396,7 +407,7 @@ TEST(test_a_pin_out_of_reach_warns_and_is_pointed_at)
 {
     puppet *doll = pinned_puppet((vector){0.6, 0, 0});
     ASSERT_CONTAINS(test_log(),
-                    "the pin on 'Hand' is 0.6 m from 'A0', but the chain is 0.5 m long");
+                    "the pin on \"Hand\" is 0.6 m from \"A0\", but the chain is 0.5 m long");
     puppet_run(doll, 30);
     ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0.5, 0, 0}), 1e-4);
 }

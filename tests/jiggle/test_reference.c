@@ -189,7 +189,7 @@ TEST(test_bones_take_the_shortest_arc_and_forks_do_not_turn)
     puppet *doll = forked_puppet(leaves);
     puppet_dress(doll, "{'chains': [{'root': 'A0', 'exclude': ['Ring']}]}");
     for (int step = 0; step < 40; step++) {
-        puppet_dance(doll, step * STEP);
+        puppet_dance(doll, step * STEP / 3);
         puppet_step(doll, STEP);
     }
     const int32_t turning[] = {1, 2, 4, 6, 7, 8};

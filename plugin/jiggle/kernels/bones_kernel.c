@@ -23,16 +23,16 @@ LANE_INLINE void find_hinges(row *points)
 LANE_INLINE void animate_row(const layout *lanes, row *points)
 {
     const vframe *parent = &points->parent->frame;
-    const lane_addresses inputs = addresses_at(&lanes->inputs, &points->bones);
-    vvec3 translation = load_vector(&inputs, 0);
-    if (points->has_tips) {
-        translation = v3_select(points->is_tip, points->tip, translation);
+    if (lanes->must_load_bones) {
+        load_bones(lanes, points);
+        points->translation = v3_select(points->is_tip, points->tip, points->translation);
+        points->local = frame_of_bone(points->rotation, points->scale);
     }
-    const vvec3 offset = frame_vector(parent, translation);
+    const vvec3 offset = frame_vector(parent, points->translation);
     points->frame.origin = v3_add(parent->origin, offset);
+    points->is_sheared = points->parent->is_sheared | points->is_uneven;
     if (points->child) {
-        points->rotation = load_rotation(&inputs);
-        frame_below(parent, points->rotation, load_scale(&inputs), &points->frame);
+        frame_below(parent, &points->local, &points->frame);
     }
     if (points->kind == ROW_BONE) {
         points->offset = offset;
@@ -49,8 +49,8 @@ bool KERNEL(jiggle_animate)(layout *lanes)
     EACH_ROW (points, lanes) {
         if (points->kind != ROW_HEAD) {
             animate_row(lanes, points);
-        } else if (points->bundle->is_branch) {
-            gather_frame(lanes, points->bundle->forks, &points->frame);
+        } else {
+            hang_head(lanes, points);
         }
         if (points->kind == ROW_BONE) {
             has_collapsed |= vnot(points->swings) & vgreater(points->rest_length, points->shortest);
@@ -121,34 +121,96 @@ LANE_INLINE vquat seen_from(const vframe *frame, vquat turn)
     return vq_join(v3_scale(axis, factor * vsign(frame_determinant(frame))), turn.w);
 }
 
-static void write_translations(const layout *lanes, const row *points)
+/* `shift` is how far the points are from where the frames `above` would put them. Returns their
+ * translations. */
+static vvec3 write_translations(const layout *lanes, const row *points, const vframe *above,
+                                vvec3 shift)
 {
-    const vvec3 shift = v3_sub(v3_sub(points->position, points->parent->position), points->offset);
-    const vvec3 local = frame_unturn(&points->parent->frame, shift);
-    const vmask is_moved =
-        vgreater(v3_length(shift), points->length * 4e-6F) & vless(v3_square(local), vsplat(1e36F));
-    const vquat change =
-        with_plain_zeros(vq_join(v3_select(is_moved, local, v3_zero()), vsplat(0)));
+    const vvec3 local = frame_unturn(above, shift);
+    const vmask is_moved = points->moves & vgreater(v3_length(shift), points->length * 4e-6F) &
+                           vless(v3_square(local), vsplat(1e36F));
+    const vquat sum = with_plain_zeros(vq_join(v3_add(points->translation, local), vsplat(0)));
+    const vvec3 moved = v3_select(is_moved, vq_vector(sum), points->translation);
     for (uint32_t bits = vmask_bits(points->moves); bits; bits &= bits - 1) {
         const int lane = __builtin_ctz(bits);
-        const float *input =
-            (const float *)(lanes->inputs.at[lane] + INT_LANE(points->bones, lane));
         float *output = (float *)(lanes->outputs.at[lane] + INT_LANE(points->bones, lane));
-        output[0] = input[0] + FLOAT_LANE(change.x, lane);
-        output[1] = input[1] + FLOAT_LANE(change.y, lane);
-        output[2] = input[2] + FLOAT_LANE(change.z, lane);
+        output[0] = FLOAT_LANE(moved.x, lane);
+        output[1] = FLOAT_LANE(moved.y, lane);
+        output[2] = FLOAT_LANE(moved.z, lane);
+    }
+    return moved;
+}
+
+/* In their parents' space. */
+LANE_INLINE vquat own_turns(const row *points)
+{
+    return seen_from(&points->parent->frame,
+                     vq_multiply(vq_conjugate(points->turn), points->child->turn));
+}
+
+LANE_INLINE vvec3 shift_from_parent(const row *points)
+{
+    return v3_sub(v3_sub(points->position, points->parent->position), points->offset);
+}
+
+/* Below an uneven scale no local rotation gives a turn in component space exactly. So this follows
+ * the frames that the output really has, and aims each bone at its point again. */
+static void write_sheared_row(layout *lanes, row *points)
+{
+    const vframe *above = &points->parent->written;
+    const vmask is_sheared = points->parent->is_sheared;
+    const vvec3 shift = v3_sub(points->position, frame_point(above, points->translation));
+    const vframe *animated = &points->parent->frame;
+    const vframe chosen = {v3_select(is_sheared, above->x, animated->x),
+                           v3_select(is_sheared, above->y, animated->y),
+                           v3_select(is_sheared, above->z, animated->z)};
+    const vvec3 translation = write_translations(
+        lanes, points, &chosen, v3_select(is_sheared, shift, shift_from_parent(points)));
+    points->written.origin = frame_point(above, translation);
+    const row *child = points->child;
+    if (!child) {
+        return;
+    }
+    vquat turn = vq_select(points->turns, own_turns(points), vq_identity());
+    const vvec3 aim = vq_rotate(turn, frame_vector(&points->local, child->translation));
+    const vvec3 target = frame_unturn(above, v3_sub(child->position, points->written.origin));
+    const vfloat lengths = vsqrt(v3_square(aim) * v3_square(target));
+    const vmask aims = is_sheared & child->swings & vnot(child->moves) &
+                       vgreater(lengths, vsplat(1e-15F)) & vless(lengths, vsplat(1e15F));
+    turn =
+        vq_select(aims, vq_multiply(vq_normalize(shortest_arc(aim, target, lengths)), turn), turn);
+    const vquat turned = vq_multiply(turn, points->rotation);
+    const vframe local = frame_of_bone(turned, points->scale);
+    frame_below(above, &local, &points->written);
+    write_rotations(lanes, points, turn, turned);
+}
+
+static void write_sheared_bones(layout *lanes)
+{
+    EACH_ROW (points, lanes) {
+        if (points->kind != ROW_HEAD) {
+            write_sheared_row(lanes, points);
+        } else if (points->bundle->is_branch) {
+            points->written = frame_gather(&lanes->rows->written, points->bundle->forks);
+        } else {
+            points->written = points->frame;
+        }
     }
 }
 
 void KERNEL(jiggle_write_bones)(layout *lanes)
 {
     EACH_ROW (points, lanes) {
+        if (vany(points->is_sheared)) {
+            write_sheared_bones(lanes);
+            return;
+        }
         if (vany(points->turns)) {
-            const vquat own = vq_multiply(vq_conjugate(points->turn), points->child->turn);
-            write_rotations(lanes, points, seen_from(&points->parent->frame, own));
+            const vquat turn = own_turns(points);
+            write_rotations(lanes, points, turn, vq_multiply(turn, points->rotation));
         }
         if (vany(points->moves)) {
-            write_translations(lanes, points);
+            write_translations(lanes, points, &points->parent->frame, shift_from_parent(points));
         }
     }
 }

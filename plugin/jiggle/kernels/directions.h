@@ -4,6 +4,8 @@
 #include "base/lanes_addresses.h"
 
 #define TINY_SQUARE 1e-30F
+/* Scales that differ by a smaller share count as even. */
+#define LEAST_SHEAR 1e-4F
 
 /* An affine transform, by its columns. */
 typedef struct vframe {
@@ -71,8 +73,8 @@ LANE_INLINE vvec3 frame_unturn(const vframe *frame, vvec3 v)
     return v3_scale(frame_transposed(&cofactors, v), factor);
 }
 
-/* Sets the axes of a bone's frame. The rotation may have any length. */
-LANE_INLINE void frame_below(const vframe *parent, vquat q, vvec3 scale, vframe *frame)
+/* The rotation may have any length. */
+LANE_INLINE vframe frame_of_bone(vquat q, vvec3 scale)
 {
     const vvec3 twice = v3_scale(vq_vector(q), 2.0F / vmax(vq_dot(q, q), vsplat(TINY_SQUARE)));
     const vvec3 squares = {twice.x * q.x, twice.y * q.y, twice.z * q.z};
@@ -81,10 +83,27 @@ LANE_INLINE void frame_below(const vframe *parent, vquat q, vvec3 scale, vframe 
     const vvec3 x = {1.0F - squares.y - squares.z, pairs.z + spins.z, pairs.y - spins.y};
     const vvec3 y = {pairs.z - spins.z, 1.0F - squares.x - squares.z, pairs.x + spins.x};
     const vvec3 z = {pairs.y + spins.y, pairs.x - spins.x, 1.0F - squares.x - squares.y};
+    return (vframe){v3_scale(x, scale.x), v3_scale(y, scale.y), v3_scale(z, scale.z)};
+}
+
+/* Sets the axes only. */
+LANE_INLINE void frame_below(const vframe *parent, const vframe *local, vframe *frame)
+{
     const vframe above = *parent;
-    frame->x = frame_vector(&above, v3_scale(x, scale.x));
-    frame->y = frame_vector(&above, v3_scale(y, scale.y));
-    frame->z = frame_vector(&above, v3_scale(z, scale.z));
+    frame->x = frame_vector(&above, local->x);
+    frame->y = frame_vector(&above, local->y);
+    frame->z = frame_vector(&above, local->z);
+}
+
+/* Where it changes angles. */
+LANE_INLINE vmask frame_is_sheared(const vframe *frame)
+{
+    const vfloat square = v3_square(frame->x);
+    const vfloat unevenness =
+        vabs(v3_square(frame->y) - square) + vabs(v3_square(frame->z) - square);
+    const vfloat skew = vabs(v3_dot(frame->x, frame->y)) + vabs(v3_dot(frame->y, frame->z)) +
+                        vabs(v3_dot(frame->z, frame->x));
+    return vgreater(unevenness + skew, square * (2 * LEAST_SHEAR));
 }
 
 /* Some unit vector across `a`, which may be zero. */

@@ -20,7 +20,8 @@ LANE_INLINE vvec3 shape_support(const layout *lanes, const row *points)
 
 static vvec3 lead_of(const layout *lanes, const row *points)
 {
-    const lane_addresses cues = addresses_at(&lanes->forces, &points->bundle->cues);
+    lane_addresses cues;
+    find_addresses(&lanes->forces, &points->bundle->cues, &cues);
     vvec3 lead = v3_zero();
     for (uint32_t i = 0; i < points->bundle->sync_count; i++) {
         const size_t offset = offsetof(chain_cues, sync) + i * sizeof(sync_cue);
@@ -55,6 +56,16 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
     points->goal = v3_mix(free, target, vmin(stiffness_of(points), vsplat(1)));
 }
 
+static void start_afresh(row *points, vmask is_fresh)
+{
+    const vvec3 posed = v3_add(points->parent->goal, points->offset);
+    points->goal = v3_select(is_fresh, posed, points->goal);
+    points->start = v3_select(is_fresh, posed, points->start);
+    points->previous = v3_select(is_fresh, posed, points->previous);
+    points->turn = vq_select(is_fresh, vq_identity(), points->turn);
+    points->is_rolled = vselect(is_fresh, vsplat(0), points->is_rolled);
+}
+
 void KERNEL(jiggle_integrate)(layout *lanes)
 {
     EACH_ROW (points, lanes) {
@@ -66,17 +77,15 @@ void KERNEL(jiggle_integrate)(layout *lanes)
             }
             continue;
         }
-        const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
-        const vquat last = vload_records(&motions, offsetof(point_motion, position));
-        points->start = vq_vector(last);
+        points->start = points->position;
         if (points->kind == ROW_ROOT) {
             points->goal = points->frame.origin;
             continue;
         }
-        points->is_rolled = last.w;
-        points->turn = vload_records(&motions, offsetof(point_motion, turn));
-        integrate_row(
-            lanes, points,
-            v3_sub(points->start, load_vector(&motions, offsetof(point_motion, previous))));
+        integrate_row(lanes, points, v3_sub(points->start, points->previous));
+        const vmask is_fresh = points->is_live & vnot(points->goes_on);
+        if (vany(is_fresh)) {
+            start_afresh(points, is_fresh);
+        }
     }
 }

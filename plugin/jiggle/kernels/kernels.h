@@ -8,7 +8,8 @@
 typedef struct point_motion {
     float position[3];
     float is_rolled; /* 1 while `turn` is not the shortest arc */
-    float previous[4];
+    float previous[3];
+    float goes_on; /* 0 if the next step is to start it afresh */
     float turn[4]; /* of the bone that ends here, from its animated direction */
 } point_motion;
 
@@ -28,6 +29,7 @@ typedef struct seat {
     placement *placed;
     placement *before;
     forces *forces;
+    bool is_posed; /* some bone of a chain is not at rest in `input` */
 } seat;
 
 /* The characters of one run have the same kinds of host colliders. */
@@ -35,6 +37,7 @@ typedef struct kernel_run {
     run_mode mode;
     uint32_t seat_count;
     const seat *seats;
+    bool is_owner_alone; /* its one character owns the layout, which may then keep its motion */
 } kernel_run;
 
 /* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */
@@ -51,5 +54,8 @@ KERNEL_DECLARE(lane_plan, jiggle_lay_out,
 /* Both return true if a bone that has a length at rest had none. */
 KERNEL_DECLARE(bool, jiggle_run_pose, (layout * lanes, const kernel_run *run));
 KERNEL_DECLARE(bool, jiggle_run_vrm, (layout * lanes, const kernel_run *run));
+
+/* Writes any motion that the layout has kept back to its records. */
+KERNEL_DECLARE(void, jiggle_put_back, (layout * lanes));
 
 KERNEL_DECLARE(bool, jiggle_are_finite, (const fln_transform *transforms, size_t count));

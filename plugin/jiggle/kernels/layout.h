@@ -51,9 +51,12 @@ typedef struct row {
     bundle *bundle;
     row_kind kind;
     uint32_t level;
-    bool has_tips; /* or empty lanes, which are treated alike */
+
     vmask is_live, is_tip, turns, moves, swings;
-    vint bones; /* offsets in bytes; a target is negative in lanes that write nothing */
+    vmask goes_on;    /* as in point_motion */
+    vmask is_uneven;  /* in its own scale */
+    vmask is_sheared; /* its frame, by that or from above */
+    vint bones;       /* offsets in bytes; a target is negative in lanes that write nothing */
     vint motions;
     vint rotation_targets;
     vint motion_targets;
@@ -64,22 +67,26 @@ typedef struct row {
     vfloat shortest;
 
     vframe frame; /* animated for the `pose` model, simulated for `vrm` */
+    vvec3 translation;
     vquat rotation;
+    vframe local; /* the axes of its rotation and scale */
     vvec3 offset; /* from the parent, as animated */
     vfloat length;
     vvec3 previous; /* the last step's position, carried into this step */
     vvec3 position;
     vvec3 scale;
+    vquat turn;
+    vquat turned; /* the `vrm` model's result */
 
     vfloat rest_length, slop;
     vvec3 aim;        /* the offset's direction */
     vvec3 start;      /* the last step's position, as it was */
     vvec3 goal;       /* where the forces alone would take it */
+    vfloat move;      /* from the one to the other */
     vvec3 direction;  /* from the parent, as simulated */
     vfloat overlap;   /* how deep it had to stay in a collider */
     vfloat is_pushed; /* 1 once a contact has moved it or a point above it */
     vfloat is_rolled;
-    vquat turn;
 
     vfloat wind, rate;
     vfloat felt_travel, felt_turn;
@@ -93,8 +100,9 @@ typedef struct row {
     vfloat farthest, longest; /* the sum and the greatest of the lengths from here to the pin */
     vvec3 pin;
     vfloat sync_gains[LIMIT_SYNC_BONES];
-    vvec3 settled; /* its position before the links were last pushed */
-    vvec3 lead;    /* the shift of its target by the sync bones */
+    vframe written; /* its frame in the output; only found where there is shear */
+    vvec3 settled;  /* its position before the links were last pushed */
+    vvec3 lead;     /* the shift of its target by the sync bones */
 } row;
 
 typedef struct link_end {
@@ -116,6 +124,7 @@ typedef struct link_row {
 
 typedef struct lane_collider {
     collider_kind kind;
+    bool tapers;       /* in some lane */
     vvec3 start, axis; /* a plane's axis is its normal */
     vfloat radius, taper;
     vfloat square, inverse_square; /* of the axis, less the taper's */
@@ -138,6 +147,7 @@ typedef struct weather {
 } weather;
 
 struct layout {
+    uint32_t model;
     uint32_t width; /* the lanes of one seat */
     uint32_t seat_count;
     uint32_t bundle_count, row_count, link_row_count;
@@ -154,6 +164,9 @@ struct layout {
 
     const kernel_run *run; /* the rest is set for each run */
     uint32_t features;
+    bool holds_motion; /* newer than the records of the last run's characters */
+    bool must_load_bones;
+    bool holds_rest; /* the rows' bones are those of the rest pose */
     uint32_t host_collider_count;
     lane_addresses inputs, outputs, motions, placements, befores, forces;
     weather weather;
@@ -186,6 +199,10 @@ void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch);
 void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chain,
                                    const bound_chain *other, uint32_t column);
 met_list KERNEL(jiggle_finish_met_list)(layout_builder *work);
+
+#define EACH_ROW(name, lanes)                                                                      \
+    for (row *const *name##_at = (lanes)->order, *name = NULL;                                     \
+         name##_at < (lanes)->order + (lanes)->row_count && (name = *name##_at); name##_at++)
 
 LANE_INLINE vmask vmask_from_bits(uint32_t bits)
 {
@@ -220,11 +237,19 @@ LANE_INLINE vvec3 row_gather(const vvec3 *field, vint index)
                    vgather((const float *)&field->z, index)};
 }
 
-LANE_INLINE void gather_frame(const layout *lanes, vint index, vframe *frame)
+LANE_INLINE vframe frame_gather(const vframe *field, vint index)
 {
-    const vframe *first = &lanes->rows->frame;
-    *frame = (vframe){row_gather(&first->x, index), row_gather(&first->y, index),
-                      row_gather(&first->z, index), row_gather(&first->origin, index)};
+    return (vframe){row_gather(&field->x, index), row_gather(&field->y, index),
+                    row_gather(&field->z, index), row_gather(&field->origin, index)};
+}
+
+/* Gives a head the frames that its bundle hangs from. */
+LANE_INLINE void hang_head(const layout *lanes, row *head)
+{
+    if (head->bundle->is_branch) {
+        head->frame = frame_gather(&lanes->rows->frame, head->bundle->forks);
+    }
+    head->is_sheared = frame_is_sheared(&head->frame);
 }
 
 LANE_INLINE uint32_t met_count(const layout *lanes, const met_list *list)

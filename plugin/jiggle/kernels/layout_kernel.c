@@ -183,7 +183,6 @@ static void add_bundle(layout_builder *work, const strand *strands, uint32_t cou
     for (row *each = head; each; each = each->child) {
         each->is_tip |= vnot(each->is_live);
         each->tip.y = vselect(each->is_live, each->tip.y, vsplat(1));
-        each->has_tips = vany(each->is_tip);
     }
 }
 
@@ -191,7 +190,10 @@ static int compare_rows(const void *first, const void *second)
 {
     const row *a = *(row *const *)first;
     const row *b = *(row *const *)second;
-    return (a->level != b->level ? a->level < b->level : a < b) ? -1 : 1;
+    if (a->level != b->level) {
+        return a->level < b->level ? -1 : 1;
+    }
+    return (a->kind != b->kind ? a->kind < b->kind : a < b) ? -1 : 1;
 }
 
 static bool make_room(const layout_builder *work, const strand_list *list)
@@ -205,6 +207,7 @@ static bool make_room(const layout_builder *work, const strand_list *list)
         lanes->width = width > lanes->width ? width : lanes->width;
         rows += list->items[first].length + 1;
     }
+    lanes->model = work->group->model;
     lanes->has_cues = work->group->has_cues;
     lanes->seat_count = LANES / lanes->width;
     lanes->bundles = ARENA_NEW(work->memory, bundle, bundles);

@@ -109,8 +109,7 @@ static vmask push_row(const layout *lanes, const link_row *links, vmask active, 
     for (uint32_t i = 0; i < met_count(lanes, &links->colliders); i++) {
         const met_collider met = met_at(lanes, &links->colliders, i);
         const lane_collider *shape = &lanes->colliders[met.index];
-        /* With both its ends clear of a plane or a hollow, a link is clear too. */
-        if (shape->kind != COLLIDER_ROUND && shape->kind != COLLIDER_BOX) {
+        if (!is_solid(shape)) {
             continue;
         }
         const contact found = touch_line(shape, &line);

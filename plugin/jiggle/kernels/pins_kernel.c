@@ -14,7 +14,8 @@ static void measure_reach(const layout *lanes, const bundle *strands, row *last)
 {
     vquat held = vq_join(v3_zero(), vsplat(0));
     if (lanes->has_cues && lanes->run->mode != RUN_RESOLVE) {
-        const lane_addresses cues = addresses_at(&lanes->forces, &strands->cues);
+        lane_addresses cues;
+        find_addresses(&lanes->forces, &strands->cues, &cues);
         held = vload_records(&cues, offsetof(chain_cues, pin));
     }
     vvec3 pin = v3_zero();

@@ -1,5 +1,6 @@
 /* One run of the `pose` model. */
 #include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/shapes.h"
 #include "jiggle/kernels/transfer.h"
 
 #include <math.h>
@@ -32,23 +33,58 @@ static void clear_contacts(layout *lanes, vmask active)
     }
 }
 
+/* Where a bone that moves `margin` farther than is always safe could have come near a collider. */
+static vmask may_pass_through(const layout *lanes, const row *points, vfloat margin)
+{
+    const met_list *list = &points->bundle->colliders;
+    const vvec3 middle = v3_mix(points->parent->goal, points->goal, vsplat(0.5F));
+    const vfloat radius =
+        0.5F * points->length + vmax(points->parent->radius, points->radius) + margin;
+    vmask is_near = vmask_from_bits(0);
+    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
+        const met_collider met = met_at(lanes, list, i);
+        const lane_collider *shape = &lanes->colliders[met.index];
+        if (is_solid(shape)) {
+            const separation apart = separate_roughly(shape, middle, radius);
+            is_near |= met.lanes & vless(v3_square(apart.away), apart.reach * apart.reach);
+        }
+    }
+    return is_near;
+}
+
+/* For each lane, the farthest move that matters; negative where none does. A link may be hit
+ * where no bone is near. */
+static vfloat farthest_moves(const layout *lanes)
+{
+    const vfloat safe_move = vload_records(&lanes->forces, offsetof(forces, features)).w;
+    vfloat farthest = vsplat(-1);
+    EACH_ROW (points, lanes) {
+        points->move = v3_length(v3_sub(points->goal, points->start));
+        if (points->kind != ROW_BONE) {
+            continue;
+        }
+        const vfloat move = vmax(points->move, points->parent->move);
+        vmask matters = points->is_live & vgreater(move, vmax(safe_move, farthest));
+        if (vany(matters) && lanes->link_row_count == 0) {
+            matters &= may_pass_through(lanes, points, move - safe_move);
+        }
+        farthest = vselect(matters, move, farthest);
+    }
+    return farthest;
+}
+
 /* For each lane, the substeps that keep its character's bones from passing through a collider. */
 static vfloat count_substeps(const layout *lanes)
 {
-    vfloat moves = vsplat(0);
-    EACH_ROW (points, lanes) {
-        moves = vmax(
-            vselect(points->is_live, v3_square(v3_sub(points->goal, points->start)), moves), moves);
-    }
-    moves = vsqrt(moves);
+    const vfloat moves = farthest_moves(lanes);
     vfloat counts = vsplat(1);
     for (uint32_t index = 0; index < lanes->seat_count; index++) {
         const forces *own = (const forces *)lanes->forces.at[index * lanes->width];
-        float farthest = 0;
+        float farthest = -1;
         for (uint32_t lane = index * lanes->width; lane < (index + 1) * lanes->width; lane++) {
             farthest = FLOAT_LANE(moves, lane) > farthest ? FLOAT_LANE(moves, lane) : farthest;
         }
-        const float needed = own->substeps + farthest * own->substeps_per_metre;
+        const float needed = farthest < 0 ? 1 : own->substeps + farthest * own->substeps_per_metre;
         for (uint32_t column = 0; needed > 1 && column < lanes->width; column++) {
             FLOAT_LANE(counts, index * lanes->width + column) = ceilf(fminf(needed, MOST_SUBSTEPS));
         }
@@ -73,13 +109,13 @@ static void move_on(const layout *lanes, vfloat share, vfloat counts, vmask acti
 static void sweep(layout *lanes, bool takes_time)
 {
     const bool has_colliders = lanes->own_collider_count + lanes->host_collider_count > 0;
+    KERNEL(jiggle_load_colliders)(lanes, NULL);
     const vfloat counts = takes_time && has_colliders ? count_substeps(lanes) : vsplat(1);
     EACH_ROW (points, lanes) {
         points->position = points->goal;
         points->is_pushed = vsplat(0);
     }
     if (vall(vequal(counts, vsplat(1)))) {
-        KERNEL(jiggle_load_colliders)(lanes, NULL);
         clear_contacts(lanes, vmask_all());
         return;
     }
@@ -101,38 +137,11 @@ static void begin_at_pose(const layout *lanes)
     }
 }
 
-static void recall(const layout *lanes)
+static void bring_forks_down(const layout *lanes)
 {
     EACH_ROW (points, lanes) {
-        if (points->kind != ROW_HEAD) {
-            const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
-            points->position = load_vector(&motions, offsetof(point_motion, position));
-        } else if (points->bundle->is_branch) {
+        if (points->kind == ROW_HEAD && points->bundle->is_branch) {
             COPY_FROM_FORKS(lanes, points, position);
-        }
-        if (points->kind == ROW_BONE) {
-            const lane_addresses motions = addresses_at(&lanes->motions, &points->motions);
-            points->turn = vload_records(&motions, offsetof(point_motion, turn));
-        }
-    }
-}
-
-static void remember(layout *lanes)
-{
-    EACH_ROW (points, lanes) {
-        if (points->kind == ROW_HEAD) {
-            continue;
-        }
-        const lane_addresses targets = targets_at(lanes, &lanes->motions, &points->motion_targets);
-        store_motion(&targets, offsetof(point_motion, position),
-                     vq_join(points->position, points->is_rolled));
-        if (lanes->run->mode == RUN_START) {
-            points->previous = v3_add(points->position, points->bundle->carry.origin);
-        }
-        if (points->kind == ROW_BONE) {
-            store_motion(&targets, offsetof(point_motion, previous),
-                         vq_join(points->previous, vsplat(0)));
-            store_motion(&targets, offsetof(point_motion, turn), points->turn);
         }
     }
 }
@@ -157,13 +166,11 @@ bool KERNEL(jiggle_run_pose)(layout *lanes, const kernel_run *run)
     KERNEL(jiggle_begin_run)(lanes, run);
     const bool has_collapsed = KERNEL(jiggle_animate)(lanes);
     if (run->mode == RUN_SHOW) {
-        recall(lanes);
+        bring_forks_down(lanes);
     } else {
         simulate(lanes);
     }
-    if (run->mode == RUN_START || run->mode == RUN_STEP) {
-        remember(lanes);
-    }
     KERNEL(jiggle_write_bones)(lanes);
+    KERNEL(jiggle_end_run)(lanes);
     return has_collapsed;
 }

@@ -25,10 +25,6 @@ vmask KERNEL(jiggle_push_links)(layout *lanes, vmask active, float slops);
 void KERNEL(jiggle_find_turns)(layout *lanes);
 void KERNEL(jiggle_write_bones)(layout *lanes);
 
-#define EACH_ROW(name, lanes)                                                                      \
-    for (row *const *name##_at = (lanes)->order, *name = NULL;                                     \
-         name##_at < (lanes)->order + (lanes)->row_count && (name = *name##_at); name##_at++)
-
 /* Brings one field of the forks down to a head. */
 #define COPY_FROM_FORKS(lanes, head, field)                                                        \
     ((head)->field = row_gather(&(lanes)->rows->field, (head)->bundle->forks))

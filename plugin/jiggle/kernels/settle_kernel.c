@@ -58,14 +58,7 @@ LANE_INLINE void find_nearness(const layout *lanes, const row *points, const swe
     const vfloat radius = 0.5F * points->length + vmax(bone->radius, points->radius);
     for (uint32_t i = 0; i < met_count(lanes, list); i++) {
         const met_collider met = met_at(lanes, list, i);
-        const lane_collider *shape = &lanes->colliders[met.index];
-        separation apart = {v3_zero(), radius};
-        if (shape->kind == COLLIDER_ROUND) {
-            apart = separate(shape, middle, radius);
-        } else if (shape->kind == COLLIDER_BOX) {
-            apart = (separation){v3_sub(middle, shape->box.origin),
-                                 radius + v3_length(shape->half_size)};
-        }
+        const separation apart = separate_roughly(&lanes->colliders[met.index], middle, radius);
         lanes->near[i].apart_square =
             vselect(met.lanes, v3_square(apart.away), vsplat(__builtin_inff()));
         lanes->near[i].reach = apart.reach;
@@ -179,12 +172,9 @@ static void measure_roots(const layout *lanes, row *roots)
     for (uint32_t i = 0; i < met_count(lanes, list); i++) {
         const met_collider met = met_at(lanes, list, i);
         const lane_collider *shape = &lanes->colliders[met.index];
-        vmask is_inside = met.lanes;
-        if (shape->kind == COLLIDER_ROUND) {
-            const separation apart = separate(shape, roots->position, roots->radius);
-            is_inside &= vless(v3_square(apart.away), apart.reach * apart.reach);
-        }
-        if (vany(is_inside) && (shape->kind == COLLIDER_ROUND || shape->kind == COLLIDER_BOX)) {
+        const separation apart = separate_roughly(shape, roots->position, roots->radius);
+        const vmask is_inside = met.lanes & vless(v3_square(apart.away), apart.reach * apart.reach);
+        if (is_solid(shape) && vany(is_inside)) {
             const vfloat depth = touch_ball(shape, roots->position, roots->radius).depth;
             roots->overlap = vselect(is_inside, vmax(depth, roots->overlap), roots->overlap);
         }

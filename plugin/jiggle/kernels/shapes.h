@@ -37,10 +37,33 @@ LANE_INLINE separation separate(const lane_collider *capsule, vvec3 centre, vflo
 {
     const vvec3 from_start = v3_sub(centre, capsule->start);
     const vfloat reach = capsule->radius + radius;
-    const vfloat along = vsaturate((v3_dot(from_start, capsule->axis) + reach * capsule->taper) *
-                                   capsule->inverse_square);
+    const vfloat height = v3_dot(from_start, capsule->axis);
+    if (!capsule->tapers) {
+        const vfloat along = vsaturate(height * capsule->inverse_square);
+        return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)), reach};
+    }
+    const vfloat along = vsaturate((height + reach * capsule->taper) * capsule->inverse_square);
     return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)),
                         reach + capsule->taper * along};
+}
+
+/* Nothing can pass through the others, and a line with both ends clear of them is clear. */
+LANE_INLINE bool is_solid(const lane_collider *shape)
+{
+    return shape->kind == COLLIDER_ROUND || shape->kind == COLLIDER_BOX;
+}
+
+/* Never apart where the ball touches the shape. */
+LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre, vfloat radius)
+{
+    if (shape->kind == COLLIDER_ROUND) {
+        return separate(shape, centre, radius);
+    }
+    if (shape->kind == COLLIDER_BOX) {
+        return (separation){v3_sub(centre, shape->box.origin),
+                            radius + v3_length(shape->half_size)};
+    }
+    return (separation){v3_zero(), radius};
 }
 
 LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart, vfloat share)
@@ -93,9 +116,13 @@ LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ba
 {
     const vvec3 between = v3_sub(line->start, capsule->start);
     const vfloat reach = capsule->radius + line->radius;
-    const vfloat both = v3_dot(line->axis, capsule->axis) + line->taper * capsule->taper;
     const vfloat on_line = v3_dot(between, line->axis) - reach * line->taper;
-    const vfloat on_capsule = v3_dot(between, capsule->axis) + reach * capsule->taper;
+    vfloat both = v3_dot(line->axis, capsule->axis);
+    vfloat on_capsule = v3_dot(between, capsule->axis);
+    if (capsule->tapers) {
+        both += line->taper * capsule->taper;
+        on_capsule += reach * capsule->taper;
+    }
     /* Measured from the line's middle, so that where the two are parallel the nearer end wins. */
     const vfloat curvature = line->square * capsule->square - both * both;
     const vfloat slope = both * on_capsule - capsule->square * on_line - 0.5F * curvature;

@@ -3,8 +3,11 @@
 
 #include "jiggle/kernels/layout.h"
 
-/* Seats the characters, and loads their forces and the frames that their chains hang from. */
+/* Seats the characters, and loads their motion, their forces and the frames that they hang from. */
 void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run);
+void KERNEL(jiggle_recall)(layout *lanes);
+/* Keeps the motion, if the run is one that does. */
+void KERNEL(jiggle_end_run)(layout *lanes);
 
 /* A placed_collider for each lane. */
 typedef struct collider_records {
@@ -18,25 +21,29 @@ void KERNEL(jiggle_shape_collider)(const collider_records *records, lane_collide
 /* Loads the colliders as they are at `share` of the way through the step; NULL for its end. */
 void KERNEL(jiggle_load_colliders)(layout *lanes, const vfloat *share);
 
-LANE_INLINE lane_addresses addresses_at(const lane_addresses *bases, const vint *offsets)
+/* The addresses are worked out as vectors and read back one by one, which beats keeping them in
+ * registers. The empty statement holds the compiler to that. */
+LANE_INLINE void find_addresses(const lane_addresses *bases, const vint *offsets,
+                                lane_addresses *found)
 {
-    lane_addresses result;
     for (int lane = 0; lane < LANES; lane++) {
-        result.at[lane] = bases->at[lane] + INT_LANE(*offsets, lane);
+        found->at[lane] = bases->at[lane] + INT_LANE(*offsets, lane);
     }
-    return result;
+    __asm__("" : "+m"(*found));
 }
 
-LANE_INLINE lane_addresses targets_at(layout *lanes, const lane_addresses *bases,
-                                      const vint *offsets)
+LANE_INLINE void find_targets(layout *lanes, const lane_addresses *bases, const vint *offsets,
+                              lane_addresses *found)
 {
-    lane_addresses result;
+    intptr_t targets[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        const int32_t offset = INT_LANE(*offsets, lane);
-        char *const base = bases->at[lane];
-        result.at[lane] = offset < 0 ? (char *)&lanes->sink : base + offset;
+        const intptr_t offset = INT_LANE(*offsets, lane);
+        const intptr_t is_idle = offset >> (8 * sizeof offset - 1);
+        targets[lane] =
+            (((intptr_t)bases->at[lane] + offset) & ~is_idle) | ((intptr_t)&lanes->sink & is_idle);
     }
-    return result;
+    memcpy(found, targets, sizeof targets);
+    __asm__("" : "+m"(*found));
 }
 
 LANE_INLINE vvec3 load_vector(const lane_addresses *records, size_t offset)
@@ -44,16 +51,20 @@ LANE_INLINE vvec3 load_vector(const lane_addresses *records, size_t offset)
     return vq_vector(vload_records(records, offset));
 }
 
-LANE_INLINE vquat load_rotation(const lane_addresses *bones)
+/* Loads the row's bone-local transforms. A run whose chains are at rest, as were the last one's,
+ * need not: most chain bones have no keys. */
+LANE_INLINE void load_bones(const layout *lanes, row *bones)
 {
-    return vload_records(bones, offsetof(fln_transform, rotation));
-}
-
-/* Starts one float early, so as not to read past the transform. */
-LANE_INLINE vvec3 load_scale(const lane_addresses *bones)
-{
-    const vquat fields = vload_records(bones, offsetof(fln_transform, scale) - sizeof(float));
-    return (vvec3){fields.y, fields.z, fields.w};
+    lane_addresses inputs;
+    find_addresses(&lanes->inputs, &bones->bones, &inputs);
+    bones->translation = load_vector(&inputs, offsetof(fln_transform, translation));
+    bones->rotation = vload_records(&inputs, offsetof(fln_transform, rotation));
+    /* One float early, so as not to read past the transform. */
+    const vquat last = vload_records(&inputs, offsetof(fln_transform, scale) - sizeof(float));
+    bones->scale = (vvec3){last.y, last.z, last.w};
+    const vvec3 sizes = {vabs(last.y), vabs(last.z), vabs(last.w)};
+    bones->is_uneven =
+        vgreater(vabs(sizes.y - sizes.x) + vabs(sizes.z - sizes.x), sizes.x * LEAST_SHEAR);
 }
 
 /* Skipped work can change the sign of a zero and nothing else; adding zero makes them all +0. */
@@ -62,21 +73,16 @@ LANE_INLINE vquat with_plain_zeros(vquat q)
     return (vquat){q.x + 0.0F, q.y + 0.0F, q.z + 0.0F, q.w + 0.0F};
 }
 
-/* Input so large that it overflows must not stay in the motion. */
-LANE_INLINE void store_motion(const lane_addresses *targets, size_t offset, vquat fields)
+/* Writes the row's bones as `turned`, which is `turn` on top of their rotation. A turn too small to
+ * be more than rounding leaves the rotation exactly as it is. */
+LANE_INLINE void write_rotations(layout *lanes, const row *bones, vquat turn, vquat turned)
 {
-    const vmask is_sound = vless(vq_dot(fields, fields), vsplat(1e36F));
-    vstore_records(targets, offset,
-                   vq_select(is_sound, with_plain_zeros(fields), vq_join(v3_zero(), vsplat(0))));
-}
-
-/* Writes the row's bones with a unit `turn`, in their parents' space, on top of their rotation.
- * One too small to be more than rounding leaves the rotation exactly as it is. */
-LANE_INLINE void write_rotations(layout *lanes, const row *bones, vquat turn)
-{
-    const vmask is_turned = vgreater(v3_square(vq_vector(turn)), vsplat(4e-12F));
-    const vquat turned = with_plain_zeros(vq_multiply(turn, bones->rotation));
-    const lane_addresses targets = targets_at(lanes, &lanes->outputs, &bones->rotation_targets);
-    vstore_records(&targets, offsetof(fln_transform, rotation),
-                   vq_select(is_turned, turned, vq_scale(bones->rotation, vsign(turn.w))));
+    const vmask is_turned = vgreater(v3_square(vq_vector(turn)), 4e-12F * turn.w * turn.w);
+    turned = with_plain_zeros(turned);
+    if (!vall(is_turned)) {
+        turned = vq_select(is_turned, turned, vq_scale(bones->rotation, vsign(turn.w)));
+    }
+    lane_addresses targets;
+    find_targets(lanes, &lanes->outputs, &bones->rotation_targets, &targets);
+    vstore_records(&targets, offsetof(fln_transform, rotation), turned);
 }

@@ -56,7 +56,8 @@ static void load_weather(layout *lanes)
 
 static void load_forces(const layout *lanes, bundle *strands)
 {
-    const lane_addresses spaces = addresses_at(&lanes->forces, &strands->spaces);
+    lane_addresses spaces;
+    find_addresses(&lanes->forces, &strands->spaces, &spaces);
     if (lanes->features & FEATURE_CARRY_TURNS) {
         load_frame(&spaces, offsetof(space_motion, carry), &strands->carry);
     } else {
@@ -67,26 +68,39 @@ static void load_forces(const layout *lanes, bundle *strands)
         strands->felt_travel = load_vector(&spaces, offsetof(space_motion, travel));
     }
     if (strands->is_keyed) {
-        const lane_addresses cues = addresses_at(&lanes->forces, &strands->cues);
+        lane_addresses cues;
+        find_addresses(&lanes->forces, &strands->cues, &cues);
         strands->multipliers = vload_records(&cues, offsetof(chain_cues, damping));
     }
 }
 
 void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run)
 {
+    const bool has_motion = lanes->holds_motion && run->is_owner_alone && run->mode == RUN_STEP;
+    if (!has_motion) {
+        KERNEL(jiggle_put_back)(lanes);
+    }
     lanes->run = run;
     lanes->host_collider_count = run->seats->placed->collider_count - lanes->own_collider_count;
     lanes->features = 0;
+    bool is_posed = false;
     for (uint32_t i = 0; i < run->seat_count; i++) {
         lanes->features |= run->seats[i].forces->features;
+        is_posed |= run->seats[i].is_posed;
     }
+    lanes->must_load_bones = is_posed || !lanes->holds_rest;
+    lanes->holds_rest = !is_posed;
     take_seats(lanes, run);
+    if (!has_motion && run->mode != RUN_START && run->mode != RUN_RESOLVE) {
+        KERNEL(jiggle_recall)(lanes);
+    }
     load_weather(lanes);
     for (bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count;
          strands++) {
         load_forces(lanes, strands);
         if (!strands->is_branch) {
-            const lane_addresses anchors = addresses_at(&lanes->placements, &strands->anchors);
+            lane_addresses anchors;
+            find_addresses(&lanes->placements, &strands->anchors, &anchors);
             load_frame(&anchors, 0, &strands->head->frame);
         }
     }
@@ -135,6 +149,7 @@ LANE_INLINE void shape_collider(const collider_records *records, lane_collider *
         shape->axis = v3_scale(up, height);
         shape->radius = records->centre.w;
         shape->taper = records->side.w;
+        shape->tapers = !vall(vequal(shape->taper, vsplat(0)));
         shape->square = height * height - shape->taper * shape->taper;
         shape->inverse_square = 1.0F / vmax(shape->square, vsplat(TINY_SQUARE));
     }

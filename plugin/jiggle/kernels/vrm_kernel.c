@@ -8,21 +8,21 @@
 LANE_INLINE void hang(const layout *lanes, row *bones)
 {
     const vframe *parent = &bones->parent->frame;
-    const lane_addresses inputs = addresses_at(&lanes->inputs, &bones->bones);
-    bones->frame.origin = frame_point(parent, load_vector(&inputs, 0));
-    bones->rotation = load_rotation(&inputs);
-    bones->scale = load_scale(&inputs);
-    const vvec3 tail = {bones->tip.x * bones->scale.x, bones->tip.y * bones->scale.y,
-                        bones->tip.z * bones->scale.z};
-    bones->aim = vq_rotate(vq_normalize(bones->rotation), tail);
+    if (lanes->must_load_bones) {
+        load_bones(lanes, bones);
+        const vframe local = frame_of_bone(bones->rotation, bones->scale);
+        bones->aim = frame_vector(&local, bones->tip);
+    }
+    bones->frame.origin = frame_point(parent, bones->translation);
+    bones->is_sheared = bones->parent->is_sheared | bones->is_uneven;
     bones->offset = frame_vector(parent, bones->aim);
     bones->length = v3_length(bones->offset);
     bones->swings = bones->turns & vgreater(bones->length, bones->shortest);
 }
 
-LANE_INLINE vvec3 at_length(const row *bones, vvec3 tail)
+/* The tail that lies along `way` from the bone's origin. */
+LANE_INLINE vvec3 at_length(const row *bones, vvec3 way)
 {
-    const vvec3 way = v3_sub(tail, bones->frame.origin);
     const vfloat square = v3_square(way);
     const vvec3 offset = v3_scale(way, bones->length / vsqrt(square));
     return v3_add(bones->frame.origin,
@@ -31,87 +31,102 @@ LANE_INLINE vvec3 at_length(const row *bones, vvec3 tail)
 
 LANE_INLINE void swing(const layout *lanes, row *bones)
 {
-    const run_mode mode = lanes->run->mode;
-    if (mode == RUN_START) {
-        bones->position = v3_add(bones->frame.origin, bones->offset);
-        bones->previous = v3_add(bones->position, bones->bundle->carry.origin);
-        return;
+    vvec3 velocity = v3_sub(bones->position, bones->previous);
+    bones->previous = carried(lanes, bones->bundle, bones->position);
+    if (vany(bones->swings & vnot(bones->goes_on))) {
+        velocity = v3_select(bones->goes_on, velocity, v3_zero());
+        bones->previous =
+            v3_select(bones->goes_on, bones->previous, v3_add(bones->frame.origin, bones->offset));
     }
-    const lane_addresses motions = addresses_at(&lanes->motions, &bones->motions);
-    const vvec3 last = load_vector(&motions, offsetof(point_motion, position));
-    if (mode == RUN_SHOW) {
-        bones->position = last;
-        return;
-    }
-    const vvec3 velocity = v3_sub(last, load_vector(&motions, offsetof(point_motion, previous)));
-    bones->previous = carried(lanes, bones->bundle, last);
     const vvec3 fallen =
         v3_add(v3_add(bones->previous, coast(lanes, bones, velocity)), gravity_on(lanes, bones));
-    const vfloat pull = stiffness_of(bones) / vmax(bones->length, bones->shortest);
-    bones->position = at_length(bones, v3_add_scaled(fallen, bones->offset, pull));
+    /* The way is scaled by the length, which spares dividing the offset by it. */
+    const vvec3 way = v3_scale(v3_sub(fallen, bones->frame.origin), bones->length);
+    bones->position = at_length(bones, v3_add_scaled(way, bones->offset, stiffness_of(bones)));
 }
 
-LANE_INLINE void collide(const layout *lanes, row *bones)
+LANE_INLINE void collide(const layout *lanes, row *bones, met_collider met)
 {
-    const met_list *list = &bones->bundle->colliders;
-    vvec3 tail = bones->position;
-    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        const met_collider met = met_at(lanes, list, i);
-        const lane_collider *shape = &lanes->colliders[met.index];
-        vmask is_hit = met.lanes & bones->swings;
-        if (shape->kind == COLLIDER_ROUND) {
-            const separation apart = separate(shape, tail, bones->radius);
-            is_hit &= vless(v3_square(apart.away), apart.reach * apart.reach);
+    const lane_collider *shape = &lanes->colliders[met.index];
+    vmask is_hit = met.lanes & bones->swings;
+    vvec3 way;
+    if (shape->kind == COLLIDER_ROUND) {
+        const separation apart = separate(shape, bones->position, bones->radius);
+        const vfloat square = v3_square(apart.away);
+        is_hit &= vless(square, apart.reach * apart.reach);
+        if (!vany(is_hit)) {
+            return;
         }
-        if (vany(is_hit)) {
-            const contact found = touch_ball(shape, tail, bones->radius);
-            is_hit &= vgreater(found.depth, vsplat(0));
-            tail = v3_select(
-                is_hit, at_length(bones, v3_add_scaled(tail, found.normal, found.depth)), tail);
-        }
+        const vfloat distance = vsqrt(square);
+        way = v3_add_scaled(v3_scale(v3_sub(bones->position, bones->frame.origin), distance),
+                            apart.away, apart.reach - distance);
+    } else {
+        const contact found = touch_ball(shape, bones->position, bones->radius);
+        is_hit &= vgreater(found.depth, vsplat(0));
+        way =
+            v3_add_scaled(v3_sub(bones->position, bones->frame.origin), found.normal, found.depth);
     }
-    bones->position = tail;
+    bones->position = v3_select(is_hit, at_length(bones, way), bones->position);
 }
 
-LANE_INLINE void aim_at_tails(layout *lanes, row *bones)
+/* The turn is in the parent's space, and is not normalised. */
+LANE_INLINE void aim_at_tails(row *bones)
 {
     const vframe *parent = &bones->parent->frame;
-    const vvec3 target = frame_unturn(parent, v3_sub(bones->position, bones->frame.origin));
-    const vfloat lengths = vsqrt(v3_square(bones->aim) * v3_square(target));
-    const vquat turn = vq_select(bones->swings & vgreater(lengths, vsplat(0)),
-                                 shortest_arc(bones->aim, target, lengths), vq_identity());
-    frame_below(parent, vq_multiply(turn, bones->rotation), bones->scale, &bones->frame);
-    write_rotations(lanes, bones, vq_normalize(turn));
+    const vvec3 way = v3_sub(bones->position, bones->frame.origin);
+    /* Without shear, the transpose is the inverse but for a scale that cancels the aim's. */
+    vvec3 target = frame_transposed(parent, way);
+    vfloat lengths = bones->length * bones->length;
+    const vmask is_sheared = bones->parent->is_sheared;
+    if (vany(is_sheared)) {
+        target = v3_select(is_sheared, frame_unturn(parent, way), target);
+        lengths = vselect(is_sheared, vsqrt(v3_square(bones->aim) * v3_square(target)), lengths);
+    }
+    const vmask aims =
+        bones->swings & vgreater(lengths, vsplat(1e-15F)) & vless(lengths, vsplat(1e15F));
+    bones->turn = vq_select(aims, shortest_arc(bones->aim, target, lengths), vq_identity());
 }
 
-LANE_INLINE void remember(layout *lanes, const row *bones)
+LANE_INLINE void turn_frames(row *bones)
 {
-    const lane_addresses targets = targets_at(lanes, &lanes->motions, &bones->motion_targets);
-    store_motion(&targets, offsetof(point_motion, position), vq_join(bones->position, vsplat(0)));
-    store_motion(&targets, offsetof(point_motion, previous), vq_join(bones->previous, vsplat(0)));
+    const vquat turned = vq_multiply(bones->turn, bones->rotation);
+    const vframe local = frame_of_bone(turned, bones->scale);
+    frame_below(&bones->parent->frame, &local, &bones->frame);
+    bones->turned = vq_scale(turned, 1.0F / vsqrt(vq_dot(bones->turn, bones->turn)));
 }
 
 /* Each stage is one long line of dependent operations, so the rows of a level take turns. */
 static void run_level(layout *lanes, row *const *first, row *const *end)
 {
-    const run_mode mode = lanes->run->mode;
-    for (row *const *at = first; at < end; at++) {
-        if ((*at)->kind == ROW_BONE) {
-            hang(lanes, *at);
-            swing(lanes, *at);
-        } else if ((*at)->bundle->is_branch) {
-            gather_frame(lanes, (*at)->bundle->forks, &(*at)->frame);
-        }
-    }
-    for (row *const *at = first; at < end && (mode == RUN_STEP || mode == RUN_PEEK); at++) {
-        if ((*at)->kind == ROW_BONE) {
-            collide(lanes, *at);
-        }
+    const bool takes_time = lanes->run->mode == RUN_STEP || lanes->run->mode == RUN_PEEK;
+    uint32_t most_met = 0;
+    for (; first < end && (*first)->kind == ROW_HEAD; first++) {
+        hang_head(lanes, *first);
     }
     for (row *const *at = first; at < end; at++) {
-        if ((*at)->kind == ROW_BONE) {
-            aim_at_tails(lanes, *at);
+        const uint32_t count = met_count(lanes, &(*at)->bundle->colliders);
+        most_met = takes_time && count > most_met ? count : most_met;
+        hang(lanes, *at);
+        if (lanes->run->mode == RUN_START) {
+            (*at)->position = v3_add((*at)->frame.origin, (*at)->offset);
         }
+    }
+    for (row *const *at = first; at < end && takes_time; at++) {
+        swing(lanes, *at);
+    }
+    for (uint32_t i = 0; i < most_met; i++) {
+        for (row *const *at = first; at < end; at++) {
+            const met_list *list = &(*at)->bundle->colliders;
+            if (i < met_count(lanes, list)) {
+                collide(lanes, *at, met_at(lanes, list, i));
+            }
+        }
+    }
+    for (row *const *at = first; at < end; at++) {
+        aim_at_tails(*at);
+    }
+    for (row *const *at = first; at < end; at++) {
+        turn_frames(*at);
     }
 }
 
@@ -127,11 +142,12 @@ bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
         run_level(lanes, first, next);
     }
     bool has_collapsed = false;
-    for (const row *bones = lanes->rows; bones < lanes->rows + lanes->row_count; bones++) {
-        if (bones->kind == ROW_BONE && (run->mode == RUN_START || run->mode == RUN_STEP)) {
-            remember(lanes, bones);
+    EACH_ROW (bones, lanes) {
+        if (bones->kind == ROW_BONE) {
+            write_rotations(lanes, bones, bones->turn, bones->turned);
             has_collapsed |= vany(bones->turns & vnot(bones->swings));
         }
     }
+    KERNEL(jiggle_end_run)(lanes);
     return has_collapsed;
 }

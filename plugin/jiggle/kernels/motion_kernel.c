@@ -1,0 +1,79 @@
+/* Moves the points' motion between their records and the rows. A character that steps alone leaves
+ * it in the rows from step to step, and it goes back only when something else needs either. */
+#include "jiggle/kernels/transfer.h"
+
+static void recall(const layout *lanes, row *points)
+{
+    lane_addresses motions;
+    find_addresses(&lanes->motions, &points->motions, &motions);
+    const vquat last = vload_records(&motions, offsetof(point_motion, position));
+    points->position = vq_vector(last);
+    if (points->kind == ROW_ROOT) {
+        return;
+    }
+    const vquat before = vload_records(&motions, offsetof(point_motion, previous));
+    points->previous = vq_vector(before);
+    points->goes_on = vgreater(before.w, vsplat(0));
+    if (lanes->model == MODEL_POSE) {
+        points->is_rolled = last.w;
+        points->turn = vload_records(&motions, offsetof(point_motion, turn));
+    }
+}
+
+static void remember(layout *lanes, const row *points)
+{
+    lane_addresses targets;
+    find_targets(lanes, &lanes->motions, &points->motion_targets, &targets);
+    vstore_records(&targets, offsetof(point_motion, position),
+                   with_plain_zeros(vq_join(points->position, points->is_rolled)));
+    if (points->kind == ROW_ROOT) {
+        return;
+    }
+    const vfloat goes_on = vselect(points->goes_on, vsplat(1), vsplat(0));
+    vstore_records(&targets, offsetof(point_motion, previous),
+                   with_plain_zeros(vq_join(points->previous, goes_on)));
+    if (lanes->model == MODEL_POSE) {
+        vstore_records(&targets, offsetof(point_motion, turn), with_plain_zeros(points->turn));
+    }
+}
+
+void KERNEL(jiggle_recall)(layout *lanes)
+{
+    EACH_ROW (points, lanes) {
+        if (points->kind != ROW_HEAD) {
+            recall(lanes, points);
+        }
+    }
+}
+
+void KERNEL(jiggle_put_back)(layout *lanes)
+{
+    if (!lanes->holds_motion) {
+        return;
+    }
+    lanes->holds_motion = false;
+    EACH_ROW (points, lanes) {
+        if (points->kind != ROW_HEAD) {
+            remember(lanes, points);
+        }
+    }
+}
+
+void KERNEL(jiggle_end_run)(layout *lanes)
+{
+    const kernel_run *run = lanes->run;
+    if (run->mode != RUN_START && run->mode != RUN_STEP) {
+        return;
+    }
+    EACH_ROW (points, lanes) {
+        /* A point that has no length, or whose input overflowed, starts afresh in the next step. */
+        points->goes_on = points->swings & vless(v3_square(points->position), vsplat(1e30F));
+        if (run->mode == RUN_START) {
+            points->previous = v3_add(points->position, points->bundle->carry.origin);
+        }
+    }
+    lanes->holds_motion = true;
+    if (!run->is_owner_alone) {
+        KERNEL(jiggle_put_back)(lanes);
+    }
+}
