@@ -110,6 +110,9 @@ static const parameter rows[] = {
 
     {CHAIN(limit_angle, KIND_CURVED), "0", "degrees", RANGE(0, 180), .when = "pose",
      .help = "How far a bone may swing from its animated direction. 0: no limit."},
+    {CHAIN(bend_limit, KIND_CURVED), "0", "degrees", RANGE(0, 180), .when = "pose",
+     .help = "How much more a bone may swing than its parent has, which stops kinks and whipping "
+             "tips. 0: no limit."},
     {CHAIN(hinge_axis, KIND_VECTOR), "[0, 0, 0]", .when = "pose",
      .help = "Each bone swings only in the plane across this axis of its own. Zero: any way."},
     {CHAIN(hinge_min, KIND_NUMBER), "-180", "degrees", RANGE(-180, 180), .when = "pose",

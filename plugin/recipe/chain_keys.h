@@ -63,6 +63,7 @@ typedef struct chain_settings {
     curved world_damping_location;
     curved world_damping_rotation;
     curved limit_angle;
+    curved bend_limit;
     float hinge_axis[3];
     float hinge_min;
     float hinge_max;

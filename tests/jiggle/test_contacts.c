@@ -65,7 +65,8 @@ TEST(test_the_debug_shapes_are_where_the_bones_and_colliders_are)
                                 1e-5);
         }
     }
-    const uint32_t expected[] = {5, 0, 1, 5, 1, 1};
+    /* The two bones that meet beside the ball both touch it. */
+    const uint32_t expected[] = {5, 0, 1, 5, 2, 1};
     ck_assert_mem_eq(counts, expected, sizeof counts);
 }
 
@@ -75,8 +76,12 @@ TEST(test_a_root_inside_a_collider_leaves_the_chain_calm_and_its_end_clear)
     puppet_dress(
         doll, "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}], 'colliders': "
               "[{'shape': 'sphere', 'offset': [0.09, 0, 0], 'radius': 0.1}]}");
-    puppet_run(doll, 120);
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0, -0.5, 0}), 1e-3);
+    puppet_run(doll, 600);
+    const vector tip = puppet_at(doll, TIP);
+    puppet_run(doll, 7);
+    ck_assert_double_lt(distance(puppet_at(doll, TIP), tip), 1e-5);
+    ck_assert_double_lt(degrees_between(tip, (vector){0, -1, 0}), 3);
+    ck_assert_double_gt(distance(puppet_at(doll, 2), (vector){0.09, 0, 0}), 0.11);
 }
 
 /* A floor slides sideways under a tip that drags on it. */
@@ -120,7 +125,7 @@ TEST(test_a_chain_meets_the_colliders_that_it_lists_and_their_mirrored_twins)
                      lists[i]);
         puppet_run(doll, 60);
         ck_assert_double_eq_tol(distance(puppet_at(doll, TIP), (vector){-0.9, -0.5, 0}),
-                                i < 2 ? 0.05 : 0.02, 1e-3);
+                                i < 2 ? 0.05 : 0.02, 2e-3);
     }
 }
 

@@ -26,6 +26,19 @@ TEST(test_a_cone_holds_a_bone_at_its_angle)
     ASSERT_ALONG(settled("'stiffness': 0, 'gravity': [3, 0, 4], 'limit_angle': 45", ""), 3, -5, 4);
 }
 
+TEST(test_a_bend_limit_holds_each_bone_near_the_way_of_its_parent)
+{
+    puppet *doll = puppet_standard();
+    puppet_dress(
+        doll, "{'chains': [{'root': 'A0', 'stiffness': 0, 'gravity': [9, 0, 0], 'bend_limit': 10, "
+              "'limit_angle': {'value': 90, 'curve': [[0.2, 0.5], [0.4, 1]]}}]}");
+    puppet_run(doll, 600);
+    for (int32_t bone = 1; bone < TIP; bone++) {
+        const vector way = subtract(puppet_at(doll, bone + 1), puppet_at(doll, bone));
+        ck_assert_double_eq_tol(degrees_between(way, (vector){0, -1, 0}), 35 + 10 * bone, 0.02);
+    }
+}
+
 TEST(test_a_hinge_keeps_a_bone_in_its_plane_and_range)
 {
     ASSERT_ALONG(settled("'stiffness': 0, 'gravity': [5, -4, 3], 'hinge_axis': [1, 0, 0]", ""), 0,

@@ -11,7 +11,7 @@ static const char everything[] =
     "'range': 0.5}]}, "
     "{'root': 'S1_0', 'preset': 'skirt', 'colliders': ['box', 'leg']}, "
     "{'root': 'S2_0', 'preset': 'skirt', 'space': 'world', 'tip_length': 0.03}, "
-    "{'root': 'A0', 'exclude': ['N0'], 'limit_angle': 50, 'space': 'bone', "
+    "{'root': 'A0', 'exclude': ['N0'], 'limit_angle': 50, 'bend_limit': 20, 'space': 'bone', "
     "'base_bone': 'Leg', 'gravity': [0, -9.81, 0], "
     "'over_time': {'damping': [[0, 1], [1, 3]]}}, "
     "{'root': 'N0', 'model': 'vrm', 'radius': 0.01, 'tip_length': 0.05, "

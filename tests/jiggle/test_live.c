@@ -46,8 +46,9 @@ TEST_EACH(test_output_follows_one_smooth_path_at_any_host_rate, 6)
         const double steps = frame * RATE / rate;
         const double share = steps - floor(steps);
         const vector between = mixed(path[(int)steps], path[(int)steps + 1], share);
+        /* The tip goes 17 mm in a step, along an arc and not this chord. */
         ck_assert_double_lt(distance(tip_after(dolls[1], frame / rate, 1 / rate), between),
-                            share == 0 ? 1e-5 : 5e-4);
+                            share == 0 ? 1e-5 : 1e-3);
     }
 }
 

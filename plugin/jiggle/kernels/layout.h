@@ -34,7 +34,7 @@ typedef struct bundle {
     vint forks; /* where a bundle of branches hangs from: see row_gather */
     struct row *head;
     met_list colliders;
-    bool is_branch, is_keyed, keeps_shape, has_limits, has_hinges, has_pins;
+    bool is_branch, is_keyed, keeps_shape, has_limits, has_bend_limits, has_hinges, has_pins;
     uint32_t sync_count;
 
     vframe carry, felt_turn; /* these are loaded for each run */
@@ -92,7 +92,7 @@ typedef struct row {
     vfloat felt_travel, felt_turn;
     vvec3 shown_gravity;    /* what the modelled shape shows already, in the parent's own space */
     vfloat hanging_gravity; /* the part of that which pulls along the bone */
-    vfloat limit_cosine;
+    vfloat limit_cosine, bend_cosine;
     vvec3 hinge_axis;
     vfloat hinge_cosine, hinge_middle_cosine, hinge_middle_sine;
     vvec3 hinge_normal, hinge_middle;

@@ -61,14 +61,24 @@ static void fill_shown_gravity(const layout_builder *work, const chain_settings 
     filled->bundle->keeps_shape |= settings->keep_shape > 0;
 }
 
+/* Sets a cosine that every direction passes where there is no limit, and returns false. */
+static bool fill_cone(const curved *angle, float rate, vfloat *cosine, uint32_t lane)
+{
+    const float limit = curved_at(angle, rate);
+    /* A curve that reaches 0 locks the bone; only the value 0 means no limit. */
+    const bool is_limited = angle->value > 0 && limit < 180;
+    FLOAT_LANE(*cosine, lane) = is_limited ? (float)cos(radians(limit)) : -2;
+    return is_limited;
+}
+
 static void fill_limits(const chain_settings *settings, const chain_point *point, row *filled,
                         uint32_t lane)
 {
-    const float limit = curved_at(&settings->limit_angle, point->rate);
-    /* A curve that reaches 0 locks the bone; only the value 0 means no limit. */
-    const bool is_limited = settings->limit_angle.value > 0 && limit < 180;
-    FLOAT_LANE(filled->limit_cosine, lane) = is_limited ? (float)cos(radians(limit)) : -2;
-    filled->bundle->has_limits |= is_limited;
+    bundle *strands = filled->bundle;
+    strands->has_limits |=
+        fill_cone(&settings->limit_angle, point->rate, &filled->limit_cosine, lane);
+    strands->has_bend_limits |=
+        fill_cone(&settings->bend_limit, point->rate, &filled->bend_cosine, lane);
 
     const float *axis = settings->hinge_axis;
     const bool is_hinged = axis[0] != 0 || axis[1] != 0 || axis[2] != 0;

@@ -37,10 +37,25 @@ LANE_INLINE vvec3 keep_pin_in_reach(const row *points, vvec3 direction)
     return v3_select(points->ends_at_pin, axis, direction);
 }
 
+/* The animated direction, turned by the parent's shortest arc as two reflections. */
+LANE_INLINE vvec3 unbent(const row *points)
+{
+    const row *parent = points->parent;
+    const vvec3 half = v3_add(parent->aim, parent->direction);
+    const vfloat across = v3_dot(points->aim, half) / vmax(0.5F * v3_square(half), vsplat(1e-6F));
+    const vvec3 turned = v3_add_scaled(v3_add_scaled(points->aim, half, -across), parent->direction,
+                                       2.0F * v3_dot(points->aim, parent->aim));
+    return v3_direction(turned, parent->direction);
+}
+
 LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
 {
     const bundle *strands = points->bundle;
     const bool has_animated_pose = lanes->run->mode != RUN_RESOLVE;
+    if (strands->has_bend_limits && has_animated_pose && points->parent->kind == ROW_BONE) {
+        direction = keep_in_cone(direction, unbent(points), points->bend_cosine,
+                                 points->swings & points->parent->swings);
+    }
     if (strands->has_limits && has_animated_pose) {
         direction = keep_in_cone(direction, points->aim, points->limit_cosine, points->swings);
     }
