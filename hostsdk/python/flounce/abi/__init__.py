@@ -1,0 +1,1 @@
+"""The C headers in ctypes, and the means of calling through them."""

@@ -1,0 +1,74 @@
+"""Plays clips through the solver and keeps the result as keys."""
+from __future__ import annotations
+
+import json
+from ctypes import c_void_p
+from typing import Any, Iterable, Iterator, Sequence
+
+from .abi import structs
+from .abi.buffers import array_of
+from .abi.calls import PathLike, Progress, Reference, call, encode, watching
+from .abi.constants import BAKE_REPORT
+from .asset import Asset
+from .clip import Clip
+from .recipe import Recipe, RecipeLike
+from .rig import Rig
+
+
+class BakedClip:
+    """`clip` is the whole motion, and `simulated` holds the simulated tracks alone."""
+
+    def __init__(self, rig: Rig, handle: Reference) -> None:
+        table = rig.context.api.bake
+        self.handle = handle
+        self.clip = Clip.adopt(rig, Reference(None, handle, address=table.clip(handle)))
+        self.simulated = Clip.adopt(rig, Reference(None, handle, address=table.simulated(handle)))
+
+
+class Bake:
+    """The baked clips, by index or by name."""
+
+    def __init__(self, asset: Asset, clips: Sequence[BakedClip]) -> None:
+        self.asset = asset
+        self._clips = clips
+        self._handles = array_of(c_void_p, [baked.handle for baked in clips])
+
+    def write(self, path: PathLike, *, progress: Progress = None) -> None:
+        """Writes the character with these clips. glTF, VRM and FBX sources are patched."""
+        with watching(progress) as watch:
+            call(self.asset.context.api.bake.write, self.asset.handle, self._handles, len(self),
+                 encode(path), watch)
+
+    def report(self) -> dict[str, Any]:
+        """The quality report of docs/baking.md, for a bake made with `report=True`."""
+        context = self.asset.context
+        return dict(json.loads(context.fetch(context.api.bake.report, self._handles, len(self))))
+
+    def __getitem__(self, key: int | str) -> BakedClip:
+        if isinstance(key, str):
+            return {baked.clip.name: baked for baked in reversed(self._clips)}[key]
+        return self._clips[key]
+
+    def __iter__(self) -> Iterator[BakedClip]:
+        return iter(self._clips)
+
+    def __len__(self) -> int:
+        return len(self._clips)
+
+
+def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] | str | None = None,
+         *, report: bool = False, progress: Progress = None) -> Bake:
+    """Bakes one clip, or an asset's `clips`, which are by default all that it has."""
+    asset = source if isinstance(source, Asset) else Asset(source.rig, clips=[source])
+    wanted = asset.clips if clips is None else [clips] if isinstance(clips, str) else clips
+    chosen = [asset.clip(clip) for clip in wanted]
+    context = asset.context
+    table = context.api.bake
+    desc = structs.BakeDesc(flags=BAKE_REPORT * report, asset=asset.handle)
+    addresses = (c_void_p * len(chosen))()
+    with watching(progress) as watch:
+        call(table.bake, array_of(c_void_p, [clip.handle for clip in chosen]), len(chosen),
+             Recipe.of(recipe, context).handle, desc, watch, addresses)
+        handles = [Reference(table.release, context.handle, address=address)
+                   for address in addresses[:]]
+    return Bake(asset, [BakedClip(asset.rig, handle) for handle in handles])

@@ -1,0 +1,104 @@
+"""Swings the chains of a character live, one frame at a time."""
+from __future__ import annotations
+
+from ctypes import addressof, c_uint32, c_void_p
+from typing import Literal, Sequence
+
+from .abi import structs
+from .abi.buffers import TRANSFORM_FLOATS, Lent, Numbers, array_of, borrow, items_at
+from .abi.calls import call
+from .abi.constants import Space
+from .recipe import Recipe, RecipeLike
+from .rig import Rig
+
+
+class Frame:
+    """What a step needs besides the pose. A plain number of seconds does in its place.
+
+    `component` is the character's transform in the world. `colliders` and `wind` are in world
+    space. `weight` blends from the input pose (0) to the simulated one (1). `space` is the pose's.
+    """
+
+    def __init__(self, elapsed: float, *, component: Numbers = None,
+                 colliders: Sequence[structs.Collider] = (), wind: Sequence[float] = (0, 0, 0),
+                 weight: float = 1, space: Literal["local", "component"] = "local") -> None:
+        self._colliders = array_of(structs.Collider, colliders)
+        self.desc = structs.Frame(space=Space[space.upper()], elapsed=elapsed, wind=tuple(wind),
+                                  colliders=addressof(self._colliders),
+                                  collider_count=len(colliders), weight=weight)
+        if component is not None:
+            self._component = Lent("component", component, "f", TRANSFORM_FLOATS)
+            self.desc.component = self._component.address
+
+    @classmethod
+    def of(cls, frame: Frame | float) -> Frame:
+        return frame if isinstance(frame, Frame) else cls(frame)
+
+
+class Solver:
+    """It belongs to one thread at a time."""
+
+    def __init__(self, rig: Rig, recipe: RecipeLike) -> None:
+        self.rig = rig
+        self._table = rig.context.api.solver
+        self.handle = rig.context.create(self._table, self._table.create, rig.handle,
+                                         Recipe.of(recipe, rig.context).handle)
+
+    @property
+    def bones(self) -> tuple[int, ...]:
+        """Those that `step` writes, parents first."""
+        count = c_uint32()
+        address = self._table.bones(self.handle, count)
+        return tuple(borrow(self, address, "i", count.value))
+
+    def step(self, pose: Numbers, frame: Frame | float) -> None:
+        """Advances time. `pose` holds the animated pose, and gets the simulated bones."""
+        frame = Frame.of(frame)
+        call(self._table.step, self.handle, frame.desc, self.rig.lend(pose, written=True))
+
+    def settle(self, pose: Numbers, frame: Frame | float) -> None:
+        """Holds `pose` for that long, so that the chains come to hang."""
+        frame = Frame.of(frame)
+        call(self._table.settle, self.handle, frame.desc, self.rig.lend(pose))
+
+    def reset(self) -> None:
+        """Forgets all motion."""
+        self._table.reset(self.handle)
+
+    def teleport(self) -> None:
+        """Makes the next step carry the chains along, as if the character had not moved."""
+        self._table.teleport(self.handle)
+
+    def apply_recipe(self, recipe: RecipeLike) -> None:
+        """Bones that both recipes simulate keep their motion."""
+        call(self._table.apply_recipe, self.handle, Recipe.of(recipe, self.rig.context).handle)
+
+    def save_state(self) -> bytes:
+        return self.rig.context.fetch(self._table.save_state, self.handle)
+
+    def load_state(self, state: bytes) -> None:
+        """Takes the state of any solver with the same chains, and goes on exactly as it would."""
+        lent = Lent("state", state, "B")
+        call(self._table.load_state, self.handle, lent, lent.count)
+
+    def debug_shapes(self, animated: Numbers, simulated: Numbers) -> list[structs.DebugShape]:
+        """The bones, links, colliders, limits and contacts to draw, for bone-local poses."""
+        shapes, count = c_void_p(), c_uint32()
+        call(self._table.debug_shapes, self.handle, self.rig.lend(animated),
+             self.rig.lend(simulated), shapes, count)
+        return items_at(shapes.value, structs.DebugShape, count.value)
+
+
+def step_many(solvers: Sequence[Solver], poses: Sequence[Numbers],
+              frames: Sequence[Frame] | Frame | float) -> None:
+    """Steps solvers of one context in one call, sharing SIMD lanes and threads between them."""
+    each = list(frames) if isinstance(frames, Sequence) else [Frame.of(frames)] * len(solvers)
+    if not len(solvers) == len(poses) == len(each):
+        raise ValueError(f"{len(solvers)} solvers need as many poses and frames, "
+                         f"not {len(poses)} and {len(each)}")
+    lent = [solver.rig.lend(pose, written=True) for solver, pose in zip(solvers, poses)]
+    if solvers:
+        call(solvers[0].rig.context.api.solver.step_many,
+             array_of(c_void_p, [solver.handle for solver in solvers]),
+             array_of(structs.Frame, [frame.desc for frame in each]),
+             array_of(c_void_p, [pose.address for pose in lent]), len(solvers))
