@@ -10,28 +10,28 @@ const choice chain_presets[] = {
         "damping": 0.2,
         "stiffness": {"value": 0.1, "curve": [[0, 1], [1, 0.5]]},
         "gravity": [0, -9.81, 0], "keep_shape": 1,
-        "limit_angle": {"value": 80, "curve": [[0, 0.5], [1, 1]]}
+        "limit_angle": {"value": 80, "curve": [[0, 0.5], [1, 1]]}, "bend_limit": 20
     })},
     {"ponytail", "Long, heavy hair that swings wide and follows through.", JSON({
-        "damping": 0.18,
-        "stiffness": {"value": 0.08, "curve": [[0, 1], [0.4, 0.5], [1, 0.35]]},
+        "damping": {"value": 0.14, "curve": [[0, 1], [1, 1.5]]},
+        "stiffness": {"value": 0.08, "curve": [[0, 1], [0.4, 0.6], [1, 0.5]]},
         "gravity": [0, -9.81, 0], "keep_shape": 1,
-        "limit_angle": 75
+        "limit_angle": {"value": 90, "curve": [[0, 0.5], [1, 1]]}, "bend_limit": 15
     })},
     {"skirt", "Cloth around the legs. Link its chains in a ring.", JSON({
-        "damping": 0.22,
-        "stiffness": {"value": 0.15, "curve": [[0, 1], [1, 0.55]]},
-        "gravity": [0, -9.81, 0], "keep_shape": 1
+        "damping": 0.2,
+        "stiffness": {"value": 0.13, "curve": [[0, 1], [1, 0.55]]},
+        "gravity": [0, -9.81, 0], "keep_shape": 1, "bend_limit": 30
     })},
     {"cape", "A wide sheet that catches the air. Link its chains.", JSON({
         "damping": 0.15,
         "stiffness": {"value": 0.04, "curve": [[0, 1], [1, 0.3]]},
-        "gravity": [0, -9.81, 0], "keep_shape": 0.8
+        "gravity": [0, -9.81, 0], "keep_shape": 0.8, "bend_limit": 25
     })},
     {"tail", "A muscular tail that lags behind its animation.", JSON({
         "damping": 0.25,
         "stiffness": {"value": 0.22, "curve": [[0, 1], [1, 0.4]]},
-        "limit_angle": {"value": 65, "curve": [[0, 0.4], [1, 1]]}
+        "limit_angle": {"value": 65, "curve": [[0, 0.4], [1, 1]]}, "bend_limit": 20
     })},
     {"ears", "Short and springy, with a quick bounce.", JSON({
         "damping": 0.15,

@@ -121,15 +121,17 @@ TEST_EACH(test_a_thin_collider_at_ten_metres_a_second_carries_the_chain_ahead, 4
     ck_assert_double_lt(winding, 0);
 }
 
-/* Slow and fast, straight between two chains and askew. */
-TEST_EACH(test_a_thigh_that_lifts_between_linked_chains_lifts_the_skirt, 6)
+/* Slow and fast, straight between two chains and askew, and last against limits. */
+TEST_EACH(test_a_thigh_that_lifts_between_linked_chains_lifts_the_skirt, 8)
 {
     puppet *doll = puppet_new();
     puppet_skirt(doll, 8);
     const int32_t thigh = puppet_bone(doll, "Thigh", 0, (vector){0, -0.07, 0});
-    char chains[1024] = "";
+    char chains[2048] = "";
     for (int i = 0; i < 8; i++) {
-        sprintf(chains + strlen(chains), "{'root': 'S%d_0', 'radius': 0.005, " GRAVITY "},", i);
+        sprintf(chains + strlen(chains),
+                "{'root': 'S%d_0', 'radius': 0.005, 'limit_angle': %d, " GRAVITY "},", i,
+                _i < 6 ? 0 : 40);
     }
     puppet_dress(doll,
                  "{'chains': [%s], "
@@ -137,7 +139,7 @@ TEST_EACH(test_a_thigh_that_lifts_between_linked_chains_lifts_the_skirt, 6)
                  "'colliders': [{'shape': 'capsule', 'bone': 'Thigh', "
                  "'offset': [0, -0.25, 0], 'radius': 0.05, 'length': 0.5}]}",
                  chains, _i % 2);
-    const double seconds = (const double[]){1, 0.3, 0.1}[_i / 2];
+    const double seconds = (const double[]){1, 0.3, 0.1, 0.5}[_i / 2];
     for (int step = 0; step < 90; step++) {
         set_rotation(doll->animated[thigh].rotation, (vector){-1, 0, 0.1 * (_i % 2)},
                      90 * fmin(step * STEP / seconds, 1));

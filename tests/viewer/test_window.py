@@ -74,7 +74,7 @@ class InWindow(support.Case):
         desk.drag("/damping", 60, 0)
         desk.wait(lambda: float(desk.text("/damping")) > 0.2)
         desk.keys("ctrl+z")
-        desk.wait(lambda: desk.text("/damping") == "0.1")
+        desk.wait(lambda: desk.text("/damping") == "0.17")
         saved = self.save()
 
         expected = self.original

@@ -48,21 +48,44 @@ LANE_INLINE vvec3 unbent(const row *points)
     return v3_direction(turned, parent->direction);
 }
 
-LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
+LANE_INLINE vvec3 keep_in_angles(const row *points, vvec3 direction, vmask wanted)
 {
     const bundle *strands = points->bundle;
-    const bool has_animated_pose = lanes->run->mode != RUN_RESOLVE;
-    if (strands->has_bend_limits && has_animated_pose && points->parent->kind == ROW_BONE) {
-        direction = keep_in_cone(direction, unbent(points), points->bend_cosine,
-                                 points->swings & points->parent->swings);
+    wanted &= points->swings;
+    if (strands->has_bend_limits && points->parent->kind == ROW_BONE) {
+        direction = keep_in_cone(direction, unbent(points), points->bend_cosine, wanted & points->parent->swings);
     }
-    if (strands->has_limits && has_animated_pose) {
-        direction = keep_in_cone(direction, points->aim, points->limit_cosine, points->swings);
+    if (strands->has_limits) {
+        direction = keep_in_cone(direction, points->aim, points->limit_cosine, wanted);
     }
-    if (strands->has_hinges && has_animated_pose) {
-        direction = keep_on_hinge(points, direction);
+    return strands->has_hinges ? v3_select(wanted, keep_on_hinge(points, direction), direction) : direction;
+}
+
+LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
+{
+    if (lanes->run->mode != RUN_RESOLVE) {
+        direction = keep_in_angles(points, direction, vnot(points->is_linked));
     }
-    return strands->has_pins ? keep_pin_in_reach(points, direction) : direction;
+    return points->bundle->has_pins ? keep_pin_in_reach(points, direction) : direction;
+}
+
+/* A limit that had the last word could snap a link through a collider that lifts it. So linked
+ * chains take their limits first, and are then swept to the result. */
+void KERNEL(jiggle_limit_linked_goals)(layout *lanes)
+{
+    if (lanes->link_row_count == 0 || lanes->run->mode == RUN_RESOLVE) {
+        return;
+    }
+    EACH_ROW (points, lanes) {
+        if (points->kind == ROW_HEAD && points->bundle->is_branch) {
+            COPY_FROM_FORKS(lanes, points, goal);
+        } else if (points->kind == ROW_BONE) {
+            const vvec3 start = points->parent->goal;
+            const vvec3 wanted = v3_direction(v3_sub(points->goal, start), points->aim);
+            points->direction = keep_in_angles(points, wanted, points->is_linked);
+            points->goal = v3_select(points->is_linked, v3_add_scaled(start, points->direction, points->length), points->goal);
+        }
+    }
 }
 
 /* A first guess from the ball around the bone. */
