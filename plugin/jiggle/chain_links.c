@@ -61,7 +61,7 @@ static bool add_member(const linker *work, sheet *joined, uint32_t index, const 
                            "\"%s\" is listed twice; to close a ring, set \"ring\" to true", name);
     }
     work->last_sheets[index] = joined;
-work->set->chains[index].is_linked = true;
+    work->set->chains[index].is_linked = true;
     joined->members[joined->count++] = (member){name, chain->first_point};
     return true;
 }

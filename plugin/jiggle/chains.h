@@ -36,7 +36,7 @@ typedef struct bound_chain {
     int32_t pin_bone;  /* FLN_NONE if it has no pin, or is pinned to its animated end */
     int32_t sync_bones[LIMIT_SYNC_BONES];
     bool is_linked;
-uint32_t collider_count;
+    uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
 } bound_chain;
 

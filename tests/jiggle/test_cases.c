@@ -146,8 +146,17 @@ TEST_EACH(test_a_thigh_that_lifts_between_linked_chains_lifts_the_skirt, 8)
         puppet_step(doll, STEP);
         ck_assert_double_lt(puppet_depth(doll), 1e-3);
     }
-    const vector hem = mixed(puppet_at(doll, 5), puppet_at(doll, 40), 0.5);
-    ck_assert_double_gt(hem.y, -0.07);
+    /* The hem still goes once around the thigh. */
+    double winding = 0;
+    for (int i = 0; i < 8; i++) {
+        const rotation back = inverse(rotation_of(doll->pose[thigh].rotation));
+        const vector from =
+            rotated(back, subtract(puppet_at(doll, 5 * i + 5), puppet_at(doll, thigh)));
+        const vector to =
+            rotated(back, subtract(puppet_at(doll, 5 * ((i + 1) % 8) + 5), puppet_at(doll, thigh)));
+        winding += atan2(cross(from, to).y, from.x * to.x + from.z * to.z);
+    }
+    ck_assert_double_eq_tol(winding, 2 * M_PI, 0.01);
 }
 
 /* "Body" carries the armature's scale, and the bones' units make up for it or do not. */

@@ -23,14 +23,14 @@ static vmask whole_seats(const layout *lanes, vmask some)
  * more depth pass, which ends them without a jump in the result. */
 static void clear_contacts(layout *lanes, vmask active)
 {
-    
+
     KERNEL(jiggle_settle)(lanes, active);
     for (int round = 0; round < MOST_LINK_ROUNDS && lanes->link_row_count > 0; round++) {
         active = whole_seats(lanes, KERNEL(jiggle_push_links)(lanes, active, 0.5F * (float)round));
         if (!vany(active)) {
             return;
         }
-        
+
         KERNEL(jiggle_settle)(lanes, active);
     }
 }
@@ -159,7 +159,7 @@ static void simulate(layout *lanes)
         begin_at_pose(lanes);
     }
     KERNEL(jiggle_reach_pins)(lanes);
-KERNEL(jiggle_limit_linked_goals)(lanes);
+    KERNEL(jiggle_limit_linked_goals)(lanes);
     sweep(lanes, takes_time);
     KERNEL(jiggle_find_turns)(lanes);
 }

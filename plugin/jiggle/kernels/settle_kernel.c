@@ -4,7 +4,7 @@
 #include "jiggle/kernels/shapes.h"
 
 /* A contact that is not cleared within the first turns wins over the limits. */
-enum { MOST_TURNS = 12, LIMITED_TURNS = 6 };
+enum { MOST_TURNS = 40, LIMITED_TURNS = 4 };
 
 /* A contact nearer than this to the bone's start is not levered out any harder. */
 #define SHORTEST_LEVER 0.1F
@@ -53,12 +53,14 @@ LANE_INLINE vvec3 keep_in_angles(const row *points, vvec3 direction, vmask wante
     const bundle *strands = points->bundle;
     wanted &= points->swings;
     if (strands->has_bend_limits && points->parent->kind == ROW_BONE) {
-        direction = keep_in_cone(direction, unbent(points), points->bend_cosine, wanted & points->parent->swings);
+        direction = keep_in_cone(direction, unbent(points), points->bend_cosine,
+                                 wanted & points->parent->swings);
     }
     if (strands->has_limits) {
         direction = keep_in_cone(direction, points->aim, points->limit_cosine, wanted);
     }
-    return strands->has_hinges ? v3_select(wanted, keep_on_hinge(points, direction), direction) : direction;
+    return strands->has_hinges ? v3_select(wanted, keep_on_hinge(points, direction), direction)
+                               : direction;
 }
 
 LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
@@ -83,7 +85,9 @@ void KERNEL(jiggle_limit_linked_goals)(layout *lanes)
             const vvec3 start = points->parent->goal;
             const vvec3 wanted = v3_direction(v3_sub(points->goal, start), points->aim);
             points->direction = keep_in_angles(points, wanted, points->is_linked);
-            points->goal = v3_select(points->is_linked, v3_add_scaled(start, points->direction, points->length), points->goal);
+            points->goal =
+                v3_select(points->is_linked,
+                          v3_add_scaled(start, points->direction, points->length), points->goal);
         }
     }
 }
@@ -152,6 +156,12 @@ LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 directi
     return turn_to_cosine(direction, normal, cosine, is_pressed);
 }
 
+/* Quickly past the rounding of an easy contact, then slowly, so that a tight spot has time. */
+LANE_INLINE float slops_at(int turn)
+{
+    return turn < 2 ? (float)turn : 1.8F + 0.1F * (float)turn;
+}
+
 /* Each turn lets a little more depth pass, which ends them without a jump in the result. Where the
  * start is stuck in a collider, the bone is taken to be that much thinner there. */
 LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 direction,
@@ -164,7 +174,7 @@ LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 dir
     vfloat moved = vsplat(0);
     for (int turn = 0;; turn++) {
         pressure sum = find_pressure(lanes, &points->bundle->colliders, &bone, moved,
-                                     points->slop * (float)turn, active);
+                                     points->slop * slops_at(turn), active);
         points->overlap = vselect(active, sum.deepest, points->overlap);
         active &= vgreater(v3_square(sum.way), vsplat(TINY_SQUARE));
         if (!vany(active) || turn == MOST_TURNS) {

@@ -112,28 +112,53 @@ LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat 
     return (contact){frame_vector(&shape->box, found.normal), found.depth, found.share};
 }
 
-LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ball *line)
+/* The terms of that quadratic, for a line and a capsule. */
+typedef struct approach {
+    vvec3 between;
+    vfloat reach, both, on_line, on_capsule;
+} approach;
+
+/* From a guess at the share of the line, finds the best of the capsule and then of the line. */
+LANE_INLINE contact approach_from(const lane_collider *capsule, const swept_ball *line,
+                                  const approach *terms, vfloat guess)
 {
-    const vvec3 between = v3_sub(line->start, capsule->start);
-    const vfloat reach = capsule->radius + line->radius;
-    const vfloat on_line = v3_dot(between, line->axis) - reach * line->taper;
-    vfloat both = v3_dot(line->axis, capsule->axis);
-    vfloat on_capsule = v3_dot(between, capsule->axis);
-    if (capsule->tapers) {
-        both += line->taper * capsule->taper;
-        on_capsule += reach * capsule->taper;
-    }
-    /* Measured from the line's middle, so that where the two are parallel the nearer end wins. */
-    const vfloat curvature = line->square * capsule->square - both * both;
-    const vfloat slope = both * on_capsule - capsule->square * on_line - 0.5F * curvature;
-    const vfloat guess = vsaturate(0.5F + slope / vmax(curvature, vsplat(TINY_SQUARE)));
-    const vfloat along = vsaturate((both * guess + on_capsule) * capsule->inverse_square);
-    const vfloat rise = both * along - on_line - 0.5F * line->square;
+    const vfloat along =
+        vsaturate((terms->both * guess + terms->on_capsule) * capsule->inverse_square);
+    const vfloat rise = terms->both * along - terms->on_line - 0.5F * line->square;
     const vfloat share = vsaturate(0.5F + rise * line->inverse_square);
     const separation apart = {
-        v3_sub(v3_add_scaled(between, line->axis, share), v3_scale(capsule->axis, along)),
-        reach + line->taper * share + capsule->taper * along};
+        v3_sub(v3_add_scaled(terms->between, line->axis, share), v3_scale(capsule->axis, along)),
+        terms->reach + line->taper * share + capsule->taper * along};
     return touch_across(capsule, apart, share);
+}
+
+LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ball *line)
+{
+    approach terms = {v3_sub(line->start, capsule->start), capsule->radius + line->radius,
+                      v3_dot(line->axis, capsule->axis)};
+    terms.on_line = v3_dot(terms.between, line->axis) - terms.reach * line->taper;
+    terms.on_capsule = v3_dot(terms.between, capsule->axis);
+    if (capsule->tapers) {
+        terms.both += line->taper * capsule->taper;
+        terms.on_capsule += terms.reach * capsule->taper;
+    }
+    const vfloat squares = line->square * capsule->square;
+    const vfloat curvature = squares - terms.both * terms.both;
+    /* Measured from the line's middle, so that where the two are parallel the nearer end wins. */
+    const vfloat slope =
+        terms.both * terms.on_capsule - capsule->square * terms.on_line - 0.5F * curvature;
+    const vfloat guess = vsaturate(0.5F + slope / vmax(curvature, vsplat(TINY_SQUARE)));
+    const contact found = approach_from(capsule, line, &terms, guess);
+    /* Tapers that lie nearly along each other can come close at both ends. */
+    const vmask has_two = vless(curvature, -1e-5F * squares);
+    if (!vany(has_two)) {
+        return found;
+    }
+    const contact other = approach_from(capsule, line, &terms, 1.0F - guess);
+    const vmask is_deeper = has_two & vgreater(other.depth, found.depth);
+    return (contact){v3_select(is_deeper, other.normal, found.normal),
+                     vselect(is_deeper, other.depth, found.depth),
+                     vselect(is_deeper, other.share, found.share)};
 }
 
 /* The depth along the line rises to one peak, which halving finds. */
