@@ -1,14 +1,14 @@
 /* `flounce-view`: the window of `flounce view`, which starts it with its own arguments. */
 #include "cli/view_options.h"
 #include "viewer/state/task.h"
-#include "viewer/widgets/files.h"
+#include "viewer/widgets/window.h"
 
 #include <glib-unix.h>
 #include <locale.h>
 
 static gboolean on_signal(void *view)
 {
-    files_close(view);
+    ((window *)view)->is_closing = true;
     return G_SOURCE_CONTINUE;
 }
 
@@ -43,7 +43,7 @@ static void run_window(host *plugin, const arguments *given, const char *const *
     view.editor.search_words = search_words(given);
     g_unix_signal_add(SIGINT, on_signal, &view);
     g_unix_signal_add(SIGTERM, on_signal, &view);
-    while (view.frame) {
+    while (!view.is_closing) {
         g_main_context_iteration(NULL, true);
     }
     window_clear(&view);

@@ -47,7 +47,8 @@ class Desktop:
         with open(self.folder / "log", "w") as log:
             self.viewer = subprocess.Popen([support.FLOUNCE, "view", *words], cwd=self.folder,
                                            env=self.environment, stderr=log)
-        self.wait(lambda: "viewport" in self.layout["widgets"] and self.layout["pictures"] > 3)
+        name = os.path.basename(words[0])
+        self.wait(lambda: "viewport" in self.layout["widgets"] and name in self.layout["title"])
         self.window = self.find_window(" – ")
         self.focus(self.window)
 

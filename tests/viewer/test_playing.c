@@ -97,6 +97,19 @@ TEST(test_a_shaken_character_follows_the_hand_swings_and_comes_home)
     editing_close(state);
 }
 
+TEST(test_a_paused_rest_pose_comes_to_a_stop_in_the_wind)
+{
+    editor *state = editing_open_dancer(
+        "{'chains': [{'root': 'Tail_0'}], 'wind': {'velocity': [5, 0, 0], 'gust': 1}}");
+    editor_set_clip(state, FLN_NONE);
+    editing_wait(state);
+    const vec3s start = place_of(state, "Tail_4");
+    editing_run(state, 200);
+    ck_assert_float_gt(glms_vec3_distance(place_of(state, "Tail_4"), start), 1e-3);
+    ck_assert(!editor_update(state, 1.0 / 60));
+    editing_close(state);
+}
+
 TEST(test_failing_frames_are_found_in_turn)
 {
     editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}]}");

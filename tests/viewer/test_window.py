@@ -110,6 +110,18 @@ class InWindow(support.Case):
         self.assertEqual(desk.layout["frame"], 60)
         self.assertTrue(pictures[0] != desk.pixels("viewport"))
 
+    def test_the_character_is_shaken_and_the_view_turned_by_dragging(self):
+        desk = self.desk
+        still = desk.pixels("viewport")
+        desk.drag("viewport", 120, 0, release=False)
+        desk.wait(lambda: desk.layout["live"] and desk.pixels("viewport") != still)
+        desk.xdotool("mouseup", 1)
+        desk.drag(desk.place("viewport", 0.05, 0.3), 100, 0)
+        desk.settle()
+        self.assertFalse(desk.layout["live"])
+        self.assertTrue(desk.pixels("viewport") != still)
+        self.assertNotIn("•", desk.layout["title"])
+
     def test_bones_become_chains_and_carry_mirrored_colliders(self):
         desk = self.desk
         desk.click("Bones")

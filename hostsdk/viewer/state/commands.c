@@ -32,8 +32,39 @@ void command_select_target(editor *state, target aim)
     }
 }
 
+/* Each of the plugin's edits reads the whole recipe again, which is too slow for a drag on hundreds
+ * of chains. NULL if a key leads inside a member, which takes the plugin's knowledge of defaults.
+ */
+static json_t *recipe_with_members(const editor *state, const json_t *settings)
+{
+    json_auto_t *recipe = json_deep_copy(state->document.given);
+    for (guint nth = 0; nth < state->selection.items->len; nth++) {
+        g_autofree char *pointer = selection_pointer(&state->selection, nth, "");
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_object_foreach ((json_t *)settings, key, value) {
+            if (strchr(key, '/')) {
+                return NULL;
+            }
+            if (json_is_null(value)) {
+                json_object_del(value_at(recipe, pointer), key);
+            } else {
+                json_object_set(value_at(recipe, pointer), key, value);
+            }
+        }
+    }
+    return json_incref(recipe);
+}
+
 bool command_set_keys(editor *state, const json_t *settings, const char *label)
 {
+    fln_error error;
+    json_auto_t *recipe =
+        state->selection.items->len > 1 ? recipe_with_members(state, settings) : NULL;
+    if (recipe) {
+        return editor_check(state, document_set_json(&state->document, recipe, label, &error),
+                            &error);
+    }
     json_auto_t *edits = json_object();
     for (guint nth = 0; nth < MAX(state->selection.items->len, 1); nth++) {
         const char *key = NULL;
@@ -44,7 +75,6 @@ bool command_set_keys(editor *state, const json_t *settings, const char *label)
             json_object_set(edits, pointer, value);
         }
     }
-    fln_error error;
     return editor_check(state, document_edit(&state->document, edits, label, &error), &error);
 }
 

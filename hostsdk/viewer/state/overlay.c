@@ -1,6 +1,7 @@
 #include "viewer/state/overlay.h"
 
-enum { PLANE_LINES = 5 };
+/* Past that many, joints and radii would only be a blur, and slow to draw. */
+enum { PLANE_LINES = 5, MOST_DETAILED_SHAPES = 1500 };
 /* Of the character's size. */
 static const float PLANE_REACH = 0.35F;
 static const float SKIN_DEPTH = 0.04F;
@@ -157,6 +158,9 @@ static void sketch_chain_bone(const editor *state, const fln_debug_shape *listed
     const bool hidden = is_hidden(state, &lines->lens, listed);
     const ink colour = selected ? INK_SELECTED : hidden ? INK_HIDDEN : INK_CHAIN;
     sketch_add(lines, (pen){colour, FORM_LINE, {TARGET_BONE, listed->bone}}, ends, 2);
+    if (state->player.shape_count > MOST_DETAILED_SHAPES) {
+        return;
+    }
     sketch_add(lines, (pen){colour, FORM_DOT}, &ends[1], 1);
     if (selected && (!hidden || state->selection.items->len == 1) && state->shows[LAYER_CHAINS]) {
         const fln_collider *rod = &listed->shape;

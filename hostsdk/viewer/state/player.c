@@ -258,13 +258,19 @@ static void choose_live_share(player *show, double elapsed)
     show->live_share = player_baked_clip(show) ? glm_clamp_zo(show->live_share + (float)change) : 1;
 }
 
+/* While paused, the live solver runs only until the bake has the stage back. */
+static bool is_settling(const player *show)
+{
+    return show->live_seconds > 0 || (show->live_share > 0 && player_baked_clip(show));
+}
+
 static void make_pose(player *show, double elapsed, bool went_round)
 {
     const character *model = show->document->character;
     const size_t bytes = bone_count(show) * sizeof *show->shown;
     g_autofree fln_transform *before = g_memdup2(show->shown, bytes);
     sample(show, character_clip(model, show->clip), show->input);
-    if (show->head.playing || show->live_seconds > 0 || show->live_share > 0) {
+    if (show->head.playing || is_settling(show) || (show->live_is_astray && show->live_share > 0)) {
         step_live(show, elapsed, went_round);
     }
     if (show->live_share < 1) {
@@ -305,8 +311,7 @@ bool player_update(player *show, double elapsed, fln_error *error)
 bool player_is_busy(const player *show)
 {
     const bool can_move = show->head.duration > 0 || show->shape_count > 0;
-    return (show->head.playing && can_move) || show->live_seconds > 0 || show->baker.job ||
-           (show->live_share > 0 && player_baked_clip(show)) ||
+    return (show->head.playing && can_move) || is_settling(show) || show->baker.job ||
            show->document_revision != show->document->revision ||
            !baker_is_current(&show->baker, show->document, show->clip);
 }

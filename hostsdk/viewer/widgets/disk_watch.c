@@ -35,7 +35,7 @@ static gboolean look(void *data)
     /* A file that is still changing may be half written. */
     const bool has_settled = stamp == watch->seen && stamp != watch->handled;
     watch->seen = stamp;
-    if (has_settled && view->frame && !view->is_asking && !state->document.in_gesture &&
+    if (has_settled && !view->is_asking && !state->document.in_gesture &&
         !task_holds_recipe(state)) {
         watch->handled = stamp;
         if (!command_follow_disk(state)) {

@@ -220,17 +220,9 @@ void files_open(window *view, const char *path)
     }
 }
 
-void files_close(window *view)
-{
-    if (view->frame) {
-        gtk_window_set_focus(view->frame, NULL);
-        gtk_window_destroy(g_steal_pointer(&view->frame));
-    }
-}
-
 static void close_now(window *view, const char *path G_GNUC_UNUSED)
 {
-    files_close(view);
+    view->is_closing = true;
 }
 
 void files_quit(window *view)

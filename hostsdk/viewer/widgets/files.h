@@ -18,8 +18,6 @@ void files_choose(window *view, file_purpose purpose);
 void files_open(window *view, const char *path);
 void files_save(window *view);
 void files_quit(window *view);
-/* Closes the window without a question. */
-void files_close(window *view);
 
 /* The recipe's file has changed, and so has the recipe. */
 void files_ask_about_reloading(window *view);

@@ -66,9 +66,6 @@ static gboolean write_layout(void *data)
     layout_file *file = data;
     const window *view = file->view;
     const editor *state = &view->editor;
-    if (!view->frame) {
-        return G_SOURCE_CONTINUE;
-    }
     json_t *widgets = json_object();
     g_autoptr(GList) windows = gtk_window_list_toplevels();
     for (const GList *each = windows; each; each = each->next) {

@@ -32,9 +32,7 @@ static gboolean on_time_up(void *data)
 {
     cards *shown = data;
     shown->hider = 0;
-    if (shown->view->frame) {
-        hide_message(shown);
-    }
+    hide_message(shown);
     return G_SOURCE_REMOVE;
 }
 
@@ -95,8 +93,9 @@ static void show_progress(const editor *state, const cards *shown)
     gtk_widget_set_visible(shown->progress_card, status.seconds > SECONDS_BEFORE_PROGRESS);
     if (state->task) {
         g_autofree char *stage = g_utf8_make_valid(status.stage, -1);
-        g_autofree char *text =
-            g_strconcat(state->task->kind->title, *stage ? ": " : "", stage, NULL);
+        const char *title = state->task->kind->title;
+        const bool says_more = *stage && g_ascii_strcasecmp(stage, title) != 0;
+        g_autofree char *text = g_strconcat(title, says_more ? ": " : NULL, stage, NULL);
         set_text(shown->stage, text);
         gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(shown->bar), CLAMP(status.fraction, 0, 1));
     }

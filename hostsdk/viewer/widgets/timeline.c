@@ -117,8 +117,8 @@ static void show_verdict(const timeline *line, const editor *state)
     const char *text = show->clip == FLN_NONE ? ""
                        : faults               ? faults
                        : !is_baked            ? (show->baker.job ? "Checking…" : "")
-                       : loops                ? "Passes the quality check, and loops"
-                                              : "Passes the quality check";
+                       : loops                ? "Quality passes; it loops"
+                                              : "Quality passes";
     if (g_strcmp0(text, gtk_label_get_text(GTK_LABEL(line->verdict))) != 0) {
         set_text(line->verdict, text);
         gtk_widget_set_tooltip_text(line->verdict, faults);

@@ -142,6 +142,8 @@ void window_open(window *view, host *plugin)
 
 void window_clear(window *view)
 {
+    gtk_window_set_focus(view->frame, NULL);
+    gtk_window_destroy(g_steal_pointer(&view->frame));
     for (guint i = 0; i < view->panes->len; i++) {
         const pane_entry *entry = &g_array_index(view->panes, pane_entry, i);
         if (entry->free) {

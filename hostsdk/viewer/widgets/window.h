@@ -9,7 +9,7 @@
 typedef struct window {
     editor editor;
     json_t *schema;
-    GtkWindow *frame; /* NULL once it is closed */
+    GtkWindow *frame; /* NULL while it is being destroyed */
     GtkWidget *viewport;
     GtkWidget *bone_search;
     GtkWidget *side_pages;
@@ -20,6 +20,7 @@ typedef struct window {
     gint64 last_tick;
     bool is_woken;  /* since this frame began */
     bool was_woken; /* before it began */
+    bool is_closing;
     bool is_asking; /* a dialog is open */
 } window;
 
