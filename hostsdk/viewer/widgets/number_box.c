@@ -84,14 +84,20 @@ static void on_release(number_box *box)
     window_wake(box->view);
 }
 
+static void choose_cursor(GtkWidget *entry)
+{
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(gtk_editable_get_delegate(GTK_EDITABLE(entry))),
+                                    text_box_is_typed_in(entry) ? "text" : "ew-resize");
+}
+
 GtkWidget *number_box_new(window *view, const json_t *row, number_changed changed, void *owner)
 {
     number_box *box = g_new(number_box, 1);
     *box = (number_box){view, row, changed, owner, text_box_new(view, on_typed, box)};
     g_object_set_data_full(G_OBJECT(box->entry), "number", box, g_free);
     g_object_set(box->entry, "xalign", 0.5, "placeholder-text", "auto", NULL);
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(gtk_editable_get_delegate(GTK_EDITABLE(box->entry))),
-                                    "ew-resize");
+    g_signal_connect_swapped(add_controller(box->entry, gtk_event_controller_motion_new()),
+                             "motion", G_CALLBACK(choose_cursor), box->entry);
     GtkEventController *drag = add_controller(box->entry, gtk_gesture_drag_new());
     gtk_event_controller_set_propagation_phase(drag, GTK_PHASE_CAPTURE);
     g_signal_connect(drag, "drag-begin", G_CALLBACK(on_press), box);

@@ -40,17 +40,20 @@ static void show_timers(const window *view, readouts *shown)
     const fln_context_api *contexts = state->host->api->context;
     const gint64 now = g_get_monotonic_time();
     const bool was_hidden = !gtk_widget_get_visible(shown->timers);
-    if (now - shown->counted_since < TIMER_MICROSECONDS && !was_hidden) {
+    const bool plays = state->player.head.playing;
+    if (now - shown->counted_since < TIMER_MICROSECONDS && plays && !was_hidden) {
         return;
     }
     const double rate = (state->picture.revision - shown->counted_from) * (double)G_USEC_PER_SEC /
                         (double)(now - shown->counted_since);
     shown->counted_since = now;
     shown->counted_from = state->picture.revision;
+    g_autofree char *pace = g_strdup_printf("%.0f frames/s", rate);
     g_autofree char *table = host_timer_table(state->host);
-    g_autofree char *text = g_strdup_printf(
-        "%.0f frames/s, %u×%u, %s × %u\n%s", rate, state->picture.width, state->picture.height,
-        contexts->isa(state->host->context), contexts->threads(state->host->context), table);
+    g_autofree char *text =
+        g_strdup_printf("%s, %u×%u, %s × %u\n%s", plays ? pace : "paused", state->picture.width,
+                        state->picture.height, contexts->isa(state->host->context),
+                        contexts->threads(state->host->context), table);
     set_text(shown->timers, text);
 }
 

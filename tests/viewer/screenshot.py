@@ -1,0 +1,30 @@
+"""Takes the picture of docs/viewer.md. In tests/: python3 -m viewer.screenshot OUT.jpg"""
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import support
+from viewer.desktop import Desktop
+
+with tempfile.TemporaryDirectory() as folder:
+    desk = Desktop(Path(folder))
+    try:
+        desk.open(support.FIXTURES / "dancer.glb", "--recipe",
+                  shutil.copy(support.FIXTURES / "dancer.json", folder))
+        desk.keys("Home")
+        desk.click("check")
+        desk.wait_for_text("message", "Checked")
+        desk.click("dismiss")
+        desk.click(desk.place("ruler", 0.87))
+        desk.click("outline:Hair")
+        desk.click("Curve:/stiffness")
+        desk.drag(desk.place("Graph:/stiffness", 0.97, 0.47), 0, 22)
+        desk.move(desk.place("/stiffness", -0.3))
+        desk.settle()
+        size = desk.xdotool("getwindowgeometry", desk.window).split()[-1].replace("x", ":")
+        support.run("ffmpeg", "-y", "-f", "xwd_pipe", "-i", Path(folder) / "Xvfb_screen0",
+                    "-vf", f"crop={size}:0:0", "-pix_fmt", "yuvj444p", "-q:v", 3, "-frames:v", 1,
+                    sys.argv[1])
+    finally:
+        desk.close()
