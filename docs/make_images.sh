@@ -7,9 +7,9 @@ draw() {
 }
 
 # The largest film that stays under 2 MB.
-for ((height = 380; height > 0; height -= 20)); do
-    draw --clip Dance --compare --fps 20 --size "680x$height" -o docs/images/demo.gif
+for ((height = 340; height > 0; height -= 20)); do
+    draw --clip Spin --compare --fps 20 --size "720x$height" -o docs/images/demo.gif
     (($(wc -c <docs/images/demo.gif) < 1990000)) && break
 done
-draw --clip Spin --sheet --set /preview/sheet_frames=8 --size 880x440 -o docs/images/sheet.png
+draw --clip Dance --sheet --set /preview/sheet_frames=8 --size 880x440 -o docs/images/sheet.png
 draw --clip Dance --debug --time 2.6 --zoom 1.1 --size 760x560 -o docs/images/debug.png
