@@ -43,6 +43,11 @@ if(FLOUNCE_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${FLOUNCE_SANITIZE})
 endif()
+if(FLOUNCE_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+  set(FLOUNCE_FUZZER ON)
+  add_compile_options(-fsanitize=fuzzer-no-link
+                      -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unguided.txt)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

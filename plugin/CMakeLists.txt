@@ -37,9 +37,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 file(GLOB abi_sources CONFIGURE_DEPENDS abi/*.c)
-add_library(flounce_plugin SHARED ${abi_sources})
+add_library(flounce_abi OBJECT ${abi_sources})
+target_link_libraries(flounce_abi PUBLIC flounce_core)
+add_library(flounce_plugin SHARED)
 set_target_properties(flounce_plugin PROPERTIES OUTPUT_NAME flounce)
-target_link_libraries(flounce_plugin PRIVATE flounce_core)
+target_link_libraries(flounce_plugin PRIVATE flounce_abi)
 target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
 if(NOT FLOUNCE_SANITIZE)
@@ -51,10 +53,13 @@ endif()
 
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
-add_executable(flounce-import ${importer_sources})
+list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
+add_library(flounce_readers STATIC ${importer_sources})
+target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP)
+add_executable(flounce-import importer/main.c)
 set_target_properties(flounce-import PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-target_link_libraries(flounce-import PRIVATE flounce_core PkgConfig::ASSIMP)
+target_link_libraries(flounce-import PRIVATE flounce_readers)
 # Hosts put their own assimp and C++ library on LD_LIBRARY_PATH. Only the old kind of search path
 # comes before that.
 target_link_options(flounce-import PRIVATE LINKER:--disable-new-dtags,-rpath,${ASSIMP_LIBDIR})

@@ -60,3 +60,4 @@ if(TARGET flounce-view)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz/program)

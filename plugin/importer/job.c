@@ -2,11 +2,9 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
-#include "base/process.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WARNINGS = 100 };
@@ -20,22 +18,6 @@ void *job_allocate(import_job *job, size_t count, size_t size)
         job_finish(job, &error);
     }
     return room;
-}
-
-void job_finish(const import_job *job, const fln_error *error)
-{
-    buffer reply = {.context = job->context};
-    if (error) {
-        blob_write_error(&reply, error);
-    } else {
-        buffer_reserve(&reply, blob_likely_size(job->source));
-        blob_write_scene(&reply, &job->scene);
-    }
-    if (reply.failed) {
-        fputs("out of memory", stderr);
-    }
-    /* Freeing a large scene piece by piece would take as long as reading it. */
-    _Exit(!reply.failed && process_reply(job->reply_channel, &reply) ? 0 : 1);
 }
 
 void job_warn(import_job *job, const char *format, ...)
@@ -72,4 +54,20 @@ bool job_reserve_bones(import_job *job, size_t count, fln_error *error)
     scene->rest = JOB_NEW(job, fln_transform, count);
     scene->bone_nodes = JOB_NEW(job, int32_t, count);
     return true;
+}
+
+bool job_import(import_job *job, fln_error *error)
+{
+    static bool (*const readers[])(import_job *, fln_error *) = {
+        [SOURCE_GLTF] = import_gltf, [SOURCE_GLB] = import_gltf, [SOURCE_FBX] = import_fbx,
+        [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
+    };
+    if (!readers[job->source->format](job, error)) {
+        return false;
+    }
+    if (job->memory.failed) {
+        return fail_memory(error);
+    }
+    return job->scene.bone_count > 0 ||
+           fail(error, FLN_ERROR_FORMAT, "the file has no nodes; it may be cut off or empty");
 }

@@ -23,7 +23,8 @@ void *job_allocate(import_job *job, size_t count, size_t size);
 /* Hands the scene, or `error` if that is not NULL, to the plugin, and ends the process. */
 _Noreturn void job_finish(const import_job *job, const fln_error *error);
 
-/* Each fills `job->scene`, in metres and Y up. */
+/* Fills `job->scene`, in metres and Y up, by way of the reader below for the source's format. */
+bool job_import(import_job *job, fln_error *error);
 bool import_gltf(import_job *job, fln_error *error);
 bool import_fbx(import_job *job, fln_error *error);
 bool import_dae(import_job *job, fln_error *error);

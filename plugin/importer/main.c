@@ -7,26 +7,27 @@
 #include "importer/quick_heap.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { VERSION_ARGUMENT = 1, PATH_ARGUMENT, FIRST_FOLDER_ARGUMENT };
 
 enum { LIKELY_FILE_SIZE = 32 << 20 };
 
-static bool import(import_job *job, fln_error *error)
+void job_finish(const import_job *job, const fln_error *error)
 {
-    static bool (*const readers[])(import_job *, fln_error *) = {
-        [SOURCE_GLTF] = import_gltf, [SOURCE_GLB] = import_gltf, [SOURCE_FBX] = import_fbx,
-        [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
-    };
-    if (!readers[job->source->format](job, error)) {
-        return false;
+    buffer reply = {.context = job->context};
+    if (error) {
+        blob_write_error(&reply, error);
+    } else {
+        buffer_reserve(&reply, blob_likely_size(job->source));
+        blob_write_scene(&reply, &job->scene);
     }
-    if (job->memory.failed) {
-        return fail_memory(error);
+    if (reply.failed) {
+        fputs("out of memory", stderr);
     }
-    return job->scene.bone_count > 0 ||
-           fail(error, FLN_ERROR_FORMAT, "the file has no nodes; it may be cut off or empty");
+    /* Freeing a large scene piece by piece would take as long as reading it. */
+    _Exit(!reply.failed && process_reply(job->reply_channel, &reply) ? 0 : 1);
 }
 
 static bool receive_source(source_file *source, fln_error *error)
@@ -63,5 +64,6 @@ int main(int count, char **arguments)
     source->folder_count = (uint32_t)(count - FIRST_FOLDER_ARGUMENT);
     job.memory.context = job.context;
     job.source = source;
-    job_finish(&job, receive_source(source, &error) && import(&job, &error) ? NULL : &error);
+    const bool imported = receive_source(source, &error) && job_import(&job, &error);
+    job_finish(&job, imported ? NULL : &error);
 }

@@ -46,3 +46,5 @@ const fln_debug_shape *solver_debug_shapes(fln_solver *solver, const fln_transfo
 size_t solver_state_size(const fln_solver *solver);
 void solver_save(const fln_solver *solver, void *state);
 bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *error);
+/* Puts the checksum in a state, as saving does. */
+void solver_seal_state(void *state, size_t size);

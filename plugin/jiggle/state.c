@@ -66,6 +66,12 @@ size_t solver_state_size(const fln_solver *solver)
     return sizeof(state_header) + 2 * pose_size(solver) + motion_size(solver);
 }
 
+void solver_seal_state(void *state, size_t size)
+{
+    const uint64_t checksum = checksum_of(state, size);
+    memcpy(state, &checksum, sizeof checksum);
+}
+
 void solver_save(const fln_solver *solver, void *state)
 {
     solver_put_motion_back(solver);
@@ -83,8 +89,7 @@ void solver_save(const fln_solver *solver, void *state)
     }
     memcpy(next, solver->motion, motion_size(solver));
     memcpy(state, &header, sizeof header);
-    header.checksum = checksum_of(state, solver_state_size(solver));
-    memcpy(state, &header.checksum, sizeof header.checksum);
+    solver_seal_state(state, solver_state_size(solver));
 }
 
 static bool is_in_range(const state_header *header)

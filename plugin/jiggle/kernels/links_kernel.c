@@ -47,6 +47,9 @@ static void hold_length(const layout *lanes, link_row *links)
 
 void KERNEL(jiggle_hold_links)(layout *lanes)
 {
+    if (lanes->link_row_count == 0) {
+        return;
+    }
     link_row *const end = lanes->link_rows + lanes->link_row_count;
     for (link_row *links = lanes->link_rows; links < end; links++) {
         const vvec3 *animated = &lanes->rows->frame.origin;
