@@ -141,4 +141,5 @@ class PreviewApi(Structure):
         release=action,
         describe=fallible(pointer, POINTER(structs.PreviewInfo)),
         camera=fallible(pointer, c_double, c_double, POINTER(structs.Camera)),
-        draw=fallible(pointer, POINTER(structs.Shot), POINTER(structs.Image), progress))
+        draw=fallible(pointer, POINTER(structs.Shot), POINTER(structs.Image), progress),
+        seek=fallible(pointer, c_double, progress))
