@@ -10,7 +10,7 @@ enum {
     PROBES_PER_SECOND = 120,
     FEWEST_PROBES = 2,
 };
-#define SHORTEST_SPLIT_SECONDS (1.0 / 400)
+#define SHORTEST_SPLIT_SECONDS (1.0 / 1000)
 
 typedef struct key {
     double time;
