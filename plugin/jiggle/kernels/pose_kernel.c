@@ -159,7 +159,7 @@ static void simulate(layout *lanes)
         begin_at_pose(lanes);
     }
     KERNEL(jiggle_reach_pins)(lanes);
-    KERNEL(jiggle_limit_linked_goals)(lanes);
+    KERNEL(jiggle_limit_goals)(lanes);
     sweep(lanes, takes_time);
     KERNEL(jiggle_find_turns)(lanes);
 }

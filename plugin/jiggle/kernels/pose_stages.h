@@ -12,7 +12,7 @@ void KERNEL(jiggle_integrate)(layout *lanes);
 void KERNEL(jiggle_hold_links)(layout *lanes);
 void KERNEL(jiggle_rub)(layout *lanes);
 void KERNEL(jiggle_reach_pins)(layout *lanes);
-void KERNEL(jiggle_limit_linked_goals)(layout *lanes);
+void KERNEL(jiggle_limit_goals)(layout *lanes);
 
 /* Parents first, gives each bone its length and turns it toward its `position`, as far as its
  * limits and the colliders allow. Only the `active` lanes change. */

@@ -108,6 +108,8 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     set_lane(&filled->is_tip, lane, point->is_tip);
     set_lane(&filled->moves, lane, point->moves);
     set_lane(&filled->is_linked, lane, chain->is_linked);
+    set_lane(&filled->is_limited_first, lane,
+             chain->is_linked || settings->limit_angle.value > 0 || settings->bend_limit.value > 0);
     for (uint32_t i = 0; i < settings->sync.count; i++) {
         FLOAT_LANE(filled->sync_gains[i], lane) =
             rate * curved_at(&settings->sync.items[i].amount, rate);

@@ -63,30 +63,41 @@ LANE_INLINE vvec3 keep_in_angles(const row *points, vvec3 direction, vmask wante
                                : direction;
 }
 
+/* A limit that snapped a bone back at once could take it through the collider that holds it. So the
+ * goals take their limits first and the bones are swept there; this only mends what contacts undo,
+ * in short moves. A link needs both its ends free, so linked chains are not mended at all. */
 LANE_INLINE vvec3 keep_in_limits(const layout *lanes, const row *points, vvec3 direction)
 {
-    if (lanes->run->mode != RUN_RESOLVE) {
-        direction = keep_in_angles(points, direction, vnot(points->is_linked));
+    const bundle *strands = points->bundle;
+    const bool has_angles = strands->has_limits || strands->has_bend_limits || strands->has_hinges;
+    if (has_angles && lanes->run->mode != RUN_RESOLVE) {
+        const vvec3 limited = keep_in_angles(points, direction, vnot(points->is_linked));
+        const vfloat share =
+            lanes->weather.longest_snap / (v3_length(v3_sub(limited, direction)) * points->length);
+        const vmask is_far = points->is_limited_first & vless(share, vsplat(1));
+        direction =
+            vany(is_far)
+                ? v3_select(is_far, v3_direction(v3_mix(direction, limited, share), limited),
+                            limited)
+                : limited;
     }
-    return points->bundle->has_pins ? keep_pin_in_reach(points, direction) : direction;
+    return strands->has_pins ? keep_pin_in_reach(points, direction) : direction;
 }
 
-/* A limit that had the last word could snap a link through a collider that lifts it. So linked
- * chains take their limits first, and are then swept to the result. */
-void KERNEL(jiggle_limit_linked_goals)(layout *lanes)
+void KERNEL(jiggle_limit_goals)(layout *lanes)
 {
-    if (lanes->link_row_count == 0 || lanes->run->mode == RUN_RESOLVE) {
+    if (lanes->run->mode == RUN_RESOLVE) {
         return;
     }
     EACH_ROW (points, lanes) {
         if (points->kind == ROW_HEAD && points->bundle->is_branch) {
             COPY_FROM_FORKS(lanes, points, goal);
-        } else if (points->kind == ROW_BONE) {
+        } else if (points->kind == ROW_BONE && vany(points->is_limited_first)) {
             const vvec3 start = points->parent->goal;
             const vvec3 wanted = v3_direction(v3_sub(points->goal, start), points->aim);
-            points->direction = keep_in_angles(points, wanted, points->is_linked);
+            points->direction = keep_in_angles(points, wanted, points->is_limited_first);
             points->goal =
-                v3_select(points->is_linked,
+                v3_select(points->is_limited_first,
                           v3_add_scaled(start, points->direction, points->length), points->goal);
         }
     }

@@ -40,6 +40,7 @@ static void load_weather(layout *lanes)
 {
     weather *air = &lanes->weather;
     air->scale = vsplat(1);
+    air->longest_snap = 1.0F / load_shared(lanes, &lanes->forces, offsetof(forces, features)).z;
     if (lanes->features & FEATURE_TURNED) {
         load_frame(&lanes->forces, offsetof(forces, from_world), &air->from_world);
         air->scale = load_shared(lanes, &lanes->forces, offsetof(forces, from_world)).w;
