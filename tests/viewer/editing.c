@@ -51,7 +51,7 @@ editor *editing_open(const char *const *words)
 editor *editing_open_dancer(const char *recipe)
 {
     g_autofree char *own = NULL;
-    ck_assert(g_file_get_contents(source_path("fixtures/dancer.json"), &own, NULL, NULL));
+    ck_assert(g_file_get_contents(source_path("tests/viewer/recipe.json"), &own, NULL, NULL));
     return editing_open((const char *[]){source_path("fixtures/dancer.glb"), "--recipe",
                                          write_scratch("recipe.json", recipe ? recipe : own),
                                          NULL});

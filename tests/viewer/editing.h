@@ -9,7 +9,8 @@
 /* Opens what the words of a command line name, pauses on the first frame and waits for the bake.
  * `editing_close` must follow. */
 editor *editing_open(const char *const *words);
-/* The demo character; with its own recipe if `recipe` is NULL. It is saved as "recipe.json". */
+/* The demo character; with the recipe of this folder if `recipe` is NULL. Either is saved as the
+ * scratch file "recipe.json". */
 editor *editing_open_dancer(const char *recipe);
 /* A rig with no mesh or clip, from the "nodes" of a glTF file; the first is the top. */
 editor *editing_open_rig(const char *nodes, const char *recipe);

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import support
-from viewer.desktop import Desktop
+from viewer.desktop import SCREEN, Desktop
 
 with tempfile.TemporaryDirectory() as folder:
     desk = Desktop(Path(folder))
@@ -16,11 +16,11 @@ with tempfile.TemporaryDirectory() as folder:
         desk.click("check")
         desk.wait_for_text("message", "Checked")
         desk.click("dismiss")
-        desk.click(desk.place("ruler", 0.87))
+        desk.click(desk.place("ruler", 0.095))
         desk.click("outline:Hair")
-        desk.click("Curve:/stiffness")
-        desk.drag(desk.place("Graph:/stiffness", 0.97, 0.47), 0, 22)
-        desk.move(desk.place("/stiffness", -0.3))
+        desk.move("/stiffness")
+        desk.wait()
+        desk.move(SCREEN)
         desk.settle()
         size = desk.xdotool("getwindowgeometry", desk.window).split()[-1].replace("x", ":")
         support.run("ffmpeg", "-y", "-f", "xwd_pipe", "-i", Path(folder) / "Xvfb_screen0",

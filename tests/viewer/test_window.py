@@ -70,20 +70,23 @@ class InWindow(support.Case):
         self.select_capsule(5, "shin_L")
         desk.drag(desk.target("handle:0"), 25, 0)
         desk.click("outline:Hair")
-        desk.drag(self.curve_point("/radius", 3), 0, -20)
+        desk.drag(self.curve_point("/radius", -1), 0, -20)
+        damping = desk.text("/damping")
         desk.drag("/damping", 60, 0)
-        desk.wait(lambda: float(desk.text("/damping")) > 0.2)
+        desk.wait(lambda: float(desk.text("/damping")) > float(damping) + 0.1)
         desk.keys("ctrl+z")
-        desk.wait(lambda: desk.text("/damping") == "0.17")
+        desk.wait(lambda: desk.text("/damping") == damping)
         saved = self.save()
 
         expected = self.original
         offset = saved["colliders"][5]["offset"]
         self.assertGreater(abs(offset[0]), 0.02)
         expected["colliders"][5]["offset"][0] = offset[0]
-        self.assertAlmostEqual(saved["chains"][0]["radius"]["curve"][3][1], 0.8, delta=0.021)
+        tip = saved["chains"][0]["radius"]["curve"][-1]
         for chain in expected["chains"][:2]:
-            chain["radius"]["curve"][3][1] = saved["chains"][0]["radius"]["curve"][3][1]
+            # The graph is 80 pixels high, and runs from 0 to 2.
+            self.assertAlmostEqual(tip[1] - chain["radius"]["curve"][-1][1], 0.5, delta=0.021)
+            chain["radius"]["curve"][-1] = tip
         self.assertEqual(saved, expected)
 
         desk.click("bake")
