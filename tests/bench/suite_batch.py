@@ -4,6 +4,7 @@ import json
 import shutil
 
 from bake.clip_files import write_clip_files
+from suite_load import peak_megabytes
 from support import FIXTURES, FLOUNCE
 
 
@@ -40,7 +41,8 @@ def measure(bench):
 
     # A lighter recipe keeps the suite short, and makes any growth with the jobs a larger share.
     light = {"recipe": None, "chains": "Tail_0", "sheets": "none"}
-    few, many = (batch(make_project(bench.folder / str(count), count, **light))
-                 for count in (200, 2000))
-    bench.ratio("batch_memory_2000_vs_200", many.megabytes, few.megabytes, "MB", at_most=1.1)
+    few, many = (peak_megabytes((FLOUNCE, "batch", project, "--threads", 2, "--quiet"))
+                 for project in (make_project(bench.folder / str(count), count, **light)
+                                 for count in (200, 2000)))
+    bench.ratio("batch_memory_2000_vs_200", many, few, "MB", at_most=1.1)
     shutil.rmtree(bench.folder / "2000")
