@@ -1,0 +1,18 @@
+/* The whole Flounce ABI. Start with core.h. */
+#ifndef FLOUNCE_FLOUNCE_H
+#define FLOUNCE_FLOUNCE_H
+
+#include "asset.h"
+#include "bake.h"
+#include "clip.h"
+#include "context.h"
+#include "core.h"
+#include "particles.h"
+#include "preview.h"
+#include "recipe.h"
+#include "render.h"
+#include "rig.h"
+#include "setup.h"
+#include "solver.h"
+
+#endif

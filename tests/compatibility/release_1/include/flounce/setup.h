@@ -1,0 +1,46 @@
+/* The work before a bake: a first recipe for a character, and clips made for other skeletons.
+ *
+ * Each call can also explain itself, in lines of text for people; `explanation` may be NULL. */
+#ifndef FLOUNCE_SETUP_H
+#define FLOUNCE_SETUP_H
+
+#include "core.h"
+
+#define FLN_SETUP_ID "flounce.setup/1"
+
+enum { FLN_SETUP_IGNORE_SPRINGS = 1 }; /* treat a VRM as any other rig */
+
+typedef struct fln_setup_desc {
+    uint32_t size;
+    uint32_t flags; /* FLN_SETUP_ bits */
+} fln_setup_desc;
+
+enum {
+    FLN_RETARGET_AUTO = 0,    /* by name if the skeletons agree, else as humanoids */
+    FLN_RETARGET_BY_NAME = 1, /* bones of one name take each other's motion */
+    FLN_RETARGET_HUMANOID = 2 /* hips, spine, head and limbs do, whatever they are called */
+};
+
+typedef struct fln_retarget_desc {
+    uint32_t size;
+    uint32_t method;  /* an FLN_RETARGET_ value */
+    const char *name; /* of the new clip; NULL: that of the old */
+} fln_retarget_desc;
+
+typedef struct fln_setup_api {
+    /* Makes a recipe from a VRM's own springs, or else from the rig's names and shape, and from
+     * the meshes and clips if there are any. Where nothing swings, the recipe has no "chains"
+     * and the explanation lists likely roots. `desc` may be NULL. */
+    fln_status (*make_recipe)(const fln_asset *asset, const fln_setup_desc *desc,
+                              const fln_progress *progress, fln_recipe **recipe,
+                              fln_blob **explanation, fln_error *error);
+
+    /* Makes a clip for the rig of `target` from clip number `clip` of `source`. The result
+     * remembers its file, so that a bake can patch an FBX that holds only a clip. The explanation
+     * names the animated bones that found no match. `desc` may be NULL. */
+    fln_status (*retarget)(const fln_asset *source, uint32_t clip, const fln_asset *target,
+                           const fln_retarget_desc *desc, const fln_progress *progress,
+                           fln_clip **result, fln_blob **explanation, fln_error *error);
+} fln_setup_api;
+
+#endif
