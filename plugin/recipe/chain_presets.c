@@ -42,7 +42,7 @@ const choice chain_presets[] = {
         "damping": 0.18, "stiffness": 0.2, "limit_angle": 15
     })},
     {"rope", "Limp and heavy: it hangs wherever gravity takes it.", JSON({
-        "damping": 0.03, "stiffness": 0, "gravity": [0, -9.81, 0],
+        "damping": 0.08, "stiffness": 0, "gravity": [0, -9.81, 0], "bend_limit": 45,
         "world_damping_location": 0.4, "world_damping_rotation": 0.4
     })},
     {0},

@@ -2,13 +2,14 @@
  * Usage: bench_jiggle SCENE MODEL ISA THREADS */
 #include "bench.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BONES = 32768, NAME_SIZE = 16, WARM_STEPS = 600, JOINTS_TO_TIME = 12000000 };
+enum { MOST_BONES = 32768, NAME_SIZE = 16, WARM_STEPS = 600, JOINTS_TO_TIME = 6000000 };
 
 /* Chains hang in a ring around a ring of capsules, on a body that sways. */
 typedef struct scene {
@@ -164,6 +165,12 @@ static void print_tips(const skeleton *bones, const fln_rig *rig, const fln_tran
     }
 }
 
+static double allocated_megabytes(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd) / (1 << 20);
+}
+
 int main(int count, char **words)
 {
     const scene *set = scenes;
@@ -182,7 +189,9 @@ int main(int count, char **words)
                                bones.name_list, bones.parents, bones.rest};
     fln_rig *rig = NULL;
     bench_require(api.rig->create(context, &desc, &rig, &bench_error));
+    const double before = allocated_megabytes();
     cast all = gather(set, &bones, rig, recipe);
+    const double megabytes = allocated_megabytes() - before;
 
     const double joints = (double)bones.joints * all.count;
     all.steps = 1 + (all.count == 1 ? WARM_STEPS : 60);
@@ -193,7 +202,7 @@ int main(int count, char **words)
     all.steps = all.count == 1 ? 60 : 2;
     const timing best = bench_time(play, &all, (int)(JOINTS_TO_TIME / joints / all.steps));
     const double nanoseconds = 1e9 / (joints * all.steps);
-    printf("], \"megabytes\": %.2f, \"joints\": %.0f, \"cpu\": %.3f, \"wall\": %.3f}\n",
-           peak_megabytes(), joints, best.cpu * nanoseconds, best.wall * nanoseconds);
+    printf("], \"megabytes\": %.4f, \"joints\": %.0f, \"cpu\": %.3f, \"wall\": %.3f}\n", megabytes,
+           joints, best.cpu * nanoseconds, best.wall * nanoseconds);
     return 0;
 }
