@@ -1,10 +1,13 @@
 """`flounce batch` on libraries of three-second clips, each in its own file, for the demo."""
 import filecmp
 import json
+import re
 import shutil
+import subprocess
+import time
+from pathlib import Path
 
 from bake.clip_files import write_clip_files
-from suite_load import peak_megabytes
 from support import FIXTURES, FLOUNCE
 
 
@@ -21,6 +24,18 @@ def differing_files(first, second):
     names = {path.relative_to(folder) for folder in (first, second)
              for path in folder.rglob("*") if path.is_file()}
     return len(names) - len(filecmp.cmpfiles(first, second, names, shallow=False)[0])
+
+
+def own_megabytes(manifest):
+    """The peak of the batch's own process. The importer's is higher, and would hide its growth."""
+    peaks = []
+    with subprocess.Popen([FLOUNCE, "batch", manifest, "--threads", "2", "--quiet"]) as process:
+        while process.poll() is None:
+            peaks += re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            time.sleep(0.01)
+    if process.returncode != 0:
+        raise RuntimeError(f"the batch ended with {process.returncode}")
+    return int(peaks[-1]) / 1024
 
 
 def measure(bench):
@@ -41,8 +56,7 @@ def measure(bench):
 
     # A lighter recipe keeps the suite short, and makes any growth with the jobs a larger share.
     light = {"recipe": None, "chains": "Tail_0", "sheets": "none"}
-    few, many = (peak_megabytes((FLOUNCE, "batch", project, "--threads", 2, "--quiet"))
-                 for project in (make_project(bench.folder / str(count), count, **light)
-                                 for count in (200, 2000)))
+    few, many = (own_megabytes(make_project(bench.folder / str(count), count, **light))
+                 for count in (200, 2000))
     bench.ratio("batch_memory_2000_vs_200", many, few, "MB", at_most=1.1)
     shutil.rmtree(bench.folder / "2000")
