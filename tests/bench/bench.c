@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 fln_api api;
@@ -46,11 +45,20 @@ double wall_seconds(void)
     return seconds_on(CLOCK_MONOTONIC);
 }
 
+/* getrusage would start from the peak of the process that started this one. */
 double peak_megabytes(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss / 1024;
+    static const char label[] = "VmHWM:";
+    char line[256];
+    double kilobytes = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (fgets(line, sizeof line, status)) {
+        if (strncmp(line, label, strlen(label)) == 0) {
+            kilobytes = strtod(line + strlen(label), NULL);
+        }
+    }
+    fclose(status);
+    return kilobytes / 1024;
 }
 
 timing bench_time(void (*work)(void *data), void *data, int runs)

@@ -21,7 +21,6 @@ class Usage:
     """What a process and its children took, and what it printed."""
     cpu: float
     wall: float
-    megabytes: float
     output: str
 
 
@@ -49,8 +48,11 @@ class Bench:
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
             raise RuntimeError(f"{words[0]} ended with {process.returncode}")
-        return Usage(used.ru_utime + used.ru_stime, time.perf_counter() - start,
-                     used.ru_maxrss / 1024, output)
+        return Usage(used.ru_utime + used.ru_stime, time.perf_counter() - start, output)
+
+    def megabytes(self, *words):
+        """The peak of a command's largest process. Our own child would start from our peak."""
+        return int(support.run("time", "--format", "%M", *words).stderr.split()[-1]) / 1024
 
     def ratio(self, key, top, bottom, unit, at_least=None, at_most=None):
         """Records top / bottom: for a speed-up, the peer's time over ours."""

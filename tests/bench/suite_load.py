@@ -18,11 +18,6 @@ def best_of(bench, rounds, *commands):
     return [min(column, key=lambda usage: usage.cpu) for column in zip(*runs)]
 
 
-def peak_megabytes(command):
-    """Of its largest process. A child of this one would start from our own peak."""
-    return int(support.run("time", "--format", "%M", *command).stderr.split()[-1]) / 1024
-
-
 def bake(bench, source, *words):
     return (support.FLOUNCE, "bake", source, "-o", bench.folder / "baked.glb", "--quiet",
             "--threads", "1", *words)
@@ -59,5 +54,5 @@ def measure(bench):
         commands = [bake(bench, file, "--chain", "Bone10") for file in files]
         small, large = best_of(bench, 3, *commands)
         bench.ratio(f"bake_time_at_10x_{name}", 1e3 * large.cpu, 1e3 * small.cpu, "ms", at_most=12)
-        small, large = map(peak_megabytes, commands)
+        small, large = (bench.megabytes(*command) for command in commands)
         bench.ratio(f"bake_memory_at_10x_{name}", large, small, "MB", at_most=12)

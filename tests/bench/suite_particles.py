@@ -24,10 +24,9 @@ def bake_a_million(bench):
     recipe.write_text(json.dumps({"effects": [{"type": "confetti", "count": MILLION}]}))
     for frame in range(600):
         (bench.folder / f"million_{frame:04}.ply").symlink_to("/dev/null")
-    used = bench.usage(support.FLOUNCE, "particles", "--quiet", "--recipe", recipe, "--fps", 60,
-                       "--seconds", 599 / 60, "-o", bench.folder / "million_####.ply")
-    bench.figure("million_particles_600_frames_memory", used.megabytes, "MB", at_most=256)
-    bench.figure("million_particles_600_frames_cpu", used.cpu, "s")
+    peak = bench.megabytes(support.FLOUNCE, "particles", "--quiet", "--recipe", recipe, "--fps", 60,
+                           "--seconds", 599 / 60, "-o", bench.folder / "million_####.ply")
+    bench.figure("million_particles_600_frames_memory", peak, "MB", at_most=256)
 
 
 def measure(bench):
