@@ -51,6 +51,10 @@ if(FLOUNCE_HOST)
   add_dependencies(flounce flounce_plugin)
 endif()
 
+if(NOT FLOUNCE_IMPORTER)
+  return()
+endif()
+
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
 list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
