@@ -6,12 +6,13 @@
 Units are metres, seconds and degrees. Space is right-handed with Y up, quaternions are xyzw and
 matrices are column-major.
 """
+from .abi.calls import Progress
 from .abi.constants import Channel, DebugKind, Interpolation, Shape, Status
 from .abi.structs import Camera, Collider, DebugShape, Transform
 from .asset import Asset, load
 from .baking import Bake, BakedClip, bake
 from .clip import Clip, Track
-from .context import Context
+from .context import Context, logger
 from .errors import Cancelled, Error, NotFoundError, RecipeError
 from .mesh import Material, Mesh, Texture
 from .particles import Effect, Particles
@@ -27,7 +28,7 @@ __version__ = "1.0.0"
 __all__ = [
     "Asset", "Bake", "BakedClip", "Camera", "Cancelled", "Channel", "Clip", "Collider", "Context",
     "DebugKind", "DebugShape", "Effect", "Error", "Frame", "Interpolation", "Material", "Mesh",
-    "NotFoundError", "Particles", "Picture", "Preview", "Recipe", "RecipeError", "Rig", "Shape",
-    "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "retarget", "setup",
-    "step_many",
+    "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
+    "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
+    "retarget", "setup", "step_many",
 ]

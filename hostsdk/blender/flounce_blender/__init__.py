@@ -1,0 +1,29 @@
+"""Flounce in Blender. Each character keeps its recipe as JSON, which the panels edit."""
+import bpy
+
+from . import handlers
+from .ui import operators, panels, settings
+
+bl_info = {
+    "name": "Flounce",
+    "author": "The Flounce authors",
+    "description": "Jiggle bones, confetti and dissolves, live and baked",
+    "version": (1, 0, 0),
+    "blender": (3, 4, 0),
+    "location": "3D Viewport > Sidebar > Flounce",
+    "category": "Animation",
+}
+
+
+def register() -> None:
+    settings.register()
+    for kind in (*operators.CLASSES, *panels.CLASSES):
+        bpy.utils.register_class(kind)
+    handlers.register()
+
+
+def unregister() -> None:
+    handlers.unregister()
+    for kind in reversed((*operators.CLASSES, *panels.CLASSES)):
+        bpy.utils.unregister_class(kind)
+    settings.unregister()

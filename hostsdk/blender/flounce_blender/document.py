@@ -1,0 +1,85 @@
+"""The recipe that an object keeps, as JSON in the .blend file."""
+from __future__ import annotations
+
+import functools
+import json
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from . import flounce
+
+LISTS = ("chains", "links", "colliders", "effects")
+
+
+class Refusal(Exception):
+    """What cannot be done, and the way out, for the artist."""
+
+
+@functools.lru_cache(maxsize=16)
+def parse(text: str, path: str) -> flounce.Recipe:
+    return flounce.Recipe(json.loads(text or "{}"), name=path or "Recipe")
+
+
+@functools.lru_cache(maxsize=4096)
+def look_up(recipe: flounce.Recipe, pointer: str) -> Any:
+    try:
+        return recipe.get(pointer)
+    except flounce.Error:
+        return None
+
+
+def read(owner: Object) -> flounce.Recipe:
+    return parse(owner.flounce.recipe, bpy.path.abspath(owner.flounce.path))
+
+
+def value_at(owner: Object, pointer: str) -> Any:
+    """The value in force; None if there is none, or it follows the rig's size."""
+    return look_up(read(owner), pointer)
+
+
+def written_at(owner: Object, pointer: str) -> Any:
+    """What the recipe itself says, with no defaults; None if it says nothing."""
+    value = json.loads(owner.flounce.recipe or "{}")
+    try:
+        for key in pointer.split("/")[1:]:
+            value = value[int(key) if isinstance(value, list) else key]
+    except LookupError:
+        return None
+    return value
+
+
+def items(owner: Object, name: str) -> list[dict[str, Any]]:
+    return written_at(owner, f"/{name}") or []
+
+
+def write(owner: Object, recipe: flounce.Recipe) -> None:
+    settings = owner.flounce
+    settings.recipe = recipe.to_json()
+    settings.problem = ""
+    for name in LISTS:
+        rows = getattr(settings, name)
+        rows.clear()
+        for item in items(owner, name):
+            rows.add().name = label_of(item)
+        if getattr(settings, f"{name}_index") >= len(rows):
+            setattr(settings, f"{name}_index", max(len(rows) - 1, 0))
+
+
+def label_of(item: dict[str, Any]) -> str:
+    for key in ("name", "root", "type", "shape"):
+        if item.get(key):
+            return str(item[key])
+    return ", ".join(item.get("chains", ()))
+
+
+def with_colliders(recipe: flounce.Recipe, colliders: list[dict[str, Any]]) -> flounce.Recipe:
+    """Chains and effects stop naming the colliders that are gone."""
+    settings = recipe.to_dict()
+    gone = ({collider.get("name") for collider in settings.get("colliders", ())}
+            - {collider.get("name") for collider in colliders})
+    return recipe.edit({"/colliders": colliders, **{
+        f"/{name}/{index}/colliders": [met for met in item["colliders"] if met not in gone]
+        for name in ("chains", "effects") for index, item in enumerate(settings.get(name, ()))
+        if gone.intersection(item.get("colliders", ()))}})

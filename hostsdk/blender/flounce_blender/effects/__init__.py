@@ -1,0 +1,1 @@
+"""Bakes particles into objects that play without the add-on."""

@@ -1,0 +1,87 @@
+"""Plays the effects over the scene's frames, and puts their objects in the scene."""
+from __future__ import annotations
+
+import bpy
+from bpy.types import Object
+
+from .. import document, editing, flounce
+from ..baking import borrowing_the_timeline, clip_name, plan_take, source_of
+from ..colliders import own_collection
+from ..scene.actions import active_action
+from ..scene.skeleton import Skeleton, set_frame
+from ..scene.surfaces import Surfaces
+from .cloud import Recording
+from .dissolve import dissolving_copies
+
+# Geometry nodes count in floats, which are exact up to here.
+MOST_POINTS = 1 << 24
+
+
+def objects_of(owner: Object) -> list[Object]:
+    return [item for item in bpy.data.objects
+            if item.flounce.owner == owner and not item.flounce.collider]
+
+
+def set_hidden(item: Object, hidden: bool) -> None:
+    item.hide_render = item.hide_viewport = hidden
+
+
+def clear(owner: Object) -> None:
+    """Removes the objects with all that was made for them, and shows the skins again."""
+    for item in objects_of(owner):
+        if item.flounce.stands_for:
+            set_hidden(item.flounce.stands_for, False)
+        materials = [slot.material for slot in item.material_slots if slot.material]
+        groups = [modifier.node_group for modifier in item.modifiers
+                  if modifier.type == "NODES" and modifier.node_group]
+        keys = [active_action(tree) for tree in groups + [found.node_tree for found in materials]
+                if tree]
+        for layer in ([item], [item.data], groups, materials, keys):
+            bpy.data.batch_remove({found for found in layer
+                                   if found and (found == item or not found.users)})
+
+
+def play(particles: flounce.Particles, recipe: flounce.Recipe, times: list[float],
+         progress: flounce.Progress) -> list[Recording]:
+    recordings = [Recording(effect, recipe.get(f"/effects/{index}"))
+                  for index, effect in enumerate(particles.effects)]
+    for number, time in enumerate(times):
+        particles.seek(time)
+        for recording in recordings:
+            recording.add_frame()
+            if sum(recording.counts) > MOST_POINTS:
+                raise document.Refusal(
+                    f'"{recording.effect.name}" has over {MOST_POINTS:,} particles in all its '
+                    "frames; lower its count or life, or shorten the scene")
+        if progress:
+            progress("particles", number / len(times))
+    return recordings
+
+
+def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
+    """The effects follow the character as it plays now, so bake its chains first."""
+    name = clip_name(owner, source_of(active_action(owner)))
+    recipe = editing.current(owner).for_clip(name).edit(
+        {"/clips": None, "/chains": None, "/links": None, "/bake": {"loop": "off"}})
+    if not recipe.get("/effects"):
+        raise document.Refusal("There are no effects; add one first")
+    clear(owner)
+    scene = bpy.context.scene
+    take = plan_take(None, use_scene_range=True)
+    with borrowing_the_timeline(owner):
+        set_frame(scene, scene.frame_start)
+        skeleton = Skeleton(owner)
+        clip = skeleton.record(name, take.frames, take.fps)
+        with Surfaces(skeleton) as surfaces:
+            recordings = play(flounce.Particles(recipe, surfaces.asset, clip), recipe,
+                              [index / take.fps for index in range(len(take.frames))], progress)
+            dissolves = [found for found in recordings if found.effect.type == "dissolve"]
+            copies = dissolving_copies(surfaces, dissolves, scene.frame_start)
+        made = [recording.to_object(scene.frame_start) for recording in recordings]
+        for item in (*made, *copies.values()):
+            item.flounce.owner = owner
+            own_collection(owner).objects.link(item)
+        for skin, copy in copies.items():
+            copy.flounce.stands_for = skin
+            set_hidden(skin, True)
+    return made

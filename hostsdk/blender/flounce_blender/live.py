@@ -1,0 +1,102 @@
+"""Swings the chains while the scene plays. It writes no keys."""
+from __future__ import annotations
+
+import contextlib
+from typing import Iterator
+
+import bpy
+from bpy.types import Depsgraph, Object, Scene
+
+from . import document, flounce
+from .scene import channels, held
+from .scene.actions import active_action
+from .scene.skeleton import Skeleton, frame_rate
+from .scene.transforms import ROTATION, TRANSLATION, Array
+
+# Playback that drops frames still goes on. A longer jump starts afresh.
+LONGEST_STEP_SECONDS = 0.5
+
+
+class Player:
+    """Undo replaces Blender's data, so it keeps none of that between frames."""
+
+    def __init__(self, skeleton: Skeleton, recipe: flounce.Recipe) -> None:
+        self.shape = shape_of(skeleton)
+        self.recipe = recipe
+        self.solver = flounce.Solver(skeleton.rig, recipe)
+        self.frame: float | None = None
+
+    def step(self, scene: Scene, recipe: flounce.Recipe, pose: Array) -> None:
+        if recipe is not self.recipe:
+            self.solver.apply_recipe(recipe)
+            self.recipe = recipe
+        self.solver.step(pose, self._elapsed(scene))
+        self.frame = scene.frame_current_final
+
+    def _elapsed(self, scene: Scene) -> float:
+        if self.frame is None:
+            return 0
+        frames, fps = scene.frame_current_final - self.frame, frame_rate(scene)
+        if frames < 0 and bpy.context.screen and bpy.context.screen.is_animation_playing:
+            self.solver.teleport()
+            return 1 / fps
+        if 0 <= frames <= LONGEST_STEP_SECONDS * fps:
+            return float(frames / fps)
+        self.solver.reset()
+        return 0
+
+
+players: dict[str, Player] = {}
+paused: set[str] = set()
+
+
+def shape_of(skeleton: Skeleton) -> object:
+    return skeleton.rig.names, skeleton.parents.tobytes(), skeleton.rest[1:].tobytes()
+
+
+def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Array,
+                       pose: Array) -> Iterator[channels.Channel]:
+    matrices = [channels.armature_matrices(skeleton, pose)]
+    moved = (pose[:, TRANSLATION] != animated[:, TRANSLATION]).any(axis=1)
+    for index in filter(None, bones):
+        if not channels.is_plain(skeleton.bones[index]):
+            yield from channels.whole_channels(skeleton, index, matrices)
+            continue
+        yield channels.plain_rotation(skeleton, index, pose[None, index, ROTATION])
+        if moved[index]:
+            yield channels.plain_location(skeleton, index, pose[None, index, TRANSLATION])
+
+
+def is_playing(owner: Object) -> bool:
+    """A baked action already swings."""
+    return bool(owner.flounce.live and owner.pose and owner.mode != "EDIT"
+                and owner.name not in paused and not held.is_baked(active_action(owner)))
+
+
+def advance(owner: Object, scene: Scene, depsgraph: Depsgraph) -> None:
+    skeleton, recipe = Skeleton(owner), document.read(owner)
+    player = players.get(owner.name)
+    if not player or player.shape != shape_of(skeleton):
+        player = players[owner.name] = Player(skeleton, recipe)
+    animated = skeleton.pose(depsgraph)
+    pose = animated.copy()
+    player.step(scene, recipe, pose)
+    values = dict(simulated_channels(skeleton, player.solver.bones, animated, pose))
+    owner.flounce.held_for_live = held.capture(owner, values)
+    for path, rows in values.items():
+        held.write(owner, path, rows.item() if rows.size == 1 else rows[0].tolist())
+
+
+def stop(owner: Object) -> None:
+    held.release_live(owner)
+    players.pop(owner.name, None)
+
+
+@contextlib.contextmanager
+def pausing(owner: Object) -> Iterator[None]:
+    stop(owner)
+    paused.add(owner.name)
+    try:
+        yield
+    finally:
+        paused.discard(owner.name)

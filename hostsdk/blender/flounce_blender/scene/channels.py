@@ -1,0 +1,89 @@
+"""Turns the plugin's bone-local transforms into the values of a pose bone's own channels."""
+from __future__ import annotations
+
+from typing import Iterator
+
+import numpy
+from bpy.types import PoseBone
+from mathutils import Matrix, Quaternion
+
+from .skeleton import Skeleton
+from .transforms import ROTATION, TRANSLATION, WXYZ, Array
+
+# A property's data path, and its value at each key.
+Channel = tuple[str, Array]
+
+
+def is_plain(bone: PoseBone) -> bool:
+    """Whether its transform is just its rest transform times its own channels."""
+    data = bone.bone
+    return bool(data.use_inherit_rotation and data.inherit_scale == "FULL"
+                and data.use_local_location and not bone.constraints and min(bone.scale) > 0)
+
+
+def path_of(bone: PoseBone, attribute: str) -> str:
+    return f"{bone.path_from_id()}.{attribute}"
+
+
+def rotation_channel(bone: PoseBone, rotations: Array) -> Channel:
+    """Takes rows of wxyz, and gives values in the bone's rotation mode that never jump."""
+    if rotations[0, 0] < 0:
+        rotations = -rotations
+    mode = bone.rotation_mode
+    if mode == "QUATERNION":
+        return path_of(bone, "rotation_quaternion"), rotations
+    if mode == "AXIS_ANGLE":
+        return path_of(bone, "rotation_axis_angle"), axis_angles(rotations)
+    rows = [bone.rotation_euler]
+    for rotation in rotations.tolist():
+        rows.append(Quaternion(rotation).to_euler(mode, rows[-1]))
+    return path_of(bone, "rotation_euler"), numpy.array([row[:] for row in rows[1:]])
+
+
+def axis_angles(rotations: Array) -> Array:
+    """Swinging through rest, the angle changes its sign rather than the axis."""
+    sines = numpy.linalg.norm(rotations[:, 1:], axis=1)
+    axes = numpy.where(sines[:, None] > 1e-9, rotations[:, 1:], (0, 1, 0))
+    axes /= numpy.linalg.norm(axes, axis=1, keepdims=True)
+    rows = numpy.column_stack((2 * numpy.arctan2(sines, rotations[:, 0]), axes))
+    return rows * continuing_signs(axes)
+
+
+def continuing_signs(rows: Array) -> Array:
+    turns_back = (rows[1:] * rows[:-1]).sum(axis=1) < 0
+    return numpy.cumprod(numpy.append(1, numpy.where(turns_back, -1, 1)))[:, None]
+
+
+def plain_rotation(skeleton: Skeleton, index: int, rotations: Array) -> Channel:
+    x, y, z, w = skeleton.rest[index, ROTATION].tolist()
+    undo_rest = numpy.array(((x, w, -z, y), (y, z, w, -x), (z, -y, x, w), (w, -x, -y, -z)), "f")
+    return rotation_channel(skeleton.bones[index], rotations @ undo_rest)
+
+
+def plain_location(skeleton: Skeleton, index: int, translations: Array) -> Channel:
+    rest = skeleton.rest[index]
+    axes = numpy.array(Quaternion(rest[ROTATION][WXYZ]).to_matrix(), "f")
+    return path_of(skeleton.bones[index], "location"), (translations - rest[TRANSLATION]) @ axes
+
+
+def armature_matrices(skeleton: Skeleton, pose: Array) -> Array:
+    """The bones' matrices relative to the object."""
+    unmoved = pose.copy()
+    unmoved[0] = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
+    return numpy.asarray(skeleton.rig.matrices(unmoved))
+
+
+def whole_channels(skeleton: Skeleton, index: int, matrices: list[Array]) -> Iterator[Channel]:
+    """For any bone. Its constraints are already in the result, so they are turned off."""
+    bone, parent = skeleton.bones[index], skeleton.parents[index]
+    parts = [bone.bone.convert_local_to_pose(
+        Matrix(key[index].T), bone.bone.matrix_local, parent_matrix=Matrix(key[parent].T),
+        parent_matrix_local=bone.parent.bone.matrix_local if bone.parent else Matrix(),
+        invert=True).decompose() for key in matrices]
+    locations, rotations, scales = (numpy.array([part[:] for part in column])
+                                    for column in zip(*parts))
+    yield path_of(bone, "location"), locations
+    yield rotation_channel(bone, rotations * continuing_signs(rotations))
+    yield path_of(bone, "scale"), scales
+    for constraint in bone.constraints:
+        yield constraint.path_from_id("influence"), numpy.zeros((1, 1))

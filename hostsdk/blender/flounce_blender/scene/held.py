@@ -1,0 +1,50 @@
+"""Remembers the values that a bake or the live preview overwrites.
+
+Blender leaves a property that has no keys at whatever was last written to it. Without these
+values the original action would show the last simulated pose, and the next bake would start from
+it. They are kept as JSON in the file, so that they survive saving and undoing.
+"""
+import contextlib
+import json
+from typing import Any, Iterable
+
+from bpy.types import Object
+
+from .actions import active_action
+
+
+def capture(owner: Object, paths: Iterable[str]) -> str:
+    values = {path: owner.path_resolve(path) for path in paths}
+    return json.dumps({path: value if isinstance(value, float) else value[:]
+                       for path, value in values.items()})
+
+
+def write(owner: Object, path: str, value: Any) -> None:
+    holder, _, attribute = path.rpartition(".")
+    setattr(owner.path_resolve(holder), attribute, value)
+
+
+def restore(owner: Object, captured: str) -> None:
+    for path, value in json.loads(captured or "{}").items():
+        with contextlib.suppress(ValueError):  # The bone has since been renamed or deleted.
+            write(owner, path, value)
+    owner.update_tag(refresh={"TIME"})
+
+
+def release_live(owner: Object) -> None:
+    if owner.flounce.held_for_live:
+        restore(owner, owner.flounce.held_for_live)
+        owner.flounce.held_for_live = ""
+
+
+def is_baked(action: Any) -> bool:
+    return bool(action and action.flounce_held)
+
+
+def follow_action(owner: Object) -> None:
+    """Puts the values back once a baked action is no longer the active one."""
+    action = active_action(owner)
+    wanted = action.flounce_held if action else ""
+    if wanted != owner.flounce.held_for_bake:
+        restore(owner, owner.flounce.held_for_bake)
+        owner.flounce.held_for_bake = wanted

@@ -1,0 +1,81 @@
+"""Transforms in bulk. Matrices are indexed by [..., column, row], as Blender stores them."""
+import math
+from typing import Any
+
+import bpy
+import numpy
+from mathutils import Matrix
+
+# NumPy's own annotations differ between the versions that Blender ships.
+Array = Any
+
+TRANSLATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
+WXYZ = [3, 0, 1, 2]
+TINY = 1e-30
+
+
+def metres_per_unit() -> float:
+    units = bpy.context.scene.unit_settings
+    return 1.0 if units.system == "NONE" else float(units.scale_length)
+
+
+def component_from_world() -> Matrix:
+    """Component space is the scene in metres with Y up, as an exported file has it."""
+    return Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1))) @ Matrix.Scale(
+        metres_per_unit(), 4)
+
+
+def read_array(collection: Any, attribute: str, kind: Any, *shape: int) -> Array:
+    values = numpy.empty(len(collection) * math.prod(shape), kind)
+    collection.foreach_get(attribute, values)
+    return values.reshape(len(collection), *shape)
+
+
+def cross(first: Array, second: Array) -> Array:
+    return numpy.array([first[axis - 2] * second[axis - 1] - first[axis - 1] * second[axis - 2]
+                        for axis in range(3)])
+
+
+def quaternions(axes: Array) -> Array:
+    """Each row of `products` is the quaternion times one of its parts; the largest is exact."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = axes
+    products = numpy.array([[1 + xx - yy - zz, xy + yx, zx + xz, yz - zy],
+                            [xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz],
+                            [zx + xz, yz + zy, 1 - xx - yy + zz, xy - yx],
+                            [yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz]])
+    best = products[3]
+    largest = best[3]
+    for part in range(3):
+        best = numpy.where(products[part, part] > largest, products[part], best)
+        largest = numpy.maximum(largest, products[part, part])
+    return best / numpy.sqrt((best * best).sum(axis=0))
+
+
+def local_poses(matrices: Array, parents: Array) -> Array:
+    """Turns [frame, bone] matrices into bone-local transforms by [bone, frame, float].
+
+    The bone after the last stands for no parent, and must be the identity.
+    """
+    # With the frames innermost, each operation runs over long rows.
+    columns = numpy.ascontiguousarray(matrices[..., :3].transpose(2, 3, 1, 0))
+    above, own = columns[:, :, parents], columns[:, :, :-1]
+    own[3] -= above[3]
+    inverse = numpy.array([cross(above[(axis + 1) % 3], above[(axis + 2) % 3])
+                           for axis in range(3)])
+    volume = (inverse[0] * above[0]).sum(axis=0)
+    inverse /= numpy.where(abs(volume) > TINY, volume, 1)
+    local = numpy.einsum("rk...,ck...->cr...", inverse, own)
+
+    scale = numpy.sqrt(numpy.einsum("cr...,cr...->c...", local[:3], local[:3]))
+    scale *= numpy.where((cross(local[0], local[1]) * local[2]).sum(axis=0) < 0,
+                         numpy.float32(-1), numpy.float32(1))
+    rotation = quaternions(local[:3] / numpy.where(scale != 0, scale, 1)[:, None])
+    return numpy.concatenate((local[3], rotation, scale)).transpose(1, 2, 0)
+
+
+def euler_angles(rotations: Array) -> Array:
+    """Blender's XYZ angles for rows of xyzw quaternions."""
+    x, y, z, w = rotations.T
+    return numpy.stack((numpy.arctan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
+                        numpy.arcsin(numpy.clip(2 * (w * y - z * x), -1, 1)),
+                        numpy.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))), axis=1)

@@ -1,0 +1,1 @@
+"""The sidebar: its properties, buttons and panels."""

@@ -1,0 +1,186 @@
+"""A Blender property for each key of the plugin's schema. They read and write the recipe."""
+from __future__ import annotations
+
+import json
+from typing import Any, Callable
+
+from bpy import props
+from bpy.types import Object, PropertyGroup
+
+from .. import document, editing, flounce
+from ..colors import linear_color
+from . import curve_editor
+
+LARGEST_INTEGER = 2 ** 31 - 1
+# The recipe has Y up. These keys are shown with Blender's Z up, unless a bone carries them.
+WORLD_VECTORS = ("gravity", "gravity_direction", "force", "wind", "velocity", "travel", "center")
+EMITTER_VECTORS = ("position", "direction", "box")
+
+
+def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    """That of the number in a vector, or in a setting that may also be a curve."""
+    schema = schema.get("anyOf", [schema])[0]
+    return schema["items"] if schema["type"] == "array" else schema
+
+
+class Field:
+    """`path` is the keys from the recipe's top. In a list it means the selected item."""
+
+    def __init__(self, path: tuple[str, ...], schema: dict[str, Any]) -> None:
+        self.path = path
+        self.key = path[-1]
+        self.identifier = "_".join(path)
+        self.schema = schema
+        self.label = self.key.replace("_", " ").title()
+        self.kind: str = schema["x-kind"]
+        if len(path) == 1:
+            schema = schema.get("items", schema)
+        elif schema.get("type") == "array" and self.kind != "vector":
+            self.kind = "words" if self.kind in ("text", "bone", "color") else "json"
+        self.required = schema.get("required", ())
+        self.children = {key: Field((*path, key), child) for key, child in
+                         (schema["properties"] if self.kind == "object" else {}).items()}
+
+    def pointer(self, owner: Object) -> str:
+        top, *rest = self.path
+        index = [str(getattr(owner.flounce, f"{top}_index"))] if top in document.LISTS else []
+        return "/".join(("", top, *index, *rest))
+
+    def value(self, owner: Object) -> Any:
+        return document.value_at(owner, self.pointer(owner))
+
+    def store(self, owner: Object, value: Any) -> None:
+        curve_editor.flush()
+        editing.change(owner, {self.pointer(owner): value})
+
+    def is_in_world(self, owner: Object) -> bool:
+        if self.path[0] == "effects" and self.key in EMITTER_VECTORS:
+            beside = self.pointer(owner).rpartition("/")[0]
+            return not document.written_at(owner, f"{beside}/bone")
+        return self.key in WORLD_VECTORS
+
+    def leaves(self) -> list[Field]:
+        if self.kind != "object":
+            return [self]
+        return [leaf for child in self.children.values() for leaf in child.leaves()]
+
+
+def rounded(value: float) -> float:
+    """Blender's floats would write 0.1 as 0.10000000149."""
+    return float(f"{value:.6g}") + 0
+
+
+def make_property(field: Field, make: Any, show: Callable[[Object, Any], Any],
+                  take: Callable[[Object, Any], Any], **options: Any) -> Any:
+    def read(group: PropertyGroup) -> Any:
+        return show(group.id_data, field.value(group.id_data))
+
+    def write(group: PropertyGroup, value: Any) -> None:
+        try:
+            field.store(group.id_data, take(group.id_data, value))
+        except (flounce.Error, ValueError) as error:
+            group.id_data.flounce.problem = str(error)
+
+    unit = field.schema.get("x-unit")
+    description = field.schema["description"].rstrip(".") + (f" ({unit})" if unit else "")
+    return make(name=field.label, description=description, get=read, set=write, options=set(),
+                **options)
+
+
+def number_property(field: Field) -> Any:
+    def show(_: Object, value: Any) -> float:
+        if isinstance(value, dict):
+            value = value.get("value")
+        return float(value[0][1] if isinstance(value, list) else value or 0)
+
+    def take(owner: Object, value: float) -> Any:
+        old = field.value(owner)
+        return {**old, "value": rounded(value)} if isinstance(old, dict) else rounded(value)
+
+    limits = plain_schema(field.schema)
+    is_share = (limits["minimum"], limits["maximum"]) == (0, 1)
+    return make_property(field, props.FloatProperty, show, take, min=limits["minimum"],
+                         max=min(limits["maximum"], 1e30), precision=3,
+                         step=100 if field.schema.get("x-unit") == "degrees" else 1,
+                         subtype="FACTOR" if is_share else "NONE")
+
+
+def integer_property(field: Field) -> Any:
+    return make_property(field, props.IntProperty,
+                         lambda _, value: min(int(value or 0), LARGEST_INTEGER),
+                         lambda _, value: value, min=int(field.schema["minimum"]),
+                         max=min(int(field.schema["maximum"]), LARGEST_INTEGER))
+
+
+def vector_property(field: Field) -> Any:
+    flip = -1 if plain_schema(field.schema)["minimum"] < 0 else 1
+
+    def show(owner: Object, value: Any) -> list[float]:
+        x, y, z = value or (0, 0, 0)
+        return [x, flip * z + 0.0, y] if field.is_in_world(owner) else [x, y, z]
+
+    def take(owner: Object, value: Any) -> list[float]:
+        x, y, z = value
+        return list(map(rounded, (x, z, flip * y) if field.is_in_world(owner) else (x, y, z)))
+
+    return make_property(field, props.FloatVectorProperty, show, take, subtype="XYZ", precision=3)
+
+
+def choices_of(field: Field) -> list[tuple[str, str, str]]:
+    details = field.schema["x-choices"]
+    return [(name, name.title(), details[name].get("description", "").rstrip("."))
+            for name in field.schema["enum"]]
+
+
+def choice_property(field: Field) -> Any:
+    names = field.schema["enum"]
+    return make_property(field, props.EnumProperty,
+                         lambda _, value: names.index(value) if value in names else 0,
+                         lambda _, index: names[index], items=choices_of(field))
+
+
+def color_property(field: Field) -> Any:
+    return make_property(field, props.FloatVectorProperty,
+                         lambda _, value: linear_color(value or [0, 0, 0]),
+                         lambda _, value: list(map(rounded, value)),
+                         subtype="COLOR", size=4, min=0, soft_max=1)
+
+
+def boolean_property(field: Field) -> Any:
+    return make_property(field, props.BoolProperty, lambda _, value: bool(value),
+                         lambda _, value: value)
+
+
+def text_property(field: Field) -> Any:
+    return make_property(field, props.StringProperty, lambda _, value: value or "",
+                         lambda _, text: text or None)
+
+
+def words_property(field: Field) -> Any:
+    return make_property(
+        field, props.StringProperty, lambda _, value: ", ".join(map(str, value or ())),
+        lambda _, text: [word.strip() for word in text.split(",") if word.strip()] or None)
+
+
+def json_property(field: Field) -> Any:
+    def show(owner: Object, _: Any) -> str:
+        written = document.written_at(owner, field.pointer(owner))
+        return json.dumps(written, ensure_ascii=False) if written else ""
+
+    return make_property(field, props.StringProperty, show,
+                         lambda _, text: json.loads(text or "null"))
+
+
+MAKERS = {"number": number_property, "curved": number_property, "keys": number_property,
+          "integer": integer_property, "vector": vector_property, "choice": choice_property,
+          "color": color_property, "boolean": boolean_property, "text": text_property,
+          "bone": text_property, "words": words_property, "json": json_property}
+
+SCHEMA = flounce.Recipe.schema()["properties"]
+GROUPS = {name: Field((name,), SCHEMA[name])
+          for name in (*document.LISTS, "wind", "simulation", "bake")}
+
+
+def properties() -> dict[str, Any]:
+    return {field.identifier: MAKERS[field.kind](field)
+            for group in GROUPS.values() for field in group.leaves()}

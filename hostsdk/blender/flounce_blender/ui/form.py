@@ -1,0 +1,81 @@
+"""Draws the settings of one part of the recipe."""
+from __future__ import annotations
+
+import textwrap
+from typing import Iterable
+
+import bpy
+from bpy.types import Object, UILayout
+
+from .. import document
+from . import curve_editor
+from .fields import Field
+
+# The keys whose choice decides which other keys apply.
+VARIANT_KEYS = ("model", "shape", "type")
+PIXELS_PER_LETTER = 7
+
+
+def draw_text(layout: UILayout, text: str, icon: str) -> None:
+    """Blender's labels do not wrap."""
+    scale = bpy.context.preferences.system.ui_scale or 1
+    letters = max(20, int(bpy.context.region.width / scale / PIXELS_PER_LETTER) - 8)
+    column = layout.box().column(align=True)
+    for paragraph in text.splitlines():
+        for number, line in enumerate(textwrap.wrap(paragraph, letters)):
+            column.label(text=line, icon="BLANK1" if number else icon)
+
+
+def draw_fields(layout: UILayout, owner: Object, group: Field, keys: Iterable[str]) -> None:
+    variants = {group.children[key].value(owner) for key in VARIANT_KEYS if key in group.children}
+    for field in (group.children[key] for key in keys):
+        wanted = field.schema.get("x-when")
+        if not wanted or variants.intersection(wanted.split()):
+            draw = draw_group if field.kind == "object" else draw_field
+            draw(layout, owner, field, field.key not in group.required)
+
+
+def draw_group(layout: UILayout, owner: Object, group: Field, _is_optional: bool) -> None:
+    pointer = group.pointer(owner)
+    is_set = document.written_at(owner, pointer) is not None
+    box = layout.box()
+    header = box.row()
+    header.alignment = "LEFT"
+    header.operator("flounce.toggle", text=group.label, emboss=False,
+                    icon="CHECKBOX_HLT" if is_set else "CHECKBOX_DEHLT").pointer = pointer
+    if is_set:
+        draw_fields(box, owner, group, group.children)
+
+
+def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool) -> None:
+    pointer, value = field.pointer(owner), field.value(owner)
+    split = layout.split(factor=0.38)
+    label = split.row()
+    label.alignment = "RIGHT"
+    label.label(text=field.label)
+    row = split.row(align=True)
+    draw_value(row.column(align=True), owner, field)
+    is_open = curve_editor.is_open(owner, pointer)
+    if field.kind in ("curved", "keys"):
+        varies = isinstance(value, list) or (isinstance(value, dict) and "curve" in value)
+        button = row.operator("flounce.edit_curve", text="", depress=is_open,
+                              icon="FCURVE" if varies else "REMOVE")
+        button.pointer, button.is_timed = pointer, field.kind == "keys"
+    if is_optional and document.written_at(owner, pointer) is not None:
+        row.operator("flounce.toggle", text="", icon="LOOP_BACK", emboss=False).pointer = pointer
+    else:
+        row.label(text="", icon="BLANK1")
+    if is_open:
+        layout.template_curve_mapping(curve_editor.node(), "mapping")
+
+
+def draw_value(layout: UILayout, owner: Object, field: Field) -> None:
+    value = field.value(owner)
+    if field.kind == "keys" and isinstance(value, list):
+        layout.label(text=f"{len(value)} keys to {value[-1][0]:g} s")
+    elif field.kind == "bone" and owner.pose:
+        layout.prop_search(owner.flounce, field.identifier, owner.data, "bones", text="")
+    else:
+        number = value.get("value") if isinstance(value, dict) else value
+        is_automatic = number is None and field.kind in ("number", "curved")
+        layout.prop(owner.flounce, field.identifier, text="Auto" if is_automatic else "")

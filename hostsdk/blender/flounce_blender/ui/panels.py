@@ -1,0 +1,187 @@
+# mypy: allow-subclassing-any
+"""The Flounce tab of the 3D viewport's sidebar."""
+from __future__ import annotations
+
+from bpy.types import Context, Object, Panel, UILayout, UIList
+
+from .. import colliders, document
+from ..effects import baking as effects
+from ..scene import held
+from ..scene.actions import active_action
+from .fields import GROUPS
+from .form import draw_fields, draw_text
+from .settings import owner_in
+
+# What most artists change. A group's other keys are under More.
+FIRST_KEYS = {
+    "chains": ("root", "exclude", "preset", "damping", "stiffness", "stiffness_force", "drag",
+               "radius", "limit_angle", "weight"),
+    "effects": ("type", "count", "start", "duration", "life", "size", "position", "speed",
+                "spread", "palette", "progress", "field"),
+}
+
+
+class FLOUNCE_UL_items(UIList):
+    def draw_item(self, context: Context, layout: UILayout, data: object, item: Object, icon: int,
+                  active_data: object, active_name: str) -> None:
+        layout.label(text=item.name, translate=False)
+
+
+class Sidebar:
+    """Mixed into a panel, which defines `fill`."""
+    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "Flounce"
+    needs_armature = False
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        owner = owner_in(context)
+        return bool(owner and (owner.pose or not cls.needs_armature))
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        raise NotImplementedError
+
+    def draw(self, context: Context) -> None:
+        self.fill(getattr(self, "layout"), owner_in(context))
+
+
+def draw_list(layout: UILayout, owner: Object, name: str, adder: str, choice: str = "") -> bool:
+    """Returns whether an item is selected."""
+    has_items = bool(getattr(owner.flounce, name))
+    row = layout.row()
+    row.template_list("FLOUNCE_UL_items", name, owner.flounce, name, owner.flounce,
+                      f"{name}_index", rows=3)
+    buttons = row.column(align=True)
+    if choice:
+        buttons.operator_menu_enum(adder, choice, text="", icon="ADD")
+    else:
+        buttons.operator(adder, text="", icon="ADD")
+    if has_items:
+        buttons.operator("flounce.remove", text="", icon="REMOVE").group = name
+    return has_items
+
+
+def draw_first(layout: UILayout, owner: Object, name: str) -> None:
+    draw_fields(layout.column(), owner, GROUPS[name], FIRST_KEYS.get(name, GROUPS[name].children))
+
+
+def draw_more(layout: UILayout, owner: Object, name: str) -> None:
+    if document.items(owner, name):
+        draw_fields(layout.column(), owner, GROUPS[name],
+                    [key for key in GROUPS[name].children if key not in FIRST_KEYS[name]])
+
+
+class FLOUNCE_PT_main(Sidebar, Panel):
+    bl_label = "Flounce"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return True
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        if not owner:
+            layout.label(text="Select a character", icon="ARMATURE_DATA")
+            return
+        row = layout.row(align=True)
+        row.label(text=owner.name, icon="ARMATURE_DATA" if owner.pose else "OBJECT_DATA")
+        row.operator("flounce.load_recipe", text="", icon="FILE_FOLDER")
+        row.operator("flounce.save_recipe", text="", icon="FILE_TICK")
+        if owner.pose:
+            self.fill_motion(layout, owner)
+        if owner.flounce.problem:
+            draw_text(layout, owner.flounce.problem, "ERROR")
+
+    def fill_motion(self, layout: UILayout, owner: Object) -> None:
+        settings, is_baked = owner.flounce, held.is_baked(active_action(owner))
+        row = layout.row()
+        row.operator("flounce.set_up", icon="AUTO")
+        if is_baked:
+            row.operator("flounce.show_original", icon="LOOP_BACK", text="Original")
+        else:
+            row.prop(settings, "live", toggle=True, icon="PLAY")
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("flounce.bake", text="Bake Again" if is_baked else "Bake", icon="KEYINGSET")
+        row.prop(settings, "scope", text="")
+        if is_baked and settings.findings:
+            draw_text(layout, settings.findings, "INFO")
+
+
+class FLOUNCE_PT_chains(Sidebar, Panel):
+    bl_label = "Chains"
+    needs_armature = True
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        if draw_list(layout, owner, "chains", "flounce.add_chain", "preset"):
+            row = layout.row(align=True)
+            row.operator("flounce.select_chain")
+            row.operator("flounce.exclude")
+            row.operator("flounce.copy_settings", text="Copy")
+            draw_first(layout, owner, "chains")
+        else:
+            draw_text(layout, "Press Set Up, or select bones in Pose Mode and press +", "INFO")
+
+
+class FLOUNCE_PT_chains_more(Sidebar, Panel):
+    bl_label, bl_parent_id, bl_options = "More", "FLOUNCE_PT_chains", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        draw_more(layout, owner, "chains")
+
+
+class FLOUNCE_PT_colliders(Sidebar, Panel):
+    bl_label, bl_options = "Colliders", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        if draw_list(layout, owner, "colliders", "flounce.add_collider", "shape"):
+            layout.operator("flounce.show_colliders", icon="MESH_CAPSULE",
+                            depress=bool(colliders.objects_of(owner)))
+            draw_first(layout, owner, "colliders")
+
+
+class FLOUNCE_PT_links(Sidebar, Panel):
+    bl_label, bl_options = "Links", {"DEFAULT_CLOSED"}
+    needs_armature = True
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        if draw_list(layout, owner, "links", "flounce.add_link"):
+            draw_first(layout, owner, "links")
+
+
+class FLOUNCE_PT_effects(Sidebar, Panel):
+    bl_label, bl_options = "Effects", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        has_effects = draw_list(layout, owner, "effects", "flounce.add_effect", "type")
+        row = layout.row(align=True)
+        row.operator("flounce.bake_effects", icon="PARTICLES")
+        if effects.objects_of(owner):
+            row.operator("flounce.clear_effects", icon="TRASH")
+        if has_effects:
+            draw_first(layout, owner, "effects")
+
+
+class FLOUNCE_PT_effects_more(Sidebar, Panel):
+    bl_label, bl_parent_id, bl_options = "More", "FLOUNCE_PT_effects", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        draw_more(layout, owner, "effects")
+
+
+class FLOUNCE_PT_wind(Sidebar, Panel):
+    bl_label, bl_options = "Wind and Travel", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        draw_first(layout, owner, "wind")
+        draw_first(layout, owner, "simulation")
+
+
+class FLOUNCE_PT_bake(Sidebar, Panel):
+    bl_label, bl_options = "Bake Settings", {"DEFAULT_CLOSED"}
+    needs_armature = True
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        layout.prop(owner.flounce, "check_quality")
+        draw_first(layout, owner, "bake")
+
+
+CLASSES = [FLOUNCE_UL_items, *Sidebar.__subclasses__()]

@@ -1,0 +1,83 @@
+"""In Blender: baked effects, read back from the evaluated scene and from renders."""
+import json
+
+import bpy
+import numpy
+from flounce_blender import flounce
+
+import stage
+import support
+
+CONFETTI = {"effects": [{"type": "confetti", "count": 50, "position": [0, 2, 0], "speed": 5,
+                         "size": 0.1, "duration": 0.5}]}
+SWEEP = {"effects": [{"type": "dissolve", "count": 500, "size": 0.001, "gravity": [0, 0, 0],
+                      "field": {"type": "sweep"}, "progress": [[0, 0], [1, 1]]}]}
+
+
+def evaluated(item, frame):
+    bpy.context.scene.frame_set(frame)
+    return item.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def cube(recipe):
+    stage.clear()
+    bpy.ops.mesh.primitive_cube_add(size=1)
+    bpy.context.object.flounce.recipe = json.dumps(recipe)
+    return bpy.context.object
+
+
+class Effects(support.Case):
+    def coverage(self, frame):
+        """The share of each row of a front view that is covered, from the bottom up."""
+        scene = bpy.context.scene
+        scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+        scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 1
+        scene.camera.location, scene.camera.rotation_euler = (0, -3, 0), (numpy.pi / 2, 0, 0)
+        scene.collection.objects.link(scene.camera)
+        scene.render.engine, scene.render.film_transparent = "CYCLES", True
+        scene.cycles.samples, scene.cycles.use_denoising = 2, False
+        scene.render.resolution_x = scene.render.resolution_y = 20
+        scene.render.filepath = str(self.folder / f"{frame}.png")
+        scene.frame_set(frame)
+        bpy.ops.render.render(write_still=True)
+        pixels = numpy.array(bpy.data.images.load(scene.render.filepath).pixels)
+        return pixels.reshape(20, 20, 4)[..., 3].mean(axis=1).round().tolist()
+
+    def test_confetti_plays_as_the_plugin_has_it(self):
+        cube(CONFETTI)
+        bpy.ops.flounce.bake_effects()
+        item, particles = bpy.data.objects["Flounce confetti"], flounce.Particles(CONFETTI)
+        for frame in (20, 4):
+            particles.seek(frame / 30)
+            mesh, effect = evaluated(item, frame), particles.effects[0]
+            for ours, name in (([face.center for face in mesh.polygons], "position"),
+                               ([colour.color for colour in mesh.attributes["color"].data][::4],
+                                "color")):
+                numpy.testing.assert_allclose(ours, effect[name], atol=1e-5)
+            facing = numpy.array([face.normal for face in mesh.polygons]) * effect["normal"]
+            numpy.testing.assert_allclose(abs(facing.sum(axis=1)), 1, atol=1e-4)
+        self.assertEqual((item.matrix_world @ mesh.vertices[0].co).z, mesh.vertices[0].co.y)
+        self.assertEqual(len(evaluated(item, -1).polygons), 0)
+
+    def test_a_dissolve_sweeps_the_surface_away_without_the_add_on(self):
+        cube(SWEEP)
+        bpy.ops.flounce.bake_effects()
+        bpy.ops.preferences.addon_disable(module="flounce_blender")
+        self.addCleanup(bpy.ops.preferences.addon_enable, module="flounce_blender")
+        self.assertEqual([self.coverage(frame) for frame in (0, 15, 30)],
+                         [[1] * 20, [0] * 10 + [1] * 10, [0] * 20])
+        sparks = evaluated(bpy.data.objects["Flounce dissolve"], 15).vertices
+        self.assertAlmostEqual(max(vertex.co.y for vertex in sparks), 0, delta=0.03)
+
+    def test_clearing_leaves_the_file_as_it_was(self):
+        def contents():
+            return [sorted(getattr(bpy.data, kind).keys())
+                    for kind in ("objects", "meshes", "materials", "node_groups", "actions")]
+
+        item = cube({"effects": SWEEP["effects"] + CONFETTI["effects"]})
+        before = contents()
+        for _ in range(2):
+            bpy.ops.flounce.bake_effects()
+        self.assertEqual((len(bpy.data.objects), item.hide_render), (4, True))
+        bpy.ops.flounce.clear_effects()
+        self.assertEqual((contents(), item.hide_render), (before, False))

@@ -1,0 +1,152 @@
+"""In Blender: baking and the live preview, on a small rig."""
+import bpy
+import numpy
+
+import stage
+import support
+
+CLOSE = 2e-5
+
+
+def baked_joints(owner):
+    bpy.ops.flounce.bake()
+    return stage.joints(owner)
+
+
+class Baking(support.Case):
+    @classmethod
+    def setUpClass(cls):
+        owner = stage.pendulum()
+        cls.animated = stage.joints(owner)
+        cls.expected = baked_joints(owner)
+        assert stage.distance(cls.animated, cls.expected) > 0.1
+
+    def assert_swings(self, joints):
+        self.assertLess(stage.distance(joints[:, :6], self.expected), CLOSE)
+
+    def test_the_original_is_left_alone_and_comes_back(self):
+        owner = stage.pendulum()
+        original = owner.animation_data.action
+        before = stage.curves_of(original)
+        baked_joints(owner)
+        baked = owner.animation_data.action
+        self.assertEqual(baked.name, f"{original.name} Flounce")
+        self.assertEqual(stage.curves_of(original), before)
+        self.assertLess(before.items(), stage.curves_of(baked).items())
+        for _ in range(2):
+            owner.animation_data.action = original
+            self.assertEqual(stage.distance(stage.joints(owner), self.animated), 0)
+            owner.animation_data.action = baked
+            self.assert_swings(stage.joints(owner))
+
+    def test_baking_again_replaces_the_bake_and_adds_no_swing(self):
+        owner = stage.pendulum()
+        baked_joints(owner)
+        self.assert_swings(baked_joints(owner))
+        self.assertEqual((len(bpy.data.actions), bpy.context.scene.frame_current), (2, 30))
+
+    def test_a_bake_can_be_undone(self):
+        stage.pendulum()
+        bpy.ops.ed.undo_push()
+        bpy.ops.flounce.bake("EXEC_DEFAULT", True)
+        self.assertEqual(len(bpy.data.actions), 2)
+        bpy.ops.ed.undo_push()
+        bpy.ops.ed.undo()
+        self.assertEqual(len(bpy.data.actions), 1)
+        self.assertEqual(stage.distance(stage.joints(bpy.data.objects["Rig"]), self.animated), 0)
+
+    def test_each_bone_is_keyed_in_its_own_rotation_mode(self):
+        owner = stage.pendulum()
+        modes = {"link0": "ZXY", "link1": "AXIS_ANGLE", "link2": "QUATERNION", "link3": "YZX"}
+        for name, mode in modes.items():
+            owner.pose.bones[name].rotation_mode = mode
+        self.assert_swings(baked_joints(owner))
+        self.assertEqual({name: owner.pose.bones[name].rotation_mode for name in modes}, modes)
+        self.assertEqual(
+            {path for path, _ in stage.curves_of(owner.animation_data.action) if "link" in path},
+            {'pose.bones["link0"].rotation_euler', 'pose.bones["link1"].rotation_axis_angle',
+             'pose.bones["link2"].rotation_quaternion', 'pose.bones["link3"].rotation_euler'})
+
+    def test_bones_that_inherit_nothing_swing_alike(self):
+        owner = stage.pendulum()
+        owner.data.bones["link1"].use_inherit_rotation = False
+        owner.data.bones["link2"].inherit_scale = "NONE"
+        self.assert_swings(baked_joints(owner))
+
+    def test_motion_from_a_constraint_is_felt(self):
+        owner = stage.pendulum(animated=False)
+        target = bpy.data.objects.new("Target", None)
+        bpy.context.scene.collection.objects.link(target)
+        target.location = (0, 0, 0)
+        stage.key_circle(target)
+        follow = owner.pose.bones["hand"].constraints.new("COPY_LOCATION")
+        follow.target, follow.use_offset = target, True
+        by_constraint = baked_joints(owner)
+
+        owner = stage.pendulum(animated=False)
+        stage.key_circle(owner)
+        self.assertLess(stage.distance(baked_joints(owner), by_constraint), CLOSE)
+        self.assertGreater(abs(by_constraint[:, 5, 0] - by_constraint[:, 0, 0]).max(), 0.1)
+
+    def test_a_chain_posed_by_ik_swings_as_one_posed_by_hand(self):
+        owner = stage.pendulum()
+        target = bpy.data.objects.new("Target", None)
+        bpy.context.scene.collection.objects.link(target)
+        target.parent, target.parent_type, target.parent_bone = owner, "BONE", "hand"
+        target.location = (0.25, 0, -0.3)
+        reach = owner.pose.bones["link4"].constraints.new("IK")
+        reach.target, reach.chain_count = target, 5
+        posed = stage.joints(owner, [0])
+        matrices = [bone.matrix.copy() for bone in owner.pose.bones]
+        with_ik = baked_joints(owner)
+        bpy.ops.flounce.show_original()
+        self.assertEqual(reach.influence, 1)
+        self.assertGreater(stage.distance(posed, self.animated[:1]), 0.1)
+
+        owner = stage.pendulum()
+        for bone, matrix in zip(owner.pose.bones, matrices):
+            bpy.context.view_layer.update()
+            bone.matrix = matrix
+        self.assertLess(stage.distance(baked_joints(owner), with_ik), 1e-4)
+
+    def test_all_actions_are_baked_at_once(self):
+        owner = stage.pendulum()
+        owner.animation_data.action.copy().name = "Second"
+        owner.flounce.scope = "ALL"
+        owner.flounce.check_quality = True
+        self.assert_swings(baked_joints(owner))
+        self.assertEqual(owner.flounce.findings, "All checks passed")
+        owner.animation_data.action = bpy.data.actions["Second Flounce"]
+        self.assert_swings(stage.joints(owner))
+
+    def test_a_failed_bake_says_why_and_changes_nothing(self):
+        owner = stage.pendulum()
+        baked_joints(owner)
+        owner.flounce.chains_root = "lnik0"
+        with self.assertRaisesRegex(RuntimeError, 'did you mean "link0"'):
+            bpy.ops.flounce.bake()
+        self.assert_swings(stage.joints(owner))
+
+    def test_the_live_preview_swings_as_a_bake_and_leaves_no_trace(self):
+        owner = stage.pendulum()
+        owner.pose.bones["link1"].rotation_mode = "XYZ"
+        owner.data.bones["link2"].use_inherit_rotation = False
+        owner.flounce.live = True
+        for _ in range(2):
+            self.assertLess(stage.distance(stage.joints(owner), self.expected), 1e-4)
+        owner.flounce.live = False
+        self.assertEqual(stage.distance(stage.joints(owner), self.animated), 0)
+        self.assertEqual(len(bpy.data.actions), 1)
+
+    def test_the_live_preview_gets_into_neither_bakes_nor_files(self):
+        owner = stage.pendulum()
+        owner.flounce.live = True
+        stage.joints(owner, range(10))
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "saved.blend"), copy=True)
+        stage.joints(owner, range(10))
+        self.assert_swings(baked_joints(owner))
+        with bpy.data.libraries.load(str(self.folder / "saved.blend")) as (_, loaded):
+            loaded.objects = ["Rig"]
+        self.assertTrue(numpy.array_equal(
+            [bone.rotation_quaternion for bone in loaded.objects[0].pose.bones],
+            [(1, 0, 0, 0)] * 6))
