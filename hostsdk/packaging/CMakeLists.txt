@@ -30,8 +30,22 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/flounce.pc DESTINATION ${CMAKE_INSTALL
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/flounce)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents})
 
+install(DIRECTORY ../python DESTINATION ${CMAKE_INSTALL_DATADIR}/flounce
+        REGEX "/(__pycache__|build|.*egg-info)$" EXCLUDE)
+
 if(NOT FLOUNCE_HOST)
   return()
+endif()
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  set(add_on ${PROJECT_BINARY_DIR}/flounce_blender.zip)
+  file(GLOB_RECURSE add_on_sources CONFIGURE_DEPENDS ../blender/*.py ../python/*.py)
+  add_custom_command(OUTPUT ${add_on} DEPENDS flounce_plugin ${add_on_sources}
+                     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/hostsdk/blender/build_zip.py
+                             --plugin $<TARGET_FILE:flounce_plugin> --output ${add_on})
+  add_custom_target(flounce_blender ALL DEPENDS ${add_on})
+  install(FILES ${add_on} DESTINATION ${CMAKE_INSTALL_DATADIR}/flounce)
 endif()
 
 add_executable(flounce_write_manual write_manual.c)

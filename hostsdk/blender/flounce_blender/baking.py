@@ -69,24 +69,21 @@ def borrowing_the_timeline(owner: Object) -> Iterator[None]:
 def keyed_channels(skeleton: Skeleton,
                    baked: flounce.BakedClip) -> Iterator[tuple[int, Array, channels.Channel]]:
     """Each channel to key, with its bone and its times."""
-    unusual: dict[int, Array] = {}
-    for track in baked.simulated.tracks:
-        times, values = numpy.asarray(track.times), numpy.asarray(track.values)
-        if track.bone == 0:
-            raise document.Refusal("A chain starts at the object itself; start it at a bone")
-        if not channels.is_plain(skeleton.bones[track.bone]):
-            unusual[track.bone] = numpy.union1d(unusual.get(track.bone, times), times)
-        elif track.channel == flounce.Channel.ROTATION:
-            yield track.bone, times, channels.plain_rotation(skeleton, track.bone, values)
-        else:
-            yield track.bone, times, channels.plain_location(skeleton, track.bone, values)
-
-    pose = skeleton.rest.copy()
-    matrices = {time: channels.armature_matrices(skeleton, baked.clip.sample(time, pose))
-                for time in set().union(*unusual.values())}
-    for bone, times in unusual.items():
-        for channel in channels.whole_channels(skeleton, bone, [matrices[time] for time in times]):
-            yield bone, times, channel
+    tracks = baked.simulated.tracks
+    if any(track.bone == 0 for track in tracks):
+        raise document.Refusal("A chain starts at the object itself; start it at a bone")
+    unusual = channels.unusual_bones(skeleton, {track.bone for track in tracks})
+    for track in (track for track in tracks if track.bone not in unusual):
+        convert = (channels.plain_rotation if track.channel == flounce.Channel.ROTATION
+                   else channels.plain_location)
+        yield (track.bone, numpy.asarray(track.times),
+               convert(skeleton, track.bone, numpy.asarray(track.values)))
+    if unusual:
+        times = numpy.unique(numpy.concatenate([track.times for track in tracks]))
+        matrices = [channels.armature_matrices(
+            skeleton, baked.clip.sample(time, numpy.empty_like(skeleton.rest))) for time in times]
+        yield from ((bone, times, channel) for bone in sorted(unusual)
+                    for channel in channels.whole_channels(skeleton, bone, matrices))
 
 
 def warn_of_drivers(owner: Object, paths: list[str]) -> None:

@@ -70,11 +70,11 @@ def collider_of(owner: Object, item: Object) -> Collider:
     if not moved and bone == built["bone"]:
         return collider
     offset, rotation, scale = matrix.decompose()
-    x, y, z = map(abs, scale)
+    x, y, z = (abs(factor) for factor in scale)
     across = (x + y + z) / 3 if collider["shape"] == "sphere" else (x + z) / 2
     collider = {**built["sized"], "bone": bone,
-                "offset": [round(value, DIGITS) for value in offset],
-                "rotation": [round(math.degrees(angle), 3) for angle in rotation.to_euler()]}
+                "offset": [round(value, DIGITS) + 0 for value in offset],
+                "rotation": [round(math.degrees(turn), 3) + 0 for turn in rotation.to_euler()]}
     for key, factor in (("radius", across), ("end_radius", across), ("length", y)):
         if key in collider:
             collider[key] = round(collider[key] * factor, DIGITS)

@@ -58,10 +58,11 @@ def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Arr
                        pose: Array) -> Iterator[channels.Channel]:
     matrices = [channels.armature_matrices(skeleton, pose)]
     moved = (pose[:, TRANSLATION] != animated[:, TRANSLATION]).any(axis=1)
-    for index in filter(None, bones):
-        if not channels.is_plain(skeleton.bones[index]):
-            yield from channels.whole_channels(skeleton, index, matrices)
-            continue
+    simulated = set(bones) - {0}
+    unusual = channels.unusual_bones(skeleton, simulated)
+    for index in unusual:
+        yield from channels.whole_channels(skeleton, index, matrices)
+    for index in simulated - unusual:
         yield channels.plain_rotation(skeleton, index, pose[None, index, ROTATION])
         if moved[index]:
             yield channels.plain_location(skeleton, index, pose[None, index, TRANSLATION])

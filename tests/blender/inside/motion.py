@@ -50,7 +50,6 @@ class Baking(support.Case):
         bpy.ops.ed.undo_push()
         bpy.ops.flounce.bake("EXEC_DEFAULT", True)
         self.assertEqual(len(bpy.data.actions), 2)
-        bpy.ops.ed.undo_push()
         bpy.ops.ed.undo()
         self.assertEqual(len(bpy.data.actions), 1)
         self.assertEqual(stage.distance(stage.joints(bpy.data.objects["Rig"]), self.animated), 0)

@@ -80,6 +80,8 @@ class Editing(support.Case):
         self.assertNotIn("damping", self.chains()[0])
 
     def test_a_moved_and_scaled_collider_pushes_the_chain(self):
+        self.owner.animation_data_clear()
+        self.owner.pose.bones["hand"].location = (0, 0, 0)
         self.owner.scale = (2, 2, 2)
         stage.select(self.owner, "hand")
         bpy.context.view_layer.update()

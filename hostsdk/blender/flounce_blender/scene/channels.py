@@ -21,6 +21,21 @@ def is_plain(bone: PoseBone) -> bool:
                 and data.use_local_location and not bone.constraints and min(bone.scale) > 0)
 
 
+def unusual_bones(skeleton: Skeleton, simulated: set[int]) -> set[int]:
+    """Those that need all their channels written. IK that reaches a simulated bone is turned
+    off, so that includes each bone which it posed."""
+    found = {index for index in simulated if not is_plain(skeleton.bones[index])}
+    for bone in skeleton.bones[1:]:
+        for constraint in bone.constraints:
+            if constraint.type in ("IK", "SPLINE_IK"):
+                count = constraint.chain_count
+                count += bool(count and not getattr(constraint, "use_tail", True))
+                reach = {skeleton.indices[posed.name]
+                         for posed in [bone, *bone.parent_recursive][:count or None]}
+                found |= reach if reach & simulated else set()
+    return found
+
+
 def path_of(bone: PoseBone, attribute: str) -> str:
     return f"{bone.path_from_id()}.{attribute}"
 

@@ -28,7 +28,7 @@ def capsule(radius: float, end_radius: float, length: float) -> list[Line]:
 
 
 def box(size: list[float]) -> list[Line]:
-    corners = itertools.product(*((-side / 2, side / 2) for side in size))
+    corners: Line = list(itertools.product(*((-side / 2, side / 2) for side in size)))
     return [[first, second] for first, second in itertools.combinations(corners, 2)
             if sum(a != b for a, b in zip(first, second)) == 1]
 

@@ -38,7 +38,7 @@ def showing_progress(context: Context) -> Iterator[flounce.Progress]:
     manager = context.window_manager
     manager.progress_begin(0, 1)
     try:
-        yield lambda stage, fraction: manager.progress_update(fraction)
+        yield lambda stage, fraction: bool(manager.progress_update(fraction))
     finally:
         manager.progress_end()
 

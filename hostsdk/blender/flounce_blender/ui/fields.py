@@ -20,7 +20,7 @@ EMITTER_VECTORS = ("position", "direction", "box")
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
     """That of the number in a vector, or in a setting that may also be a curve."""
     schema = schema.get("anyOf", [schema])[0]
-    return schema["items"] if schema["type"] == "array" else schema
+    return dict(schema["items"]) if schema["type"] == "array" else schema
 
 
 class Field:
