@@ -110,6 +110,17 @@ void moment_mix(const solver_plan *plan, const moment *from, const moment *to, f
     mixed->is_posed = from->is_posed || to->is_posed;
 }
 
+/* A branch swings about its fork, and a straight line between two of its places would shorten it.
+ */
+static void mix_offsets(const float from[3], const float to[3], float share, float result[3])
+{
+    const float from_length = glm_vec3_norm((float *)from);
+    const float wanted = from_length + (glm_vec3_norm((float *)to) - from_length) * share;
+    mix_vectors(from, to, share, result);
+    const float factor = wanted / glm_vec3_norm(result);
+    glm_vec3_scale(result, isnormal(factor) ? factor : 1, result);
+}
+
 static void blend_point(const chain_point *point, const fln_transform *from,
                         const fln_transform *to, float share, float weight, fln_transform *bone)
 {
@@ -122,8 +133,8 @@ static void blend_point(const chain_point *point, const fln_transform *from,
         memcpy(bone->rotation, result, sizeof bone->rotation);
     }
     if (point->moves) {
-        mix_vectors(from->translation, to->translation, share, result);
-        mix_vectors(result, bone->translation, 1 - weight, bone->translation);
+        mix_offsets(from->translation, to->translation, share, result);
+        mix_offsets(result, bone->translation, 1 - weight, bone->translation);
     }
 }
 
