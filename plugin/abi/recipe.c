@@ -99,7 +99,7 @@ static fln_status clean_json(fln_context *context, const char *text, uint64_t si
     REQUIRE(text);
     name = name ? name : "JSON";
     if (size > LIMIT_RECIPE_BYTES) {
-        fail(error, FLN_ERROR_LIMIT, "%s: larger than %llu MB", name, LIMIT_RECIPE_BYTES >> 20);
+        fail(error, FLN_ERROR_LIMIT, "%s: larger than %llu MiB", name, LIMIT_RECIPE_BYTES >> 20);
         return error->code;
     }
     json_t *value = json_read_lenient(context, text, size, name, error);

@@ -17,7 +17,7 @@ bool fail_system(fln_error *error, const char *path, const char *action, int num
 
 static bool fail_too_large(fln_error *error, const char *path, size_t max_size)
 {
-    return fail(error, FLN_ERROR_LIMIT, "%s: the file is larger than the limit of %zu MB", path,
+    return fail(error, FLN_ERROR_LIMIT, "%s: the file is larger than the limit of %zu MiB", path,
                 max_size >> 20);
 }
 

@@ -1,7 +1,6 @@
 #include "formats/image.h"
 
 #include "base/bounds.h"
-#include "base/files.h"
 
 #include <string.h>
 
@@ -93,7 +92,7 @@ static bool decode(arena *memory, const void *bytes, int size, image *decoded, f
 bool image_decode(arena *memory, const void *bytes, size_t size, image *decoded, fln_error *error)
 {
     if (size > LIMIT_TEXTURE_FILE_BYTES) {
-        return fail(error, FLN_ERROR_LIMIT, "the image is over %llu MB; scale it down",
+        return fail(error, FLN_ERROR_LIMIT, "the image is over %llu MiB; scale it down",
                     LIMIT_TEXTURE_FILE_BYTES >> 20);
     }
     decoder_memory own = {memory->context, DECODER_SLACK, false};
@@ -101,15 +100,4 @@ bool image_decode(arena *memory, const void *bytes, size_t size, image *decoded,
     const bool succeeded = decode(memory, bytes, (int)size, decoded, error);
     current_memory = NULL;
     return succeeded;
-}
-
-bool image_load(arena *memory, const char *path, image *decoded, fln_error *error)
-{
-    SCRATCH_ARENA(scratch, memory->context);
-    char *bytes = NULL;
-    size_t size = 0;
-    if (!file_read(&scratch, path, LIMIT_TEXTURE_FILE_BYTES, &bytes, &size, error)) {
-        return false;
-    }
-    return image_decode(memory, bytes, size, decoded, error) || fail_within(error, path);
 }

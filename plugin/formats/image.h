@@ -5,5 +5,3 @@
 
 /* The pixels come from `memory`. The error gives only the cause: add the name with fail_within. */
 bool image_decode(arena *memory, const void *bytes, size_t size, image *decoded, fln_error *error);
-/* Its errors name the file. */
-bool image_load(arena *memory, const char *path, image *decoded, fln_error *error);

@@ -131,7 +131,7 @@ fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, co
 {
     name = name ? name : "recipe";
     if (size > LIMIT_RECIPE_BYTES) {
-        fail(error, FLN_ERROR_LIMIT, "%s: a recipe can be at most %llu MB", name,
+        fail(error, FLN_ERROR_LIMIT, "%s: a recipe can be at most %llu MiB", name,
              LIMIT_RECIPE_BYTES >> 20);
         return NULL;
     }

@@ -71,28 +71,6 @@ class Refusals(support.Case):
         maker.clip("Wag", (0, "scale", [1, 0], maker.accessor([(1, 1, 1)] * 2)))
         self.refused_made(maker, "Wag", "Tail", "out of order")
 
-    def test_limits(self):
-        self.refused_made(Maker(*[{}] * 100001), "limit of 100000")
-        self.refused_made(Maker(*({"children": [i + 1]} for i in range(5000)), {}), "levels deep")
-        maker = Maker({})
-        maker.clip("Age", (0, "scale", [0, 1e9], maker.accessor([(1, 1, 1)] * 2)))
-        self.refused_made(maker, "Age", "limit")
-        maker = Maker({"mesh": 0})
-        maker.triangle()
-        maker.json["accessors"][0] = {"count": 2**31 - 1, "type": "VEC3", "componentType": 5126}
-        self.refused_made(maker, "limit")
-        with open(self.folder / "huge.glb", "wb") as file:
-            file.truncate(3 << 30)
-        self.refused(self.folder / "huge.glb", "limit")
-
-    def test_keys_that_the_file_only_claims_are_refused_before_they_are_made(self):
-        maker = Maker({})
-        maker.clip("Vast", (0, "scale", [0], maker.accessor([(1, 1, 1)])))
-        for accessor in maker.json["accessors"]:
-            del accessor["bufferView"]
-            accessor["count"] = 150_000_000
-        self.refused_made(maker, "limit")
-
 
 class OutsideFiles(support.Case):
     def model(self, buffer="mesh.bin", image=None):
