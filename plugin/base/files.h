@@ -32,5 +32,7 @@ bool file_write(const fln_context *context, const char *path, const void *bytes,
 const char *path_name(const char *path);
 /* Whether `path` ends in `extension`, such as ".glb", in any case. */
 bool path_has_extension(const char *path, const char *extension);
+/* A copy of a path that may have been written on Windows, with slashes for its backslashes. */
+char *path_with_slashes(arena *memory, const char *path);
 /* `relative` as seen from the folder that holds `path`; an absolute one is kept. */
 char *path_beside(arena *memory, const char *path, const char *relative);

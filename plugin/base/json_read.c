@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/memory.h"
 #include "base/utf16.h"
 
 #include <string.h>
@@ -57,18 +58,39 @@ static void blank_comments_and_trailing_commas(char *text)
     }
 }
 
+/* By what jansson's message holds. It quotes a stray character as it is, even one that cannot be
+ * seen. */
+static const char *advice_for(const json_error_t *problem)
+{
+    static const char *const slips[][2] = {
+        {"unable to decode byte", "; save the file as UTF-8"},
+        {"invalid escape", "; in a path, write / or \\\\ for each \\"},
+        {"near '\u201C'", "; use straight quotes"},
+        {"near '\u201D'", "; use straight quotes"},
+        {"near '''", "; use double quotes"},
+        {"near '\u00A0'", "; that is a no-break space, so type a plain one"},
+        {"near '\u3000'", "; that is a full-width space, so type a plain one"},
+    };
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        if (strstr(problem->text, slips[i][0])) {
+            return slips[i][1];
+        }
+    }
+    return json_error_code(problem) == json_error_premature_end_of_input ? "; is the file cut off?"
+                                                                         : "";
+}
+
 static void fail_parsing(const json_error_t *problem, const char *name, fln_error *error)
 {
-    const enum json_error_code code = json_error_code(problem);
-    if (code == json_error_out_of_memory) {
+    if (json_error_code(problem) == json_error_out_of_memory) {
         fail_memory(error);
         return;
     }
-    const char *advice = code == json_error_invalid_utf8             ? "; save the file as UTF-8"
-                         : code == json_error_premature_end_of_input ? "; is the file cut off?"
-                                                                     : "";
+    const char *cause = json_error_code(problem) == json_error_null_character
+                            ? "a text holds \\u0000; take it out"
+                            : problem->text;
     fail(error, FLN_ERROR_FORMAT, "%s: line %d, column %d: not valid JSON: %s%s", name,
-         problem->line, problem->column, problem->text, advice);
+         problem->line, problem->column, cause, advice_for(problem));
 }
 
 json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,

@@ -21,3 +21,12 @@ char *path_beside(arena *memory, const char *path, const char *relative)
     const int folder_length = relative[0] == '/' ? 0 : (int)(path_name(path) - path);
     return arena_format(memory, "%.*s%s", folder_length, path, relative);
 }
+
+char *path_with_slashes(arena *memory, const char *path)
+{
+    char *copy = arena_string(memory, path);
+    for (char *at = copy; at && *at; at++) {
+        *at = *at == '\\' ? '/' : *at;
+    }
+    return copy;
+}

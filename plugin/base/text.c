@@ -5,9 +5,18 @@
 
 enum { MAX_COMPARED = 96 };
 
-static int folded(char letter)
+/* In lower case, and with the full-width letters and digits of a Japanese keyboard as ASCII. */
+static size_t fold(const char *text, char folded[MAX_COMPARED])
 {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    const unsigned char *at = (const unsigned char *)text;
+    size_t length = 0;
+    while (*at && length < MAX_COMPARED) {
+        const bool is_wide = at[0] == 0xEF && (at[1] == 0xBC || at[1] == 0xBD) && at[2] >= 0x80;
+        const int letter = is_wide ? ' ' + (at[1] - 0xBC) * 64 + (at[2] - 0x80) : at[0];
+        folded[length++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+        at += is_wide ? 3 : 1;
+    }
+    return length;
 }
 
 static size_t least(size_t a, size_t b)
@@ -15,7 +24,7 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, ignoring case. */
+/* Insertions, deletions, changes and swaps of neighbours. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     size_t rows[3][MAX_COMPARED + 1] = {0};
@@ -28,10 +37,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
                 row[j] = i + j;
                 continue;
             }
-            const size_t changed = above[j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
+            const size_t changed = above[j - 1] + (a[i - 1] != b[j - 1]);
             row[j] = least(changed, least(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
-                folded(a[i - 2]) == folded(b[j - 1])) {
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
                 row[j] = least(row[j], two_above[j - 2] + 1);
             }
         }
@@ -41,9 +49,11 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 void suggestion_offer(suggestion *nearest, const char *candidate)
 {
-    const size_t wanted_length = strnlen(nearest->wanted, MAX_COMPARED);
-    const size_t length = strnlen(candidate, MAX_COMPARED);
-    size_t distance = edit_distance(nearest->wanted, wanted_length, candidate, length);
+    char wanted[MAX_COMPARED];
+    char offered[MAX_COMPARED];
+    const size_t wanted_length = fold(nearest->wanted, wanted);
+    const size_t length = fold(candidate, offered);
+    size_t distance = edit_distance(wanted, wanted_length, offered, length);
     if (distance > 1 + wanted_length / 3) {
         /* "Hips" for "mixamorig:Hips" is worth saying, but after any near spelling. */
         const bool contained =

@@ -121,12 +121,9 @@ static void try_endings(file_search *search, const char *path)
 
 static void search_for(file_search *search, const char *reference)
 {
-    char *path = arena_string(search->memory, reference);
+    const char *path = path_with_slashes(search->memory, reference);
     if (!path) {
         return;
-    }
-    for (char *at = strchr(path, '\\'); at; at = strchr(at, '\\')) {
-        *at = '/';
     }
     if (path[0] == '/') {
         try_path(search, path);

@@ -270,7 +270,8 @@ static bool list_colliders(const binder *work, bound_chain *chain)
             snprintf(key, sizeof key, "colliders/%u", i);
             return recipe_fail(work->recipe, &chain->settings->place, key, work->error,
                                "no collider has the name \"%s\"%s", nearest.wanted,
-                               suggestion_hint(&nearest));
+                               nearest.best ? suggestion_hint(&nearest)
+                                            : "; give one that \"name\", or take it off this list");
         }
     }
     return chain->colliders || fail_memory(work->error);

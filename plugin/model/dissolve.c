@@ -143,13 +143,14 @@ static bool load_texture(const field_builder *builder, const field_settings *set
                            "a texture field needs the name of a PNG or JPEG file");
     }
     SCRATCH_ARENA(scratch, builder->memory->context);
-    const char *path = path_beside(&scratch, builder->recipe->name, settings->file);
+    const char *file = path_with_slashes(&scratch, settings->file);
+    const char *path = file ? path_beside(&scratch, builder->recipe->name, file) : NULL;
     if (!path) {
         return fail_memory(error);
     }
     char *bytes = NULL;
     size_t size = 0;
-    const bool loaded = file_read(&scratch, path, LIMIT_FILE_BYTES, &bytes, &size, error) &&
+    const bool loaded = file_read(&scratch, path, LIMIT_TEXTURE_FILE_BYTES, &bytes, &size, error) &&
                         (builder->decode(builder->memory, bytes, size, &layer->texture, error) ||
                          fail_within(error, path));
     return loaded || recipe_blame(builder->recipe, &settings->place, "file", error);

@@ -34,6 +34,7 @@ TEST(test_a_slip_is_suggested_and_a_stranger_is_not)
 {
     ck_assert_str_eq(nearest_to("Tial"), "Tail");
     ck_assert_str_eq(nearest_to("tail_base"), "Tail_Base");
+    ck_assert_str_eq(nearest_to("Ｔａｉｌ"), "Tail");
     ck_assert_str_eq(nearest_to("stifness"), "stiffness");
     ck_assert_str_eq(nearest_to("Umbrella"), "nothing");
 }
@@ -74,6 +75,12 @@ static const char *const broken_forms[][2] = {
     {"[,]", "not valid JSON"},
     {" // nothing\n", "empty"},
     {"[\"\xE9\"]", "UTF-8"},
+    {"[\"clips\\walk.fbx\"]", "in a path, write /"},
+    {"{\u201Ca\u201D: 1}", "straight quotes"},
+    {"{'a': 1}", "double quotes"},
+    {"[1,\u00A02]", "no-break space"},
+    {"{\u3000}", "full-width space"},
+    {"[\"\\u0000\"]", "take it out"},
 };
 
 TEST_EACH(test_broken_json_is_explained, COUNT_OF(broken_forms))

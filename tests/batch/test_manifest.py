@@ -72,6 +72,7 @@ class Manifest(Case):
                 ({"jobs": []}, "/jobs: is empty"),
                 ({"model": None}, "/model: is missing"),
                 ({"output": None}, "/output: is missing"),
+                ({"output": "out\new.glb"}, "/output: must be a path with /"),
                 ({"version": "1"}, "/version: must be a number"),
                 ({"loop": "yes"}, '/loop: must be "auto", "on" or "off"'),
                 ({"set": {"damping": 1}}, "/set: must be values by JSON pointer"),

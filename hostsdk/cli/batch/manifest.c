@@ -123,7 +123,12 @@ static const char *expectation(const manifest_key *key, json_t *value)
                        ? NULL
                        : key->choices;
         }
-        return json_string_length(value) > 0 ? NULL : "a path";
+        if (json_string_length(value) == 0) {
+            return "a path";
+        }
+        /* JSON reads "out\new.glb" without complaint. */
+        return strpbrk(json_string_value(value), "\b\f\n\r\t") ? "a path with / or \\\\ for each \\"
+                                                               : NULL;
     }
 }
 
