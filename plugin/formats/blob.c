@@ -281,7 +281,8 @@ bool blob_read(arena *memory, const char *bytes, size_t size, imported_scene *sc
     } else {
         MOVE_VALUE(&blob, code);
         move_text(&blob, &message);
-        blob.damaged |= kind != ERROR_MARK || code <= FLN_OK || code > FLN_ERROR_IMPORTER;
+        blob.damaged |=
+            kind != ERROR_MARK || code <= FLN_OK || code > FLN_ERROR_IMPORTER || message[0] == '\0';
     }
     if (memory->failed) {
         return fail_memory(error);

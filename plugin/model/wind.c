@@ -2,10 +2,13 @@
 
 #include "model/transform.h"
 
+/* Shorter loops would have more cycles than an integer can count. */
+#define SHORTEST_PERIOD 1e-6
+
 /* In a loop, the nearest rate that fits a whole number of times, and at least once. */
 static double cycles_by(double time, double frequency, double period)
 {
-    if (period <= 0 || frequency <= 0) {
+    if (period < SHORTEST_PERIOD || frequency <= 0) {
         return time * frequency;
     }
     return time / period * fmax(1, round(frequency * period));
