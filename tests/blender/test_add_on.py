@@ -15,5 +15,8 @@ class AddOn(support.Case):
     def test_editing_the_recipe(self):
         run_inside(self.folder, "recipes")
 
+    def test_panels(self):
+        run_inside(self.folder, "panels")
+
     def test_effects(self):
         run_inside(self.folder, "effects")

@@ -31,8 +31,9 @@ def play(owner: Object, action: Action | None) -> None:
 
 
 def clip_name(owner: Object, action: Action | None) -> str:
-    """The glTF importer adds the object's name, which a recipe's overrides do not have."""
-    return str(action.name.removesuffix(f"_{owner.name}") if action else owner.name)
+    """Blender's importers add the object's name, which a recipe's overrides do not have."""
+    name: str = action.name if action else owner.name
+    return name.removesuffix(f"_{owner.name}").removeprefix(f"{owner.name}|")
 
 
 def plan_take(action: Action | None, use_scene_range: bool) -> Take:

@@ -1,4 +1,6 @@
 """Follows the scene: frames for the live preview, and edits to colliders and actions."""
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
@@ -29,10 +31,20 @@ def after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
                 owner.flounce.problem = str(error)
 
 
+def follow_selection(active: Object | None) -> None:
+    """Clicking a collider's object shows its settings."""
+    owner = active.flounce.owner if active and active.flounce.collider else None
+    if owner and owner.flounce.last_clicked != active.name:
+        owner.flounce.last_clicked = active.name
+        shown = colliders.objects_of(owner)
+        owner.flounce.colliders_index = shown.index(active) if active in shown else 0
+
+
 def after_edit(_scene: Scene, depsgraph: Depsgraph) -> None:
     changed = [update.id.original for update in depsgraph.updates if isinstance(update.id, Object)]
     for owner in {item.flounce.owner for item in changed if item.flounce.collider} - {None}:
         colliders.absorb(owner)
+    follow_selection(bpy.context.view_layer.objects.active)
     for owner in changed:
         if owner.type == "ARMATURE" and owner.flounce.recipe:
             held.follow_action(owner)

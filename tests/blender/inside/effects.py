@@ -27,8 +27,8 @@ def cube(recipe):
 
 
 class Effects(support.Case):
-    def coverage(self, frame):
-        """The share of each row of a front view that is covered, from the bottom up."""
+    def render(self, frame):
+        """A front view of the unit cube, bottom row first."""
         scene = bpy.context.scene
         scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
         scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 1
@@ -41,7 +41,17 @@ class Effects(support.Case):
         scene.frame_set(frame)
         bpy.ops.render.render(write_still=True)
         pixels = numpy.array(bpy.data.images.load(scene.render.filepath).pixels)
-        return pixels.reshape(20, 20, 4)[..., 3].mean(axis=1).round().tolist()
+        return pixels.reshape(20, 20, 4)
+
+    def coverage(self, frame):
+        return self.render(frame)[..., 3].mean(axis=1).round().tolist()
+
+    def test_a_particle_is_rendered_in_its_colour(self):
+        cube({"effects": [{"type": "spheres", "count": 1, "size": 0.8, "palette": ["#00ff00"],
+                           "emission": 1}]}).hide_render = True
+        bpy.ops.flounce.bake_effects()
+        red, green, blue, _ = self.render(0)[10, 10]
+        self.assertGreater(green, 2 * max(red, blue, 0.25))
 
     def test_confetti_plays_as_the_plugin_has_it(self):
         cube(CONFETTI)
@@ -51,8 +61,8 @@ class Effects(support.Case):
             particles.seek(frame / 30)
             mesh, effect = evaluated(item, frame), particles.effects[0]
             for ours, name in (([face.center for face in mesh.polygons], "position"),
-                               ([colour.color for colour in mesh.attributes["color"].data][::4],
-                                "color")):
+                               ([corner.color for corner in
+                                 mesh.attributes["particle_color"].data][::4], "color")):
                 numpy.testing.assert_allclose(ours, effect[name], atol=1e-5)
             facing = numpy.array([face.normal for face in mesh.polygons]) * effect["normal"]
             numpy.testing.assert_allclose(abs(facing.sum(axis=1)), 1, atol=1e-4)

@@ -72,6 +72,16 @@ class Baking(support.Case):
         owner.data.bones["link2"].inherit_scale = "NONE"
         self.assert_swings(baked_joints(owner))
 
+    def test_a_parent_that_was_added_last_changes_nothing(self):
+        owner = stage.pendulum()
+        bpy.ops.object.mode_set(mode="EDIT")
+        root = owner.data.edit_bones.new("root")
+        root.tail = (0.1, 0.2, 0.3)
+        owner.data.edit_bones["hand"].parent = root
+        bpy.ops.object.mode_set(mode="POSE")
+        order = [owner.pose.bones.find(name) for name in ("hand", *(f"link{n}" for n in range(5)))]
+        self.assert_swings(baked_joints(owner)[:, order])
+
     def test_motion_from_a_constraint_is_felt(self):
         owner = stage.pendulum(animated=False)
         target = bpy.data.objects.new("Target", None)

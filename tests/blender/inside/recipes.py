@@ -149,6 +149,10 @@ class Dancer(support.Case):
         names = [collider["name"] for collider in self.saved()["colliders"]]
         operators.show_colliders()
         first, second, *_ = colliders.objects_of(self.owner)
+        bpy.context.view_layer.objects.active = second
+        second.update_tag()
+        bpy.context.view_layer.update()
+        self.assertEqual(self.owner.flounce.colliders_name, names[1])
         bpy.data.objects.remove(first)
         bpy.context.scene.collection.objects.link(second.copy())
         self.assertEqual([collider["name"] for collider in self.saved()["colliders"]],

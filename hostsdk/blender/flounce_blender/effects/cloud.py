@@ -13,6 +13,8 @@ from ..scene.transforms import Array, component_from_world, euler_angles
 from .nodes import Builder, geometry_group, socket
 
 ATTRIBUTES = ("position", "rotation", "size", "color", "emission")
+# Cycles keeps the plain name "color" for volumes.
+COLOR = "particle_color"
 VALUE_NAMES = {"INT": "value", "FLOAT": "value", "FLOAT_VECTOR": "vector", "FLOAT_COLOR": "color"}
 
 
@@ -60,7 +62,7 @@ class Recording:
         add_attribute(mesh, "count", "INT", numpy.array(self.counts))
         add_attribute(mesh, "first", "INT", numpy.cumsum(self.counts) - self.counts)
         add_attribute(mesh, "size", "FLOAT", values["size"])
-        add_attribute(mesh, "color", "FLOAT_COLOR", values["color"])
+        add_attribute(mesh, COLOR, "FLOAT_COLOR", values["color"])
         add_attribute(mesh, "emission", "FLOAT", values["emission"])
         if self.effect.aspect:
             add_attribute(mesh, "angles", "FLOAT_VECTOR", euler_angles(values["rotation"]))
@@ -73,7 +75,7 @@ def particle_material(name: str, settings: dict[str, Any]) -> Material:
     material.blend_method = "HASHED"
     nodes = Builder(material.node_tree)
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    color = nodes.add("ShaderNodeAttribute", attribute_name="color")
+    color = nodes.add("ShaderNodeAttribute", attribute_name=COLOR)
     inputs = {
         "Base Color": color,
         "Alpha": color.outputs["Alpha"],
@@ -111,7 +113,7 @@ def player_nodes(item: Object, first_frame: int, frame_count: int, aspect: float
     points = nodes.add("GeometryNodePoints", {
         "Count": nodes.math("MULTIPLY", sample("count", "INT", frame), has_begun),
         "Position": sample("position", "FLOAT_VECTOR", index)})
-    for name, kind in (("color", "FLOAT_COLOR"), ("emission", "FLOAT")):
+    for name, kind in ((COLOR, "FLOAT_COLOR"), ("emission", "FLOAT")):
         points = nodes.add("GeometryNodeStoreNamedAttribute",
                            {0: points, "Name": name, "Value": sample(name, kind, index)},
                            data_type=kind)

@@ -12,6 +12,9 @@ from ..scene.transforms import Array, read_array
 from .cloud import Recording, add_attribute
 from .nodes import Builder, geometry_group
 
+# Cycles draws black where a ray meets more vanished layers than its limit, which starts at 8.
+TRANSPARENT_BOUNCES = 64
+
 
 def fields_of(surfaces: Surfaces, recording: Recording) -> dict[Object, Array]:
     """The field at each vertex, for the objects that dissolve."""
@@ -110,4 +113,7 @@ def dissolving_copies(surfaces: Surfaces, recordings: list[Recording],
             cut_faces(copy, name, field, recording, first_frame)
             for slot in copy.material_slots:
                 cut_material(slot.material, name, recording, first_frame)
+    cycles = getattr(bpy.context.scene, "cycles", None)
+    if copies and cycles:
+        cycles.transparent_max_bounces = max(cycles.transparent_max_bounces, TRANSPARENT_BOUNCES)
     return copies

@@ -74,6 +74,8 @@ class Command:
         except (flounce.Error, document.Refusal) as error:
             report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        if context.area:
+            context.area.tag_redraw()
         if news:
             report({"INFO"}, news)
         for message in dict.fromkeys(warnings):

@@ -49,7 +49,7 @@ def draw_list(layout: UILayout, owner: Object, name: str, adder: str, choice: st
     has_items = bool(getattr(owner.flounce, name))
     row = layout.row()
     row.template_list("FLOUNCE_UL_items", name, owner.flounce, name, owner.flounce,
-                      f"{name}_index", rows=3)
+                      f"{name}_index", rows=3, maxrows=4)
     buttons = row.column(align=True)
     if choice:
         buttons.operator_menu_enum(adder, choice, text="", icon="ADD")
@@ -70,6 +70,22 @@ def draw_more(layout: UILayout, owner: Object, name: str) -> None:
                     [key for key in GROUPS[name].children if key not in FIRST_KEYS[name]])
 
 
+def draw_motion(layout: UILayout, owner: Object) -> None:
+    settings, is_baked = owner.flounce, held.is_baked(active_action(owner))
+    row = layout.row()
+    row.operator("flounce.set_up", icon="SHADERFX")
+    if is_baked:
+        row.operator("flounce.show_original", icon="LOOP_BACK", text="Original")
+    else:
+        row.prop(settings, "live", text="Live", toggle=True, icon="PLAY")
+    row = layout.row(align=True)
+    row.scale_y = 1.3
+    row.operator("flounce.bake", text="Rebake" if is_baked else "Bake", icon="KEYINGSET")
+    row.prop(settings, "scope", text="")
+    if is_baked and settings.findings:
+        draw_text(layout, settings.findings, "INFO")
+
+
 class FLOUNCE_PT_main(Sidebar, Panel):
     bl_label = "Flounce"
 
@@ -86,24 +102,9 @@ class FLOUNCE_PT_main(Sidebar, Panel):
         row.operator("flounce.load_recipe", text="", icon="FILE_FOLDER")
         row.operator("flounce.save_recipe", text="", icon="FILE_TICK")
         if owner.pose:
-            self.fill_motion(layout, owner)
+            draw_motion(layout, owner)
         if owner.flounce.problem:
             draw_text(layout, owner.flounce.problem, "ERROR")
-
-    def fill_motion(self, layout: UILayout, owner: Object) -> None:
-        settings, is_baked = owner.flounce, held.is_baked(active_action(owner))
-        row = layout.row()
-        row.operator("flounce.set_up", icon="AUTO")
-        if is_baked:
-            row.operator("flounce.show_original", icon="LOOP_BACK", text="Original")
-        else:
-            row.prop(settings, "live", toggle=True, icon="PLAY")
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        row.operator("flounce.bake", text="Bake Again" if is_baked else "Bake", icon="KEYINGSET")
-        row.prop(settings, "scope", text="")
-        if is_baked and settings.findings:
-            draw_text(layout, settings.findings, "INFO")
 
 
 class FLOUNCE_PT_chains(Sidebar, Panel):

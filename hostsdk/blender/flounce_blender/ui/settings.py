@@ -10,8 +10,8 @@ from .. import document, live
 from ..scene.surfaces import carrier_of
 from . import fields
 
-SCOPES = [("ACTION", "Active Action", "Bake the active action over its own frames"),
-          ("SCENE", "Scene Range", "Bake all that moves the armature, over the scene's frames"),
+SCOPES = [("ACTION", "Action", "Bake the active action over its own frames"),
+          ("SCENE", "Scene", "Bake all that moves the armature, over the scene's frames"),
           ("ALL", "All Actions", "Bake each action that animates this armature's bones")]
 
 
@@ -45,6 +45,7 @@ class FlounceSettings(PropertyGroup):
         "check_quality": props.BoolProperty(
             name="Check Quality", options=set(),
             description="Measure penetration, jitter, flips and loop seams after baking"),
+        "last_clicked": props.StringProperty(),
         "held_for_live": props.StringProperty(),
         "held_for_bake": props.StringProperty(),
         **{name: props.CollectionProperty(type=FlounceRow) for name in document.LISTS},

@@ -1,0 +1,65 @@
+"""In Blender: draws each panel into a layout that checks what a window would."""
+from types import SimpleNamespace
+from unittest import mock
+
+import bpy
+from flounce_blender.ui import form, panels
+
+import stage
+import support
+
+FUNCTIONS = bpy.types.UILayout.bl_rna.functions
+ICONS = FUNCTIONS["label"].parameters["icon"].enum_items.keys()
+
+
+class Layout:
+    def __init__(self):
+        self.shown = set()
+
+    def __getattr__(self, name):
+        def draw(*arguments, **options):
+            assert set(options) <= set(FUNCTIONS[name].parameters.keys()), (name, options)
+            assert options.get("icon", "NONE") in ICONS, options
+            if name.startswith("prop"):
+                getattr(*arguments[:2])
+                self.shown.add(arguments[1])
+            if name.startswith("operator"):
+                getattr(bpy.ops.flounce, arguments[0].removeprefix("flounce.")).get_rna_type()
+                self.shown.add(arguments[0])
+            return self
+        return draw
+
+
+def draw_all():
+    layout = Layout()
+    window = SimpleNamespace(context=SimpleNamespace(region=SimpleNamespace(width=280),
+                                                     preferences=bpy.context.preferences))
+    with mock.patch.object(form, "bpy", window):
+        for kind in panels.Sidebar.__subclasses__():
+            if kind.poll(bpy.context):
+                kind.fill(kind, layout, panels.owner_in(bpy.context))
+    return layout.shown
+
+
+class Panels(support.Case):
+    def test_only_the_settings_that_apply_are_shown(self):
+        owner = stage.pendulum()
+        bpy.ops.flounce.add_collider(shape="box")
+        bpy.ops.flounce.add_effect(type="dissolve")
+        bpy.ops.flounce.edit_curve(pointer="/effects/0/progress", is_timed=True)
+        owner.flounce.problem = "Something to wrap"
+        shown = draw_all()
+        self.assertLess({"chains_damping", "colliders_size", "effects_curl_scale", "wind_gust",
+                         "bake_loop", "flounce.bake"}, shown)
+        self.assertFalse({"chains_drag", "colliders_radius", "effects_turbulence_scale",
+                          "flounce.show_original"} & shown)
+        bpy.ops.flounce.bake()
+        self.assertIn("flounce.show_original", draw_all())
+
+    def test_a_mesh_has_effects_and_no_chains(self):
+        stage.clear()
+        self.assertEqual(draw_all(), set())
+        bpy.ops.mesh.primitive_cube_add()
+        shown = draw_all()
+        self.assertIn("flounce.add_effect", shown)
+        self.assertNotIn("flounce.add_chain", shown)
