@@ -1,5 +1,6 @@
 /* `flounce`: the reference host. It reaches the plugin through dlopen only. */
 #include "cli/cli.h"
+#include "cli/heap.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -138,6 +139,7 @@ int main(int count, char **words)
 {
     /* Past a file size limit, a write should fail with a message, not kill. */
     signal(SIGXFSZ, SIG_IGN);
+    heap_prepare();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(count - 1, (const char *const *)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {

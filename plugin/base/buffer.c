@@ -34,7 +34,8 @@ bool buffer_reserve(buffer *bytes, size_t size)
 
 void *buffer_extend(buffer *bytes, size_t size)
 {
-    if (!buffer_reserve(bytes, size)) {
+    const bool fits = !bytes->failed && size < bytes->capacity - bytes->size;
+    if (!fits && !buffer_reserve(bytes, size)) {
         return NULL;
     }
     char *added = bytes->data + bytes->size;

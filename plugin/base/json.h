@@ -10,8 +10,8 @@
 json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,
                           const char *name, fln_error *error);
 
-/* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers and strings may be
- * one value, so replace them rather than change them.
+/* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers, strings and
+ * "target" objects may be one value, so replace them rather than change them.
  * `unread` may be NULL, or names arrays, with a NULL last. Objects in those may stay
  * as unchecked text, which is good only for the writers here to copy. */
 json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,

@@ -7,7 +7,9 @@
 
 enum {
     MAX_DEPTH = 64,
-    RECENT_COUNT = 256,
+    RECENT_SCALARS = 256,
+    RECENT_TARGETS = 1024,
+    MAX_TARGET_LENGTH = 128,
     MAX_KEY_LENGTH = 256,
     MAX_NUMBER_LENGTH = 40,
     MAX_WHOLE_DIGITS = 18
@@ -20,14 +22,21 @@ typedef struct token {
     size_t length;
 } token;
 
+/* The tree holds the value for as long as reading goes on. */
+typedef struct recent {
+    token text;
+    json_t *value;
+} recent;
+
 typedef struct reader {
     const char *at;
     const char *end;
     const char *const *unread;
     bool skipping; /* within one of those arrays */
-    /* Most scalars repeat, and one value can stand for them all. */
-    token recent_tokens[RECENT_COUNT];
-    json_t *recent_values[RECENT_COUNT];
+    /* Most scalars repeat, as channels' targets do from clip to clip, and one value can stand for
+     * them all. */
+    recent scalars[RECENT_SCALARS];
+    recent targets[RECENT_TARGETS];
 } reader;
 
 static bool is_space(char letter)
@@ -98,24 +107,32 @@ static json_t *word_value(token word)
     return fraction ? json_real(strtod(copy, NULL)) : json_integer(strtoll(copy, NULL, 10));
 }
 
+static size_t hash_of(token word)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < word.length && i < MAX_NUMBER_LENGTH; i++) {
+        hash = hash * 31 + (unsigned char)word.start[i];
+    }
+    return hash;
+}
+
+static bool holds(const recent *known, token word)
+{
+    return known->value && known->text.length == word.length &&
+           memcmp(known->text.start, word.start, word.length) == 0;
+}
+
 static json_t *read_scalar(reader *text)
 {
     bool plain = false;
     const token word = peek(text) == '"' ? take_string(text, &plain) : take_word(text);
-    size_t slot = 0;
-    for (size_t i = 0; i < word.length && i < MAX_NUMBER_LENGTH; i++) {
-        slot = (slot * 31 + (unsigned char)word.start[i]) % RECENT_COUNT;
+    recent *known = &text->scalars[hash_of(word) % RECENT_SCALARS];
+    if (holds(known, word)) {
+        return json_incref(known->value);
     }
-    token *recent = &text->recent_tokens[slot];
-    if (!text->recent_values[slot] || recent->length != word.length ||
-        memcmp(recent->start, word.start, word.length) != 0) {
-        /* The tree holds it for as long as reading goes on. */
-        text->recent_values[slot] =
-            plain ? json_stringn_nocheck(word.start + 1, word.length - 2) : word_value(word);
-        *recent = word;
-        return text->recent_values[slot];
-    }
-    return json_incref(text->recent_values[slot]);
+    *known = (recent){word, plain ? json_stringn_nocheck(word.start + 1, word.length - 2)
+                                  : word_value(word)};
+    return known->value;
 }
 
 static json_t *keep_unread(reader *text)
@@ -151,6 +168,27 @@ static bool stays_unread(const reader *text, const char *name)
 
 static json_t *read_value(reader *text, int depth);
 
+static json_t *read_target(reader *text, int depth)
+{
+    const char *start = text->at;
+    const size_t left = (size_t)(text->end - start);
+    const char *brace = memchr(start, '}', left < MAX_TARGET_LENGTH ? left : MAX_TARGET_LENGTH);
+    if (!brace) {
+        return read_value(text, depth);
+    }
+    const token whole = {start, (size_t)(brace + 1 - start)};
+    recent *known = &text->targets[hash_of(whole) % RECENT_TARGETS];
+    if (holds(known, whole)) {
+        text->at = brace + 1;
+        return json_incref(known->value);
+    }
+    json_t *target = read_value(text, depth);
+    if (text->at == brace + 1) {
+        *known = (recent){whole, target};
+    }
+    return target;
+}
+
 static bool read_member(reader *text, json_t *owner, int depth)
 {
     bool plain = false;
@@ -164,11 +202,13 @@ static bool read_member(reader *text, json_t *owner, int depth)
     }
     memcpy(name, key.start + 1, key.length - 2);
     name[key.length - 2] = '\0';
-    text->skipping = peek(text) == '[' && stays_unread(text, name);
+    const char opener = peek(text);
+    text->skipping = opener == '[' && stays_unread(text, name);
+    json_t *value = opener == '{' && strcmp(name, "target") == 0 ? read_target(text, depth)
+                                                                 : read_value(text, depth);
     /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
     const size_t before = json_object_size(owner);
-    return json_object_set_new_nocheck(owner, name, read_value(text, depth)) == 0 &&
-           json_object_size(owner) > before;
+    return json_object_set_new_nocheck(owner, name, value) == 0 && json_object_size(owner) > before;
 }
 
 static json_t *read_value(reader *text, int depth)

@@ -102,6 +102,18 @@ static void copy_element(const layout *stored, size_t from, gltf_values *values,
     }
 }
 
+static void copy_elements(const layout *stored, gltf_values *values, bool as_integers)
+{
+    if (stored->component == GLTF_FLOAT && !as_integers &&
+        stored->stride == stored->width * sizeof(float)) {
+        memcpy(values->floats, stored->data, stored->count * stored->stride);
+        return;
+    }
+    for (size_t i = 0; i < stored->count; i++) {
+        copy_element(stored, i, values, i, as_integers);
+    }
+}
+
 /* Sets `data` and `stride` from the view and offset that `owner` names. */
 static bool locate(gltf_document *document, int32_t accessor, const json_t *owner, layout *stored,
                    fln_error *error)
@@ -171,8 +183,8 @@ static bool read_values(gltf_document *document, int32_t accessor, gltf_values *
     if (!values->floats) {
         return fail_memory(error);
     }
-    for (size_t i = 0; stored.data && i < count; i++) {
-        copy_element(&stored, i, values, i, as_integers);
+    if (stored.data) {
+        copy_elements(&stored, values, as_integers);
     }
     const json_t *sparse = json_object_get(entry, "sparse");
     return !sparse || apply_sparse(document, accessor, sparse, stored, values, as_integers, error);

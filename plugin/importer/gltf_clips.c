@@ -12,7 +12,8 @@ enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
 typedef struct clip_reader {
     import_job *job;
     gltf_document *document;
-    uint32_t *drivers; /* for each channel of each bone, 1 + the last clip that drove it */
+    uint32_t *drivers;  /* for each channel of each bone, 1 + the last clip that drove it */
+    gltf_values *times; /* for each accessor, once it is read: most tracks share theirs */
 } clip_reader;
 
 static uint32_t interpolation_of(const json_t *sampler)
@@ -37,12 +38,26 @@ static void mend_rotations(const gltf_values *keys)
     }
 }
 
+static bool read_times(const clip_reader *reader, int32_t accessor, gltf_values *times,
+                       fln_error *error)
+{
+    if (gltf_item(reader->document, "accessors", accessor) && reader->times[accessor].floats) {
+        *times = reader->times[accessor];
+        return true;
+    }
+    if (!gltf_read_floats(reader->document, accessor, times, error)) {
+        return false;
+    }
+    reader->times[accessor] = *times;
+    return true;
+}
+
 static bool read_keys(const clip_reader *reader, const json_t *sampler, fln_track *track,
                       fln_error *error)
 {
     gltf_values times;
     gltf_values values;
-    if (!gltf_read_floats(reader->document, gltf_link(sampler, "input"), &times, error) ||
+    if (!read_times(reader, gltf_link(sampler, "input"), &times, error) ||
         !gltf_read_floats(reader->document, gltf_link(sampler, "output"), &values, error)) {
         return false;
     }
@@ -86,7 +101,8 @@ static bool claim_target(const clip_reader *reader, const json_t *channel, uint3
 
 static const json_t *sampler_of(const json_t *animation, const json_t *channel)
 {
-    return json_array_get(json_object_get(animation, "samplers"), (size_t)gltf_link(channel, "sampler"));
+    return json_array_get(json_object_get(animation, "samplers"),
+                          (size_t)gltf_link(channel, "sampler"));
 }
 
 static bool read_clip(const clip_reader *reader, uint32_t index, fln_error *error)
@@ -122,7 +138,8 @@ static bool check_key_counts(const gltf_document *document, fln_error *error)
         const json_t *channels = json_object_get(animation, "channels");
         uint64_t keys = 0;
         for (size_t i = 0; i < json_array_size(channels); i++) {
-            const int32_t input = gltf_link(sampler_of(animation, json_array_get(channels, i)), "input");
+            const int32_t input =
+                gltf_link(sampler_of(animation, json_array_get(channels, i)), "input");
             const int32_t count = gltf_link(gltf_item(document, "accessors", input), "count");
             keys += count > 0 ? (uint64_t)count : 0;
         }
@@ -143,7 +160,8 @@ bool gltf_import_clips(import_job *job, gltf_document *document, fln_error *erro
     }
     imported_scene *scene = &job->scene;
     const clip_reader reader = {job, document,
-                                JOB_NEW(job, uint32_t, (size_t)scene->bone_count * CHANNEL_COUNT)};
+                                JOB_NEW(job, uint32_t, (size_t)scene->bone_count * CHANNEL_COUNT),
+                                JOB_NEW(job, gltf_values, gltf_count(document, "accessors"))};
     scene->clip_count = (uint32_t)gltf_count(document, "animations");
     scene->clips = JOB_NEW(job, fln_clip_desc, scene->clip_count);
     for (uint32_t i = 0; i < scene->clip_count; i++) {

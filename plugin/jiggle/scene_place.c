@@ -6,20 +6,20 @@
 #include <string.h>
 
 /* Runs for every body bone of every character, so it leaves out transform_to_matrix's roots. */
-static inline void local_axes(const fln_transform *local, mat4 axes)
+static inline void local_axes(const fln_transform *local, mat3 axes)
 {
     const float *q = local->rotation;
     const float twice = 2 / glm_max(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3], 1e-30F);
     const float x = q[0] * twice;
     const float y = q[1] * twice;
     const float z = q[2] * twice;
-    mat4 rotation = {
+    mat3 rotation = {
         {1 - y * q[1] - z * q[2], x * q[1] + z * q[3], x * q[2] - y * q[3]},
         {x * q[1] - z * q[3], 1 - x * q[0] - z * q[2], y * q[2] + x * q[3]},
         {x * q[2] + y * q[3], y * q[2] - x * q[3], 1 - x * q[0] - y * q[1]},
     };
     for (int axis = 0; axis < 3; axis++) {
-        glm_vec4_scale(rotation[axis], local->scale[axis], axes[axis]);
+        glm_vec3_scale(rotation[axis], local->scale[axis], axes[axis]);
     }
 }
 
@@ -50,7 +50,7 @@ static void place_body(const group_plan *group, const fln_transform *animated,
         const body_bone *bone = &group->body[slot];
         const fln_transform *local = &(bone->is_simulated ? simulated : animated)[bone->bone];
         const matrix parent = frames[bone->parent_slot];
-        mat4 own;
+        mat3 own;
         local_axes(local, own);
         for (int axis = 0; axis < 3; axis++) {
             turn_by(&parent, own[axis], frames[slot].columns[axis]);

@@ -6,6 +6,8 @@
 
 static const char SAMPLE[] =
     "{\"a\":[0,-12,1.5,-0.25,1e-3,true,null,{},[],\"x\",\"x\",0],\n"
+    "\"t\":[{\"target\":{\"n\":1}},{\"target\":{\"n\":1}},{\"target\":{\"n\":\"}\"}},"
+    "{\"target\":{\"n\":\"}x\"}},{\"target\":{\"n\":{},\"m\":1}},{\"target\":{\"n\":{},\"m\":2}}],"
     " \"b\" : {\"c\":\"\\\"\\u00e9\\u0000\xC3\xA9\",\"d\":9007199254740993}}";
 
 static void check_against_jansson(const char *text, size_t size)

@@ -94,6 +94,16 @@ static void add_feature(clip_curve *curve, const features *series, int feature, 
     curve->surprise += squared(gap - (first_step + previous_step) / 2);
 }
 
+static bool feature_changes(const bone_path *path, int feature)
+{
+    for (uint32_t frame = 1; frame < path->frame_count; frame++) {
+        if (path->series[frame].values[feature] != path->series[0].values[feature]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool swings(const cycle_search *search)
 {
     for (uint32_t frame = 1; frame < search->path.frame_count; frame++) {
@@ -131,7 +141,9 @@ static void add_bone(cycle_search *search, int32_t bone)
     }
     for (int feature = 0; feature < FEATURE_COUNT; feature++) {
         const bool negated = dot < 0 && feature >= ORIENTATION && feature < SCALE;
-        add_feature(&search->curve, search->path.series, feature, negated ? -1.0F : 1.0F);
+        if (negated || feature_changes(&search->path, feature)) {
+            add_feature(&search->curve, search->path.series, feature, negated ? -1.0F : 1.0F);
+        }
     }
 }
 

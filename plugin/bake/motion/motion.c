@@ -31,6 +31,7 @@ typedef struct player {
     fln_transform *earlier_ending;
     uint32_t ending_count;
     float mismatch;
+    fln_transform *samples; /* the first lap's, for the others; NULL unless it is a short loop */
 } player;
 
 static void record_step(const player *run, uint32_t step)
@@ -39,10 +40,19 @@ static void record_step(const player *run, uint32_t step)
     take_read_row(run->played, run->pose, run->recorded->simulated + step * run->width);
 }
 
-static void sample_step(const player *run, double time)
+static void sample_step(const player *run, uint32_t step, double time)
 {
     TIME_STAGE(run->played->recipe->base.context, STAGE_SAMPLE);
-    timeline_sample(&run->played->line, time, run->animated);
+    const bone_list *read = &run->played->chains->read;
+    fln_transform *kept = run->samples ? run->samples + (size_t)(step - 1) * read->count : NULL;
+    if (kept && run->recorded->laps > 0) {
+        bones_from_row(read, kept, run->animated);
+    } else {
+        timeline_sample(&run->played->line, time, run->animated);
+        if (kept) {
+            bones_to_row(read, run->animated, kept);
+        }
+    }
     take_copy_pose(run->played, run->animated, run->pose);
 }
 
@@ -73,7 +83,7 @@ static bool play_lap(const player *run, fln_error *error)
         const double time = wraps ? line->period : step / recorded->rate;
         recorded->bridges[step] = next < last && (next->begin < time || wraps) ? next : NULL;
         next = cross_bridges(run, next, wraps ? INFINITY : time);
-        sample_step(run, wraps ? 0 : time);
+        sample_step(run, step, wraps ? 0 : time);
         solver_advance(run->played->solver, run->pose);
         record_step(run, step);
         /* How many laps there will be is not known, so each takes half of what is left. */
@@ -195,6 +205,10 @@ static bool make_room(player *run, fln_error *error)
     recorded->animated = ARENA_NEW(memory, fln_transform, (recorded->step_count + 1) * run->width);
     recorded->simulated = ARENA_NEW(memory, fln_transform, (recorded->step_count + 1) * run->width);
     recorded->bridges = ARENA_NEW(memory, const bridge *, recorded->step_count + 1);
+    if (line->period > 0 && steps < MOST_LOOP_STEPS) {
+        const size_t width = run->played->chains->read.count;
+        run->samples = ARENA_NEW(memory, fln_transform, recorded->step_count * width);
+    }
     run->animated = take_new_pose(run->played, memory);
     run->pose = take_new_pose(run->played, memory);
     return !memory->failed || fail_memory(error);

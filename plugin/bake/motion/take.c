@@ -74,20 +74,28 @@ fln_transform *take_new_pose(const take *played, arena *memory)
     return ARENA_COPY(memory, played->line.first_pose, played->line.clip->rig->bone_count);
 }
 
+void bones_to_row(const bone_list *bones, const fln_transform *pose, fln_transform *row)
+{
+    for (uint32_t column = 0; column < bones->count; column++) {
+        row[column] = pose[bones->items[column]];
+    }
+}
+
+void bones_from_row(const bone_list *bones, const fln_transform *row, fln_transform *pose)
+{
+    for (uint32_t column = 0; column < bones->count; column++) {
+        pose[bones->items[column]] = row[column];
+    }
+}
+
 void take_read_row(const take *played, const fln_transform *pose, fln_transform *row)
 {
-    const bone_list *written = &played->chains->written;
-    for (uint32_t column = 0; column < written->count; column++) {
-        row[column] = pose[written->items[column]];
-    }
+    bones_to_row(&played->chains->written, pose, row);
 }
 
 void take_write_row(const take *played, const fln_transform *row, fln_transform *pose)
 {
-    const bone_list *written = &played->chains->written;
-    for (uint32_t column = 0; column < written->count; column++) {
-        pose[written->items[column]] = row[column];
-    }
+    bones_from_row(&played->chains->written, row, pose);
 }
 
 void take_copy_pose(const take *played, const fln_transform *from, fln_transform *to)

@@ -33,6 +33,9 @@ fln_transform *take_new_pose(const take *played, arena *memory);
 /* Between a pose and a row, which holds only the bones that the solver writes. */
 void take_read_row(const take *played, const fln_transform *pose, fln_transform *row);
 void take_write_row(const take *played, const fln_transform *row, fln_transform *pose);
+/* The same for a row of any bones. */
+void bones_to_row(const bone_list *bones, const fln_transform *pose, fln_transform *row);
+void bones_from_row(const bone_list *bones, const fln_transform *row, fln_transform *pose);
 
 /* Copies the bones that the solver reads. */
 void take_copy_pose(const take *played, const fln_transform *from, fln_transform *to);
