@@ -12,6 +12,7 @@ from files.gltf_file import Gltf, Maker
 from files.other_formats import BVH, pmx
 
 KEPT = Path(__file__).with_name("inputs")
+BLOB_VERSION = "blob-1"
 EXTENDED = "VRMC_springBone_extended_collider"
 IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 
@@ -97,8 +98,9 @@ def avatars():
     maker = Maker(*({"translation": [round(x, 2) for x in node.get("translation", (0, 0, 0))],
                      "children": [kept.index(i) for i in node.get("children", []) if i in kept]}
                     for node in (dancer["nodes"][i] for i in kept)))
-    maker.json["extensions"] = {"VRMC_vrm": {"humanoid": {"humanBones": {
-        name: {"node": kept.index(bone["node"])} for name, bone in humanoid["humanBones"].items()}}}}
+    bones = {name: {"node": kept.index(bone["node"])}
+             for name, bone in humanoid["humanBones"].items()}
+    maker.json["extensions"] = {"VRMC_vrm": {"humanoid": {"humanBones": bones}}}
     maker.clip("Rise", (1, "translation", [0, 0.1], maker.accessor([(0, 1, 0), (0, 1.1, 0)])))
     yield as_text(maker)
 
@@ -142,11 +144,12 @@ def small_effects():
         recipe = json.loads(path.read_text())
         for effect in recipe["effects"]:
             effect.update(count=40, start=0, **({"bone": "Tail"} if "bone" in effect else {}))
-        yield compact({"effects": recipe["effects"], "preview": recipe.get("preview", {})})
+        yield compact({"effects": recipe["effects"], "preview": recipe.get("preview", {}),
+                       "colliders": [{"shape": "plane", "name": "ground"}]})
 
 
 def blob_of(importer, model):
-    return subprocess.run([importer, "blob-1", "model"], input=model, capture_output=True).stdout
+    return subprocess.check_output([importer, BLOB_VERSION, "model"], input=model)
 
 
 def write(folder, importer):

@@ -59,7 +59,8 @@ class Refusals(support.Case):
         self.refused("inspect", path, saying=("made.fbx", *saying))
 
     def effect(self, **keys):
-        return "--recipe", self.write_json("effect.json", {"effects": [{"type": "spheres", **keys}]})
+        recipe = {"effects": [{"type": "spheres", **keys}]}
+        return "--recipe", self.write_json("effect.json", recipe)
 
     def test_real_work_fits_under_the_caps(self):
         capped("bake", DANCER, "--chain", "Tail_0", "-o", self.folder / "out.glb", status=0)

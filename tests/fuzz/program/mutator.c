@@ -113,7 +113,9 @@ static size_t change_number(char *text, size_t size, size_t capacity, unsigned *
         return 0;
     }
     memmove(text + start + length, text + end, size - end);
-    memmove(text + start, number, length);
+    for (size_t i = 0; i < length; i++) {
+        text[start + i] = number[i];
+    }
     return size - (end - start) + length;
 }
 
