@@ -92,13 +92,38 @@ void solver_save(const fln_solver *solver, void *state)
     solver_seal_state(state, solver_state_size(solver));
 }
 
+static bool is_sound_moment(const saved_moment *saved)
+{
+    bool sound = saved->collider_count <= LIMIT_SOLVER_HOST_COLLIDERS &&
+                 transforms_are_finite(&saved->component, 1) && floats_are_finite(saved->wind, 3);
+    for (uint32_t i = 0; sound && i < saved->collider_count; i++) {
+        fln_collider checked;
+        sound = saved->colliders[i].size == sizeof checked &&
+                collider_read(&saved->colliders[i], 0, &checked, &(fln_error){0});
+    }
+    return sound;
+}
+
 static bool is_in_range(const state_header *header)
 {
     const solver_clock *clock = &header->clock;
     return clock->phase >= 0 && clock->phase < 1 && fabs(clock->start) < 1e12 &&
            fabs(clock->period) < 1e12 && fabs((double)clock->steps) < 1e14 &&
-           header->moments[0].collider_count <= LIMIT_SOLVER_HOST_COLLIDERS &&
-           header->moments[1].collider_count <= LIMIT_SOLVER_HOST_COLLIDERS;
+           is_sound_moment(&header->moments[0]) && is_sound_moment(&header->moments[1]);
+}
+
+static bool are_finite(const char *floats, size_t size)
+{
+    float value = 0;
+    for (size_t at = 0; at < size && isfinite(value); at += sizeof value) {
+        memcpy(&value, floats + at, sizeof value);
+    }
+    return isfinite(value);
+}
+
+static bool fail_damaged(fln_error *error)
+{
+    return fail(error, FLN_ERROR_FORMAT, "the solver's state is damaged or cut off; save it again");
 }
 
 bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *error)
@@ -107,8 +132,7 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
     memcpy(&header, state, size < sizeof header ? size : sizeof header);
     if (size < sizeof header || size % sizeof(uint32_t) != 0 ||
         header.checksum != checksum_of(state, size) || !is_in_range(&header)) {
-        return fail(error, FLN_ERROR_FORMAT,
-                    "the solver's state is damaged or cut off; save it again");
+        return fail_damaged(error);
     }
     if (size != solver_state_size(solver) || header.signature != signature_of(&solver->plan)) {
         return fail(error, FLN_ERROR_ARGUMENT,
@@ -116,9 +140,12 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
                     "the rig and chains that saved it");
     }
     solver_put_motion_back(solver);
+    const char *next = (const char *)state + sizeof header;
+    if (!are_finite(next, 2 * pose_size(solver))) {
+        return fail_damaged(error);
+    }
     solver->clock = header.clock;
     moment *moments[2] = {&solver->stepped, &solver->seen};
-    const char *next = (const char *)state + sizeof header;
     for (int i = 0; i < 2; i++, next += pose_size(solver)) {
         const saved_moment *saved = &header.moments[i];
         moments[i]->component = saved->component;
