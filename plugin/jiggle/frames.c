@@ -175,7 +175,7 @@ void solver_step_alone(fln_solver *solver)
     solvers_step(&solver->plan, &solver, 1);
 }
 
-void solver_hold_asked(fln_solver *solver, uint32_t steps)
+bool solver_hold_asked(fln_solver *solver, uint32_t steps, const fln_progress *progress)
 {
     const solver_plan *plan = &solver->plan;
     const bool has_started = solver->clock.has_started;
@@ -190,7 +190,11 @@ void solver_hold_asked(fln_solver *solver, uint32_t steps)
     job_prepare(&work, solver, &solver->stepped, &solver->stepped.component, solver->shown);
     jobs_run(plan, RUN_START, &work, !has_started);
     for (uint32_t step = 0; step < steps; step++) {
+        if (progress && progress->report(progress->user, "holding", (double)step / steps)) {
+            return false;
+        }
         solver->clock.steps++;
         jobs_run(plan, RUN_STEP, &work, 1);
     }
+    return true;
 }

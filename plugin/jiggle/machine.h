@@ -124,7 +124,7 @@ void solver_carry(fln_solver *solver, const moment *to);
 void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t count);
 void solver_step_alone(fln_solver *solver);
 /* Holds the moment that it was given. */
-void solver_hold_asked(fln_solver *solver, uint32_t steps);
+bool solver_hold_asked(fln_solver *solver, uint32_t steps, const fln_progress *progress);
 
 /* Whether some bone of a chain is not exactly at rest. */
 bool pose_leaves_rest(const solver_plan *plan, const fln_transform *pose);

@@ -101,7 +101,7 @@ bool live_settle(fln_solver *solver, const fln_frame *frame, const fln_transform
                     "cannot settle for %g s; the limit is %g s, and a few are enough",
                     solver->asked.elapsed, LIMIT_SETTLE_SECONDS);
     }
-    solver_hold_asked(solver, (uint32_t)lround(solver->asked.elapsed * STEPS_PER_SECOND));
+    solver_hold_asked(solver, (uint32_t)lround(solver->asked.elapsed * STEPS_PER_SECOND), NULL);
     return true;
 }
 

@@ -19,6 +19,10 @@ void solver_advance(fln_solver *solver, fln_transform *pose);
 
 /* Holds `pose` for some steps, starting from it if need be. The clock ends where it began. */
 void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps);
+/* The same, telling `progress` of each step. False if that cancels; the solver needs a reset then.
+ */
+bool solver_hold_watched(fln_solver *solver, const fln_transform *pose, uint32_t steps,
+                         const fln_progress *progress);
 
 /* Writes the simulated bones of the last step into its animated `pose` again. */
 void solver_show(fln_solver *solver, fln_transform *pose);

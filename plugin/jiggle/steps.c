@@ -21,11 +21,17 @@ void solver_advance(fln_solver *solver, fln_transform *pose)
     solver_step_alone(solver);
 }
 
-void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps)
+bool solver_hold_watched(fln_solver *solver, const fln_transform *pose, uint32_t steps,
+                         const fln_progress *progress)
 {
     TIME_STAGE(solver->base.context, STAGE_JIGGLE);
     ask(solver, pose, 0);
-    solver_hold_asked(solver, steps);
+    return solver_hold_asked(solver, steps, progress);
+}
+
+void solver_hold(fln_solver *solver, const fln_transform *pose, uint32_t steps)
+{
+    solver_hold_watched(solver, pose, steps, NULL);
 }
 
 void solver_show(fln_solver *solver, fln_transform *pose)

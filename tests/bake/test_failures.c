@@ -70,6 +70,18 @@ TEST_EACH(test_each_allocation_may_fail_and_each_progress_call_cancel, 2)
     api.recipe->release(recipe);
 }
 
+TEST(test_a_long_warm_up_can_be_cancelled)
+{
+    const fln_clip *clip = clip_at_30(sway, 5);
+    fln_recipe *recipe = test_recipe(RECIPE("", ", \"bake\": {\"warm_up\": 600}"));
+    long calls_left = 50;
+    fln_baked *baked;
+    ASSERT_FAILS(api.bake->bake(&clip, 1, recipe, NULL,
+                                &(fln_progress){cancel_in_turn, &calls_left}, &baked, &test_error),
+                 FLN_ERROR_CANCELLED, "cancelled");
+    api.recipe->release(recipe);
+}
+
 TEST(test_bad_arguments_are_refused)
 {
     const fln_clip *clips[] = {clip_at_30(sway, 5), NULL};

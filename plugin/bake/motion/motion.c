@@ -214,6 +214,13 @@ static bool make_room(player *run, fln_error *error)
     return !memory->failed || fail_memory(error);
 }
 
+static int32_t tick_warming_up(void *watcher, const char *stage, double fraction)
+{
+    (void)stage;
+    (void)fraction;
+    return !watch_tick(watcher, 0, &(fln_error){0});
+}
+
 /* Takes over the state of `earlier`, if there is one. */
 static bool start(const player *run, const take *earlier, fln_error *error)
 {
@@ -241,7 +248,10 @@ static bool start(const player *run, const take *earlier, fln_error *error)
     const uint32_t warm_up = (uint32_t)round(played->settings->warm_up * STEPS_PER_SECOND);
     solver_set_clock(played->solver, 0, period / STEPS_PER_SECOND);
     if (earlier || led == LEAD_IN_PLAYED || warm_up > 0) {
-        solver_hold(played->solver, run->pose, warm_up);
+        const fln_progress progress = {tick_warming_up, played->watcher};
+        if (!solver_hold_watched(played->solver, run->pose, warm_up, &progress)) {
+            return fail(error, FLN_ERROR_CANCELLED, "cancelled");
+        }
         solver_show(played->solver, run->pose);
     } else {
         solver_advance(played->solver, run->pose);

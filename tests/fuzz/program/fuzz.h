@@ -31,8 +31,8 @@ extern fln_error fuzz_error;
 /* For calls that were given `&fuzz_error`. A refusal must give its reason as valid UTF-8. */
 bool accepted(fln_status status);
 
-/* Cancels a call that has reported many times. Each use starts the count again. */
-const fln_progress *impatient(void);
+/* Cancels a call that has reported so many times. Each use starts the count again. */
+const fln_progress *impatient(int most_reports);
 
 /* Loads a model as the plugin does, but in this process. NULL if it is refused. */
 fln_asset *import_here(const char *bytes, size_t size);

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { MOST_REPORTS = 40 };
-
 typedef void (*target)(const char *bytes, size_t size);
 
 static const struct {
@@ -46,14 +44,14 @@ static int32_t count_report(void *user, const char *stage, double fraction)
 {
     (void)stage;
     EXPECT(fraction >= 0 && fraction <= 1);
-    return ++*(int *)user > MOST_REPORTS;
+    return --*(int *)user < 0;
 }
 
-const fln_progress *impatient(void)
+const fln_progress *impatient(int most_reports)
 {
     static int reports;
     static const fln_progress progress = {count_report, &reports};
-    reports = 0;
+    reports = most_reports;
     return &progress;
 }
 

@@ -47,14 +47,14 @@ void fuzz_vrm(const char *bytes, size_t size)
     }
     fln_recipe *recipe = NULL;
     fln_blob *explanation = NULL;
-    if (accepted(
-            api.setup->make_recipe(asset, NULL, impatient(), &recipe, &explanation, &fuzz_error))) {
+    if (accepted(api.setup->make_recipe(asset, NULL, impatient(40), &recipe, &explanation,
+                                        &fuzz_error))) {
         bake_first_clip(asset, recipe, NULL);
     }
     const fln_retarget_desc as_humanoid = {sizeof as_humanoid, FLN_RETARGET_HUMANOID};
     fln_clip *clip = NULL;
     if (asset->clip_count > 0 && asset->clips[0]->duration < 1) {
-        accepted(api.setup->retarget(asset, 0, asset, &as_humanoid, impatient(), &clip, NULL,
+        accepted(api.setup->retarget(asset, 0, asset, &as_humanoid, impatient(40), &clip, NULL,
                                      &fuzz_error));
     }
     api.clip->release(clip);

@@ -27,8 +27,8 @@ static void try_effects(const fln_recipe *recipe)
 {
     const fln_particles_desc desc = {.size = sizeof desc, .recipe = recipe, .asset = character()};
     fln_particles *particles = NULL;
-    if (accepted(api.particles->create(&desc, impatient(), &particles, &fuzz_error))) {
-        accepted(api.particles->seek(particles, 0.05, impatient(), &fuzz_error));
+    if (accepted(api.particles->create(&desc, impatient(40), &particles, &fuzz_error))) {
+        accepted(api.particles->seek(particles, 0.05, impatient(40), &fuzz_error));
     }
     api.particles->release(particles);
 }

@@ -52,7 +52,7 @@ bool bake_first_clip(const fln_asset *asset, const fln_recipe *recipe, const cha
     fln_baked *baked = NULL;
     const bool written =
         accepted(
-            api.bake->bake(asset->clips, 1, recipe, &desc, impatient(), &baked, &fuzz_error)) &&
+            api.bake->bake(asset->clips, 1, recipe, &desc, impatient(3), &baked, &fuzz_error)) &&
         path &&
         accepted(api.bake->write(asset, &(const fln_baked *){baked}, 1, path, NULL, &fuzz_error));
     api.bake->release(baked);
