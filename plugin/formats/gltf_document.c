@@ -140,8 +140,8 @@ bool gltf_open(gltf_document *document, const source_file *source, fln_error *er
 
 bool gltf_reopen(gltf_document *document, const source_file *source, fln_error *error)
 {
-    return open_document(document, source, (const char *[]){"accessors", "bufferViews", "samplers", NULL},
-                         error);
+    return open_document(document, source,
+                         (const char *[]){"accessors", "bufferViews", "samplers", NULL}, error);
 }
 
 void gltf_close(gltf_document *document)

@@ -57,8 +57,7 @@ static size_t place_joint(exporter *work, int32_t bone, const float inverse_bind
         affine.columns[column][3] = column == 3;
     }
     const size_t known = work->joint_places[bone];
-    if (skin_failed(work) ||
-        (known && same_matrix(inverse_bind_at(work, known - 1), &affine))) {
+    if (skin_failed(work) || (known && same_matrix(inverse_bind_at(work, known - 1), &affine))) {
         return known - 1;
     }
     const int32_t node = known ? gltf_add_node(work->builder, NULL, bone, NULL) : bone;
@@ -76,7 +75,8 @@ static void add_unweighted_descendants(exporter *work)
     for (size_t place = 0; !skin_failed(work) && place < joint_count(work); place++) {
         const int32_t node = joint_nodes(work)[place];
         matrix parent_bind = *inverse_bind_at(work, place);
-        for (int32_t child = (uint32_t)node < rig->bone_count ? rig->first_children[node] : FLN_NONE;
+        for (int32_t child = (uint32_t)node < rig->bone_count ? rig->first_children[node]
+                                                              : FLN_NONE;
              child != FLN_NONE; child = rig->next_siblings[child]) {
             matrix bind;
             transform_to_matrix(&rig->rest[child], bind.columns);
@@ -217,7 +217,8 @@ static bool skins_span_trees(const exporter *work)
 static void gather_under_one_root(gltf_builder *builder)
 {
     json_t *scene = gltf_added(builder, "scenes", 0);
-    json_t *root = json_pack("{s:s,s:O}", "name", "Scene", "children", json_object_get(scene, "nodes"));
+    json_t *root =
+        json_pack("{s:s,s:O}", "name", "Scene", "children", json_object_get(scene, "nodes"));
     gltf_set(builder, scene, "nodes", json_pack("[i]", gltf_add(builder, "nodes", root)));
 }
 
@@ -226,7 +227,8 @@ static bool export_parts(exporter *work, int32_t *nodes, fln_error *error)
     const fln_asset *asset = work->asset;
     const fln_rig *rig = asset->rig;
     for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-        nodes[bone] = gltf_add_node(work->builder, rig->names[bone], rig->parents[bone], &rig->rest[bone]);
+        nodes[bone] =
+            gltf_add_node(work->builder, rig->names[bone], rig->parents[bone], &rig->rest[bone]);
         work->morph_nodes[bone] = FLN_NONE;
     }
     for (uint32_t i = 0; i < asset->mesh_count; i++) {

@@ -65,7 +65,8 @@ static void export_material(gltf_builder *builder, const fln_material *material,
     set_shares(builder, surface, "baseColorFactor", material->color, 4, 1);
     set_texture(builder, surface, "baseColorTexture", textures, material->texture);
     gltf_set(builder, surface, "metallicFactor", json_from_float(glm_clamp_zo(material->metallic)));
-    gltf_set(builder, surface, "roughnessFactor", json_from_float(glm_clamp_zo(material->roughness)));
+    gltf_set(builder, surface, "roughnessFactor",
+             json_from_float(glm_clamp_zo(material->roughness)));
     set_emission(builder, entry, material);
     set_texture(builder, entry, "emissiveTexture", textures, material->emission_texture);
     if (material->flags & FLN_MATERIAL_BLEND) {

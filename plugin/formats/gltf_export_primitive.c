@@ -80,7 +80,7 @@ static void set_weights(const primitive_writer *writer, json_t *attributes,
     const size_t set_count = (mesh->influence_count + SET_SIZE - 1) / SET_SIZE;
     const size_t set_length = (size_t)mesh->vertex_count * SET_SIZE;
     uint16_t *joints = ARENA_NEW(writer->memory, uint16_t, set_count * set_length);
-    float *weights = ARENA_NEW(writer->memory, float, set_count * set_length);
+    float *weights = ARENA_NEW(writer->memory, float, set_count *set_length);
     if (!joints || !weights) {
         return;
     }
@@ -101,7 +101,8 @@ static void set_weights(const primitive_writer *writer, json_t *attributes,
         gltf_set(writer->builder, attributes, name,
                  json_integer(gltf_add_accessor(writer->builder, &array)));
         snprintf(name, sizeof name, "WEIGHTS_%zu", set);
-        set_floats(writer, attributes, name, weights + set * set_length, SET_SIZE, GLTF_USE_ATTRIBUTE);
+        set_floats(writer, attributes, name, weights + set * set_length, SET_SIZE,
+                   GLTF_USE_ATTRIBUTE);
     }
 }
 
@@ -111,9 +112,11 @@ static void set_targets(const primitive_writer *writer, json_t *primitive)
     for (size_t i = 0; i < mesh->morph_count; i++) {
         const size_t first = i * 3 * mesh->vertex_count;
         json_t *target = json_object();
-        set_floats(writer, target, "POSITION", mesh->morph_positions + first, 3, GLTF_USE_POSITIONS);
+        set_floats(writer, target, "POSITION", mesh->morph_positions + first, 3,
+                   GLTF_USE_POSITIONS);
         if (mesh->morph_normals) {
-            set_floats(writer, target, "NORMAL", mesh->morph_normals + first, 3, GLTF_USE_ATTRIBUTE);
+            set_floats(writer, target, "NORMAL", mesh->morph_normals + first, 3,
+                       GLTF_USE_ATTRIBUTE);
         }
         gltf_append(writer->builder, primitive, "targets", target);
     }
@@ -121,7 +124,8 @@ static void set_targets(const primitive_writer *writer, json_t *primitive)
 
 static bool is_textured(const fln_asset *asset, const fln_mesh *mesh)
 {
-    const fln_material *material = mesh->material == FLN_NONE ? NULL : &asset->materials[mesh->material];
+    const fln_material *material =
+        mesh->material == FLN_NONE ? NULL : &asset->materials[mesh->material];
     return material && (material->texture != FLN_NONE || material->emission_texture != FLN_NONE);
 }
 
@@ -135,7 +139,8 @@ json_t *gltf_export_primitive(gltf_builder *builder, const fln_asset *asset, con
     set_floats(&writer, attributes, "POSITION", mesh->positions, 3, GLTF_USE_POSITIONS);
     set_floats(&writer, attributes, "NORMAL", unit_normals(&writer), 3, GLTF_USE_ATTRIBUTE);
     if (mesh->uvs || is_textured(asset, mesh)) {
-        const float *uvs = mesh->uvs ? mesh->uvs : ARENA_NEW(&scratch, float, 2 * (size_t)mesh->vertex_count);
+        const float *uvs =
+            mesh->uvs ? mesh->uvs : ARENA_NEW(&scratch, float, 2 * (size_t)mesh->vertex_count);
         set_floats(&writer, attributes, "TEXCOORD_0", uvs, 2, GLTF_USE_ATTRIBUTE);
     }
     if (mesh->colors) {

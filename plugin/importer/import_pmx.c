@@ -53,8 +53,8 @@ static size_t file_vertex(const pmx_outline *outline, const fln_mesh *mesh, size
 }
 
 /* A mesh that any morph moves gets them all, so that the parts of a face stay one mesh in glTF. */
-static void add_morph(import_job *job, const pmx_outline *outline, size_t morph, const float *offsets,
-                      fln_mesh *mesh)
+static void add_morph(import_job *job, const pmx_outline *outline, size_t morph,
+                      const float *offsets, fln_mesh *mesh)
 {
     const size_t floats = 3 * (size_t)mesh->vertex_count;
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
@@ -66,7 +66,8 @@ static void add_morph(import_job *job, const pmx_outline *outline, size_t morph,
             mesh->morph_count = (uint32_t)outline->morph_count;
             mesh->morph_positions = JOB_NEW(job, float, floats * outline->morph_count);
         }
-        memcpy((float *)mesh->morph_positions + morph * floats + 3 * vertex, offset, 3 * sizeof *offset);
+        memcpy((float *)mesh->morph_positions + morph * floats + 3 * vertex, offset,
+               3 * sizeof *offset);
     }
 }
 
@@ -91,7 +92,8 @@ bool import_pmx(import_job *job, fln_error *error)
     if (!pmx_outline_read(job, &outline, &numbered, error)) {
         return false;
     }
-    const struct aiScene *scene = assimp_read(&(assimp_input){numbered.data, numbered.size, "pmx"}, error);
+    const struct aiScene *scene =
+        assimp_read(&(assimp_input){numbered.data, numbered.size, "pmx"}, error);
     node_map map;
     if (!scene || !assimp_rig(job, scene, true, error) ||
         !node_map_create(job, job->scene.names, &map, error) ||

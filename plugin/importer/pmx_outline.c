@@ -180,9 +180,16 @@ static size_t morph_entry_size(const reader *file, size_t kind)
 {
     const size_t *sizes = file->settings;
     const size_t uv = sizes[VERTEX] + COLOR;
-    const size_t entry_sizes[] = {sizes[MORPH] + WORD, sizes[VERTEX] + VECTOR,
-                                  sizes[BONE] + VECTOR + COLOR, uv, uv, uv, uv, uv,
-                                  sizes[MATERIAL] + 1 + 7 * (size_t)COLOR, sizes[MORPH] + WORD,
+    const size_t entry_sizes[] = {sizes[MORPH] + WORD,
+                                  sizes[VERTEX] + VECTOR,
+                                  sizes[BONE] + VECTOR + COLOR,
+                                  uv,
+                                  uv,
+                                  uv,
+                                  uv,
+                                  uv,
+                                  sizes[MATERIAL] + 1 + 7 * (size_t)COLOR,
+                                  sizes[MORPH] + WORD,
                                   sizes[BODY] + 1 + 2 * (size_t)VECTOR};
     return kind < COUNT_OF(entry_sizes) ? entry_sizes[kind] : UINT32_MAX;
 }

@@ -23,7 +23,8 @@ LANE_INLINE vfloat field_noise(const field_layer *layer, vvec3 offset)
 
 LANE_INLINE vfloat field_texel(const image *texture, vint x, vint y)
 {
-    const vint texel = vgather_int((const int32_t *)texture->pixels, y * (int32_t)texture->width + x);
+    const vint texel =
+        vgather_int((const int32_t *)texture->pixels, y * (int32_t)texture->width + x);
     return vto_float(texel & 255);
 }
 

@@ -9,15 +9,27 @@
 static void write_small_scene(buffer *bytes)
 {
     const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-    const fln_track track = {.bone = 1, .width = 3, .key_count = 2, .times = (double[]){0, 1},
-                             .values = corners};
-    fln_mesh mesh = {.name = "Mesh", .vertex_count = 3, .triangle_count = 1, .joint_count = 1,
-                     .influence_count = 1, .morph_count = 1, .positions = corners,
-                     .indices = (uint32_t[]){0, 1, 2}, .joint_bones = (int32_t[]){1},
-                     .inverse_binds = (float[16]){1}, .joints = (uint32_t[3]){0},
-                     .weights = (float[]){1, 1, 1}, .morph_positions = corners};
+    const fln_track track = {
+        .bone = 1, .width = 3, .key_count = 2, .times = (double[]){0, 1}, .values = corners};
+    fln_mesh mesh = {.name = "Mesh",
+                     .vertex_count = 3,
+                     .triangle_count = 1,
+                     .joint_count = 1,
+                     .influence_count = 1,
+                     .morph_count = 1,
+                     .positions = corners,
+                     .indices = (uint32_t[]){0, 1, 2},
+                     .joint_bones = (int32_t[]){1},
+                     .inverse_binds = (float[16]){1},
+                     .joints = (uint32_t[3]){0},
+                     .weights = (float[]){1, 1, 1},
+                     .morph_positions = corners};
     const imported_scene scene = {
-        .bone_count = 2, .mesh_count = 1, .material_count = 1, .texture_count = 1, .clip_count = 1,
+        .bone_count = 2,
+        .mesh_count = 1,
+        .material_count = 1,
+        .texture_count = 1,
+        .clip_count = 1,
         .names = (const char *[]){"Hips", "Tail"},
         .parents = (int32_t[]){FLN_NONE, 0},
         .rest = (fln_transform[]){TRANSFORM_IDENTITY, TRANSFORM_IDENTITY},
@@ -78,7 +90,8 @@ TEST(test_a_blob_with_any_byte_changed_is_refused_or_safe_to_pose)
         ((uint8_t *)bytes.data)[bit / 8] ^= (uint8_t)(1U << bit % 8);
         float positions[9];
         if (asset) {
-            ASSERT_OK(api.asset->deform(asset, 0, asset->clips[0], 0.5, positions, NULL, &test_error));
+            ASSERT_OK(
+                api.asset->deform(asset, 0, asset->clips[0], 0.5, positions, NULL, &test_error));
         }
         refused += !asset;
         object_release(asset);

@@ -20,7 +20,8 @@ static fln_status load_with(const char *script, double timeout, const fln_progre
     size_t size = 0;
     const char *plugin = scratch_path("libflounce.so");
     const char *importer = scratch_path("flounce-import");
-    ck_assert(file_read(&scratch, BUILD_FOLDER "/lib/libflounce.so", SIZE_MAX / 8, &bytes, &size, &test_error));
+    ck_assert(file_read(&scratch, BUILD_FOLDER "/lib/libflounce.so", SIZE_MAX / 8, &bytes, &size,
+                        &test_error));
     ck_assert(file_write(test_context, plugin, bytes, size, &test_error));
     if (script) {
         const char *text = arena_format(&scratch, "#!/bin/sh\n%s\n", script);
@@ -63,7 +64,8 @@ TEST(test_a_crash_becomes_an_error_that_names_the_file)
 TEST(test_a_crash_is_an_error_with_sigchld_ignored)
 {
     signal(SIGCHLD, SIG_IGN);
-    ASSERT_FAILS(load_with("kill -SEGV $$", 0, NULL), FLN_ERROR_IMPORTER, "dancer.glb: the importer");
+    ASSERT_FAILS(load_with("kill -SEGV $$", 0, NULL), FLN_ERROR_IMPORTER,
+                 "dancer.glb: the importer");
 }
 
 TEST(test_a_hanging_importer_is_stopped)

@@ -16,6 +16,7 @@
 #define STBI_MALLOC(size) ((void)(size), NULL)
 #define STBI_REALLOC(block, size) ((void)(block), (void)(size), NULL)
 #define STBI_FREE(block) ((void)(block))
+#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image.h>
 
 enum { ADLER_MODULUS = 65521, ADLER_RUN = 5552, CHECKSUM_SIZE = 4 };

@@ -53,7 +53,8 @@ static void print_corners(const fln_asset *asset, const fln_mesh *mesh, uint32_t
     free(positions);
 }
 
-static void print_pose(const fln_asset *asset, const fln_asset_desc *contents, int index, double time)
+static void print_pose(const fln_asset *asset, const fln_asset_desc *contents, int index,
+                       double time)
 {
     const fln_clip *clip = index == FLN_NONE ? NULL : contents->clips[index];
     printf("%s{\"clip\":%d,\"time\":%.17g,\"bones\":[", clip ? "," : "[", index, time);
