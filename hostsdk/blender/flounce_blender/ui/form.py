@@ -52,7 +52,9 @@ def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool)
     split = layout.split(factor=0.38)
     label = split.row()
     label.alignment = "RIGHT"
-    label.label(text=field.label)
+    number = value.get("value") if isinstance(value, dict) else value
+    is_automatic = number is None and field.kind in ("number", "curved", "vector")
+    label.label(text=f"Auto {field.label}" if is_automatic else field.label)
     row = split.row(align=True)
     draw_value(row.column(align=True), owner, field)
     is_open = curve_editor.is_open(owner, pointer)
@@ -72,10 +74,8 @@ def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool)
 def draw_value(layout: UILayout, owner: Object, field: Field) -> None:
     value = field.value(owner)
     if field.kind == "keys" and isinstance(value, list):
-        layout.label(text=f"{len(value)} keys to {value[-1][0]:g} s")
+        layout.label(text=f"{value[0][0]:g}–{value[-1][0]:g} s")
     elif field.kind == "bone" and owner.pose:
         layout.prop_search(owner.flounce, field.identifier, owner.data, "bones", text="")
     else:
-        number = value.get("value") if isinstance(value, dict) else value
-        is_automatic = number is None and field.kind in ("number", "curved")
-        layout.prop(owner.flounce, field.identifier, text="Auto" if is_automatic else "")
+        layout.prop(owner.flounce, field.identifier, text="")

@@ -154,7 +154,7 @@ class FLOUNCE_PT_effects(Sidebar, Panel):
     def fill(self, layout: UILayout, owner: Object) -> None:
         has_effects = draw_list(layout, owner, "effects", "flounce.add_effect", "type")
         row = layout.row(align=True)
-        row.operator("flounce.bake_effects", icon="PARTICLES")
+        row.operator("flounce.bake_effects", text="Bake", icon="PARTICLES")
         if effects.objects_of(owner):
             row.operator("flounce.clear_effects", icon="TRASH")
         if has_effects:
