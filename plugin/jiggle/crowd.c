@@ -55,10 +55,12 @@ static bool check_member(const crowd *all, uint32_t index, const fln_solver *lik
                     all->poses[index], error);
 }
 
+/* Without the empty statement, GCC finds that a call has no effect and drops it. */
 static void prefetch(const void *start, size_t size)
 {
     for (size_t at = 0; at < size && at < MOST_PREFETCHED_BYTES; at += MEMORY_ALIGNMENT) {
         __builtin_prefetch((const char *)start + at, 1);
+        __asm__ volatile("");
     }
 }
 

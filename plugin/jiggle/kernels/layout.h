@@ -132,12 +132,23 @@ typedef struct lane_collider {
     vvec3 half_size;
 } lane_collider;
 
+/* Where a line and a capsule come closest, as a share of each. */
+typedef struct closest_pair {
+    vfloat share, along;
+} closest_pair;
+
 /* What a row knows of its distance to one collider: no contact while the bone's end has moved less
  * than the root of `apart_square`, less `reach`. */
 typedef struct nearness {
     vfloat apart_square, reach;
+    closest_pair closest;
     vmask is_due;
+    const lane_collider *shape;
+    struct turning *bones;
 } nearness;
+
+/* So many rows of a level are settled together. */
+enum { ROWS_AT_ONCE = 2 };
 
 typedef struct weather {
     vframe from_world;
@@ -161,7 +172,7 @@ struct layout {
     bool has_cues;
     lane_collider *colliders;
     nearness *near;
-    uint32_t *due;
+    nearness **due;
 
     const kernel_run *run; /* the rest is set for each run */
     uint32_t features;

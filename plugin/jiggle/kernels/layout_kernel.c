@@ -221,14 +221,15 @@ static bool make_room(const layout_builder *work, const strand_list *list)
 static void make_collider_room(const layout_builder *work)
 {
     layout *lanes = work->lanes;
-    const size_t most_met = work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS;
+    const size_t most_met =
+        ((size_t)work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS) * ROWS_AT_ONCE;
     lanes->own_collider_count = work->group->collider_count;
     lanes->collider_offset = placement_size(work->group, 0);
     lanes->colliders =
         arena_reserve(work->memory, lanes->own_collider_count + LIMIT_SOLVER_HOST_COLLIDERS,
                       sizeof(lane_collider));
     lanes->near = arena_reserve(work->memory, most_met, sizeof(nearness));
-    lanes->due = arena_reserve(work->memory, most_met, sizeof(uint32_t));
+    lanes->due = arena_reserve(work->memory, most_met, sizeof(nearness *));
 }
 
 lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const group_plan *group,

@@ -103,21 +103,6 @@ void KERNEL(jiggle_limit_goals)(layout *lanes)
     }
 }
 
-/* A first guess from the ball around the bone. */
-LANE_INLINE void find_nearness(const layout *lanes, const row *points, const swept_ball *bone)
-{
-    const met_list *list = &points->bundle->colliders;
-    const vvec3 middle = v3_add_scaled(bone->start, bone->axis, vsplat(0.5F));
-    const vfloat radius = 0.5F * points->length + vmax(bone->radius, points->radius);
-    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        const met_collider met = met_at(lanes, list, i);
-        const separation apart = separate_roughly(&lanes->colliders[met.index], middle, radius);
-        lanes->near[i].apart_square =
-            vselect(met.lanes, v3_square(apart.away), vsplat(__builtin_inff()));
-        lanes->near[i].reach = apart.reach;
-    }
-}
-
 /* All of a bone's contacts as one, so that their order does not matter: its end is clear of them
  * only once dot(way, move) reaches `need`. */
 typedef struct pressure {
@@ -126,43 +111,94 @@ typedef struct pressure {
     vfloat deepest;
 } pressure;
 
-LANE_INLINE pressure find_pressure(const layout *lanes, const met_list *list,
-                                   const swept_ball *bone, vfloat moved, vfloat slop, vmask active)
+/* A row on its way out of the colliders. */
+typedef struct turning {
+    swept_ball line;
+    vvec3 direction;
+    vfloat moved; /* by its end, so far */
+    pressure sum;
+    vmask active;
+    row *points;
+    nearness *near, *near_end;
+} turning;
+
+/* Adds the collider to the list that ends at `due` if some lane may touch it; returns the end. */
+LANE_INLINE nearness **add_if_due(nearness *near, vfloat moved, vmask active, nearness **due)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        nearness *near = &lanes->near[i];
-        const vfloat reach = near->reach + moved;
-        near->is_due = active & vless_equal(near->apart_square, reach * reach);
-        lanes->due[count] = i;
-        count += vany(near->is_due);
+    const vfloat reach = near->reach + moved;
+    const vmask is_due = active & vless_equal(near->apart_square, reach * reach);
+    near->is_due = is_due;
+    *due = near;
+    return due + vany(is_due);
+}
+
+/* Where the start is stuck in a collider, the bone is taken to be that much thinner there. */
+LANE_INLINE nearness **begin_turning(const layout *lanes, turning *bones, nearness **due)
+{
+    row *points = bones->points;
+    const row *parent = points->parent;
+    points->overlap = vselect(points->swings, points->overlap, parent->overlap);
+    points->is_pushed = vmax(points->is_pushed, parent->is_pushed);
+    const vvec3 axis = v3_scale(bones->direction, points->length);
+    bones->line =
+        sweep_ball(parent->position, axis, parent->radius - parent->overlap, points->radius);
+    bones->moved = vsplat(0);
+    const vvec3 middle = v3_add_scaled(parent->position, axis, vsplat(0.5F));
+    const vfloat radius = vmax(bones->line.radius, points->radius);
+    const vmask active = bones->active;
+    const met_list *list = &points->bundle->colliders;
+    nearness *near = bones->near;
+    for (uint32_t i = 0, count = met_count(lanes, list); i < count; i++, near++) {
+        const met_collider met = met_at(lanes, list, i);
+        near->shape = &lanes->colliders[met.index];
+        near->bones = bones;
+        find_nearness(near->shape, middle, axis, radius, near);
+        near->apart_square = vselect(met.lanes, near->apart_square, vsplat(__builtin_inff()));
+        due = add_if_due(near, vsplat(0), active, due);
     }
-    pressure sum = {v3_zero(), vsplat(0), vsplat(0)};
-    for (uint32_t i = 0; i < count; i++) {
-        nearness *near = &lanes->near[lanes->due[i]];
-        const contact found =
-            touch_line(&lanes->colliders[met_at(lanes, list, lanes->due[i]).index], bone);
-        const vfloat depth = vselect(near->is_due, found.depth, vsplat(0));
-        const vfloat push =
-            vmax(depth - slop, vsplat(0)) / vmax(found.share, vsplat(SHORTEST_LEVER));
-        sum.way = v3_add_scaled(sum.way, found.normal, push);
-        sum.need += push * push;
-        sum.deepest = vmax(depth, sum.deepest);
-        /* Beside a taper the gap that was found is somewhat more than the true one. */
-        const vfloat clear_until = moved + 0.75F * vmax(-depth, vsplat(0));
-        near->apart_square = vselect(near->is_due, clear_until * clear_until, near->apart_square);
-        near->reach = vselect(near->is_due, vsplat(0), near->reach);
+    return due;
+}
+
+LANE_INLINE void press(nearness *near, float slops)
+{
+    turning *bones = near->bones;
+    const contact found = near->shape->kind == COLLIDER_ROUND
+                              ? touch_at(near->shape, &bones->line, near->closest)
+                              : touch_line(near->shape, &bones->line);
+    const vfloat depth = vselect(near->is_due, found.depth, vsplat(0));
+    const vfloat leverage = 1.0F / vmax(found.share, vsplat(SHORTEST_LEVER));
+    const vfloat push = vmax(depth - bones->points->slop * slops, vsplat(0)) * leverage;
+    bones->sum.way = v3_add_scaled(bones->sum.way, found.normal, push);
+    bones->sum.need += push * push;
+    bones->sum.deepest = vmax(depth, bones->sum.deepest);
+    /* Beside a taper the gap that was found is somewhat more than the true one. */
+    const vfloat clear_until = bones->moved + 0.75F * vmax(-depth, vsplat(0));
+    near->apart_square = vselect(near->is_due, clear_until * clear_until, near->apart_square);
+    near->reach = vselect(near->is_due, vsplat(0), near->reach);
+}
+
+/* A whole contact is too long a line of dependent operations for the processor to start on the
+ * next meanwhile, so it goes in two halves. */
+LANE_INLINE void find_pressures(nearness *const *due, nearness *const *end, float slops)
+{
+    for (nearness *const *at = due; at < end; at++) {
+        if ((*at)->shape->kind == COLLIDER_ROUND) {
+            (*at)->closest = find_closest((*at)->shape, &(*at)->bones->line);
+        }
     }
-    return sum;
+    for (nearness *const *at = due; at < end; at++) {
+        press(*at, slops);
+    }
 }
 
 LANE_INLINE vvec3 yield_to(const row *points, const pressure *sum, vvec3 direction,
                            vmask is_pressed)
 {
     const vfloat size = vsqrt(vmax(v3_square(sum->way), vsplat(TINY_SQUARE)));
-    const vvec3 normal = v3_scale(sum->way, 1.0F / size);
+    const vfloat inverse_size = 1.0F / size;
+    const vvec3 normal = v3_scale(sum->way, inverse_size);
     /* Contacts that oppose each other would ask for a boundless move. */
-    const vfloat rise = vmin(sum->need / (size * points->length), 4.0F * size / points->length);
+    const vfloat rise = vmin(sum->need, 4.0F * v3_square(sum->way)) / points->length * inverse_size;
     const vfloat cosine = vmin(v3_dot(direction, normal) + vmin(rise, vsplat(1)), vsplat(1));
     return turn_to_cosine(direction, normal, cosine, is_pressed);
 }
@@ -173,55 +209,95 @@ LANE_INLINE float slops_at(int turn)
     return turn < 2 ? (float)turn : 1.8F + 0.1F * (float)turn;
 }
 
-/* Each turn lets a little more depth pass, which ends them without a jump in the result. Where the
- * start is stuck in a collider, the bone is taken to be that much thinner there. */
-LANE_INLINE vvec3 clear_of_colliders(const layout *lanes, row *points, vvec3 direction,
-                                     vmask active)
+/* Turns the lanes that are pressed, and leaves only those active. */
+LANE_INLINE void take_turn(const layout *lanes, turning *bones, bool is_limited)
 {
-    const row *parent = points->parent;
-    swept_ball bone = sweep_ball(parent->position, v3_scale(direction, points->length),
-                                 parent->radius - parent->overlap, points->radius);
-    find_nearness(lanes, points, &bone);
-    vfloat moved = vsplat(0);
+    row *points = bones->points;
+    pressure sum = bones->sum;
+    if (points->bundle->has_hinges && is_limited) {
+        const vvec3 flat =
+            v3_add_scaled(sum.way, points->hinge_normal, -v3_dot(sum.way, points->hinge_normal));
+        sum.way = v3_select(points->is_hinged & vgreater(v3_square(flat), vsplat(TINY_SQUARE)),
+                            flat, sum.way);
+    }
+    const vvec3 yielded = yield_to(points, &sum, bones->direction, bones->active);
+    bones->direction =
+        v3_select(bones->active, is_limited ? keep_in_limits(lanes, points, yielded) : yielded,
+                  bones->direction);
+    const vvec3 axis = v3_scale(bones->direction, points->length);
+    bones->moved += v3_length(v3_sub(axis, bones->line.axis));
+    bones->line.axis = axis;
+    points->is_pushed = vselect(bones->active, vsplat(1), points->is_pushed);
+}
+
+LANE_INLINE nearness **list_due(const turning *bones, nearness **due)
+{
+    const vfloat moved = bones->moved;
+    const vmask active = bones->active;
+    for (nearness *near = bones->near, *end = bones->near_end; near < end; near++) {
+        due = add_if_due(near, moved, active, due);
+    }
+    return due;
+}
+
+/* Each turn lets a little more depth pass, which ends them without a jump in the result. */
+LANE_INLINE void clear_of_colliders(const layout *lanes, turning *first, turning *end)
+{
+    nearness **due = lanes->due;
+    for (turning *bones = first; bones < end; bones++) {
+        due = begin_turning(lanes, bones, due);
+    }
     for (int turn = 0;; turn++) {
-        pressure sum = find_pressure(lanes, &points->bundle->colliders, &bone, moved,
-                                     points->slop * slops_at(turn), active);
-        points->overlap = vselect(active, sum.deepest, points->overlap);
-        active &= vgreater(v3_square(sum.way), vsplat(TINY_SQUARE));
-        if (!vany(active) || turn == MOST_TURNS) {
-            return direction;
+        for (turning *bones = first; bones < end; bones++) {
+            bones->sum = (pressure){v3_zero(), vsplat(0), vsplat(0)};
         }
-        if (points->bundle->has_hinges && turn < LIMITED_TURNS) {
-            const vvec3 flat = v3_add_scaled(sum.way, points->hinge_normal,
-                                             -v3_dot(sum.way, points->hinge_normal));
-            sum.way = v3_select(points->is_hinged & vgreater(v3_square(flat), vsplat(TINY_SQUARE)),
-                                flat, sum.way);
+        find_pressures(lanes->due, due, slops_at(turn));
+        turning *pressed[ROWS_AT_ONCE];
+        uint32_t count = 0;
+        for (turning *bones = first; bones < end; bones++) {
+            row *points = bones->points;
+            points->overlap = vselect(bones->active, bones->sum.deepest, points->overlap);
+            bones->active &= vgreater(v3_square(bones->sum.way), vsplat(TINY_SQUARE));
+            pressed[count] = bones;
+            count += vany(bones->active);
         }
-        const vvec3 yielded = yield_to(points, &sum, direction, active);
-        direction = v3_select(
-            active, turn < LIMITED_TURNS ? keep_in_limits(lanes, points, yielded) : yielded,
-            direction);
-        const vvec3 axis = v3_scale(direction, points->length);
-        moved += v3_length(v3_sub(axis, bone.axis));
-        bone.axis = axis;
-        points->is_pushed = vselect(active, vsplat(1), points->is_pushed);
+        if (count == 0 || turn == MOST_TURNS) {
+            return;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            take_turn(lanes, pressed[i], turn < LIMITED_TURNS);
+        }
+        due = lanes->due;
+        for (uint32_t i = 0; i < count; i++) {
+            due = list_due(pressed[i], due);
+        }
     }
 }
 
-LANE_INLINE void settle_bones(const layout *lanes, row *points, vmask active)
+/* The rows are of one level. */
+LANE_INLINE void settle_bones(const layout *lanes, row *const *rows, uint32_t count, vmask active)
 {
-    const row *parent = points->parent;
-    vvec3 direction = v3_direction(v3_sub(points->position, parent->position), points->aim);
-    direction = keep_in_limits(lanes, points, direction);
-    if (met_count(lanes, &points->bundle->colliders) > 0) {
-        points->overlap = vselect(points->swings, points->overlap, parent->overlap);
-        points->is_pushed = vmax(points->is_pushed, parent->is_pushed);
-        direction = clear_of_colliders(lanes, points, direction, active & points->swings);
+    turning all[ROWS_AT_ONCE];
+    nearness *near = lanes->near;
+    for (uint32_t i = 0; i < count; i++) {
+        row *points = all[i].points = rows[i];
+        const vvec3 way = v3_sub(points->position, points->parent->position);
+        all[i].direction = keep_in_limits(lanes, points, v3_direction(way, points->aim));
+        all[i].active = active & points->swings;
+        all[i].near = near;
+        all[i].near_end = near += met_count(lanes, &points->bundle->colliders);
     }
-    const vvec3 offset =
-        v3_select(points->swings, v3_scale(direction, points->length), points->offset);
-    points->position = v3_select(active, v3_add(parent->position, offset), points->position);
-    points->direction = v3_select(active, direction, points->direction);
+    if (near > lanes->near) {
+        clear_of_colliders(lanes, all, all + count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        row *points = rows[i];
+        const vvec3 offset =
+            v3_select(points->swings, v3_scale(all[i].direction, points->length), points->offset);
+        points->position =
+            v3_select(active, v3_add(points->parent->position, offset), points->position);
+        points->direction = v3_select(active, all[i].direction, points->direction);
+    }
 }
 
 static void measure_roots(const layout *lanes, row *roots)
@@ -242,9 +318,15 @@ static void measure_roots(const layout *lanes, row *roots)
 
 void KERNEL(jiggle_settle)(layout *lanes, vmask active)
 {
-    EACH_ROW (points, lanes) {
+    row *const *const end = lanes->order + lanes->row_count;
+    for (row *const *at = lanes->order; at < end;) {
+        row *const *const first = at;
+        row *points = *at++;
         if (points->kind == ROW_BONE) {
-            settle_bones(lanes, points, active);
+            while (at < end && at < first + ROWS_AT_ONCE && (*at)->level == points->level) {
+                at++;
+            }
+            settle_bones(lanes, first, (uint32_t)(at - first), active);
         } else if (points->kind == ROW_ROOT) {
             measure_roots(lanes, points);
         } else if (points->bundle->is_branch) {

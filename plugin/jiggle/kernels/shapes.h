@@ -66,6 +66,18 @@ LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre
     return (separation){v3_zero(), radius};
 }
 
+/* The same for a line. The shape lies behind a plane across `away`, and the line's ends come nearer
+ * to that plane than its middle only by as much as the line points at it. */
+LANE_INLINE void find_nearness(const lane_collider *shape, vvec3 middle, vvec3 axis, vfloat radius,
+                               nearness *near)
+{
+    const separation apart = separate_roughly(shape, middle, radius);
+    near->apart_square = v3_square(apart.away) - vabs(v3_dot(apart.away, axis));
+    near->reach = shape->kind == COLLIDER_ROUND && shape->tapers
+                      ? shape->radius + vmax(shape->taper, vsplat(0)) + radius
+                      : apart.reach;
+}
+
 LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart, vfloat share)
 {
     const vfloat distance = v3_length(apart.away);
@@ -114,33 +126,39 @@ LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat 
 
 /* The terms of that quadratic, for a line and a capsule. */
 typedef struct approach {
-    vvec3 between;
-    vfloat reach, both, on_line, on_capsule;
+    vfloat both, on_line, on_capsule;
 } approach;
 
 /* From a guess at the share of the line, finds the best of the capsule and then of the line. */
-LANE_INLINE contact approach_from(const lane_collider *capsule, const swept_ball *line,
-                                  const approach *terms, vfloat guess)
+LANE_INLINE closest_pair approach_from(const lane_collider *capsule, const swept_ball *line,
+                                       const approach *terms, vfloat guess)
 {
     const vfloat along =
         vsaturate((terms->both * guess + terms->on_capsule) * capsule->inverse_square);
-    const vfloat rise = terms->both * along - terms->on_line - 0.5F * line->square;
-    const vfloat share = vsaturate(0.5F + rise * line->inverse_square);
-    const separation apart = {
-        v3_sub(v3_add_scaled(terms->between, line->axis, share), v3_scale(capsule->axis, along)),
-        terms->reach + line->taper * share + capsule->taper * along};
-    return touch_across(capsule, apart, share);
+    const vfloat rise = terms->both * along - (terms->on_line + 0.5F * line->square);
+    return (closest_pair){vsaturate(0.5F + rise * line->inverse_square), along};
 }
 
-LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ball *line)
+LANE_INLINE contact touch_at(const lane_collider *capsule, const swept_ball *line, closest_pair at)
 {
-    approach terms = {v3_sub(line->start, capsule->start), capsule->radius + line->radius,
-                      v3_dot(line->axis, capsule->axis)};
-    terms.on_line = v3_dot(terms.between, line->axis) - terms.reach * line->taper;
-    terms.on_capsule = v3_dot(terms.between, capsule->axis);
+    const vvec3 between =
+        v3_sub(v3_sub(line->start, capsule->start), v3_scale(capsule->axis, at.along));
+    const vfloat reach = capsule->radius + line->radius + line->taper * at.share;
+    const separation apart = {v3_add_scaled(between, line->axis, at.share),
+                              reach + capsule->taper * at.along};
+    return touch_across(capsule, apart, at.share);
+}
+
+LANE_INLINE closest_pair find_closest(const lane_collider *capsule, const swept_ball *line)
+{
+    const vvec3 between = v3_sub(line->start, capsule->start);
+    const vfloat reach = capsule->radius + line->radius;
+    approach terms = {v3_dot(line->axis, capsule->axis),
+                      v3_dot(between, line->axis) - reach * line->taper,
+                      v3_dot(between, capsule->axis)};
     if (capsule->tapers) {
         terms.both += line->taper * capsule->taper;
-        terms.on_capsule += terms.reach * capsule->taper;
+        terms.on_capsule += reach * capsule->taper;
     }
     const vfloat squares = line->square * capsule->square;
     const vfloat curvature = squares - terms.both * terms.both;
@@ -148,17 +166,17 @@ LANE_INLINE contact line_in_capsule(const lane_collider *capsule, const swept_ba
     const vfloat slope =
         terms.both * terms.on_capsule - capsule->square * terms.on_line - 0.5F * curvature;
     const vfloat guess = vsaturate(0.5F + slope / vmax(curvature, vsplat(TINY_SQUARE)));
-    const contact found = approach_from(capsule, line, &terms, guess);
+    const closest_pair found = approach_from(capsule, line, &terms, guess);
     /* Tapers that lie nearly along each other can come close at both ends. */
     const vmask has_two = vless(curvature, -1e-5F * squares);
     if (!vany(has_two)) {
         return found;
     }
-    const contact other = approach_from(capsule, line, &terms, 1.0F - guess);
-    const vmask is_deeper = has_two & vgreater(other.depth, found.depth);
-    return (contact){v3_select(is_deeper, other.normal, found.normal),
-                     vselect(is_deeper, other.depth, found.depth),
-                     vselect(is_deeper, other.share, found.share)};
+    const closest_pair other = approach_from(capsule, line, &terms, 1.0F - guess);
+    const vmask is_deeper = has_two & vgreater(touch_at(capsule, line, other).depth,
+                                               touch_at(capsule, line, found).depth);
+    return (closest_pair){vselect(is_deeper, other.share, found.share),
+                          vselect(is_deeper, other.along, found.along)};
 }
 
 /* The depth along the line rises to one peak, which halving finds. */
@@ -194,7 +212,7 @@ static inline contact line_in_box(const lane_collider *shape, const swept_ball *
 LANE_INLINE contact touch_line(const lane_collider *shape, const swept_ball *line)
 {
     if (shape->kind == COLLIDER_ROUND) {
-        return line_in_capsule(shape, line);
+        return touch_at(shape, line, find_closest(shape, line));
     }
     if (shape->kind == COLLIDER_BOX) {
         return line_in_box(shape, line);
