@@ -90,7 +90,7 @@ fln_status fln_api_open(const char *path, fln_api *api, fln_error *error)
         tables.missing = NULL;
         find_tables(&tables, api);
     }
-    if (!api->context) {
+    if (tables.missing) {
         char cause[128];
         snprintf(cause, sizeof cause, "it has no %s, so it is too old or is not Flounce",
                  tables.missing);

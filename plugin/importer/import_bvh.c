@@ -7,6 +7,9 @@
 #define SPACES " \t\r\n"
 #define END_PREFIX "EndSite_"
 
+/* assimp reads a joint's positions only if it has this many channels. */
+enum { ALL_CHANNELS = 6 };
+
 static bool is_word(const char *at, size_t length, const char *word)
 {
     return length == strlen(word) && memcmp(at, word, length) == 0;
@@ -26,17 +29,27 @@ static const char *take_name(import_job *job, const char **cursor)
 static void number_bones(import_job *job, buffer *text, buffer *names)
 {
     const char *at = strstr(job->source->bytes, "HIERARCHY");
+    const char *name = "";
+    long channels = 0;
     for (;;) {
         at += strspn(at, SPACES);
         const size_t length = strcspn(at, SPACES);
         if (length == 0 || is_word(at, length, "MOTION")) {
             break;
         }
+        if (is_word(at, length, "CHANNELS")) {
+            channels = strtol(at + length, NULL, 10);
+        } else if (is_word(at + 1, length - 1, "position") && channels != ALL_CHANNELS) {
+            job_warn(job,
+                     "the position keys of \"%s\" are left out; export it with all six channels",
+                     name);
+            channels = ALL_CHANNELS;
+        }
         const bool starts_bone = is_word(at, length, "ROOT") || is_word(at, length, "JOINT");
         buffer_format(text, "%.*s ", (int)length, at);
         at += length;
         if (starts_bone) {
-            const char *name = take_name(job, &at);
+            name = take_name(job, &at);
             buffer_format(text, "%zu\n", names->size / sizeof name);
             buffer_append(names, &name, sizeof name);
         }

@@ -29,6 +29,12 @@ class Usage(support.Case):
         for path in (self.folder / "gone.so", "libm.so.6"):
             self.assertIn(str(path), flounce("schema", "--plugin", path, status=1).stderr)
 
+    def test_a_plugin_that_lacks_a_table_is_refused(self):
+        source = 'void *flounce_get_interface(char *id) { return id[8] == \'c\' ? id : 0; }'
+        plugin = self.folder / "old.so"
+        support.run("cc", "-shared", "-fPIC", "-xc", "-", "-o", plugin, input=source)
+        self.assertIn("too old", flounce("schema", "--plugin", plugin, status=1).stderr)
+
     def test_control_characters_do_not_reach_the_terminal(self):
         self.assertNotIn("\x1b", flounce("\x1b[2Jwipe", status=2).stderr)
 

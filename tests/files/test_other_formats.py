@@ -20,6 +20,12 @@ class OtherFormats(support.Case):
         self.assertLess(distance(plugin_poses(path, [1 / 30])[1]["bones"],
                                  [(1, 2, 3), (-1, 2, 3), (-2, 2, 3), (-2, 2, 3.5)]), 1e-5)
 
+    def test_bvh_positions_that_cannot_be_read_are_named(self):
+        self.assertEqual(inspect(self.save("whole.bvh", BVH.encode()))["warnings"], [])
+        text = BVH.replace("3 Zrotation Xrotation Yrotation", "3 Xposition Yposition Zposition", 1)
+        warning, = inspect(self.save("slide.bvh", text.encode()))["warnings"]
+        self.assertIn('position keys of "尻尾 1"', warning)
+
     def test_dae_in_centimetres_and_z_up_with_repeated_names(self):
         path = self.save("ears.dae", DAE.encode())
         found = inspect(path)
