@@ -6,7 +6,7 @@
 /* Rows for the options of a command that takes clips. It adds its own --clip. */
 /* clang-format off */
 #define CLIP_SOURCE_OPTIONS                                                                        \
-    {"--clips-from", "FILE", "use the clips of this file, or of the files in this folder",         \
+    {"--clips-from", "FILE", "use the clips of this file or folder",         \
      .repeats = true},                                                                             \
     {"--retarget", "HOW", "fit those clips by name, as a humanoid, or auto (default)"}
 /* clang-format on */

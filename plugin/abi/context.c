@@ -46,7 +46,7 @@ static fln_status timer_read(const fln_context *context, const char *name, uint6
     REQUIRE(calls);
     REQUIRE(seconds);
     suggestion nearest = {.wanted = name};
-    for (stage which = 0; which < STAGE_COUNT; which++) {
+    for (timed_stage which = 0; which < STAGE_COUNT; which++) {
         if (strcmp(name, stage_name(which)) == 0) {
             *calls = context->timers[which].calls;
             *seconds = (double)context->timers[which].nanoseconds * 1e-9;
@@ -60,7 +60,7 @@ static fln_status timer_read(const fln_context *context, const char *name, uint6
 
 static void timers_reset(fln_context *context)
 {
-    for (stage which = 0; context && which < STAGE_COUNT; which++) {
+    for (timed_stage which = 0; context && which < STAGE_COUNT; which++) {
         context->timers[which].calls = 0;
         context->timers[which].nanoseconds = 0;
     }

@@ -13,13 +13,13 @@ uint64_t clock_nanoseconds(void)
 
 #define STAGE_NAME(id, name) name,
 
-const char *stage_name(stage which)
+const char *stage_name(timed_stage which)
 {
     static const char *const names[] = {STAGES(STAGE_NAME)};
     return names[which];
 }
 
-running_timer timer_start(fln_context *context, stage which)
+running_timer timer_start(fln_context *context, timed_stage which)
 {
     if (!(context->host.flags & FLN_CONTEXT_TIMERS)) {
         return (running_timer){0};

@@ -16,7 +16,7 @@
     X(WRITE, "write")
 
 #define STAGE_ENUMERATOR(id, name) STAGE_##id,
-typedef enum stage { STAGES(STAGE_ENUMERATOR) STAGE_COUNT } stage;
+typedef enum timed_stage { STAGES(STAGE_ENUMERATOR) STAGE_COUNT } timed_stage;
 
 typedef struct stage_timer {
     _Atomic uint64_t calls;
@@ -29,8 +29,8 @@ typedef struct running_timer {
 } running_timer;
 
 uint64_t clock_nanoseconds(void);
-const char *stage_name(stage which);
-running_timer timer_start(fln_context *context, stage which);
+const char *stage_name(timed_stage which);
+running_timer timer_start(fln_context *context, timed_stage which);
 void timer_stop(const running_timer *running);
 
 /* Times the rest of the enclosing scope. */
