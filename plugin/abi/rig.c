@@ -1,6 +1,7 @@
 #include "abi/entry.h"
 
 #include "model/rig.h"
+#include "model/transform.h"
 
 #include <string.h>
 
@@ -54,6 +55,10 @@ static fln_status matrices(const fln_rig *rig, const fln_transform *pose, float 
     REQUIRE(rig);
     REQUIRE(pose);
     REQUIRE(results);
+    if (!transforms_are_finite(pose, rig->bone_count)) {
+        fail(error, FLN_ERROR_ARGUMENT, "%s: the pose is not finite", rig->name);
+        return error->code;
+    }
     /* The host's floats need not be aligned as cglm wants them. */
     SCRATCH_ARENA(scratch, rig->base.context);
     matrix *aligned = ARENA_NEW(&scratch, matrix, rig->bone_count);

@@ -8,16 +8,31 @@
 enum {
     OWN_MODE = 0x9FC0,  /* flush to zero, denormals are zero, every exception masked */
     STATUS_BITS = 0x3F, /* sticky flags, which are not worth a slow write to the register */
+    X87_ROUNDING = 0xC00,
 };
+
+/* The C library reads and prints numbers in the rounding mode of the old x87 unit. */
+static uint16_t read_x87_control(void)
+{
+    uint16_t control = 0;
+    __asm__ volatile("fnstcw %0" : "=m"(control));
+    return control;
+}
 
 static uint64_t read_mode(void)
 {
-    return _mm_getcsr() & ~(uint32_t)STATUS_BITS;
+    return (_mm_getcsr() & ~(uint32_t)STATUS_BITS) | (uint64_t)(read_x87_control() & X87_ROUNDING)
+                                                         << 32;
 }
 
 static void write_mode(uint64_t mode)
 {
     _mm_setcsr((_mm_getcsr() & STATUS_BITS) | (uint32_t)mode);
+    const uint16_t control = read_x87_control();
+    const uint16_t wanted = (uint16_t)((control & ~X87_ROUNDING) | (mode >> 32));
+    if (wanted != control) {
+        __asm__ volatile("fldcw %0" : : "m"(wanted));
+    }
 }
 #elif defined(__aarch64__)
 enum { OWN_MODE = 1 << 24 }; /* flush to zero */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,10 +110,29 @@ static void note_result(output_file *file, int64_t result)
     }
 }
 
+/* A pipe with no reader, or a limit on file size, raises a signal that would end the host. */
+static ssize_t write_without_signals(int descriptor, const void *bytes, size_t size)
+{
+    sigset_t deadly;
+    sigset_t before;
+    sigemptyset(&deadly);
+    sigaddset(&deadly, SIGPIPE);
+    sigaddset(&deadly, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &deadly, &before);
+    const ssize_t count = write(descriptor, bytes, size);
+    const int cause = errno;
+    if (count != (ssize_t)size) {
+        sigtimedwait(&deadly, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = cause;
+    return count;
+}
+
 static void write_through(output_file *file, const char *bytes, size_t size)
 {
     while (size > 0 && !file->failure) {
-        const ssize_t count = write(file->descriptor, bytes, size);
+        const ssize_t count = write_without_signals(file->descriptor, bytes, size);
         if (count >= 0) {
             bytes += count;
             size -= (size_t)count;

@@ -34,6 +34,9 @@ static bool read_set(const fln_scene *given, uint32_t index, instance_set *set, 
         return fail(error, FLN_ERROR_UNSUPPORTED, "instances %u: there is no shape %u", index,
                     arrays->shape);
     }
+    if (!isfinite(arrays->aspect)) {
+        return fail(error, FLN_ERROR_ARGUMENT, "instances %u: `aspect` is not finite", index);
+    }
     return arrays->count == 0 || (arrays->positions && arrays->sizes) ||
            fail(error, FLN_ERROR_ARGUMENT, "instances %u need `positions` and `sizes`", index);
 }

@@ -111,5 +111,5 @@ bool debug_view_draw(debug_view *debug, const cast *players, const fln_recipe *r
     const fln_debug_shape *shapes = solver_debug_shapes(
         debug->solver, moment->animated ? moment->animated : debug->animated, shown, &count);
     draw_shapes(shapes, count, sheet);
-    return true;
+    return shapes || fail_memory(error);
 }
