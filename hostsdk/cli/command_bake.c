@@ -1,9 +1,9 @@
 #include "cli/baking.h"
 #include "cli/clip_sources.h"
+#include "cli/overwriting.h"
 #include "cli/quality_text.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static bool check_quality(session *run, const json_t *report)
 {
@@ -45,27 +45,12 @@ static bool tell_quality(session *run, const fln_blob *blob)
     return passed;
 }
 
-static bool paths_are_one_file(const char *first, const char *second)
-{
-    struct stat a;
-    struct stat b;
-    return strcmp(first, second) == 0 || (stat(first, &a) == 0 && stat(second, &b) == 0 &&
-                                          a.st_dev == b.st_dev && a.st_ino == b.st_ino);
-}
-
-/* The report must not take the place of the model, the recipe or the output. */
 static bool check_report_path(session *run)
 {
     const char *report = arguments_value(run->arguments, "--report", 0);
-    const char *const others[] = {NULL, "--recipe", "--output"};
-    for (size_t index = 0; report && index < sizeof others / sizeof *others; index++) {
-        const char *other = arguments_value(run->arguments, others[index], 0);
-        if (other && paths_are_one_file(report, other)) {
-            return session_misused(run, "--report would overwrite %s; give it a name of its own",
-                                   other);
-        }
-    }
-    return true;
+    const char *output = session_output(run);
+    return !report || !paths_are_one_file(report, output) ||
+           session_misused(run, "--report would overwrite %s; give it a name of its own", output);
 }
 
 static bool run_bake(session *run)

@@ -1,20 +1,19 @@
-/* Frames go to ffmpeg through a socket, which unlike a pipe can fail without a signal. */
+/* Frames go to ffmpeg through a socket, which unlike a pipe can fail without a signal. The film
+ * comes back in memory, because ffmpeg can meet a full disk and still end well. */
 #include "writer.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* With this in front, ffmpeg takes a name for neither an option nor a network address. */
-#define FILE_PROTOCOL "file:"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
@@ -22,14 +21,9 @@ typedef struct mp4_film {
     media_film base;
     pid_t encoder; /* 0 when none runs */
     int frames;    /* -1 when closed */
+    int encoded;
     FILE *messages;
-    char target[PATH_MAX];
 } mp4_film;
-
-static const char *temporary_path(const mp4_film *mp4)
-{
-    return mp4->target + strlen(FILE_PROTOCOL);
-}
 
 static int spawn_encoder(mp4_film *mp4, int input)
 {
@@ -40,19 +34,20 @@ static int spawn_encoder(mp4_film *mp4, int input)
     snprintf(rate, sizeof rate, "%ld/1000", lround(desc->fps * 1000));
     /* clang-format off */
     const char *arguments[] = {
-        "ffmpeg", "-loglevel", "error", "-y",
+        "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
         "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-        "-crf", "17", "-preset", "fast", "-movflags", "+faststart", "-f", "mp4", mp4->target, NULL};
+        "-crf", "17", "-preset", "fast", "-movflags", "+faststart",
+        "-f", "mp4", "file:/proc/self/fd/1", NULL};
     /* clang-format on */
     posix_spawn_file_actions_t actions;
     int code = posix_spawn_file_actions_init(&actions);
     if (code != 0) {
         return code;
     }
-    const int sources[] = {input, fileno(mp4->messages), fileno(mp4->messages)};
+    const int sources[] = {input, mp4->encoded, fileno(mp4->messages)};
     for (int descriptor = 0; code == 0 && descriptor < 3; descriptor++) {
         code = posix_spawn_file_actions_adddup2(&actions, sources[descriptor], descriptor);
     }
@@ -69,8 +64,10 @@ static bool start_encoder(mp4_film *mp4, fln_error *error)
 {
     const char *path = mp4->base.desc.path;
     int ends[2];
+    mp4->encoded = memfd_create("film", MFD_CLOEXEC);
     mp4->messages = tmpfile();
-    if (!mp4->messages || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (mp4->encoded < 0 || !mp4->messages ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return media_fail(error, FLN_ERROR_IO, path, "cannot start ffmpeg: %s", strerror(errno));
     }
     mp4->frames = ends[0];
@@ -132,8 +129,15 @@ static bool finish(media_film *film, fln_error *error)
     if (!wait_for_encoder(mp4)) {
         return fail_encoding(mp4, error);
     }
-    return rename(temporary_path(mp4), film->desc.path) == 0 ||
-           media_fail(error, FLN_ERROR_IO, film->desc.path, "cannot write: %s", strerror(errno));
+    struct stat status;
+    const size_t size = fstat(mp4->encoded, &status) == 0 ? (size_t)status.st_size : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, mp4->encoded, 0);
+    if (bytes == MAP_FAILED) {
+        return size == 0 ? fail_encoding(mp4, error) : media_fail_memory(error, film->desc.path);
+    }
+    const bool saved = media_save(&film->host, film->desc.path, bytes, size, error);
+    munmap(bytes, size);
+    return saved;
 }
 
 static void free_film(media_film *film)
@@ -146,7 +150,9 @@ static void free_film(media_film *film)
     if (mp4->messages) {
         fclose(mp4->messages);
     }
-    unlink(temporary_path(mp4));
+    if (mp4->encoded >= 0) {
+        close(mp4->encoded);
+    }
     free(mp4);
 }
 
@@ -159,15 +165,7 @@ media_film *media_open_mp4(const media_host *host, const media_film_desc *desc, 
     }
     mp4->base = (media_film){*host, *desc, add_frame, finish, free_film};
     mp4->frames = -1;
-    const int length = snprintf(mp4->target, sizeof mp4->target, FILE_PROTOCOL "%s.%ld.part",
-                                desc->path, (long)getpid());
-    if (length >= (int)sizeof mp4->target) {
-        media_fail(error, FLN_ERROR_IO, desc->path, "the name is too long");
-        free(mp4);
-        return NULL;
-    }
-    /* An empty file makes the missing folders, and shows early that we may write there. */
-    if (!media_save(host, temporary_path(mp4), "", 0, error) || !start_encoder(mp4, error)) {
+    if (!start_encoder(mp4, error)) {
         free_film(&mp4->base);
         return NULL;
     }

@@ -11,3 +11,5 @@ char *path_resolve_any_case(arena *memory, const char *folder, const char *relat
 bool path_is_below(const char *path, const char *folder);
 /* False for a folder, a device or a pipe. */
 bool path_is_file(const char *path);
+/* False if either is missing. */
+bool path_is_same_file(const char *first, const char *second);

@@ -3,6 +3,7 @@
 
 #include "cli/batch/digest.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,9 +26,13 @@ static const char *key_of(uint32_t kind)
     return kind == 0 ? "output" : job_extras[kind - 1];
 }
 
-/* The same for each way to spell a path without links. The file need not exist. */
+/* The same for each way to spell a path. Links are followed only to a file that exists. */
 static uint64_t path_identity(const claims *written, const char *path)
 {
+    char real[PATH_MAX];
+    if (realpath(path, real)) {
+        return digest_of_name(real);
+    }
     path_text full =
         path_tidy(path_format("%s/%s", path[0] == '/' ? "" : written->here.text, path).text);
     for (char *up; (up = strstr(full.text, "/../"));) {

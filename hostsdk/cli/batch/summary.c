@@ -82,7 +82,8 @@ static bool write_streamed(session *run, summary *results, const char *name,
     const path_text path = path_format("%s/%s", folder, name);
     const path_text temporary = path_format("%s/.%s.%d.tmp", folder, name, (int)getpid());
     FILE *stream = fopen(temporary.text, "we");
-    const bool printed = stream && print(stream, results) && !ferror(stream);
+    const bool printed = stream && print(stream, results) && fflush(stream) == 0 &&
+                         !ferror(stream) && fsync(fileno(stream)) == 0;
     if (stream && fclose(stream) == 0 && printed && rename(temporary.text, path.text) == 0) {
         return true;
     }

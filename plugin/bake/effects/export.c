@@ -173,10 +173,12 @@ bool effects_export(const fln_particles_desc *desc, const fln_cache_desc *option
         return false;
     }
     SCRATCH_ARENA(scratch, desc->recipe->base.context);
+    const source_file *model = desc->asset ? desc->asset->source : NULL;
     cache_job job = {.context = player->base.context,
                      .path = path,
                      .options = options,
                      .progress = progress,
+                     .inputs = {desc->recipe->name, model ? model->path : NULL},
                      .source = {player->system, play, count_living, read_living, read_births}};
     const bool written =
         plan_frames(&job, player, &scratch, error) && write_content(&job, player, format, error);

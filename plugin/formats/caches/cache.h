@@ -30,6 +30,7 @@ typedef struct cache_job {
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */
+    const char *inputs[2];      /* the paths of the recipe and the model, or NULL */
 } cache_job;
 
 typedef struct cache_format {

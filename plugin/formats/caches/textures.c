@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/real_path.h"
 #include "formats/caches/cache.h"
 #include "formats/caches/names.h"
 #include "formats/caches/shapes.h"
@@ -172,12 +173,29 @@ static bool write_description(atlas *layout, fln_error *error)
     return written;
 }
 
+/* The user names only one of the files, and may not expect the others. */
+static bool spares_inputs(const atlas *layout, const char *label, const char *extension,
+                          fln_error *error)
+{
+    const cache_job *job = layout->job;
+    const char *path = path_with_label(layout->memory, job->path, label, extension);
+    for (size_t i = 0; path && i < COUNT_OF(job->inputs); i++) {
+        if (job->inputs[i] && path_is_same_file(path, job->inputs[i])) {
+            return fail(error, FLN_ERROR_IO,
+                        "%s: its side files would overwrite %s; give it another name", job->path,
+                        job->inputs[i]);
+        }
+    }
+    return path || fail_memory(error);
+}
+
 bool cache_write_textures(const cache_job *job, fln_error *error)
 {
     SCRATCH_ARENA(scratch, job->context);
     atlas layout = {job, &scratch, .files = json_object(),
                     .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
-    bool written = lay_out(&layout, error);
+    bool written = spares_inputs(&layout, "mesh", ".glb", error) &&
+                   spares_inputs(&layout, "vat", ".json", error) && lay_out(&layout, error);
     for (uint32_t plane = 0; written && plane < PLANE_COUNT; plane++) {
         written = write_plane(&layout, plane, error);
     }
