@@ -28,6 +28,7 @@ function(flounce_add_test area file)
   endif()
 endfunction()
 
+add_custom_target(c_suites)
 file(GLOB test_files CONFIGURE_DEPENDS */test_*.c */slow_*.c */test_*.py */slow_*.py)
 if(NOT TARGET flounce_viewer_state)
   list(FILTER test_files EXCLUDE REGEX "/tests/viewer/[^/]*\\.c$")
@@ -42,6 +43,7 @@ foreach(file ${test_files})
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_link_libraries(test_${area} PRIVATE test_support)
     add_dependencies(test_${area} flounce_plugin)
+    add_dependencies(c_suites test_${area})
   endif()
   flounce_add_test(${area} ${file})
 endforeach()
@@ -50,6 +52,11 @@ add_executable(pose_probe files/probe/pose_probe.c)
 set_target_properties(pose_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(pose_probe PRIVATE flounce_loader)
 add_dependencies(test_files pose_probe)
+
+add_library(disk_faults MODULE host/preload/disk_faults.c)
+set_target_properties(disk_faults PROPERTIES C_VISIBILITY_PRESET default
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(test_host disk_faults)
 
 if(TARGET test_viewer)
   # Ahead of the plugin's internals, some of which have the same names.

@@ -32,7 +32,7 @@ static bool is_read(const char *output, const char *input, const char *quoted_ke
         return false;
     }
     search wanted = {output, paths_are_one_file(output, input)};
-    const contents file = read_whole(input);
+    const whole_file file = read_whole(input);
     visit_references(input, file, quoted_key, compare, &wanted);
     free(file.bytes);
     return wanted.found;

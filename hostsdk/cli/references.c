@@ -8,12 +8,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-contents read_whole(const char *path)
+whole_file read_whole(const char *path)
 {
     struct stat status;
     const bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     FILE *file = is_file ? fopen(path, "rbe") : NULL;
-    contents read = {file ? malloc((size_t)status.st_size + 1) : NULL, 0};
+    whole_file read = {file ? malloc((size_t)status.st_size + 1) : NULL, 0};
     if (read.bytes) {
         read.size = fread(read.bytes, 1, (size_t)status.st_size, file);
         read.bytes[read.size] = '\0';
@@ -37,7 +37,7 @@ static path_text decoded_uri(const char *uri)
     return path;
 }
 
-void visit_references(const char *path, contents file, const char *quoted_key,
+void visit_references(const char *path, whole_file file, const char *quoted_key,
                       void (*visit)(void *user, const char *path), void *user)
 {
     const char *slash = strrchr(path, '/');

@@ -3,12 +3,12 @@
 
 #include <stddef.h>
 
-typedef struct contents {
+typedef struct whole_file {
     char *bytes; /* NULL if the file cannot be read; a zero byte follows them. Free them. */
     size_t size;
-} contents;
+} whole_file;
 
-contents read_whole(const char *path);
+whole_file read_whole(const char *path);
 
 /* A glTF names buffers and textures under the first key, and a recipe textures under the second. */
 #define MODEL_REFERENCE "\"uri\""
@@ -16,5 +16,5 @@ contents read_whole(const char *path);
 
 /* Visits each path under `quoted_key` in the file at `path`. The key is looked for in the bytes,
  * which spares parsing every model of a batch that has not changed. */
-void visit_references(const char *path, contents file, const char *quoted_key,
+void visit_references(const char *path, whole_file file, const char *quoted_key,
                       void (*visit)(void *user, const char *path), void *user);

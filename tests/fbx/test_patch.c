@@ -4,9 +4,9 @@
 #include "formats/fbx/take.h"
 #include "formats/fbx_write.h"
 #include "model/transform.h"
+#include "support/faults.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { FRAMES = 24 };
@@ -270,52 +270,28 @@ TEST(test_a_clips_file_with_other_bone_axes_is_refused)
     api.asset->release(character);
 }
 
-typedef struct ration {
-    long left; /* the request that finds it at 0 fails */
-    long live;
-} ration;
-
-static void *allocate_rationed(void *user, uint64_t size)
-{
-    ration *memory = user;
-    if (memory->left-- == 0) {
-        return NULL;
-    }
-    memory->live++;
-    return aligned_alloc(MEMORY_ALIGNMENT, (size / MEMORY_ALIGNMENT + 1) * MEMORY_ALIGNMENT);
-}
-
-static void free_rationed(void *user, void *block)
-{
-    ((ration *)user)->live--;
-    free(block);
-}
-
 TEST_EACH(test_each_allocation_may_fail, 2)
 {
-    ration memory = {.left = -1};
+    test_heap memory;
     fln_context *plain = test_context;
-    const fln_context_desc desc = {.size = sizeof desc,
-                                   .threads = 1,
-                                   .user = &memory,
-                                   .allocate = allocate_rationed,
-                                   .deallocate = free_rationed};
-    ASSERT_OK(api.context->create(&desc, &test_context, &test_error));
+    test_context = heap_context(&memory);
     fln_asset *asset = _i ? NULL : load_file(source_path("fixtures/dancer.fbx"));
     const bake made = _i ? bake_for_clip_file(&asset, NULL) : tumble(asset->clips[0], "Head");
-    const long live = memory.live;
+    const long live = memory.held;
     long failures = 0;
     const fbx_baked_clip clip = {made.whole, made.simulated};
     const char *path = scratch_path("out.fbx");
     /* A sanitized build allocates each record alone, so the large file skips some late ones. */
-    for (; memory.left = failures, !fbx_write(asset, &clip, 1, path, NULL, &test_error);
-         failures += 1 + (_i ? 0 : failures / 128 * 16)) {
+    memory.countdown = 0;
+    while (!fbx_write(asset, &clip, 1, path, NULL, &test_error)) {
         ck_assert_int_eq(test_error.code, FLN_ERROR_MEMORY);
-        ck_assert_int_eq(memory.live, live);
+        ck_assert_int_eq(memory.held, live);
         ck_assert_int_ne(access(path, F_OK), 0);
+        failures += 1 + (_i ? 0 : failures / 128 * 16);
+        memory.countdown = failures;
     }
     ck_assert_int_gt(failures, 5);
-    ck_assert_int_ge(memory.left, 0);
+    ck_assert_int_ge(memory.countdown, 0);
     release_bake(made);
     api.asset->release(asset);
     api.context->release(test_context);

@@ -1,12 +1,11 @@
 /* Writing an asset that a host made, and failing at any point of loading or writing. */
-#include "support/test.h"
+#include "support/faults.h"
 
 #include "formats/gltf_write.h"
 #include "formats/image.h"
 #include "formats/load.h"
 #include "model/transform.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { SIDE = 150 };
@@ -118,58 +117,28 @@ static bool go_round(fln_context *context, const fln_progress *progress)
     return second != NULL;
 }
 
-static long countdown;
-static long blocks_held;
-
-static void *allocate_until_countdown(void *user, uint64_t size)
-{
-    (void)user;
-    void *block = NULL;
-    if (countdown-- != 0 && posix_memalign(&block, MEMORY_ALIGNMENT, size) == 0) {
-        blocks_held++;
-    }
-    return block;
-}
-
-static void count_and_free(void *user, void *block)
-{
-    (void)user;
-    blocks_held--;
-    free(block);
-}
-
 TEST(test_any_allocation_may_fail)
 {
-    const fln_context_desc desc = {sizeof desc, 1, .allocate = allocate_until_countdown,
-                                   .deallocate = count_and_free};
-    fln_context *context = NULL;
-    countdown = -1;
-    ASSERT_OK(api.context->create(&desc, &context, &test_error));
-    const long held = blocks_held;
-    for (long allowed = 0; countdown < 0; allowed++) {
-        countdown = allowed;
+    test_heap heap;
+    fln_context *context = heap_context(&heap);
+    const long held = heap.held;
+    for (long allowed = 0; heap.countdown < 0; allowed++) {
+        heap.countdown = allowed;
         const bool done = go_round(context, NULL);
-        ck_assert_msg(done ? countdown >= 0 : test_error.code == FLN_ERROR_MEMORY, "%ld: %s",
+        ck_assert_msg(done ? heap.countdown >= 0 : test_error.code == FLN_ERROR_MEMORY, "%ld: %s",
                       allowed, test_error.message);
-        ck_assert_int_eq(blocks_held, held);
+        ck_assert_int_eq(heap.held, held);
     }
     api.context->release(context);
 }
 
-static int32_t cancel_at_countdown(void *user, const char *stage, double fraction)
-{
-    (void)user;
-    (void)stage;
-    (void)fraction;
-    return countdown-- == 0;
-}
-
 TEST(test_any_progress_call_may_cancel)
 {
-    countdown = -1;
+    long countdown = NEVER;
+    const fln_progress progress = cancelling_progress(&countdown);
     for (long allowed = 0; countdown < 0; allowed++) {
         countdown = allowed;
-        const bool done = go_round(test_context, &(fln_progress){cancel_at_countdown});
+        const bool done = go_round(test_context, &progress);
         ck_assert(done ? countdown >= 0 : test_error.code == FLN_ERROR_CANCELLED);
         ck_assert(allowed > 0 || access(scratch_path("a.glb"), F_OK) != 0);
     }

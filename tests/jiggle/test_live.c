@@ -1,5 +1,6 @@
 /* What a live host does besides stepping, and what it gets wrong. */
 #include "puppet.h"
+#include "support/faults.h"
 
 #include <stdlib.h>
 
@@ -213,37 +214,12 @@ TEST(test_a_damaged_or_foreign_state_is_refused)
     ck_assert(puppets_are_equal(dolls[0], dolls[1]));
 }
 
-typedef struct allowance {
-    long left; /* negative: no end */
-    long made;
-    long live;
-} allowance;
-
-static void *allocate(void *user, uint64_t bytes)
+TEST(test_stepping_allocates_nothing)
 {
-    allowance *count = user;
-    if (count->left-- == 0) {
-        return NULL;
-    }
-    count->made++;
-    count->live++;
-    return aligned_alloc(64, (bytes + 63) / 64 * 64);
-}
-
-static void deallocate(void *user, void *block)
-{
-    ((allowance *)user)->live--;
-    free(block);
-}
-
-TEST(test_stepping_allocates_nothing_and_any_other_allocation_may_fail)
-{
-    static allowance count = {.left = -1};
-    const fln_context_desc desc = {sizeof desc, 1, .user = &count, .allocate = allocate,
-                                   .deallocate = deallocate};
+    static test_heap count;
     puppet *doll = puppet_new();
     puppet_skirt(doll, 2);
-    ASSERT_OK(api.context->create(&desc, &doll->context, &test_error));
+    doll->context = heap_context(&count);
     puppet_dress(doll, "{'chains': [{'root': 'S0_0'}, {'root': 'S1_0'}], 'links': [{'chains': "
                        "['S*']}], 'colliders': [{'shape': 'sphere'}]}");
     const long made = count.made;
@@ -251,18 +227,4 @@ TEST(test_stepping_allocates_nothing_and_any_other_allocation_may_fail)
     api.solver->teleport(doll->solver);
     puppet_step(doll, 0.021);
     ck_assert_int_eq(count.made, made);
-
-    const long live = count.live;
-    fln_solver *solver = NULL;
-    for (long allowed = 0; !solver; allowed++) {
-        ck_assert_int_eq(count.live, live);
-        count.left = allowed;
-        const fln_status status = api.solver->apply_recipe(doll->solver, doll->recipe, &test_error);
-        ck_assert(status == FLN_OK || status == FLN_ERROR_MEMORY);
-        puppet_step(doll, STEP);
-        count.left = allowed;
-        api.solver->create(doll->rig, doll->recipe, &solver, &test_error);
-        ck_assert(solver || test_error.code == FLN_ERROR_MEMORY);
-    }
-    ck_assert_int_gt(count.made, made + 20);
 }

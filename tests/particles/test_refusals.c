@@ -1,7 +1,5 @@
 #include "cloud.h"
-
-#include <stdlib.h>
-#include <unistd.h>
+#include "support/faults.h"
 
 static const struct {
     const char *effect;
@@ -85,39 +83,6 @@ TEST(test_extreme_settings_stay_finite)
     ck_assert_uint_eq(cloud_now(particles, 1).count + cloud_now(particles, 2).count, 0);
 }
 
-typedef struct budget {
-    _Atomic int64_t left; /* allocations until the one that fails; below 0, none does */
-    _Atomic int64_t held;
-    _Atomic int64_t made;
-} budget;
-
-static void *allocate(void *user, uint64_t bytes)
-{
-    budget *memory = user;
-    void *block = NULL;
-    if (memory->left-- == 0 || posix_memalign(&block, 64, bytes) != 0) {
-        return NULL;
-    }
-    memory->held++;
-    memory->made++;
-    return block;
-}
-
-static void deallocate(void *user, void *block)
-{
-    ((budget *)user)->held--;
-    free(block);
-}
-
-static fln_context *budgeted_context(budget *memory)
-{
-    const fln_context_desc desc = {sizeof desc, 1, .user = memory, .allocate = allocate,
-                                   .deallocate = deallocate};
-    fln_context *context = NULL;
-    ASSERT_OK(api.context->create(&desc, &context, &test_error));
-    return context;
-}
-
 #define BOTH                                                                                       \
     "{" GROUND                                                                                     \
     ", 'effects': [{'type': 'confetti', 'count': 20}, {'type': 'dissolve', 'count': 20, "          \
@@ -125,8 +90,8 @@ static fln_context *budgeted_context(budget *memory)
 
 TEST(test_stepping_and_reading_allocate_nothing)
 {
-    static budget memory = {-1};
-    fln_context *context = budgeted_context(&memory);
+    static test_heap memory;
+    fln_context *context = heap_context(&memory);
     fln_particles *particles = NULL;
     ASSERT_OK(
         try_particles(context, recipe_text(BOTH), wall_asset(context, true), NULL, &particles));
@@ -134,67 +99,5 @@ TEST(test_stepping_and_reading_allocate_nothing)
     step_by(particles, 0.21, NULL, NULL);
     ck_assert_uint_eq(cloud_now(particles, 1).count + cloud_at(particles, 0.05).count, 40);
     ck_assert_int_eq(memory.made, made);
-    api.context->release(context);
-}
-
-static fln_status discard_image(void *user, const fln_data_image *image, fln_error *error)
-{
-    (void)user, (void)image, (void)error;
-    return FLN_OK;
-}
-
-static int32_t cancel_in_turn(void *left, const char *stage, double fraction)
-{
-    (void)stage;
-    ck_assert(fraction >= 0 && fraction <= 1);
-    return (*(int *)left)-- == 0;
-}
-
-static const struct {
-    const char *name;
-    uint32_t content;
-} outputs[] = {{"a_#.ply"},
-               {"a.usda"},
-               {"a.glb"},
-               {"a.exr"},
-               {"a.pcache"},
-               {"a.hjson"},
-               {"a_#.exr", FLN_CACHE_MAPS},
-               {"a.png", FLN_CACHE_FIELD},
-               {"a.glb", FLN_CACHE_FIELD}};
-
-TEST_EACH(test_every_allocation_may_fail_and_every_report_may_cancel,
-          sizeof outputs / sizeof *outputs)
-{
-    static budget memory = {-1};
-    fln_context *context = budgeted_context(&memory);
-    const char *text = recipe_text(BOTH);
-    fln_recipe *recipe = NULL;
-    ASSERT_OK(api.recipe->parse(context, text, strlen(text), "fx.json", &recipe, &test_error));
-    const fln_particles_desc desc = {
-        .size = sizeof desc, .recipe = recipe, .asset = wall_asset(context, true)};
-    const fln_cache_desc cache = {sizeof cache, outputs[_i].content, 0, 8, 0.1, 20, discard_image};
-    const char *path = scratch_path(outputs[_i].name);
-    const int64_t held = memory.held;
-    fln_status status = FLN_ERROR_CANCELLED;
-    int turn = 0;
-    for (; status != FLN_OK; turn++) {
-        ck_assert_int_eq(status, FLN_ERROR_CANCELLED);
-        ck_assert_int_ne(access(path, F_OK), 0);
-        int left = turn;
-        status = api.particles->write(&desc, &cache, path, &(fln_progress){cancel_in_turn, &left},
-                                      &test_error);
-        ck_assert_int_eq(memory.held, held);
-    }
-    ck_assert_int_gt(turn, 1);
-    for (turn = 0, status = FLN_ERROR_MEMORY; status != FLN_OK; turn++) {
-        ck_assert_msg(status == FLN_ERROR_MEMORY, "%s", test_error.message);
-        memory.left = turn;
-        status = api.particles->write(&desc, &cache, path, NULL, &test_error);
-        ck_assert_int_eq(memory.held, held);
-    }
-    ck_assert_msg(memory.left >= 0, "allocation %d failed unnoticed", turn);
-    memory.left = -1;
-    api.recipe->release(recipe);
     api.context->release(context);
 }

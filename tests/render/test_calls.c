@@ -1,5 +1,6 @@
 /* What a host can get wrong, and what it must be able to count on. */
 #include "render/stage.h"
+#include "support/faults.h"
 
 #include <stdlib.h>
 
@@ -76,22 +77,6 @@ TEST(test_broken_texture_is_a_warning_and_a_plain_colour)
     ck_assert_mem_eq(shot.albedo[40], material.color, 3 * sizeof(float));
 }
 
-static int32_t cancel(void *user, const char *stage, double fraction)
-{
-    (void)user;
-    (void)stage;
-    (void)fraction;
-    return 1;
-}
-
-TEST(test_drawing_can_be_cancelled)
-{
-    const picture shot = stage_picture(4, 4);
-    ck_assert_int_eq(api.render->draw(stage_renderer(test_context, NULL), &scene, &shot.image,
-                                      &(fln_progress){cancel}, NULL),
-                     FLN_ERROR_CANCELLED);
-}
-
 TEST(test_debug_shapes_are_drawn_where_they_project)
 {
     const fln_debug_shape shapes[] = {
@@ -108,33 +93,10 @@ TEST(test_debug_shapes_are_drawn_where_they_project)
     ck_assert_int_eq(shot.color[(rim + 3) * 201 + 100][2], 0);
 }
 
-typedef struct ledger {
-    int allowed; /* allocations until one fails; negative: none does */
-    int made;
-    int held;
-} ledger;
-
-static void *allocate(void *user, uint64_t bytes)
+static fln_status preview_twice(test_heap *book, const fln_preview_desc *desc,
+                                const fln_asset *asset, const picture *shot)
 {
-    ledger *book = user;
-    if (book->allowed-- == 0) {
-        return NULL;
-    }
-    book->made++;
-    book->held++;
-    return aligned_alloc(64, (bytes + 63) / 64 * 64);
-}
-
-static void deallocate(void *user, void *block)
-{
-    ((ledger *)user)->held -= block != NULL;
-    free(block);
-}
-
-static fln_status preview_twice(ledger *book, const fln_preview_desc *desc, const fln_asset *asset,
-                                const picture *shot)
-{
-    const fln_context_desc services = {sizeof services, 1, NULL, book, allocate, deallocate};
+    const fln_context_desc services = heap_services(book, 1);
     const fln_shot moment = {sizeof moment, FLN_SHOT_DEBUG, 0.5};
     fln_context *context = NULL;
     fln_renderer *renderer = NULL;
@@ -144,7 +106,7 @@ static fln_status preview_twice(ledger *book, const fln_preview_desc *desc, cons
     status = status ? status : api.preview->create(renderer, desc, NULL, &preview, NULL);
     status = status ? status : api.preview->draw(preview, &moment, &shot->image, NULL, NULL);
     if (status == FLN_OK) {
-        const int made = book->made;
+        const long made = book->made;
         ck_assert_int_eq(api.preview->draw(preview, &moment, &shot->image, NULL, NULL), FLN_OK);
         ck_assert_int_eq(book->made, made);
     }
@@ -166,7 +128,7 @@ TEST(test_any_allocation_may_fail_and_a_second_frame_makes_none)
     fln_status status = FLN_ERROR_MEMORY;
     int allowed = 0;
     for (; status == FLN_ERROR_MEMORY; allowed++) {
-        ledger book = {allowed};
+        test_heap book = {allowed};
         status = preview_twice(&book, &desc, asset, &shot);
         ck_assert_int_eq(book.held, 0);
     }

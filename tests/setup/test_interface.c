@@ -1,9 +1,7 @@
 /* The set-up interface as a host calls it. */
-#include "support/test.h"
+#include "support/faults.h"
 
 #include "model/transform.h"
-
-#include <stdlib.h>
 
 static const struct {
     const char *name;
@@ -76,18 +74,13 @@ TEST(test_a_host_rig_with_repeated_names_gets_a_recipe_that_a_solver_takes)
     api.asset->release(asset);
 }
 
-static int32_t cancel(void *user, const char *stage, double fraction)
-{
-    (void)user, (void)stage, (void)fraction;
-    return 1;
-}
-
 TEST(test_bad_arguments_and_cancelling_leave_no_result)
 {
     fln_asset *asset = host_character(test_context);
     fln_recipe *recipe = NULL;
     fln_clip *clip = NULL;
-    const fln_progress stop = {cancel};
+    long countdown = 0;
+    const fln_progress stop = cancelling_progress(&countdown);
     const fln_setup_desc flags = {sizeof flags, 2};
     fln_retarget_desc method = {sizeof method, 3};
     ASSERT_FAILS(api.setup->make_recipe(NULL, NULL, NULL, &recipe, NULL, &test_error),
@@ -101,31 +94,11 @@ TEST(test_bad_arguments_and_cancelling_leave_no_result)
     method.method = FLN_RETARGET_HUMANOID;
     ck_assert_int_eq(api.setup->make_recipe(asset, NULL, &stop, &recipe, NULL, NULL),
                      FLN_ERROR_CANCELLED);
+    countdown = 0;
     ck_assert_int_eq(api.setup->retarget(asset, 0, asset, &method, &stop, &clip, NULL, NULL),
                      FLN_ERROR_CANCELLED);
     ck_assert(!recipe && !clip);
     api.asset->release(asset);
-}
-
-typedef struct budget {
-    long left; /* allocations until one fails */
-    long live;
-} budget;
-
-static void *allocate(void *user, uint64_t bytes)
-{
-    budget *limit = user;
-    if (limit->left-- == 0) {
-        return NULL;
-    }
-    limit->live++;
-    return aligned_alloc(64, (bytes + 63) / 64 * 64);
-}
-
-static void deallocate(void *user, void *block)
-{
-    ((budget *)user)->live--;
-    free(block);
 }
 
 static fln_status make_and_release(const fln_asset *asset, bool retargets)
@@ -146,20 +119,18 @@ static fln_status make_and_release(const fln_asset *asset, bool retargets)
 
 TEST_EACH(test_each_allocation_may_fail, 4)
 {
-    budget limit = {.left = -1};
-    const fln_context_desc desc = {sizeof desc, 1, NULL, &limit, allocate, deallocate};
-    fln_context *context = NULL;
+    test_heap limit;
+    fln_context *context = heap_context(&limit);
     fln_asset *asset = NULL;
-    ASSERT_OK(api.context->create(&desc, &context, &test_error));
     ASSERT_OK(api.asset->load(context,
                               source_path(_i < 2 ? "fixtures/dancer.glb" : "fixtures/dancer.vrm"),
                               NULL, NULL, &asset, &test_error));
-    const long loaded = limit.live;
-    for (long allowed = 0; limit.left < 0; allowed++) {
-        limit.left = allowed;
+    const long loaded = limit.held;
+    for (long allowed = 0; limit.countdown < 0; allowed++) {
+        limit.countdown = allowed;
         const fln_status status = make_and_release(asset, _i % 2);
-        ck_assert_int_eq(status, limit.left < 0 ? FLN_ERROR_MEMORY : FLN_OK);
-        ck_assert_int_eq(limit.live, loaded);
+        ck_assert_int_eq(status, limit.countdown < 0 ? FLN_ERROR_MEMORY : FLN_OK);
+        ck_assert_int_eq(limit.held, loaded);
     }
     api.asset->release(asset);
     api.context->release(context);

@@ -35,7 +35,7 @@ uint64_t digest_of_name(const char *name)
 
 digest digest_of_file(const char *path)
 {
-    const contents file = read_whole(path);
+    const whole_file file = read_whole(path);
     const digest result = digest_of_bytes(file.bytes, file.size);
     free(file.bytes);
     return result;
@@ -48,7 +48,7 @@ static void add_file(void *sum, const char *path)
 
 static digest digest_with_references(const char *path, const char *quoted_key)
 {
-    const contents file = read_whole(path);
+    const whole_file file = read_whole(path);
     digest sum = digest_of_bytes(file.bytes, file.size);
     visit_references(path, file, quoted_key, add_file, &sum);
     free(file.bytes);

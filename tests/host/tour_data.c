@@ -1,0 +1,85 @@
+/* The legs that read and make characters and recipes. */
+#include "host/tour.h"
+
+void tour_context(trial *run, const troupe *cast)
+{
+    const fln_context_api *contexts = run->api->context;
+    uint64_t calls = 0;
+    double seconds = 0;
+    TRY(contexts->timer_read(NEEDED(cast->context), NEEDED(contexts->timer_name(0)), NEEDED(&calls),
+                             NEEDED(&seconds), run->error));
+    contexts->timers_reset(cast->context);
+    TRY(contexts->write_file(NEEDED(cast->context), OUTPUT("note.txt"), NEEDED("new"), 3,
+                             run->error));
+}
+
+void tour_model(trial *run, const troupe *cast)
+{
+    const fln_api *calls = run->api;
+    int32_t index = 0;
+    fln_transform pose[BONE_COUNT];
+    float matrices[BONE_COUNT][16];
+    float vertices[2][VERTEX_COUNT * 3];
+    TRY(calls->rig->describe(NEEDED(cast->rig), NEEDED(&(fln_rig_desc){SIZE(fln_rig_desc)}),
+                             run->error));
+    TRY(calls->clip->describe(NEEDED(cast->clip), NEEDED(&(fln_clip_desc){SIZE(fln_clip_desc)}),
+                              run->error));
+    TRY(calls->asset->describe(NEEDED(cast->asset), NEEDED(&(fln_asset_desc){SIZE(fln_asset_desc)}),
+                               run->error));
+    TRY(calls->rig->find_bone(NEEDED(cast->rig), NEEDED("Hips/Tail_0"), NEEDED(&index),
+                              run->error));
+    TRY(calls->asset->find_clip(NEEDED(cast->asset), NEEDED("Sway"), NEEDED(&index), run->error));
+    TRY(calls->clip->sample(NEEDED(cast->clip), NUMBER(0.13), NEEDED(pose), run->error));
+    TRY(calls->rig->matrices(NEEDED(cast->rig), NEEDED(FLOATS(pose)), NEEDED(matrices[0]),
+                             run->error));
+    TRY(calls->asset->deform(NEEDED(cast->asset), INDEX(0), cast->clip, NUMBER(0.13),
+                             NEEDED(vertices[0]), vertices[1], run->error));
+    trial_note(run, matrices, sizeof matrices);
+    trial_note(run, vertices, sizeof vertices);
+}
+
+void tour_recipe(trial *run, const troupe *cast)
+{
+    static const char loose[] = "[0.1, 0.7, 1e-320, /* a comment */]";
+    const fln_recipe_api *recipes = run->api->recipe;
+    fln_recipe *made[3];
+    fln_blob *texts[4];
+    TRY(recipes->load(NEEDED(cast->context), NEEDED(SOURCE_FOLDER "/fixtures/effects/curl.json"),
+                      RESULT(&made[0]), run->error));
+    TRY(recipes->edit(NEEDED(cast->recipe), NEEDED("/chains/*/damping"), "0.3", RESULT(&made[1]),
+                      run->error));
+    TRY(recipes->for_clip(NEEDED(made[1]), NEEDED("Sway"), RESULT(&made[2]), run->error));
+    TRY(recipes->to_json(NEEDED(made[2]), RESULT(&texts[0]), run->error));
+    TRY(recipes->get(NEEDED(made[2]), NEEDED("/chains/1"), RESULT(&texts[1]), run->error));
+    TRY(recipes->schema(NEEDED(cast->context), RESULT(&texts[2]), run->error));
+    TRY(recipes->clean_json(NEEDED(cast->context), NEEDED(loose), strlen(loose), NULL,
+                            RESULT(&texts[3]), run->error));
+    for (int i = 0; i < 4; i++) {
+        trial_note_blob(run, texts[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        recipes->release(made[i]);
+    }
+}
+
+void tour_setup(trial *run, const troupe *cast)
+{
+    const fln_setup_api *setups = run->api->setup;
+    fln_recipe *recipe = NULL;
+    fln_clip *clip = NULL;
+    fln_blob *text = NULL;
+    fln_transform pose[BONE_COUNT];
+    TRY(setups->make_recipe(NEEDED(cast->asset), &(fln_setup_desc){SIZE(fln_setup_desc), INDEX(0)},
+                            &run->progress, RESULT(&recipe), trial_result(run, &text), run->error));
+    trial_note_blob(run, text);
+    TRY(run->api->recipe->to_json(recipe, &text, run->error));
+    trial_note_blob(run, text);
+    TRY(setups->retarget(NEEDED(cast->asset), INDEX(0), NEEDED(cast->asset),
+                         &(fln_retarget_desc){SIZE(fln_retarget_desc), INDEX(0), "Copy"},
+                         &run->progress, RESULT(&clip), trial_result(run, &text), run->error));
+    trial_note_blob(run, text);
+    TRY(run->api->clip->sample(clip, 0.13, pose, run->error));
+    trial_note(run, pose, sizeof pose);
+    run->api->clip->release(clip);
+    run->api->recipe->release(recipe);
+}
