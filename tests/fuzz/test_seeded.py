@@ -4,7 +4,7 @@ import unittest
 import support
 from fuzz import campaign
 
-RUNS = 1000
+RUNS = 2000
 
 
 @unittest.skipUnless(campaign.FUZZER.exists(), "needs the build that `./run test fuzz` makes")

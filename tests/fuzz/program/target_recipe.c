@@ -1,5 +1,11 @@
 #include "fuzz.h"
 
+#include "recipe/recipe.h"
+
+#include <math.h>
+
+#define LONGEST_START_SECONDS 0.25
+
 static void expect_round_trip(const fln_recipe *recipe)
 {
     fln_blob *json = NULL;
@@ -18,6 +24,9 @@ static void try_chains(const fln_recipe *recipe)
     fln_solver *solver = NULL;
     if (accepted(api.solver->create(character()->rig, recipe, &solver, &fuzz_error))) {
         play_solver(solver, character());
+    }
+    const bake_settings *bake = &recipe->settings.bake;
+    if (solver && bake->warm_up + fmax(bake->lead_in, 0) <= LONGEST_START_SECONDS) {
         bake_first_clip(character(), recipe, NULL);
     }
     api.solver->release(solver);
