@@ -34,7 +34,7 @@ def after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
 def follow_selection(active: Object | None) -> None:
     """Clicking a collider's object shows its settings."""
     owner = active.flounce.owner if active and active.flounce.collider else None
-    if owner and owner.flounce.last_clicked != active.name:
+    if active and owner and owner.flounce.last_clicked != active.name:
         owner.flounce.last_clicked = active.name
         shown = colliders.objects_of(owner)
         owner.flounce.colliders_index = shown.index(active) if active in shown else 0

@@ -81,8 +81,6 @@ class CurveWriter:
                           for modifier in curve.modifiers)
 
     def write(self, group_name: str, path: str, frames: Array, values: Array) -> None:
-        curves, groups = self._holder.fcurves, self._holder.groups
-        group = groups.get(group_name) or groups.new(group_name)
         count, width = values.shape
         points = numpy.empty((width, count, 2), "f")
         points[..., 0] = frames[:count]
@@ -90,9 +88,8 @@ class CurveWriter:
         linear = numpy.full(count, LINEAR, "i")
         for index, coordinates in enumerate(points.reshape(width, -1)):
             if (path, index) in self._old:
-                curves.remove(self._old.pop((path, index)))
-            curve = curves.new(path, index=index)
-            curve.group = group
+                self._holder.fcurves.remove(self._old.pop((path, index)))
+            curve = self._new_curve(group_name, path, index)
             curve.auto_smoothing = "NONE"
             keys = curve.keyframe_points
             keys.add(count)
@@ -101,3 +98,11 @@ class CurveWriter:
             if self.cycles:
                 curve.modifiers.new("CYCLES")
             curve.update()
+
+    def _new_curve(self, group_name: str, path: str, index: int) -> Any:
+        holder = self._holder
+        if isinstance(holder, Action):
+            return holder.fcurves.new(path, index=index, action_group=group_name)
+        curve = holder.fcurves.new(path, index=index)
+        curve.group = holder.groups.get(group_name) or holder.groups.new(group_name)
+        return curve

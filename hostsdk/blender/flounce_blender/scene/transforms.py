@@ -12,6 +12,8 @@ Array = Any
 TRANSLATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 WXYZ = [3, 0, 1, 2]
 TINY = 1e-30
+# Few enough for the working arrays to stay in the cache.
+MATRICES_AT_ONCE = 4096
 
 
 def metres_per_unit() -> float:
@@ -56,9 +58,18 @@ def local_poses(matrices: Array, parents: Array) -> Array:
 
     The bone after the last stands for no parent, and must be the identity.
     """
-    # With the frames innermost, each operation runs over long rows.
-    columns = numpy.ascontiguousarray(matrices[..., :3].transpose(2, 3, 1, 0))
-    above, own = columns[:, :, parents], columns[:, :, :-1]
+    poses = numpy.empty((10, len(parents), len(matrices)), "f")
+    step = max(1, MATRICES_AT_ONCE // len(parents))
+    for first in range(0, len(matrices), step):
+        poses[..., first:first + step] = decompose(matrices[first:first + step], parents)
+    return poses.transpose(1, 2, 0)
+
+
+def decompose(matrices: Array, parents: Array) -> Array:
+    # With the bones and frames innermost, each operation runs over one long row.
+    columns = matrices[..., :3].transpose(2, 3, 1, 0)
+    own = columns[:, :, :-1].copy()
+    above = numpy.ascontiguousarray(columns).take(parents, axis=2)
     own[3] -= above[3]
     inverse = numpy.array([cross(above[(axis + 1) % 3], above[(axis + 2) % 3])
                            for axis in range(3)])
@@ -70,7 +81,7 @@ def local_poses(matrices: Array, parents: Array) -> Array:
     scale *= numpy.where((cross(local[0], local[1]) * local[2]).sum(axis=0) < 0,
                          numpy.float32(-1), numpy.float32(1))
     rotation = quaternions(local[:3] / numpy.where(scale != 0, scale, 1)[:, None])
-    return numpy.concatenate((local[3], rotation, scale)).transpose(1, 2, 0)
+    return numpy.concatenate((local[3], rotation, scale))
 
 
 def euler_angles(rotations: Array) -> Array:

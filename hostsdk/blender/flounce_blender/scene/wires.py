@@ -1,7 +1,6 @@
 """The outlines of colliders, as the points of open lines."""
 from __future__ import annotations
 
-import itertools
 import math
 from typing import Any
 
@@ -28,8 +27,9 @@ def capsule(radius: float, end_radius: float, length: float) -> list[Line]:
 
 
 def box(size: list[float]) -> list[Line]:
-    corners: Line = list(itertools.product(*((-side / 2, side / 2) for side in size)))
-    return [[first, second] for first, second in itertools.combinations(corners, 2)
+    xs, ys, zs = ((-side / 2, side / 2) for side in size)
+    corners: Line = [(x, y, z) for x in xs for y in ys for z in zs]
+    return [[first, second] for index, first in enumerate(corners) for second in corners[:index]
             if sum(a != b for a, b in zip(first, second)) == 1]
 
 
