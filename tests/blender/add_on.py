@@ -16,8 +16,8 @@ def prepare(folder):
             "FLOUNCE_ZIP": str(folder / "flounce_blender.zip")}
 
 
-def run_inside(folder, name, *words):
-    result = support.blender(INSIDE / "start.py", name, *words, env=prepare(folder))
+def run_inside(folder, name, **options):
+    result = support.blender(INSIDE / "start.py", name, env=prepare(folder), **options)
     # Blender prints what goes wrong in a handler or a property, and carries on.
     assert "Traceback" not in result.stdout + result.stderr, result.stdout + result.stderr
     return result

@@ -40,13 +40,13 @@ def flounce(*words, **options):
     return run(FLOUNCE, *words, **options)
 
 
-def blender(script, *words, **options):
+def blender(script, *words, threads=0, **options):
     """Runs a script in Blender; it finds `words` after "--" in sys.argv."""
     # Debian's Blender takes its Python from the first one on PATH.
     environment = {**os.environ, "PATH": "/usr/bin:/bin", "PYTHONDONTWRITEBYTECODE": "1",
                    **options.pop("env", {})}
     return run(shutil.which("blender"), "-b", "--factory-startup", "--python-exit-code", "1",
-               "-P", script, "--", *words, env=environment, **options)
+               "--threads", threads, "-P", script, "--", *words, env=environment, **options)
 
 
 def validator_errors(*paths):

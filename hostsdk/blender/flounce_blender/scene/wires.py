@@ -35,9 +35,9 @@ def box(size: list[float]) -> list[Line]:
 
 def plane(normal: list[float], side: float) -> list[Line]:
     turn = Vector((0, 1, 0)).rotation_difference(normal)
-    square = [(-1, 0, -1), (1, 0, -1), (1, 0, 1), (-1, 0, 1), (-1, 0, -1)]
-    return [[(turn @ Vector(point) * side / 2)[:] for point in line]
-            for line in (square, [(0, 0, 0), (0, 0.25, 0)])]
+    lines: list[Line] = [[(-1, 0, -1), (1, 0, -1), (1, 0, 1), (-1, 0, 1), (-1, 0, -1)],
+                         [(0, 0, 0), (0, 0.25, 0)]]
+    return [[(turn @ Vector(point) * side / 2)[:] for point in line] for line in lines]
 
 
 def outline_of(collider: dict[str, Any], rig_size: float) -> list[Line]:
