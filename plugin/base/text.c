@@ -50,7 +50,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void suggestion_offer(suggestion *nearest, const char *candidate)
 {
     char wanted[MAX_COMPARED];
-    char offered[MAX_COMPARED];
+    char offered[MAX_COMPARED] = {0};
     const size_t wanted_length = fold(nearest->wanted, wanted);
     const size_t length = fold(candidate, offered);
     size_t distance = edit_distance(wanted, wanted_length, offered, length);
