@@ -95,6 +95,23 @@ LANE_INLINE vfloat vabs(vfloat value)
     return vfrom_bits(vbits(value) & INT32_MAX);
 }
 
+/* The size of `size`, with the sign of `sign`. */
+LANE_INLINE vfloat vwith_sign(vfloat size, vfloat sign)
+{
+    return vfrom_bits((vbits(size) & INT32_MAX) | (vbits(sign) & INT32_MIN));
+}
+
+/* `value`, cut down to the size of `limit`, which may have either sign but may not be NaN. */
+LANE_INLINE vfloat vwithin(vfloat value, vfloat limit)
+{
+#if defined(KERNEL_AVX512)
+    enum { LESSER_SIZE_WITH_FIRST_SIGN = 2 };
+    return _mm512_range_ps(value, limit, LESSER_SIZE_WITH_FIRST_SIGN);
+#else
+    return vwith_sign(vmin(vabs(value), vabs(limit)), value);
+#endif
+}
+
 /* NaN becomes `low`. */
 LANE_INLINE vfloat vclamp(vfloat value, vfloat low, vfloat high)
 {

@@ -11,6 +11,11 @@ typedef struct vquat {
     vfloat x, y, z, w;
 } vquat;
 
+/* An affine transform, by its columns. */
+typedef struct vframe {
+    vvec3 x, y, z, origin;
+} vframe;
+
 LANE_INLINE vvec3 v3_splat(const float value[3])
 {
     return (vvec3){vsplat(value[0]), vsplat(value[1]), vsplat(value[2])};
@@ -112,4 +117,26 @@ LANE_INLINE vvec3 vq_rotate(vquat q, vvec3 v)
     const vvec3 axis = {q.x, q.y, q.z};
     const vvec3 twice = v3_scale(v3_cross(axis, v), vsplat(2));
     return v3_add(v3_add_scaled(v, twice, q.w), v3_cross(axis, twice));
+}
+
+LANE_INLINE vvec3 frame_vector(const vframe *frame, vvec3 v)
+{
+    return v3_add_scaled(v3_add_scaled(v3_scale(frame->x, v.x), frame->y, v.y), frame->z, v.z);
+}
+
+LANE_INLINE vvec3 frame_transposed(const vframe *frame, vvec3 v)
+{
+    return (vvec3){v3_dot(frame->x, v), v3_dot(frame->y, v), v3_dot(frame->z, v)};
+}
+
+/* Sets the axes only. `factor` is 2 over the square of the rotation's length. */
+LANE_INLINE void frame_of_rotation(vquat q, vfloat factor, vframe *frame)
+{
+    const vvec3 twice = v3_scale((vvec3){q.x, q.y, q.z}, factor);
+    const vvec3 squares = {twice.x * q.x, twice.y * q.y, twice.z * q.z};
+    const vvec3 pairs = {twice.y * q.z, twice.z * q.x, twice.x * q.y};
+    const vvec3 spins = v3_scale(twice, q.w);
+    frame->x = (vvec3){1.0F - squares.y - squares.z, pairs.z + spins.z, pairs.y - spins.y};
+    frame->y = (vvec3){pairs.z - spins.z, 1.0F - squares.x - squares.z, pairs.x + spins.x};
+    frame->z = (vvec3){pairs.y + spins.y, pairs.x - spins.x, 1.0F - squares.x - squares.y};
 }

@@ -6,6 +6,7 @@
 enum {
     TICKS_PER_SECOND = 144000,
     STEP_TICKS = TICKS_PER_SECOND / 60,
+    STEPS_AT_ONCE = 8,             /* the most that a batch takes while it is in the cache */
     INSTANT_TICKS = STEP_TICKS / 4 /* how often births look at the character's pose */
 };
 

@@ -66,18 +66,25 @@ void effect_step_batch(isa_level isa, const step_input *input, const batch *part
 
 typedef struct step_job {
     isa_level isa;
-    step_input input;
+    uint32_t count;
+    step_input inputs[STEPS_AT_ONCE];
 } step_job;
 
 static void step_in_place(void *data, batch *part, uint32_t task)
 {
     (void)task;
     const step_job *job = data;
+    const float *ahead = part->ahead;
     batch_room before;
-    if (job->input.has_flow || job->input.obstacle_count) {
-        part->before = batch_copy_state(part, &before);
+    /* The steps share out the fetching, so that none of them waits for memory. */
+    part->pace = BATCH_PARTICLES / job->count;
+    for (uint32_t step = 0; step < job->count; step++) {
+        const step_input *input = &job->inputs[step];
+        const bool looks_back = input->has_flow || input->obstacle_count;
+        part->before = looks_back ? batch_copy_state(part, &before) : part->state;
+        part->ahead = ahead + step * BATCH_PARTICLES / job->count;
+        effect_step_batch(job->isa, input, part);
     }
-    effect_step_batch(job->isa, &job->input, part);
 }
 
 static void launch_until(running_effect *effect, int32_t tick)
@@ -88,15 +95,28 @@ static void launch_until(running_effect *effect, int32_t tick)
     }
 }
 
-static void take_step(running_effect *effect)
+/* A birth ends a run of steps, because it may take the slot of a particle that has died. */
+static bool has_plain_step(const running_effect *effect, int32_t tick)
 {
-    const int32_t end = effect->stepped + STEP_TICKS;
-    launch_until(effect, end);
+    return tick - effect->stepped >= STEP_TICKS &&
+           schedule_born_by(&effect->births, effect->stepped + STEP_TICKS) == effect->born;
+}
+
+/* One step costs more in memory traffic than in arithmetic, so each batch takes several. */
+static void take_steps(running_effect *effect, int32_t tick)
+{
+    launch_until(effect, effect->stepped + STEP_TICKS);
+    const particle_range range = effect_range_at(effect, effect->stepped + STEP_TICKS);
     fln_context *context = effect->scene->context;
-    step_job job = {context->isa, effect_step_input(effect, end)};
-    pool_run(context, &effect->particles, effect_range_at(effect, end), step_in_place, &job);
-    obstacles_pass_on(&effect->course);
-    effect->stepped = end;
+    step_job job;
+    job.isa = context->isa;
+    job.count = 0;
+    do {
+        job.inputs[job.count++] = effect_step_input(effect, effect->stepped + STEP_TICKS);
+        obstacles_pass_on(&effect->course);
+        effect->stepped += STEP_TICKS;
+    } while (job.count < STEPS_AT_ONCE && has_plain_step(effect, tick));
+    pool_run(context, &effect->particles, range, step_in_place, &job);
 }
 
 void effect_advance(running_effect *effect, int32_t tick)
@@ -107,7 +127,7 @@ void effect_advance(running_effect *effect, int32_t tick)
         effect->started = true;
     }
     while (tick - effect->stepped >= STEP_TICKS) {
-        take_step(effect);
+        take_steps(effect, tick);
     }
     launch_until(effect, tick);
     effect->now = tick;

@@ -8,6 +8,8 @@
 /* The cosine of the steepest slope that confetti lies on. */
 #define FLOOR_LEVEL 0.5F
 
+enum { LIST_COUNT = STEPS_AT_ONCE + 1 };
+
 static bool check_names(const scene_view *scene, const effect_settings *settings, fln_error *error)
 {
     for (uint32_t i = 0; i < settings->colliders.count; i++) {
@@ -33,9 +35,10 @@ bool obstacles_choose(obstacle_course *course, const scene_view *scene,
     *course = (obstacle_course){
         .settings = settings,
         .chosen = ARENA_NEW(memory, const bound_collider *, scene->colliders.count),
-        .at_start.items = ARENA_NEW(memory, obstacle, room),
-        .at_end.items = ARENA_NEW(memory, obstacle, room),
+        .lists = arena_reserve(memory, (size_t)room * LIST_COUNT, sizeof(obstacle)),
+        .list_room = room,
     };
+    course->at_end.items = course->lists;
     if (memory->failed) {
         return fail_memory(error);
     }
@@ -125,7 +128,7 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
 
 void obstacles_pass_on(obstacle_course *course)
 {
-    const obstacle_list spare = course->at_start;
     course->at_start = course->at_end;
-    course->at_end = spare;
+    course->newest_list = (course->newest_list + 1) % LIST_COUNT;
+    course->at_end.items = course->lists + (size_t)course->newest_list * course->list_room;
 }

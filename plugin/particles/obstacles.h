@@ -1,6 +1,7 @@
 /* The colliders that one effect meets, and how they move through a step. */
 #pragma once
 
+#include "particles/clock.h"
 #include "particles/kernels/kernels.h"
 #include "particles/scene.h"
 
@@ -14,6 +15,9 @@ typedef struct obstacle_course {
     const effect_settings *settings;
     uint32_t chosen_count;
     const bound_collider **chosen; /* the recipe's; the host's follow them in each list */
+    obstacle *lists;               /* a ring, so that a step's list outlasts STEPS_AT_ONCE steps */
+    uint32_t list_room;
+    uint32_t newest_list;
     obstacle_list at_start;
     obstacle_list at_end;
 } obstacle_course;

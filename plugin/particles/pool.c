@@ -49,6 +49,7 @@ static batch batch_of(const pool *particles, particle_range range)
     const float *next_span = particles->state + block_offset(next, particles->state_size);
     return (batch){.range = range,
                    .ahead = next_span + slot % SPAN_PARTICLES,
+                   .pace = BATCH_PARTICLES,
                    .base = base,
                    .slots = (uint32_t)padded_to_lanes(range.end - base),
                    .state_size = particles->state_size,

@@ -59,6 +59,7 @@ typedef struct batch {
     float *state;
     float *marks;
     const float *ahead; /* for batch_fetch_ahead */
+    uint32_t pace;      /* how many floats that moves on over a whole batch */
 } batch;
 
 /* Holds the state of any batch. */
@@ -107,8 +108,9 @@ static inline void batch_fetch_ahead(const batch *part, uint32_t slot, size_t fi
     if (slot % ROW != 0) {
         return;
     }
+    const float *line = part->ahead + slot * part->pace / BATCH_PARTICLES;
 #pragma GCC unroll 8
     for (size_t row = first_row; row < end_row; row++) {
-        __builtin_prefetch(part->ahead + row * SPAN_PARTICLES + slot, 0, 2);
+        __builtin_prefetch(line + row * SPAN_PARTICLES, 0, 2);
     }
 }

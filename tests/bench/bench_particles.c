@@ -1,4 +1,5 @@
-/* Usage: bench_particles confetti|curl|confetti_peer|curl_peer|dissolve|whole ISA THREADS SIZE */
+/* Usage: bench_particles WORK ISA THREADS SIZE
+ * WORK is confetti, confetti_30_fps, curl, confetti_peer, curl_peer, dissolve or whole. */
 #include "bench.h"
 #include "particle_peers.h"
 
@@ -39,11 +40,21 @@ static fln_particles *make_particles(fln_context *context, const char *effect, u
     return particles;
 }
 
-static void step(void *particles)
+static void take_steps(fln_particles *particles, int count)
 {
     fln_frame frame = FLN_FRAME_INIT;
-    frame.elapsed = 1.0 / 60;
+    frame.elapsed = count / 60.0;
     bench_require(api.particles->step(particles, &frame, NULL, NULL, &bench_error));
+}
+
+static void step(void *particles)
+{
+    take_steps(particles, 1);
+}
+
+static void step_at_30_fps(void *particles)
+{
+    take_steps(particles, 2);
 }
 
 static void *read_all(fln_particles *particles, const char *name, size_t size, uint32_t count)
@@ -204,6 +215,9 @@ int main(int count, char **words)
         fln_particles *particles =
             make_particles(context, DISSOLVE, BIRTHS, make_sheet(context, size));
         print_timing(bench_time(play_second, particles, 5), BIRTHS);
+    } else if (strcmp(work, "confetti_30_fps") == 0) {
+        fln_particles *particles = make_particles(context, CONFETTI, size, NULL);
+        print_timing(bench_time(step_at_30_fps, particles, 5 * STEPS), 2.0 * size);
     } else if (strcmp(work, "whole") == 0) {
         print_timing(bench_time(create_play_and_read, &(whole_job){context, size}, 3), 1e6);
     } else {

@@ -31,6 +31,12 @@ def bake_a_million(bench):
 
 def measure(bench):
     peer = beside_peer(bench, "confetti", MILLION, "confetti_vs_scalar", 15)
+    # One step a call waits for memory. These two show the arithmetic's share.
+    for key, work, count in (("at_30_fps", "confetti_30_fps", MILLION),
+                             ("in_cache", "confetti", 16_000)):
+        bench.ratio(f"confetti_vs_scalar_{key}", peer["cpu"],
+                    bench.program("particles", work, "best", 1, count)["cpu"],
+                    "ns a particle a step")
     bench.figure("confetti_farthest_from_peer", peer["farthest"] * 1000, "mm", at_most=0.1)
     peer = beside_peer(bench, "curl", 100_000, "curl_vs_stb", 25)
     bench.figure("curl_travel_unlike_peer", abs(peer["our_travel"] / peer["peer_travel"] - 1),

@@ -26,7 +26,7 @@ LANE_INLINE void animate_row(const layout *lanes, row *points)
     if (lanes->must_load_bones) {
         load_bones(lanes, points);
         points->translation = v3_select(points->is_tip, points->tip, points->translation);
-        points->local = frame_of_bone(points->rotation, points->scale);
+        frame_of_bone(points->rotation, points->scale, &points->local);
     }
     const vvec3 offset = frame_vector(parent, points->translation);
     points->frame.origin = v3_add(parent->origin, offset);
@@ -180,7 +180,8 @@ static void write_sheared_row(layout *lanes, row *points)
     turn =
         vq_select(aims, vq_multiply(vq_normalize(shortest_arc(aim, target, lengths)), turn), turn);
     const vquat turned = vq_multiply(turn, points->rotation);
-    const vframe local = frame_of_bone(turned, points->scale);
+    vframe local;
+    frame_of_bone(turned, points->scale, &local);
     frame_below(above, &local, &points->written);
     write_rotations(lanes, points, turn, turned);
 }

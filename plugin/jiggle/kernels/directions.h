@@ -7,11 +7,6 @@
 /* Scales that differ by a smaller share count as even. */
 #define LEAST_SHEAR 1e-4F
 
-/* An affine transform, by its columns. */
-typedef struct vframe {
-    vvec3 x, y, z, origin;
-} vframe;
-
 LANE_INLINE vvec3 v3_zero(void)
 {
     return (vvec3){vsplat(0), vsplat(0), vsplat(0)};
@@ -42,19 +37,9 @@ LANE_INLINE vfloat v3_square(vvec3 a)
     return v3_dot(a, a);
 }
 
-LANE_INLINE vvec3 frame_vector(const vframe *frame, vvec3 v)
-{
-    return v3_add_scaled(v3_add_scaled(v3_scale(frame->x, v.x), frame->y, v.y), frame->z, v.z);
-}
-
 LANE_INLINE vvec3 frame_point(const vframe *frame, vvec3 v)
 {
     return v3_add(frame_vector(frame, v), frame->origin);
-}
-
-LANE_INLINE vvec3 frame_transposed(const vframe *frame, vvec3 v)
-{
-    return (vvec3){v3_dot(frame->x, v), v3_dot(frame->y, v), v3_dot(frame->z, v)};
 }
 
 LANE_INLINE vfloat frame_determinant(const vframe *frame)
@@ -73,17 +58,14 @@ LANE_INLINE vvec3 frame_unturn(const vframe *frame, vvec3 v)
     return v3_scale(frame_transposed(&cofactors, v), factor);
 }
 
-/* The rotation may have any length. */
-LANE_INLINE vframe frame_of_bone(vquat q, vvec3 scale)
+/* Sets the axes only. The rotation may have any length. */
+LANE_INLINE void frame_of_bone(vquat q, vvec3 scale, vframe *frame)
 {
-    const vvec3 twice = v3_scale(vq_vector(q), 2.0F / vmax(vq_dot(q, q), vsplat(TINY_SQUARE)));
-    const vvec3 squares = {twice.x * q.x, twice.y * q.y, twice.z * q.z};
-    const vvec3 pairs = {twice.y * q.z, twice.z * q.x, twice.x * q.y};
-    const vvec3 spins = v3_scale(twice, q.w);
-    const vvec3 x = {1.0F - squares.y - squares.z, pairs.z + spins.z, pairs.y - spins.y};
-    const vvec3 y = {pairs.z - spins.z, 1.0F - squares.x - squares.z, pairs.x + spins.x};
-    const vvec3 z = {pairs.y + spins.y, pairs.x - spins.x, 1.0F - squares.x - squares.y};
-    return (vframe){v3_scale(x, scale.x), v3_scale(y, scale.y), v3_scale(z, scale.z)};
+    vframe axes;
+    frame_of_rotation(q, 2.0F / vmax(vq_dot(q, q), vsplat(TINY_SQUARE)), &axes);
+    frame->x = v3_scale(axes.x, scale.x);
+    frame->y = v3_scale(axes.y, scale.y);
+    frame->z = v3_scale(axes.z, scale.z);
 }
 
 /* Sets the axes only. */

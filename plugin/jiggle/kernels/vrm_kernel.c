@@ -10,7 +10,8 @@ LANE_INLINE void hang(const layout *lanes, row *bones)
     const vframe *parent = &bones->parent->frame;
     if (lanes->must_load_bones) {
         load_bones(lanes, bones);
-        const vframe local = frame_of_bone(bones->rotation, bones->scale);
+        vframe local;
+        frame_of_bone(bones->rotation, bones->scale, &local);
         bones->aim = frame_vector(&local, bones->tip);
     }
     bones->frame.origin = frame_point(parent, bones->translation);
@@ -90,7 +91,8 @@ LANE_INLINE void aim_at_tails(row *bones)
 LANE_INLINE void turn_frames(row *bones)
 {
     const vquat turned = vq_multiply(bones->turn, bones->rotation);
-    const vframe local = frame_of_bone(turned, bones->scale);
+    vframe local;
+    frame_of_bone(turned, bones->scale, &local);
     frame_below(&bones->parent->frame, &local, &bones->frame);
     bones->turned = vq_scale(turned, 1.0F / vsqrt(vq_dot(bones->turn, bones->turn)));
 }

@@ -8,6 +8,7 @@
 #define TUMBLE_RATIO 0.13F
 #define TUMBLE_VARIATION 0.9F
 #define TUMBLE_SWING 0.17F
+#define SLOWEST_RHYTHM 10000U /* of the swing, in 2^-32 turns a tick */
 #define LIFT_PER_TUMBLE 2.5F
 #define MAX_LIFT 0.5F
 /* Likewise, the speeds of turning about the passing air and of turning broadside to it. */
@@ -59,27 +60,29 @@ LANE_INLINE flight shared_flight(const step_input *input)
     return flight_for(input, vsplat((float)input->length * TICK_SECONDS), v3_splat(input->gravity));
 }
 
-LANE_INLINE vfloat drag_share(const flight *step, uint32_t body)
+LANE_INLINE vfloat next_drag_share(const flight *step, trait_run *masses)
 {
-    return step->share +
-           vto_float((vint)trait_bits(body, MASS_TRAIT)) * (step->share_room * 0x1p-31F);
+    return step->share + trait_within(next_bits(masses), step->share_room);
 }
 
 typedef struct breeze {
-    float velocity[3];
-    float variation;
+    vvec3 velocity;
+    vvec3 per_trait; /* what each unit of a particle's trait adds */
+    trait_run traits;
 } breeze;
 
-LANE_INLINE breeze breeze_of(const step_input *input)
+LANE_INLINE breeze breeze_of(const step_input *input, uint32_t body)
 {
-    return (breeze){{input->wind[0], input->wind[1], input->wind[2]},
-                    input->rules->settings->wind_variation};
+    const vvec3 velocity = v3_splat(input->wind);
+    const float variation = input->rules->settings->wind_variation * 0x1p-31F;
+    return (breeze){velocity, v3_scale(velocity, vsplat(variation)),
+                    trait_run_from(body, WIND_TRAIT)};
 }
 
-LANE_INLINE vvec3 wind_met(const breeze *wind, uint32_t body)
+LANE_INLINE vvec3 next_wind(breeze *wind)
 {
-    return v3_scale(v3_splat(wind->velocity),
-                    1.0F + trait_within(body, WIND_TRAIT, wind->variation));
+    return v3_add_scaled(wind->velocity, wind->per_trait,
+                         vto_float((vint)next_bits(&wind->traits)));
 }
 
 /* Moving at the mean of the two velocities makes free fall exact. */
@@ -95,15 +98,16 @@ void KERNEL(fly_spheres)(const step_input *input, const batch *part)
 {
     const bool shared = share_one_flight(input, part);
     const flight common = shared_flight(input);
-    const breeze wind = breeze_of(input);
+    const uint32_t body = body_of(input->rules, part, 0);
+    breeze wind = breeze_of(input, body);
+    trait_run masses = trait_run_from(body, MASS_TRAIT);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         batch_fetch_ahead(part, slot, 0, SPHERE_STATE / ROW);
         const flight step = shared ? common : own_flight(input, part, slot);
-        const uint32_t body = body_of(input->rules, part, slot);
         const float *before = batch_before(part, slot);
         const vvec3 falling = v3_add(v3_load(before + STATE_VELOCITY, ROW), step.fall);
         move(before, batch_state(part, slot),
-             v3_mix(falling, wind_met(&wind, body), drag_share(&step, body)), step.elapsed);
+             v3_mix(falling, next_wind(&wind), next_drag_share(&step, &masses)), step.elapsed);
     }
 }
 
@@ -132,16 +136,30 @@ static paper paper_of(const step_input *input)
                    .over_width = 1 / (length * settings->aspect)};
 }
 
+typedef struct eddies {
+    trait_run strengths;
+    trait_run rhythms;
+    trait_run phases;
+    uint32_t tick;
+} eddies;
+
+LANE_INLINE eddies eddies_at(uint32_t body, uint32_t tick)
+{
+    eddies air = {trait_run_from(body, TUMBLE_TRAIT), trait_run_from(body, RHYTHM_TRAIT),
+                  trait_run_from(body, PHASE_TRAIT), tick};
+    air.phases.bits += SLOWEST_RHYTHM * tick;
+    return air;
+}
+
 /* How hard the air spins a piece. It swings every two seconds or so, as eddies would make it, so
  * pieces go from gliding to tumbling and back, and some turn the other way. */
-LANE_INLINE vfloat tumble_at(const paper *sheet, uint32_t body, int32_t tick)
+LANE_INLINE vfloat next_tumble(const paper *sheet, eddies *air)
 {
-    const vuint rate = (trait_bits(body, RHYTHM_TRAIT) >> 18) + 10000U;
-    const vuint turns = rate * (uint32_t)tick + trait_bits(body, PHASE_TRAIT);
+    const vuint turns = (next_bits(&air->rhythms) >> 18) * air->tick + next_bits(&air->phases);
     const vfloat swing = vabs(vto_float((vint)turns)) * (0x1p-30F * TUMBLE_SWING * sheet->tumble);
-    return swing +
-           trait_within(body, TUMBLE_TRAIT, TUMBLE_RATIO * TUMBLE_VARIATION * sheet->tumble) +
-           (TUMBLE_RATIO - TUMBLE_SWING) * sheet->tumble;
+    const float variation = TUMBLE_RATIO * TUMBLE_VARIATION * sheet->tumble;
+    return swing + (trait_within(next_bits(&air->strengths), vsplat(variation)) +
+                    (TUMBLE_RATIO - TUMBLE_SWING) * sheet->tumble);
 }
 
 /* In a piece's own axes: X to its side, Y up from its face and Z forward. */
@@ -157,12 +175,12 @@ typedef struct air_push {
 LANE_INLINE air_push push_of_air(const paper *sheet, vvec3 air, vfloat pitch, vfloat roll,
                                  vfloat tumble, vfloat share)
 {
-    const vfloat along = (air.z * sheet->bent - pitch * sheet->flat) * share;
-    const vfloat across = (air.x * sheet->bent - roll * sheet->flat) * share;
     const vvec3 felt = v3_scale(air, share);
+    const vfloat damping = share * sheet->flat;
+    const vfloat along = felt.z * sheet->bent - pitch * damping;
+    const vfloat across = felt.x * sheet->bent - roll * damping;
     /* Lift gives way to strong drag, or the two together would add energy. */
-    const vfloat lift =
-        vclamp(tumble * LIFT_PER_TUMBLE, vsplat(-MAX_LIFT), vsplat(MAX_LIFT)) * (1.0F - share);
+    const vfloat lift = vwithin(tumble * LIFT_PER_TUMBLE, vsplat(MAX_LIFT)) * (1.0F - share);
     return (air_push){{across * sheet->bent + felt.x * EDGE_DRAG + felt.y * lift,
                        felt.y * (sheet->flat * sheet->flat) - felt.x * lift,
                        along * sheet->bent + felt.z * EDGE_DRAG},
@@ -170,85 +188,84 @@ LANE_INLINE air_push push_of_air(const paper *sheet, vvec3 air, vfloat pitch, vf
                       across * sheet->flat + (vabs(felt.x) + vabs(felt.y)) * tumble};
 }
 
-/* The lesser of the two in size, with the sign of their product. */
-LANE_INLINE vfloat lesser_signed(vfloat a, vfloat b)
-{
-    return vfrom_bits(vbits(vmin(vabs(a), vabs(b))) | ((vbits(a) ^ vbits(b)) & INT32_MIN));
-}
-
 /* Turning about the air bends a glide into a spiral. Turning broadside stands for the greater
  * pressure on the leading edge: spin hides the bend, and a piece would fall like a drill. */
-LANE_INLINE vvec3 steering(const paper *sheet, uint32_t body, vvec3 air)
+LANE_INLINE vvec3 steering(const paper *sheet, vvec3 air, vuint swirl_bits, vfloat over_length)
 {
-    const vvec3 swirl = v3_scale(air, trait_within(body, SWIRL_TRAIT, sheet->swirl));
-    return (vvec3){swirl.x + lesser_signed(air.z, air.y) * sheet->broadside,
-                   swirl.y - lesser_signed(air.z, air.x) * sheet->broadside, swirl.z};
+    const vvec3 swirl = v3_scale(air, trait_within(swirl_bits, over_length * sheet->swirl));
+    const vfloat nose = vwith_sign(over_length * sheet->broadside, air.z);
+    return (vvec3){swirl.x + vwithin(air.y, air.z) * nose, swirl.y - vwithin(air.x, air.z) * nose,
+                   swirl.z};
 }
 
-LANE_INLINE vfloat limited_turn(vfloat half_angle)
-{
-    return vclamp(half_angle, vsplat(-MAX_HALF_TURN), vsplat(MAX_HALF_TURN));
-}
-
-LANE_INLINE vquat turned(const paper *sheet, vquat rotation, vfloat pitch, vfloat roll, vvec3 steer,
-                         vfloat elapsed)
+LANE_INLINE vquat turn_of(const paper *sheet, const float *after, vvec3 air, vuint swirl_bits,
+                          vfloat elapsed)
 {
     const vfloat over_length = elapsed * sheet->over_length;
-    const vquat turn = {
-        limited_turn((steer.x - pitch) * over_length), limited_turn(steer.y * over_length),
-        limited_turn(steer.z * over_length + roll * (elapsed * sheet->over_width)), vsplat(1)};
-    return vq_normalize(vq_multiply(rotation, turn));
+    const vvec3 steer = steering(sheet, air, swirl_bits, over_length);
+    const vfloat pitch = vload(after + STATE_PITCH) * over_length;
+    const vfloat roll = vload(after + STATE_ROLL) * (elapsed * sheet->over_width);
+    const vfloat most = vsplat(MAX_HALF_TURN);
+    return (vquat){vwithin(steer.x - pitch, most), vwithin(steer.y, most),
+                   vwithin(steer.z + roll, most), vsplat(1)};
 }
 
-/* As one loop, this is a chain too long for the processor to overlap with the next pieces'. */
-LANE_INLINE void fly_pieces(const step_input *input, const batch *given, bool shared)
+/* These two are separate loops because, as one, they are a chain too long for the processor to
+ * overlap with the next pieces'. `airs` carries the air that each piece met, in its own axes. */
+LANE_INLINE void push_pieces(const step_input *input, const batch *part, const paper *sheet,
+                             bool shared, vvec3 *airs)
 {
-    const batch part = *given;
-    const paper sheet = paper_of(input);
     const flight common = shared_flight(input);
-    const breeze wind = breeze_of(input);
-    const uint32_t first_body = body_of(input->rules, &part, 0);
-    const int32_t tick = input->end;
-    vvec3 airs[BATCH_PARTICLES / LANES];
-    for (uint32_t slot = 0; slot < part.slots; slot += LANES) {
-        batch_fetch_ahead(&part, slot, 0, 3);
-        const flight step = shared ? common : own_flight(input, &part, slot);
-        const float *before = batch_before(&part, slot);
+    const uint32_t body = body_of(input->rules, part, 0);
+    breeze wind = breeze_of(input, body);
+    eddies gusts = eddies_at(body, (uint32_t)input->end);
+    trait_run masses = trait_run_from(body, MASS_TRAIT);
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        batch_fetch_ahead(part, slot, 0, 8);
+        const flight step = shared ? common : own_flight(input, part, slot);
+        const float *before = batch_before(part, slot);
+        vframe axes;
+        frame_of_rotation(rotation_load(before), vsplat(2), &axes);
         const vvec3 falling = v3_add(v3_load(before + STATE_VELOCITY, ROW), step.fall);
-        airs[slot / LANES] = vq_rotate(vq_conjugate(rotation_load(before)),
-                                       v3_sub(wind_met(&wind, first_body + slot), falling));
-    }
-    for (uint32_t slot = 0; slot < part.slots; slot += LANES) {
-        batch_fetch_ahead(&part, slot, 3, 8);
-        const flight step = shared ? common : own_flight(input, &part, slot);
-        const uint32_t body = first_body + slot;
-        const float *before = batch_before(&part, slot);
+        const vvec3 air = frame_transposed(&axes, v3_sub(next_wind(&wind), falling));
         const vfloat pitch = vload(before + STATE_PITCH);
         const vfloat roll = vload(before + STATE_ROLL);
-        const air_push push = push_of_air(&sheet, airs[slot / LANES], pitch, roll,
-                                          tumble_at(&sheet, body, tick), drag_share(&step, body));
-        const vvec3 falling = v3_add(v3_load(before + STATE_VELOCITY, ROW), step.fall);
-        float *after = batch_state(&part, slot);
-        move(before, after, v3_add(falling, vq_rotate(rotation_load(before), push.velocity)),
-             step.elapsed);
+        const air_push push = push_of_air(sheet, air, pitch, roll, next_tumble(sheet, &gusts),
+                                          next_drag_share(&step, &masses));
+        float *after = batch_state(part, slot);
+        move(before, after, v3_add(falling, frame_vector(&axes, push.velocity)), step.elapsed);
         vstore(after + STATE_PITCH, pitch + push.pitch);
         vstore(after + STATE_ROLL, roll + push.roll);
+        airs[slot / LANES] = air;
     }
-    for (uint32_t slot = 0; slot < part.slots; slot += LANES) {
-        batch_fetch_ahead(&part, slot, 8, 12);
-        float *after = batch_state(&part, slot);
-        rotation_store(after, turned(&sheet, rotation_load(batch_before(&part, slot)),
-                                     vload(after + STATE_PITCH), vload(after + STATE_ROLL),
-                                     steering(&sheet, first_body + slot, airs[slot / LANES]),
-                                     shared ? common.elapsed : time_in_step(input, &part, slot)));
+}
+
+LANE_INLINE void turn_pieces(const step_input *input, const batch *part, const paper *sheet,
+                             bool shared, const vvec3 *airs)
+{
+    const vfloat whole_step = shared_flight(input).elapsed;
+    trait_run swirls = trait_run_from(body_of(input->rules, part, 0), SWIRL_TRAIT);
+    for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
+        batch_fetch_ahead(part, slot, 8, CONFETTI_STATE / ROW);
+        float *after = batch_state(part, slot);
+        const vquat turn = turn_of(sheet, after, airs[slot / LANES], next_bits(&swirls),
+                                   shared ? whole_step : time_in_step(input, part, slot));
+        rotation_store(after,
+                       vq_normalize(vq_multiply(rotation_load(batch_before(part, slot)), turn)));
     }
 }
 
 void KERNEL(fly_confetti)(const step_input *input, const batch *part)
 {
+    /* Stores to the state might change the original, for all that the compiler knows. */
+    const batch own = *part;
+    const paper sheet = paper_of(input);
+    vvec3 airs[BATCH_PARTICLES / LANES];
     if (share_one_flight(input, part)) {
-        fly_pieces(input, part, true);
+        push_pieces(input, &own, &sheet, true, airs);
+        turn_pieces(input, &own, &sheet, true, airs);
     } else {
-        fly_pieces(input, part, false);
+        push_pieces(input, &own, &sheet, false, airs);
+        turn_pieces(input, &own, &sheet, false, airs);
     }
 }

@@ -42,15 +42,34 @@ LANE_INLINE uint32_t body_of(const effect_rules *rules, const batch *part, uint3
     return rules->body_seed + part->base + slot;
 }
 
-/* From -`spread` to `spread`. */
-LANE_INLINE vfloat trait_within(uint32_t body, uint32_t trait, float spread)
+/* One trait, for a loop over a batch's slots. */
+typedef struct trait_run {
+    vuint bits;
+    uint32_t stride;
+} trait_run;
+
+LANE_INLINE trait_run trait_run_from(uint32_t body, uint32_t trait)
 {
-    return vto_float((vint)trait_bits(body, trait)) * (spread * 0x1p-31F);
+    return (trait_run){trait_bits(body, trait), LANES * trait};
+}
+
+LANE_INLINE vuint next_bits(trait_run *run)
+{
+    const vuint bits = run->bits;
+    run->bits += run->stride;
+    return bits;
+}
+
+/* From -`spread` to `spread`. */
+LANE_INLINE vfloat trait_within(vuint bits, vfloat spread)
+{
+    return vto_float((vint)bits) * (spread * 0x1p-31F);
 }
 
 LANE_INLINE vfloat size_trait(const effect_rules *rules, uint32_t body)
 {
-    return 1.0F + trait_within(body, SIZE_TRAIT, rules->settings->size_variation);
+    return 1.0F +
+           trait_within(trait_bits(body, SIZE_TRAIT), vsplat(rules->settings->size_variation));
 }
 
 /* In seconds. */
