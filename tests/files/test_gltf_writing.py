@@ -99,9 +99,10 @@ class Patching(support.Case):
 
     def test_baking_the_same_bones_again_warns(self):
         source = tail_rig().save(self.folder / "rig.glb")
-        self.assertNotIn("baked", bake(source, source, "Tail", more=["--quiet"]).stderr)
-        self.assertIn("baked", bake(source, source, "Tail", more=["--quiet"]).stderr)
-        record = Gltf(source).json["asset"]["extras"]["flounce"]
+        once, twice = self.folder / "once.glb", self.folder / "twice.glb"
+        self.assertNotIn("baked", bake(source, once, "Tail", more=["--quiet"]).stderr)
+        self.assertIn("baked", bake(once, twice, "Tail", more=["--quiet"]).stderr)
+        record = Gltf(twice).json["asset"]["extras"]["flounce"]
         self.assertEqual([clip["bones"] for clip in record["clips"]], [["Tail", "Middle"]] * 2)
 
     def test_linked_files_are_taken_in_unless_the_output_lies_beside_them(self):

@@ -149,3 +149,11 @@ class OutputIsInput(Project):
         self.write_json("batch.json", {"version": 1, "model": "model.fbx", "recipe": "recipe.json",
                                        "output": "out/model.fbx"})
         self.assert_refused("batch batch.json")
+
+    def test_batch_spares_a_manifest_or_recipe_with_the_name_of_its_report(self):
+        keys = {"version": 1, "model": "model.fbx", "output": "out/a.glb", "report": "."}
+        (self.folder / "out").mkdir()
+        self.write_json("out/report.json", {**keys, "model": "../model.fbx"})
+        self.write_json("report.json", {"chains": [{"root": "Tail"}]})
+        self.write_json("batch.json", {**keys, "recipe": "report.json"})
+        self.assert_refused("batch out/report.json", "batch batch.json")

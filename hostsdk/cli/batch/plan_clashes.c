@@ -2,6 +2,7 @@
 #include "cli/batch/plan.h"
 
 #include "cli/batch/digest.h"
+#include "cli/overwriting.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -100,6 +101,19 @@ static bool check_inputs(session *run, const plan *batch, const claims *written)
     return true;
 }
 
+static bool check_report(session *run, const plan *batch)
+{
+    const path_text report = path_format("%s/report.json", batch->report_folder.text);
+    const char *slash = strrchr(batch->name, '/');
+    bool is_read = paths_are_one_file(report.text, slash ? slash + 1 : batch->name);
+    for (const job *work = batch->jobs; work < batch->jobs + batch->job_count; work++) {
+        is_read = is_read || paths_are_one_file(report.text, job_path(work, "recipe", NULL).text);
+    }
+    return !is_read ||
+           session_fail(run, "%s: %s is both read and written; give the report a folder of its own",
+                        batch->name, report.text);
+}
+
 static bool check_outputs(session *run, const plan *batch, const claims *written)
 {
     for (const claim *later = written->items + 1; later < written->items + written->count;
@@ -130,7 +144,8 @@ bool plan_resolve_clashes(session *run, plan *batch)
     list_claims(batch, &written);
     drop_found_outputs(batch, &written);
     list_claims(batch, &written);
-    const bool clear = check_inputs(run, batch, &written) && check_outputs(run, batch, &written);
+    const bool clear = check_inputs(run, batch, &written) && check_outputs(run, batch, &written) &&
+                       check_report(run, batch);
     free(written.items);
     return clear;
 }
