@@ -111,6 +111,33 @@ static int run_command(const command *chosen, int count, const char *const *word
     return status;
 }
 
+/* How many words a common option takes up, with its value; 0 for any other word. */
+static int common_option_length(const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    for (const option *known = common_options; known->name; known++) {
+        if ((strlen(known->name) == length && strncmp(word, known->name, length) == 0) ||
+            (known->alias && strcmp(word, known->alias) == 0)) {
+            return known->value && !word[length] ? 2 : 1;
+        }
+    }
+    return 0;
+}
+
+/* Common options may come before the command. */
+static void put_command_first(int count, char **words)
+{
+    int place = 0;
+    while (place < count && common_option_length(words[place]) > 0) {
+        place += common_option_length(words[place]);
+    }
+    if (place < count) {
+        char *name = words[place];
+        memmove(words + 1, words, (size_t)place * sizeof *words);
+        words[0] = name;
+    }
+}
+
 static int dispatch(int count, const char *const *words)
 {
     if (count == 0) {
@@ -141,6 +168,7 @@ int main(int count, char **words)
     signal(SIGXFSZ, SIG_IGN);
     heap_prepare();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    put_command_first(count - 1, words + 1);
     int status = dispatch(count - 1, (const char *const *)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         fprintf(stderr, "flounce: cannot write to standard output: %s\n", strerror(errno));

@@ -25,6 +25,11 @@ class Usage(support.Case):
                 self.assertIn(advice, result.stderr)
                 self.assertEqual(result.stdout, "")
 
+    def test_common_options_may_come_before_the_command(self):
+        result = flounce("-q", "--plugin", support.PLUGIN, "--threads=1", "schema")
+        self.assertEqual(result.stdout, flounce("schema").stdout)
+        self.assertIn("many", flounce("--threads", "many", "schema", status=2).stderr)
+
     def test_a_missing_or_foreign_plugin_is_named(self):
         for path in (self.folder / "gone.so", "libm.so.6"):
             self.assertIn(str(path), flounce("schema", "--plugin", path, status=1).stderr)
