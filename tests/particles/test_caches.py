@@ -20,6 +20,14 @@ class Ply(caches.Case):
             self.assert_near(row, (0, -4.905 * age ** 2, 0, 0, -9.81 * age, 0, index, age, 0.25,
                                    0, 0, 0, 1, 3, 128, 254, 64), 1e-4)
 
+    def test_a_frame_includes_the_births_of_its_instant_at_any_rate(self):
+        for fps in (7, 13, 24):
+            stream = {"type": "spheres", "count": fps, "duration": 1}
+            self.bake(f"{fps}/#.ply", "--seconds", 1, "--fps", fps, recipe={"effects": [stream]})
+            counts = [len(caches.read_rows(self.folder / f"{fps}/{frame}.ply")[1])
+                      for frame in range(fps)]
+            self.assertEqual(counts, list(range(1, fps + 1)))
+
     def test_a_dissolve_adds_its_edge_and_plays_the_whole_clip(self):
         frames = self.truth(DANCER, "--clip", "Run", recipe={"effects": [CONFETTI, DISSOLVE]})
         self.assertEqual(len(frames), 21)

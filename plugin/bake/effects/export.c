@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "base/files.h"
 #include "formats/caches/names.h"
+#include "particles/clock.h"
 
 #include <math.h>
 
@@ -12,10 +13,17 @@ enum { DEFAULT_FPS = 30 };
 
 /* In frames. A clip's length comes from floats, and may fall just short of its last frame. */
 #define FRAME_SLACK 1e-3
+#define TICK_SLACK 1e-3
+
+/* A birth between two ticks is put on the later, so a frame at the same instant must be too. */
+static double on_tick(double time)
+{
+    return ceil(time * TICKS_PER_SECOND - TICK_SLACK) / TICKS_PER_SECOND;
+}
 
 static void play(void *system, uint32_t effect, double time)
 {
-    particles_advance_effect(system, effect, time);
+    particles_advance_effect(system, effect, on_tick(time));
 }
 
 static uint32_t count_living(void *system, uint32_t effect)
@@ -30,7 +38,7 @@ static void read_living(void *system, uint32_t effect, particle_arrays *arrays)
 
 static void read_births(void *system, uint32_t effect, double time, particle_arrays *arrays)
 {
-    particles_read_births(system, effect, time, arrays);
+    particles_read_births(system, effect, on_tick(time), arrays);
 }
 
 static bool check_options(const fln_cache_desc *options, fln_error *error)
@@ -97,9 +105,10 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     for (uint32_t i = 0; i < job->effect_count; i++) {
         effects[i] = *particles_effect(player->system, i);
         job->particle_count +=
-            particles_born_by(player->system, i, cache_time(job, job->frame_count - 1));
+            particles_born_by(player->system, i, on_tick(cache_time(job, job->frame_count - 1)));
         for (uint32_t frame = 0; frame < job->frame_count; frame++) {
-            job->most_samples += particles_most_alive(player->system, i, cache_time(job, frame));
+            job->most_samples +=
+                particles_most_alive(player->system, i, on_tick(cache_time(job, frame)));
         }
     }
     job->effects = effects;
