@@ -13,6 +13,11 @@ typedef union matrix {
     float values[16];
 } matrix;
 
+/* In metres. A character outside these bounds is probably in other units. */
+#define SMALLEST_TRUE_SIZE 0.25F
+#define LARGEST_TRUE_SIZE 4.0F
+#define USUAL_HEIGHT 1.7F
+
 struct fln_rig {
     object base;
     const char *name;

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define USUAL_HEIGHT 1.7F
-
 enum { BODY_PURPOSE, LOOK_PURPOSE, LAUNCH_PURPOSE, SURFACE_PURPOSE, PURPOSE_COUNT };
 
 /* In the order of effect_type, beside a character of the usual height. */

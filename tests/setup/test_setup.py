@@ -116,6 +116,16 @@ class SetUp(support.Case):
                     least = min(clearance(colliders[name], pose, point) for point in points)
                     self.assertGreater(least, 0.3 * chain["radius"]["value"], (chain, name))
 
+    def test_gravity_follows_the_size_of_a_character_in_the_wrong_units(self):
+        for scale in (0.01, 1, 100):
+            chains = self.set_up(Person("mixamo").scene(True, scale))["chains"]
+            weighted = {chain["preset"]: chain["gravity"] for chain in chains if "gravity" in chain}
+            self.assertEqual(set(weighted),
+                             set() if scale == 1 else {"hair", "ponytail", "skirt", "cape"})
+            self.assertEqual("gravity is scaled" in self.said, scale != 1)
+            for gravity in weighted.values():
+                self.assertAlmostEqual(gravity[1] / scale, -9.81, delta=1.5)
+
     def test_a_skirt_on_the_thighs_does_not_meet_the_hips(self):
         for habit, meets in (("vroid", False), ("mixamo", True)):
             chains = self.set_up(Person(habit, ["skirt"]).scene())["chains"]

@@ -110,5 +110,7 @@ float take_penetration_limit(const take *played)
 {
     const float given = played->recipe->settings.quality.penetration;
     const float size = played->line.clip->rig->size;
-    return isnan(given) ? 0.001F * (size / fminf(fmaxf(size, 0.25F), 4)) : given;
+    return isnan(given)
+               ? 0.001F * (size / fminf(fmaxf(size, SMALLEST_TRUE_SIZE), LARGEST_TRUE_SIZE))
+               : given;
 }

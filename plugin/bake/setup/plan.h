@@ -122,6 +122,9 @@ swing_kind swing_from_shape(const setup_plan *plan, int32_t root);
 bool chain_measure(const setup_plan *plan, planned_chain *chain);
 
 const char *chain_preset(const setup_plan *plan, const planned_chain *chain);
+/* What a preset's gravity is multiplied by, so that a file in the wrong units moves as it should.
+ */
+float gravity_scale(const setup_plan *plan);
 /* The share of a chain's radius that it has at a length rate. */
 extern const curve radius_curve;
 

@@ -126,6 +126,10 @@ void plan_explain(const setup_plan *plan, buffer *text)
     explain_links(plan, text);
     explain_colliders(plan, true, text);
     explain_colliders(plan, false, text);
+    if (gravity_scale(plan) != 1) {
+        buffer_format(text, "The character measures %.3g m, so any gravity is scaled by %.3g.\n",
+                      plan->size, gravity_scale(plan));
+    }
     if (likely.count > 0) {
         buffer_text(text, "Left alone, but could swing: ");
         name_run_write(&likely, text);

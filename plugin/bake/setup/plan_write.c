@@ -1,6 +1,8 @@
 /* Writes a plan as a recipe that a person can read and tune. */
 #include "bake/setup/plan.h"
 
+#include "recipe/defaults.h"
+
 #include <math.h>
 
 #define DIRECTION_STEP 0.001
@@ -18,11 +20,34 @@ static json_t *radius_of(draft *recipe, const planned_chain *chain)
     return radius;
 }
 
+float gravity_scale(const setup_plan *plan)
+{
+    return plan->size < SMALLEST_TRUE_SIZE || plan->size > LARGEST_TRUE_SIZE
+               ? plan->size / USUAL_HEIGHT
+               : 1;
+}
+
+static void write_gravity(const setup_plan *plan, json_t *chain, draft *recipe)
+{
+    if (gravity_scale(plan) == 1) {
+        return;
+    }
+    json_t *preset = defaults_filled(&chain_group, chain);
+    const double usual = json_number_value(json_array_get(json_object_get(preset, "gravity"), 1));
+    if (!preset || usual != 0) {
+        const vec3 gravity = {0, (float)usual * gravity_scale(plan), 0};
+        draft_set(recipe, chain, "gravity",
+                  preset ? draft_vector(gravity, 10 * recipe->length_step) : NULL);
+    }
+    json_decref(preset);
+}
+
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
 {
     json_t *fields = draft_add(recipe, recipe->root, "chains");
     draft_set(recipe, fields, "root", draft_bone(recipe, chain->root));
     draft_set(recipe, fields, "preset", json_string(chain_preset(plan, chain)));
+    write_gravity(plan, fields, recipe);
     if (chain->tip_length > 0) {
         draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
     }
