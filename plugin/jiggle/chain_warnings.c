@@ -35,6 +35,23 @@ static void warn_of_short_bones(const chain_set *set, const bound_chain *chain, 
     }
 }
 
+static void warn_of_idle_exclusions(const chain_set *set, const bound_chain *chain,
+                                    const fln_rig *rig, const fln_recipe *recipe)
+{
+    const int32_t root = set->points[chain->first_point].bone;
+    for (uint32_t i = 0; i < chain->settings->exclude.count; i++) {
+        const char *name = chain->settings->exclude.items[i];
+        int32_t bone = rig_find(rig, name, &(fln_error){0});
+        while (bone > root) {
+            bone = rig->parents[bone];
+        }
+        if (bone != root) {
+            WARN(recipe, chain, "\"%s\" is not below \"%s\", so excluding it does nothing", name,
+                 rig->names[root]);
+        }
+    }
+}
+
 static void warn_of_far_pin(const chain_set *set, const bound_chain *chain, const fln_rig *rig,
                             const fln_recipe *recipe)
 {
@@ -61,6 +78,7 @@ void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *rec
                  chain->settings->root);
         }
         warn_of_short_bones(set, chain, rig, recipe);
+        warn_of_idle_exclusions(set, chain, rig, recipe);
         if (chain->pin_bone != FLN_NONE) {
             warn_of_far_pin(set, chain, rig, recipe);
         }

@@ -1,6 +1,7 @@
 #include "model/asset.h"
 
 #include "base/bounds.h"
+#include "base/context.h"
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "model/mesh.h"
@@ -132,10 +133,21 @@ fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, f
 
 int32_t asset_find_clip(const fln_asset *asset, const char *name, fln_error *error)
 {
+    int32_t first = FLN_NONE;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < asset->clip_count; i++) {
-        if (strcmp(asset->clips[i]->name, name) == 0) {
-            return (int32_t)i;
+        if (strcmp(asset->clips[i]->name, name) == 0 && count++ == 0) {
+            first = (int32_t)i;
         }
+    }
+    if (count > 1) {
+        context_warn(
+            asset->base.context,
+            "%s: %u clips are named \"%s\", and only the first is taken; rename the others",
+            asset->rig->name, count, name);
+    }
+    if (count > 0) {
+        return first;
     }
     suggestion nearest = {.wanted = name};
     for (uint32_t i = 0; i < asset->clip_count; i++) {

@@ -85,6 +85,25 @@ class Baking(Case):
         self.assertIn("Tail_6", self.bake("--chain", "Tail_6", "--strict").stderr)
         self.assertEqual(len(clips_in(self.output)), 5)
 
+    def test_excluding_a_bone_outside_the_chain_warns(self):
+        words = ["--chain", "Tail_0", "--clip", "Run", "--set"]
+        self.assertIn('"Hair_L_2" is not below "Tail_0"',
+                      self.bake(*words, '/chains/0/exclude=["Hair_L_2"]').stderr)
+        self.assertNotIn("warning", self.bake(*words, '/chains/0/exclude=["Tail_4"]').stderr)
+
+    def test_a_name_that_two_clips_have_warns(self):
+        source = editable(DANCER)
+        source.json["animations"][0]["name"] = "Run"
+        result = self.bake("--chain", "Tail_0", "--clip", "Run",
+                           source=source.save(self.folder / "in.glb"))
+        self.assertIn('2 clips are named "Run"', result.stderr)
+
+    def test_a_vrm_from_a_model_that_is_none_warns(self):
+        self.output = self.folder / "out.vrm"
+        words = ["--chain", "Tail_0", "--clip", "Run"]
+        self.assertIn("no VRM data", self.bake(*words).stderr)
+        self.assertNotIn("warning", self.bake(*words, source=FIXTURES / "dancer.vrm").stderr)
+
     def test_failure_gives_one_message_and_leaves_the_output(self):
         cut_off = self.folder / "cut.glb"
         cut_off.write_bytes(DANCER.read_bytes()[:300000])
