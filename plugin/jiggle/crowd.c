@@ -9,7 +9,7 @@
 
 /* A share this long fills whole runs of 1, 2, 4, 5, 8 or 16 seats. */
 enum { LONGEST_SHARE = 80, POINTS_WORTH_A_SHARE = 1200 };
-enum { CHECKS_AHEAD = 4, MOST_PREFETCHED_BYTES = 2048 };
+enum { CHECKS_AHEAD = 4 };
 
 typedef struct crowd {
     fln_solver *const *solvers;
@@ -53,15 +53,6 @@ static bool check_member(const crowd *all, uint32_t index, const fln_solver *lik
     }
     return live_ask(solver, have_one_plan(solver, like) ? like : solver, all->frames, index,
                     all->poses[index], error);
-}
-
-/* Without the empty statement, GCC finds that a call has no effect and drops it. */
-static void prefetch(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size && at < MOST_PREFETCHED_BYTES; at += MEMORY_ALIGNMENT) {
-        __builtin_prefetch((const char *)start + at, 1);
-        __asm__ volatile("");
-    }
 }
 
 static uint32_t share_end(const crowd *all, uint32_t first)
@@ -109,14 +100,6 @@ static bool report_first_fault(const crowd *all, fln_error *error)
     return fail_within(error, place);
 }
 
-/* A crowd does not fit in the cache, and nothing else tells the processor what comes next. */
-static void prefetch_state(const solver_plan *plan, const fln_solver *solver)
-{
-    prefetch(solver->motion, plan->kept_size);
-    prefetch(solver->stepped.pose, sizeof(fln_transform));
-    prefetch(solver->asked.given.pose, plan->rig->bone_count * sizeof(fln_transform));
-}
-
 /* Steps the waiting solvers that are like the first, all in its lanes, and returns how many still
  * wait. */
 static uint32_t step_alike(fln_solver **waiting, uint32_t count)
@@ -126,9 +109,6 @@ static uint32_t step_alike(fln_solver **waiting, uint32_t count)
     uint32_t seated = 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (i + first->plan.most_seats < count) {
-            prefetch_state(&first->plan, waiting[i + first->plan.most_seats]);
-        }
         if (can_sit_together(first, waiting[i])) {
             party[seated++] = waiting[i];
         } else {

@@ -40,6 +40,9 @@ static seat take_seat(const solver_plan *plan, uint32_t index, run_mode mode, co
                         work->now->is_posed};
     const bool takes_time = mode == RUN_STEP || mode == RUN_PEEK;
     const scene_clock clock = {solver_time(solver, mode == RUN_PEEK), solver->clock.period};
+    if (!solver->steps_alone) {
+        prefetch(solver->motion, plan->chains.point_count * sizeof(point_motion));
+    }
     scene_place(group, work->now, work->output, &work->lie, bench->positions, taken.placed);
     scene_forces(group, &plan->recipe->settings, work->now, &work->lie, clock,
                  plan->teleport_distance, takes_time ? taken.before : NULL, taken.placed,

@@ -39,7 +39,7 @@ typedef struct solver_plan {
     bool has_weights;
     bool has_waves;
     uint32_t most_seats;
-    size_t kept_size; /* of the motion and the placements, as far as every step touches them */
+    size_t kept_size;        /* of the placements, as far as every step touches them */
     float teleport_distance; /* infinite for never */
     group_list groups;
     group_bench *benches;
@@ -90,6 +90,18 @@ static inline placement *last_placement(const solver_plan *plan, const fln_solve
                                         uint32_t group)
 {
     return (placement *)(solver->placements + plan->benches[group].placement_offset);
+}
+
+enum { MOST_PREFETCHED_BYTES = 1024 };
+
+/* A crowd does not fit in the cache, so each stage asks for what the next will need. Without the
+ * empty statement, GCC finds that a call has no effect and drops it. */
+static inline void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size && at < MOST_PREFETCHED_BYTES; at += MEMORY_ALIGNMENT) {
+        __builtin_prefetch((const char *)start + at, 1);
+        __asm__ volatile("");
+    }
 }
 
 static inline double solver_time(const fln_solver *solver, double steps_on)

@@ -61,10 +61,12 @@ static void place_body(const group_plan *group, const fln_transform *animated,
     position_below(&frames[anchor], positions[anchor], &animated[group->first_root],
                    placed->origin);
     for (uint32_t slot = 0; slot < group->body_count; slot++) {
-        for (int axis = 0; axis < 3; axis++) {
-            frames[slot].columns[3][axis] = (float)(positions[slot][axis] - placed->origin[axis]);
-        }
-        frames[slot].columns[3][3] = 1;
+        const double *at = positions[slot];
+        const double *origin = placed->origin;
+        /* Stored whole, since it is soon loaded whole. */
+        glm_vec4_copy((vec4){(float)(at[0] - origin[0]), (float)(at[1] - origin[1]),
+                             (float)(at[2] - origin[2]), 1},
+                      frames[slot].columns[3]);
     }
 }
 

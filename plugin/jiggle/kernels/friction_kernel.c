@@ -52,7 +52,7 @@ void KERNEL(jiggle_rub)(layout *lanes)
     EACH_ROW (points, lanes) {
         const met_list *list = &points->bundle->colliders;
         for (uint32_t i = 0; points->kind == ROW_BONE && i < met_count(lanes, list); i++) {
-            rub_on(lanes, points, met_at(lanes, list, i));
+            rub_on(lanes, points, list->items[i]);
         }
     }
 }

@@ -21,7 +21,8 @@ typedef struct met_collider {
     uint32_t index; /* among the placed ones */
 } met_collider;
 
-/* Each lane finds its own colliders in its own order. */
+/* Each lane finds its own colliders in its own order. Past `count` come all that a host may
+ * bring. */
 typedef struct met_list {
     uint32_t count;
     met_collider *items;
@@ -76,7 +77,6 @@ typedef struct row {
     vvec3 position;
     vvec3 scale;
     vquat turn;
-    vquat turned; /* the `vrm` model's result */
 
     vfloat rest_length, slop;
     vvec3 aim;        /* the offset's direction */
@@ -267,12 +267,4 @@ LANE_INLINE void hang_head(const layout *lanes, row *head)
 LANE_INLINE uint32_t met_count(const layout *lanes, const met_list *list)
 {
     return list->count + lanes->host_collider_count;
-}
-
-/* Every chain meets the host's colliders, after its own. */
-LANE_INLINE met_collider met_at(const layout *lanes, const met_list *list, uint32_t position)
-{
-    return position < list->count
-               ? list->items[position]
-               : (met_collider){vmask_all(), lanes->own_collider_count + position - list->count};
 }

@@ -91,7 +91,12 @@ void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chai
 
 met_list KERNEL(jiggle_finish_met_list)(layout_builder *work)
 {
-    const met_list list = {work->met_count, ARENA_NEW(work->memory, met_collider, work->met_count)};
+    const met_list list = {
+        work->met_count,
+        ARENA_NEW(work->memory, met_collider, work->met_count + LIMIT_SOLVER_HOST_COLLIDERS)};
+    for (uint32_t i = 0; list.items && i < LIMIT_SOLVER_HOST_COLLIDERS; i++) {
+        list.items[list.count + i] = (met_collider){vmask_all(), work->group->collider_count + i};
+    }
     for (uint32_t i = 0; list.items && i < list.count; i++) {
         list.items[i] = (met_collider){vmask_from_bits(work->met_bits[i]), work->met_indices[i]};
     }

@@ -110,7 +110,7 @@ static vmask push_row(const layout *lanes, const link_row *links, vmask active, 
     swept_ball line = line_between(links, ends);
     vmask pushed = vmask_from_bits(0);
     for (uint32_t i = 0; i < met_count(lanes, &links->colliders); i++) {
-        const met_collider met = met_at(lanes, &links->colliders, i);
+        const met_collider met = links->colliders.items[i];
         const lane_collider *shape = &lanes->colliders[met.index];
         if (!is_solid(shape)) {
             continue;

@@ -44,7 +44,7 @@ static vmask may_pass_through(const layout *lanes, const row *points, vfloat mar
         0.5F * points->length + vmax(points->parent->radius, points->radius) + margin;
     vmask is_near = vmask_from_bits(0);
     for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        const met_collider met = met_at(lanes, list, i);
+        const met_collider met = list->items[i];
         const lane_collider *shape = &lanes->colliders[met.index];
         if (is_solid(shape)) {
             const separation apart = separate_roughly(shape, middle, radius);

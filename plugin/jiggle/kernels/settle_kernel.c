@@ -115,7 +115,7 @@ typedef struct pressure {
 typedef struct turning {
     swept_ball line;
     vvec3 direction;
-    vfloat moved; /* by its end, so far */
+    vfloat moved; /* by its end so far, at most */
     pressure sum;
     vmask active;
     row *points;
@@ -123,9 +123,8 @@ typedef struct turning {
 } turning;
 
 /* Adds the collider to the list that ends at `due` if some lane may touch it; returns the end. */
-LANE_INLINE nearness **add_if_due(nearness *near, vfloat moved, vmask active, nearness **due)
+LANE_INLINE nearness **add_if_due(nearness *near, vfloat reach, vmask active, nearness **due)
 {
-    const vfloat reach = near->reach + moved;
     const vmask is_due = active & vless_equal(near->apart_square, reach * reach);
     near->is_due = is_due;
     *due = near;
@@ -146,15 +145,14 @@ LANE_INLINE nearness **begin_turning(const layout *lanes, turning *bones, nearne
     const vvec3 middle = v3_add_scaled(parent->position, axis, vsplat(0.5F));
     const vfloat radius = vmax(bones->line.radius, points->radius);
     const vmask active = bones->active;
-    const met_list *list = &points->bundle->colliders;
-    nearness *near = bones->near;
-    for (uint32_t i = 0, count = met_count(lanes, list); i < count; i++, near++) {
-        const met_collider met = met_at(lanes, list, i);
-        near->shape = &lanes->colliders[met.index];
+    const lane_collider *shapes = lanes->colliders;
+    const met_collider *met = points->bundle->colliders.items;
+    for (nearness *near = bones->near, *end = bones->near_end; near < end; near++, met++) {
+        near->shape = &shapes[met->index];
         near->bones = bones;
         find_nearness(near->shape, middle, axis, radius, near);
-        near->apart_square = vselect(met.lanes, near->apart_square, vsplat(__builtin_inff()));
-        due = add_if_due(near, vsplat(0), active, due);
+        near->apart_square = vselect(met->lanes, near->apart_square, vsplat(__builtin_inff()));
+        due = add_if_due(near, near->reach, active, due);
     }
     return due;
 }
@@ -162,9 +160,8 @@ LANE_INLINE nearness **begin_turning(const layout *lanes, turning *bones, nearne
 LANE_INLINE void press(nearness *near, float slops)
 {
     turning *bones = near->bones;
-    const contact found = near->shape->kind == COLLIDER_ROUND
-                              ? touch_at(near->shape, &bones->line, near->closest)
-                              : touch_line(near->shape, &bones->line);
+    const contact found = is_round(near->shape) ? touch_at(near->shape, &bones->line, near->closest)
+                                                : touch_line(near->shape, &bones->line);
     const vfloat depth = vselect(near->is_due, found.depth, vsplat(0));
     const vfloat leverage = 1.0F / vmax(found.share, vsplat(SHORTEST_LEVER));
     const vfloat push = vmax(depth - bones->points->slop * slops, vsplat(0)) * leverage;
@@ -182,7 +179,7 @@ LANE_INLINE void press(nearness *near, float slops)
 LANE_INLINE void find_pressures(nearness *const *due, nearness *const *end, float slops)
 {
     for (nearness *const *at = due; at < end; at++) {
-        if ((*at)->shape->kind == COLLIDER_ROUND) {
+        if (is_round((*at)->shape)) {
             (*at)->closest = find_closest((*at)->shape, &(*at)->bones->line);
         }
     }
@@ -225,7 +222,8 @@ LANE_INLINE void take_turn(const layout *lanes, turning *bones, bool is_limited)
         v3_select(bones->active, is_limited ? keep_in_limits(lanes, points, yielded) : yielded,
                   bones->direction);
     const vvec3 axis = v3_scale(bones->direction, points->length);
-    bones->moved += v3_length(v3_sub(axis, bones->line.axis));
+    const vvec3 move = v3_sub(axis, bones->line.axis);
+    bones->moved += vabs(move.x) + vabs(move.y) + vabs(move.z);
     bones->line.axis = axis;
     points->is_pushed = vselect(bones->active, vsplat(1), points->is_pushed);
 }
@@ -235,7 +233,7 @@ LANE_INLINE nearness **list_due(const turning *bones, nearness **due)
     const vfloat moved = bones->moved;
     const vmask active = bones->active;
     for (nearness *near = bones->near, *end = bones->near_end; near < end; near++) {
-        due = add_if_due(near, moved, active, due);
+        due = add_if_due(near, near->reach + moved, active, due);
     }
     return due;
 }
@@ -305,7 +303,7 @@ static void measure_roots(const layout *lanes, row *roots)
     const met_list *list = &roots->bundle->colliders;
     roots->overlap = vsplat(0);
     for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        const met_collider met = met_at(lanes, list, i);
+        const met_collider met = list->items[i];
         const lane_collider *shape = &lanes->colliders[met.index];
         const separation apart = separate_roughly(shape, roots->position, roots->radius);
         const vmask is_inside = met.lanes & vless(v3_square(apart.away), apart.reach * apart.reach);

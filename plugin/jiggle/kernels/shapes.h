@@ -38,13 +38,19 @@ LANE_INLINE separation separate(const lane_collider *capsule, vvec3 centre, vflo
     const vvec3 from_start = v3_sub(centre, capsule->start);
     const vfloat reach = capsule->radius + radius;
     const vfloat height = v3_dot(from_start, capsule->axis);
-    if (!capsule->tapers) {
+    if (__builtin_expect(!capsule->tapers, true)) {
         const vfloat along = vsaturate(height * capsule->inverse_square);
         return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)), reach};
     }
     const vfloat along = vsaturate((height + reach * capsule->taper) * capsule->inverse_square);
     return (separation){v3_sub(from_start, v3_scale(capsule->axis, along)),
                         reach + capsule->taper * along};
+}
+
+/* Most colliders are, and so the code for them is laid out in a straight line. */
+LANE_INLINE bool is_round(const lane_collider *shape)
+{
+    return __builtin_expect(shape->kind == COLLIDER_ROUND, true);
 }
 
 /* Nothing can pass through the others, and a line with both ends clear of them is clear. */
@@ -56,7 +62,7 @@ LANE_INLINE bool is_solid(const lane_collider *shape)
 /* Never apart where the ball touches the shape. */
 LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre, vfloat radius)
 {
-    if (shape->kind == COLLIDER_ROUND) {
+    if (is_round(shape)) {
         return separate(shape, centre, radius);
     }
     if (shape->kind == COLLIDER_BOX) {
@@ -73,7 +79,7 @@ LANE_INLINE void find_nearness(const lane_collider *shape, vvec3 middle, vvec3 a
 {
     const separation apart = separate_roughly(shape, middle, radius);
     near->apart_square = v3_square(apart.away) - vabs(v3_dot(apart.away, axis));
-    near->reach = shape->kind == COLLIDER_ROUND && shape->tapers
+    near->reach = is_round(shape) && shape->tapers
                       ? shape->radius + vmax(shape->taper, vsplat(0)) + radius
                       : apart.reach;
 }
@@ -108,7 +114,7 @@ LANE_INLINE contact ball_in_box(vvec3 half_size, vvec3 centre, vfloat radius)
 
 LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat radius)
 {
-    if (shape->kind == COLLIDER_ROUND) {
+    if (is_round(shape)) {
         return touch_across(shape, separate(shape, centre, radius), vsplat(1));
     }
     if (shape->kind == COLLIDER_HOLLOW) {
@@ -211,7 +217,7 @@ static inline contact line_in_box(const lane_collider *shape, const swept_ball *
 /* A plane or a hollow leaves a convex space, so with the start in it only the end can be out. */
 LANE_INLINE contact touch_line(const lane_collider *shape, const swept_ball *line)
 {
-    if (shape->kind == COLLIDER_ROUND) {
+    if (is_round(shape)) {
         return touch_at(shape, line, find_closest(shape, line));
     }
     if (shape->kind == COLLIDER_BOX) {

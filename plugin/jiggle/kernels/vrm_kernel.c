@@ -46,28 +46,37 @@ LANE_INLINE void swing(const layout *lanes, row *bones)
     bones->position = at_length(bones, v3_add_scaled(way, bones->offset, stiffness_of(bones)));
 }
 
-LANE_INLINE void collide(const layout *lanes, row *bones, met_collider met)
+LANE_INLINE vvec3 pushed_out(const row *bones, const lane_collider *shape, vvec3 tail, vmask meets)
 {
-    const lane_collider *shape = &lanes->colliders[met.index];
-    vmask is_hit = met.lanes & bones->swings;
+    vmask is_hit = meets;
     vvec3 way;
-    if (shape->kind == COLLIDER_ROUND) {
-        const separation apart = separate(shape, bones->position, bones->radius);
+    if (is_round(shape)) {
+        const separation apart = separate(shape, tail, bones->radius);
         const vfloat square = v3_square(apart.away);
         is_hit &= vless(square, apart.reach * apart.reach);
         if (!vany(is_hit)) {
-            return;
+            return tail;
         }
         const vfloat distance = vsqrt(square);
-        way = v3_add_scaled(v3_scale(v3_sub(bones->position, bones->frame.origin), distance),
-                            apart.away, apart.reach - distance);
+        way = v3_add_scaled(v3_scale(v3_sub(tail, bones->frame.origin), distance), apart.away,
+                            apart.reach - distance);
     } else {
-        const contact found = touch_ball(shape, bones->position, bones->radius);
+        const contact found = touch_ball(shape, tail, bones->radius);
         is_hit &= vgreater(found.depth, vsplat(0));
-        way =
-            v3_add_scaled(v3_sub(bones->position, bones->frame.origin), found.normal, found.depth);
+        way = v3_add_scaled(v3_sub(tail, bones->frame.origin), found.normal, found.depth);
     }
-    bones->position = v3_select(is_hit, at_length(bones, way), bones->position);
+    return v3_select(is_hit, at_length(bones, way), tail);
+}
+
+LANE_INLINE void collide(const layout *lanes, row *bones)
+{
+    const met_list *list = &bones->bundle->colliders;
+    vvec3 tail = bones->position;
+    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
+        const met_collider met = list->items[i];
+        tail = pushed_out(bones, &lanes->colliders[met.index], tail, met.lanes & bones->swings);
+    }
+    bones->position = tail;
 }
 
 /* The turn is in the parent's space, and is not normalised. */
@@ -88,26 +97,24 @@ LANE_INLINE void aim_at_tails(row *bones)
     bones->turn = vq_select(aims, shortest_arc(bones->aim, target, lengths), vq_identity());
 }
 
-LANE_INLINE void turn_frames(row *bones)
+LANE_INLINE void turn_bones(layout *lanes, row *bones)
 {
     const vquat turned = vq_multiply(bones->turn, bones->rotation);
     vframe local;
     frame_of_bone(turned, bones->scale, &local);
     frame_below(&bones->parent->frame, &local, &bones->frame);
-    bones->turned = vq_scale(turned, 1.0F / vsqrt(vq_dot(bones->turn, bones->turn)));
+    write_rotations(lanes, bones, bones->turn,
+                    vq_scale(turned, 1.0F / vsqrt(vq_dot(bones->turn, bones->turn))));
 }
 
 /* Each stage is one long line of dependent operations, so the rows of a level take turns. */
 static void run_level(layout *lanes, row *const *first, row *const *end)
 {
     const bool takes_time = lanes->run->mode == RUN_STEP || lanes->run->mode == RUN_PEEK;
-    uint32_t most_met = 0;
     for (; first < end && (*first)->kind == ROW_HEAD; first++) {
         hang_head(lanes, *first);
     }
     for (row *const *at = first; at < end; at++) {
-        const uint32_t count = met_count(lanes, &(*at)->bundle->colliders);
-        most_met = takes_time && count > most_met ? count : most_met;
         hang(lanes, *at);
         if (lanes->run->mode == RUN_START) {
             (*at)->position = v3_add((*at)->frame.origin, (*at)->offset);
@@ -116,19 +123,14 @@ static void run_level(layout *lanes, row *const *first, row *const *end)
     for (row *const *at = first; at < end && takes_time; at++) {
         swing(lanes, *at);
     }
-    for (uint32_t i = 0; i < most_met; i++) {
-        for (row *const *at = first; at < end; at++) {
-            const met_list *list = &(*at)->bundle->colliders;
-            if (i < met_count(lanes, list)) {
-                collide(lanes, *at, met_at(lanes, list, i));
-            }
-        }
+    for (row *const *at = first; at < end && takes_time; at++) {
+        collide(lanes, *at);
     }
     for (row *const *at = first; at < end; at++) {
         aim_at_tails(*at);
     }
     for (row *const *at = first; at < end; at++) {
-        turn_frames(*at);
+        turn_bones(lanes, *at);
     }
 }
 
@@ -145,10 +147,7 @@ bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
     }
     bool has_collapsed = false;
     EACH_ROW (bones, lanes) {
-        if (bones->kind == ROW_BONE) {
-            write_rotations(lanes, bones, bones->turn, bones->turned);
-            has_collapsed |= vany(bones->turns & vnot(bones->swings));
-        }
+        has_collapsed |= vany(bones->turns & vnot(bones->swings));
     }
     KERNEL(jiggle_end_run)(lanes);
     return has_collapsed;
