@@ -1,62 +1,27 @@
-/* Moves records between memory and lanes. */
+/* Moves the items of an array between memory and lanes, by their indices. */
 #pragma once
 
-#include "base/lanes_geometry.h"
-
-#if defined(KERNEL_AVX512)
-#define RECORD_OPERATION(name) _mm512_##name
-LANE_INLINE vfloat records_of_every_fourth_lane(const float *base, const int32_t *index)
-{
-    __m512 records = _mm512_castps128_ps512(_mm_loadu_ps(base + index[0]));
-    records = _mm512_insertf32x4(records, _mm_loadu_ps(base + index[4]), 1);
-    records = _mm512_insertf32x4(records, _mm_loadu_ps(base + index[8]), 2);
-    return _mm512_insertf32x4(records, _mm_loadu_ps(base + index[12]), 3);
-}
-#elif defined(KERNEL_AVX2)
-#define RECORD_OPERATION(name) _mm256_##name
-LANE_INLINE vfloat records_of_every_fourth_lane(const float *base, const int32_t *index)
-{
-    return _mm256_loadu2_m128(base + index[4], base + index[0]);
-}
-#elif defined(KERNEL_SSE2)
-#define RECORD_OPERATION(name) _mm_##name
-LANE_INLINE vfloat records_of_every_fourth_lane(const float *base, const int32_t *index)
-{
-    return _mm_loadu_ps(base + index[0]);
-}
-#endif
+#include "base/lanes_addresses.h"
 
 /* Four neighbouring floats for each lane, at about the cost of gathering one.
  * All four floats from base[index] on must be readable, also where only three are wanted. */
 LANE_INLINE vquat vgather_four(const float *base, vint index)
 {
-#if defined(RECORD_OPERATION)
     int32_t indices[LANES];
     vstore_int(indices, index);
     /* Reading the indices back from memory beats picking them out of the register. */
     __asm__("" : "+m"(indices));
-    const vfloat a = records_of_every_fourth_lane(base, indices);
-    const vfloat b = records_of_every_fourth_lane(base, indices + 1);
-    const vfloat c = records_of_every_fourth_lane(base, indices + 2);
-    const vfloat d = records_of_every_fourth_lane(base, indices + 3);
-    const vfloat low_ab = RECORD_OPERATION(unpacklo_ps)(a, b);
-    const vfloat low_cd = RECORD_OPERATION(unpacklo_ps)(c, d);
-    const vfloat high_ab = RECORD_OPERATION(unpackhi_ps)(a, b);
-    const vfloat high_cd = RECORD_OPERATION(unpackhi_ps)(c, d);
-    return (vquat){RECORD_OPERATION(shuffle_ps)(low_ab, low_cd, 0x44),
-                   RECORD_OPERATION(shuffle_ps)(low_ab, low_cd, 0xEE),
-                   RECORD_OPERATION(shuffle_ps)(high_ab, high_cd, 0x44),
-                   RECORD_OPERATION(shuffle_ps)(high_ab, high_cd, 0xEE)};
-#else
-    return (vquat){vgather(base, index), vgather(base + 1, index), vgather(base + 2, index),
-                   vgather(base + 3, index)};
-#endif
+    lane_addresses records;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        records.at[lane] = (char *)(base + indices[lane]);
+    }
+    return vload_records(&records, 0);
 }
 
 LANE_INLINE vvec3 vgather_three(const float *base, vint index)
 {
-    const vquat record = vgather_four(base, index);
-    return (vvec3){record.x, record.y, record.z};
+    return vq_vector(vgather_four(base, index));
 }
 
 /* For an array of `count` triples with no spare float at its end. */
