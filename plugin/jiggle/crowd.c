@@ -17,6 +17,8 @@ typedef struct crowd {
     fln_transform *const *poses;
     uint32_t count;
     uint32_t share_length;
+    uint32_t share_count;
+    atomic_uint shares_taken;
     atomic_bool has_failed;
 } crowd;
 
@@ -100,9 +102,9 @@ static bool report_first_fault(const crowd *all, fln_error *error)
     return fail_within(error, place);
 }
 
-/* Steps the waiting solvers that are like the first, all in its lanes, and returns how many still
- * wait. */
-static uint32_t step_alike(fln_solver **waiting, uint32_t count)
+/* Steps the waiting solvers that are like the first, all in the lanes of `lender`, and returns how
+ * many still wait. */
+static uint32_t step_alike(const fln_solver *lender, fln_solver **waiting, uint32_t count)
 {
     const fln_solver *first = waiting[0];
     fln_solver *party[MAX_LANES];
@@ -114,18 +116,16 @@ static uint32_t step_alike(fln_solver **waiting, uint32_t count)
         } else {
             waiting[left++] = waiting[i];
         }
-        if (seated == first->plan.most_seats || (seated > 0 && i + 1 == count)) {
-            solvers_step(&first->plan, party, seated);
+        if (seated == lender->plan.most_seats || (seated > 0 && i + 1 == count)) {
+            solvers_step(&lender->plan, party, seated);
             seated = 0;
         }
     }
     return left;
 }
 
-static void step_share(void *data, uint32_t share, uint32_t worker)
+static void step_share(const crowd *all, uint32_t share, const fln_solver **lender)
 {
-    (void)worker;
-    const crowd *all = data;
     const uint32_t first = share * all->share_length;
     fln_solver *waiting[LONGEST_SHARE];
     uint32_t count = 0;
@@ -137,17 +137,39 @@ static void step_share(void *data, uint32_t share, uint32_t worker)
         }
     }
     while (count > 0) {
-        count = step_alike(waiting, count);
+        *lender = *lender && have_one_plan(*lender, waiting[0]) ? *lender : waiting[0];
+        count = step_alike(*lender, waiting, count);
     }
     release_claims(all, first, share_end(all, first));
 }
 
-/* Results do not depend on it. */
-static uint32_t choose_share_length(const solver_plan *plan)
+/* A thread keeps to the lanes of one solver that it has taken, since they are in its cache. */
+static void step_shares(void *data, uint32_t task, uint32_t worker)
 {
-    const uint32_t runs =
-        POINTS_WORTH_A_SHARE / (plan->chains.point_count * plan->most_seats + 1) + 1;
-    return runs * plan->most_seats < LONGEST_SHARE ? runs * plan->most_seats : LONGEST_SHARE;
+    (void)task;
+    (void)worker;
+    crowd *all = data;
+    const fln_solver *lender = NULL;
+    for (uint32_t share = 0; (share = all->shares_taken++) < all->share_count;) {
+        step_share(all, share, &lender);
+    }
+}
+
+static uint32_t divided_up(uint32_t count, uint32_t size)
+{
+    return (count - 1) / size + 1;
+}
+
+/* Evens the shares out between the threads. Results do not depend on it. */
+static uint32_t choose_share_length(const solver_plan *plan, uint32_t count, uint32_t threads)
+{
+    const uint32_t seats = plan->most_seats;
+    const uint32_t worth = POINTS_WORTH_A_SHARE / (plan->chains.point_count * seats + 1) + 1;
+    const uint32_t most_runs = worth < LONGEST_SHARE / seats ? worth : LONGEST_SHARE / seats;
+    const uint32_t runs = divided_up(count, seats);
+    const uint32_t shares = divided_up(runs, most_runs);
+    return seats *
+           divided_up(runs, shares < threads ? shares : divided_up(shares, threads) * threads);
 }
 
 bool live_step(fln_solver *const *solvers, const fln_frame *frames, fln_transform *const *poses,
@@ -162,12 +184,12 @@ bool live_step(fln_solver *const *solvers, const fln_frame *frames, fln_transfor
         }
         return is_sound;
     }
-    crowd all = {solvers, frames, poses, count, choose_share_length(&solvers[0]->plan), false};
-    const uint32_t shares = (count - 1) / all.share_length + 1;
-    tasks_run(context, shares, check_share, &all);
+    const uint32_t length = choose_share_length(&solvers[0]->plan, count, context->threads);
+    crowd all = {solvers, frames, poses, count, length, divided_up(count, length)};
+    tasks_run(context, all.share_count, check_share, &all);
     if (all.has_failed) {
         return report_first_fault(&all, error);
     }
-    tasks_run(context, shares, step_share, &all);
+    tasks_run(context, all.share_count, step_shares, &all);
     return true;
 }

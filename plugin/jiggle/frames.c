@@ -158,7 +158,7 @@ void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t co
     frame_plan frames[MAX_LANES];
     for (uint32_t i = 0; i < count; i++) {
         prefetch(party[i]->stepped.pose, sizeof(fln_transform));
-        prefetch(party[i]->placements, plan->kept_size);
+        prefetch(party[i]->placements, sizeof(placement));
         frames[i] = plan_frame(plan, party[i]);
     }
     start(plan, frames, count);

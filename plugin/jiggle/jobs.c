@@ -40,10 +40,10 @@ static seat take_seat(const solver_plan *plan, uint32_t index, run_mode mode, co
                         work->now->is_posed};
     const bool takes_time = mode == RUN_STEP || mode == RUN_PEEK;
     const scene_clock clock = {solver_time(solver, mode == RUN_PEEK), solver->clock.period};
-    if (!solver->steps_alone) {
-        prefetch(solver->motion, plan->chains.point_count * sizeof(point_motion));
-    }
+    const bool is_cold = !solver->steps_alone;
+    prefetch(taken.before, is_cold ? kept_placement_size(group, group->collider_count) : 0);
     scene_place(group, work->now, work->output, &work->lie, bench->positions, taken.placed);
+    prefetch(solver->motion, is_cold ? plan->chains.point_count * sizeof(point_motion) : 0);
     scene_forces(group, &plan->recipe->settings, work->now, &work->lie, clock,
                  plan->teleport_distance, takes_time ? taken.before : NULL, taken.placed,
                  taken.forces);

@@ -39,7 +39,6 @@ typedef struct solver_plan {
     bool has_weights;
     bool has_waves;
     uint32_t most_seats;
-    size_t kept_size;        /* of the placements, as far as every step touches them */
     float teleport_distance; /* infinite for never */
     group_list groups;
     group_bench *benches;

@@ -113,7 +113,6 @@ static void make_state(fln_solver *solver)
     for (uint32_t i = 0; i < groups->count && !memory->failed; i++) {
         const group_plan *group = &groups->items[i];
         solver->plan.benches[i].placement_offset = size;
-        solver->plan.kept_size = size + kept_placement_size(group, group->collider_count);
         size += most_placement_size(group);
     }
     solver->motion = arena_allocate(memory, 1, motion_size + size);
