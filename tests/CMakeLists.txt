@@ -25,6 +25,8 @@ function(flounce_add_test area file)
                        ENVIRONMENT FLOUNCE_BUILD=${PROJECT_BINARY_DIR})
   if(stem MATCHES "^slow_")
     set_tests_properties(${test} PROPERTIES LABELS slow TIMEOUT 7200)
+  elseif(FLOUNCE_SANITIZE)
+    set_tests_properties(${test} PROPERTIES TIMEOUT 3600)
   endif()
 endfunction()
 

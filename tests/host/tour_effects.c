@@ -62,7 +62,9 @@ static fln_status discard_image(void *user, const fln_data_image *image, fln_err
 
 static fln_status try_cache(trial *run, const troupe *cast, const char *name, uint32_t content)
 {
-    const fln_particles_desc desc = spoilable_desc(run, cast);
+    fln_particles_desc desc = spoilable_desc(run, cast);
+    /* Only glTF stores the clip, and the others need not repeat the faults of its bake. */
+    desc.clip = strstr(name, ".glb") && content == FLN_CACHE_PARTICLES ? desc.clip : NULL;
     const fln_cache_desc cache = {SIZE(fln_cache_desc), INDEX(content), 0, INDEX(8), NUMBER(0.1),
                                   NUMBER(20),           discard_image};
     return run->api->particles->write(NEEDED(&desc), &cache, OUTPUT(name), &run->progress,
