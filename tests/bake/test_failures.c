@@ -47,8 +47,8 @@ TEST(test_a_long_warm_up_can_be_cancelled)
     fln_recipe *recipe = test_recipe(RECIPE("", ", \"bake\": {\"warm_up\": 600}"));
     long calls_left = 50;
     fln_baked *baked;
-    ASSERT_FAILS(api.bake->bake(&clip, 1, recipe, NULL,
-                                &(fln_progress){cancel_in_turn, &calls_left}, &baked, &test_error),
+    const fln_progress progress = cancelling_progress(&calls_left);
+    ASSERT_FAILS(api.bake->bake(&clip, 1, recipe, NULL, &progress, &baked, &test_error),
                  FLN_ERROR_CANCELLED, "cancelled");
     api.recipe->release(recipe);
 }

@@ -24,7 +24,7 @@ bool manifest_read(const fln_api *api, fln_context *context, const char *text, s
 void manifest_free(manifest *result);
 
 /* NULL if the key is absent. */
-static inline const char *text_member(const json_t *object, const char *key)
+static inline const char *text_member(const json_t *parent, const char *key)
 {
-    return json_string_value(json_object_get(object, key));
+    return json_string_value(json_object_get(parent, key));
 }
