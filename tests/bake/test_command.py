@@ -32,6 +32,10 @@ class Baking(Case):
         self.assertEqual([line.split()[0] for line in table.splitlines()[2:]],
                          [clip["name"] for clip in clips])
 
+    def test_hair_that_whips_round_an_arm_stays_clear_between_keys(self):
+        for fall in (0, 0.7):
+            self.bake("--clip", "Run", "--strict", "--set", f"/chains/*/gravity=[0, {-fall}, 0]")
+
     def test_bytes_are_the_same_for_every_instruction_set_and_thread_count(self):
         results = set()
         for isa, threads in (("scalar", 1), ("sse2", 2), ("avx2", 8), ("avx512", 3), ("neon", 8)):

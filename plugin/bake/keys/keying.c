@@ -11,6 +11,7 @@ enum {
     FEWEST_PROBES = 2,
 };
 #define SHORTEST_SPLIT_SECONDS (1.0 / 1000)
+#define MOST_OF_A_STEP 0.75
 
 typedef struct key {
     double time;
@@ -56,21 +57,38 @@ static bool is_clear(const keyer *work, const key *measured)
     return true;
 }
 
+static void push_clear(keyer *work, key *measured)
+{
+    if (!is_clear(work, measured) && !timeline_bridge_at(&work->played->line, measured->time)) {
+        solver_resolve(work->played->solver, measured->time, work->pose);
+        take_read_row(work->played, work->pose, measured->row);
+        measure(work, measured);
+    }
+}
+
 static void make_key(keyer *work, double time, key *made)
 {
-    const timeline *line = &work->played->line;
     made->time = time;
-    timeline_sample_keys(line, time, work->animated);
+    timeline_sample_keys(&work->played->line, time, work->animated);
     const bool is_step = motion_sample(work->recorded, time, work->animated, made->row);
     if (work->meter.line_count == 0) {
         return;
     }
     measure(work, made);
-    if (!is_step && !is_clear(work, made) && !timeline_bridge_at(line, time)) {
-        solver_resolve(work->played->solver, time, work->pose);
-        take_read_row(work->played, work->pose, made->row);
-        measure(work, made);
+    if (!is_step) {
+        push_clear(work, made);
     }
+}
+
+/* What a player shows that share of the way between two keys. */
+static void interpolate(keyer *work, const key *from, const key *to, float share, key *made)
+{
+    made->time = from->time + (to->time - from->time) * share;
+    for (uint32_t column = 0; column < work->played->chains->written.count; column++) {
+        made->row[column] = transform_blend(&from->row[column], &to->row[column], share);
+    }
+    timeline_sample_keys(&work->played->line, made->time, work->animated);
+    measure(work, made);
 }
 
 static intrusion find_intrusion(keyer *work, const key *from, const key *to)
@@ -81,15 +99,10 @@ static intrusion find_intrusion(keyer *work, const key *from, const key *to)
     intrusion worst = {0};
     for (uint32_t part = 1; part < parts; part++) {
         const float share = (float)part / (float)parts;
-        const double time = from->time + length * share;
-        if (timeline_bridge_at(line, time)) {
+        if (timeline_bridge_at(line, from->time + length * share)) {
             continue;
         }
-        for (uint32_t column = 0; column < work->played->chains->written.count; column++) {
-            work->probe.row[column] = transform_blend(&from->row[column], &to->row[column], share);
-        }
-        timeline_sample_keys(line, time, work->animated);
-        measure(work, &work->probe);
+        interpolate(work, from, to, share, &work->probe);
         for (uint32_t index = 0; index < work->meter.line_count; index++) {
             /* More keys cannot mend what is already wrong on the keys. */
             const float on_keys = glm_max(from->depths[index], to->depths[index]);
@@ -111,6 +124,18 @@ static double split_time(const keyer *work, const key *from, const key *to)
     return fabs(step - middle) < 0.35 * (to->time - from->time) ? step : middle;
 }
 
+/* Within one step a bone may whip round a collider. Blends of the steps, pushed clear, would jump
+ * from its one side to the other; blends of keys that are clear already find the way round. */
+static void make_split(keyer *work, const key *from, const key *to, key *split)
+{
+    if ((to->time - from->time) * work->recorded->rate < MOST_OF_A_STEP) {
+        interpolate(work, from, to, 0.5F, split);
+        push_clear(work, split);
+    } else {
+        make_key(work, split_time(work, from, to), split);
+    }
+}
+
 static bool can_split(const keyer *work, const key *from, const key *to)
 {
     const double on_timeline = fabs(work->played->line.clip->start) + to->time;
@@ -127,7 +152,7 @@ static void add_contact_keys(keyer *work, key *from, const key *frame)
         const intrusion worst = has_room ? find_intrusion(work, from, to) : (intrusion){0};
         if (worst.excess > 0) {
             key *split = &work->splits[pending];
-            make_key(work, split_time(work, from, to), split);
+            make_split(work, from, to, split);
             if (split->depths[worst.line] < worst.depth - worst.excess / 2) {
                 pending++;
                 continue;
