@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { NAME_COLUMNS = 28, DEEPEST_INDENT = 40 };
@@ -58,9 +59,21 @@ static void print_label(int indent, const char *name)
     printf("%*s", width < NAME_COLUMNS ? NAME_COLUMNS - width : 1, "");
 }
 
+static double span_along(const contents *file, size_t axis)
+{
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t bone = 0; bone < file->rig.bone_count; bone++) {
+        low = fmin(low, file->rest_matrices[16 * bone + 12 + axis]);
+        high = fmax(high, file->rest_matrices[16 * bone + 12 + axis]);
+    }
+    return fmax(high - low, 0);
+}
+
 static void print_bones(const contents *file)
 {
-    printf("Bones: %u (* moves vertices)\n", file->rig.bone_count);
+    printf("Bones: %u, spanning %.3g x %.3g x %.3g m (* moves vertices)\n", file->rig.bone_count,
+           span_along(file, 0), span_along(file, 1), span_along(file, 2));
     for (uint32_t bone = 0; bone < file->rig.bone_count; bone++) {
         const int depth = file->depths[bone] < DEEPEST_INDENT ? file->depths[bone] : DEEPEST_INDENT;
         printf("%5u  %*s", bone, 2 * depth, "");
