@@ -124,6 +124,34 @@ TEST_EACH(test_a_crowd_moves_as_its_members_do_alone, 3)
     }
 }
 
+/* The last member is stepped in the lanes of one from an earlier share. */
+TEST_EACH(test_a_crowd_of_many_shares_moves_as_one_member_does_alone, 2)
+{
+    enum { COUNT = 170 };
+    puppet *doll = ornate_puppet(test_context_with(NULL, _i + 1), 1);
+    const size_t size = doll->count * sizeof(fln_transform);
+    fln_solver *solvers[COUNT];
+    fln_transform *poses[COUNT];
+    fln_frame frames[COUNT];
+    fln_collider ball;
+    for (int i = 0; i < COUNT; i++) {
+        ASSERT_OK(api.solver->create(doll->rig, doll->recipe, &solvers[i], &test_error));
+        poses[i] = malloc(size);
+    }
+    for (int frame = 0; frame < 4; frame++) {
+        doll->frame.elapsed = act(doll, frame, 0, &ball);
+        for (int i = 0; i < COUNT; i++) {
+            frames[i] = doll->frame;
+            memcpy(poses[i], doll->animated, size);
+        }
+        ASSERT_OK(api.solver->step_many(solvers, frames, poses, COUNT, &test_error));
+        puppet_step(doll, frames->elapsed);
+        for (int i = 0; i < COUNT; i++) {
+            ck_assert_mem_eq(poses[i], doll->pose, size);
+        }
+    }
+}
+
 static puppet *shaggy_puppet(uint32_t threads)
 {
     enum { CHAINS = 700 };

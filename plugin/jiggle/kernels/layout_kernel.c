@@ -226,8 +226,8 @@ static bool make_room(const layout_builder *work, const strand_list *list)
 static void make_collider_room(const layout_builder *work)
 {
     layout *lanes = work->lanes;
-    const size_t most_met =
-        ((size_t)work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS) * ROWS_AT_ONCE;
+    const size_t rows = work->group->model == MODEL_POSE ? ROWS_AT_ONCE : 0;
+    const size_t most_met = rows * (work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS);
     lanes->own_collider_count = work->group->collider_count;
     lanes->collider_offset = placement_size(work->group, 0);
     lanes->colliders =
