@@ -1,4 +1,7 @@
-"""Runs each suite_*.py here, which defines `measure(bench)`, and prints what they record."""
+"""Runs each suite_*.py here, which defines `measure(bench)`, and prints what they record.
+
+A shared machine has slow spells that outlast any one measurement. So a suite may set ROUNDS: it
+then runs that many times, and each timed program, ours or a peer, counts with its least times."""
 import argparse
 import importlib
 import json
@@ -30,13 +33,22 @@ class Bench:
         self.ratios = {}
         self.raw = {}
         self.missed = []
+        self.least = {}
+        self.is_last_round = True
         # The vector instruction sets of this machine, best first.
         self.isas = [isa for isa in ("avx512", "avx2", "sse2", "neon")
                      if support.flounce("schema", "--isa", isa, status=None).returncode == 0]
 
     def program(self, name, *words):
-        """The JSON that build/bench/bench_NAME prints."""
-        return json.loads(support.run(support.BUILD / "bench" / f"bench_{name}", *words).stdout)
+        return self.timed(support.BUILD / "bench" / f"bench_{name}", *words)
+
+    def timed(self, *words):
+        """The JSON that a command prints, with the least times that it has given so far."""
+        result = json.loads(support.run(*words).stdout)
+        for clock in {"cpu", "wall"} & result.keys():
+            result[clock] = min(result[clock], self.least.get((words, clock), result[clock]))
+            self.least[words, clock] = result[clock]
+        return result
 
     def usage(self, *words, **options):
         """Runs a command to its end."""
@@ -66,6 +78,8 @@ class Bench:
         self._show(key, value, f" {unit}", at_least, at_most)
 
     def _show(self, key, value, detail, at_least, at_most):
+        if not self.is_last_round:
+            return
         verdict = ""
         if at_least is not None or at_most is not None:
             met = value >= at_least if at_least is not None else value <= at_most
@@ -99,7 +113,10 @@ def main():
         print(f"{machine['processor']}, {machine['cores']} cores, {isa}")
         for name in options.suites or known:
             print(f"\n{name}", flush=True)
-            importlib.import_module(f"suite_{name}").measure(bench)
+            suite = importlib.import_module(f"suite_{name}")
+            for rounds_left in reversed(range(getattr(suite, "ROUNDS", 1))):
+                bench.is_last_round = rounds_left == 0
+                suite.measure(bench)
 
     print(f"\nTargets missed: {', '.join(bench.missed) or 'none'}")
     if options.json:

@@ -1,10 +1,8 @@
 """The solver beside three-vrm, and on crowds, ragged rigs and large ones."""
-import json
 import math
 from pathlib import Path
 
-import support
-
+ROUNDS = 5
 UNIT = "ns a joint"
 
 
@@ -12,7 +10,7 @@ def measure(bench):
     def ours(scene, model, isa="best", threads=1):
         return bench.program("jiggle", scene, model, isa, threads)
 
-    peer = json.loads(support.run("node", Path(__file__).with_name("peer_three_vrm.mjs")).stdout)
+    peer = bench.timed("node", Path(__file__).with_name("peer_three_vrm.mjs"))
     for model, target in (("vrm", 80), ("pose", 30)):
         key = f"jiggle_{model}"
         ring = ours("ring", model)

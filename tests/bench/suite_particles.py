@@ -3,6 +3,7 @@ import json
 
 import support
 
+ROUNDS = 4
 MILLION = 1_000_000
 
 
@@ -49,4 +50,5 @@ def measure(bench):
                  for count in (MILLION // 10, MILLION))
     bench.ratio("particles_10x_time", many["cpu"], few["cpu"], "ms", at_most=12)
     bench.ratio("particles_10x_memory", many["megabytes"], few["megabytes"], "MB", at_most=12)
-    bake_a_million(bench)
+    if bench.is_last_round:
+        bake_a_million(bench)

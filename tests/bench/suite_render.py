@@ -1,4 +1,5 @@
 """The renderer beside Mesa's llvmpipe, on two threads, and at ten times the work."""
+ROUNDS = 4
 SCENES = {"spheres": ("spheres", 100_000, 10), "scene": ("knot", 50_000, 2)}
 
 
@@ -14,9 +15,6 @@ def measure(bench):
     def draw(scene, count, isa="best", threads=1, height=720, look="plain"):
         return bench.program("render", scene, count, height, look, isa, threads, ours)
 
-    def least_wall(*words, **options):
-        return min(draw(*words, **options)["wall"] for _ in range(3))
-
     for key, (scene, count, target) in SCENES.items():
         peer = bench.program("llvmpipe", scene, count, theirs)
         one = draw(scene, count)
@@ -27,8 +25,8 @@ def measure(bench):
         for isa in bench.isas[1:]:
             bench.ratio(f"{key}_vs_llvmpipe_{isa}", peer["cpu"] * 1e3,
                         draw(scene, count, isa)["cpu"] * 1e3, "ms")
-        bench.ratio(f"render_{key}_two_threads", least_wall(scene, count) * 1e3,
-                    least_wall(scene, count, threads=2) * 1e3, "ms", at_least=1.7)
+        bench.ratio(f"render_{key}_two_threads", one["wall"] * 1e3,
+                    draw(scene, count, threads=2)["wall"] * 1e3, "ms", at_least=1.7)
         large = draw(scene, 10 * count)
         bench.ratio(f"render_{key}_tenfold_time", large["cpu"] * 1e3, one["cpu"] * 1e3, "ms",
                     at_most=12)
@@ -38,6 +36,6 @@ def measure(bench):
     million = draw("spheres", 1_000_000, threads=2, height=1080, look="full")
     bench.figure("render_million_spheres_memory", million["megabytes"], "MB", at_most=512)
     for samples in (5, 13):
-        seconds = least_wall("dancer", samples, threads=2, look="full")
+        seconds = draw("dancer", samples, threads=2, look="full")["wall"]
         bench.figure(f"preview_720p_{samples}_samples", 1 / seconds,
                      "frames a second on two threads", at_least=30)

@@ -12,8 +12,8 @@ static const fineness best = {1, 0};
 static const fineness for_picking = {0.5F, 1};
 
 /* The window needs the rest of a thirtieth of a second. */
-static const double SLOW_SECONDS = 0.023;
-static const double FAST_SECONDS = 0.017;
+static const double SLOW_SECONDS = 0.016;
+static const double FAST_SECONDS = 0.011;
 enum { FRAMES_TO_JUDGE = 12, LONGEST_PATIENCE = 400, CATCH_UP_MICROSECONDS = 60000 };
 
 void picture_clear(picture *view)
@@ -70,8 +70,7 @@ static void adapt(picture *view, double seconds)
         return;
     }
     if (coarser) {
-        /* A level that fails at once is tried less and less often, so the picture does not flicker.
-         */
+        /* A level that fails at once is tried ever less often, or the picture would flicker. */
         const bool failed_at_once = view->since_change < 4 * FRAMES_TO_JUDGE;
         view->patience =
             failed_at_once ? MIN(2 * view->patience + FRAMES_TO_JUDGE, LONGEST_PATIENCE) : 0;
