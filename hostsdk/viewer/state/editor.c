@@ -230,6 +230,10 @@ static void draw(editor *state, double elapsed)
     const bool changed = memcmp(&wanted, &state->picture.framing, sizeof wanted) != 0;
     state->still_seconds = changed ? 0 : state->still_seconds + elapsed;
     const bool moving = state->still_seconds < SECONDS_BEFORE_FINAL;
+    /* Each move of a handle edits the recipe, which takes its share of the frame. */
+    if (state->gesture.kind == GESTURE_HANDLE && state->player.head.playing) {
+        picture_hurry(&state->picture);
+    }
     fln_error error;
     if (!editor_check(state, picture_draw(&state->picture, &state->player, &wanted, moving, &error),
                       &error)) {

@@ -79,6 +79,12 @@ static void adapt(picture *view, double seconds)
     view->since_change = 0;
 }
 
+void picture_hurry(picture *view)
+{
+    view->level = G_N_ELEMENTS(levels) - 1;
+    view->since_change = 0;
+}
+
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
                   fln_error *error)
 {

@@ -36,6 +36,9 @@ void picture_clear(picture *view);
 /* Plays the effects toward the playhead for a moment, and returns whether they got there. */
 bool picture_catch_up(const player *show);
 
+/* Draws what moves at the coarsest level for a while. */
+void picture_hurry(picture *view);
+
 /* Draws, unless `pixels` already show that. */
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,
                   fln_error *error);
