@@ -25,7 +25,7 @@ static void compare(void *user, const char *path)
     wanted->found |= paths_are_one_file(wanted->output, path);
 }
 
-static bool is_read(const char *output, const char *input, const char *quoted_key)
+bool output_is_read(const char *output, const char *input, const char *quoted_key)
 {
     struct stat status;
     if (stat(output, &status) != 0 || !S_ISREG(status.st_mode)) {
@@ -43,7 +43,7 @@ bool session_spares(session *run, const char *input, const char *quoted_key)
     static const char *const options[] = {"--output", "--report"};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         const char *output = arguments_value(run->arguments, options[i], 0);
-        if (output && is_read(output, input, quoted_key)) {
+        if (output && output_is_read(output, input, quoted_key)) {
             return session_misused(
                 run, "%s would overwrite %s, which this command reads; give it a name of its own",
                 options[i], output);

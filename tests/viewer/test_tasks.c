@@ -56,6 +56,19 @@ TEST(test_a_cancelled_bake_writes_nothing)
     editing_close(state);
 }
 
+TEST(test_a_bake_does_not_replace_the_open_model)
+{
+    editor *dancer = editing_open_dancer(NULL);
+    task_export_clips(dancer, scratch_path("model.glb"), false);
+    editing_wait(dancer);
+    editing_close(dancer);
+    editor *state = editing_open((const char *[]){scratch_path("model.glb"), NULL});
+    task_export_clips(state, scratch_path("./model.glb"), true);
+    ck_assert_ptr_null(state->task);
+    ASSERT_CONTAINS(last_notice(state), "belongs to the open model");
+    editing_close(state);
+}
+
 TEST(test_checking_gives_every_clip_a_verdict)
 {
     editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}], 'clips': "

@@ -1,3 +1,5 @@
+#include "cli/overwriting.h"
+#include "cli/references.h"
 #include "media/media.h"
 #include "viewer/state/task.h"
 
@@ -100,6 +102,11 @@ static void tell_of_effects(editor *state, void *data)
 
 static void start_exporting(editor *state, const task_kind *kind, const char *path, bool all)
 {
+    const char *model = state->character->path;
+    if (path && model && output_is_read(path, model, MODEL_REFERENCE)) {
+        editor_tell(state, TONE_ERROR, "%s belongs to the open model; choose another name.", path);
+        return;
+    }
     const clip_list *clips = &state->character->clips;
     const int32_t shown = state->player.clip;
     fln_error error;
