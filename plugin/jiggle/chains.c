@@ -161,7 +161,7 @@ static void find_heirs(const binder *work, bound_chain *chain)
     chain->length = work->reaches[chain->first_point];
 }
 
-static void measure(const binder *work, const bound_chain *chain)
+static void measure(const binder *work, bound_chain *chain)
 {
     curved radius = chain->settings->radius;
     radius.value = isnan(radius.value) ? 0.01F * work->rig->size : radius.value;
@@ -173,6 +173,8 @@ static void measure(const binder *work, const bound_chain *chain)
         }
         point->radius = curved_at(&radius, point->rate);
         point->tail_radius = point->radius;
+        point->weight = curved_at(&chain->settings->weight, point->rate);
+        chain->is_partial |= point->weight < 1;
     }
 }
 

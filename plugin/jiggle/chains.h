@@ -21,6 +21,7 @@ typedef struct chain_point {
     float length;    /* from the parent, at rest */
     float rate;      /* the length rate */
     float radius;
+    float weight; /* of its bone's result, before the keys */
     /* The `vrm` model: the point that this bone aims at, like `offset`; zero if it is rigid. */
     float tail[3];
     float tail_radius;
@@ -36,6 +37,7 @@ typedef struct bound_chain {
     int32_t pin_bone;  /* FLN_NONE if it has no pin, or is pinned to its animated end */
     int32_t sync_bones[LIMIT_SYNC_BONES];
     bool is_linked;
+    bool is_partial; /* some point's weight is below 1 */
     uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
 } bound_chain;

@@ -143,11 +143,13 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
 {
     const chain_set *set = &plan->chains;
     for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
-        const float own = weight * curve_at(&chain->settings->weight, (float)time);
-        for (uint32_t i = 0; own > 0 && i < chain->point_count; i++) {
+        const float own = weight * curve_at(&chain->settings->over_time.weight, (float)time);
+        for (uint32_t i = 0; i < chain->point_count; i++) {
             const chain_point *point = &set->points[chain->first_point + i];
-            blend_point(point, &from[point->bone], &to[point->bone], share, own,
-                        &pose[point->bone]);
+            if (own * point->weight > 0) {
+                blend_point(point, &from[point->bone], &to[point->bone], share, own * point->weight,
+                            &pose[point->bone]);
+            }
         }
     }
 }

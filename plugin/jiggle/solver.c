@@ -74,7 +74,8 @@ static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
                                               : INFINITY;
     plan->most_seats = 1;
     for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
-        plan->has_weights |= !curve_is_one(&plan->chains.chains[i].settings->weight);
+        const bound_chain *chain = &plan->chains.chains[i];
+        plan->has_weights |= chain->is_partial || !curve_is_one(&chain->settings->over_time.weight);
     }
     plan->body_runs = find_runs(&plan->chains, false, memory);
     plan->chain_runs = find_runs(&plan->chains, true, memory);

@@ -64,7 +64,8 @@ static void restore_faded_chains(const chain_set *set, const group_plan *group, 
 {
     for (uint32_t i = 0; i < group->chain_count; i++) {
         const bound_chain *chain = group->chains[i].bound;
-        const bool is_faded = curve_at(&chain->settings->weight, (float)time) < 1;
+        const bool is_faded =
+            chain->is_partial || curve_at(&chain->settings->over_time.weight, (float)time) < 1;
         for (uint32_t point = 0; is_faded && point < chain->point_count; point++) {
             const int32_t bone = set->points[chain->first_point + point].bone;
             pose[bone] = original[bone];

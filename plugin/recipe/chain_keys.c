@@ -27,6 +27,7 @@ static const parameter sync_rows[] = {
 static const parameter_group sync_group = GROUP(sync_settings, sync_rows);
 
 static const parameter multiplier_rows[] = {
+    {MULTIPLIER(weight), RANGE(0, 1), .help = "Multiplies `weight`."},
     {MULTIPLIER(damping), RANGE(0, 100), .help = "Multiplies `damping` or `drag`."},
     {MULTIPLIER(stiffness), RANGE(0, 100), .help = "Multiplies `stiffness` or `stiffness_force`."},
     {MULTIPLIER(gravity), RANGE(-100, 100), .help = "Multiplies `gravity` or `gravity_power`."},
@@ -74,7 +75,7 @@ static const parameter rows[] = {
     {CHAIN(model, KIND_CHOICE), "\"pose\"", .choices = models, .help = "How the chain moves."},
     {CHAIN(preset, KIND_CHOICE), "\"none\"", .choices = chain_presets, .when = "pose",
      .help = "Tuned defaults for the keys that are left out."},
-    {CHAIN(weight, KIND_KEYS), "1", RANGE(0, 1),
+    {CHAIN(weight, KIND_CURVED), "1", RANGE(0, 1),
      .help = "Blends the output from the animated pose (0) to the simulated one (1)."},
 
     {CHAIN(damping, KIND_CURVED), "0.1", RANGE(0, 1), .when = "pose",

@@ -21,6 +21,7 @@ typedef struct sync_settings {
 
 typedef struct multiplier_settings {
     recipe_place place;
+    curve weight;
     curve damping;
     curve stiffness;
     curve gravity;
@@ -46,7 +47,7 @@ typedef struct chain_settings {
     name_list exclude;
     uint32_t model;
     uint32_t preset;
-    curve weight;
+    curved weight;
     curved radius;
     name_list colliders;
     float tip_length;

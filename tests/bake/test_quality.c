@@ -66,7 +66,8 @@ TEST(test_snap_of_a_quarter_turn_is_measured_and_judged_by_the_recipes_limit)
 {
     const fln_baked *baked = bake(
         clip_at_30(stand_still, 30),
-        RECIPE(", \"stiffness\": 0, \"gravity\": [10, 0, 0], \"weight\": [[0.5, 0], [0.52, 1]]",
+        RECIPE(", \"stiffness\": 0, \"gravity\": [10, 0, 0], "
+               "\"over_time\": {\"weight\": [[0.5, 0], [0.52, 1]]}",
                ", \"bake\": {\"loop\": \"off\", \"warm_up\": 10}, \"quality\": {\"flip\": 45}"));
     ck_assert_double_eq_tol(finding(baked, "flip", "value"), 90, 0.1);
     ck_assert_double_eq(finding(baked, "flip", "frame"), 16);

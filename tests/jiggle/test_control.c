@@ -178,7 +178,8 @@ TEST(test_keyed_multipliers_take_effect_at_their_time)
 TEST(test_weights_blend_the_output_and_leave_the_motion_alone)
 {
     puppet *full = pendulum("", "");
-    puppet *faded = pendulum("'weight': [[0.2, 0], [0.3, 0.5], [0.6, 0.5], [0.7, 1]]", "");
+    puppet *faded =
+        pendulum("'over_time': {'weight': [[0.2, 0], [0.3, 0.5], [0.6, 0.5], [0.7, 1]]}", "");
     for (int step = 0; step < RATE; step++) {
         puppet_dance(full, step * STEP);
         puppet_dance(faded, step * STEP);
@@ -195,6 +196,29 @@ TEST(test_weights_blend_the_output_and_leave_the_motion_alone)
         }
     }
     ck_assert(puppets_are_equal(full, faded));
+}
+
+TEST(test_a_weight_curve_blends_each_bone_by_its_length_rate)
+{
+    puppet *full = puppet_standard();
+    puppet *faded = puppet_standard();
+    puppet_dress(full, "{'chains': [{'root': 'A0'}]}");
+    puppet_dress(
+        faded, "{'chains': [{'root': 'A0', 'weight': {'value': 0.5, 'curve': [[0, 0], [1, 1]]}}]}");
+    for (int step = 0; step < RATE / 2; step++) {
+        puppet_dance(full, step * STEP);
+        puppet_dance(faded, step * STEP);
+        puppet_step(full, STEP);
+        puppet_step(faded, STEP);
+    }
+    for (int joint = 0; joint < 5; joint++) {
+        const int bone = joint + 1;
+        const rotation input = rotation_of(full->animated[bone].rotation);
+        const double swing = degrees_apart(rotation_of(full->pose[bone].rotation), input);
+        ck_assert_double_gt(swing, 0.5);
+        ck_assert_double_eq_tol(degrees_apart(rotation_of(faded->pose[bone].rotation), input),
+                                swing * 0.5 * joint / 5, 0.01);
+    }
 }
 
 TEST_EACH(test_every_preset_swings_and_comes_to_rest, 8)
