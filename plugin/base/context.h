@@ -7,6 +7,7 @@
 
 #include <flounce/context.h>
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 struct fln_context {
@@ -16,12 +17,17 @@ struct fln_context {
     uint32_t threads;
     struct thread_pool *pool;      /* NULL with one thread or the host's parallel_for */
     atomic_bool host_threads_busy; /* not every parallel_for can be entered twice */
+    pthread_mutex_t lock;
+    struct company *companies; /* of its solvers; used under the lock */
     stage_timer timers[STAGE_COUNT];
 };
 
 fln_context *context_create(const fln_context_desc *desc, fln_error *error);
 fln_context *context_retain(fln_context *context);
 void context_release(fln_context *context);
+
+void context_lock(fln_context *context);
+void context_unlock(fln_context *context);
 
 void context_warn(const fln_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 void context_note(const fln_context *context, const char *format, ...) PRINTF_LIKE(2, 3);

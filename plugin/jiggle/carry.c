@@ -41,7 +41,8 @@ void solver_carry(fln_solver *solver, const moment *to)
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         const group_plan *group = &plan->groups.items[i];
         placement *placed = plan->benches[i].placements[0];
-        scene_place(group, to, solver->shown, &work.lie, plan->benches[i].positions, placed);
+        scene_place_body(group, to->pose, solver->shown, plan->benches[i].positions, placed);
+        scene_place_colliders(group, to, &work.lie, placed);
         for (uint32_t chain = 0; chain < group->chain_count; chain++) {
             carry_chain(solver, &group->chains[chain], last_placement(plan, solver, i), placed, to);
         }

@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
-#include "jiggle/machine.h"
+#include "jiggle/company.h"
 
 #include <stdio.h>
 
@@ -24,7 +24,7 @@ typedef struct crowd {
 
 static bool have_one_plan(const fln_solver *a, const fln_solver *b)
 {
-    return a->plan.rig == b->plan.rig && a->plan.recipe == b->plan.recipe;
+    return a->company == b->company;
 }
 
 static bool can_sit_together(const fln_solver *a, const fln_solver *b)
@@ -70,7 +70,7 @@ static void check_share(void *data, uint32_t share, uint32_t worker)
     const uint32_t first = share * all->share_length;
     for (uint32_t i = first; i < share_end(all, first); i++) {
         if (i + CHECKS_AHEAD < all->count) {
-            prefetch(all->solvers[i + CHECKS_AHEAD], offsetof(fln_solver, plan.body_runs));
+            prefetch(all->solvers[i + CHECKS_AHEAD], offsetof(fln_solver, plan));
         }
         if (!check_member(all, i, all->solvers[first], &unseen)) {
             atomic_store(&all->has_failed, true);
@@ -102,29 +102,50 @@ static bool report_first_fault(const crowd *all, fln_error *error)
     return fail_within(error, place);
 }
 
-/* Steps the waiting solvers that are like the first, all in the lanes of `lender`, and returns how
- * many still wait. */
-static uint32_t step_alike(const fln_solver *lender, fln_solver **waiting, uint32_t count)
+/* The lanes that a thread works in. It keeps to them while it can, since they are in its cache. */
+typedef struct loan {
+    const fln_solver *lender; /* one that the thread has taken */
+    solver_plan *shared;      /* from the lender's company; may be NULL */
+} loan;
+
+static void borrow_for(const fln_solver *solver, loan *lanes)
+{
+    if (!lanes->lender || !have_one_plan(lanes->lender, solver)) {
+        company_give_back(lanes->shared);
+        *lanes = (loan){solver, company_borrow(solver->company)};
+    }
+}
+
+/* With more than a quarter of the shared lanes empty, the lender's own are faster. */
+static const solver_plan *plan_for(const loan *lanes, uint32_t count)
+{
+    const bool fills_shared = lanes->shared && 4 * count >= 3 * lanes->shared->most_seats;
+    return fills_shared ? lanes->shared : &lanes->lender->plan;
+}
+
+/* Steps the waiting solvers that are like the first, and returns how many still wait. */
+static uint32_t step_alike(const loan *lanes, fln_solver **waiting, uint32_t count)
 {
     const fln_solver *first = waiting[0];
-    fln_solver *party[MAX_LANES];
-    uint32_t seated = 0;
+    fln_solver *alike[LONGEST_SHARE];
+    uint32_t found = 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (can_sit_together(first, waiting[i])) {
-            party[seated++] = waiting[i];
+            alike[found++] = waiting[i];
         } else {
             waiting[left++] = waiting[i];
         }
-        if (seated == lender->plan.most_seats || (seated > 0 && i + 1 == count)) {
-            solvers_step(&lender->plan, party, seated);
-            seated = 0;
-        }
+    }
+    for (uint32_t done = 0, seated = 0; done < found; done += seated) {
+        const solver_plan *plan = plan_for(lanes, found - done);
+        seated = found - done < plan->most_seats ? found - done : plan->most_seats;
+        solvers_step(plan, alike + done, seated);
     }
     return left;
 }
 
-static void step_share(const crowd *all, uint32_t share, const fln_solver **lender)
+static void step_share(const crowd *all, uint32_t share, loan *lanes)
 {
     const uint32_t first = share * all->share_length;
     fln_solver *waiting[LONGEST_SHARE];
@@ -137,22 +158,22 @@ static void step_share(const crowd *all, uint32_t share, const fln_solver **lend
         }
     }
     while (count > 0) {
-        *lender = *lender && have_one_plan(*lender, waiting[0]) ? *lender : waiting[0];
-        count = step_alike(*lender, waiting, count);
+        borrow_for(waiting[0], lanes);
+        count = step_alike(lanes, waiting, count);
     }
     release_claims(all, first, share_end(all, first));
 }
 
-/* A thread keeps to the lanes of one solver that it has taken, since they are in its cache. */
 static void step_shares(void *data, uint32_t task, uint32_t worker)
 {
     (void)task;
     (void)worker;
     crowd *all = data;
-    const fln_solver *lender = NULL;
+    loan lanes = {0};
     for (uint32_t share = 0; (share = all->shares_taken++) < all->share_count;) {
-        step_share(all, share, &lender);
+        step_share(all, share, &lanes);
     }
+    company_give_back(lanes.shared);
 }
 
 static uint32_t divided_up(uint32_t count, uint32_t size)
@@ -161,9 +182,11 @@ static uint32_t divided_up(uint32_t count, uint32_t size)
 }
 
 /* Evens the shares out between the threads. Results do not depend on it. */
-static uint32_t choose_share_length(const solver_plan *plan, uint32_t count, uint32_t threads)
+static uint32_t choose_share_length(const fln_solver *solver, uint32_t count, uint32_t threads)
 {
-    const uint32_t seats = plan->most_seats;
+    const solver_plan *plan = &solver->plan;
+    const uint32_t shared_seats = company_seats(solver->company);
+    const uint32_t seats = shared_seats > 0 ? shared_seats : plan->most_seats;
     const uint32_t worth = POINTS_WORTH_A_SHARE / (plan->chains.point_count * seats + 1) + 1;
     const uint32_t most_runs = worth < LONGEST_SHARE / seats ? worth : LONGEST_SHARE / seats;
     const uint32_t runs = divided_up(count, seats);
@@ -184,7 +207,7 @@ bool live_step(fln_solver *const *solvers, const fln_frame *frames, fln_transfor
         }
         return is_sound;
     }
-    const uint32_t length = choose_share_length(&solvers[0]->plan, count, context->threads);
+    const uint32_t length = choose_share_length(solvers[0], count, context->threads);
     crowd all = {solvers, frames, poses, count, length, divided_up(count, length)};
     tasks_run(context, all.share_count, check_share, &all);
     if (all.has_failed) {

@@ -25,29 +25,43 @@ void job_prepare(job *work, fln_solver *solver, const moment *now, const fln_tra
     }
 }
 
-static seat take_seat(const solver_plan *plan, uint32_t index, run_mode mode, const job *work,
-                      uint32_t place)
+static seat take_seat(const solver_plan *plan, uint32_t index, const job *work, uint32_t place)
+{
+    const group_bench *bench = &plan->benches[index];
+    return (seat){work->now->pose,
+                  work->output,
+                  work->solver->motion,
+                  bench->placements[place],
+                  last_placement(plan, work->solver, index),
+                  bench->forces[place],
+                  work->now->is_posed};
+}
+
+/* Each stage is one long line of dependent operations, so the characters take turns. */
+static void set_scenes(const solver_plan *plan, uint32_t index, const kernel_run *run,
+                       const job *jobs)
 {
     const group_plan *group = &plan->groups.items[index];
-    const group_bench *bench = &plan->benches[index];
-    const fln_solver *solver = work->solver;
-    const seat taken = {work->now->pose,
-                        work->output,
-                        solver->motion,
-                        bench->placements[place],
-                        last_placement(plan, solver, index),
-                        bench->forces[place],
-                        work->now->is_posed};
-    const bool takes_time = mode == RUN_STEP || mode == RUN_PEEK;
-    const scene_clock clock = {solver_time(solver, mode == RUN_PEEK), solver->clock.period};
-    const bool is_cold = !solver->steps_alone;
-    prefetch(taken.before, is_cold ? kept_placement_size(group, group->collider_count) : 0);
-    scene_place(group, work->now, work->output, &work->lie, bench->positions, taken.placed);
-    prefetch(solver->motion, is_cold ? plan->chains.point_count * sizeof(point_motion) : 0);
-    scene_forces(group, &plan->recipe->settings, work->now, &work->lie, clock,
-                 plan->teleport_distance, takes_time ? taken.before : NULL, taken.placed,
-                 taken.forces);
-    return taken;
+    const seat *seats = run->seats;
+    const bool is_cold = !run->is_owner_alone;
+    for (uint32_t i = 0; i < run->seat_count; i++) {
+        prefetch(seats[i].before, is_cold ? kept_placement_size(group, group->collider_count) : 0);
+        scene_place_body(group, seats[i].input, seats[i].output, plan->benches[index].positions,
+                         seats[i].placed);
+    }
+    for (uint32_t i = 0; i < run->seat_count; i++) {
+        prefetch(seats[i].motion, is_cold ? plan->chains.point_count * sizeof(point_motion) : 0);
+        scene_place_colliders(group, jobs[i].now, &jobs[i].lie, seats[i].placed);
+    }
+    const bool takes_time = run->mode == RUN_STEP || run->mode == RUN_PEEK;
+    for (uint32_t i = 0; i < run->seat_count; i++) {
+        const fln_solver *solver = jobs[i].solver;
+        const scene_clock clock = {solver_time(solver, run->mode == RUN_PEEK),
+                                   solver->clock.period};
+        scene_forces(group, &plan->recipe->settings, jobs[i].now, &jobs[i].lie, clock,
+                     plan->teleport_distance, takes_time ? seats[i].before : NULL, seats[i].placed,
+                     seats[i].forces);
+    }
 }
 
 void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, const job *jobs,
@@ -62,8 +76,9 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
             count - first < bench->most_seats ? count - first : bench->most_seats;
         const kernel_run run = {mode, seated, seats, jobs->solver->steps_alone};
         for (uint32_t i = 0; i < run.seat_count; i++) {
-            seats[i] = take_seat(plan, group, mode, &jobs[first + i], i);
+            seats[i] = take_seat(plan, group, &jobs[first + i], i);
         }
+        set_scenes(plan, group, &run, jobs + first);
         const bool has_collapsed = planned->model == MODEL_VRM
                                        ? KERNEL_PICK(isa, jiggle_run_vrm)(bench->lanes, &run)
                                        : KERNEL_PICK(isa, jiggle_run_pose)(bench->lanes, &run);

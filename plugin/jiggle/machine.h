@@ -42,10 +42,14 @@ typedef struct solver_plan {
     float teleport_distance; /* infinite for never */
     group_list groups;
     group_bench *benches;
+    size_t placements_size;
     chain_set chains;
     bone_list followers;  /* the chains' bones and all below them */
     bone_list passengers; /* those of them that are in no chain */
 } solver_plan;
+
+bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, arena *memory,
+               solver_plan *plan, fln_error *error);
 
 typedef struct solver_clock {
     double start;
@@ -75,6 +79,7 @@ struct fln_solver {
     point_motion *motion;
     char *placements; /* each group's at the last step; they follow `motion` */
     moment stepped;   /* of the last step */
+    struct company *company;
     solver_plan plan;
     moment seen;            /* the host's last, if that lay between steps */
     moment ahead;           /* the next step's, as far as it can be guessed */

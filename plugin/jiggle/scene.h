@@ -105,8 +105,10 @@ void frame_change(const matrix *from, const matrix *to, matrix *change);
 void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found);
 
 /* `simulated` holds the results of earlier waves; `positions` is scratch for each body slot. */
-void scene_place(const group_plan *group, const moment *now, const fln_transform *simulated,
-                 const bearing *lie, double (*positions)[3], placement *placed);
+void scene_place_body(const group_plan *group, const fln_transform *animated,
+                      const fln_transform *simulated, double (*positions)[3], placement *placed);
+void scene_place_colliders(const group_plan *group, const moment *now, const bearing *lie,
+                           placement *placed);
 
 typedef struct scene_clock {
     double time;

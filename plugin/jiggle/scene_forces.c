@@ -46,8 +46,9 @@ static inline bool same_axes(const fln_transform *a, const fln_transform *b)
 void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found)
 {
     static const fln_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-    static const bearing upright = {.from_world = {GLM_MAT4_IDENTITY_INIT}, .scale = 1};
-    *found = upright;
+    glm_mat4_identity(found->from_world.columns);
+    glm_mat4_zero(found->change.columns);
+    found->scale = 1;
     found->is_turned = !same_axes(now, &identity);
     found->has_moved =
         !same_axes(before, now) || !same_floats(before->translation, now->translation, 3);

@@ -40,8 +40,8 @@ static inline void position_below(const matrix *parent, const double parent_posi
     }
 }
 
-static void place_body(const group_plan *group, const fln_transform *animated,
-                       const fln_transform *simulated, double (*positions)[3], placement *placed)
+void scene_place_body(const group_plan *group, const fln_transform *animated,
+                      const fln_transform *simulated, double (*positions)[3], placement *placed)
 {
     matrix *frames = placed->frames;
     glm_mat4_identity(frames[0].columns);
@@ -74,21 +74,28 @@ static void place_body(const group_plan *group, const fln_transform *animated,
 static inline bool normalise_axes(const matrix *frame, matrix *axes)
 {
     mat4 rows;
+    mat4 next_rows; /* of the axes Y, Z and X */
+    for (int axis = 0; axis < 4; axis++) {
+        glm_vec4_copy((float *)frame->columns[(axis + 1) % 3], next_rows[axis]);
+    }
+    glm_mat4_transpose_to((vec4 *)frame->columns, rows);
+    glm_mat4_transpose(next_rows);
     vec4 squares;
     vec4 overlaps;
-    glm_mat4_transpose_to((vec4 *)frame->columns, rows);
     glm_vec4_zero(squares);
     glm_vec4_zero(overlaps);
     for (int axis = 0; axis < 3; axis++) {
         glm_vec4_muladd(rows[axis], rows[axis], squares);
-        glm_vec4_muladd(rows[axis], (vec4){rows[axis][1], rows[axis][2], rows[axis][0]}, overlaps);
+        glm_vec4_muladd(rows[axis], next_rows[axis], overlaps);
     }
+    vec4 factors;
+    glm_vec4_sqrt(squares, factors);
+    glm_vec4_div(GLM_VEC4_ONE, factors, factors);
     bool is_square = true;
     for (int axis = 0; axis < 3; axis++) {
         is_square &=
             overlaps[axis] * overlaps[axis] < 1e-8F * squares[axis] * squares[(axis + 1) % 3];
-        glm_vec4_scale((float *)frame->columns[axis], 1 / sqrtf(squares[axis]),
-                       axes->columns[axis]);
+        glm_vec4_scale((float *)frame->columns[axis], factors[axis], axes->columns[axis]);
     }
     return is_square;
 }
@@ -152,10 +159,9 @@ static placed_collider place_host_collider(const fln_collider *shape, const mome
     return record;
 }
 
-void scene_place(const group_plan *group, const moment *now, const fln_transform *simulated,
-                 const bearing *lie, double (*positions)[3], placement *placed)
+void scene_place_colliders(const group_plan *group, const moment *now, const bearing *lie,
+                           placement *placed)
 {
-    place_body(group, now->pose, simulated, positions, placed);
     place_own_colliders(group, placed);
     placed_collider *hosted = placed_colliders(group, placed) + group->collider_count;
     for (uint32_t i = 0; i < now->collider_count; i++) {

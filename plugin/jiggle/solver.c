@@ -2,90 +2,8 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
+#include "jiggle/company.h"
 #include "model/transform.h"
-
-static run_list find_runs(const chain_set *set, bool in_chains, arena *memory)
-{
-    SCRATCH_ARENA(scratch, memory->context);
-    run_list runs = {.items = ARENA_NEW(&scratch, bone_run, set->read.count)};
-    for (uint32_t i = 0, end = UINT32_MAX; runs.items && i < set->read.count; i++) {
-        const uint32_t bone = (uint32_t)set->read.items[i];
-        if ((set->bone_points[bone] != FLN_NONE) == in_chains) {
-            if (bone != end) {
-                runs.items[runs.count++].first = bone;
-            }
-            runs.items[runs.count - 1].count++;
-            end = bone + 1;
-        }
-    }
-    memory->failed |= scratch.failed;
-    return (run_list){runs.count, ARENA_COPY(memory, runs.items, runs.count)};
-}
-
-static void find_followers(solver_plan *plan, arena *memory)
-{
-    const fln_rig *rig = plan->rig;
-    bool *follows = ARENA_NEW(memory, bool, rig->bone_count);
-    plan->followers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
-    plan->passengers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
-    for (int32_t bone = 0; bone < (int32_t)rig->bone_count && !memory->failed; bone++) {
-        const int32_t parent = rig->parents[bone];
-        follows[bone] =
-            plan->chains.bone_points[bone] != FLN_NONE || (parent != FLN_NONE && follows[parent]);
-        bone_list_add_if(follows[bone], &plan->followers, bone);
-        bone_list_add_if(follows[bone] && plan->chains.bone_points[bone] == FLN_NONE,
-                         &plan->passengers, bone);
-    }
-}
-
-static size_t most_placement_size(const group_plan *group)
-{
-    return placement_size(group, group->collider_count + LIMIT_SOLVER_HOST_COLLIDERS);
-}
-
-static void make_bench(solver_plan *plan, const group_plan *group, arena *memory,
-                       group_bench *bench)
-{
-    const lane_plan laid =
-        KERNEL_PICK(memory->context->isa, jiggle_lay_out)(plan->rig, &plan->chains, group, memory);
-    bench->lanes = laid.lanes;
-    bench->most_seats = laid.most_seats;
-    memory->failed |= !bench->lanes;
-    bench->positions = arena_reserve(memory, group->body_count, sizeof *bench->positions);
-    for (uint32_t i = 0; i < bench->most_seats; i++) {
-        bench->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
-        bench->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
-    }
-    plan->most_seats = bench->most_seats > plan->most_seats ? bench->most_seats : plan->most_seats;
-    plan->has_waves |= group->wave != plan->groups.items->wave;
-}
-
-static bool make_plan(solver_plan *plan, arena *memory, fln_error *error)
-{
-    if (!chains_bind(plan->rig, plan->recipe, memory, &plan->chains, error)) {
-        return false;
-    }
-    if (!groups_plan(plan->rig, &plan->chains, memory, &plan->groups)) {
-        return fail_memory(error);
-    }
-    const float teleport = plan->recipe->settings.simulation.teleport_distance;
-    plan->teleport_distance = isnan(teleport) ? 2 * plan->rig->size
-                              : teleport > 0  ? teleport
-                                              : INFINITY;
-    plan->most_seats = 1;
-    for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
-        const bound_chain *chain = &plan->chains.chains[i];
-        plan->has_weights |= chain->is_partial || !curve_is_one(&chain->settings->over_time.weight);
-    }
-    plan->body_runs = find_runs(&plan->chains, false, memory);
-    plan->chain_runs = find_runs(&plan->chains, true, memory);
-    find_followers(plan, memory);
-    plan->benches = ARENA_NEW(memory, group_bench, plan->groups.count);
-    for (uint32_t i = 0; i < plan->groups.count && !memory->failed; i++) {
-        make_bench(plan, &plan->groups.items[i], memory, &plan->benches[i]);
-    }
-    return true;
-}
 
 static moment new_moment(const fln_rig *rig, arena *memory)
 {
@@ -95,11 +13,10 @@ static moment new_moment(const fln_rig *rig, arena *memory)
                     .pose = ARENA_COPY(memory, rig->rest, rig->bone_count)};
 }
 
-static void make_state(fln_solver *solver)
+static bool make_state(fln_solver *solver, fln_error *error)
 {
     arena *memory = &solver->memory;
     const fln_rig *rig = solver->plan.rig;
-    const group_list *groups = &solver->plan.groups;
     solver->shown = ARENA_COPY(memory, rig->rest, rig->bone_count);
     solver->guessed = ARENA_COPY(memory, rig->rest, rig->bone_count);
     solver->local = ARENA_COPY(memory, rig->rest, rig->bone_count);
@@ -110,14 +27,9 @@ static void make_state(fln_solver *solver)
     solver->stepped = new_moment(rig, memory);
 
     const size_t motion_size = solver->plan.chains.point_count * sizeof(point_motion);
-    size_t size = 0;
-    for (uint32_t i = 0; i < groups->count && !memory->failed; i++) {
-        const group_plan *group = &groups->items[i];
-        solver->plan.benches[i].placement_offset = size;
-        size += most_placement_size(group);
-    }
-    solver->motion = arena_allocate(memory, 1, motion_size + size);
+    solver->motion = arena_allocate(memory, 1, motion_size + solver->plan.placements_size);
     solver->placements = solver->motion ? (char *)solver->motion + motion_size : NULL;
+    return !memory->failed || fail_memory(error);
 }
 
 /* Fills in all but the solver's `base`. On failure there is nothing to free. */
@@ -127,12 +39,11 @@ static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *reci
     solver->memory.context = rig->base.context;
     solver->debug_memory.context = rig->base.context;
     solver_plan *plan = &solver->plan;
-    *plan = (solver_plan){.rig = rig, .recipe = recipe};
-    const bool planned = make_plan(plan, &solver->memory, error);
-    if (planned) {
-        make_state(solver);
+    if (plan_make(rig, recipe, SEATING_PACKED, &solver->memory, plan, error) &&
+        make_state(solver, error)) {
+        solver->company = company_join(plan, error);
     }
-    if (!planned || (solver->memory.failed && !fail_memory(error))) {
+    if (!solver->company) {
         arena_free(&solver->memory);
         plan->recipe = NULL;
         return false;
@@ -144,6 +55,7 @@ static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *reci
 static void finish(void *self)
 {
     fln_solver *solver = self;
+    company_leave(solver->company);
     object_release(solver->plan.recipe);
     arena_free(&solver->memory);
     arena_free(&solver->debug_memory);
@@ -157,7 +69,8 @@ fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_erro
     }
     solver->base.finish = finish;
     object_hold(solver, rig);
-    return object_finish_creating(solver, build(solver, rig, recipe, error), error);
+    const bool built = !solver->base.memory.failed && build(solver, rig, recipe, error);
+    return object_finish_creating(solver, built, error);
 }
 
 const chain_set *solver_chains(const fln_solver *solver)

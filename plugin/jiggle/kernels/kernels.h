@@ -43,13 +43,19 @@ typedef struct kernel_run {
 /* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */
 typedef struct layout layout;
 
+typedef enum seating {
+    SEATING_PACKED, /* a character's chains lie side by side, which suits one or a few */
+    SEATING_SINGLE, /* a lane for each character, so that a crowd fills them all */
+} seating;
+
 typedef struct lane_plan {
     layout *lanes;       /* NULL if memory ran out */
     uint32_t most_seats; /* how many characters fit side by side */
 } lane_plan;
 
 KERNEL_DECLARE(lane_plan, jiggle_lay_out,
-               (const fln_rig *rig, const chain_set *set, const group_plan *group, arena *memory));
+               (const fln_rig *rig, const chain_set *set, const group_plan *group, seating style,
+                arena *memory));
 
 /* Both return true if a bone that has a length at rest had none. */
 KERNEL_DECLARE(bool, jiggle_run_pose, (layout * lanes, const kernel_run *run));

@@ -11,6 +11,7 @@ typedef struct strand {
 } strand;
 
 typedef struct strand_list {
+    seating style;
     uint32_t count;
     strand *items;
     uint32_t *tiers;   /* these two are for each point of the set */
@@ -58,7 +59,7 @@ static int compare_strands(const void *first, const void *second)
 static uint32_t bundle_width(const strand_list *list, uint32_t first)
 {
     uint32_t width = 1;
-    while (width < LANES && first + width < list->count &&
+    while (list->style == SEATING_PACKED && width < LANES && first + width < list->count &&
            list->items[first + width].tier == list->items[first].tier) {
         width++;
     }
@@ -238,7 +239,7 @@ static void make_collider_room(const layout_builder *work)
 }
 
 lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const group_plan *group,
-                                 arena *memory)
+                                 seating style, arena *memory)
 {
     SCRATCH_ARENA(scratch, memory->context);
     const size_t most_met = (size_t)LANES * group->collider_count;
@@ -250,7 +251,7 @@ lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const
                            arena_reserve(&scratch, set->point_count, sizeof(point_place)),
                            ARENA_NEW(&scratch, uint32_t, most_met),
                            ARENA_NEW(&scratch, uint32_t, most_met)};
-    strand_list list = {0, ARENA_NEW(&scratch, strand, group->point_count),
+    strand_list list = {style, 0, ARENA_NEW(&scratch, strand, group->point_count),
                         arena_reserve(&scratch, set->point_count, sizeof(uint32_t)),
                         arena_reserve(&scratch, set->point_count, sizeof(uint32_t))};
     if (scratch.failed || memory->failed) {

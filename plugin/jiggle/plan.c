@@ -1,0 +1,91 @@
+/* Works out all that follows from a rig and a recipe. */
+#include "jiggle/machine.h"
+
+#include "base/context.h"
+
+#include <math.h>
+
+static run_list find_runs(const chain_set *set, bool in_chains, arena *memory)
+{
+    SCRATCH_ARENA(scratch, memory->context);
+    run_list runs = {.items = ARENA_NEW(&scratch, bone_run, set->read.count)};
+    for (uint32_t i = 0, end = UINT32_MAX; runs.items && i < set->read.count; i++) {
+        const uint32_t bone = (uint32_t)set->read.items[i];
+        if ((set->bone_points[bone] != FLN_NONE) == in_chains) {
+            if (bone != end) {
+                runs.items[runs.count++].first = bone;
+            }
+            runs.items[runs.count - 1].count++;
+            end = bone + 1;
+        }
+    }
+    memory->failed |= scratch.failed;
+    return (run_list){runs.count, ARENA_COPY(memory, runs.items, runs.count)};
+}
+
+static void find_followers(solver_plan *plan, arena *memory)
+{
+    const fln_rig *rig = plan->rig;
+    bool *follows = ARENA_NEW(memory, bool, rig->bone_count);
+    plan->followers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
+    plan->passengers.items = ARENA_NEW(memory, int32_t, rig->bone_count);
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count && !memory->failed; bone++) {
+        const int32_t parent = rig->parents[bone];
+        follows[bone] =
+            plan->chains.bone_points[bone] != FLN_NONE || (parent != FLN_NONE && follows[parent]);
+        bone_list_add_if(follows[bone], &plan->followers, bone);
+        bone_list_add_if(follows[bone] && plan->chains.bone_points[bone] == FLN_NONE,
+                         &plan->passengers, bone);
+    }
+}
+
+static size_t most_placement_size(const group_plan *group)
+{
+    return placement_size(group, group->collider_count + LIMIT_SOLVER_HOST_COLLIDERS);
+}
+
+static void make_bench(solver_plan *plan, const group_plan *group, seating style, arena *memory,
+                       group_bench *bench)
+{
+    const lane_plan laid = KERNEL_PICK(memory->context->isa, jiggle_lay_out)(
+        plan->rig, &plan->chains, group, style, memory);
+    bench->lanes = laid.lanes;
+    bench->most_seats = laid.most_seats;
+    memory->failed |= !bench->lanes;
+    bench->positions = arena_reserve(memory, group->body_count, sizeof *bench->positions);
+    for (uint32_t i = 0; i < bench->most_seats; i++) {
+        bench->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
+        bench->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
+    }
+    bench->placement_offset = plan->placements_size;
+    plan->placements_size += most_placement_size(group);
+    plan->most_seats = bench->most_seats > plan->most_seats ? bench->most_seats : plan->most_seats;
+    plan->has_waves |= group->wave != plan->groups.items->wave;
+}
+
+bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, arena *memory,
+               solver_plan *plan, fln_error *error)
+{
+    *plan = (solver_plan){.rig = rig, .recipe = recipe};
+    if (!chains_bind(rig, recipe, memory, &plan->chains, error)) {
+        return false;
+    }
+    if (!groups_plan(rig, &plan->chains, memory, &plan->groups)) {
+        return fail_memory(error);
+    }
+    const float teleport = recipe->settings.simulation.teleport_distance;
+    plan->teleport_distance = isnan(teleport) ? 2 * rig->size : teleport > 0 ? teleport : INFINITY;
+    plan->most_seats = 1;
+    for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
+        const bound_chain *chain = &plan->chains.chains[i];
+        plan->has_weights |= chain->is_partial || !curve_is_one(&chain->settings->over_time.weight);
+    }
+    plan->body_runs = find_runs(&plan->chains, false, memory);
+    plan->chain_runs = find_runs(&plan->chains, true, memory);
+    find_followers(plan, memory);
+    plan->benches = ARENA_NEW(memory, group_bench, plan->groups.count);
+    for (uint32_t i = 0; i < plan->groups.count && !memory->failed; i++) {
+        make_bench(plan, &plan->groups.items[i], style, memory, &plan->benches[i]);
+    }
+    return !memory->failed || fail_memory(error);
+}
