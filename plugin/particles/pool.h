@@ -25,6 +25,9 @@ enum {
     CONFETTI_STATE = 12 * ROW
 };
 
+/* The pitch of a piece that lies on a floor. Flight never gives a zero this sign. */
+#define LYING_PITCH (-0.0F)
+
 /* Offsets in a block of marks, which are set at birth. */
 enum {
     MARK_BIRTH = 0 * ROW, /* int32_t ticks */

@@ -112,6 +112,18 @@ TEST(test_pieces_land_lie_flat_and_stay)
     }
 }
 
+TEST(test_a_flow_leaves_landed_pieces_lying)
+{
+    fln_particles *particles = PARTICLES("{" GROUND ", 'effects': [{" DROPPED
+                                         ", 'position': [0, 1, 0], 'turbulence': {}}]}");
+    const cloud landed = cloud_at(particles, 12);
+    const cloud later = cloud_at(particles, 13);
+    for (uint32_t i = 0; i < landed.count; i++) {
+        ck_assert_double_lt(distance_between(landed.position[i], later.position[i]), 1e-5);
+        ck_assert_double_lt(distance_between(later.velocity[i], (float[3]){0}), 1e-5);
+    }
+}
+
 TEST(test_a_popper_on_the_floor_throws_its_pieces_up)
 {
     const cloud pieces =

@@ -204,7 +204,12 @@ LANE_INLINE vquat quat_select(vmask mask, vquat yes, vquat no)
 LANE_INLINE void land(const step_input *input, const obstacle *floor, const batch *part,
                       uint32_t slot, vfloat length, mover *piece)
 {
-    const vfloat height = height_over(floor, piece->position);
+    vfloat height = height_over(floor, piece->position);
+    if (input->has_flow) {
+        /* A flow would lift what lies on the floor by a hair in each step, and so keep it astir. */
+        const vvec3 unaided = v3_add_scaled(piece->start, piece->velocity, piece->elapsed);
+        height = vmin(height, height_over(floor, unaided));
+    }
     const float aspect = input->rules->settings->aspect;
     const vmask near = vless(height, length * (1 + aspect));
     if (!vany(near)) {
@@ -232,7 +237,7 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
     piece->position = v3_select(landed, v3_add_scaled(held, normal, rise), piece->position);
     piece->velocity = v3_select(landed, surface_velocity(floor, held), piece->velocity);
     rotation_store(state, quat_select(landed, lying, flying));
-    vstore(state + STATE_PITCH, vselect(landed, vsplat(0), vload(state + STATE_PITCH)));
+    vstore(state + STATE_PITCH, vselect(landed, vsplat(LYING_PITCH), vload(state + STATE_PITCH)));
     vstore(state + STATE_ROLL, vselect(landed, vsplat(0), vload(state + STATE_ROLL)));
 }
 

@@ -74,7 +74,12 @@ void KERNEL(add_flow_velocity)(const flow_moment *flow, const batch *part)
     sample_flow_at_particles(flow, part, part->state, &flows);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         float *velocity = batch_state(part, slot) + STATE_VELOCITY;
-        v3_store(velocity, ROW,
-                 v3_add(v3_load(velocity, ROW), v3_load(flows.values + slot, BATCH_PARTICLES)));
+        const vvec3 own = v3_load(velocity, ROW);
+        vvec3 sum = v3_add(own, v3_load(flows.values + slot, BATCH_PARTICLES));
+        if (part->state_size == CONFETTI_STATE) {
+            const vint pitch = vload_int(batch_state(part, slot) + STATE_PITCH);
+            sum = v3_select(vequal_int(pitch, vbits(vsplat(LYING_PITCH))), own, sum);
+        }
+        v3_store(velocity, ROW, sum);
     }
 }

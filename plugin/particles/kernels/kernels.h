@@ -101,7 +101,7 @@ KERNEL_DECLARE(void, fly_spheres, (const step_input *input, const batch *part));
 KERNEL_DECLARE(void, drift_with_flow, (const step_input *input, const batch *part));
 KERNEL_DECLARE(void, meet_obstacles, (const step_input *input, const batch *part));
 
-/* Adds the flow at each particle to its velocity, for output. */
+/* Adds the flow at each particle that it carries to its velocity, for output. */
 KERNEL_DECLARE(void, add_flow_velocity, (const flow_moment *flow, const batch *part));
 
 /* Lists the slots of the batch's living particles, and returns how many there are. */
