@@ -41,11 +41,13 @@ TEST_EACH(test_each_allocation_may_fail_and_each_progress_call_cancel, 2)
     api.recipe->release(recipe);
 }
 
-TEST(test_a_long_warm_up_can_be_cancelled)
+TEST_EACH(test_a_long_warm_up_or_lead_in_can_be_cancelled, 2)
 {
+    static const char *const starts[] = {RECIPE("", ", \"bake\": {\"warm_up\": 600}"),
+                                         RECIPE("", ", \"bake\": {\"lead_in\": 60}")};
     const fln_clip *clip = clip_at_30(sway, 5);
-    fln_recipe *recipe = test_recipe(RECIPE("", ", \"bake\": {\"warm_up\": 600}"));
-    long calls_left = 50;
+    fln_recipe *recipe = test_recipe(starts[_i]);
+    long calls_left = 10;
     fln_baked *baked;
     const fln_progress progress = cancelling_progress(&calls_left);
     ASSERT_FAILS(api.bake->bake(&clip, 1, recipe, NULL, &progress, &baked, &test_error),

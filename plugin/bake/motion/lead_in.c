@@ -10,10 +10,12 @@ typedef struct rehearsal {
     fln_transform *pose;
     gauge meter;
     float *depths;
+    const fln_progress *progress;
 } rehearsal;
 
-/* Half of the time goes to the move, and half to coming to rest. What carries a chain stays. */
-static void play(const rehearsal *work, double seconds)
+/* Half of the time goes to the move, and half to coming to rest. What carries a chain stays.
+ * False if it was cancelled. */
+static bool play(const rehearsal *work, double seconds)
 {
     const take *played = work->played;
     const fln_transform *first = played->line.first_pose;
@@ -30,8 +32,11 @@ static void play(const rehearsal *work, double seconds)
                                                                        t * t * (3 - 2 * t));
         }
         solver_advance(played->solver, work->pose);
+        if (!progress_report(work->progress, "lead-in", t, &(fln_error){0})) {
+            return false;
+        }
     }
-    solver_hold(played->solver, first, steps);
+    return solver_hold_watched(played->solver, first, steps, work->progress);
 }
 
 static float deepest_contact(rehearsal *work)
@@ -47,21 +52,23 @@ static float deepest_contact(rehearsal *work)
     return deepest;
 }
 
-static bool untangle(rehearsal *work, float limit)
+static lead_in_result untangle(rehearsal *work, float limit)
 {
     fln_solver *solver = work->played->solver;
     solver_hold(solver, work->played->line.first_pose, 0);
     const float tangle = deepest_contact(work);
     solver_reset(solver);
     if (tangle <= limit) {
-        return false;
+        return LEAD_IN_NONE;
     }
-    play(work, AUTOMATIC_SECONDS);
-    const bool has_helped = deepest_contact(work) < tangle / 2;
-    if (!has_helped) {
-        solver_reset(solver);
+    if (!play(work, AUTOMATIC_SECONDS)) {
+        return LEAD_IN_CANCELLED;
     }
-    return has_helped;
+    if (deepest_contact(work) < tangle / 2) {
+        return LEAD_IN_PLAYED;
+    }
+    solver_reset(solver);
+    return LEAD_IN_NONE;
 }
 
 /* The `vrm` model must start as it does in every other player. */
@@ -75,7 +82,7 @@ static bool may_tangle(const chain_set *chains)
     return chains->colliders.count > 0;
 }
 
-lead_in_result lead_in(take *played)
+lead_in_result lead_in(take *played, const fln_progress *progress)
 {
     const double seconds = played->settings->lead_in;
     if (seconds == 0 || (isnan(seconds) && !may_tangle(played->chains))) {
@@ -83,15 +90,14 @@ lead_in_result lead_in(take *played)
     }
     SCRATCH_ARENA(scratch, played->memory.context);
     const float limit = take_penetration_limit(played);
-    rehearsal work = {played, take_new_pose(played, &scratch)};
+    rehearsal work = {played, take_new_pose(played, &scratch), .progress = progress};
     gauge_init(&work.meter, played->line.clip->rig, played->chains, limit, &scratch);
     work.depths = ARENA_NEW(&scratch, float, work.meter.line_count);
     if (scratch.failed) {
         return LEAD_IN_NO_MEMORY;
     }
     if (isnan(seconds)) {
-        return untangle(&work, limit) ? LEAD_IN_PLAYED : LEAD_IN_NONE;
+        return untangle(&work, limit);
     }
-    play(&work, seconds);
-    return LEAD_IN_PLAYED;
+    return play(&work, seconds) ? LEAD_IN_PLAYED : LEAD_IN_CANCELLED;
 }

@@ -4,8 +4,13 @@
 
 #include "bake/motion/take.h"
 
-typedef enum lead_in_result { LEAD_IN_NONE, LEAD_IN_PLAYED, LEAD_IN_NO_MEMORY } lead_in_result;
+typedef enum lead_in_result {
+    LEAD_IN_NONE,
+    LEAD_IN_PLAYED,
+    LEAD_IN_NO_MEMORY,
+    LEAD_IN_CANCELLED
+} lead_in_result;
 
 /* Leads a fresh solver to the take's first pose, if the recipe asks for it or that untangles the
  * chains. Otherwise the solver is left fresh. */
-lead_in_result lead_in(take *played);
+lead_in_result lead_in(take *played, const fln_progress *progress);
