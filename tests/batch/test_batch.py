@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from bake.clip_files import editable, write_clip_files
 from library import Library
-from support import FLOUNCE, flounce, run
+from support import ASSETS, FLOUNCE, ROOT, flounce, needs_assets, run
 
 
 class Page(HTMLParser):
@@ -74,6 +74,16 @@ class Batch(Library):
         self.assert_runs(0, 1)
         (self.folder / "clips/the keys.bin").write_bytes(editable(self.clips[4]).data)
         self.assert_runs(1, 0)
+
+    @needs_assets
+    def test_texture_beside_a_collada_file_counts_as_an_input(self):
+        shutil.copy(ASSETS / "dae/thinmatrix_cowboy.dae", self.folder / "cowboy.DAE")
+        self.describe(model="cowboy.DAE", clips_from=None, recipe=None, chains=["Neck"])
+        self.assert_runs(1, 0)
+        for picture in ("speed.png", "sheet.png"):
+            self.assert_runs(0, 1)
+            shutil.copy(ROOT / "docs/images" / picture, self.folder / "character Texture.png")
+            self.assert_runs(1, 0)
 
     def test_failure_does_not_stop_the_rest_and_is_listed_first(self):
         sound = self.clips[2].read_bytes()

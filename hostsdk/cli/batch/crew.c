@@ -68,7 +68,8 @@ static void see_to(member *self, job *work)
     const crew_duty duty = team->orders->duty;
     const digest inputs = digest_of_job(work, team->run->api->context->version(), &self->digests);
     json_t *earlier = duty == RUN_ALL ? NULL : record_load(team->batch, work);
-    if (record_is_current(earlier, &inputs)) {
+    if (record_is_current(earlier, &inputs) &&
+        worker_finds_same_textures(&self->tools, work, earlier)) {
         set_state(work, earlier, JOB_UNCHANGED);
     }
     if (duty == ONLY_LOOK && work->state == JOB_FAILED) {

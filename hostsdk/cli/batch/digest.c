@@ -5,6 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +53,23 @@ static digest digest_with_references(const char *path, const char *quoted_key)
     digest sum = digest_of_bytes(file.bytes, file.size);
     visit_references(path, file, quoted_key, add_file, &sum);
     free(file.bytes);
+    return sum;
+}
+
+digest digest_of_textures(const char *model, const fln_asset_desc *loaded)
+{
+    digest sum = {""};
+    if (fnmatch("*.@(fbx|dae|pmx)", model, FNM_EXTMATCH | FNM_CASEFOLD) != 0) {
+        return sum;
+    }
+    for (uint32_t index = 0; index < loaded->texture_count; index++) {
+        const fln_texture *texture = &loaded->textures[index];
+        sum = joined(sum, digest_of_bytes(texture->bytes, texture->byte_count));
+    }
+    /* One that is missing may be there next time. */
+    for (uint32_t index = 0; index < loaded->warning_count; index++) {
+        sum = strstr(loaded->warnings[index], "texture") ? joined(sum, sum) : sum;
+    }
     return sum;
 }
 

@@ -3,12 +3,18 @@
 
 #include "cli/batch/job.h"
 
+#include <flounce/asset.h>
+
 typedef struct digest {
     char text[33]; /* hexadecimal; empty for a file that cannot be read */
 } digest;
 
 uint64_t digest_of_name(const char *name);
 digest digest_of_file(const char *path);
+
+/* Of the textures that came with a model. Only the importer knows where an FBX, DAE or PMX file
+ * keeps them. Empty for other formats, and for a model that names none. */
+digest digest_of_textures(const char *model, const fln_asset_desc *loaded);
 
 /* Remembers the last model, which many jobs in a row share. Start it zeroed. */
 typedef struct digest_memory {

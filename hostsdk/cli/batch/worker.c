@@ -86,6 +86,11 @@ static bool load_setup(worker *self, const errand *task)
 {
     self->asset = session_load(&self->run, task->work->model);
     self->recipe = self->asset ? session_recipe(&self->run, self->asset) : NULL;
+    fln_asset_desc loaded = {.size = sizeof loaded};
+    if (self->recipe) {
+        self->run.api->asset->describe(self->asset, &loaded, &self->run.error);
+    }
+    self->textures = digest_of_textures(task->work->model, &loaded);
     return self->recipe;
 }
 
@@ -99,6 +104,12 @@ static bool prepare(worker *self, const job *work)
     forget_setup(self);
     self->setup_words = words;
     return run_errand(self, &(errand){work, NULL, load_setup}, words, &self->setup_messages);
+}
+
+bool worker_finds_same_textures(worker *self, const job *work, const json_t *record)
+{
+    const char *recorded = text_member(record, "textures");
+    return !recorded || (prepare(self, work) && strcmp(recorded, self->textures.text) == 0);
 }
 
 static const command *command_named(const char *name)
@@ -201,6 +212,9 @@ void worker_run(worker *self, const job *work, json_t *record)
     json_t *words = job_bake_words(work);
     if (!prepare(self, work) || !run_errand(self, &(errand){work, record, bake}, words, &own)) {
         json_object_set_new(record, "error", json_from_any_text(self->run.error.message));
+    }
+    if (self->textures.text[0]) {
+        json_object_set_new(record, "textures", json_string(self->textures.text));
     }
     char *messages = NULL;
     if (asprintf(&messages, "%s%s", self->setup_messages ? self->setup_messages : "",
