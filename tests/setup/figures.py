@@ -208,16 +208,15 @@ class Person(Skeleton):
         return {names[0] for kind in kinds or self.strands for names in self.strands[kind]}
 
 
-def beast(tail=True):
-    """A four-legged creature whose names say nothing. Returns it and its tail's root."""
+def beast(tail=(0, 0.5, -1.1), back="joint", leg="joint"):
+    """A four-legged creature whose tail ends at `tail`. Returns it and that tail's root."""
     body = Skeleton()
-    numbers = (f"joint{number}" for number in range(1, 99))
 
-    def run(count, *rest):
-        return body.run([next(numbers) for _ in range(count)], *rest)
+    def run(word, count, *rest):
+        return body.run([f"{word}{len(body.bones) + n}" for n in range(count)], *rest)
 
-    spine = run(7, None, (0, 0.6, -0.4), (0, 0.8, 0.8), 0.12)
+    spine = run(back, 7, None, (0, 0.6, -0.4), (0, 0.8, 0.8), 0.12)
     for parent, z in ((spine[0], -0.4), (spine[3], 0.2)):
         for x in (0.1, -0.1):
-            run(4, parent, (x, 0.55, z), (x, 0, z - 0.1), 0.04)
-    return body, tail and run(5, spine[0], (0, 0.62, -0.55), (0, 0.5, -1.1), 0.03)[0]
+            run(leg, 4, parent, (x, 0.55, z), (x, 0, z - 0.1), 0.04)
+    return body, tail and run(back, 5, spine[0], (0, 0.62, -0.55), tail, 0.03)[0]

@@ -61,6 +61,13 @@ class ClipsFrom(support.Case):
         self.assertAlmostEqual(pose["pelvis"][0][2], 0.5, delta=0.005)
         self.assertAlmostEqual(pose["foot_r"][0][1], 0.5 * PARTS["foot"][1][1], delta=0.002)
 
+    def test_hair_on_a_mechanism_s_copy_of_the_head_stays_on_the_head(self):
+        figure = Person("rigify", ["tail"])
+        figure.add("ORG-spine.006", None, PARTS["head"][1])
+        figure.run(["DEF-bun", "DEF-bun_end"], "ORG-spine.006", PARTS["crown"][1], (0, 2, 0), 0.02)
+        pose = self.play(dancing(Person("mixamo", [])), figure.scene(axes_seed=2)).pose("dance", 1)
+        self.assertLess(math.dist(pose["DEF-bun"][0], pose[figure.parts["crown", 1]][0]), 1e-4)
+
     def test_a_tail_keeps_its_motion_between_people_of_other_builds(self):
         source, figure = Person("unreal", ["tail"]), Person("unreal", ["tail"], 40, leg_scale=0.5)
         clip = source.scene(skin=False)

@@ -77,7 +77,40 @@ class SetUp(support.Case):
         for skin in (True, False):
             body, tail = beast()
             self.assertEqual(roots_of(self.set_up(body.scene(skin))), {tail})
-            self.assertEqual(roots_of(self.set_up(beast(tail=False)[0].scene(skin))), set())
+            self.assertEqual(roots_of(self.set_up(beast(tail=None)[0].scene(skin))), set())
+
+    def test_a_tail_may_stand_or_hang_or_be_called_spine(self):
+        for body, tail in (beast((0, 1.2, -0.65)), beast((0, 0.2, -0.6)),
+                           beast(back="spine", leg="thigh")):
+            self.assertEqual(roots_of(self.set_up(body.scene())), {tail})
+
+    def test_rigify_s_controls_face_and_reversed_tail_are_left_alone(self):
+        figure = Person("rigify", [])
+        controls = figure.run([f"tail.00{n}" for n in range(4)], figure.parts["hips", 1],
+                              (0, 0.97, -0.12), (0, 0.8, -0.7), 0)
+        figure.run([f"DEF-tail.00{n}" for n in range(5)], controls[-1], (0, 0.8, -0.8),
+                   (0, 0.97, -0.12), 0.03)
+        face = figure.add("ORG-face", figure.parts["head", 1], (0, 1.52, 0))
+        figure.run(["DEF-hairline", "DEF-hairline_end"], face, (0, 1.7, 0.1), (0, 1.6, 0.1), 0.01)
+        self.assertEqual(roots_of(self.set_up(figure.scene())), set())
+        self.assertIn("no likely roots", self.said)
+
+    def test_names_from_the_wild(self):
+        figure = Person("mixamo", [])
+        for name in ("ﾈｸﾀｲ", "腰ベルト", "EarRing", "Quiver"):
+            figure.run([f"{name}{n}" for n in range(4)], figure.parts["chest", 1], (0, 1.4, -0.15),
+                       (0, 1.1, -0.2), 0.01)
+        self.assertEqual(roots_of(self.set_up(figure.scene())), {"ﾈｸﾀｲ0", "腰ベルト0", "EarRing0"})
+        self.assertNotIn("ear,", self.said)
+
+    def test_the_hips_of_an_mmd_model_are_its_lower_body(self):
+        figure = Person("mmd", ["skirt"])
+        bones = {"センター": (None, (0, 0.6, 0), 0), "下半身": ("センター", (0, 1.08, 0), 0.13)}
+        for name, (parent, *rest) in list(figure.bones.items())[1:]:
+            bones[name] = ("下半身" if parent == "センター" and name != "上半身" else parent, *rest)
+        figure.bones = bones
+        hips = self.set_up(figure.scene())["colliders"][0]
+        self.assertEqual((hips["name"], hips["bone"]), ("hips", "下半身"))
 
     def test_a_cape_is_linked_from_side_to_side(self):
         figure = Person("unreal", ["cape"])

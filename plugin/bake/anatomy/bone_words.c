@@ -27,10 +27,10 @@ static const vocabulary dictionary[] = {
     {WORD(HELPER),
      " ik fk pole target ctrl ctl control controller mch org vis wgt tweak drv driver twist roll "
      "socket slot dummy helper attach aim collider collision share corrective camera locator ",
-     " 捩 ダミー キャンセル 操作 補助 調整 "},
+     " 捩 ダミー ﾀﾞﾐｰ キャンセル 操作 補助 調整 "},
     {WORD(RIGID),
      " horn antler weapon sword shield gun staff wand bow prop helmet hat armor armour backpack "
-     "glasses spike stomach belly ",
+     "glasses spike stomach belly axe spear quiver scabbard sheath holster tusk ",
      " 角 武器 剣 帽子 眼鏡 メガネ 腕章 腕輪 首輪 "},
 
     {WORD(HIPS), " hip pelvis koshi ", " 下半身 腰 "},
@@ -64,22 +64,24 @@ static const vocabulary dictionary[] = {
     {WORD(HAIR),
      " hair bang fringe forelock sidelock sideburn mane beard dreadlock ahoge kami maegami "
      "yokogami ushirogami momiage ",
-     " 髪 髮 发 毛 もみあげ モミアゲ ヘア 髭 ひげ たてがみ "},
+     " 髪 髮 发 毛 もみあげ モミアゲ ﾓﾐｱｹﾞ ヘア ﾍｱ 髭 ひげ たてがみ "},
     {WORD(PONYTAIL), " ponytail pony pigtail twintail sidetail twinte braid plait osage ",
-     " 馬尾 马尾 ポニテ ポニーテール ツインテ サイドテール おさげ お下げ 三つ編 みつあみ "},
-    {WORD(EAR), " ear mimi nekomimi kemomimi catear ", " 耳 みみ ミミ "},
-    {WORD(TAIL), " tail shippo sippo ", " 尻尾 しっぽ シッポ 尾 テール "},
+     " 馬尾 马尾 ポニテ ﾎﾟﾆﾃ ポニーテール ツインテ ﾂｲﾝﾃ サイドテール おさげ お下げ 三つ編 "
+     "みつあみ "},
+    {WORD(EAR), " ear mimi nekomimi kemomimi catear ", " 耳 みみ ミミ ﾐﾐ "},
+    {WORD(TAIL), " tail shippo sippo ", " 尻尾 しっぽ シッポ ｼｯﾎﾟ 尾 テール ﾃｰﾙ "},
     {WORD(SKIRT), " skirt dress kilt apron hem loincloth tasset sukato suso hakama ",
-     " 裙 スカート ｽｶｰﾄ 裾 すそ 袴 エプロン ドレス ワンピ 前垂 "},
+     " 裙 スカート ｽｶｰﾄ 裾 すそ 袴 エプロン ｴﾌﾟﾛﾝ ドレス ﾄﾞﾚｽ ワンピ 前垂 "},
     {WORD(CAPE), " cape cloak mantle manto coat coattail robe poncho veil cloth jacket tabard ",
-     " 披风 マント ﾏﾝﾄ ケープ コート ローブ 羽織 上着 ベール "},
+     " 披风 マント ﾏﾝﾄ ケープ ｹｰﾌﾟ コート ｺｰﾄ ローブ ﾛｰﾌﾞ 羽織 上着 ベール "},
     {WORD(RIBBON),
      " ribbon ribon scarf muffler tie necktie bowtie sash sleeve sode hood streamer tassel frill "
      "bandana ",
-     " 飘带 リボン ﾘﾎﾞﾝ りぼん ネクタイ マフラー スカーフ 袖 そで 帯 フード フリル "},
+     " 飘带 リボン ﾘﾎﾞﾝ りぼん ネクタイ ﾈｸﾀｲ マフラー ﾏﾌﾗｰ スカーフ ｽｶｰﾌ 袖 そで 帯 フード ﾌｰﾄﾞ "
+     "フリル ﾌﾘﾙ "},
     {WORD(BUST), " bust breast boob oppai ", " 胸 乳 おっぱい "},
-    {WORD(ROPE), " rope string cord strap necklace pendant earring himo ",
-     " 紐 ひも ヒモ 鎖 首飾 耳飾 ネックレス イヤリング ピアス "},
+    {WORD(ROPE), " rope string cord strap belt necklace pendant earring himo ",
+     " 紐 ひも ヒモ ﾋﾓ ベルト ﾍﾞﾙﾄ 鎖 首飾 耳飾 ネックレス イヤリング ピアス "},
     {WORD(FEELER), " antenna antennae whisker feeler tentacle tendril plume ", " 触角 触手 "},
     {WORD(PHYSICS), " sec jiggle spring phys physics dyn dynamic sim swing dangle ", " 揺れ 物理 "},
 };
@@ -239,6 +241,10 @@ word_set bone_words_read(const char *name)
     word_set words = (read_latin(narrow) | read_japanese(narrow)) & ~WORD(NEUTRAL);
     if ((words & SIDE_WORDS) == SIDE_WORDS) {
         words &= ~SIDE_WORDS;
+    }
+    const word_set earring = WORD(EAR) | WORD(RING);
+    if ((words & earring) == earring) {
+        words = (words & ~earring) | WORD(ROPE);
     }
     return words;
 }

@@ -139,3 +139,12 @@ bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *e
     }
     return true;
 }
+
+int32_t humanoid_pelvis(const rig_survey *survey, const humanoid *parts)
+{
+    const int32_t hips = parts->trunk[TRUNK_HIPS];
+    const int32_t bone = fork_of(survey, parts, LIMB_UPPER_LEG);
+    const bool is_pelvis =
+        survey_in_branch(survey, hips, bone) && (survey->bones[bone].words & WORD(HIPS));
+    return is_pelvis ? bone : hips;
+}

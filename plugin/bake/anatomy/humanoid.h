@@ -12,6 +12,9 @@ typedef struct found_humanoid {
 /* What is found has hips, and upper and lower arms and legs. */
 bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *error);
 
+/* The hips, or the pelvis of their own that the legs hang on in MMD and Daz rigs. */
+int32_t humanoid_pelvis(const rig_survey *survey, const humanoid *parts);
+
 /* The ways to find limbs, and the head where it can be told. Each fills in what it finds. */
 void humanoid_limbs_from_names(const rig_survey *survey, humanoid *parts);
 void humanoid_limbs_from_shape(const rig_survey *survey, humanoid *parts);

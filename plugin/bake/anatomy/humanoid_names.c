@@ -115,6 +115,10 @@ static void find_limb(const rig_survey *survey, const limb_words *limb, word_set
         /* An IK rig may keep its feet under the root. */
         end = find_below(survey, FLN_NONE, side, limb->end, FINGER_WORDS);
     }
+    if (end == FLN_NONE) {
+        /* 足 is the leg in MMD, and the foot where a shin has a name of its own. */
+        end = find_below(survey, middle, 0, limb->limb, limb->middle | WORD(LOWER));
+    }
     /* Where a wrist carries a hand, the hand is what is animated. */
     const int32_t next = end == FLN_NONE ? FLN_NONE : survey->rig->first_children[end];
     if (limb == &arm_words && next != FLN_NONE && survey->rig->next_siblings[next] == FLN_NONE &&

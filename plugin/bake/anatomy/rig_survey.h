@@ -6,6 +6,9 @@
 #include "model/asset.h"
 #include "model/transform.h"
 
+/* Joints nearer than this share of a character's size are in one place. */
+#define SAME_PLACE 0.005F
+
 typedef struct surveyed_bone {
     vec3 position; /* at rest, in component space */
     word_set words;

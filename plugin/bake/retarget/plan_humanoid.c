@@ -251,18 +251,6 @@ static int32_t top_of_trunk(const humanoid *parts, trunk_part highest)
     return parts->trunk[part];
 }
 
-/* In MMD and Daz rigs the legs hang on a pelvis of their own, which is what swings. */
-static int32_t pelvis_of(const stance *figure)
-{
-    const rig_survey *survey = figure->survey;
-    const int32_t hips = figure->parts->trunk[TRUNK_HIPS];
-    int32_t bone = survey_common_ancestor(survey, figure->parts->limbs[0][LIMB_UPPER_LEG],
-                                          figure->parts->limbs[1][LIMB_UPPER_LEG]);
-    const bool is_pelvis =
-        survey_in_branch(survey, hips, bone) && (survey->bones[bone].words & WORD(HIPS));
-    return is_pelvis ? bone : hips;
-}
-
 /* Spines curve differently in each rig, so they are not aligned: rest is taken for rest. The top
  * of the trunk always follows the source's top, however many bones each has. Returns it. */
 static int32_t pair_trunk(retarget_plan *plan, const stance *source, const stance *target,
@@ -271,7 +259,8 @@ static int32_t pair_trunk(retarget_plan *plan, const stance *source, const stanc
     const int32_t hips = target->parts->trunk[TRUNK_HIPS];
     const int32_t top = top_of_trunk(target->parts, TRUNK_UPPER_CHEST);
     int32_t carrier =
-        pair_part(plan, (part_pair){pelvis_of(source), hips}, no_pair, FLN_NONE, body);
+        pair_part(plan, (part_pair){humanoid_pelvis(source->survey, source->parts), hips}, no_pair,
+                  FLN_NONE, body);
     plan->bones[hips].place = PLACE_AS_HIPS;
     for (trunk_part part = TRUNK_SPINE; part < TRUNK_PART_COUNT; part++) {
         part_pair pair = {source->parts->trunk[part], target->parts->trunk[part]};
@@ -325,6 +314,34 @@ static void pair_side(retarget_plan *plan, const stance *source, const stance *t
     }
 }
 
+/* Whether `bone` is a second copy of the paired `part`, in a hierarchy of its own. */
+static bool doubles(const rig_survey *target, int32_t bone, int32_t part)
+{
+    const word_set telling = BODY_WORDS | SIDE_WORDS | SWING_WORDS;
+    const word_set words = target->bones[bone].words & telling;
+    return (words & BODY_WORDS) && words == (target->bones[part].words & telling) &&
+           survey_distance(target, bone, part) < SAME_PLACE * target->rig->size &&
+           !survey_in_branch(target, part, bone) && !survey_in_branch(target, bone, part);
+}
+
+/* Rigify hangs the face, hair and skirt on `ORG-` copies of the trunk, which constraints keep in
+ * step. A file has no constraints, so the copies that carry skin need keys too. */
+static void pair_doubles(retarget_plan *plan, int32_t part)
+{
+    const rig_survey *target = plan->target;
+    if (part == FLN_NONE || !plan->bones[part].turns) {
+        return;
+    }
+    for (int32_t bone = 0; bone < (int32_t)target->rig->bone_count; bone++) {
+        bone_plan *follower = &plan->bones[bone];
+        if (!follower->turns && survey_moves_skin(target, bone) && doubles(target, bone, part)) {
+            *follower = plan->bones[part];
+            follower->place = PLACE_CARRIED;
+            follower->carrier = part;
+        }
+    }
+}
+
 void retarget_plan_humanoid(retarget_plan *plan, const humanoid *source_parts,
                             const humanoid *target_parts, arena *memory)
 {
@@ -342,5 +359,13 @@ void retarget_plan_humanoid(retarget_plan *plan, const humanoid *source_parts,
     const int32_t chest = pair_trunk(plan, &source, &target, body);
     for (int side = 0; side < SIDE_COUNT; side++) {
         pair_side(plan, &source, &target, side, chest, body);
+    }
+    for (int part = 0; part < TRUNK_PART_COUNT; part++) {
+        pair_doubles(plan, target_parts->trunk[part]);
+    }
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        for (int part = 0; part < LIMB_FINGERS; part++) {
+            pair_doubles(plan, target_parts->limbs[side][part]);
+        }
     }
 }

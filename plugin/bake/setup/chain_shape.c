@@ -82,13 +82,23 @@ static swing_kind swing_on_humanoid(const setup_plan *plan, int32_t root, run_sh
     return hangs && is_behind ? SWING_CAPE : SWING_NONE;
 }
 
+/* A cat's tail stands and a cow's hangs, but both start at the very back. */
+static bool points_backward(const setup_plan *plan, int32_t root, run_shape *shape)
+{
+    vec3 stem;
+    glm_vec3_sub(rest_position(plan, root), rest_position(plan, plan->rig->parents[root]), stem);
+    glm_vec3_normalize(stem);
+    const float least = backwardness(plan, root, stem) > 0.7F ? 0 : 0.4F;
+    return backwardness(plan, root, shape->direction) > (shape->reaches_floor ? 0.7F : least);
+}
+
 /* A tail leaves the trunk where legs do, has no twin, and points away from the head. */
 static bool is_creature_tail(const setup_plan *plan, int32_t root, run_shape *shape)
 {
     const planned_bone *above = &plan->bones[plan->rig->parents[root]];
     return (above->forks || above->is_body) && !shape->has_twin &&
            (above->region == REGION_NONE || above->region == REGION_TRUNK) &&
-           backwardness(plan, root, shape->direction) > (shape->reaches_floor ? 0.7F : 0.4F);
+           points_backward(plan, root, shape);
 }
 
 static bool has_telling_name(const setup_plan *plan, int32_t root)

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#define SAME_PLACE 0.005F
 #define NO_LENGTH 1e-4F
 
 #define NAMED_SWING_WORDS (SWING_WORDS & ~WORD(PHYSICS))
@@ -56,7 +55,10 @@ static void mark_humanoid(setup_plan *plan)
         plan->human.evidence = NULL;
         humanoid_clear(&plan->human.parts);
     }
-    const humanoid *parts = &plan->human.parts;
+    humanoid *parts = &plan->human.parts;
+    if (plan->human.evidence) {
+        parts->trunk[TRUNK_HIPS] = humanoid_pelvis(&plan->survey, parts);
+    }
     for (int part = 0; part < TRUNK_PART_COUNT; part++) {
         const region upper = part == TRUNK_HEAD ? REGION_HEAD : REGION_TRUNK;
         mark_part(plan, parts->trunk[part], part == TRUNK_HIPS ? REGION_HIPS : upper);
@@ -119,11 +121,12 @@ static bool is_extra(const setup_plan *plan, int32_t bone, bool only_marked_bone
     const surveyed_bone *facts = &plan->survey.bones[bone];
     const int32_t parent = plan->rig->parents[bone];
     if (facts->branch_size == 1 && parent != FLN_NONE &&
+        !(plan->survey.bones[parent].words & WORD(HELPER)) &&
         survey_distance(&plan->survey, parent, bone) < NO_LENGTH * plan->size) {
         return true;
     }
-    if (plan->survey.has_skin) {
-        return (facts->words & WORD(HELPER)) && !(facts->skin > 0 && (facts->words & SWING_WORDS));
+    if (facts->skin > 0) {
+        return (facts->words & WORD(HELPER)) && !(facts->words & SWING_WORDS);
     }
     return (facts->words & WORD(HELPER)) ||
            (only_marked_bones_deform && !(facts->words & WORD(DEFORM)));
@@ -139,6 +142,25 @@ static bool marks_deforming_bones(const setup_plan *plan)
         }
     }
     return false;
+}
+
+/* Rigify's wolf calls its tail and its head "spine" too. In such a creature, which faces +Z, what
+ * lies behind the hind legs is left to be judged by its shape. */
+static void unname_spine_behind_legs(setup_plan *plan)
+{
+    surveyed_bone *bones = plan->survey.bones;
+    float rear = INFINITY;
+    for (uint32_t bone = 0; bone < plan->rig->bone_count; bone++) {
+        if (bones[bone].words & (WORD(HEAD) | WORD(NECK))) {
+            return;
+        }
+        rear = bones[bone].words & WORD(THIGH) ? fminf(rear, bones[bone].position[2]) : rear;
+    }
+    for (uint32_t bone = 0; rear < INFINITY && bone < plan->rig->bone_count; bone++) {
+        if (bones[bone].position[2] < rear) {
+            bones[bone].words &= ~WORD(SPINE);
+        }
+    }
 }
 
 static void inherit(setup_plan *plan, int32_t bone)
@@ -199,6 +221,9 @@ bool plan_bones(setup_plan *plan, fln_error *error)
                                            .chain = FLN_NONE};
     }
     mark_humanoid(plan);
+    if (!plan->human.evidence) {
+        unname_spine_behind_legs(plan);
+    }
     for (int32_t bone = count; bone-- > 0;) {
         mark_named_body(plan, bone);
         pass_up(plan, bone);

@@ -63,8 +63,51 @@ static bool joins_chain(const setup_plan *plan, int32_t bone, int32_t parent)
                             plan->bones[bone].swing == plan->bones[heir].swing);
 }
 
+/* A face rig has single bones along the hairline and round the rim of each ear. */
+static bool shapes_face(const setup_plan *plan, int32_t root)
+{
+    const surveyed_bone *bones = plan->survey.bones;
+    const int32_t heir = plan->bones[root].heir;
+    if (heir != FLN_NONE && !(bones[heir].words & WORD(END))) {
+        return false;
+    }
+    for (int32_t bone = root; bone != FLN_NONE && !plan->bones[bone].is_body;
+         bone = plan->rig->parents[bone]) {
+        if ((bones[bone].words & WORD(FACE)) && (bone == root || bones[bone].skin == 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The deforming bones of a Rigify tail hang from the tip of its controls, and run back to the body.
+ * Swinging them would tear the tail off. */
+static bool runs_backward(const setup_plan *plan, int32_t root)
+{
+    const int32_t *parents = plan->rig->parents;
+    int32_t base = root;
+    while (parents[base] != FLN_NONE && !plan->bones[parents[base]].is_body) {
+        base = parents[base];
+    }
+    return plan->bones[base].is_extra && parents[base] != FLN_NONE &&
+           2 * survey_distance(&plan->survey, base, last_bone(plan, root)) <
+               survey_distance(&plan->survey, base, root);
+}
+
+static void leave_branch_alone(setup_plan *plan, int32_t root)
+{
+    const surveyed_bone *top = &plan->survey.bones[root];
+    for (uint32_t order = top->order; order < top->order + top->branch_size; order++) {
+        plan->bones[plan->survey.depth_first[order]].is_extra = true;
+    }
+}
+
 static void try_root(setup_plan *plan, int32_t root)
 {
+    if (shapes_face(plan, root) || runs_backward(plan, root)) {
+        leave_branch_alone(plan, root);
+        return;
+    }
     planned_chain chain = {.root = root, .kind = swing_from_name(&plan->bones[root])};
     chain.by_name = chain.kind != SWING_NONE;
     if (!chain.by_name) {

@@ -72,10 +72,10 @@ static bool is_likely_root(const setup_plan *plan, int32_t bone)
         facts->forks || (facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE)) {
         return false;
     }
-    if (facts->swing) {
-        return !(plan->survey.bones[bone].words & WORD(HELPER));
+    if (facts->swing || facts->is_extra) {
+        return !facts->is_extra;
     }
-    return facts->joints > 1 && !facts->is_extra && !(plan->survey.bones[bone].words & body) &&
+    return facts->joints > 1 && !(plan->survey.bones[bone].words & body) &&
            !(facts->region & (REGION_ARM | REGION_LEG)) &&
            (!plan->survey.has_skin || plan->survey.bones[bone].skin > 0);
 }
