@@ -109,8 +109,8 @@ class SetUp(support.Case):
         for name, (parent, *rest) in list(figure.bones.items())[1:]:
             bones[name] = ("下半身" if parent == "センター" and name != "上半身" else parent, *rest)
         figure.bones = bones
-        hips = self.set_up(figure.scene())["colliders"][0]
-        self.assertEqual((hips["name"], hips["bone"]), ("hips", "下半身"))
+        colliders = self.set_up(figure.scene())["colliders"]
+        self.assertEqual([item["bone"] for item in colliders if item["name"] == "hips"], ["下半身"])
 
     def test_a_cape_is_linked_from_side_to_side(self):
         figure = Person("unreal", ["cape"])
