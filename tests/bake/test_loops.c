@@ -159,3 +159,21 @@ TEST(test_undamped_loop_with_contacts_closes_and_stays_clear)
     ck_assert_double_lt(rotations_apart(baked_at(baked, 0), baked_at(baked, 0.5)), 0.01);
     ck_assert_double_lt(finding(baked, "penetration", "value"), 0.001);
 }
+
+/* The leg rocks, and ends 3 mm further into the chain than it began. */
+static void rock_and_drift(double time, fln_transform *bones)
+{
+    bones[LEG].translation[0] = (float)(0.02 * sin(TURN * time) - 0.003 * time);
+    set_rotation(&bones[LEG], 1, 30 * sin(TURN * time));
+}
+
+TEST(test_loop_that_nearly_closes_is_clear_at_both_ends)
+{
+    const fln_baked *baked = bake(
+        clip_at_30(rock_and_drift, 31),
+        RECIPE(", \"radius\": 0.01, \"stiffness\": 0.5",
+               ", \"colliders\": [{\"shape\": \"sphere\", \"bone\": \"Leg\", "
+               "\"offset\": [0.05, -0.3, 0], \"radius\": 0.1}], \"bake\": {\"loop\": \"on\"}"));
+    ck_assert_double_lt(finding(baked, "penetration", "value"), 0.001);
+    ck_assert_double_lt(rotations_apart(baked_at(baked, 0), baked_at(baked, 1)), 0.01);
+}

@@ -4,13 +4,16 @@
 #include "bake/quality/gauge.h"
 
 #include <float.h>
+#include <string.h>
 
 enum {
     MOST_SPLITS = 16,
     PROBES_PER_SECOND = 120,
     FEWEST_PROBES = 2,
+    SEAM_ROUNDS = 6,
 };
 #define SHORTEST_SPLIT_SECONDS (1.0 / 1000)
+#define SAME_RADIANS 1e-4F
 #define MOST_OF_A_STEP 0.75
 
 typedef struct key {
@@ -30,6 +33,8 @@ typedef struct keyer {
     key frames[2];
     key splits[MOST_SPLITS];
     key probe;
+    key seam;
+    bool has_seam; /* both ends of the loop take that key */
 } keyer;
 
 /* The line that interpolation takes furthest past what it is allowed. */
@@ -57,13 +62,25 @@ static bool is_clear(const keyer *work, const key *measured)
     return true;
 }
 
+static void resolve(keyer *work, key *measured)
+{
+    solver_resolve(work->played->solver, measured->time, work->pose);
+    take_read_row(work->played, work->pose, measured->row);
+    measure(work, measured);
+}
+
 static void push_clear(keyer *work, key *measured)
 {
     if (!is_clear(work, measured) && !timeline_bridge_at(&work->played->line, measured->time)) {
-        solver_resolve(work->played->solver, measured->time, work->pose);
-        take_read_row(work->played, work->pose, measured->row);
-        measure(work, measured);
+        resolve(work, measured);
     }
+}
+
+static void measure_at(keyer *work, double time, key *measured)
+{
+    measured->time = time;
+    timeline_sample_keys(&work->played->line, time, work->animated);
+    measure(work, measured);
 }
 
 static void make_key(keyer *work, double time, key *made)
@@ -80,15 +97,47 @@ static void make_key(keyer *work, double time, key *made)
     }
 }
 
+/* A clip may end only nearly as it began. Its chains must still end exactly so, and therefore be
+ * clear of the body in both poses. */
+static void find_seam(keyer *work)
+{
+    const timeline *line = &work->played->line;
+    key *seam = &work->seam;
+    if (line->period == 0 || line->period != line->clip->duration) {
+        return;
+    }
+    make_key(work, line->period, seam);
+    make_key(work, 0, &work->probe);
+    if (is_clear(work, seam) ||
+        transforms_difference(seam->row, work->probe.row, work->played->chains->written.count) >
+            SAME_RADIANS) {
+        return;
+    }
+    for (int round = 0; round < SEAM_ROUNDS; round++) {
+        measure_at(work, round % 2 ? 0 : line->period, seam);
+        resolve(work, seam);
+    }
+    work->has_seam = true;
+}
+
+static void make_frame(keyer *work, const frame_grid *grid, uint32_t frame, key *made)
+{
+    const double time = frame_grid_time(grid, frame);
+    if (work->has_seam && (frame == 0 || frame + 1 == grid->count)) {
+        memcpy(made->row, work->seam.row, work->played->chains->written.count * sizeof *made->row);
+        measure_at(work, time, made);
+    } else {
+        make_key(work, time, made);
+    }
+}
+
 /* What a player shows that share of the way between two keys. */
 static void interpolate(keyer *work, const key *from, const key *to, float share, key *made)
 {
-    made->time = from->time + (to->time - from->time) * share;
     for (uint32_t column = 0; column < work->played->chains->written.count; column++) {
         made->row[column] = transform_blend(&from->row[column], &to->row[column], share);
     }
-    timeline_sample_keys(&work->played->line, made->time, work->animated);
-    measure(work, made);
+    measure_at(work, from->time + (to->time - from->time) * share, made);
 }
 
 static intrusion find_intrusion(keyer *work, const key *from, const key *to)
@@ -188,6 +237,7 @@ static bool make_room(keyer *work, arena *memory)
     work->frames[0] = new_key(work, memory);
     work->frames[1] = new_key(work, memory);
     work->probe = new_key(work, memory);
+    work->seam = new_key(work, memory);
     for (uint32_t index = 0; work->meter.line_count > 0 && index < MOST_SPLITS; index++) {
         work->splits[index] = new_key(work, memory);
     }
@@ -203,10 +253,13 @@ bool keys_from_motion(key_table *keys, const motion *recorded, const frame_grid 
     if (!make_room(&work, &scratch)) {
         return fail_memory(error);
     }
+    if (work.meter.line_count > 0) {
+        find_seam(&work);
+    }
     const bool may_add_keys = played->settings->contact_keys && work.meter.line_count > 0;
     for (uint32_t frame = 0; frame < grid->count; frame++) {
         key *made = &work.frames[frame % 2];
-        make_key(&work, frame_grid_time(grid, frame), made);
+        make_frame(&work, grid, frame, made);
         if (may_add_keys && frame > 0) {
             add_contact_keys(&work, &work.frames[1 - frame % 2], made);
         }
