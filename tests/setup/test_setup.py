@@ -210,6 +210,10 @@ class SetUp(support.Case):
         support.flounce("bake", model, "-o", saved, "--recipe", self.folder / "recipe.json")
         self.assertEqual(automatic.read_bytes(), saved.read_bytes())
 
+    def test_hair_that_meets_the_arms_does_not_shake(self):
+        support.flounce("bake", support.FIXTURES / "dancer.fbx", "--clip", "Run", "--loop", "off",
+                        "-o", self.folder / "run.glb", "--strict")
+
     @support.needs_assets
     def test_real_creatures_get_their_tails_and_ears_and_no_limb(self):
         for name, roots in {

@@ -4,10 +4,12 @@
 #include "recipe/defaults.h"
 
 #include <math.h>
+#include <string.h>
 
 #define DIRECTION_STEP 0.001
 /* Loose, since the clips may stride wider than the garment was modelled for. */
 #define LINK_COMPLIANCE 0.005F
+#define DRAPING_BEND 45.0F
 
 static json_t *radius_of(draft *recipe, const planned_chain *chain)
 {
@@ -42,12 +44,26 @@ static void write_gravity(const setup_plan *plan, json_t *chain, draft *recipe)
     json_decref(preset);
 }
 
+/* The presets for hair bend too little to lie over a shoulder: the limit would push it into the
+ * body on every step, and the contact out again, so that it shakes. */
+static bool drapes_over_body(const setup_plan *plan, const planned_chain *chain)
+{
+    unsigned regions = REGION_NONE;
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        regions |= chain->colliders >> index & 1 ? plan->colliders[index].region : REGION_NONE;
+    }
+    return strcmp(traits_of[chain->kind].preset, "hair") == 0 && (regions & ~REGION_HEAD);
+}
+
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
 {
     json_t *fields = draft_add(recipe, recipe->root, "chains");
     draft_set(recipe, fields, "root", draft_bone(recipe, chain->root));
     draft_set(recipe, fields, "preset", json_string(chain_preset(plan, chain)));
     write_gravity(plan, fields, recipe);
+    if (drapes_over_body(plan, chain)) {
+        draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
+    }
     if (chain->tip_length > 0) {
         draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
     }
