@@ -1,12 +1,12 @@
 #include "bake/particle_player.h"
 
 #include "bake/baked.h"
+#include "bake/repeating.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "formats/image.h"
 #include "model/transform.h"
 
-#include <math.h>
 #include <string.h>
 
 /* How much is played between two reports of progress. */
@@ -14,8 +14,9 @@
 
 static void sample_clip(fln_particles *player, double time, scene_moment *moment)
 {
-    const double repeats = player->period > 0 && time > 0 ? floor(time / player->period) : 0;
-    moment->take = (uint32_t)repeats;
+    const clip_place place =
+        clip_place_at(player->clip ? player->clip->duration : 0, player->period, time);
+    moment->take = place.repeats;
     moment->component = TRANSFORM_IDENTITY;
     moment->clip = player->clip;
     moment->has_morph_weights = false;
@@ -26,7 +27,7 @@ static void sample_clip(fln_particles *player, double time, scene_moment *moment
                player->rig->bone_count * sizeof *moment->matrices);
         return;
     }
-    moment->clip_time = fmin(fmax(time - repeats * player->period, 0), player->clip->duration);
+    moment->clip_time = place.time;
     clip_sample(player->clip, moment->clip_time, player->pose);
     rig_matrices(player->rig, player->pose, moment->matrices);
 }

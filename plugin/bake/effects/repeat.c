@@ -1,5 +1,6 @@
 #include "bake/effects/repeat.h"
 
+#include "bake/repeating.h"
 #include "base/bounds.h"
 
 #include <math.h>
@@ -27,9 +28,8 @@ fln_clip *clip_repeat(const fln_clip *clip, double period, double seconds, fln_e
         float *values = ARENA_NEW(&scratch, float, (size_t)count * source->width);
         for (size_t key = 0; values && key < count; key++) {
             times[key] = fmin((double)key * period / each, seconds);
-            const double own_time =
-                key + 1 < count ? fmod((double)key, each) * period / each : fmod(seconds, period);
-            track_sample(source, own_time, &values[key * source->width]);
+            track_sample(source, clip_place_at(clip->duration, period, times[key]).time,
+                         &values[key * source->width]);
         }
         const bool steps = source->interpolation == FLN_INTERPOLATION_STEP;
         tracks[i] =

@@ -1,11 +1,13 @@
 #include "bake/preview/cast.h"
 
-#include <math.h>
+#include "bake/repeating.h"
+
 #include <string.h>
 
 double cast_clip_time(const cast *players, double time)
 {
-    return players->period > 0 ? fmod(time, players->period) : time;
+    return players->period > 0 ? clip_place_at(players->input->duration, players->period, time).time
+                               : time;
 }
 
 void cast_sample(const cast *players, const fln_clip *clip, double time, fln_transform *pose)

@@ -47,9 +47,10 @@ static void draw_trails(const debug_view *debug, const cast *players, const debu
     for (int step = 0; moment->clip && seconds > 0 && step <= TRAIL_STEPS; step++) {
         const float share = (float)step / TRAIL_STEPS;
         const double past = moment->time - seconds * (1 - share);
-        const double time = players->period > 0
-                                ? past - floor(past / players->period) * players->period
-                                : fmax(past, 0);
+        const double period = players->period;
+        const double time = past >= 0    ? cast_clip_time(players, past)
+                            : period > 0 ? period + fmod(past, period)
+                                         : 0;
         /* A loop that travels jumps back at its seam. */
         const bool joins = time > last_time;
         last_time = time;
