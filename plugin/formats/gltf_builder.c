@@ -10,6 +10,7 @@ enum {
     TARGET_INDICES = 34963,
     FILTER_NEAREST = 9728,
     WRAP_CLAMP = 33071,
+    WRAP_MIRROR = 33648,
     VIEW_ALIGNMENT = 4
 };
 
@@ -177,11 +178,13 @@ static int32_t add_texture_sampler(gltf_builder *builder, uint32_t flags)
         gltf_set(builder, sampler, "magFilter", json_integer(FILTER_NEAREST));
         gltf_set(builder, sampler, "minFilter", json_integer(FILTER_NEAREST));
     }
-    if (flags & FLN_TEXTURE_CLAMP_U) {
-        gltf_set(builder, sampler, "wrapS", json_integer(WRAP_CLAMP));
+    if (flags & (FLN_TEXTURE_CLAMP_U | FLN_TEXTURE_MIRROR_U)) {
+        gltf_set(builder, sampler, "wrapS",
+                 json_integer(flags & FLN_TEXTURE_MIRROR_U ? WRAP_MIRROR : WRAP_CLAMP));
     }
-    if (flags & FLN_TEXTURE_CLAMP_V) {
-        gltf_set(builder, sampler, "wrapT", json_integer(WRAP_CLAMP));
+    if (flags & (FLN_TEXTURE_CLAMP_V | FLN_TEXTURE_MIRROR_V)) {
+        gltf_set(builder, sampler, "wrapT",
+                 json_integer(flags & FLN_TEXTURE_MIRROR_V ? WRAP_MIRROR : WRAP_CLAMP));
     }
     return gltf_add(builder, "samplers", sampler);
 }

@@ -124,13 +124,12 @@ static int32_t texture_of(const material_reader *reader, const struct aiMaterial
                           unsigned type)
 {
     const char *reference = text_of(reader->job, given, _AI_MATKEY_TEXTURE_BASE, type);
-    uint32_t flags = 0;
-    if (integer_of(given, _AI_MATKEY_MAPPINGMODE_U_BASE, type) == aiTextureMapMode_Clamp) {
-        flags |= FLN_TEXTURE_CLAMP_U;
-    }
-    if (integer_of(given, _AI_MATKEY_MAPPINGMODE_V_BASE, type) == aiTextureMapMode_Clamp) {
-        flags |= FLN_TEXTURE_CLAMP_V;
-    }
+    const int across = integer_of(given, _AI_MATKEY_MAPPINGMODE_U_BASE, type);
+    const int down = integer_of(given, _AI_MATKEY_MAPPINGMODE_V_BASE, type);
+    uint32_t flags = (across == aiTextureMapMode_Clamp ? FLN_TEXTURE_CLAMP_U : 0) |
+                     (across == aiTextureMapMode_Mirror ? FLN_TEXTURE_MIRROR_U : 0) |
+                     (down == aiTextureMapMode_Clamp ? FLN_TEXTURE_CLAMP_V : 0) |
+                     (down == aiTextureMapMode_Mirror ? FLN_TEXTURE_MIRROR_V : 0);
     if (integer_of(given, "$tex.mappingfiltermag", type) == GLTF_FILTER_NEAREST) {
         flags |= FLN_TEXTURE_NEAREST;
     }

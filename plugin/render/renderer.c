@@ -41,8 +41,8 @@ static bool load_texture(fln_renderer *renderer, uint32_t index, image_decoder d
     if (cause.code == FLN_ERROR_MEMORY) {
         return fail_memory(error);
     }
-    context_warn(renderer->base.context, "texture %u \"%s\": %s; a plain colour is shown instead",
-                 index, source->name, cause.message);
+    context_warn(renderer->base.context, "%s: texture %u \"%s\" is shown as a plain colour: %s",
+                 renderer->asset->rig->name, index, source->name, cause.message);
     return true;
 }
 

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import support
+from files.gltf_file import Maker
 from render.pictures import decoded, exr_channels, mean_difference
 
 DANCER = (support.FIXTURES / "dancer.glb", "--recipe", support.FIXTURES / "dancer.json")
@@ -84,6 +85,25 @@ class Views(Preview):
                     for words in options}
         self.assertEqual(len(pictures), len(options))
 
+    def test_mirrored_texture_turns_back_at_its_edge(self):
+        self.preview("texture.png", *DANCER, size="16x16")
+
+        def albedo(start, end, wrap):
+            maker = Maker({"mesh": 0})
+            maker.triangle(TEXCOORD_0=maker.accessor([(start, start), (end, start), (start, end)]))
+            maker.json["meshes"][0]["primitives"][0]["material"] = 0
+            maker.json.update(
+                materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+                textures=[{"source": 0, "sampler": 0}], images=[{"uri": "texture.png"}],
+                samplers=[{"wrapS": wrap, "wrapT": wrap}])
+            model = maker.save(self.folder / "a.glb")
+            return exr_channels(self.preview("a.exr", model))["albedo.R"]
+
+        repeat, mirror = 10497, 33648
+        expected = albedo(0.9, 0.3, repeat)
+        self.assertLess(math.dist(albedo(1.1, 1.7, mirror), expected), 0.01)
+        self.assertGreater(math.dist(albedo(1.1, 1.7, repeat), expected), 0.1)
+
     @support.needs_blender
     def test_silhouette_matches_blenders_with_the_same_camera(self):
         camera = {"position": [1.1, 1.3, 2.0], "target": [0.15, 0.7, 0], "fov": 42}
@@ -133,6 +153,18 @@ class Mistakes(Preview):
     def test_nothing_to_show_is_explained(self):
         self.preview("a.png", status=2)
         self.assertIn("nothing to show", self.result.stderr)
+
+    def test_picture_in_which_nothing_can_be_seen_says_why(self):
+        bare = Maker({"name": "locator"}).save(self.folder / "bare.glb")
+        for words, effects, message in [
+                ((bare,), [], "bare.glb has no triangles or bones"),
+                ((), [{"type": "confetti", "count": 0}], "no particle"),
+                ((), [{"type": "spheres"}], "smaller than a pixel")]:
+            self.preview("a.png", *words, "--recipe",
+                         self.write_json("a.json", {"effects": effects}))
+            self.assertIn(message, self.result.stderr)
+        self.preview("a.png", "--recipe", support.FIXTURES / "effects" / "confetti.json")
+        self.assertNotIn("warning", self.result.stderr)
 
     def test_unknown_bone_to_follow_suggests_the_nearest(self):
         self.preview("a.png", *DANCER, "--follow", "Hipz", status=1)

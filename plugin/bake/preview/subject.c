@@ -2,6 +2,7 @@
 
 #include "bake/anatomy/humanoid.h"
 #include "bake/preview/stick_figure.h"
+#include "base/context.h"
 #include "model/skin.h"
 #include "model/transform.h"
 
@@ -17,6 +18,7 @@ enum {
     EFFECT_MOMENTS = 12,
     POINTS_PER_EFFECT = 500,
     STRAYS_ONE_IN = 60,
+    MOST_SIZES_IN_VIEW = 2000,
     THREE_QUARTER_AZIMUTH = 26,
     SIDE_AZIMUTH = 58
 };
@@ -222,10 +224,11 @@ static void pull_in_strays(subject *found, float *sorted)
     }
 }
 
-/* Each chosen particle gives two opposite corners of its box. */
-static void add_particles(const fln_instances *arrays, subject *found)
+/* Each chosen particle gives two opposite corners of its box. Returns the largest one's size. */
+static float add_particles(const fln_instances *arrays, subject *found)
 {
     static const float origin[3] = {0};
+    float largest = 0;
     const size_t stride = arrays->count / POINTS_PER_EFFECT + 1;
     for (size_t index = 0; index < arrays->count; index += stride) {
         for (int axis = 0; axis < 3; axis++) {
@@ -234,6 +237,32 @@ static void add_particles(const fln_instances *arrays, subject *found)
             found->points[found->point_count + 1][axis] = place + arrays->sizes[index] / 2;
         }
         keep_points(found, 2, origin);
+        largest = glm_max(largest, arrays->sizes[index]);
+    }
+    return largest;
+}
+
+static float span_of(const subject *found)
+{
+    vec3 least;
+    vec3 most;
+    bounds_of(found, least, most);
+    return found->point_count > 0 ? glm_vec3_distance(least, most) : 0;
+}
+
+static void warn_of_unseen_effects(const fln_recipe *recipe, float span, float largest)
+{
+    if (largest == 0) {
+        context_warn(recipe->base.context,
+                     "%s: the effects show no particle in the time that is played; see their "
+                     "`count`, `start` and `size`",
+                     recipe->name);
+    } else if (span > largest * MOST_SIZES_IN_VIEW &&
+               isnan(recipe->settings.preview.camera.position[0])) {
+        context_warn(recipe->base.context,
+                     "%s: the particles spread over %.3g m, so each is smaller than a pixel; to "
+                     "see them, give them a `life`, a plane collider or a larger `size`",
+                     recipe->name, span);
     }
 }
 
@@ -247,15 +276,19 @@ static bool survey_effects(arena *memory, effects *shown, double duration,
     if (!sorted || !found->points) {
         return fail_memory(error);
     }
+    float largest = 0;
     for (int moment = 0; moment < EFFECT_MOMENTS; moment++) {
         if (!effects_seek(shown, duration * moment / (EFFECT_MOMENTS - 1), progress, error)) {
             return false;
         }
         for (uint32_t effect = 0; effect < shown->count; effect++) {
-            add_particles(&shown->sets[effect].arrays, found);
+            largest = glm_max(largest, add_particles(&shown->sets[effect].arrays, found));
         }
     }
     pull_in_strays(found, sorted);
+    if (shown->player) {
+        warn_of_unseen_effects(shown->player->recipe, span_of(found), largest);
+    }
     return true;
 }
 
@@ -267,6 +300,11 @@ bool subject_survey(arena *memory, const cast *players, effects *shown, double d
     if (players->asset ? !survey_character(memory, players, duration, found, error)
                        : !survey_effects(memory, shown, duration, progress, found, error)) {
         return false;
+    }
+    if (players->asset && shown->count == 0 && span_of(found) == 0) {
+        context_warn(memory->context,
+                     "%s has no triangles or bones of any size, so the picture is empty",
+                     players->asset->rig->name);
     }
     vec3 least;
     vec3 most;

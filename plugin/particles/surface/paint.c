@@ -56,9 +56,11 @@ bool paint_load(surface_paint *paint, arena *memory, const fln_asset *asset,
     return true;
 }
 
-static size_t texel_along(float coordinate, uint32_t side, bool clamped)
+static size_t texel_along(float coordinate, uint32_t side, bool clamped, bool mirrored)
 {
-    const float share = clamped ? coordinate : coordinate - floorf(coordinate);
+    const float share = mirrored  ? fabsf(remainderf(coordinate, 2))
+                        : clamped ? coordinate
+                                  : coordinate - floorf(coordinate);
     return (size_t)fminf(fmaxf(share * (float)side, 0), (float)(side - 1));
 }
 
@@ -67,8 +69,10 @@ static void tint_by_texture(const surface_paint *paint, int32_t texture, const f
 {
     const image *picture = &paint->textures[texture];
     const uint32_t flags = paint->asset->textures[texture].flags;
-    const size_t x = texel_along(uv[0], picture->width, flags & FLN_TEXTURE_CLAMP_U);
-    const size_t y = texel_along(uv[1], picture->height, flags & FLN_TEXTURE_CLAMP_V);
+    const size_t x = texel_along(uv[0], picture->width, flags & FLN_TEXTURE_CLAMP_U,
+                                 flags & FLN_TEXTURE_MIRROR_U);
+    const size_t y = texel_along(uv[1], picture->height, flags & FLN_TEXTURE_CLAMP_V,
+                                 flags & FLN_TEXTURE_MIRROR_V);
     const uint8_t *texel = &picture->pixels[4 * (y * picture->width + x)];
     for (int i = 0; i < 3; i++) {
         color[i] *= paint->linear[texel[i]];

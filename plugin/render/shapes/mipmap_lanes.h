@@ -17,11 +17,16 @@ typedef struct texel_span {
     vfloat share; /* of `high` */
 } texel_span;
 
-LANE_INLINE texel_span texel_span_at(vfloat coordinate, int32_t side, vint level, bool clamps)
+LANE_INLINE texel_span texel_span_at(vfloat coordinate, int32_t side, vint level, bool clamps,
+                                     bool mirrors)
 {
     const vint halved = vsplat_int(side) >> level;
     const vint size = vselect_int(vequal_int(halved, vsplat_int(0)), vsplat_int(1), halved);
-    const vfloat bounded = vclamp(coordinate, vsplat(-1e6F), vsplat(1e6F));
+    vfloat bounded = vclamp(coordinate, vsplat(-1e6F), vsplat(1e6F));
+    if (mirrors) {
+        bounded = vabs(bounded - 2.0F * vfloor(0.5F * bounded + 0.5F));
+        clamps = true;
+    }
     const vfloat inside = clamps ? vsaturate(bounded) : bounded - vfloor(bounded);
     const vfloat place = inside * vto_float(size) + 0.5F;
     const vint high = vto_int(place);
@@ -44,8 +49,10 @@ LANE_INLINE vfloat texel_channel(const vint texels[4], int shift, vfloat across,
 /* Bilinear, and still in sRGB. */
 LANE_INLINE vrgba mipmap_level_at(const mipmap *map, vfloat u, vfloat v, vint level)
 {
-    texel_span x = texel_span_at(u, map->width, level, map->flags & FLN_TEXTURE_CLAMP_U);
-    texel_span y = texel_span_at(v, map->height, level, map->flags & FLN_TEXTURE_CLAMP_V);
+    texel_span x = texel_span_at(u, map->width, level, map->flags & FLN_TEXTURE_CLAMP_U,
+                                 map->flags & FLN_TEXTURE_MIRROR_U);
+    texel_span y = texel_span_at(v, map->height, level, map->flags & FLN_TEXTURE_CLAMP_V,
+                                 map->flags & FLN_TEXTURE_MIRROR_V);
     if (map->flags & FLN_TEXTURE_NEAREST) {
         const vmask magnified = vequal_int(level, vsplat_int(0));
         x.share = vselect(magnified, vfloor(x.share + 0.5F), x.share);
