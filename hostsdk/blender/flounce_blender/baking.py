@@ -92,6 +92,18 @@ def warn_of_drivers(owner: Object, paths: list[str]) -> None:
         flounce.logger.warning(f"A driver on {path} overrides the baked keys; mute it")
 
 
+def warn_of_connected_bones(skeleton: Skeleton, baked: flounce.BakedClip) -> None:
+    """The children of a fork swing by their locations, which Blender ignores if they are
+    connected."""
+    names = [skeleton.rig.names[track.bone] for track in baked.simulated.tracks
+             if track.channel == flounce.Channel.TRANSLATION
+             and skeleton.bones[track.bone].bone.use_connect]
+    if names:
+        flounce.logger.warning(
+            f"Connected bones cannot move by their keys; select {', '.join(names)} in Edit Mode "
+            "and use Parent > Clear > Disconnect Bone")
+
+
 def write_action(skeleton: Skeleton, take: Take, baked: flounce.BakedClip) -> Action:
     """Makes a copy of the take's action with the simulated bones' curves replaced."""
     owner, source = skeleton.owner, take.action
@@ -99,6 +111,7 @@ def write_action(skeleton: Skeleton, take: Take, baked: flounce.BakedClip) -> Ac
     keyed = list(keyed_channels(skeleton, baked))
     paths = [path for _, _, (path, _) in keyed]
     warn_of_drivers(owner, paths)
+    warn_of_connected_bones(skeleton, baked)
     name = f"{source.name if source else owner.name} Flounce"
     earlier = [action for action in bpy.data.actions if action.flounce_owner == owner.name
                and held.is_baked(action) and action.flounce_source == source]
