@@ -173,6 +173,19 @@ class Arrays(unittest.TestCase):
         with self.assertRaisesRegex(ValueError, "`uvs` holds 2 numbers, and must hold 6"):
             flounce.Asset(solver.rig, meshes=[flounce.Mesh([0] * 9, [0, 1, 2], uvs=[0, 0])])
 
+    def test_an_effect_with_none_alive_keeps_its_columns(self):
+        effect = flounce.Particles({"effects": [{"type": "confetti"}]}).effects[0]
+        self.assertEqual([effect[name].shape for name in ("position", "id")], [(0, 3), (0,)])
+        self.assertEqual(effect["position"].tolist(), [])
+
+    def test_a_recipe_takes_a_scalar_of_numpy_as_what_it_holds(self):
+        class Truth:
+            def tolist(self):
+                return False
+
+        recipe = flounce.Recipe({"effects": [{"type": "confetti", "collide": Truth()}]})
+        self.assertIs(recipe.get("/effects/0/collide"), False)
+
     def test_a_view_keeps_its_asset_alive(self):
         view = flounce.load(DANCER).meshes[0].positions
         before = view.tobytes()

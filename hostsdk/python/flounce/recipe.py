@@ -16,6 +16,8 @@ def to_json(value: object) -> bytes:
             return dict(other)
         if isinstance(other, os.PathLike):
             return os.fspath(other)
+        if hasattr(other, "tolist"):
+            return other.tolist()
         return list(other) if hasattr(other, "__len__") else float(other)
     return json.dumps(value, default=plain, allow_nan=False).encode()
 

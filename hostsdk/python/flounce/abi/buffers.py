@@ -92,10 +92,13 @@ class Lent:
 
 
 def shaped(memory: Any, code: str, shape: Sequence[int]) -> memoryview:
-    """A last dimension of 1 is left out. A memoryview of nothing can only be flat."""
+    """A last dimension of 1 is left out."""
     view = memoryview(memory).cast("B")
     shape = shape[:-1] if len(shape) > 1 and shape[-1] == 1 else shape
-    return view.cast(code, list(shape)) if view.nbytes else view.cast(code)
+    if view.nbytes:
+        return view.cast(code, list(shape))
+    # Nothing can be cast to no rows, but it can be sliced to that, and so keep its columns.
+    return allocate(code, 1, *shape[1:])[:0] if math.prod(shape[1:]) else view.cast(code)
 
 
 def byte_count(code: str, shape: Sequence[int]) -> int:
