@@ -237,7 +237,8 @@ TEST(test_a_bake_past_the_nodes_limits_warns)
 static bake bake_for_clip_file(fln_asset **character, const char *tail_properties)
 {
     test_scene scene = scene_start(P("UnitScaleFactor", "1"));
-    const int hips = scene_model(&scene, "rig:hips", 0, "");
+    const int hips =
+        scene_model(&scene, "rig:hips", scene_model(&scene, "Armature.001", 0, ""), "");
     if (tail_properties) {
         const int tail = scene_model(&scene, "rig:tail", hips, tail_properties);
         scene_model(&scene, "Tip", tail, P("Lcl Translation", "0,100,0"));

@@ -97,7 +97,7 @@ bool fbx_graft_bones(fbx_scene *scene, const fln_rig *rig, const fbx_match *matc
         } else if (missing[bone] && !bone_is_helper(rig, bone)) {
             const fln_transform rest = rest_in_file(scene, rig, match, bone);
             if (parent != FLN_NONE && !missing[parent] &&
-                !fbx_match_check(scene, rig, match, parent, error)) {
+                !fbx_match_check_axes(scene, rig, match, parent, error)) {
                 return false;
             }
             nodes[bone] = add_limb(&editor, rig->names[bone],

@@ -161,26 +161,41 @@ static bool lies_alike(const fbx_scene *scene, const fln_rig *rig, const fbx_mat
                SAME_DIRECTION * length * glm_vec3_norm(theirs.translation);
 }
 
+static bool refuse(const fln_rig *rig, int32_t bone, const char *problem, fln_error *error)
+{
+    return fail(error, FLN_ERROR_UNSUPPORTED,
+                "the character's bone \"%s\" has %s in this file, so its motion cannot "
+                "go there; export the clip from the character's own skeleton, or write "
+                "a .glb",
+                rig->names[bone], problem);
+}
+
+bool fbx_match_check_axes(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
+                          int32_t bone, fln_error *error)
+{
+    bool has_children = false;
+    bool same_axes = true;
+    for (int32_t child = rig->first_children[bone]; child != FLN_NONE;
+         child = rig->next_siblings[child]) {
+        has_children |= match->models[child] != FLN_NONE;
+        same_axes &= lies_alike(scene, rig, match, child);
+    }
+    /* With no child to tell, its parent's axes show the exporter's habit. */
+    return (has_children ? same_axes : lies_alike(scene, rig, match, bone)) ||
+           refuse(rig, bone, "other axes", error);
+}
+
 bool fbx_match_check(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                      int32_t bone, fln_error *error)
 {
     const int32_t model = match->models[bone];
-    const char *problem = NULL;
-    bool same_axes = lies_alike(scene, rig, match, bone);
-    for (int32_t child = rig->first_children[bone]; child != FLN_NONE;
-         child = rig->next_siblings[child]) {
-        same_axes &= lies_alike(scene, rig, match, child);
-    }
     if (model == FLN_NONE) {
-        problem = "no place";
-    } else if (scene->models[model].parent != parent_model(rig, match->models, bone)) {
-        problem = "another parent";
-    } else if (!same_axes) {
-        problem = "other axes";
+        return refuse(rig, bone, "no place", error);
     }
-    return !problem || fail(error, FLN_ERROR_UNSUPPORTED,
-                            "the character's bone \"%s\" has %s in this file, so its motion cannot "
-                            "go there; export the clip from the character's own skeleton, or write "
-                            "a .glb",
-                            rig->names[bone], problem);
+    if (scene->models[model].parent != parent_model(rig, match->models, bone)) {
+        return refuse(rig, bone, "another parent", error);
+    }
+    return lies_alike(scene, rig, match, bone)
+               ? fbx_match_check_axes(scene, rig, match, bone, error)
+               : refuse(rig, bone, "other axes", error);
 }

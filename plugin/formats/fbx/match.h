@@ -16,6 +16,10 @@ typedef struct fbx_match {
 bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
                      const int32_t *bone_nodes, fbx_match *match, fln_error *error);
 
+/* Fails unless a bone's model has its axes, so that the bone's children can hang on it. */
+bool fbx_match_check_axes(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
+                          int32_t bone, fln_error *error);
+
 /* Fails unless a bone that was found by name can lend its local transform to its model. */
 bool fbx_match_check(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                      int32_t bone, fln_error *error);
