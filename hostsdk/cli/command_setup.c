@@ -15,6 +15,18 @@ static bool write_recipe(session *run, const fln_recipe *recipe, const char *pat
     return written;
 }
 
+/* --chain and --set can name a bone that is missing, or in a chain already. */
+static bool fits_rig(session *run, const fln_asset *asset, const fln_recipe *recipe)
+{
+    fln_asset_desc contents = {.size = sizeof contents};
+    fln_solver *solver = NULL;
+    const bool fits =
+        run->api->asset->describe(asset, &contents, &run->error) == FLN_OK &&
+        run->api->solver->create(contents.rig, recipe, &solver, &run->error) == FLN_OK;
+    run->api->solver->release(solver);
+    return fits;
+}
+
 static bool set_up(session *run)
 {
     if (arguments_count(run->arguments, "--recipe") > 0) {
@@ -26,7 +38,7 @@ static bool set_up(session *run)
     fln_recipe *recipe =
         asset ? session_set_up(run, asset, ignores_springs ? FLN_SETUP_IGNORE_SPRINGS : 0) : NULL;
     recipe = session_apply_options(run, recipe);
-    const bool written = recipe && write_recipe(run, recipe, path);
+    const bool written = recipe && fits_rig(run, asset, recipe) && write_recipe(run, recipe, path);
     if (written && path) {
         terminal_note(&run->terminal, "Wrote %s", path);
     }

@@ -198,6 +198,13 @@ class SetUp(support.Case):
         self.assertIn("Likely roots, for --chain BONE: link0.", self.said)
         self.assertEqual(roots_of(self.set_up(rope.scene(), "--chain", "link1")), {"link1"})
 
+    def test_a_recipe_that_could_not_be_baked_is_not_written(self):
+        model = Person("unreal", ["tail"]).scene().write(self.folder / "figure.glb")
+        for bone, cause in (("tail_03", "already in the chain"), ("hed", 'did you mean "head"')):
+            result = support.flounce("setup", model, "--chain", bone, status=1)
+            self.assertIn(cause, result.stderr)
+            self.assertEqual(result.stdout, "")
+
     def test_the_demo_passes_the_quality_report_with_no_recipe(self):
         model = support.FIXTURES / "dancer.glb"
         skirt = [f"Skirt_{number:02}_0" for number in range(12)]
