@@ -95,6 +95,13 @@ class SetUp(support.Case):
         self.assertEqual(roots_of(self.set_up(figure.scene())), set())
         self.assertIn("no likely roots", self.said)
 
+    def test_a_gown_may_hang_on_a_control_at_the_feet(self):
+        figure = Person("mixamo", [])
+        figure.run([f"Dress{n}" for n in range(5)],
+                   figure.add("Dress_Ctrl", figure.parts["hips", 1], (0, 0, 0)),
+                   (0, 0.97, 0.15), (0, 0.05, 0.3), 0.01)
+        self.assertEqual(roots_of(self.set_up(figure.scene())), {"Dress0"})
+
     def test_names_from_the_wild(self):
         figure = Person("mixamo", [])
         for name in ("ﾈｸﾀｲ", "腰ベルト", "EarRing", "Quiver"):

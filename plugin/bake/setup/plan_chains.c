@@ -84,6 +84,9 @@ static bool shapes_face(const setup_plan *plan, int32_t root)
  * Swinging them would tear the tail off. */
 static bool runs_backward(const setup_plan *plan, int32_t root)
 {
+    if (plan->bones[root].swing & ~WORD(TAIL)) {
+        return false;
+    }
     const int32_t *parents = plan->rig->parents;
     int32_t base = root;
     while (parents[base] != FLN_NONE && !plan->bones[parents[base]].is_body) {
