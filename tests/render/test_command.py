@@ -85,6 +85,15 @@ class Views(Preview):
                     for words in options}
         self.assertEqual(len(pictures), len(options))
 
+    def test_debug_view_of_effects_alone_shows_their_colliders(self):
+        def picture(radius):
+            recipe = self.write_json("a.json", {
+                "effects": [{"type": "confetti", "count": 50, "collide": False}],
+                "colliders": [{"shape": "sphere", "radius": radius}]})
+            return self.preview("a.png", "--recipe", recipe, "--debug").read_bytes()
+
+        self.assertTrue(picture(0.5) != picture(1))
+
     def test_mirrored_texture_turns_back_at_its_edge(self):
         self.preview("texture.png", *DANCER, size="16x16")
 

@@ -1,6 +1,7 @@
 #include "bake/preview/debug_view.h"
 
 #include "jiggle/solver.h"
+#include "model/collider.h"
 #include "model/transform.h"
 
 enum { TRAIL_STEPS = 32 };
@@ -113,4 +114,20 @@ bool debug_view_draw(debug_view *debug, const cast *players, const fln_recipe *r
         debug->solver, moment->animated ? moment->animated : debug->animated, shown, &count);
     draw_shapes(shapes, count, sheet);
     return shapes || fail_memory(error);
+}
+
+bool debug_view_draw_colliders(const fln_rig *rig, const fln_recipe *recipe, const diagram *sheet,
+                               fln_error *error)
+{
+    SCRATCH_ARENA(scratch, rig->base.context);
+    collider_set colliders;
+    if (!colliders_bind(rig, recipe, &scratch, &colliders, error)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < colliders.count; index++) {
+        fln_debug_shape shape = {.kind = FLN_DEBUG_COLLIDER};
+        collider_place(&colliders.items[index], NULL, &shape.shape);
+        diagram_shape(sheet, &shape);
+    }
+    return true;
 }

@@ -24,3 +24,7 @@ typedef struct debug_moment {
 bool debug_view_draw(debug_view *debug, const cast *players, const fln_recipe *recipe,
                      const debug_moment *moment, const diagram *sheet, fln_error *error);
 void debug_view_free(debug_view *debug);
+
+/* For effects with no character, where `rig` has no bones and the colliders are all there is. */
+bool debug_view_draw_colliders(const fln_rig *rig, const fln_recipe *recipe, const diagram *sheet,
+                               fln_error *error);

@@ -54,9 +54,14 @@ static bool draw_debug(const take *job, const render_scene *scene, const fln_tra
     fln_preview *preview = job->preview;
     diagram sheet = {.target = target, .reach = preview->subject.reach};
     const debug_moment moment = {scene->clip, job->shot.time, job->shot.input_pose, pose};
-    return view_from_camera(&scene->camera, target->width, target->height, &sheet.seen,
-                            job->error) &&
-           debug_view_draw(&preview->debug, &preview->cast, preview->recipe, &moment, &sheet,
+    if (!view_from_camera(&scene->camera, target->width, target->height, &sheet.seen, job->error)) {
+        return false;
+    }
+    if (!preview->cast.asset) {
+        return debug_view_draw_colliders(preview->effects.player->rig, preview->recipe, &sheet,
+                                         job->error);
+    }
+    return debug_view_draw(&preview->debug, &preview->cast, preview->recipe, &moment, &sheet,
                            job->error);
 }
 
@@ -64,7 +69,8 @@ static bool draw_view(const take *job, bool is_input, const render_target *targe
 {
     fln_preview *preview = job->preview;
     const fln_shot *shot = &job->shot;
-    const bool is_debug = shot->flags & FLN_SHOT_DEBUG && preview->cast.asset;
+    const bool is_debug =
+        shot->flags & FLN_SHOT_DEBUG && (preview->cast.asset || preview->effects.player);
     preview_settings look = preview->recipe->settings.preview;
     look.exposure -= is_debug ? DEBUG_STOPS : 0;
     render_scene scene = {
