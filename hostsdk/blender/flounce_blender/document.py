@@ -59,12 +59,9 @@ def write(owner: Object, recipe: flounce.Recipe) -> None:
     settings.recipe = recipe.to_json()
     settings.problem = ""
     for name in LISTS:
-        rows = getattr(settings, name)
-        rows.clear()
-        for item in items(owner, name):
-            rows.add().name = label_of(item)
-        if getattr(settings, f"{name}_index") >= len(rows):
-            setattr(settings, f"{name}_index", max(len(rows) - 1, 0))
+        last = max(len(items(owner, name)) - 1, 0)
+        if getattr(settings, f"{name}_index") > last:
+            setattr(settings, f"{name}_index", last)
 
 
 def label_of(item: dict[str, Any]) -> str:

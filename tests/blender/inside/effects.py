@@ -82,9 +82,11 @@ class Effects(support.Case):
     def test_clearing_leaves_the_file_as_it_was(self):
         def contents():
             return [sorted(getattr(bpy.data, kind).keys())
-                    for kind in ("objects", "meshes", "materials", "node_groups", "actions")]
+                    for kind in ("objects", "meshes", "materials", "node_groups", "actions",
+                                 "shape_keys")]
 
         item = cube({"effects": SWEEP["effects"] + CONFETTI["effects"]})
+        item.shape_key_add()
         before = contents()
         for _ in range(2):
             bpy.ops.flounce.bake_effects()

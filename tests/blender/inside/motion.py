@@ -57,6 +57,31 @@ class Baking(support.Case):
             bpy.ops.flounce.bake()
         self.assertIn("select link3 in Edit Mode", logs.output[0])
 
+    def test_a_linked_character_is_tuned_and_baked_through_its_override(self):
+        library, shot = str(self.folder / "library.blend"), str(self.folder / "shot.blend")
+        bpy.data.libraries.write(library, {stage.pendulum()})
+        stage.clear()
+        with bpy.data.libraries.load(library, link=True) as (_, linked):
+            linked.objects = ["Rig"]
+        owner = linked.objects[0].override_create()
+        bpy.context.scene.collection.objects.link(owner)
+        bpy.context.view_layer.objects.active = owner
+        bpy.context.scene.flounce.chains_weight = 1
+        bpy.ops.flounce.add_effect(type="confetti")
+        bpy.ops.flounce.bake()
+        recipe = stage.recipe_of(owner)
+        bpy.ops.wm.save_as_mainfile(filepath=shot)
+        bpy.ops.wm.open_mainfile(filepath=shot)
+        self.assertEqual(stage.recipe_of(bpy.context.object), recipe)
+        self.assertEqual(recipe["chains"][0]["weight"], 1)
+        self.assert_swings(stage.joints(bpy.context.object))
+
+    def test_a_bone_whose_own_keys_are_muted_swings(self):
+        owner = stage.pendulum()
+        owner.pose.bones["link0"].keyframe_insert("scale", group="link0")
+        owner.animation_data.action.groups["link0"].mute = True
+        self.assert_swings(baked_joints(owner))
+
     def test_a_bake_can_be_undone(self):
         stage.pendulum()
         bpy.ops.ed.undo_push()
@@ -143,7 +168,7 @@ class Baking(support.Case):
     def test_a_failed_bake_says_why_and_changes_nothing(self):
         owner = stage.pendulum()
         baked_joints(owner)
-        owner.flounce.chains_root = "lnik0"
+        bpy.context.scene.flounce.chains_root = "lnik0"
         with self.assertRaisesRegex(RuntimeError, 'did you mean "link0"'):
             bpy.ops.flounce.bake()
         self.assert_swings(stage.joints(owner))

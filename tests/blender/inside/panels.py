@@ -33,7 +33,8 @@ class Layout:
 def draw_all():
     layout = Layout()
     window = SimpleNamespace(context=SimpleNamespace(region=SimpleNamespace(width=280),
-                                                     preferences=bpy.context.preferences))
+                                                     preferences=bpy.context.preferences,
+                                                     scene=bpy.context.scene))
     with mock.patch.object(form, "bpy", window):
         for kind in panels.Sidebar.__subclasses__():
             if kind.poll(bpy.context):

@@ -4,7 +4,7 @@ import math
 
 import bpy
 from flounce_blender import colliders, flounce
-from flounce_blender.ui import curve_editor, fields
+from flounce_blender.ui import curve_editor, fields, panels
 from mathutils import Vector
 
 import stage
@@ -17,7 +17,7 @@ class Editing(support.Case):
     def setUp(self):
         super().setUp()
         self.owner = stage.pendulum()
-        self.settings = self.owner.flounce
+        self.settings = bpy.context.scene.flounce
 
     def chains(self):
         return stage.recipe_of(self.owner)["chains"]
@@ -36,7 +36,7 @@ class Editing(support.Case):
         stage.select(self.owner, "link3")
         operators.add_chain(preset="rope")
         self.assertEqual(self.chains()[0]["exclude"], ["link3", "link4"])
-        self.assertEqual([row.name for row in self.settings.chains], ["link1", "link3"])
+        self.assertEqual(panels.mirror_rows(self.owner, "chains").chains.keys(), ["link1", "link3"])
         self.assertEqual(operators.bake(), {"FINISHED"})
 
     def test_settings_show_their_presets_and_keep_their_curves(self):
@@ -60,14 +60,14 @@ class Editing(support.Case):
             shown = getattr(self.settings, field.identifier)
             if field.value(self.owner) is not None and field.kind != "json":
                 setattr(self.settings, field.identifier, shown)
-                self.assertEqual(self.settings.problem, "", field.identifier)
+                self.assertEqual(self.owner.flounce.problem, "", field.identifier)
 
     def test_a_bad_value_is_explained_and_not_kept(self):
         operators.add_effect(type="confetti")
-        before = self.settings.recipe
+        before = self.owner.flounce.recipe
         self.settings.effects_palette = "#ff0000, reddish"
-        self.assertIn("/effects/0/palette", self.settings.problem)
-        self.assertEqual(self.settings.recipe, before)
+        self.assertIn("/effects/0/palette", self.owner.flounce.problem)
+        self.assertEqual(self.owner.flounce.recipe, before)
 
     def test_a_curve_is_edited_in_the_widget(self):
         operators.edit_curve(pointer="/chains/0/damping")
@@ -152,7 +152,7 @@ class Dancer(support.Case):
         bpy.context.view_layer.objects.active = second
         second.update_tag()
         bpy.context.view_layer.update()
-        self.assertEqual(self.owner.flounce.colliders_name, names[1])
+        self.assertEqual(bpy.context.scene.flounce.colliders_name, names[1])
         bpy.data.objects.remove(first)
         bpy.context.scene.collection.objects.link(second.copy())
         self.assertEqual([collider["name"] for collider in self.saved()["colliders"]],

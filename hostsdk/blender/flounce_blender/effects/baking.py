@@ -36,6 +36,8 @@ def clear(owner: Object) -> None:
                   if modifier.type == "NODES" and modifier.node_group]
         keys = [active_action(tree) for tree in groups + [found.node_tree for found in materials]
                 if tree]
+        if item.data.shape_keys and item.data.users == 1:
+            bpy.data.batch_remove([item.data.shape_keys])  # They would outlive their mesh.
         for layer in ([item], [item.data], groups, materials, keys):
             bpy.data.batch_remove({found for found in layer
                                    if found and (found == item or not found.users)})

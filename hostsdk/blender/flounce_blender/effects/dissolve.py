@@ -25,9 +25,22 @@ def fields_of(surfaces: Surfaces, recording: Recording) -> dict[Object, Array]:
     return {item: field for item, field in fields.items() if (field < 1).any()}
 
 
+def local_copy(item: Object) -> Object:
+    """The copy of a library override is one too, and could not be changed freely."""
+    if not item.override_library:
+        return item.copy()
+    copy = item.override_library.reference.copy()
+    copy.parent = item.parent
+    copy.matrix_parent_inverse, copy.matrix_basis = item.matrix_parent_inverse, item.matrix_basis
+    for modifier in copy.modifiers:
+        if hasattr(modifier, "object"):
+            modifier.object = item.modifiers[modifier.name].object
+    return copy
+
+
 def copy_skin(surfaces: Surfaces, item: Object) -> Object:
     """Modifiers that change the vertices are applied, since the field is on their result."""
-    copy = item.copy()
+    copy = local_copy(item)
     copy.name = f"{item.name} dissolving"
     evaluated, _ = surfaces.meshes[item]
     if len(evaluated.vertices) == len(item.data.vertices):

@@ -101,6 +101,8 @@ class CurveWriter:
 
     def _new_curve(self, group_name: str, path: str, index: int) -> Any:
         holder = self._holder
+        if group_name in holder.groups and holder.groups[group_name].mute:
+            group_name += " Flounce"
         if isinstance(holder, Action):
             return holder.fcurves.new(path, index=index, action_group=group_name)
         curve = holder.fcurves.new(path, index=index)

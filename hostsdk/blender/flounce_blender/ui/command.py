@@ -9,7 +9,7 @@ from bpy.types import Bone, Context, Object
 
 from .. import document, flounce
 from . import curve_editor
-from .settings import owner_in
+from .fields import owner_in
 
 
 class Warnings(logging.Handler):

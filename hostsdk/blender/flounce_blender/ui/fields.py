@@ -4,17 +4,27 @@ from __future__ import annotations
 import json
 from typing import Any, Callable
 
+import bpy
 from bpy import props
-from bpy.types import Object, PropertyGroup
+from bpy.types import Context, Object, PropertyGroup
 
 from .. import document, editing, flounce
 from ..colors import linear_color
+from ..scene.surfaces import carrier_of
 from . import curve_editor
 
 LARGEST_INTEGER = 2 ** 31 - 1
 # The recipe has Y up. These keys are shown with Blender's Z up, unless a bone carries them.
 WORLD_VECTORS = ("gravity", "gravity_direction", "force", "wind", "velocity", "travel", "center")
 EMITTER_VECTORS = ("position", "direction", "box")
+
+
+def owner_in(context: Context) -> Object | None:
+    """The object whose recipe is shown. A skin, collider or effect stands for its character."""
+    item = getattr(context, "object", None)
+    if item and item.type in ("ARMATURE", "MESH", "EMPTY"):
+        return item.flounce.owner or carrier_of(item)
+    return None
 
 
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
@@ -72,14 +82,16 @@ def rounded(value: float) -> float:
 
 def make_property(field: Field, make: Any, show: Callable[[Object, Any], Any],
                   take: Callable[[Object, Any], Any], **options: Any) -> Any:
-    def read(group: PropertyGroup) -> Any:
-        return show(group.id_data, field.value(group.id_data))
+    def read(_: PropertyGroup) -> Any:
+        owner = owner_in(bpy.context)
+        return show(owner, owner and field.value(owner))
 
-    def write(group: PropertyGroup, value: Any) -> None:
-        try:
-            field.store(group.id_data, take(group.id_data, value))
-        except (flounce.Error, ValueError) as error:
-            group.id_data.flounce.problem = str(error)
+    def write(_: PropertyGroup, value: Any) -> None:
+        if owner := owner_in(bpy.context):
+            try:
+                field.store(owner, take(owner, value))
+            except (flounce.Error, ValueError) as error:
+                owner.flounce.problem = str(error)
 
     unit = field.schema.get("x-unit")
     description = field.schema["description"].rstrip(".") + (f" ({unit})" if unit else "")
@@ -117,7 +129,7 @@ def vector_property(field: Field) -> Any:
 
     def show(owner: Object, value: Any) -> list[float]:
         x, y, z = value or (0, 0, 0)
-        return [x, flip * z + 0.0, y] if field.is_in_world(owner) else [x, y, z]
+        return [x, flip * z + 0.0, y] if value and field.is_in_world(owner) else [x, y, z]
 
     def take(owner: Object, value: Any) -> list[float]:
         x, y, z = value
@@ -163,8 +175,8 @@ def words_property(field: Field) -> Any:
 
 
 def json_property(field: Field) -> Any:
-    def show(owner: Object, _: Any) -> str:
-        written = document.written_at(owner, field.pointer(owner))
+    def show(owner: Object, value: Any) -> str:
+        written = value and document.written_at(owner, field.pointer(owner))
         return json.dumps(written, ensure_ascii=False) if written else ""
 
     return make_property(field, props.StringProperty, show,

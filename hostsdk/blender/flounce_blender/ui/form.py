@@ -76,6 +76,7 @@ def draw_value(layout: UILayout, owner: Object, field: Field) -> None:
     if field.kind == "keys" and isinstance(value, list):
         layout.label(text=f"{value[0][0]:g}–{value[-1][0]:g} s")
     elif field.kind == "bone" and owner.pose:
-        layout.prop_search(owner.flounce, field.identifier, owner.data, "bones", text="")
+        layout.prop_search(bpy.context.scene.flounce, field.identifier, owner.data, "bones",
+                           text="")
     else:
-        layout.prop(owner.flounce, field.identifier, text="")
+        layout.prop(bpy.context.scene.flounce, field.identifier, text="")

@@ -2,15 +2,15 @@
 """The Flounce tab of the 3D viewport's sidebar."""
 from __future__ import annotations
 
-from bpy.types import Context, Object, Panel, UILayout, UIList
+import bpy
+from bpy.types import Context, Object, Panel, PropertyGroup, UILayout, UIList
 
 from .. import colliders, document
 from ..effects import baking as effects
 from ..scene import held
 from ..scene.actions import active_action
-from .fields import GROUPS
+from .fields import GROUPS, owner_in
 from .form import draw_fields, draw_text
-from .settings import owner_in
 
 # What most artists change. A group's other keys are under More.
 FIRST_KEYS = {
@@ -44,11 +44,22 @@ class Sidebar:
         self.fill(getattr(self, "layout"), owner_in(context))
 
 
+def mirror_rows(owner: Object, name: str) -> PropertyGroup:
+    """Returns what holds the rows."""
+    holder = bpy.context.window_manager.flounce
+    rows, labels = getattr(holder, name), list(map(document.label_of, document.items(owner, name)))
+    if [row.name for row in rows] != labels:
+        rows.clear()
+        for label in labels:
+            rows.add().name = label
+    return holder
+
+
 def draw_list(layout: UILayout, owner: Object, name: str, adder: str, choice: str = "") -> bool:
     """Returns whether an item is selected."""
-    has_items = bool(getattr(owner.flounce, name))
+    has_items = bool(document.items(owner, name))
     row = layout.row()
-    row.template_list("FLOUNCE_UL_items", name, owner.flounce, name, owner.flounce,
+    row.template_list("FLOUNCE_UL_items", name, mirror_rows(owner, name), name, owner.flounce,
                       f"{name}_index", rows=3, maxrows=4)
     buttons = row.column(align=True)
     if choice:

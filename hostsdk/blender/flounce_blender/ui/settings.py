@@ -1,26 +1,19 @@
 # mypy: allow-subclassing-any
-"""What the add-on keeps on objects and actions."""
+"""What the add-on keeps in Blender's data."""
 from __future__ import annotations
+
+from typing import Any
 
 import bpy
 from bpy import props
-from bpy.types import Action, Context, Object, PropertyGroup
+from bpy.types import Action, Context, Object, PropertyGroup, Scene, WindowManager
 
 from .. import document, live
-from ..scene.surfaces import carrier_of
 from . import fields
 
 SCOPES = [("ACTION", "Action", "Bake the active action over its own frames"),
           ("SCENE", "Scene", "Bake all that moves the armature, over the scene's frames"),
           ("ALL", "All Actions", "Bake each action that animates this armature's bones")]
-
-
-def owner_in(context: Context) -> Object | None:
-    """The object whose recipe is shown. A skin, collider or effect stands for its character."""
-    item = context.object
-    if item and item.type in ("ARMATURE", "MESH", "EMPTY"):
-        return item.flounce.owner or carrier_of(item)
-    return None
 
 
 def toggle_live(settings: PropertyGroup, _: Context) -> None:
@@ -32,26 +25,38 @@ class FlounceRow(PropertyGroup):
     """Blender's lists need a collection, so this mirrors the name of an item of the recipe."""
 
 
+class FlounceRows(PropertyGroup):
+    """On the window manager, which alone may be changed while a panel is drawn."""
+    __annotations__ = {name: props.CollectionProperty(type=FlounceRow) for name in document.LISTS}
+
+
+class FlounceFields(PropertyGroup):
+    """On the scene, since a library override would replay each of them into the recipe."""
+    __annotations__ = fields.properties()
+
+
+def kept(make: Any, **options: Any) -> Any:
+    """A property that can also be set on a linked character's override, and is saved with it."""
+    return make(options=set(), override={"LIBRARY_OVERRIDABLE"}, **options)
+
+
 class FlounceSettings(PropertyGroup):
     __annotations__ = {
-        "recipe": props.StringProperty(description="The recipe, as JSON"),
-        "path": props.StringProperty(description="The file that the recipe was last in"),
+        "recipe": kept(props.StringProperty, description="The recipe, as JSON"),
+        "path": kept(props.StringProperty, description="The file that the recipe was last in"),
         "problem": props.StringProperty(),
         "findings": props.StringProperty(),
-        "live": props.BoolProperty(
-            name="Live Preview", update=toggle_live, options=set(),
-            description="Swing the chains during playback, without writing keys"),
-        "scope": props.EnumProperty(name="Bake", items=SCOPES, options=set()),
-        "check_quality": props.BoolProperty(
-            name="Check Quality", options=set(),
+        "live": kept(props.BoolProperty, name="Live Preview", update=toggle_live,
+                     description="Swing the chains during playback, without writing keys"),
+        "scope": kept(props.EnumProperty, name="Bake", items=SCOPES),
+        "check_quality": kept(
+            props.BoolProperty, name="Check Quality",
             description="Measure penetration, jitter, flips and loop seams after baking"),
         "last_clicked": props.StringProperty(),
         "held_for_live": props.StringProperty(),
-        "held_for_bake": props.StringProperty(),
-        **{name: props.CollectionProperty(type=FlounceRow) for name in document.LISTS},
-        **{f"{name}_index": props.IntProperty(name="Selected", min=0, options=set())
+        "held_for_bake": kept(props.StringProperty),
+        **{f"{name}_index": kept(props.IntProperty, name="Selected", min=0)
            for name in document.LISTS},
-        **fields.properties(),
         # On the objects that the add-on makes.
         "owner": props.PointerProperty(type=Object),
         "stands_for": props.PointerProperty(type=Object),
@@ -60,16 +65,22 @@ class FlounceSettings(PropertyGroup):
     }
 
 
+CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceSettings)
+
+
 def register() -> None:
-    bpy.utils.register_class(FlounceRow)
-    bpy.utils.register_class(FlounceSettings)
-    Object.flounce = props.PointerProperty(type=FlounceSettings)
+    for kind in CLASSES:
+        bpy.utils.register_class(kind)
+    Object.flounce = kept(props.PointerProperty, type=FlounceSettings)
+    Scene.flounce = props.PointerProperty(type=FlounceFields)
+    WindowManager.flounce = props.PointerProperty(type=FlounceRows)
     Action.flounce_source = props.PointerProperty(type=Action)
     Action.flounce_owner = props.StringProperty()
     Action.flounce_held = props.StringProperty()
 
 
 def unregister() -> None:
-    del Object.flounce, Action.flounce_source, Action.flounce_owner, Action.flounce_held
-    bpy.utils.unregister_class(FlounceSettings)
-    bpy.utils.unregister_class(FlounceRow)
+    del Object.flounce, Scene.flounce, WindowManager.flounce
+    del Action.flounce_source, Action.flounce_owner, Action.flounce_held
+    for kind in reversed(CLASSES):
+        bpy.utils.unregister_class(kind)
