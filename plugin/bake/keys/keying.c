@@ -9,7 +9,7 @@
 enum {
     MOST_SPLITS = 16,
     PROBES_PER_SECOND = 120,
-    FEWEST_PROBES = 2,
+    FEWEST_PROBES = 3,
     SEAM_ROUNDS = 6,
 };
 #define SHORTEST_SPLIT_SECONDS (1.0 / 1000)
