@@ -225,8 +225,13 @@ class SetUp(support.Case):
         self.assertEqual(automatic.read_bytes(), saved.read_bytes())
 
     def test_hair_that_meets_the_arms_does_not_shake(self):
-        support.flounce("bake", support.FIXTURES / "dancer.fbx", "--clip", "Run", "--loop", "off",
-                        "-o", self.folder / "run.glb", "--strict")
+        model = support.FIXTURES / "dancer.fbx"
+        self.set_up(model)
+        tight = ["--set", "/chains/0/bend_limit=15", "--set", "/chains/1/bend_limit=15"]
+        for changes in ([], tight):
+            support.flounce("bake", model, "--recipe", self.folder / "recipe.json", *changes,
+                            "--clip", "Run", "--loop", "off", "--strict",
+                            "-o", self.folder / "run.glb")
 
     @support.needs_assets
     def test_real_creatures_get_their_tails_and_ears_and_no_limb(self):

@@ -96,12 +96,14 @@ typedef struct row {
     vvec3 hinge_axis;
     vfloat hinge_cosine, hinge_middle_cosine, hinge_middle_sine;
     vvec3 hinge_normal, hinge_middle;
-    vmask is_linked, is_limited_first, is_hinged, is_pinned, ends_at_pin;
+    vmask is_linked, is_limited_first, gives_way, is_hinged, is_pinned, ends_at_pin;
     vfloat farthest, longest; /* the sum and the greatest of the lengths from here to the pin */
     vvec3 pin;
     vfloat sync_gains[LIMIT_SYNC_BONES];
     vframe written; /* its frame in the output; only found where there is shear */
     vvec3 settled;  /* its position before the links were last pushed */
+    vvec3 wanted;   /* its position before it was settled */
+    vvec3 relief;   /* the shift of its whole bone that would spare it a sharp turn */
     vvec3 lead;     /* the shift of its target by the sync bones */
 } row;
 
@@ -170,6 +172,7 @@ struct layout {
     uint32_t own_collider_count;
     size_t collider_offset; /* in a placement */
     bool has_cues;
+    bool gives_way; /* some bone does */
     lane_collider *colliders;
     nearness *near;
     nearness **due;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_SUBSTEPS = 48, MOST_LINK_ROUNDS = 24 };
+enum { MOST_SUBSTEPS = 48, MOST_RELIEF_ROUNDS = 4, MOST_LINK_ROUNDS = 24 };
 
 /* Whole seats, where any of their lanes is set. */
 static vmask whole_seats(const layout *lanes, vmask some)
@@ -19,18 +19,59 @@ static vmask whole_seats(const layout *lanes, vmask some)
     return vmask_from_bits(seats);
 }
 
+/* Shifts both ends of each bone that has asked for it, and returns those bones' lanes. */
+static vmask grant_relief(const layout *lanes, vmask active)
+{
+    vmask granted = vmask_from_bits(0);
+    EACH_ROW (points, lanes) {
+        if (points->kind == ROW_BONE && points->parent->kind == ROW_BONE) {
+            row *parent = points->parent;
+            const vmask asks = active & vgreater(v3_square(points->relief), vsplat(0));
+            const vvec3 shift = v3_select(asks, points->relief, v3_zero());
+            parent->wanted = v3_add(parent->wanted, shift);
+            points->wanted = v3_add(points->wanted, shift);
+            parent->is_pushed = vselect(asks, vsplat(1), parent->is_pushed);
+            granted |= asks;
+        }
+    }
+    return granted;
+}
+
+/* A bone that is touched near its start has to turn sharply, and its limits then throw it
+ * back. So its parent gives way instead, and the chain settles again. */
+static void settle_giving_way(layout *lanes, vmask active)
+{
+    EACH_ROW (points, lanes) {
+        points->wanted = points->position;
+        points->relief = v3_zero();
+    }
+    KERNEL(jiggle_settle)(lanes, active);
+    for (int round = 0; round < MOST_RELIEF_ROUNDS; round++) {
+        active = whole_seats(lanes, grant_relief(lanes, active));
+        if (!vany(active)) {
+            return;
+        }
+        EACH_ROW (points, lanes) {
+            points->position = v3_select(active, points->wanted, points->position);
+        }
+        KERNEL(jiggle_settle)(lanes, active);
+    }
+}
+
 /* Settling can pull a link back into a collider, so the two alternate. Each round lets a little
  * more depth pass, which ends them without a jump in the result. */
 static void clear_contacts(layout *lanes, vmask active)
 {
-
-    KERNEL(jiggle_settle)(lanes, active);
+    if (lanes->gives_way) {
+        settle_giving_way(lanes, active);
+    } else {
+        KERNEL(jiggle_settle)(lanes, active);
+    }
     for (int round = 0; round < MOST_LINK_ROUNDS && lanes->link_row_count > 0; round++) {
         active = whole_seats(lanes, KERNEL(jiggle_push_links)(lanes, active, 0.5F * (float)round));
         if (!vany(active)) {
             return;
         }
-
         KERNEL(jiggle_settle)(lanes, active);
     }
 }

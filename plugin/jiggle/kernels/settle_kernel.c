@@ -8,6 +8,8 @@ enum { MOST_TURNS = 40, LIMITED_TURNS = 4 };
 
 /* A contact nearer than this to the bone's start is not levered out any harder. */
 #define SHORTEST_LEVER 0.1F
+/* In radians. A bone that contacts turn farther asks for relief; at twice this, in full. */
+#define GENTLE_TURN 0.1F
 
 LANE_INLINE vvec3 keep_on_hinge(const row *points, vvec3 direction)
 {
@@ -114,9 +116,9 @@ typedef struct pressure {
 /* A row on its way out of the colliders. */
 typedef struct turning {
     swept_ball line;
-    vvec3 direction;
+    vvec3 direction, first_direction;
     vfloat moved; /* by its end so far, at most */
-    pressure sum;
+    pressure sum, first_sum;
     vmask active;
     row *points;
     nearness *near, *near_end;
@@ -254,6 +256,9 @@ LANE_INLINE void clear_of_colliders(const layout *lanes, turning *first, turning
         uint32_t count = 0;
         for (turning *bones = first; bones < end; bones++) {
             row *points = bones->points;
+            if (turn == 0) {
+                bones->first_sum = bones->sum;
+            }
             points->overlap = vselect(bones->active, bones->sum.deepest, points->overlap);
             bones->active &= vgreater(v3_square(bones->sum.way), vsplat(TINY_SQUARE));
             pressed[count] = bones;
@@ -272,6 +277,15 @@ LANE_INLINE void clear_of_colliders(const layout *lanes, turning *first, turning
     }
 }
 
+LANE_INLINE void ask_for_relief(const turning *bones)
+{
+    row *points = bones->points;
+    const vfloat turned = v3_length(v3_sub(bones->direction, bones->first_direction));
+    const vfloat depth = bones->first_sum.deepest * vsaturate(turned / GENTLE_TURN - 1.0F);
+    points->relief = v3_select(points->gives_way,
+                               v3_scale(v3_normalize(bones->first_sum.way), depth), v3_zero());
+}
+
 /* The rows are of one level. */
 LANE_INLINE void settle_bones(const layout *lanes, row *const *rows, uint32_t count, vmask active)
 {
@@ -281,12 +295,16 @@ LANE_INLINE void settle_bones(const layout *lanes, row *const *rows, uint32_t co
         row *points = all[i].points = rows[i];
         const vvec3 way = v3_sub(points->position, points->parent->position);
         all[i].direction = keep_in_limits(lanes, points, v3_direction(way, points->aim));
+        all[i].first_direction = all[i].direction;
         all[i].active = active & points->swings;
         all[i].near = near;
         all[i].near_end = near += met_count(lanes, &points->bundle->colliders);
     }
     if (near > lanes->near) {
         clear_of_colliders(lanes, all, all + count);
+        for (uint32_t i = 0; i < count && lanes->gives_way; i++) {
+            ask_for_relief(&all[i]);
+        }
     }
     for (uint32_t i = 0; i < count; i++) {
         row *points = rows[i];
