@@ -17,7 +17,15 @@ typedef struct fln_texture {
     uint64_t byte_count;
 } fln_texture;
 
-enum { FLN_TEXTURE_CLAMP_U = 1, FLN_TEXTURE_CLAMP_V = 2, FLN_TEXTURE_NEAREST = 4 };
+/* A texture repeats, unless it is clamped or every other repeat is mirrored. */
+enum {
+    FLN_TEXTURE_CLAMP_U = 1,
+    FLN_TEXTURE_CLAMP_V = 2,
+    FLN_TEXTURE_NEAREST = 4,
+    FLN_TEXTURE_MIRROR_U = 8,
+    FLN_TEXTURE_MIRROR_V = 16
+};
+
 enum { FLN_MATERIAL_TWO_SIDED = 1, FLN_MATERIAL_BLEND = 2, FLN_MATERIAL_UNLIT = 4 };
 
 typedef struct fln_material {
