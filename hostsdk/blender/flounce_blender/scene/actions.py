@@ -1,6 +1,7 @@
 """Reads and writes actions, which from Blender 4.4 keep their curves by slot."""
 from __future__ import annotations
 
+import array
 import math
 from typing import Any
 
@@ -77,6 +78,7 @@ class CurveWriter:
     def __init__(self, owner: Object) -> None:
         self._holder = own_holder(owner)
         self._old = {(curve.data_path, curve.array_index): curve for curve in self._holder.fcurves}
+        self._muted = {group.name for group in self._holder.groups if group.mute}
         self.cycles = any(modifier.type == "CYCLES" for curve in self._old.values()
                           for modifier in curve.modifiers)
 
@@ -85,7 +87,9 @@ class CurveWriter:
         points = numpy.empty((width, count, 2), "f")
         points[..., 0] = frames[:count]
         points[..., 1] = values.T
-        linear = numpy.full(count, LINEAR, "i")
+        linear = array.array("i", [LINEAR]) * count
+        if group_name in self._muted:
+            group_name += " Flounce"
         for index, coordinates in enumerate(points.reshape(width, -1)):
             if (path, index) in self._old:
                 self._holder.fcurves.remove(self._old.pop((path, index)))
@@ -101,8 +105,6 @@ class CurveWriter:
 
     def _new_curve(self, group_name: str, path: str, index: int) -> Any:
         holder = self._holder
-        if group_name in holder.groups and holder.groups[group_name].mute:
-            group_name += " Flounce"
         if isinstance(holder, Action):
             return holder.fcurves.new(path, index=index, action_group=group_name)
         curve = holder.fcurves.new(path, index=index)

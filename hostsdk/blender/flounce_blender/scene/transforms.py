@@ -67,9 +67,8 @@ def local_poses(matrices: Array, parents: Array) -> Array:
 
 def decompose(matrices: Array, parents: Array) -> Array:
     # With the bones and frames innermost, each operation runs over one long row.
-    columns = matrices[..., :3].transpose(2, 3, 1, 0)
-    own = columns[:, :, :-1].copy()
-    above = numpy.ascontiguousarray(columns).take(parents, axis=2)
+    columns = matrices[..., :3].transpose(2, 3, 1, 0).copy()
+    own, above = columns[:, :, :-1], columns.take(parents, axis=2)
     own[3] -= above[3]
     inverse = numpy.array([cross(above[(axis + 1) % 3], above[(axis + 2) % 3])
                            for axis in range(3)])
