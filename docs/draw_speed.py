@@ -15,22 +15,21 @@ ROWS = {
     "blender_bake_vs_script": "Blender bake / script",
 }
 BUILDS = {"": ("AVX-512", "#1b7f79"), "_avx2": ("AVX2", "#5fb7b0"), "_sse2": ("SSE2", "#b5dedb")}
-BAR = 0.27
+BAR = 0.24
 
 
 def main(results_path: str, plot_path: str) -> None:
     results = json.loads(Path(results_path).read_text())
-    figure = Figure(figsize=(8, 4.4), layout="constrained")
+    figure = Figure(figsize=(8, 4.8), layout="constrained")
     axes = figure.subplots()
     for shift, (suffix, (label, colour)) in enumerate(BUILDS.items(), -1):
         found = {row + shift * BAR: results["ratios"][key + suffix]
                  for row, key in enumerate(ROWS) if key + suffix in results["ratios"]}
         bars = axes.barh(list(found), list(found.values()), BAR, color=colour, label=label)
-        axes.bar_label(bars, fmt="%.1f", label_type="center", fontsize=8,
-                       color="black" if suffix else "white")
+        axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
     targets = [float(results["raw"][key]["target"].split()[-1]) for key in ROWS]
-    axes.plot(targets, [row - BAR for row in range(len(ROWS))], "|", color="#d1495b",
-              markersize=16, markeredgewidth=2.5, label="target")
+    axes.plot(targets, [row - 1.75 * BAR for row in range(len(ROWS))], "v", color="#d1495b",
+              markersize=5, label="target")
     axes.set_yticks(range(len(ROWS)), list(ROWS.values()))
     axes.invert_yaxis()
     axes.set_xlabel("times as fast as the peer, in CPU time on one thread")
