@@ -22,8 +22,17 @@ void heap_prepare(void)
     }
     free(block);
 }
+
+void heap_tidy(void)
+{
+    malloc_trim(0);
+}
 #else
 void heap_prepare(void)
+{
+}
+
+void heap_tidy(void)
 {
 }
 #endif

@@ -1,10 +1,13 @@
 #include "cli/batch/crew.h"
 
 #include "cli/batch/worker.h"
+#include "cli/heap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { JOBS_BETWEEN_TIDYING = 16 };
 
 typedef struct crew {
     session *run;
@@ -90,6 +93,9 @@ static void *take_jobs(void *data)
     for (size_t turn; !interrupt_signal() && (turn = team->next++) < team->total;) {
         see_to(self, &team->batch->jobs[team->orders->first + turn * team->orders->stride]);
         const size_t finished = ++team->finished;
+        if (finished % JOBS_BETWEEN_TIDYING == 0) {
+            heap_tidy();
+        }
         char stage[64];
         snprintf(stage, sizeof stage, "%zu of %zu jobs", finished, team->total);
         terminal_progress(&team->run->terminal, stage, (double)finished / (double)team->total);
