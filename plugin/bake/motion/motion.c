@@ -245,12 +245,14 @@ static bool start(const player *run, const take *earlier, fln_error *error)
     if (led == LEAD_IN_NO_MEMORY) {
         return fail_memory(error);
     }
+    if (led == LEAD_IN_CANCELLED) {
+        return fail(error, FLN_ERROR_CANCELLED, "cancelled");
+    }
     const double period = played->line.period > 0 ? run->recorded->step_count : 0;
     const uint32_t warm_up = (uint32_t)round(played->settings->warm_up * STEPS_PER_SECOND);
     solver_set_clock(played->solver, 0, period / STEPS_PER_SECOND);
-    if (earlier || led != LEAD_IN_NONE || warm_up > 0) {
-        if (led == LEAD_IN_CANCELLED ||
-            !solver_hold_watched(played->solver, run->pose, warm_up, &progress)) {
+    if (earlier || led == LEAD_IN_PLAYED || warm_up > 0) {
+        if (!solver_hold_watched(played->solver, run->pose, warm_up, &progress)) {
             return fail(error, FLN_ERROR_CANCELLED, "cancelled");
         }
         solver_show(played->solver, run->pose);

@@ -68,12 +68,13 @@ static bool is_likely_root(const setup_plan *plan, int32_t bone)
 {
     const planned_bone *facts = &plan->bones[bone];
     const word_set body = BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE);
-    if (facts->is_body || facts->chain != FLN_NONE || !survey_moves_skin(&plan->survey, bone) ||
-        facts->forks || (facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE)) {
+    if (facts->is_body || facts->is_extra || facts->chain != FLN_NONE ||
+        !survey_moves_skin(&plan->survey, bone) || facts->forks ||
+        (facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE)) {
         return false;
     }
-    if (facts->swing || facts->is_extra) {
-        return !facts->is_extra;
+    if (facts->swing) {
+        return true;
     }
     return facts->joints > 1 && !(plan->survey.bones[bone].words & body) &&
            !(facts->region & (REGION_ARM | REGION_LEG)) &&

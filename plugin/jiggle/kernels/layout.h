@@ -96,7 +96,7 @@ typedef struct row {
     vvec3 hinge_axis;
     vfloat hinge_cosine, hinge_middle_cosine, hinge_middle_sine;
     vvec3 hinge_normal, hinge_middle;
-    vmask is_linked, is_limited_first, gives_way, is_hinged, is_pinned, ends_at_pin;
+    vmask is_linked, is_limited_first, is_hinged, is_pinned, ends_at_pin;
     vfloat farthest, longest; /* the sum and the greatest of the lengths from here to the pin */
     vvec3 pin;
     vfloat sync_gains[LIMIT_SYNC_BONES];

@@ -110,10 +110,7 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     set_lane(&filled->is_linked, lane, chain->is_linked);
     const bool has_cones = settings->limit_angle.value > 0 || settings->bend_limit.value > 0;
     set_lane(&filled->is_limited_first, lane, chain->is_linked || has_cones);
-    /* Linked chains that gave way would shake where they are pinched, as under a seated body. */
-    const bool gives_way = has_cones && !chain->is_linked;
-    set_lane(&filled->gives_way, lane, gives_way);
-    work->lanes->gives_way |= gives_way;
+    work->lanes->gives_way |= has_cones && !chain->is_linked;
     for (uint32_t i = 0; i < settings->sync.count; i++) {
         FLOAT_LANE(filled->sync_gains[i], lane) =
             rate * curved_at(&settings->sync.items[i].amount, rate);

@@ -277,12 +277,13 @@ LANE_INLINE void clear_of_colliders(const layout *lanes, turning *first, turning
     }
 }
 
+/* Linked chains that gave way would shake where they are pinched, as under a seated body. */
 LANE_INLINE void ask_for_relief(const turning *bones)
 {
     row *points = bones->points;
     const vfloat turned = v3_length(v3_sub(bones->direction, bones->first_direction));
     const vfloat depth = bones->first_sum.deepest * vsaturate(turned / GENTLE_TURN - 1.0F);
-    points->relief = v3_select(points->gives_way,
+    points->relief = v3_select(points->is_limited_first & vnot(points->is_linked),
                                v3_scale(v3_normalize(bones->first_sum.way), depth), v3_zero());
 }
 
