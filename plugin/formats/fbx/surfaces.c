@@ -74,6 +74,13 @@ static void ensure_normals(fbx_tree *tree, fbx_node *shape)
 
 bool fbx_write_surfaces(fbx_scene *scene, buffer *output, fln_error *error)
 {
+    const fbx_node *root = &scene->graph.tree.root;
+    FBX_EACH_CHILD (link, fbx_child(root, "Connections")) {
+        link->removed = !fbx_text_is(link, 0, "OO") && !fbx_text_is(link, 0, "OP");
+    }
+    FBX_EACH_CHILD (type, fbx_child(root, "Definitions")) {
+        type->removed = !fbx_text_is(type, 0, "Material") && !fbx_text_is(type, 0, "Texture");
+    }
     for (uint32_t i = 0; i < scene->graph.object_count; i++) {
         const fbx_object *object = &scene->graph.objects[i];
         if (!is_surface_part(object)) {
