@@ -23,6 +23,9 @@ fln_recipe *baking_recipe(session *run, const fln_asset *asset)
 {
     fln_recipe *recipe = session_edit_numbers(run, session_recipe(run, asset), number_options);
     const char *loop = arguments_value(run->arguments, "--loop", 0);
+    if (recipe && arguments_count(run->arguments, "--animation-only")) {
+        recipe = session_edit(run, recipe, "/bake/animation_only", "true");
+    }
     return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
 }
 

@@ -94,6 +94,7 @@ const command bake_command = {
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},
             {"--reduce", "METRES", "drop keys while no tip moves by more than this"},
+            {"--animation-only", NULL, "write the skeleton and the baked clips, with no mesh"},
             {"--report", "FILE.json", "measure the quality, save it and print a table"},
             {"--strict", NULL, "measure it, and exit with 3 if a clip is past a limit"},
             {0},

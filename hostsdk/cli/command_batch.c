@@ -146,9 +146,9 @@ const command batch_command = {
         "results\n"
         "are in hero_clips_report/index.html, worst first.\n"
         "\n"
-        "Keys: model, clips_from, clips, retarget, search, recipe, chains, fps, loop, set,\n"
-        "overrides, output, preview, preview_options, particles, particles_options, strict, "
-        "sheets.\n"
+        "Keys: model, clips_from, clips, retarget, search, recipe, chains, fps, loop,\n"
+        "animation_only, set, overrides, output, preview, preview_options, particles,\n"
+        "particles_options, strict, sheets.\n"
         "At the top only: version, report, and jobs, a list whose items share the keys at the "
         "top.\n"
         "Paths take {name}, {model}, {folder} and {ext}; preview and particles also {clip}.\n",

@@ -105,6 +105,8 @@ static fln_baked *bake_clip(bake_run *run, const fln_clip *clip, fln_error *erro
     if (!baked) {
         return NULL;
     }
+    const bake_settings *shared = &run->library.recipe->settings.bake;
+    baked->options = (write_options){shared->animation_only, shared->keep_springs};
     watch watcher = {.shared = &run->progress, .total = work_in(clip)};
     SCRATCH_TAKE(played);
     const bool succeeded = take_open(&played, clip, run->library.recipe, &watcher, error) &&

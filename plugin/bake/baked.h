@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/quality/quality.h"
+#include "formats/write_options.h"
 #include "model/asset.h"
 
 #include <flounce/bake.h>
@@ -12,6 +13,7 @@ struct fln_baked {
     const fln_clip *simulated;
     double period;           /* of a loop; otherwise 0 */
     const quality *measured; /* NULL unless it was asked for */
+    write_options options;
 };
 
 /* Fills all of `baked`, or none of it. */

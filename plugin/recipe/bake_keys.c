@@ -35,6 +35,11 @@ static const parameter bake_rows[] = {
      .help = "Adds keys between frames where interpolation would cut into a collider."},
     {BAKE(reduce, KIND_NUMBER), "0", "m", RANGE(0, 1e9),
      .help = "Drops keys while no joint or tip moves by more than this; 0 keeps them all."},
+    {BAKE(animation_only, KIND_BOOLEAN), "false",
+     .help = "Writes the skeleton and the baked clips, with no mesh. For the whole file."},
+    {BAKE(keep_springs, KIND_BOOLEAN), "false",
+     .help = "Leaves a VRM's springs on the baked bones, so that players swing them on top of the "
+             "keys. For the whole file."},
 };
 
 static const parameter quality_rows[] = {

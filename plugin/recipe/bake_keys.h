@@ -17,6 +17,8 @@ typedef struct bake_settings {
     float cut_angle;
     bool contact_keys;
     float reduce;
+    bool animation_only;
+    bool keep_springs;
 } bake_settings;
 
 typedef struct quality_settings {

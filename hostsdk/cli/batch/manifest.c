@@ -38,6 +38,7 @@ static const manifest_key keys[] = {
     {"chains", VALUE_TEXTS},
     {"fps", VALUE_NUMBER},
     {"loop", VALUE_TEXT, .choices = "\"auto\", \"on\" or \"off\""},
+    {"animation_only", VALUE_FLAG},
     {"set", VALUE_SETTINGS},
     {"overrides", VALUE_OBJECTS},
     {"output", VALUE_PATH},
