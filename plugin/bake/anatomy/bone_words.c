@@ -25,9 +25,12 @@ static const vocabulary dictionary[] = {
     {WORD(END), " end tip nub endsite leaf ", " 先 "},
     {WORD(DEFORM), " def deform ", " "},
     {WORD(HELPER),
-     " ik fk pole target ctrl ctl control controller mch org vis wgt tweak drv driver twist roll "
-     "socket slot dummy helper attach aim collider collision share corrective camera locator ",
-     " 捩 ダミー ﾀﾞﾐｰ キャンセル 操作 補助 調整 "},
+     " fk target ctrl ctl control controller mch org vis wgt tweak drv driver socket slot dummy "
+     "helper attach aim collider collision share corrective camera locator ",
+     " ダミー ﾀﾞﾐｰ キャンセル 操作 補助 調整 "},
+    {WORD(HELPER) | WORD(TWIST), " twist roll tw twst ", " 捩 "},
+    {WORD(HELPER) | WORD(IK), " ik effector ", " "},
+    {WORD(HELPER) | WORD(POLE), " pole pv ", " "},
     {WORD(RIGID),
      " horn antler weapon sword shield gun staff wand bow prop helmet hat armor armour backpack "
      "glasses spike stomach belly axe spear quiver scabbard sheath holster tusk ",

@@ -12,6 +12,9 @@ typedef enum bone_word {
     WORD_END,
     WORD_DEFORM,
     WORD_HELPER,
+    WORD_TWIST, /* these three are helpers too */
+    WORD_IK,
+    WORD_POLE,
     WORD_RIGID,
 
     WORD_HIPS,

@@ -114,6 +114,48 @@ static bool fill_trunk(const rig_survey *survey, humanoid *parts)
     return true;
 }
 
+/* From the ankle to the toes, or else to the foot's first child. */
+static bool points_back(const rig_survey *survey, const int32_t *limbs, vec3 forward, vec3 up)
+{
+    const int32_t foot = limbs[LIMB_FOOT];
+    if (foot == FLN_NONE || survey->rig->first_children[foot] == FLN_NONE) {
+        return false;
+    }
+    const int32_t toes =
+        limbs[LIMB_TOES] != FLN_NONE ? limbs[LIMB_TOES] : survey->rig->first_children[foot];
+    vec3 along;
+    vec3 shin;
+    glm_vec3_sub(survey->bones[toes].position, survey->bones[foot].position, along);
+    glm_vec3_sub(survey->bones[limbs[LIMB_LOWER_LEG]].position, survey->bones[foot].position, shin);
+    const bool stands = glm_vec3_dot(shin, up) > 0.9F * glm_vec3_norm(shin);
+    const bool is_toe = toes == limbs[LIMB_TOES] || (survey->bones[toes].words & WORD(END));
+    return stands && is_toe && glm_vec3_dot(along, forward) < -0.5F * glm_vec3_norm(along);
+}
+
+/* A mirrored export, or a rigger who named the sides as seen from the front, puts "left" on the
+ * right. Both feet then point away from where the names say that the figure faces. */
+static void correct_sides(const rig_survey *survey, humanoid *parts)
+{
+    int32_t *left = parts->limbs[SIDE_LEFT];
+    int32_t *right = parts->limbs[SIDE_RIGHT];
+    surveyed_bone *bones = survey->bones;
+    vec3 across;
+    vec3 up;
+    vec3 forward;
+    glm_vec3_sub(bones[left[LIMB_UPPER_ARM]].position, bones[right[LIMB_UPPER_ARM]].position,
+                 across);
+    glm_vec3_sub(bones[left[LIMB_UPPER_ARM]].position, bones[left[LIMB_UPPER_LEG]].position, up);
+    glm_vec3_crossn(across, up, forward);
+    glm_vec3_crossn(forward, across, up);
+    if (points_back(survey, left, forward, up) && points_back(survey, right, forward, up)) {
+        for (int part = 0; part < LIMB_PART_COUNT; part++) {
+            const int32_t bone = left[part];
+            left[part] = right[part];
+            right[part] = bone;
+        }
+    }
+}
+
 bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *error)
 {
     humanoid *parts = &found->parts;
@@ -128,6 +170,7 @@ bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *e
     humanoid_clear(parts);
     humanoid_limbs_from_names(survey, parts);
     if (fill_trunk(survey, parts)) {
+        correct_sides(survey, parts);
         return true;
     }
     found->evidence = "its shape";

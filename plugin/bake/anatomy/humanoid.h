@@ -18,3 +18,7 @@ int32_t humanoid_pelvis(const rig_survey *survey, const humanoid *parts);
 /* The ways to find limbs, and the head where it can be told. Each fills in what it finds. */
 void humanoid_limbs_from_names(const rig_survey *survey, humanoid *parts);
 void humanoid_limbs_from_shape(const rig_survey *survey, humanoid *parts);
+
+/* Writes the upper part, the lower part and the end of the limb that runs from `fork` down to
+ * `end`, if it has that many bones. */
+void humanoid_split_limb(const rig_survey *survey, int32_t fork, int32_t end, int32_t *parts);

@@ -61,21 +61,42 @@ static bool join_pair(const rig_survey *survey, limb_pair *pair)
     return pair->fork != FLN_NONE && pair->fork != pair->ends[0] && pair->fork != pair->ends[1];
 }
 
-/* A limb's upper and lower part are its two longest bones in a row. */
-static void split_limb(const rig_survey *survey, int32_t fork, int32_t end, int32_t *parts)
+/* Whether the skeleton runs straight on through `bone`, as it does at a twist bone. */
+static bool lies_in_line(const rig_survey *survey, int32_t above, int32_t bone, int32_t below)
 {
-    const int32_t *parents = survey->rig->parents;
+    const float through =
+        survey_distance(survey, above, bone) + survey_distance(survey, bone, below);
+    return through < 1.0002F * survey_distance(survey, above, below);
+}
+
+/* A limb's upper and lower part are its two longest runs of bones in a row. A run is one bone, or
+ * two in a straight line, where a twist bone splits the part. */
+void humanoid_split_limb(const rig_survey *survey, int32_t fork, int32_t end, int32_t *parts)
+{
+    enum { LONGEST_PATH = 24 };
+    int32_t path[LONGEST_PATH];
+    int count = 0;
+    for (; end != fork && count < LONGEST_PATH; end = survey->rig->parents[end]) {
+        if (count == 0 || !(survey->bones[end].words & WORD(HELPER))) {
+            path[count++] = end;
+        }
+    }
     float best = 0;
-    for (; parents[end] != fork && parents[parents[end]] != fork; end = parents[end]) {
-        const int32_t lower = parents[end];
-        const int32_t upper = parents[lower];
-        const float score =
-            survey_distance(survey, upper, lower) * survey_distance(survey, lower, end);
-        if (score > best) {
-            best = score;
-            parts[0] = upper;
-            parts[1] = lower;
-            parts[2] = end;
+    for (int run = 1; run <= 2; run++) {
+        for (int at = 0; at + 2 * run < count; at++) {
+            const int32_t *joints = path + at;
+            const float upper = survey_distance(survey, joints[2 * run], joints[run]);
+            const float lower = survey_distance(survey, joints[run], joints[0]);
+            const bool is_split = run == 2 && fminf(upper, lower) > 0.7F * fmaxf(upper, lower) &&
+                                  lies_in_line(survey, joints[0], joints[1], joints[2]) &&
+                                  lies_in_line(survey, joints[2], joints[3], joints[4]) &&
+                                  upper * lower > 2.5F * best;
+            if (upper * lower > best && (run == 1 || is_split)) {
+                best = upper * lower;
+                parts[0] = joints[2 * run];
+                parts[1] = joints[run];
+                parts[2] = joints[0];
+            }
         }
     }
 }
@@ -150,8 +171,10 @@ void humanoid_limbs_from_shape(const rig_survey *survey, humanoid *parts)
         return;
     }
     for (int side = 0; side < SIDE_COUNT; side++) {
-        split_limb(survey, legs.fork, legs.ends[side], &parts->limbs[side][LIMB_UPPER_LEG]);
-        split_limb(survey, arms.fork, arms.ends[side], &parts->limbs[side][LIMB_UPPER_ARM]);
+        humanoid_split_limb(survey, legs.fork, legs.ends[side],
+                            &parts->limbs[side][LIMB_UPPER_LEG]);
+        humanoid_split_limb(survey, arms.fork, arms.ends[side],
+                            &parts->limbs[side][LIMB_UPPER_ARM]);
     }
     parts->trunk[TRUNK_HEAD] = find_head(survey, &arms);
 }

@@ -78,8 +78,12 @@ static void sum_branches(rig_survey *survey)
         bone->branch_skin += bone->skin;
         const int32_t parent = survey->rig->parents[index];
         if (parent != FLN_NONE) {
-            survey->bones[parent].branch_size += bone->branch_size;
-            survey->bones[parent].branch_skin += bone->branch_skin;
+            surveyed_bone *above = &survey->bones[parent];
+            above->branch_size += bone->branch_size;
+            above->branch_skin += bone->branch_skin;
+            above->words_below |= bone->words | bone->words_below;
+            above->reach = fmaxf(above->reach,
+                                 bone->reach + glm_vec3_distance(above->position, bone->position));
         }
     }
 }
@@ -119,7 +123,7 @@ static void drop_shared_words(rig_survey *survey)
     }
     const bool has_several_parts = (parts & (parts - 1)) != 0;
     for (uint32_t index = 0; has_several_parts && index < survey->rig->bone_count; index++) {
-        survey->bones[index].words &= ~(shared & (SWING_WORDS | WORD(RIGID) | WORD(HELPER)));
+        survey->bones[index].words &= ~(shared & (SWING_WORDS | WORD_RANGE(HELPER, RIGID)));
     }
 }
 

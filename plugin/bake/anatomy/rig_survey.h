@@ -14,7 +14,9 @@ typedef struct surveyed_bone {
     word_set words;
     float skin;        /* its share of all vertex weights, rigid meshes included */
     float branch_skin; /* the same with its descendants */
-    bool animated;     /* some clip changes it */
+    float reach;       /* the length of the longest run of bones below it */
+    word_set words_below;
+    bool animated; /* some clip changes it */
     /* Bones in depth-first order: a bone's branch is `branch_size` places from `order`. */
     uint32_t order;
     uint32_t branch_size;
