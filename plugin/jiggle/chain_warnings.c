@@ -83,6 +83,7 @@ void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *rec
             warn_of_far_pin(set, chain, rig, recipe);
         }
     }
+    chain_colliders_warn(set, recipe);
 }
 
 void chains_warn_of_scale(const chain_set *set, const fln_rig *rig, const fln_transform *pose,

@@ -1,12 +1,10 @@
 #include "jiggle/chains.h"
 
-#include "base/text.h"
 #include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <float.h>
 #include <stdio.h>
-#include <string.h>
 
 typedef struct binder {
     const fln_rig *rig;
@@ -16,7 +14,6 @@ typedef struct binder {
     fln_error *error;
     const bound_chain **excluded_by; /* for each bone */
     float *reaches;                  /* for each point, the longest way down from it */
-    uint32_t *all_colliders;
 } binder;
 
 /* A NULL name is no bone, and no error. */
@@ -244,41 +241,6 @@ static void choose_tails(const binder *work, const bound_chain *chain)
     }
 }
 
-static bool list_colliders(const binder *work, bound_chain *chain)
-{
-    const collider_set *all = &work->set->colliders;
-    const name_list *names = &chain->settings->colliders;
-    if (!names->items) {
-        chain->collider_count = all->count;
-        chain->colliders = work->all_colliders;
-        return true;
-    }
-    chain->colliders = arena_reserve(work->memory, all->count, sizeof *chain->colliders);
-    for (uint32_t i = 0; chain->colliders && i < names->count; i++) {
-        bool found = false;
-        for (uint32_t collider = 0; collider < all->count; collider++) {
-            const bool matches = strcmp(all->items[collider].name, names->items[i]) == 0;
-            if (matches && !chain_meets(chain, collider)) {
-                chain->colliders[chain->collider_count++] = collider;
-            }
-            found |= matches;
-        }
-        if (!found) {
-            suggestion nearest = {.wanted = names->items[i]};
-            for (uint32_t collider = 0; collider < all->count; collider++) {
-                suggestion_offer(&nearest, all->items[collider].name);
-            }
-            char key[32];
-            snprintf(key, sizeof key, "colliders/%u", i);
-            return recipe_fail(work->recipe, &chain->settings->place, key, work->error,
-                               "no collider has the name \"%s\"%s", nearest.wanted,
-                               nearest.best ? suggestion_hint(&nearest)
-                                            : "; give one that \"name\", or take it off this list");
-        }
-    }
-    return chain->colliders || fail_memory(work->error);
-}
-
 static bool find_guides(const binder *work, bound_chain *chain)
 {
     const chain_settings *settings = chain->settings;
@@ -326,7 +288,7 @@ static bool bind_chain(const binder *work, uint32_t index)
     } else {
         choose_pose_outputs(work->set, chain);
     }
-    return list_colliders(work, chain) && find_guides(work, chain);
+    return find_guides(work, chain);
 }
 
 static void mark_with_ancestors(const fln_rig *rig, int32_t bone, bool *marks)
@@ -392,8 +354,7 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
                          set,
                          error,
                          ARENA_NEW(&scratch, const bound_chain *, rig->bone_count),
-                         ARENA_NEW(&scratch, float, most_points),
-                         ARENA_NEW(memory, uint32_t, set->colliders.count)};
+                         ARENA_NEW(&scratch, float, most_points)};
     set->chains = ARENA_NEW(memory, bound_chain, set->chain_count);
     set->points = arena_reserve(memory, most_points, sizeof *set->points);
     set->bone_points = ARENA_NEW(memory, int32_t, rig->bone_count);
@@ -403,25 +364,13 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
     for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
         set->bone_points[bone] = FLN_NONE;
     }
-    for (uint32_t i = 0; i < set->colliders.count; i++) {
-        work.all_colliders[i] = i;
-    }
     for (uint32_t i = 0; i < set->chain_count; i++) {
         if (!bind_chain(&work, i)) {
             return false;
         }
     }
-    return list_bones(&work, &scratch) && links_bind(rig, recipe, memory, set, error);
-}
-
-bool chain_meets(const bound_chain *chain, uint32_t collider)
-{
-    for (uint32_t i = 0; i < chain->collider_count; i++) {
-        if (chain->colliders[i] == collider) {
-            return true;
-        }
-    }
-    return false;
+    return chain_colliders_bind(recipe, memory, set, error) && list_bones(&work, &scratch) &&
+           links_bind(rig, recipe, memory, set, error);
 }
 
 float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig)

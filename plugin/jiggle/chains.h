@@ -71,6 +71,7 @@ typedef struct chain_set {
     uint32_t link_count;
     chain_link *links;
     collider_set colliders;
+    bool *is_met;         /* for each collider, whether some chain meets it */
     int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
     bone_list read;       /* every bone that the result depends on */
     bone_list turned;     /* those that get a rotation */
@@ -81,7 +82,9 @@ typedef struct chain_set {
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                  fln_error *error);
 
-/* The part of chains_bind that follows the chains themselves. */
+/* The parts of chains_bind that follow the chains themselves. */
+bool chain_colliders_bind(const fln_recipe *recipe, arena *memory, chain_set *set,
+                          fln_error *error);
 bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                 fln_error *error);
 
@@ -94,6 +97,8 @@ void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float 
 
 /* Logs what is odd but not wrong: nothing to simulate, bones without length, pins out of reach. */
 void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe);
+/* The part of it that names colliders that nothing meets, and ignored ones that do not exist. */
+void chain_colliders_warn(const chain_set *set, const fln_recipe *recipe);
 /* Names a bone that `pose` scales to nothing, unless `has_warned` is set already. */
 void chains_warn_of_scale(const chain_set *set, const fln_rig *rig, const fln_transform *pose,
                           atomic_bool *has_warned);

@@ -102,8 +102,11 @@ static const parameter rows[] = {
     {CHAIN(radius, KIND_CURVED), NULL, "m", RANGE(0, 1e6),
      .help = "The bones' thickness in collisions. The default is 1% of the rig's size."},
     {CHAIN(colliders, KIND_TEXT), .list = true,
-     .help = "The names of the colliders that the chain meets, in order. An empty list meets "
-             "none; without the key it meets all."},
+     .help = "The names of the colliders that the chain meets, in order, where * is any text. "
+             "An empty list meets none; without the key it meets all."},
+    {CHAIN(ignore_colliders, KIND_TEXT), .list = true,
+     .help = "The names of the colliders that it does not meet, even if `colliders` has them, "
+             "where * is any text."},
     {CHAIN(tip_length, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
      .help = "Adds a point this far past each last bone, so that it turns too."},
     {CHAIN(tip_direction, KIND_VECTOR), "[0, 0, 0]",

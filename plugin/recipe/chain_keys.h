@@ -50,6 +50,7 @@ typedef struct chain_settings {
     curved weight;
     curved radius;
     name_list colliders;
+    name_list ignore_colliders;
     float tip_length;
     float tip_direction[3];
     curved wind;

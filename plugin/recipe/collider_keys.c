@@ -13,7 +13,7 @@ static const choice shapes[] = {
 
 static const parameter rows[] = {
     {COLLIDER(shape, KIND_CHOICE), .required = true, .choices = shapes, .help = "The shape."},
-    {COLLIDER(name, KIND_TEXT), .help = "What a chain's `colliders` and the report call it."},
+    {COLLIDER(name, KIND_TEXT), .help = "What chains, effects and the report call it."},
     {COLLIDER(bone, KIND_BONE),
      .help = "The bone that carries it. Without one it stands in component space."},
     {COLLIDER(offset, KIND_VECTOR), "[0, 0, 0]", "m",

@@ -14,6 +14,10 @@ def roots_of(recipe):
     return {chain["root"] for chain in recipe.get("chains", [])}
 
 
+def colliders_of(chain, recipe):
+    return {item["name"] for item in recipe["colliders"]} - set(chain.get("ignore_colliders", []))
+
+
 def clearance(collider, pose, point):
     if collider["shape"] == "plane":
         return point[1]
@@ -152,7 +156,7 @@ class SetUp(support.Case):
                 joints = [pose[name][0] for name in strands[chain["root"]]]
                 points = [mix(a, b, step / 8) for a, b in zip(joints, joints[1:])
                           for step in range(9)]
-                for name in chain["colliders"]:
+                for name in colliders_of(chain, recipe):
                     least = min(clearance(colliders[name], pose, point) for point in points)
                     self.assertGreater(least, 0.3 * chain["radius"]["value"], (chain, name))
 
@@ -168,8 +172,9 @@ class SetUp(support.Case):
 
     def test_a_skirt_on_the_thighs_does_not_meet_the_hips(self):
         for habit, meets in (("vroid", False), ("mixamo", True)):
-            chains = self.set_up(Person(habit, ["skirt"]).scene())["chains"]
-            self.assertEqual({"hips" in chain["colliders"] for chain in chains}, {meets})
+            recipe = self.set_up(Person(habit, ["skirt"]).scene())
+            self.assertEqual({"hips" in colliders_of(chain, recipe) for chain in recipe["chains"]},
+                             {meets})
 
     def test_capsules_have_the_girth_of_the_skin(self):
         figure = Person("unreal", ["skirt"])

@@ -72,10 +72,10 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
                   draft_vector(chain->tip_direction, DIRECTION_STEP));
     }
     draft_set(recipe, fields, "radius", radius_of(recipe, chain));
-    draft_set(recipe, fields, "colliders", json_array());
     for (uint32_t index = 0; index < plan->collider_count; index++) {
-        if (chain->colliders >> index & 1) {
-            draft_append(recipe, fields, "colliders", json_string(plan->colliders[index].name));
+        if (!(chain->colliders >> index & 1) && is_collider_used(plan, index)) {
+            draft_append(recipe, fields, "ignore_colliders",
+                         json_string(plan->colliders[index].name));
         }
     }
 }

@@ -22,7 +22,7 @@ typedef struct spring_writer {
     const fln_rig *rig;
     draft *recipe;
     sprung_bone *bones;
-    const char **group_names; /* NULL for a group with nothing in it */
+    const char **group_names; /* NULL for a group that is empty, or that no chain meets */
     uint32_t skipped_count;
 } spring_writer;
 
@@ -143,6 +143,41 @@ static void write_settings(draft *recipe, json_t *owner, const vrm_joint *joint,
     }
 }
 
+static bool lists_group(const vrm_spring *spring, uint32_t group)
+{
+    for (uint32_t index = 0; index < spring->group_count; index++) {
+        if (spring->groups[index] == group) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A chain names what it ignores, so that it meets a collider that is added later. The order of its
+ * contacts changes the motion, so a spring with an order of its own lists that too. */
+static void write_collider_lists(spring_writer *writer, const vrm_spring *spring, json_t *chain)
+{
+    draft *recipe = writer->recipe;
+    const char **names = writer->group_names;
+    bool has_own_order = false;
+    for (uint32_t index = 1; index < spring->group_count; index++) {
+        has_own_order |= spring->groups[index] < spring->groups[index - 1];
+    }
+    for (uint32_t index = 0; has_own_order && index < spring->group_count; index++) {
+        if (names[spring->groups[index]]) {
+            draft_append(recipe, chain, "colliders", json_string(names[spring->groups[index]]));
+        }
+    }
+    if (json_object_get(chain, "colliders")) {
+        draft_append(recipe, chain, "colliders", json_string("*"));
+    }
+    for (uint32_t group = 0; group < writer->springs->group_count; group++) {
+        if (names[group] && !lists_group(spring, group)) {
+            draft_append(recipe, chain, "ignore_colliders", json_string(names[group]));
+        }
+    }
+}
+
 static void start_chain(spring_writer *writer, int32_t root)
 {
     draft *recipe = writer->recipe;
@@ -157,13 +192,7 @@ static void start_chain(spring_writer *writer, int32_t root)
         draft_set(recipe, part->chain, "space", json_string("bone"));
         draft_set(recipe, part->chain, "base_bone", draft_bone(recipe, spring->center));
     }
-    draft_set(recipe, part->chain, "colliders", json_array());
-    for (uint32_t index = 0; index < spring->group_count; index++) {
-        const char *name = writer->group_names[spring->groups[index]];
-        if (name) {
-            draft_append(recipe, part->chain, "colliders", json_string(name));
-        }
-    }
+    write_collider_lists(writer, spring, part->chain);
 }
 
 /* The child that a bone aims at when the recipe names no tail. */
@@ -261,13 +290,24 @@ static bool is_name_taken(const spring_writer *writer, uint32_t group, const cha
     return false;
 }
 
+static bool is_group_met(const spring_writer *writer, uint32_t group)
+{
+    for (uint32_t bone = 0; bone < writer->rig->bone_count; bone++) {
+        if (writer->bones[bone].is_root && lists_group(writer->bones[bone].spring, group)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The colliders of a group share its name, which is how a chain lists them. */
 static void name_groups(spring_writer *writer)
 {
     for (uint32_t index = 0; index < writer->springs->group_count; index++) {
         const vrm_collider_group *group = &writer->springs->groups[index];
+        const bool is_met = is_group_met(writer, index);
         const char *name = NULL;
-        for (uint32_t member = 0; !name && member < group->count; member++) {
+        for (uint32_t member = 0; is_met && !name && member < group->count; member++) {
             if (is_usable(&group->colliders[member])) {
                 name =
                     group->name ? group->name : writer->rig->names[group->colliders[member].bone];
@@ -286,7 +326,7 @@ static uint32_t write_colliders(spring_writer *writer)
     for (uint32_t index = 0; index < writer->springs->group_count; index++) {
         const vrm_collider_group *group = &writer->springs->groups[index];
         for (uint32_t member = 0; member < group->count; member++) {
-            if (is_usable(&group->colliders[member])) {
+            if (writer->group_names[index] && is_usable(&group->colliders[member])) {
                 write_collider(writer, writer->group_names[index], &group->colliders[member]);
                 count++;
             }
