@@ -10,6 +10,9 @@
 /* Tiles between two reports of progress. */
 enum { TILES_PER_RUN = 1024 };
 
+/* Of more blended surfaces than this at one sample, those just behind the nearest are left out. */
+enum { MOST_BLENDED_SURFACES = 16 };
+
 /* Of the subject's radius. */
 #define OCCLUSION_RADIUS 0.11F
 
@@ -97,10 +100,8 @@ static void place_samples(frame *work, uint32_t wanted)
     for (int32_t index = 0; index < count; index++) {
         const int32_t column = (index + count / 2) % count;
         const int32_t row = (index * best_steps[count / 2] + count / 2) % count;
-        const int32_t rank = (2 * index + count / 2) % count;
         work->places[index] = (sample_place){(2 * column + 1) * SUBPIXELS / (2 * count),
-                                             (2 * row + 1) * SUBPIXELS / (2 * count),
-                                             ((float)rank + 0.5F) / (float)count};
+                                             (2 * row + 1) * SUBPIXELS / (2 * count)};
     }
 }
 
@@ -152,8 +153,35 @@ static void find_fragments(isa_level isa, const frame *work, uint32_t index, til
         tile->layers[layer].place = work->places[layer];
     }
     KERNEL_PICK(isa, raster_tile)
-    (work->sorted, index, work->set->ground, tile->layers, work->layer_count);
+    (work->sorted, index, work->set->ground, work->wants_light ? PASS_OPAQUE : PASS_SOLID,
+     tile->layers, work->layer_count);
     KERNEL_PICK(isa, collect_fragments)(work, tile);
+}
+
+static void shade_waiting_fragments(isa_level isa, const frame *work, tile_scratch *tile)
+{
+    while (tile->waiting.count > 0) {
+        const batch *source = NULL;
+        KERNEL_PICK(isa, choose_fragments)(work, tile, &source);
+        KERNEL_PICK(isa, shade_fragments)(work, tile, source);
+    }
+}
+
+static void blend_back_to_front(isa_level isa, const frame *work, uint32_t index,
+                                tile_scratch *tile)
+{
+    tile->blends = true;
+    for (int surface = 1; surface <= MOST_BLENDED_SURFACES; surface++) {
+        const raster_pass pass =
+            surface < MOST_BLENDED_SURFACES ? PASS_PEEL_FARTHEST : PASS_PEEL_NEAREST;
+        KERNEL_PICK(isa, peel_tile)(work->sorted, index, pass, tile->layers, work->layer_count);
+        KERNEL_PICK(isa, collect_fragments)(work, tile);
+        if (tile->waiting.count == 0) {
+            return;
+        }
+        memcpy(tile->behind, tile->light, sizeof tile->behind);
+        shade_waiting_fragments(isa, work, tile);
+    }
 }
 
 static void draw_tile(void *data, uint32_t task, uint32_t worker)
@@ -168,13 +196,14 @@ static void draw_tile(void *data, uint32_t task, uint32_t worker)
     tile->width = lesser(TILE_WIDTH, work->sorted->seen.width - tile->left);
     tile->height = lesser(TILE_HEIGHT, work->sorted->seen.height - tile->top);
     tile->glows = false;
+    tile->blends = false;
 
     find_fragments(isa, work, index, tile);
     KERNEL_PICK(isa, shade_backdrop)(work, tile);
-    while (tile->waiting.count > 0) {
-        const batch *source = NULL;
-        KERNEL_PICK(isa, choose_fragments)(work, tile, &source);
-        KERNEL_PICK(isa, shade_fragments)(work, tile, source);
+    shade_waiting_fragments(isa, work, tile);
+    if (work->wants_light && work->sorted->shapes->has_blended_parts &&
+        !bins_tile_is_empty(work->sorted, index)) {
+        blend_back_to_front(isa, work, index, tile);
     }
     KERNEL_PICK(isa, develop_tile)(work, tile);
     if (tile->glows) {

@@ -144,7 +144,7 @@ fln_asset *stage_asset(fln_asset_desc desc, const fln_transform *bone)
     desc.size = sizeof desc;
     desc.rig = keep(rig, release_object);
     desc.materials = desc.materials ? desc.materials : &plain;
-    desc.material_count = 1;
+    desc.material_count = desc.material_count ? desc.material_count : 1;
     fln_asset *asset = NULL;
     ASSERT_OK(api.asset->create(&desc, &asset, &test_error));
     return keep(asset, release_object);

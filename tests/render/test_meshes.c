@@ -201,11 +201,50 @@ static double glowing_area(const fln_mesh *mesh, float alpha, const picture *sho
     return area;
 }
 
-TEST(test_blended_surface_covers_its_alpha)
+TEST(test_blended_surface_shows_by_its_alpha)
 {
     const fln_mesh square = square_mesh();
     const picture shot = stage_picture(10, 10);
-    ck_assert_double_eq_tol(glowing_area(&square, 0.3F, &shot), 30, 100.0 / 26);
+    for (int tenths = 0; tenths <= 10; tenths++) {
+        ck_assert_double_eq_tol(glowing_area(&square, 0.1F * (float)tenths, &shot), 10 * tenths,
+                                0.01);
+    }
+}
+
+TEST(test_blended_surfaces_lie_over_each_other_in_depth_order)
+{
+    /* Red is in front and blue at the back, whichever comes first in the asset. */
+    static const float alphas[] = {0.3F, 0.6F, 0.45F};
+    for (int first = 0; first < 3; first++) {
+        fln_mesh squares[3];
+        fln_material materials[3];
+        float positions[3][12];
+        for (int layer = 0; layer < 3; layer++) {
+            fln_mesh *square = &squares[(first + layer) % 3];
+            *square = square_mesh();
+            for (int value = 0; value < 12; value++) {
+                positions[layer][value] =
+                    value % 3 == 2 ? -0.01F * (float)layer : square->positions[value];
+            }
+            square->positions = positions[layer];
+            square->material = layer;
+            materials[layer] = plain_material();
+            materials[layer].flags = FLN_MATERIAL_BLEND;
+            materials[layer].color[3] = alphas[layer];
+            materials[layer].emission[layer] = 1;
+        }
+        const fln_asset_desc desc = {
+            .mesh_count = 3, .meshes = squares, .material_count = 3, .materials = materials};
+        const picture shot = stage_picture(10, 10);
+        stage_draw(stage_asset(desc, NULL), (fln_scene){.camera = &close_up},
+                   SUN_ONLY(", \"intensity\": 0", NO_GROUND), &shot);
+        for (int pixel = 0; pixel < 100; pixel++) {
+            ck_assert_double_eq_tol(shot.radiance[pixel][0], 0.3, 1e-5);
+            ck_assert_double_eq_tol(shot.radiance[pixel][1], 0.7 * 0.6, 1e-5);
+            ck_assert_double_eq_tol(shot.radiance[pixel][2], 0.7 * 0.4 * 0.45, 1e-5);
+        }
+        ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST + (uint32_t)(first + 1) % 3), 100);
+    }
 }
 
 TEST(test_edge_pixels_hold_the_share_that_is_covered)

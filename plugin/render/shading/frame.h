@@ -42,6 +42,8 @@ typedef struct tile_scratch {
         64) float uncovered[TILE_PIXELS]; /* the share of each pixel that no primitive covers */
     float light[3 * TILE_PIXELS];         /* one channel after another */
     float glow[3 * TILE_PIXELS];
+    float behind[3 * TILE_PIXELS]; /* `light` before the surfaces that are being blended */
+    bool blends;
     bool glows;
     int32_t left, top;
     int32_t width, height; /* of the part that lies in the picture */
@@ -53,7 +55,8 @@ KERNEL_DECLARE(void, collect_fragments, (const frame *work, tile_scratch *tile))
 KERNEL_DECLARE(void, choose_fragments,
                (const frame *work, tile_scratch *tile, const batch **source));
 
-/* The first sets `light` and the second adds to it. Both write the planes of the G-buffer. */
+/* The first sets `light`. The second adds to it, or if `blends`, lays the fragments over it by
+ * their alpha. Both write the planes of the G-buffer. */
 KERNEL_DECLARE(void, shade_backdrop, (const frame *work, tile_scratch *tile));
 KERNEL_DECLARE(void, shade_fragments, (const frame *work, tile_scratch *tile, const batch *source));
 

@@ -13,6 +13,7 @@ typedef struct surface {
     vvec3 specular;
     vvec3 emission;
     vfloat smoothness;
+    vfloat alpha;
     vfloat openness;
     vfloat nearness;
     vint id;

@@ -115,13 +115,14 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
     const vfloat y = vto_float(down) * (1.0F / SUBPIXELS) + (float)tile->top;
 
     surface seen;
+    seen.alpha = vsplat(1);
     seen.nearness = vfrom_bits(vload_int(tile->chosen.nearness + first));
     const vvec3 point = view_unproject(&work->sorted->seen, x, y, seen.nearness);
     seen.offset = view_to_world_axes(&work->sorted->seen, point);
     seen.openness =
         work->occlusion && source->casts_shadow ? openness_at(work, x, y, point.z) : vsplat(1);
     if (source->kind == BATCH_MESH) {
-        describe_mesh(work, source, items, point.z, &seen);
+        describe_mesh(work, source, items, point.z, tile->blends, &seen);
     } else if (source->kind == BATCH_QUADS) {
         describe_quad(work, source, items, &seen);
     } else {
@@ -132,13 +133,20 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
         const vmask is_center = vequal_int(across & (SUBPIXELS - 1), vsplat_int(SUBPIXELS / 2));
         const surface stored = seen;
         KERNEL(store_surfaces)
-        (work, &stored, (vint[]){vto_int(x), vto_int(y)}, vmask_bits(is_center));
+        (work, &stored, (vint[]){vto_int(x), vto_int(y)},
+         vmask_bits(is_center & vless_equal(vsplat(SOLID_ALPHA), seen.alpha)));
     }
     if (work->wants_light) {
         const vint pixels = (down >> SUBPIXEL_BITS) * TILE_WIDTH + (across >> SUBPIXEL_BITS);
-        const vfloat share =
-            vto_float((vint)((vuint)places >> PLACE_COUNT_SHIFT)) * (1 / (float)work->layer_count);
-        add_to_pixels(tile->light, pixels, v3_scale(light_surface(work, &seen), share), count);
+        const vfloat share = vto_float((vint)((vuint)places >> PLACE_COUNT_SHIFT)) *
+                             (1 / (float)work->layer_count) * seen.alpha;
+        vvec3 light = light_surface(work, &seen);
+        if (tile->blends) {
+            light = v3_sub(light, (vvec3){vgather(tile->behind, pixels),
+                                          vgather(tile->behind, pixels + TILE_PIXELS),
+                                          vgather(tile->behind, pixels + 2 * TILE_PIXELS)});
+        }
+        add_to_pixels(tile->light, pixels, v3_scale(light, share), count);
         if (work->glow) {
             add_glow(tile, pixels, v3_scale(seen.emission, vsplat(work->set->exposure)), share,
                      count);

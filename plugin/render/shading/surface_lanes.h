@@ -2,7 +2,6 @@
 #pragma once
 
 #include "render/shading/light_lanes.h"
-#include "render/shapes/mipmap_lanes.h"
 #include "render/shapes/triangle_lanes.h"
 
 #define PLAIN_REFLECTANCE 0.04F
@@ -101,7 +100,7 @@ LANE_INLINE void burn_edges(const frame *work, const batch *source, const triang
 }
 
 LANE_INLINE void describe_mesh(const frame *work, const batch *source, vint triangles, vfloat depth,
-                               surface *seen)
+                               bool blends, surface *seen)
 {
     const mesh_part *part = source->part;
     const fln_material *material = &part->material;
@@ -120,6 +119,9 @@ LANE_INLINE void describe_mesh(const frame *work, const batch *source, vint tria
     }
     if (part->color_map) {
         color = v3_multiply(color, mipmap_color_at(part->color_map, uv.x, uv.y, footprint));
+    }
+    if (blends) {
+        seen->alpha = vsaturate(alpha_at(&work->sorted->seen, part, &lanes, &uvs, shares, depth));
     }
     seen->emission = v3_limit(v3_splat(material->emission), MOST_EMISSION);
     if (part->emission_map) {

@@ -57,6 +57,7 @@ static mesh_part create_part(arena *memory, const fln_asset *asset, uint32_t ind
         glm_vec3_zero(part.material.emission);
     }
     part.has_holes = has_holes(&part);
+    part.is_blended = part.has_holes && part.material.flags & FLN_MATERIAL_BLEND;
     return part;
 }
 
@@ -67,6 +68,7 @@ bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textur
     shapes->parts = ARENA_NEW(memory, mesh_part, shapes->part_count);
     for (uint32_t index = 0; !memory->failed && index < shapes->part_count; index++) {
         shapes->parts[index] = create_part(memory, asset, index, textures);
+        shapes->has_blended_parts |= shapes->parts[index].is_blended;
     }
     return !memory->failed || fail_memory(error);
 }

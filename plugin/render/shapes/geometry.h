@@ -13,7 +13,8 @@ typedef struct mesh_part {
     fln_material material;
     const mipmap *color_map; /* NULL if it has none */
     const mipmap *emission_map;
-    bool has_holes; /* whether alpha can hide some of it */
+    bool has_holes;  /* whether alpha can hide some of it */
+    bool is_blended; /* whether some of it may be see-through */
     uint32_t *corners;
     float *uvs; /* NULL if it has none */
     float *positions;
@@ -42,6 +43,7 @@ typedef struct batch {
 typedef struct geometry {
     uint32_t part_count;
     mesh_part *parts;
+    bool has_blended_parts;
     uint32_t batch_count;
     batch *batches;
     uint32_t primitive_count;

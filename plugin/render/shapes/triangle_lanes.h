@@ -4,6 +4,7 @@
 #include "base/lanes_records.h"
 #include "model/dissolve_lanes.h"
 #include "render/shapes/geometry.h"
+#include "render/shapes/mipmap_lanes.h"
 #include "render/view_lanes.h"
 
 typedef struct triangle_lanes {
@@ -105,6 +106,23 @@ LANE_INLINE vfloat uv_footprint(const view *seen, const triangle_lanes *triangle
         seen->parallel ? v3_dot(triangles->normal, v3_splat(seen->ahead))
                        : v3_dot(triangles->normal, triangles->origin) / (depth * depth * depth);
     return vabs(area / (facing * (1.25F * seen->scale * seen->scale)));
+}
+
+LANE_INLINE vfloat alpha_at(const view *seen, const mesh_part *part, const triangle_lanes *lanes,
+                            const corner_values *uvs, corner_shares shares, vfloat depth)
+{
+    vfloat alpha = vsplat(part->material.color[3]);
+    if (part->mesh->colors) {
+        const corner_values colors = values_at_corners(lanes->corners, part->mesh->colors, 4);
+        alpha *= blend_corners(&colors, shares).w;
+    }
+    if (part->color_map) {
+        const vquat uv = blend_corners(uvs, shares);
+        const vint level =
+            vto_int(mipmap_level_for(part->color_map, uv_footprint(seen, lanes, uvs, depth)));
+        alpha *= mipmap_level_at(part->color_map, uv.x, uv.y, level).alpha;
+    }
+    return alpha;
 }
 
 LANE_INLINE void bind_corners(const dissolve_field *field, const mesh_part *part,

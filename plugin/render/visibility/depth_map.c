@@ -18,7 +18,7 @@ static void draw_tile(void *data, uint32_t tile, uint32_t worker)
     const map_work *work = data;
     sample_layer *layer = &work->scratch[worker];
     layer->place = CENTER_SAMPLE;
-    KERNEL_PICK(work->isa, raster_tile)(work->sorted, tile, work->ground, layer, 1);
+    KERNEL_PICK(work->isa, raster_tile)(work->sorted, tile, work->ground, PASS_SOLID, layer, 1);
     const ptrdiff_t pitch = work->map->pitch;
     float *corner = work->map->nearness + bins_tile_top(work->sorted, tile) * pitch +
                     bins_tile_left(work->sorted, tile);

@@ -2,7 +2,6 @@
  * is short, so the samples that it covers wait until they fill whole vectors. */
 #pragma once
 
-#include "render/shapes/mipmap_lanes.h"
 #include "render/shapes/triangle_lanes.h"
 #include "render/visibility/raster.h"
 
@@ -13,7 +12,6 @@ typedef enum waiting_field {
     WAITING_X,
     WAITING_Y,
     WAITING_NEARNESS,
-    WAITING_LEAST_ALPHA,
     WAITING_FIELDS
 } waiting_field;
 
@@ -22,6 +20,7 @@ typedef struct holed_triangle {
     const batch *source;
     uint32_t primitive;
     sample_layer *layers;
+    raster_pass pass;
     uint32_t count;
     int32_t waiting[WAITING_FIELDS][MOST_WAITING + 2 * MAX_LANES];
 } holed_triangle;
@@ -42,26 +41,14 @@ static inline bool may_have_holes(const geometry *shapes, const batch *source, u
     return may;
 }
 
-LANE_INLINE vfloat alpha_at(const view *seen, const mesh_part *part, const triangle_lanes *lanes,
-                            const corner_values *uvs, corner_shares shares, vfloat depth)
-{
-    vfloat alpha = vsplat(part->material.color[3]);
-    if (part->mesh->colors) {
-        const corner_values colors = values_at_corners(lanes->corners, part->mesh->colors, 4);
-        alpha *= blend_corners(&colors, shares).w;
-    }
-    if (part->color_map) {
-        const vquat uv = blend_corners(uvs, shares);
-        const vint level =
-            vto_int(mipmap_level_for(part->color_map, uv_footprint(seen, lanes, uvs, depth)));
-        alpha *= mipmap_level_at(part->color_map, uv.x, uv.y, level).alpha;
-    }
-    return alpha;
-}
-
 LANE_INLINE vfloat waiting_floats(const holed_triangle *holed, waiting_field field, uint32_t first)
 {
     return vfrom_bits(vload_int(holed->waiting[field] + first));
+}
+
+static inline float least_blended_alpha(raster_pass pass)
+{
+    return pass == PASS_OPAQUE ? OPAQUE_ALPHA : pass == PASS_SOLID ? SOLID_ALPHA : VISIBLE_ALPHA;
 }
 
 LANE_INLINE vmask is_solid(const holed_triangle *holed, const triangle_lanes *lanes,
@@ -76,10 +63,10 @@ LANE_INLINE vmask is_solid(const holed_triangle *holed, const triangle_lanes *la
     const corner_shares shares = shares_at(lanes, view_to_world_axes(seen, point));
     vmask solid = vless_int(vlane_index(), vsplat_int((int32_t)(holed->count - first)));
     if (part->has_holes) {
-        const vfloat least = part->material.flags & FLN_MATERIAL_BLEND
-                                 ? waiting_floats(holed, WAITING_LEAST_ALPHA, first)
-                                 : vsplat(part->material.alpha_cutoff);
-        solid &= vless_equal(least, alpha_at(seen, part, lanes, uvs, shares, point.z));
+        const float least = part->material.flags & FLN_MATERIAL_BLEND
+                                ? least_blended_alpha(holed->pass)
+                                : part->material.alpha_cutoff;
+        solid &= vless_equal(vsplat(least), alpha_at(seen, part, lanes, uvs, shares, point.z));
     }
     for (uint32_t index = 0; index < shapes->dissolve_count; index++) {
         const mesh_dissolve *dissolve = &shapes->dissolves[index];
@@ -93,6 +80,24 @@ LANE_INLINE vmask is_solid(const holed_triangle *holed, const triangle_lanes *la
     return solid;
 }
 
+static inline void cover_sample(const holed_triangle *holed, uint32_t sample)
+{
+    const int32_t index = holed->waiting[WAITING_INDEX][sample];
+    sample_layer *layer = &holed->layers[index / LAYER_SAMPLES];
+    const int32_t at = index % LAYER_SAMPLES;
+    float nearness = 0;
+    memcpy(&nearness, &holed->waiting[WAITING_NEARNESS][sample], sizeof nearness);
+    if (holed->pass == PASS_OPAQUE || holed->pass == PASS_SOLID) {
+        layer->nearness[at] = nearness;
+        layer->primitives[at] = (int32_t)holed->primitive;
+    } else if (layer->primitives[at] == NO_PRIMITIVE ||
+               (holed->pass == PASS_PEEL_FARTHEST ? nearness < layer->peeled[at]
+                                                  : nearness > layer->peeled[at])) {
+        layer->peeled[at] = nearness;
+        layer->primitives[at] = (int32_t)holed->primitive;
+    }
+}
+
 static void cover_where_solid(holed_triangle *holed)
 {
     const vint triangle = vsplat_int((int32_t)(holed->primitive - holed->source->first));
@@ -104,12 +109,7 @@ static void cover_where_solid(holed_triangle *holed)
     for (uint32_t first = 0; first < holed->count; first += LANES) {
         for (uint32_t bits = vmask_bits(is_solid(holed, &lanes, &uvs, first)); bits;
              bits &= bits - 1) {
-            const uint32_t sample = first + (uint32_t)__builtin_ctz(bits);
-            const int32_t index = holed->waiting[WAITING_INDEX][sample];
-            sample_layer *layer = &holed->layers[index / LAYER_SAMPLES];
-            memcpy(&layer->nearness[index % LAYER_SAMPLES],
-                   &holed->waiting[WAITING_NEARNESS][sample], sizeof(float));
-            layer->primitives[index % LAYER_SAMPLES] = (int32_t)holed->primitive;
+            cover_sample(holed, first + (uint32_t)__builtin_ctz(bits));
         }
     }
     holed->count = 0;
@@ -119,8 +119,7 @@ LANE_INLINE void cover_later(holed_triangle *holed, const sample_layer *layer, i
                              vmask covered, vvec3 place)
 {
     const vint fields[] = {vlane_index() + ((int32_t)(layer - holed->layers) * LAYER_SAMPLES + at),
-                           vbits(place.x), vbits(place.y), vbits(place.z),
-                           vbits(vsplat(layer->place.least_alpha))};
+                           vbits(place.x), vbits(place.y), vbits(place.z)};
     for (int field = 0; field < WAITING_FIELDS; field++) {
         vstore_chosen(holed->waiting[field] + holed->count, covered, fields[field]);
     }

@@ -10,21 +10,41 @@ enum { NO_PRIMITIVE = -1 };
 
 /* The same place in every pixel. */
 typedef struct sample_place {
-    int32_t x, y;      /* from the pixel's corner, in subpixels */
-    float least_alpha; /* a see-through surface with less leaves this sample uncovered */
+    int32_t x, y; /* from the pixel's corner, in subpixels */
 } sample_place;
 
-#define CENTER_SAMPLE ((sample_place){SUBPIXELS / 2, SUBPIXELS / 2, 0.5F})
+#define CENTER_SAMPLE ((sample_place){SUBPIXELS / 2, SUBPIXELS / 2})
+
+/* Where a blended surface hides what is behind it; where it counts in shadows and in the planes
+ * that hold one surface; and where it is drawn at all. */
+#define OPAQUE_ALPHA 0.995F
+#define SOLID_ALPHA 0.5F
+#define VISIBLE_ALPHA 0.002F
+
+/* The first two find the nearest surface of at least that alpha. The others are depth peeling: of
+ * the blended surfaces in front of what the layers hold, they find the farthest or the nearest. */
+typedef enum raster_pass {
+    PASS_OPAQUE,
+    PASS_SOLID,
+    PASS_PEEL_FARTHEST,
+    PASS_PEEL_NEAREST
+} raster_pass;
 
 /* One sample of each of a tile's pixels. */
 typedef struct sample_layer {
     _Alignas(64) float nearness[LAYER_SAMPLES];
     int32_t primitives[LAYER_SAMPLES];
+    float peeled[LAYER_SAMPLES]; /* the best surface so far in a peeling pass */
     sample_place place;
 } sample_layer;
 
 /* Each layer's `place` must be set. `ground` is the nearness of a plane that hides what lies
  * behind it. Of two primitives at one depth the earlier wins. */
 KERNEL_DECLARE(void, raster_tile,
-               (const bins *sorted, uint32_t tile, const float ground[3], sample_layer *layers,
+               (const bins *sorted, uint32_t tile, const float ground[3], raster_pass pass,
+                sample_layer *layers, uint32_t layer_count));
+
+/* A peeling pass. A sample with no further surface gets NO_PRIMITIVE and keeps its depth. */
+KERNEL_DECLARE(void, peel_tile,
+               (const bins *sorted, uint32_t tile, raster_pass pass, sample_layer *layers,
                 uint32_t layer_count));

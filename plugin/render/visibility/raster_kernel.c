@@ -10,6 +10,7 @@ typedef struct tile_work {
     int32_t left, top;
     sample_layer *layers;
     uint32_t layer_count;
+    raster_pass pass;
 } tile_work;
 
 /* In pixels from the tile's corner. Both ends are included. */
@@ -262,6 +263,7 @@ static void draw_with_holes(const tile_work *tile, const batch *source, uint32_t
     holed.source = source;
     holed.primitive = primitive;
     holed.layers = tile->layers;
+    holed.pass = tile->pass;
     holed.count = 0;
     draw_outline(tile, source, primitive, &holed);
     if (holed.count > 0) {
@@ -282,11 +284,12 @@ static const uint32_t *draw_triangles(const tile_work *tile, const batch *source
     return entry;
 }
 
-void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3],
+void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3], raster_pass pass,
                          sample_layer *layers, uint32_t layer_count)
 {
-    const tile_work work = {sorted, bins_tile_left(sorted, tile), bins_tile_top(sorted, tile),
-                            layers, layer_count};
+    const tile_work work = {
+        sorted, bins_tile_left(sorted, tile), bins_tile_top(sorted, tile), layers, layer_count,
+        pass};
     for (uint32_t layer = 0; layer < layer_count; layer++) {
         clear_layer(&work, &layers[layer], ground);
     }
@@ -296,5 +299,36 @@ void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3
         const batch *source = geometry_batch_of(sorted->shapes, *entry);
         entry = (source->kind == BATCH_SPHERES ? draw_spheres : draw_triangles)(&work, source,
                                                                                 entry, end);
+    }
+}
+
+static void keep_peeled_depths(sample_layer *layer)
+{
+    for (int32_t at = 0; at < LAYER_SAMPLES; at += LANES) {
+        const vmask none = vequal_int(vload_int(layer->primitives + at), vsplat_int(NO_PRIMITIVE));
+        vstore(layer->nearness + at,
+               vselect(none, vload(layer->nearness + at), vload(layer->peeled + at)));
+    }
+}
+
+void KERNEL(peel_tile)(const bins *sorted, uint32_t tile, raster_pass pass, sample_layer *layers,
+                       uint32_t layer_count)
+{
+    const tile_work work = {
+        sorted, bins_tile_left(sorted, tile), bins_tile_top(sorted, tile), layers, layer_count,
+        pass};
+    for (uint32_t layer = 0; layer < layer_count; layer++) {
+        for (int32_t at = 0; at < LAYER_SAMPLES; at += LANES) {
+            vstore_int(layers[layer].primitives + at, vsplat_int(NO_PRIMITIVE));
+        }
+    }
+    for (uint32_t index = sorted->starts[tile]; index < sorted->starts[tile + 1]; index++) {
+        const batch *source = geometry_batch_of(sorted->shapes, sorted->entries[index]);
+        if (source->part && source->part->is_blended) {
+            draw_with_holes(&work, source, sorted->entries[index]);
+        }
+    }
+    for (uint32_t layer = 0; layer < layer_count; layer++) {
+        keep_peeled_depths(&layers[layer]);
     }
 }
