@@ -111,8 +111,8 @@ static int start(child *helper, const char *const *arguments, char **environment
         open_channel(&helper->data, &data) && open_channel(&helper->messages, &messages);
     int code = opened ? redirect(&actions, data, messages) : errno;
     if (code == 0) {
-        code = posix_spawn(&helper->id, arguments[0], &actions, &attributes,
-                           (char *const *)arguments, environment);
+        code = posix_spawnp(&helper->id, arguments[0], &actions, &attributes,
+                            (char *const *)arguments, environment);
     }
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

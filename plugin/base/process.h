@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 typedef struct process_request {
-    const char *const *arguments; /* the program's path comes first, and NULL last */
+    const char *const *arguments; /* the program, as a path or a name on PATH; NULL last */
     const char *input;            /* for its standard input */
     size_t input_size;
     size_t max_output;

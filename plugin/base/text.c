@@ -137,6 +137,18 @@ size_t utf8_length(const char *text)
     return overlong || surrogate || point > 0x10FFFF ? 0 : length;
 }
 
+uint32_t utf8_next(const char **text)
+{
+    const unsigned char *bytes = (const unsigned char *)*text;
+    *text = next_character(*text);
+    const size_t length = (size_t)(*text - (const char *)bytes);
+    uint32_t point = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        point = point << 6 | (bytes[i] & 0x3FU);
+    }
+    return point;
+}
+
 void utf8_mend(char *text)
 {
     while (*text) {

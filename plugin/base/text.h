@@ -21,6 +21,8 @@ bool text_is_pattern(const char *text);
 
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_length(const char *text);
+/* Steps past one character of valid UTF-8, and returns it. */
+uint32_t utf8_next(const char **text);
 /* Replaces each byte that is not valid UTF-8 with '?'. */
 void utf8_mend(char *text);
 /* A copy as valid UTF-8. NULL becomes "". */

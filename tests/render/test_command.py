@@ -85,6 +85,26 @@ class Views(Preview):
                     for words in options}
         self.assertEqual(len(pictures), len(options))
 
+    def titled_sheet(self, name, **options):
+        maker = Maker({"mesh": 0})
+        maker.triangle()
+        maker.json["animations"] = [{
+            "name": name, "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}],
+            "samplers": [{"input": maker.accessor([0, 1]),
+                          "output": maker.accessor([(1, 1, 1), (2, 2, 2)])}]}]
+        model = maker.save(self.folder / "a.glb")
+        return self.preview("a.png", model, "--sheet", size="320x180", **options).read_bytes()
+
+    def test_each_japanese_name_has_a_label_of_its_own(self):
+        # A font that lacks them draws the same box for every character.
+        self.assertEqual(len({self.titled_sheet(name) for name in ("走る", "歩く", "ダン")}), 3)
+        self.assertNotIn("font", self.result.stderr)
+
+    def test_without_a_font_the_picture_is_drawn_and_a_warning_says_why_it_has_no_labels(self):
+        bare = {"env": {**os.environ, "PATH": "/nowhere"}}
+        self.assertEqual(self.titled_sheet("Run", **bare), self.titled_sheet("Walk", **bare))
+        self.assertIn("no font was found", self.result.stderr)
+
     def test_debug_view_of_effects_alone_shows_their_colliders(self):
         def picture(radius):
             recipe = self.write_json("a.json", {

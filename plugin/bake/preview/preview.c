@@ -15,7 +15,9 @@
 
 static void finish(void *self)
 {
-    debug_view_free(&((fln_preview *)self)->debug);
+    fln_preview *preview = self;
+    debug_view_free(&preview->debug);
+    object_release(preview->labels);
 }
 
 static bool choose_recipe(fln_preview *preview, const fln_preview_desc *desc, fln_error *error)

@@ -4,6 +4,7 @@
 #include "bake/preview/debug_view.h"
 #include "bake/preview/stick_figure.h"
 #include "bake/preview/subject.h"
+#include "render/overlay/font.h"
 #include "render/renderer.h"
 
 #include <flounce/preview.h>
@@ -17,6 +18,7 @@ struct fln_preview {
     subject subject;
     stick_figure figure; /* for an asset with no mesh */
     debug_view debug;
+    font *labels; /* opened by the first shot that has any */
     double duration;
     double fps;
     bool repeats;

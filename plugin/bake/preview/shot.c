@@ -107,9 +107,9 @@ static bool draw_side(const take *job, bool is_input, const render_target *targe
     }
     const char *label = is_input ? "Input" : "Simulated";
     const float height = label_height(target);
-    lettering_draw(target, label, ((float)target->width - lettering_width(label, height)) / 2,
-                   2.2F * height, height);
-    return true;
+    const font *face = job->preview->labels;
+    const float start = ((float)target->width - lettering_width(face, label, height)) / 2;
+    return lettering_draw(target, face, label, start, 2.2F * height, height, job->error);
 }
 
 static bool draw_moment(const take *job, const render_target *target)
@@ -153,22 +153,28 @@ static bool draw_cell(const take *job, const render_target *cell, float letter_h
     }
     char label[32];
     snprintf(label, sizeof label, "%.2f", job->shot.time);
-    lettering_draw(cell, label, 0.7F * letter_height, (float)cell->height - 0.7F * letter_height,
-                   letter_height);
-    return true;
+    return lettering_draw(cell, job->preview->labels, label, 0.7F * letter_height,
+                          (float)cell->height - 0.7F * letter_height, letter_height, job->error);
 }
 
-static void draw_title(const fln_preview *preview, const render_target *target, float height)
+static const char *title_of(const fln_preview *preview)
 {
+    return preview->cast.input ? preview->cast.input->name : "";
+}
+
+static bool draw_title(const fln_preview *preview, const render_target *target, float height,
+                       fln_error *error)
+{
+    const font *face = preview->labels;
     char length[64];
     snprintf(length, sizeof length, "%.2f s%s", preview->duration,
              preview->cast.period > 0 ? "  loop" : "");
-    const float start = (float)target->width - lettering_width(length, height) - height;
+    const float start = (float)target->width - lettering_width(face, length, height) - height;
     const render_target name_room =
         target_part(target, 0, 0, (uint32_t)glm_max(start - height, 0), target->height);
-    lettering_draw(&name_room, preview->cast.input ? preview->cast.input->name : "", height,
-                   1.7F * height, height);
-    lettering_draw(target, length, start, 1.7F * height, height);
+    return lettering_draw(&name_room, face, title_of(preview), height, 1.7F * height, height,
+                          error) &&
+           lettering_draw(target, face, length, start, 1.7F * height, height, error);
 }
 
 static bool draw_sheet(take job, const render_target *target)
@@ -194,7 +200,9 @@ static bool draw_sheet(take job, const render_target *target)
     const uint32_t height = (target->height - top) / cells.rows;
     const uint32_t left = (target->width + gap - width * cells.columns) / 2;
     target_clear(target, mount_color);
-    draw_title(preview, target, letters);
+    if (!draw_title(preview, target, letters, job.error)) {
+        return false;
+    }
     for (uint32_t index = 0; index < count; index++) {
         const render_target cell =
             target_part(target, left + index % cells.columns * width,
@@ -216,6 +224,12 @@ bool preview_draw(fln_preview *preview, const fln_shot *shot, const render_targe
         !renderer_check_pose(preview->renderer, shot->input_pose, error) ||
         !renderer_check_pose(preview->renderer, shot->simulated_pose, error)) {
         return false;
+    }
+    if (shot->flags & (FLN_SHOT_SHEET | FLN_SHOT_COMPARE) && !preview->labels) {
+        preview->labels = font_open(preview->base.context, title_of(preview), error);
+        if (!preview->labels) {
+            return false;
+        }
     }
     return shot->flags & FLN_SHOT_SHEET ? draw_sheet(job, target) : draw_moment(&job, target);
 }

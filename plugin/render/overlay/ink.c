@@ -13,6 +13,16 @@ static double clamp(double value, double low, double high)
     return value > low ? value < high ? value : high : low;
 }
 
+void ink_pixel(const render_target *target, ink pen, const int32_t pixel[2], double coverage)
+{
+    const double opacity = coverage * pen.opacity;
+    uint8_t *color = target_pixel(&target->planes[PLANE_COLOR], pixel[0], pixel[1]);
+    for (int channel = 0; opacity > 0 && channel < 3; channel++) {
+        color[channel] =
+            (uint8_t)(color[channel] + (pen.color[channel] - color[channel]) * opacity + 0.5);
+    }
+}
+
 static void paint(const render_target *target, ink pen, const stroke *line, const int32_t pixel[2])
 {
     const double x = pixel[0] + 0.5 - line->from[0];
@@ -21,12 +31,7 @@ static void paint(const render_target *target, ink pen, const stroke *line, cons
     const double away_x = x - share * line->along[0];
     const double away_y = y - share * line->along[1];
     const double cover = pen.width / 2 + 0.5 - sqrt(away_x * away_x + away_y * away_y);
-    const double opacity = clamp(cover, 0, 1) * pen.opacity;
-    uint8_t *color = target_pixel(&target->planes[PLANE_COLOR], pixel[0], pixel[1]);
-    for (int channel = 0; opacity > 0 && channel < 3; channel++) {
-        color[channel] =
-            (uint8_t)(color[channel] + (pen.color[channel] - color[channel]) * opacity + 0.5);
-    }
+    ink_pixel(target, pen, pixel, clamp(cover, 0, 1));
 }
 
 /* Walks along the longer axis, and paints a short run of pixels across the line at each step. */

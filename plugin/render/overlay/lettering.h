@@ -1,10 +1,12 @@
-/* Labels, in a small font of capitals that is drawn as lines and so is smooth at any size. */
+/* Labels on the finished picture. */
 #pragma once
 
+#include "render/overlay/font.h"
 #include "render/scene.h"
 
-/* In pixels, for letters `height` tall. */
-float lettering_width(const char *text, float height);
+/* In pixels, for capitals `height` tall. */
+float lettering_width(const font *face, const char *text, float height);
 
-/* (x, y) is the left end of the baseline. A character that the font lacks is drawn as a box. */
-void lettering_draw(const render_target *target, const char *text, float x, float y, float height);
+/* (x, y) is the left end of the baseline. Does nothing if the target has no "color". */
+bool lettering_draw(const render_target *target, const font *face, const char *text, float x,
+                    float y, float height, fln_error *error);
