@@ -2,6 +2,7 @@
  * pivots, curves, layers and scale inheritance. assimp sees a copy with only the surfaces. */
 #include "formats/fbx/clip.h"
 #include "formats/fbx/morphs.h"
+#include "formats/fbx/surface_file.h"
 #include "formats/fbx/surfaces.h"
 #include "formats/fbx/warnings.h"
 #include "importer/assimp_scene.h"
@@ -151,7 +152,22 @@ static bool map_models(import_job *job, const fbx_scene *scene, node_map *map, f
     return job->memory.failed ? fail_memory(error) : node_map_create(job, keys, map, error);
 }
 
-static bool read_surfaces(import_job *job, fbx_scene *scene, fln_error *error)
+static void drop_meshes_that_are_nowhere(import_job *job, const fbx_scene *scene)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < job->scene.mesh_count; i++) {
+        const fln_mesh *mesh = &job->scene.meshes[i];
+        if (floats_are_finite(mesh->positions, 3 * (size_t)mesh->vertex_count)) {
+            job->scene.meshes[kept++] = *mesh;
+        } else {
+            job_warn(job, "mesh \"%s\" has a vertex that is not finite, and is left out",
+                     model_of(job, scene, mesh->bone)->object->name);
+        }
+    }
+    job->scene.mesh_count = kept;
+}
+
+static bool read_surfaces(import_job *job, const fbx_scene *scene, fln_error *error)
 {
     SCRATCH_BUFFER(surfaces, job->context);
     node_map map;
@@ -164,6 +180,7 @@ static bool read_surfaces(import_job *job, fbx_scene *scene, fln_error *error)
         !assimp_materials(job, read, NULL, error)) {
         return false;
     }
+    drop_meshes_that_are_nowhere(job, scene);
     for (uint32_t i = 0; i < job->scene.mesh_count; i++) {
         fln_mesh *mesh = &job->scene.meshes[i];
         const fbx_model *model = model_of(job, scene, mesh->bone);
@@ -194,8 +211,15 @@ bool import_fbx(import_job *job, fln_error *error)
 {
     fbx_scene scene;
     fbx_rig rig;
-    return fbx_scene_read(&job->memory, job->source->bytes, job->source->size, &scene, error) &&
-           fbx_rig_read(&job->memory, &scene, &rig, &job->scene, error) &&
+    if (!fbx_scene_read(&job->memory, job->source->bytes, job->source->size, &scene, error)) {
+        return false;
+    }
+    if (scene.model_count == 0) {
+        return fail(
+            error, FLN_ERROR_FORMAT,
+            "the FBX file holds no bone, mesh or other node; select them, and export again");
+    }
+    return fbx_rig_read(&job->memory, &scene, &rig, &job->scene, error) &&
            fbx_clips_read(&job->memory, &rig, &job->scene, error) &&
            pass_on_warnings(job, &scene, error) &&
            (!fbx_has_meshes(&scene) || read_surfaces(job, &scene, error));

@@ -3,7 +3,7 @@
 #include "fbx/scenes.h"
 #include "formats/fbx/array.h"
 #include "formats/fbx/clip.h"
-#include "formats/fbx/surfaces.h"
+#include "formats/fbx/surface_file.h"
 #include "formats/fbx/warnings.h"
 
 #include <glob.h>
@@ -105,7 +105,7 @@ TEST(test_fbx_6_is_refused_with_the_way_out)
     static const char ascii[] = "FBXHeaderExtension: {\nFBXVersion: 6100\n}\n";
     static const char binary[] = "Kaydara FBX Binary  \0\x1A\0\xD4\x17\0\0";
     assert_refused(ascii, sizeof ascii - 1, FLN_ERROR_UNSUPPORTED, "FBX 6.1");
-    assert_refused(binary, sizeof binary - 1, FLN_ERROR_UNSUPPORTED, "export it again as FBX 7");
+    assert_refused(binary, sizeof binary - 1, FLN_ERROR_UNSUPPORTED, "FBX Converter");
 }
 
 TEST(test_nesting_has_a_limit)

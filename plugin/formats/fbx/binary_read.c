@@ -1,5 +1,6 @@
 #include "base/bounds.h"
 #include "formats/fbx/encodings.h"
+#include "formats/fbx/inflate.h"
 
 #include <string.h>
 
@@ -45,6 +46,15 @@ static bool take(reader *input, uint64_t size, size_t end, fbx_span *span)
     return true;
 }
 
+static void reverse_bytes(char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size / 2; i++) {
+        const char first = bytes[i];
+        bytes[i] = bytes[size - 1 - i];
+        bytes[size - 1 - i] = first;
+    }
+}
+
 static bool take_unsigned(reader *input, size_t size, size_t end, uint64_t *number)
 {
     fbx_span span;
@@ -53,6 +63,9 @@ static bool take_unsigned(reader *input, size_t size, size_t end, uint64_t *numb
         return false;
     }
     memcpy(number, span.bytes, size);
+    if (input->tree->big_endian) {
+        reverse_bytes((char *)number, size);
+    }
     return true;
 }
 
@@ -65,6 +78,26 @@ static bool check_inflated_size(reader *input, uint64_t size)
     return fail(input->error, FLN_ERROR_LIMIT,
                 "the FBX file's arrays inflate past the limit of %llu MiB each and %llu MiB in all",
                 LIMIT_FBX_ARRAY_BYTES >> 20, LIMIT_FBX_INFLATED_BYTES >> 20);
+}
+
+static bool swap_array(reader *input, fbx_value *array)
+{
+    const size_t width = fbx_type_size(array->type);
+    const size_t size = array->count * width;
+    char *elements = ARENA_NEW(input->tree->memory, char, size);
+    if (!elements) {
+        return fail_memory(input->error);
+    }
+    if (!array->compressed) {
+        memcpy(elements, array->data.bytes, size);
+    } else if (size > 0 && !fbx_inflate(array->data, elements, size)) {
+        return fail_damaged(input, "an array cannot be inflated");
+    }
+    for (size_t at = 0; at < size; at += width) {
+        reverse_bytes(elements + at, width);
+    }
+    *array = fbx_array(array->type, elements, array->count);
+    return true;
 }
 
 static bool read_array(reader *input, size_t end, fbx_value *value)
@@ -86,7 +119,10 @@ static bool read_array(reader *input, size_t end, fbx_value *value)
         return fail_damaged(input, "an array has an unknown encoding");
     }
     const bool fits = value->compressed ? size <= stored * MOST_DEFLATE_CAN_GROW : size == stored;
-    return fits || fail_damaged(input, "an array is not as long as it says");
+    if (!fits) {
+        return fail_damaged(input, "an array is not as long as it says");
+    }
+    return !input->tree->big_endian || swap_array(input, value);
 }
 
 static bool read_value(reader *input, size_t end, fbx_value *value)
@@ -107,10 +143,11 @@ static bool read_value(reader *input, size_t end, fbx_value *value)
     if (fbx_type_size(type) == 0) {
         return fail_damaged(input, "a value has an unknown type");
     }
-    if (!take(input, fbx_type_size(type), end, &span)) {
+    uint64_t bits;
+    if (!take_unsigned(input, fbx_type_size(type), end, &bits)) {
         return false;
     }
-    *value = fbx_decode_number(type, span.bytes);
+    *value = fbx_decode_number(type, (const char *)&bits);
     value->type = type;
     return true;
 }
@@ -138,7 +175,9 @@ static fbx_node *read_record(reader *input, fbx_node *parent, const record_heade
         return NULL;
     }
     const size_t values_end = input->at + header->values_size;
-    node->encoded = (fbx_span){input->tree->file.bytes + input->at, header->values_size};
+    if (!input->tree->big_endian) {
+        node->encoded = (fbx_span){input->tree->file.bytes + input->at, header->values_size};
+    }
     node->has_block = values_end < header->end;
     for (uint32_t i = 0; i < node->value_count; i++) {
         if (!read_value(input, values_end, &node->values[i])) {
@@ -185,11 +224,11 @@ bool fbx_read_binary(fbx_tree *tree, fln_error *error)
                     "the binary FBX file has lost its zero bytes, as when it is saved or copied as "
                     "text; copy or export it again");
     }
-    if (header.bytes[BYTE_ORDER_OFFSET] != 0) {
-        return fail(error, FLN_ERROR_UNSUPPORTED,
-                    "big-endian FBX files are not supported; export it again");
-    }
+    tree->big_endian = header.bytes[BYTE_ORDER_OFFSET] != 0;
     memcpy(&tree->version, header.bytes + VERSION_OFFSET, sizeof tree->version);
+    if (tree->big_endian) {
+        reverse_bytes((char *)&tree->version, sizeof tree->version);
+    }
     input.offset_size = tree->version >= FBX_FIRST_WIDE_VERSION ? 8 : 4;
     return fbx_check_version(tree->version, error) &&
            read_block(&input, &tree->root, tree->file.size, 1);

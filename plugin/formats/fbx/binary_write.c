@@ -2,8 +2,12 @@
 
 #include <string.h>
 
-/* After the last record come an id, zeros that align it, and a tail that starts with 4 zeros. */
-enum { FOOTER_ID_SIZE = 16, FOOTER_ALIGNMENT = 16, FOOTER_TAIL_SIZE = 144 };
+/* After the last record come an id, zeros that align it, and a tail: 4 zeros, the version, more
+ * zeros and a mark. */
+enum { FOOTER_ID_SIZE = 16, FOOTER_ALIGNMENT = 16, FOOTER_TAIL_SIZE = 144, FOOTER_ZEROS = 120 };
+
+static const char footer_mark[] =
+    "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
 
 typedef struct writer {
     buffer *output;
@@ -86,27 +90,42 @@ static void write_record(const writer *file, const fbx_node *node)
     }
 }
 
+static void write_header(buffer *output, const fbx_tree *tree)
+{
+    if (tree->file.size > 0 && !tree->big_endian) {
+        buffer_append(output, tree->file.bytes, FBX_HEADER_SIZE);
+        return;
+    }
+    buffer_append(output, FBX_BINARY_MAGIC "\0\x1A\0", FBX_HEADER_SIZE - sizeof tree->version);
+    write_unsigned(output, tree->version, sizeof tree->version);
+}
+
 static void write_footer(const writer *file, const fbx_tree *tree)
 {
     buffer *output = file->output;
     const fbx_span footer = tree->root.closing;
-    const size_t head_size = header_size(file) + FOOTER_ID_SIZE;
     const size_t old_start = tree->file.size - footer.size;
-    if (old_start % FOOTER_ALIGNMENT == output->size % FOOTER_ALIGNMENT ||
-        footer.size < head_size + FOOTER_TAIL_SIZE) {
+    const bool is_whole = footer.size >= header_size(file) + FOOTER_ID_SIZE + FOOTER_TAIL_SIZE;
+    const bool still_fits =
+        old_start % FOOTER_ALIGNMENT == output->size % FOOTER_ALIGNMENT && !tree->big_endian;
+    if (footer.size > 0 && (still_fits || !is_whole)) {
         buffer_append(output, footer.bytes, footer.size);
         return;
     }
-    buffer_append(output, footer.bytes, head_size);
-    write_zeros(output, FOOTER_ALIGNMENT - output->size % FOOTER_ALIGNMENT);
-    buffer_append(output, footer.bytes + footer.size - FOOTER_TAIL_SIZE, FOOTER_TAIL_SIZE);
+    write_zeros(output, header_size(file));
+    buffer_append(output, is_whole ? footer.bytes + header_size(file) : FBX_NEW_FOOTER_ID,
+                  FOOTER_ID_SIZE);
+    write_zeros(output, FOOTER_ALIGNMENT - output->size % FOOTER_ALIGNMENT + 4);
+    write_unsigned(output, tree->version, sizeof tree->version);
+    write_zeros(output, FOOTER_ZEROS);
+    buffer_text(output, footer_mark);
 }
 
 bool fbx_write_binary(const fbx_tree *tree, buffer *output, fln_error *error)
 {
     const bool wide = tree->version >= FBX_FIRST_WIDE_VERSION;
     const writer file = {.output = output, .offset_size = wide ? 8 : 4};
-    buffer_append(output, tree->file.bytes, FBX_HEADER_SIZE);
+    write_header(output, tree);
     FBX_EACH_CHILD (node, &tree->root) {
         write_record(&file, node);
     }

@@ -26,12 +26,18 @@ static fbx_tree *tree_of(const fbx_editor *editor)
     return &editor->scene->graph.tree;
 }
 
+fbx_node *fbx_edit_section(fbx_tree *tree, const char *name)
+{
+    fbx_node *section = fbx_child(&tree->root, name);
+    return section ? section : fbx_add_block(tree, &tree->root, name);
+}
+
 fbx_editor fbx_edit_start(fbx_scene *scene)
 {
-    return (fbx_editor){.scene = scene,
-                        .objects = fbx_child(&scene->graph.tree.root, "Objects"),
-                        .connections = fbx_child(&scene->graph.tree.root, "Connections"),
-                        .last_id = FIRST_NEW_ID};
+    fbx_editor editor = {.scene = scene, .last_id = FIRST_NEW_ID};
+    editor.objects = fbx_edit_section(&scene->graph.tree, "Objects");
+    editor.connections = fbx_edit_section(&scene->graph.tree, "Connections");
+    return editor;
 }
 
 fbx_node *fbx_edit_add_object(fbx_editor *editor, fbx_class class_id, const char *name,

@@ -26,6 +26,9 @@ typedef struct fbx_vector_key {
     double value[3];
 } fbx_vector_key;
 
+/* A top-level record, which is added if the file lacks it. */
+fbx_node *fbx_edit_section(fbx_tree *tree, const char *name);
+
 fbx_editor fbx_edit_start(fbx_scene *scene);
 
 /* These add to the tree alone: the scene's graph does not show what they make. */

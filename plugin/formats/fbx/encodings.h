@@ -7,6 +7,12 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "FBX numbers are copie
 
 #define FBX_BINARY_MAGIC "Kaydara FBX Binary  "
 
+/* Autodesk's reader checks a binary file's id and its footer's against its time of creation. These
+ * three agree, and go into a file that is made from nothing. */
+#define FBX_NEW_CREATION_TIME "1970-01-01 10:00:00:000"
+#define FBX_NEW_FILE_ID "\x28\xB3\x2A\xEB\xB6\x24\xCC\xC2\xBF\xC8\xB0\x2A\xA9\x2B\xFC\xF1"
+#define FBX_NEW_FOOTER_ID "\xFA\xBC\xAB\x09\xD0\xC8\xD4\x66\xB1\x76\xFB\x83\x1C\xF7\x26\x7E"
+
 enum {
     FBX_HEADER_SIZE = 27,
     FBX_FIRST_WIDE_VERSION = 7500, /* from here on, offsets have 64 bits */

@@ -156,7 +156,8 @@ bool fbx_graph_read(arena *memory, const char *bytes, size_t size, fbx_graph *gr
     }
     const fbx_node *objects = fbx_child(&graph->tree.root, "Objects");
     const fbx_node *connections = fbx_child(&graph->tree.root, "Connections");
-    if (!objects || !connections || (graph->tree.ascii && !connections->has_block)) {
+    /* A binary file marks its end, but ASCII can be cut off between two sections. */
+    if (graph->tree.ascii && !(objects && connections && connections->has_block)) {
         return fail(error, FLN_ERROR_FORMAT,
                     "the FBX file is cut off before its %s section; copy or export it again",
                     objects ? "Connections" : "Objects");

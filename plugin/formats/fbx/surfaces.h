@@ -1,18 +1,10 @@
-/* What an FBX scene says of its meshes, and a copy of the file that holds nothing else. */
+/* What an FBX scene says of its meshes. */
 #pragma once
 
 #include "formats/fbx/scene.h"
 
-/* Strips the scene's tree to its meshes, skins, blend shapes and materials, and writes it. Models,
- * blend channels and shapes are named by their keys, since their own names need not be unique.
- * The graph is left as it was, but the tree cannot be written in any other way afterwards. */
-bool fbx_write_surfaces(fbx_scene *scene, buffer *output, fln_error *error);
-
-enum { FBX_KEY_SIZE = 16 };
-
-/* No object's key is a part of another's. */
-const char *fbx_object_key(const fbx_scene *scene, const fbx_object *object,
-                           char key[FBX_KEY_SIZE]);
+/* The skin that deforms a geometry, which may be NULL: the first, if it has any. */
+const fbx_object *fbx_skin_of(const fbx_object *geometry);
 
 bool fbx_has_meshes(const fbx_scene *scene);
 

@@ -13,7 +13,9 @@ bool fbx_check_version(uint32_t version, fln_error *error)
         return true;
     }
     return fail(error, FLN_ERROR_UNSUPPORTED,
-                "FBX %u.%u files are not supported; export it again as FBX 7 (2011 or later)",
+                "this is FBX %u.%u, and Flounce reads FBX 7 (2011 and later); convert it with "
+                "Autodesk's free FBX Converter, or open it in Maya, 3ds Max or MotionBuilder and "
+                "export it as FBX 2014 or later",
                 version / 1000, version / 100 % 10);
 }
 
@@ -24,6 +26,15 @@ bool fbx_tree_read(arena *memory, const char *bytes, size_t size, fbx_tree *tree
     *tree = (fbx_tree){.memory = memory, .file = {bytes, size}, .root = {.name = ""}};
     tree->ascii = compared > 0 && memcmp(bytes, FBX_BINARY_MAGIC, compared) != 0;
     return tree->ascii ? fbx_read_ascii(tree, error) : fbx_read_binary(tree, error);
+}
+
+fbx_tree fbx_tree_start(arena *memory, bool ascii, uint32_t version)
+{
+    return (fbx_tree){.memory = memory,
+                      .file = {"", 0},
+                      .ascii = ascii,
+                      .version = version,
+                      .root = {.name = ""}};
 }
 
 bool fbx_tree_write(const fbx_tree *tree, buffer *output, fln_error *error)
@@ -212,6 +223,31 @@ fbx_node *fbx_add(fbx_tree *tree, fbx_node *parent, const char *name, const fbx_
     fbx_node *node = append_node(tree, parent, name);
     fbx_set_values(tree, node, values, count);
     return node;
+}
+
+fbx_node *fbx_add_block(fbx_tree *tree, fbx_node *parent, const char *name)
+{
+    fbx_node *node = append_node(tree, parent, name);
+    if (node) {
+        node->has_block = true;
+    }
+    return node;
+}
+
+fbx_node *fbx_add_copy(fbx_tree *tree, fbx_node *parent, const fbx_node *node)
+{
+    fbx_node *copy =
+        node ? fbx_add(tree, parent, node->name, node->values, node->value_count) : NULL;
+    if (!copy) {
+        return NULL;
+    }
+    copy->has_block = node->has_block;
+    FBX_EACH_CHILD (child, node) {
+        if (!child->removed) {
+            fbx_add_copy(tree, copy, child);
+        }
+    }
+    return copy;
 }
 
 void fbx_set_values(fbx_tree *tree, fbx_node *node, const fbx_value *values, uint32_t count)

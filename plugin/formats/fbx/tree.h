@@ -43,6 +43,8 @@ typedef struct fbx_tree {
     arena *memory;
     fbx_span file;
     bool ascii;
+    bool
+        big_endian; /* its values were swapped as they were read, and it is written little-endian */
     uint32_t version; /* such as 7400 */
     fbx_node root;
     size_t node_count;
@@ -52,6 +54,8 @@ typedef struct fbx_tree {
 
 /* `bytes` must outlive the tree. Errors do not name the file. */
 bool fbx_tree_read(arena *memory, const char *bytes, size_t size, fbx_tree *tree, fln_error *error);
+/* A tree with no records, and no file behind it. */
+fbx_tree fbx_tree_start(arena *memory, bool ascii, uint32_t version);
 /* Appends the file to `output`, which must be empty. */
 bool fbx_tree_write(const fbx_tree *tree, buffer *output, fln_error *error);
 
@@ -68,6 +72,10 @@ bool fbx_text_is(const fbx_node *node, uint32_t index, const char *text);
 /* Editing. A failure sets `tree->memory->failed`, and these take the NULL that it gives. */
 fbx_node *fbx_add(fbx_tree *tree, fbx_node *parent, const char *name, const fbx_value *values,
                   uint32_t count);
+/* A record with no values, and a block even if it gets no children. */
+fbx_node *fbx_add_block(fbx_tree *tree, fbx_node *parent, const char *name);
+/* Adds a copy of `node` and all below it. The node's own tree must have the same encoding. */
+fbx_node *fbx_add_copy(fbx_tree *tree, fbx_node *parent, const fbx_node *node);
 void fbx_set_values(fbx_tree *tree, fbx_node *node, const fbx_value *values, uint32_t count);
 /* Does nothing if the node has no such value. */
 void fbx_set_value(fbx_node *node, uint32_t index, fbx_value value);
