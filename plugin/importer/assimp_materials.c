@@ -161,7 +161,10 @@ static void read_classic_look(const struct aiMaterial *given, fln_material *mate
     /* Exporters disagree on which end is clear, and nobody means a surface to be invisible. */
     const float opacity = number_of(given, "$mat.opacity", 1);
     material->color[3] = opacity > 0 && opacity < 1 ? opacity : 1;
-    material->flags |= material->color[3] < 1 ? FLN_MATERIAL_BLEND : 0;
+    /* A texture's alpha counts only if a texture is wired to the transparency too. */
+    if (material->color[3] < 1 || aiGetMaterialTextureCount(given, aiTextureType_OPACITY) > 0) {
+        material->flags |= FLN_MATERIAL_BLEND;
+    }
     material->roughness = 0.7F;
 }
 

@@ -114,6 +114,12 @@ class Views(Preview):
 
         self.assertTrue(picture(0.5) != picture(1))
 
+    @support.needs_blender
+    def test_fbx_texture_is_see_through_only_if_it_is_wired_to_the_transparency(self):
+        support.blender(Path(__file__).with_name("blender_veil.py"), self.folder)
+        self.assertTrue(any(self.covered(self.folder / "opaque.fbx")))
+        self.assertFalse(any(self.covered(self.folder / "blended.fbx")))
+
     def test_mirrored_texture_turns_back_at_its_edge(self):
         self.preview("texture.png", *DANCER, size="16x16")
 

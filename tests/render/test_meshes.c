@@ -224,7 +224,7 @@ TEST(test_blended_surfaces_lie_over_each_other_in_depth_order)
             *square = square_mesh();
             for (int value = 0; value < 12; value++) {
                 positions[layer][value] =
-                    value % 3 == 2 ? -0.01F * (float)layer : square->positions[value];
+                    value % 3 == 2 ? -0.01F * (float)layer : 2 * square->positions[value];
             }
             square->positions = positions[layer];
             square->material = layer;
