@@ -1,7 +1,8 @@
 #include "abi/entry.h"
 
-#include "bake/retarget/retarget.h"
+#include "bake/retarget/with_history.h"
 #include "bake/setup/setup.h"
+#include "model/bake_history.h"
 
 /* Hands `made` on with its explanation, or releases it and returns NULL. */
 static void *explained(void *made, const buffer *text, fln_blob **explanation, fln_error *error)
@@ -37,8 +38,10 @@ static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc
         return error->code;
     }
     SCRATCH_BUFFER(text, asset->base.context);
-    *recipe = explained(setup_make_recipe(asset, &own, progress, &text, error), &text, explanation,
-                        error);
+    const fln_asset *unbaked = asset_unbaked(asset, false, error);
+    fln_recipe *made = unbaked ? setup_make_recipe(unbaked, &own, progress, &text, error) : NULL;
+    object_release(unbaked);
+    *recipe = explained(made, &text, explanation, error);
     return error->code;
 }
 
@@ -68,7 +71,7 @@ static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_ass
     }
     SCRATCH_BUFFER(text, target->base.context);
     fln_clip *made =
-        retarget_clip(source, source->clips[clip], target, &own, progress, &text, error);
+        retarget_with_history(source, source->clips[clip], target, &own, progress, &text, error);
     *result = explained(made, &text, explanation, error);
     return error->code;
 }

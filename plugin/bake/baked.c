@@ -2,11 +2,11 @@
 
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
+#include "bake/rebake.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/tasks.h"
 #include "base/text.h"
-#include "formats/load.h"
 
 #include <math.h>
 
@@ -14,7 +14,7 @@ enum { DEFAULT_FPS = 30 };
 
 typedef struct bake_run {
     const fln_clip *const *clips;
-    clip_library library;
+    clip_library library; /* of their inputs */
     bool measures;
     shared_progress progress;
     fln_baked **baked;
@@ -53,22 +53,28 @@ static const fln_clip *hand_over(fln_baked *baked, const fln_clip *clip)
     return baked->base.memory.failed ? NULL : clip;
 }
 
-static bool make_clips(fln_baked *baked, take *played, const key_table *keys, double fps,
-                       fln_error *error)
+static bool make_clips(fln_baked *baked, const fln_clip *given, take *played, const key_table *keys,
+                       double fps, fln_error *error)
 {
     const float tolerance = played->settings->reduce;
     const bool *kept = tolerance > 0 ? keys_reduce(keys, played, tolerance, error) : NULL;
     if (tolerance > 0 && !kept) {
         return false;
     }
-    baked->simulated = hand_over(baked, keys_to_clip(keys, kept, played->line.clip, fps, error));
+    const fln_clip *keyed = keys_to_clip(keys, kept, played->line.clip, fps, error);
+    if (keyed) {
+        baked->simulated =
+            hand_over(baked, rebake_changes(given, baked->input, keyed, played->chains, error));
+        object_release(keyed);
+    }
     if (baked->simulated) {
-        baked->whole = hand_over(baked, clip_overlay(played->line.clip, baked->simulated, error));
+        baked->whole = hand_over(baked, rebake_result(baked->input, baked->simulated, error));
     }
     return baked->whole || (baked->base.memory.failed && fail_memory(error));
 }
 
-static bool bake_take(fln_baked *baked, take *played, const bake_run *run, fln_error *error)
+static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, const bake_run *run,
+                      fln_error *error)
 {
     frame_grid grid;
     motion recorded;
@@ -81,7 +87,7 @@ static bool bake_take(fln_baked *baked, take *played, const bake_run *run, fln_e
     }
     watch_begin_stage(played->watcher, run->measures ? 0.7 : 1);
     if (!keys_from_motion(&keys, &recorded, &grid, error) ||
-        !make_clips(baked, played, &keys, grid.fps, error)) {
+        !make_clips(baked, given, played, &keys, grid.fps, error)) {
         return false;
     }
     if (!run->measures) {
@@ -99,18 +105,22 @@ static bool bake_take(fln_baked *baked, take *played, const bake_run *run, fln_e
     return succeeded;
 }
 
-static fln_baked *bake_clip(bake_run *run, const fln_clip *clip, fln_error *error)
+static fln_baked *bake_clip(bake_run *run, uint32_t index, fln_error *error)
 {
+    const fln_clip *clip = run->library.clips[0][index];
     fln_baked *baked = object_create(clip->base.context, sizeof *baked, error);
     if (!baked) {
         return NULL;
     }
+    baked->input = clip;
+    object_hold(baked, clip);
     const bake_settings *shared = &run->library.recipe->settings.bake;
     baked->options = (write_options){shared->animation_only, shared->keep_springs};
     watch watcher = {.shared = &run->progress, .total = work_in(clip)};
     SCRATCH_TAKE(played);
     const bool succeeded = take_open(&played, clip, run->library.recipe, &watcher, error) &&
-                           bake_take(baked, &played, run, error) && watch_finish(&watcher, error);
+                           bake_take(baked, run->clips[index], &played, run, error) &&
+                           watch_finish(&watcher, error);
     return object_finish_creating(baked, succeeded, error);
 }
 
@@ -122,7 +132,7 @@ static void bake_task(void *data, uint32_t index, uint32_t worker)
         return;
     }
     fln_error error = {0};
-    run->baked[index] = bake_clip(run, run->clips[index], &error);
+    run->baked[index] = bake_clip(run, index, &error);
     if (run->baked[index]) {
         return;
     }
@@ -132,34 +142,15 @@ static void bake_task(void *data, uint32_t index, uint32_t worker)
     }
 }
 
-static void warn_of_second_bake(const chain_set *chains, const fln_clip *const *clips,
-                                uint32_t count)
-{
-    for (uint32_t clip = 0; clip < count; clip++) {
-        for (uint32_t index = 0; index < chains->written.count; index++) {
-            const int32_t bone = chains->written.items[index];
-            if (clip_was_baked(clips[clip], bone)) {
-                context_warn(
-                    clips[clip]->base.context,
-                    "%s: \"%s\" is already baked in clip \"%s\", so its swing is added twice; "
-                    "bake from the original file",
-                    clips[clip]->origin->path, clips[clip]->rig->names[bone], clips[clip]->name);
-                return;
-            }
-        }
-    }
-}
-
 /* Said once here, and not by each clip's solver. */
-static bool check_recipe(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
-                         arena *scratch, fln_error *error)
+static bool check_recipe(const fln_rig *rig, const fln_recipe *recipe, arena *scratch,
+                         fln_error *error)
 {
     chain_set chains;
-    if (!chains_bind(clips[0]->rig, recipe, scratch, &chains, error)) {
+    if (!chains_bind(rig, recipe, scratch, &chains, error)) {
         return false;
     }
-    chains_warn(&chains, clips[0]->rig, recipe);
-    warn_of_second_bake(&chains, clips, count);
+    chains_warn(&chains, rig, recipe);
     return true;
 }
 
@@ -178,22 +169,16 @@ static bool tell_failure(const bake_run *run, uint32_t count, uint32_t workers, 
     return false;
 }
 
-bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
-                const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
-                fln_error *error)
+static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs, bool measures,
+                        const fln_progress *progress, fln_baked **baked, fln_error *error)
 {
-    if (count == 0) {
-        return true;
-    }
     fln_context *context = clips[0]->base.context;
-    const fln_asset *asset = desc->asset;
+    const uint32_t count = inputs->counts[0];
     SCRATCH_ARENA(scratch, context);
     bake_run run = {
         .clips = clips,
-        .library = {recipe,
-                    {clips, asset ? asset->clips : NULL},
-                    {count, asset ? asset->clip_count : 0}},
-        .measures = desc->flags & FLN_BAKE_REPORT,
+        .library = *inputs,
+        .measures = measures,
         .progress = {.host = progress, .caller = thread_identity()},
         .baked = baked,
         .failures = ARENA_NEW(&scratch, struct failure, context->threads),
@@ -202,7 +187,7 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     if (!run.failures) {
         return fail_memory(error);
     }
-    if (!check_recipe(clips, count, recipe, &scratch, error) ||
+    if (!check_recipe(clips[0]->rig, inputs->recipe, &scratch, error) ||
         !progress_report(progress, "baking", 0, error)) {
         return false;
     }
@@ -211,4 +196,39 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     }
     tasks_run(context, count, bake_task, &run);
     return run.first_failed == count || tell_failure(&run, count, context->threads, error);
+}
+
+bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
+                const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
+                fln_error *error)
+{
+    if (count == 0) {
+        return true;
+    }
+    const uint32_t others = desc->asset ? desc->asset->clip_count : 0;
+    const size_t total = (size_t)count + others;
+    SCRATCH_ARENA(scratch, clips[0]->base.context);
+    const fln_clip **inputs = ARENA_NEW(&scratch, const fln_clip *, total);
+    if (!inputs) {
+        return fail_memory(error);
+    }
+    size_t made = 0;
+    for (; made < total; made++) {
+        /* The asset's clips are only played, for another to start from. */
+        inputs[made] =
+            made < count
+                ? rebake_input(clips[made], recipe, desc->flags & FLN_BAKE_KEEP_LOST, error)
+                : rebake_input(desc->asset->clips[made - count], recipe, true, error);
+        if (!inputs[made]) {
+            break;
+        }
+    }
+    const clip_library library = {recipe, {inputs, inputs + count}, {count, others}};
+    const bool succeeded =
+        made == total &&
+        bake_inputs(clips, &library, desc->flags & FLN_BAKE_REPORT, progress, baked, error);
+    while (made > 0) {
+        object_release(inputs[--made]);
+    }
+    return succeeded;
 }

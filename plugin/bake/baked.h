@@ -9,6 +9,7 @@
 
 struct fln_baked {
     object base;
+    const fln_clip *input; /* what was played: see rebake_input */
     const fln_clip *whole;
     const fln_clip *simulated;
     double period;           /* of a loop; otherwise 0 */

@@ -23,6 +23,17 @@ void *object_create(fln_context *context, size_t size, fln_error *error)
     return self;
 }
 
+void *object_derive(const void *original, size_t size, fln_error *error)
+{
+    const object *model = original;
+    object *self = object_create(model->context, size, error);
+    if (self) {
+        memcpy(self + 1, model + 1, size - sizeof *self);
+        object_hold(self, original);
+    }
+    return self;
+}
+
 void object_retain(const void *self)
 {
     if (self) {

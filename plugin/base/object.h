@@ -17,6 +17,10 @@ typedef struct object {
 /* A zeroed struct of `size` bytes whose first member is an object, with one reference. */
 void *object_create(fln_context *context, size_t size, fln_error *error);
 
+/* A new object of `size` bytes with the same members as `original`, which it holds. Its arena may
+ * have failed. */
+void *object_derive(const void *original, size_t size, fln_error *error);
+
 /* Both take NULL. Counting is not a change to the object, so they take constant ones. */
 void object_retain(const void *self);
 void object_release(const void *self);

@@ -219,7 +219,9 @@ static void move_baked_records(stream *blob, imported_scene *scene)
     }
     for (uint32_t i = 0; scene->baked && i < scene->clip_count; i++) {
         baked_record *record = &scene->baked[i];
-        record->bones = move_texts(blob, record->bones, &record->bone_count);
+        MOVE_ARRAY(blob, record->bone_states, scene->bone_count, 1);
+        move_clip(blob, &record->originals);
+        MOVE_VALUE(blob, record->was_added);
     }
 }
 

@@ -10,6 +10,18 @@
 /* The helper's first argument. It changes with the layout, so that a stale helper refuses. */
 #define BLOB_VERSION "blob-1"
 
+/* What a file says of earlier bakes of one of its clips. */
+typedef struct baked_record {
+    /* For each bone, a BONE_ state of model/bake_history.h; NULL if none was baked. */
+    uint8_t *bone_states;
+    /* The frame rate that the clip had before any bake, and every translation, rotation and scale
+     * track that its BONE_BAKED bones had, on the clip's timeline. The rest is ignored. */
+    fln_clip_desc originals;
+    uint32_t was_added; /* whether a bake brought the clip into the file */
+    uint32_t bone_count;
+    const char **bones;
+} baked_record;
+
 /* Plain arrays that nothing has checked yet. */
 typedef struct imported_scene {
     uint32_t bone_count;

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
-
 static const double TIME_SLACK = 1e-6;
 
 typedef struct track_writer {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/blob.h"
 #include "formats/load_source.h"
+#include "model/bake_history.h"
 
 #include <string.h>
 
@@ -120,25 +121,44 @@ static bool run_importer(const source_file *source, double timeout, const fln_pr
 static bool keep_links(source_file *source, const imported_scene *scene, fln_error *error)
 {
     arena *memory = &source->base.memory;
-    baked_record *baked = ARENA_NEW(memory, baked_record, scene->clip_count);
-    for (uint32_t i = 0; baked && scene->baked && i < scene->clip_count; i++) {
-        baked[i].bone_count = scene->baked[i].bone_count;
-        baked[i].bones = copy_texts(memory, scene->baked[i].bones, baked[i].bone_count);
-    }
-    source->baked = baked;
-    source->clip_count = scene->clip_count;
     source->bone_nodes = ARENA_COPY(memory, scene->bone_nodes, scene->bone_count);
     source->bone_count = scene->bone_count;
     return !memory->failed || fail_memory(error);
+}
+
+static fln_clip *with_history(const fln_clip *clip, const baked_record *record, fln_error *error)
+{
+    const uint8_t *states = record->bone_states;
+    const fln_clip *originals = clip_create(clip->rig, &record->originals, error);
+    const fln_clip *unbaked =
+        originals ? clip_with_originals(clip, originals, states, error) : NULL;
+    /* `unbaked` holds `clip`, so another object must hold `unbaked`. */
+    fln_clip *result = unbaked ? object_derive(clip, sizeof *clip, error) : NULL;
+    if (result) {
+        result =
+            object_finish_creating(result, clip_set_history(result, unbaked, states, error), error);
+    }
+    object_release(unbaked);
+    object_release(originals);
+    return result;
 }
 
 static bool create_clips(const fln_rig *rig, const source_file *source, const imported_scene *scene,
                          const fln_clip **clips, fln_error *error)
 {
     for (uint32_t i = 0; i < scene->clip_count; i++) {
+        const baked_record *record = scene->baked ? &scene->baked[i] : &(baked_record){0};
         fln_clip *clip = clip_create(rig, &scene->clips[i], error);
         clips[i] = clip;
         if (!clip || !clip_set_origin(clip, source, (int32_t)i, error)) {
+            return false;
+        }
+        clip->was_added = record->was_added != 0;
+        if (record->bone_states) {
+            clips[i] = with_history(clip, record, error);
+            object_release(clip);
+        }
+        if (!clips[i]) {
             return false;
         }
     }
@@ -225,19 +245,4 @@ fln_asset *asset_load(fln_context *context, const char *path, const fln_load_des
         fail_within(error, path);
     }
     return asset;
-}
-
-bool clip_was_baked(const fln_clip *clip, int32_t bone)
-{
-    const source_file *origin = clip->origin;
-    if (!origin || (uint32_t)clip->origin_index >= origin->clip_count) {
-        return false;
-    }
-    const baked_record *record = &origin->baked[clip->origin_index];
-    for (uint32_t i = 0; i < record->bone_count; i++) {
-        if (strcmp(record->bones[i], clip->rig->names[bone]) == 0) {
-            return true;
-        }
-    }
-    return false;
 }

@@ -9,6 +9,3 @@ fln_asset *asset_load(fln_context *context, const char *path, const fln_load_des
 
 /* The second half of loading: checks the importer's reply, and fills in the rest of `source`. */
 fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, fln_error *error);
-
-/* Whether the file that `clip` came from records that this bone was baked in it before. */
-bool clip_was_baked(const fln_clip *clip, int32_t bone);

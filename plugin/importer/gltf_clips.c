@@ -3,11 +3,10 @@
 #include "base/bounds.h"
 #include "formats/gltf_builder.h"
 #include "importer/clip_timing.h"
+#include "model/clip.h"
 #include "model/transform.h"
 
 #include <string.h>
-
-enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
 
 typedef struct clip_reader {
     import_job *job;

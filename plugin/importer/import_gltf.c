@@ -1,5 +1,6 @@
 #include "importer/assimp_scene.h"
 #include "importer/gltf_parts.h"
+#include "model/bake_history.h"
 
 static bool check_extensions(const gltf_document *document, fln_error *error)
 {
@@ -58,10 +59,10 @@ static void read_baked_records(import_job *job, const gltf_document *document)
         const json_t *bones = json_object_get(json_array_get(clips, i), "bones");
         if (clip < scene->clip_count) {
             baked_record *record = &scene->baked[clip];
-            record->bone_count = (uint32_t)json_array_size(bones);
-            record->bones = JOB_NEW(job, const char *, record->bone_count);
-            for (size_t k = 0; k < record->bone_count; k++) {
-                record->bones[k] = json_string_value(json_array_get(bones, k));
+            record->bone_states = JOB_NEW(job, uint8_t, scene->bone_count);
+            for (uint32_t bone = 0; bone < scene->bone_count; bone++) {
+                record->bone_states[bone] =
+                    gltf_lists(bones, scene->names[bone]) ? BONE_BAKED_LOST : BONE_NOT_BAKED;
             }
         }
     }

@@ -15,14 +15,24 @@ static size_t value_count(const fln_track *track)
     return (size_t)track->key_count * (track->interpolation == FLN_INTERPOLATION_CUBIC ? 3 : 1);
 }
 
+/* The scene's clips, and then the original keys of those that were baked. NULL past the last. */
+static const fln_clip_desc *clip_at(const imported_scene *scene, size_t index)
+{
+    if (index < scene->clip_count) {
+        return &scene->clips[index];
+    }
+    index -= scene->clip_count;
+    return scene->baked && index < scene->clip_count ? &scene->baked[index].originals : NULL;
+}
+
 void scale_rig_and_clips(imported_scene *scene, float metres_per_unit)
 {
     for (uint32_t bone = 0; bone < scene->bone_count; bone++) {
         scale_floats(scene->rest[bone].translation, 3, metres_per_unit);
     }
-    for (uint32_t i = 0; i < scene->clip_count; i++) {
-        for (uint32_t k = 0; k < scene->clips[i].track_count; k++) {
-            const fln_track *track = &scene->clips[i].tracks[k];
+    for (size_t i = 0; clip_at(scene, i); i++) {
+        for (uint32_t k = 0; k < clip_at(scene, i)->track_count; k++) {
+            const fln_track *track = &clip_at(scene, i)->tracks[k];
             if (track->channel == FLN_CHANNEL_TRANSLATION) {
                 scale_floats(track->values, 3 * value_count(track), metres_per_unit);
             }
@@ -64,10 +74,11 @@ void turn_scene(imported_scene *scene, const float turn[4])
             quat_multiply(turn, rest->rotation, rest->rotation);
         }
     }
-    for (uint32_t i = 0; i < scene->clip_count; i++) {
-        for (uint32_t k = 0; k < scene->clips[i].track_count; k++) {
-            if (scene->parents[scene->clips[i].tracks[k].bone] == FLN_NONE) {
-                turn_track(&scene->clips[i].tracks[k], turn);
+    for (size_t i = 0; clip_at(scene, i); i++) {
+        for (uint32_t k = 0; k < clip_at(scene, i)->track_count; k++) {
+            const fln_track *track = &clip_at(scene, i)->tracks[k];
+            if (scene->parents[track->bone] == FLN_NONE) {
+                turn_track(track, turn);
             }
         }
     }

@@ -5,22 +5,15 @@
 #include "base/text.h"
 #include "model/transform.h"
 
-enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
-
-static size_t value_count(const fln_track *track)
+size_t track_float_count(const fln_track *track)
 {
     const size_t per_key = track->interpolation == FLN_INTERPOLATION_CUBIC ? 3 : 1;
     return per_key * track->width * track->key_count;
 }
 
-static size_t slot_count(const fln_clip *clip)
-{
-    return (size_t)clip->rig->bone_count * CHANNEL_COUNT;
-}
-
 static size_t slot_of(const fln_track *track)
 {
-    return (size_t)track->bone * CHANNEL_COUNT + track->channel;
+    return track_slot(track->bone, track->channel);
 }
 
 static const char *shape_problem(const fln_track *track)
@@ -47,8 +40,9 @@ static const char *key_problem(const fln_track *track)
             return "has keys out of order";
         }
     }
-    return floats_are_finite(track->values, value_count(track)) ? NULL
-                                                                : "has a value that is not finite";
+    return floats_are_finite(track->values, track_float_count(track))
+               ? NULL
+               : "has a value that is not finite";
 }
 
 static bool check_track(const fln_clip *clip, const fln_track *track, bool *taken, uint64_t *keys,
@@ -87,7 +81,7 @@ static bool check_timing(const fln_clip *clip, const fln_clip_desc *desc, fln_er
         return fail(error, FLN_ERROR_LIMIT, "clip \"%s\" lasts %g s; the limit is %g s", clip->name,
                     desc->duration, LIMIT_DURATION_SECONDS);
     }
-    if (desc->track_count > slot_count(clip)) {
+    if (desc->track_count > rig_slot_count(clip->rig)) {
         return fail(error, FLN_ERROR_ARGUMENT,
                     "clip \"%s\" has more tracks than its rig has channels", clip->name);
     }
@@ -110,7 +104,7 @@ static bool build(fln_clip *clip, const fln_clip_desc *desc, fln_error *error)
     clip->tracks = ARENA_NEW(memory, fln_track, desc->track_count);
 
     SCRATCH_ARENA(scratch, clip->base.context);
-    bool *taken = ARENA_NEW(&scratch, bool, slot_count(clip));
+    bool *taken = ARENA_NEW(&scratch, bool, rig_slot_count(clip->rig));
     if (!taken || memory->failed) {
         return fail_memory(error);
     }
@@ -122,7 +116,7 @@ static bool build(fln_clip *clip, const fln_clip_desc *desc, fln_error *error)
             return false;
         }
         track->times = ARENA_COPY(memory, track->times, track->key_count);
-        track->values = ARENA_COPY(memory, track->values, value_count(track));
+        track->values = ARENA_COPY(memory, track->values, track_float_count(track));
     }
     return true;
 }
@@ -145,17 +139,25 @@ bool clip_set_origin(fln_clip *clip, const source_file *origin, int32_t index, f
     return !clip->base.memory.failed || fail_memory(error);
 }
 
+fln_clip *clip_derive(const fln_clip *base, size_t most_tracks, fln_error *error)
+{
+    fln_clip *clip = object_derive(base, sizeof *clip, error);
+    if (!clip) {
+        return NULL;
+    }
+    clip->track_count = 0;
+    clip->tracks = ARENA_NEW(&clip->base.memory, fln_track, most_tracks);
+    return object_finish_creating(clip, true, error);
+}
+
 static bool merge_tracks(fln_clip *clip, const fln_clip *base, const fln_clip *replacements,
                          fln_error *error)
 {
     SCRATCH_ARENA(scratch, clip->base.context);
-    bool *replaced = ARENA_NEW(&scratch, bool, slot_count(clip));
-    clip->tracks = ARENA_NEW(&clip->base.memory, fln_track,
-                             (size_t)base->track_count + replacements->track_count);
-    if (!replaced || !clip->tracks) {
+    bool *replaced = ARENA_NEW(&scratch, bool, rig_slot_count(clip->rig));
+    if (!replaced) {
         return fail_memory(error);
     }
-    clip->track_count = 0;
     for (uint32_t i = 0; i < replacements->track_count; i++) {
         replaced[slot_of(&replacements->tracks[i])] = true;
         clip->tracks[clip->track_count++] = replacements->tracks[i];
@@ -170,19 +172,12 @@ static bool merge_tracks(fln_clip *clip, const fln_clip *base, const fln_clip *r
 
 fln_clip *clip_overlay(const fln_clip *base, const fln_clip *replacements, fln_error *error)
 {
-    fln_clip *clip = object_create(base->base.context, sizeof *clip, error);
+    fln_clip *clip =
+        clip_derive(base, (size_t)base->track_count + replacements->track_count, error);
     if (!clip) {
         return NULL;
     }
-    object_hold(clip, base);
     object_hold(clip, replacements);
-    clip->rig = base->rig;
-    clip->name = base->name;
-    clip->duration = base->duration;
-    clip->start = base->start;
-    clip->fps = base->fps;
-    clip->origin = base->origin;
-    clip->origin_index = base->origin_index;
     return object_finish_creating(clip, merge_tracks(clip, base, replacements, error), error);
 }
 

@@ -19,13 +19,35 @@ struct fln_clip {
      * host's clip. It may be another file than the rig's. */
     const source_file *origin;
     int32_t origin_index;
+    /* For a clip that has been baked; see model/bake_history.h. */
+    const fln_clip *unbaked;    /* as it was before any bake; otherwise NULL */
+    const uint8_t *bone_states; /* one a bone */
+    bool was_added;             /* a bake brought it into its file */
 };
+
+enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
+
+/* A slot is one channel of one bone. */
+static inline size_t track_slot(int32_t bone, uint32_t channel)
+{
+    return (size_t)bone * CHANNEL_COUNT + channel;
+}
+
+static inline size_t rig_slot_count(const fln_rig *rig)
+{
+    return (size_t)rig->bone_count * CHANNEL_COUNT;
+}
+
+size_t track_float_count(const fln_track *track);
 
 /* Checks and copies the tracks. */
 fln_clip *clip_create(const fln_rig *rig, const fln_clip_desc *desc, fln_error *error);
 
 /* Only while the clip is still private to its maker. */
 bool clip_set_origin(fln_clip *clip, const source_file *origin, int32_t index, fln_error *error);
+
+/* A clip like `base`, which it holds, with room for `most_tracks` and none yet. */
+fln_clip *clip_derive(const fln_clip *base, size_t most_tracks, fln_error *error);
 
 /* `base` with the tracks of `replacements` in place of its own. Shares the keys of both. */
 fln_clip *clip_overlay(const fln_clip *base, const fln_clip *replacements, fln_error *error);

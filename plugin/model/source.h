@@ -12,12 +12,6 @@ typedef enum source_format {
     SOURCE_PMX
 } source_format;
 
-/* The bones that a file says were baked in one of its clips. */
-typedef struct baked_record {
-    uint32_t bone_count;
-    const char **bones;
-} baked_record;
-
 typedef struct source_file {
     object base;
     const char *path;
@@ -31,6 +25,4 @@ typedef struct source_file {
      * models; FLN_NONE for a bone that loading added. */
     uint32_t bone_count;
     const int32_t *bone_nodes;
-    uint32_t clip_count;
-    const baked_record *baked; /* one a clip */
 } source_file;

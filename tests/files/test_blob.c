@@ -2,6 +2,7 @@
 
 #include "formats/blob.h"
 #include "formats/load.h"
+#include "model/bake_history.h"
 #include "model/transform.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static void write_small_scene(buffer *bytes)
         .materials = &(fln_material){.name = "Fur"},
         .textures = &(fln_texture){.bytes = (const uint8_t *)"PNG", .byte_count = 3},
         .clips = &(fln_clip_desc){.name = "Wag", .track_count = 1, .tracks = &track, .duration = 1},
-        .baked = &(baked_record){1, (const char *[]){"Tail"}}};
+        .baked = &(baked_record){(uint8_t[]){BONE_NOT_BAKED, BONE_BAKED}, {.fps = 24}}};
     blob_write_scene(bytes, &scene);
 }
 
@@ -65,7 +66,9 @@ TEST(test_a_scene_comes_back_as_it_was_sent)
     ck_assert_str_eq(asset->rig->names[1], "Tail");
     ck_assert_float_eq(asset->meshes[0].morph_positions[7], 1);
     ck_assert_float_eq(asset->clips[0]->tracks[0].values[3], 1);
-    ck_assert(clip_was_baked(asset->clips[0], 1) && !clip_was_baked(asset->clips[0], 0));
+    ck_assert_int_eq(clip_bone_state(asset->clips[0], 0), BONE_NOT_BAKED);
+    ck_assert_int_eq(clip_bone_state(asset->clips[0], 1), BONE_BAKED);
+    ck_assert_double_eq(asset->clips[0]->unbaked->fps, 24);
     object_release(asset);
 }
 

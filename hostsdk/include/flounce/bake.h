@@ -9,7 +9,12 @@
 
 typedef struct fln_baked fln_baked;
 
-enum { FLN_BAKE_REPORT = 1 }; /* also measure the quality of the keys */
+enum {
+    FLN_BAKE_REPORT = 1, /* also measure the quality of the keys */
+    /* A bone that was baked before is simulated from its original keys. If its file has lost them,
+     * the bake is refused; with this, the bone keeps its baked keys, as a preview wants. */
+    FLN_BAKE_KEEP_LOST = 2
+};
 
 typedef struct fln_bake_desc {
     uint32_t size;
