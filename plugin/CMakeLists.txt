@@ -1,10 +1,12 @@
-# Both are used as headers only, so neither becomes a dependency of the plugin at run time.
+# These are used as headers only, so none becomes a dependency of the plugin at run time.
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(flounce_internal INTERFACE)
 target_include_directories(flounce_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(flounce_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_include_directories(flounce_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR}
+                           ${XXHASH_INCLUDE_DIR})
 target_link_libraries(flounce_internal INTERFACE flounce_headers PkgConfig::JANSSON Threads::Threads
                       m ${CMAKE_DL_LIBS})
 

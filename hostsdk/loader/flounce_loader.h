@@ -21,6 +21,7 @@ typedef struct fln_api {
     const fln_rig_api *rig;
     const fln_setup_api *setup;
     const fln_solver_api *solver;
+    const fln_files_api *files;
 } fln_api;
 
 /* With a NULL `path`, tries $FLOUNCE_PLUGIN if it is set; otherwise ../lib/libflounce.so from the

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define FIRST_DESC_SIZE offsetof(fln_asset_desc, files)
+
 static fln_status load(fln_context *context, const char *path, const fln_load_desc *desc,
                        const fln_progress *progress, fln_asset **asset, fln_error *error)
 {
@@ -24,7 +26,7 @@ static fln_status create(const fln_asset_desc *desc, fln_asset **asset, fln_erro
     ENTER_CALL(error);
     REQUIRE_RESULT(asset);
     fln_asset_desc own;
-    if (DESCRIPTOR_READ(fln_asset_desc, &own, desc, 0, error)) {
+    if (descriptor_read(&own, sizeof own, FIRST_DESC_SIZE, desc, 0, "fln_asset_desc", error)) {
         *asset = asset_create(&own, NULL, error);
     }
     return error->code;
@@ -51,8 +53,10 @@ static fln_status describe(const fln_asset *asset, fln_asset_desc *desc, fln_err
         .textures = asset->textures,
         .clips = asset->clips,
         .warnings = asset->warnings,
+        .files = asset->files,
+        .file_count = asset->file_count,
     };
-    DESCRIPTOR_WRITE(fln_asset_desc, desc, &own, error);
+    descriptor_write(desc, &own, sizeof own, FIRST_DESC_SIZE, "fln_asset_desc", error);
     return error->code;
 }
 

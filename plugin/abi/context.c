@@ -16,7 +16,8 @@ static fln_status create(const fln_context_desc *desc, fln_context **context, fl
     ENTER_CALL(error);
     REQUIRE_RESULT(context);
     fln_context_desc own = {.size = sizeof own};
-    if (!desc || DESCRIPTOR_READ(fln_context_desc, &own, desc, 0, error)) {
+    if (!desc || descriptor_read(&own, sizeof own, offsetof(fln_context_desc, watch_file), desc, 0,
+                                 "fln_context_desc", error)) {
         *context = context_create(&own, error);
     }
     return error->code;

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/file_watch.h"
 #include "base/timers.h"
 
 #include <errno.h>
@@ -84,6 +85,9 @@ output_file *output_open(const fln_context *context, const char *path, fln_error
 {
     if (!*path || strlen(path) >= PATH_MAX) {
         fail(error, FLN_ERROR_IO, "the output path is %s", *path ? "too long" : "empty");
+        return NULL;
+    }
+    if (!file_ask(context, path, FLN_FILE_WRITE, error)) {
         return NULL;
     }
     output_file *file = memory_allocate(context, 1, sizeof *file);
@@ -223,4 +227,10 @@ bool file_write(const fln_context *context, const char *path, const void *bytes,
     }
     output_write(file, bytes, size);
     return output_commit(file, error);
+}
+
+bool file_remove(const char *path, fln_error *error)
+{
+    return (access(path, W_OK) == 0 && unlink(path) == 0) ||
+           fail_system(error, path, "remove", errno);
 }

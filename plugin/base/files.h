@@ -7,15 +7,26 @@
 /* "<path>: cannot <action>: <what the errno value means>". Returns false. */
 bool fail_system(fln_error *error, const char *path, const char *action, int number);
 
-/* A zero byte follows the contents. Only regular files and pipes are read. */
+/* A zero byte follows the contents. Only regular files and pipes are read. The host is told that
+ * the file was read, or is missing. */
 bool file_read(arena *memory, const char *path, size_t max_size, char **contents, size_t *size,
+               fln_error *error);
+
+/* The host is told of none of these three. The second reads at most `wanted` bytes, and the third
+ * hands over the contents piece by piece; those two take only regular files. */
+bool file_read_unreported(arena *memory, const char *path, size_t max_size, char **contents,
+                          size_t *size, fln_error *error);
+bool file_read_start(arena *memory, const char *path, size_t wanted, char **contents, size_t *size,
+                     fln_error *error);
+bool file_scan(const fln_context *context, const char *path,
+               void (*take)(void *user, const char *bytes, size_t size), void *user,
                fln_error *error);
 
 /* Buffered writing to a temporary file, which takes the place of `path` only on commit. A failed
  * write is remembered and reported by the commit. */
 typedef struct output_file output_file;
 
-/* Makes missing folders. */
+/* Asks the host first, and makes missing folders. */
 output_file *output_open(const fln_context *context, const char *path, fln_error *error);
 void output_write(output_file *file, const void *bytes, size_t size);
 /* Overwrites bytes that were written before, such as a length in a header. */
@@ -27,6 +38,9 @@ void output_abandon(output_file *file);
 
 bool file_write(const fln_context *context, const char *path, const void *bytes, size_t size,
                 fln_error *error);
+
+/* A read-only file is refused, as it is when written. */
+bool file_remove(const char *path, fln_error *error);
 
 /* What follows the last slash. */
 const char *path_name(const char *path);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *path_resolve(arena *memory, const char *path)
 {
@@ -13,33 +14,53 @@ char *path_resolve(arena *memory, const char *path)
     return realpath(path, resolved) ? arena_string(memory, resolved) : NULL;
 }
 
-/* Of several, the first in byte order, so that the choice is the same on every disk. */
-static char *find_entry(arena *memory, const char *folder, const char *name, size_t length)
+void folder_visit(const char *folder, void (*visit)(void *user, const char *name), void *user)
 {
     DIR *entries = opendir(folder);
-    const char *best = NULL;
     if (!entries) {
-        return NULL;
+        return;
     }
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        if (strlen(entry->d_name) == length && strncasecmp(entry->d_name, name, length) == 0 &&
-            (!best || strcmp(entry->d_name, best) < 0)) {
-            best = arena_string(memory, entry->d_name);
-        }
+        visit(user, entry->d_name);
     }
     closedir(entries);
-    return best ? arena_format(memory, "%s/%s", folder, best) : NULL;
 }
 
-char *path_resolve_any_case(arena *memory, const char *folder, const char *relative)
+typedef struct name_match {
+    char *name; /* takes the spelling of the match */
+    bool found;
+} name_match;
+
+/* Of several, the first in byte order, so that the choice is the same on every disk. */
+static void match_name(void *user, const char *name)
 {
-    const char *path = folder;
-    for (const char *part = relative; path && *part; part += strspn(part, "/")) {
-        const size_t length = strcspn(part, "/");
-        path = find_entry(memory, path, part, length);
-        part += length;
+    name_match *match = user;
+    if (strcasecmp(name, match->name) == 0 && (!match->found || strcmp(name, match->name) < 0)) {
+        memcpy(match->name, name, strlen(name));
+        match->found = true;
     }
-    return path ? path_resolve(memory, path) : NULL;
+}
+
+char *path_find_any_case(arena *memory, const char *path)
+{
+    char *found = arena_string(memory, path);
+    for (char *part = found; part && *(part += strspn(part, "/"));) {
+        char *end = part + strcspn(part, "/");
+        const char after = *end;
+        *end = '\0';
+        name_match match = {part, access(found, F_OK) == 0};
+        const char *folder =
+            match.found ? NULL : arena_format(memory, "%.*s.", (int)(part - found), found);
+        if (folder) {
+            folder_visit(folder, match_name, &match);
+        }
+        if (!match.found) {
+            return NULL;
+        }
+        *end = after;
+        part = end;
+    }
+    return found;
 }
 
 bool path_is_below(const char *path, const char *folder)
@@ -60,4 +81,10 @@ bool path_is_same_file(const char *first, const char *second)
     struct stat b;
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+bool path_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }

@@ -225,6 +225,15 @@ static void move_baked_records(stream *blob, imported_scene *scene)
     }
 }
 
+static void move_file(stream *blob, fln_file *file)
+{
+    file->size = sizeof *file;
+    move_text(blob, &file->path);
+    MOVE_VALUE(blob, file->use);
+    MOVE_VALUE(blob, file->hash);
+    blob->damaged |= file->use > FLN_FILE_NAMED || file->hash[sizeof file->hash - 1] != '\0';
+}
+
 #define MOVE_LIST(blob, list, count, move_item)                                                    \
     do {                                                                                           \
         (list) = move_list(blob, list, &(count), sizeof *(list));                                  \
@@ -242,6 +251,7 @@ static void move_scene(stream *blob, imported_scene *scene)
     MOVE_LIST(blob, scene->clips, scene->clip_count, move_clip);
     move_baked_records(blob, scene);
     scene->warnings = move_texts(blob, scene->warnings, &scene->warning_count);
+    MOVE_LIST(blob, scene->files, scene->file_count, move_file);
 }
 
 static uint32_t move_mark(stream *blob, uint32_t mark)

@@ -8,7 +8,7 @@
 #include <flounce/clip.h>
 
 /* The helper's first argument. It changes with the layout, so that a stale helper refuses. */
-#define BLOB_VERSION "blob-1"
+#define BLOB_VERSION "blob-2"
 
 /* What a file says of earlier bakes of one of its clips. */
 typedef struct baked_record {
@@ -30,6 +30,7 @@ typedef struct imported_scene {
     uint32_t texture_count;
     uint32_t clip_count;
     uint32_t warning_count;
+    uint32_t file_count;
     const char **names; /* these four have one entry a bone */
     int32_t *parents;
     fln_transform *rest;
@@ -40,6 +41,7 @@ typedef struct imported_scene {
     fln_clip_desc *clips; /* a clip's place here is its origin_index */
     baked_record *baked;  /* one a clip; may be NULL */
     const char **warnings;
+    fln_file *files; /* read, missed or named, besides the source itself */
 } imported_scene;
 
 /* Room that spares most blobs from being copied as they grow. */

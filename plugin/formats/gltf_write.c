@@ -13,7 +13,7 @@ typedef struct clip_writer {
     const fln_progress *progress;
 } clip_writer;
 
-static json_t *flounce_extras(gltf_builder *builder)
+json_t *gltf_own_extras(gltf_builder *builder)
 {
     json_t *about = gltf_member(builder, builder->root, "asset");
     json_t *extras = json_object_get(about, "extras");
@@ -25,7 +25,7 @@ static json_t *flounce_extras(gltf_builder *builder)
 
 static void find_earlier_records(const clip_writer *writer)
 {
-    json_t *own = flounce_extras(writer->builder);
+    json_t *own = gltf_own_extras(writer->builder);
     const json_t *records = json_object_get(own, "clips");
     gltf_set(writer->builder, own, "version", json_string(FLOUNCE_VERSION));
     for (size_t i = 0; i < json_array_size(records); i++) {
@@ -66,7 +66,7 @@ static void record_bake(const clip_writer *writer, int32_t animation, const bake
         }
     }
     if (!is_known) {
-        gltf_append(builder, flounce_extras(builder), "clips", json_incref(record));
+        gltf_append(builder, gltf_own_extras(builder), "clips", json_incref(record));
     }
     json_decref(listed);
     json_decref(record);

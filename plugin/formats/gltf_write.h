@@ -22,3 +22,6 @@ bool gltf_write_asset(const fln_asset *asset, const baked_clip *clips, uint32_t 
 bool gltf_build_asset(gltf_builder *builder, gltf_document *document, const fln_asset *asset,
                       const baked_clip *clips, uint32_t count, const fln_progress *progress,
                       fln_error *error);
+
+/* The object at asset.extras.flounce, which is added if it is not there. */
+json_t *gltf_own_extras(gltf_builder *builder);

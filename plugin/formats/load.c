@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "formats/blob.h"
+#include "formats/load_files.h"
 #include "formats/load_source.h"
 #include "model/bake_history.h"
 
@@ -191,7 +192,8 @@ static fln_asset *create_asset(const fln_rig *rig, const source_file *source,
     for (uint32_t i = 0; i < scene->clip_count; i++) {
         object_release(clips[i]);
     }
-    return asset;
+    return asset ? object_finish_creating(asset, asset_list_files(asset, scene, error), error)
+                 : NULL;
 }
 
 fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, fln_error *error)

@@ -1,6 +1,7 @@
 #include "formats/load_source.h"
 
 #include "base/bounds.h"
+#include "base/file_watch.h"
 #include "base/files.h"
 #include "base/real_path.h"
 
@@ -64,43 +65,76 @@ bool source_identify(source_file *source, fln_error *error)
     return !memory->failed || fail_memory(error);
 }
 
+typedef struct search_folder {
+    const char *resolved;
+    const char *given; /* as the host spelled it; empty, or ending in a slash */
+} search_folder;
+
 typedef struct file_search {
     arena *memory;
+    bool reports_misses;
     uint32_t folder_count;
-    const char **folders; /* resolved; the model's own comes first */
-    const char *found;
-    bool forbidden; /* something was there, but outside the folders */
+    search_folder *folders; /* the model's own comes first */
+    const char *found;      /* resolved */
+    const char *found_as;   /* the same file, as the host is told of it */
+    bool forbidden;         /* something was there, but outside the folders */
 } file_search;
 
-static void add_folder(file_search *search, const char *folder)
+static void add_folder(file_search *search, const char *resolved, const char *given)
 {
-    if (folder && search->folders) {
-        search->folders[search->folder_count++] = folder;
+    if (resolved && given && search->folders) {
+        search->folders[search->folder_count++] = (search_folder){resolved, given};
     }
 }
 
-static void try_path(file_search *search, const char *path)
+static bool is_allowed(const file_search *search, const char *resolved)
 {
-    const char *resolved = path && !search->found ? path_resolve(search->memory, path) : NULL;
-    if (!resolved || !path_is_file(resolved)) {
-        return;
-    }
     for (uint32_t i = 0; i < search->folder_count; i++) {
-        if (path_is_below(resolved, search->folders[i])) {
-            search->found = resolved;
-            return;
+        if (path_is_below(resolved, search->folders[i].resolved)) {
+            return true;
         }
     }
-    search->forbidden = true;
+    return false;
+}
+
+static void try_path(file_search *search, const char *path, const char *spelled)
+{
+    if (!path || !spelled || search->found) {
+        return;
+    }
+    const fln_context *context = search->memory->context;
+    const char *resolved = path_resolve(search->memory, path);
+    if (!resolved || !path_is_file(resolved)) {
+        if (search->reports_misses && !search->memory->failed) {
+            file_report_path(context, spelled, FLN_FILE_MISSING);
+        }
+    } else if (is_allowed(search, resolved)) {
+        search->found = resolved;
+        search->found_as = spelled;
+    } else {
+        search->forbidden = true;
+        file_report_path(context, spelled, FLN_FILE_NAMED);
+    }
+}
+
+static void try_in_folder(file_search *search, const search_folder *folder, const char *relative,
+                          bool any_case)
+{
+    const char *path = arena_format(search->memory, "%s/%s", folder->resolved, relative);
+    path = path && any_case ? path_find_any_case(search->memory, path) : path;
+    if (path) {
+        const char *below = path + strlen(folder->resolved) + 1;
+        try_path(search, path, arena_format(search->memory, "%s%s", folder->given, below));
+    }
 }
 
 static void try_in_folders(file_search *search, const char *relative)
 {
-    for (uint32_t i = 0; i < search->folder_count; i++) {
-        try_path(search, arena_format(search->memory, "%s/%s", search->folders[i], relative));
+    for (uint32_t i = 0; i < search->folder_count && !search->found; i++) {
+        try_in_folder(search, &search->folders[i], relative, false);
     }
     for (uint32_t i = 0; i < search->folder_count && !search->found; i++) {
-        try_path(search, path_resolve_any_case(search->memory, search->folders[i], relative));
+        try_in_folder(search, &search->folders[i], relative, true);
     }
 }
 
@@ -126,7 +160,7 @@ static void search_for(file_search *search, const char *reference)
         return;
     }
     if (path[0] == '/') {
-        try_path(search, path);
+        try_path(search, path, path);
     } else {
         try_in_folders(search, path);
     }
@@ -136,30 +170,65 @@ static void search_for(file_search *search, const char *reference)
     }
 }
 
-bool source_read_outside(const source_file *source, arena *memory, const char *reference,
-                         char **contents, size_t *size, fln_error *error)
+/* False for a URL. */
+static bool find_outside(const source_file *source, const char *reference, file_search *search)
 {
     const char *path =
         starts_with(reference, "file://") ? reference + strlen("file://") : reference;
     const char *scheme_end = strstr(path, "://");
     if (scheme_end && scheme_end > path + 1) {
+        return false;
+    }
+    arena *memory = search->memory;
+    search->folders = ARENA_NEW(memory, search_folder, (size_t)source->folder_count + 1);
+    add_folder(search, source->folder, path_beside(memory, source->path, ""));
+    for (uint32_t i = 0; i < source->folder_count; i++) {
+        add_folder(search, path_resolve(memory, source->folders[i]),
+                   arena_format(memory, "%s/", source->folders[i]));
+    }
+    search_for(search, path);
+    return true;
+}
+
+bool source_name_outside(const source_file *source, const char *reference, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, source->base.context);
+    file_search search = {.memory = &scratch};
+    if (find_outside(source, reference, &search) && search.found) {
+        file_report_path(scratch.context, search.found_as, FLN_FILE_NAMED);
+    }
+    return !scratch.failed || fail_memory(error);
+}
+
+static bool read_found(const file_search *search, arena *memory, char **contents, size_t *size,
+                       fln_error *error)
+{
+    if (!file_read_unreported(memory, search->found, LIMIT_FILE_BYTES, contents, size, error)) {
+        file_report_path(memory->context, search->found_as, FLN_FILE_NAMED);
+        return false;
+    }
+    if (files_are_watched(memory->context)) {
+        const fln_file file = file_as_read(search->found_as, *contents, *size);
+        file_report(memory->context, &file);
+    }
+    return true;
+}
+
+bool source_read_outside(const source_file *source, arena *memory, const char *reference,
+                         char **contents, size_t *size, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, memory->context);
+    file_search search = {.memory = &scratch, .reports_misses = true};
+    if (!find_outside(source, reference, &search)) {
         return fail(error, FLN_ERROR_UNSUPPORTED,
                     "\"%.200s\" is a URL, which is never fetched; put the file beside the model",
                     reference);
     }
-    SCRATCH_ARENA(scratch, memory->context);
-    file_search search = {.memory = &scratch};
-    search.folders = ARENA_NEW(&scratch, const char *, (size_t)source->folder_count + 1);
-    add_folder(&search, source->folder);
-    for (uint32_t i = 0; i < source->folder_count; i++) {
-        add_folder(&search, path_resolve(&scratch, source->folders[i]));
-    }
-    search_for(&search, path);
     if (scratch.failed) {
         return fail_memory(error);
     }
     if (search.found) {
-        return file_read(memory, search.found, LIMIT_FILE_BYTES, contents, size, error);
+        return read_found(&search, memory, contents, size, error);
     }
     if (search.forbidden) {
         return fail(error, FLN_ERROR_IO,

@@ -8,6 +8,11 @@ bool source_identify(source_file *source, fln_error *error);
 
 /* Reads a file that a model names, if it really lies below the model's folder or one of the
  * source's other folders. Backslashes separate folders too. A file that is not at its stated
- * place is looked for by its last path parts in those folders. URLs are refused. */
+ * place is looked for by its last path parts in those folders. URLs are refused. The host is told
+ * of the file, and of each place where it was not. */
 bool source_read_outside(const source_file *source, arena *memory, const char *reference,
                          char **contents, size_t *size, fln_error *error);
+
+/* Tells the host of a file that the model names but that need not be read, if it can be found.
+ * Fails only if memory runs out. */
+bool source_name_outside(const source_file *source, const char *reference, fln_error *error);

@@ -2,6 +2,7 @@
 #include "importer/assimp_scene.h"
 
 #include "formats/load_source.h"
+#include "importer/named_files.h"
 #include "importer/texture_file.h"
 
 #include <assimp/material.h>
@@ -201,5 +202,7 @@ bool assimp_materials(import_job *job, const struct aiScene *scene, gltf_documen
         own->materials[own->material_count] =
             read_material(&reader, scene->mMaterials[own->material_count]);
     }
-    return !job->memory.failed || fail_memory(error);
+    return (document ? name_gltf_files(job, document, error)
+                     : name_texture_files(job, scene, error)) &&
+           (!job->memory.failed || fail_memory(error));
 }

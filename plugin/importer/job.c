@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
+#include "importer/named_files.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -62,6 +63,7 @@ bool job_import(import_job *job, fln_error *error)
         [SOURCE_GLTF] = import_gltf, [SOURCE_GLB] = import_gltf, [SOURCE_FBX] = import_fbx,
         [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
     };
+    job_list_files(job);
     if (!readers[job->source->format](job, error)) {
         return false;
     }

@@ -14,11 +14,13 @@ struct fln_asset {
     uint32_t texture_count;
     uint32_t clip_count;
     uint32_t warning_count;
+    uint32_t file_count;
     fln_mesh *meshes;
     fln_material *materials;
     fln_texture *textures;
     const fln_clip **clips;
     const char **warnings;
+    const fln_file *files; /* those of the load */
 };
 
 /* Checks and copies the arrays, and holds the rig, the clips and `source`. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/dissolve_lanes.h"
 #include "model/skin.h"
+#include "recipe/named_files.h"
 
 #include <math.h>
 
@@ -143,8 +144,7 @@ static bool load_texture(const field_builder *builder, const field_settings *set
                            "a texture field needs the name of a PNG or JPEG file");
     }
     SCRATCH_ARENA(scratch, builder->memory->context);
-    const char *file = path_with_slashes(&scratch, settings->file);
-    const char *path = file ? path_beside(&scratch, builder->recipe->name, file) : NULL;
+    const char *path = recipe_file_path(&scratch, builder->recipe, settings->file);
     if (!path) {
         return fail_memory(error);
     }

@@ -2,7 +2,7 @@
 #ifndef FLOUNCE_ASSET_H
 #define FLOUNCE_ASSET_H
 
-#include "core.h"
+#include "files.h"
 
 #define FLN_ASSET_ID "flounce.asset/1"
 
@@ -81,6 +81,10 @@ typedef struct fln_asset_desc {
     const fln_texture *textures;
     const fln_clip *const *clips;
     const char *const *warnings; /* what loading noticed */
+    /* The files that loading read, missed or only found named: the model's own first, and then the
+     * others by path. `create` takes none. */
+    const fln_file *files;
+    uint64_t file_count;
 } fln_asset_desc;
 
 typedef struct fln_load_desc {

@@ -2,7 +2,7 @@
 #ifndef FLOUNCE_CONTEXT_H
 #define FLOUNCE_CONTEXT_H
 
-#include "core.h"
+#include "files.h"
 
 #define FLN_CONTEXT_ID "flounce.context/1"
 
@@ -26,6 +26,10 @@ typedef struct fln_context_desc {
      * With it the plugin starts no thread of its own. */
     void (*parallel_for)(void *user, uint32_t count, fln_task task, void *data);
     uint64_t flags; /* FLN_CONTEXT_TIMERS turns the stage timers on */
+    /* Told of each file that a call reads, misses, names, writes or removes, maybe more than once.
+     * To refuse a write or a removal, fill `error` and return its code; for any other use the
+     * result is ignored. It may call the functions of files.h. */
+    fln_status (*watch_file)(void *user, const fln_file *file, fln_error *error);
 } fln_context_desc;
 
 typedef struct fln_context_api {

@@ -7,13 +7,14 @@ Units are metres, seconds and degrees. Space is right-handed with Y up, quaterni
 matrices are column-major.
 """
 from .abi.calls import Progress
-from .abi.constants import Channel, DebugKind, Interpolation, Shape, Status
+from .abi.constants import Channel, DebugKind, FileUse, Interpolation, Shape, Status
 from .abi.structs import Camera, Collider, DebugShape, Transform
 from .asset import Asset, load
 from .baking import Bake, BakedClip, bake
 from .clip import Clip, Track
 from .context import Context, logger
 from .errors import Cancelled, Error, NotFoundError, RecipeError
+from .files import File
 from .mesh import Material, Mesh, Texture
 from .particles import Effect, Particles
 from .picture import Picture
@@ -27,7 +28,8 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Asset", "Bake", "BakedClip", "Camera", "Cancelled", "Channel", "Clip", "Collider", "Context",
-    "DebugKind", "DebugShape", "Effect", "Error", "Frame", "Interpolation", "Material", "Mesh",
+    "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse",
+    "Frame", "Interpolation", "Material", "Mesh",
     "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
     "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
     "retarget", "setup", "step_many",

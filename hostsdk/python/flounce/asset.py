@@ -9,6 +9,7 @@ from .abi.buffers import Lent, allocate, array_of, items_at, texts_at
 from .abi.calls import PathLike, Progress, Reference, call, encode, watching
 from .clip import Clip
 from .context import Context
+from .files import view_file
 from .mesh import (Material, Mesh, Texture, describe_material, describe_mesh, describe_texture,
                    view_mesh)
 from .rig import Rig
@@ -52,6 +53,7 @@ class Asset:
         self.meshes = tuple(view_mesh(mesh, handle) for mesh in meshes)
         self.morph_count: int = sum(mesh.morph_count for mesh in meshes)
         self.warnings = texts_at(desc.warnings, desc.warning_count)
+        self.files = tuple(map(view_file, items_at(desc.files, structs.File, desc.file_count)))
 
     def clip(self, name: str | Clip) -> Clip:
         """The clip of that name. The error suggests the nearest one."""

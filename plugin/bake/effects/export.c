@@ -153,6 +153,9 @@ static bool write_content(cache_job *job, fln_particles *player, const cache_for
         return job->options->content == FLN_CACHE_MAPS ? export_dissolve_maps(job, player, error)
                                                        : export_dissolve_field(job, player, error);
     }
+    if (!format->is_sequence && !cache_claim(job, job->path, error)) {
+        return false;
+    }
     warn_of_the_unborn(job, player->recipe);
     if (format->write == cache_write_gltf && player->asset &&
         !(job->options->flags & FLN_CACHE_ALONE)) {
@@ -182,12 +185,12 @@ bool effects_export(const fln_particles_desc *desc, const fln_cache_desc *option
         return false;
     }
     SCRATCH_ARENA(scratch, desc->recipe->base.context);
-    const source_file *model = desc->asset ? desc->asset->source : NULL;
     cache_job job = {.context = player->base.context,
                      .path = path,
                      .options = options,
                      .progress = progress,
-                     .inputs = {desc->recipe->name, model ? model->path : NULL},
+                     .recipe = player->recipe,
+                     .model = desc->asset,
                      .source = {player->system, play, count_living, read_living, read_births}};
     const bool written =
         plan_frames(&job, player, &scratch, error) && write_content(&job, player, format, error);

@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/files.h"
 #include "formats/caches/names.h"
+#include "formats/sequence.h"
 #include "particles/surface/field_picture.h"
 #include "particles/surface/maps.h"
 
@@ -47,16 +48,33 @@ static bool for_each_dissolve(const cache_job *cache, fln_particles *player,
     return true;
 }
 
-static bool store_maps(const dissolve_job *job, const surface_maps *maps, uint32_t side,
-                       uint32_t frame, fln_error *error)
+/* The pattern of one map's sequence. */
+static const char *map_pattern(const dissolve_job *job, int map)
 {
     static const char *const names[MAP_COUNT] = {"position", "normal", "edge"};
+    return path_with_label(job->memory, job->path, names[map], NULL);
+}
+
+static bool claim_maps(const dissolve_job *job, fln_error *error)
+{
+    bool claimed = true;
+    for (int map = 0; claimed && map < MAP_COUNT; map++) {
+        const char *pattern = map_pattern(job, map);
+        claimed = pattern
+                      ? sequence_ask(job->cache->context, pattern, job->cache->frame_count, error)
+                      : fail_memory(error);
+    }
+    return claimed;
+}
+
+static bool store_maps(const dissolve_job *job, const char *const patterns[MAP_COUNT],
+                       const surface_maps *maps, uint32_t side, uint32_t frame, fln_error *error)
+{
     SCRATCH_ARENA(scratch, job->cache->context);
-    const char *numbered = path_for_frame(&scratch, job->path, frame);
     for (int map = 0; map < MAP_COUNT; map++) {
-        const char *path = numbered ? path_with_label(&scratch, numbered, names[map], NULL) : NULL;
-        if (!cache_store_image(job->cache, path, side, side, map == MAP_POSITION ? 32 : 16,
-                               maps->pixels[map], error)) {
+        if (!cache_store_image(job->cache, sequence_frame_path(&scratch, patterns[map], frame),
+                               side, side, map == MAP_POSITION ? 32 : 16, maps->pixels[map],
+                               error)) {
             return false;
         }
     }
@@ -67,6 +85,13 @@ static bool write_maps(const dissolve_job *job, fln_error *error)
 {
     const cache_job *cache = job->cache;
     const uint32_t side = cache->options->side ? cache->options->side : USUAL_MAP_SIDE;
+    const char *patterns[MAP_COUNT];
+    for (int map = 0; map < MAP_COUNT; map++) {
+        patterns[map] = map_pattern(job, map);
+    }
+    if (job->memory->failed) {
+        return fail_memory(error);
+    }
     surface_maps maps;
     bool written = surface_maps_create(&maps, cache->context, job->memory, job->player->asset,
                                        job->field, side * side, error);
@@ -74,14 +99,19 @@ static bool write_maps(const dissolve_job *job, fln_error *error)
         const double time = cache_time(cache, frame);
         surface_maps_fill(&maps, particles_scene_at(job->player->system, time), time);
         written = cache_report(cache, job->effect, cache->effect_count, frame, error) &&
-                  store_maps(job, &maps, side, frame, error);
+                  store_maps(job, patterns, &maps, side, frame, error);
+    }
+    for (int map = 0; written && map < MAP_COUNT; map++) {
+        written = sequence_remove_later(cache->context, patterns[map], cache->frame_count,
+                                        FLN_OUTPUT_PARTICLES, error);
     }
     return written;
 }
 
 bool export_dissolve_maps(const cache_job *job, fln_particles *player, fln_error *error)
 {
-    return for_each_dissolve(job, player, write_maps, error);
+    return for_each_dissolve(job, player, claim_maps, error) &&
+           for_each_dissolve(job, player, write_maps, error);
 }
 
 static bool has_uvs_on(const dissolve_job *job, int32_t material)
@@ -96,15 +126,19 @@ static bool has_uvs_on(const dissolve_job *job, int32_t material)
     return false;
 }
 
-static bool write_material_picture(const dissolve_job *job, int32_t material, bool is_only,
+static bool claim_material_picture(const dissolve_job *job, int32_t material, const char *path,
+                                   fln_error *error)
+{
+    (void)material;
+    return cache_claim(job->cache, path, error);
+}
+
+static bool write_material_picture(const dissolve_job *job, int32_t material, const char *path,
                                    fln_error *error)
 {
     const cache_job *cache = job->cache;
     const uint32_t side = cache->options->side ? cache->options->side : USUAL_FIELD_SIDE;
     SCRATCH_ARENA(scratch, cache->context);
-    const char *label =
-        material == FLN_NONE ? "plain" : arena_format(&scratch, "material%d", material);
-    const char *path = is_only ? job->path : path_with_label(&scratch, job->path, label, NULL);
     field_picture picture;
     if (!cache_report(cache, job->effect, cache->effect_count, 0, error) ||
         !field_picture_paint(&picture, cache->context, &scratch, job->player->asset, job->field,
@@ -121,7 +155,9 @@ static bool write_material_picture(const dissolve_job *job, int32_t material, bo
 }
 
 /* Each material lays its meshes out in a UV space of its own. */
-static bool write_field_pictures(const dissolve_job *job, fln_error *error)
+static bool for_each_picture(const dissolve_job *job,
+                             bool (*use)(const dissolve_job *, int32_t, const char *, fln_error *),
+                             fln_error *error)
 {
     const int32_t materials = (int32_t)job->player->asset->material_count;
     uint32_t pictures = 0;
@@ -134,12 +170,28 @@ static bool write_field_pictures(const dissolve_job *job, fln_error *error)
                     job->path, job->player->rig->name);
     }
     for (int32_t material = FLN_NONE; material < materials; material++) {
-        if (has_uvs_on(job, material) &&
-            !write_material_picture(job, material, pictures == 1, error)) {
+        const char *label =
+            material == FLN_NONE ? "plain" : arena_format(job->memory, "material%d", material);
+        const char *path =
+            pictures == 1 ? job->path : path_with_label(job->memory, job->path, label, NULL);
+        if (job->memory->failed) {
+            return fail_memory(error);
+        }
+        if (has_uvs_on(job, material) && !use(job, material, path, error)) {
             return false;
         }
     }
     return true;
+}
+
+static bool claim_field_pictures(const dissolve_job *job, fln_error *error)
+{
+    return for_each_picture(job, claim_material_picture, error);
+}
+
+static bool write_field_pictures(const dissolve_job *job, fln_error *error)
+{
+    return for_each_picture(job, write_material_picture, error);
 }
 
 /* Vertex alpha is the one free channel that every engine's importer keeps. */
@@ -160,6 +212,11 @@ static fln_mesh *meshes_with_field(const dissolve_job *job)
         meshes[i].colors = colors;
     }
     return meshes;
+}
+
+static bool claim_field_mesh(const dissolve_job *job, fln_error *error)
+{
+    return cache_claim(job->cache, job->path, error);
 }
 
 static bool write_field_mesh(const dissolve_job *job, fln_error *error)
@@ -189,5 +246,7 @@ bool export_dissolve_field(const cache_job *job, fln_particles *player, fln_erro
 {
     const bool is_mesh =
         path_has_extension(job->path, ".glb") || path_has_extension(job->path, ".gltf");
-    return for_each_dissolve(job, player, is_mesh ? write_field_mesh : write_field_pictures, error);
+    return for_each_dissolve(job, player, is_mesh ? claim_field_mesh : claim_field_pictures,
+                             error) &&
+           for_each_dissolve(job, player, is_mesh ? write_field_mesh : write_field_pictures, error);
 }

@@ -1,8 +1,11 @@
 #include "formats/caches/cache.h"
 
 #include "base/bounds.h"
+#include "base/file_watch.h"
 #include "base/files.h"
+#include "base/real_path.h"
 #include "formats/caches/names.h"
+#include "recipe/named_files.h"
 
 #define JOINTS "one joint is spent on each"
 #define FLOAT_IDS "its reader keeps ids as floats"
@@ -43,6 +46,36 @@ const cache_format *cache_format_for(const char *path, uint32_t particle_count, 
          "textures), .pcache or .hjson",
          path);
     return NULL;
+}
+
+typedef struct input_search {
+    const char *output;
+    bool found;
+} input_search;
+
+static void compare_with_output(void *user, const char *input)
+{
+    input_search *search = user;
+    search->found = search->found || path_is_same_file(search->output, input);
+}
+
+bool cache_claim(const cache_job *job, const char *path, fln_error *error)
+{
+    input_search search = {path};
+    if (!path || !recipe_visit_files(job->recipe, compare_with_output, &search)) {
+        return fail_memory(error);
+    }
+    compare_with_output(&search, job->recipe->name);
+    for (uint32_t i = 0; job->model && i < job->model->file_count; i++) {
+        compare_with_output(&search, job->model->files[i].path);
+    }
+    if (search.found) {
+        return fail(error, FLN_ERROR_IO,
+                    "%s: this would overwrite %s, which the effects are made from; give it "
+                    "another name",
+                    job->path, path);
+    }
+    return file_ask(job->context, path, FLN_FILE_WRITE, error);
 }
 
 bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,

@@ -30,7 +30,8 @@ typedef struct cache_job {
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */
-    const char *inputs[2];      /* the paths of the recipe and the model, or NULL */
+    const fln_recipe *recipe;   /* these two give the files that must be spared */
+    const fln_asset *model;     /* may be NULL */
 } cache_job;
 
 typedef struct cache_format {
@@ -50,6 +51,10 @@ bool cache_write_gltf(const cache_job *job, fln_error *error);
 bool cache_write_textures(const cache_job *job, fln_error *error);
 bool cache_write_pcache(const cache_job *job, fln_error *error);
 bool cache_write_hjson(const cache_job *job, fln_error *error);
+
+/* Refuses a path that is one of the job's inputs, or that the host will not have replaced. A format
+ * with several files claims them all before it writes the first. NULL counts as out of memory. */
+bool cache_claim(const cache_job *job, const char *path, fln_error *error);
 
 /* Refuses a job with more than `limit` samples, where one is a particle in a frame. */
 bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,

@@ -182,6 +182,9 @@ static bool start_document(gltf_job *job, gltf_document *document, fln_error *er
     if (clips) {
         find_animation(job);
     }
+    /* Even with no particle born, the file can then be told from a bake and from its source. */
+    gltf_set(job->builder, gltf_own_extras(job->builder), "effects",
+             json_integer(cache->effect_count));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/caches/names.h"
 
 #include "base/files.h"
+#include "formats/sequence.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +12,7 @@ enum { LONGEST_IDENTIFIER = 64 };
 bool path_check_numbering(const char *path, bool is_sequence, const char *what, fln_error *error)
 {
     const char *name = path_name(path);
-    if (is_sequence && !strchr(name, '#')) {
+    if (is_sequence && !sequence_is_numbered(path)) {
         return fail(error, FLN_ERROR_ARGUMENT,
                     "%s: %s takes a file for each frame; put #### in the name for its number", path,
                     what);
@@ -19,17 +20,6 @@ bool path_check_numbering(const char *path, bool is_sequence, const char *what, 
     return is_sequence || !strstr(name, "####") ||
            fail(error, FLN_ERROR_ARGUMENT, "%s: %s is not a sequence of files; leave the #### out",
                 path, what);
-}
-
-char *path_for_frame(arena *memory, const char *path, uint32_t frame)
-{
-    const char *end = strrchr(path, '#') + 1;
-    const char *start = end;
-    while (start > path && start[-1] == '#') {
-        start--;
-    }
-    return arena_format(memory, "%.*s%0*u%s", (int)(start - path), path, (int)(end - start), frame,
-                        end);
 }
 
 char *path_with_label(arena *memory, const char *path, const char *label, const char *extension)

@@ -5,8 +5,6 @@
 
 /* A sequence needs #### in its file name, and a single file must not have it. */
 bool path_check_numbering(const char *path, bool is_sequence, const char *what, fln_error *error);
-/* With the frame number in place of the last run of # in the file's name. */
-char *path_for_frame(arena *memory, const char *path, uint32_t frame);
 /* "out/fx.exr" and "color" give "out/fx.color.exr". A NULL `extension` keeps the path's own. */
 char *path_with_label(arena *memory, const char *path, const char *label, const char *extension);
 

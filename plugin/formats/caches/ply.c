@@ -1,8 +1,8 @@
 /* A binary PLY file for each frame, with a vertex for each living particle. */
 #include "formats/caches/cache.h"
 #include "formats/caches/colors.h"
-#include "formats/caches/names.h"
 #include "formats/caches/rows.h"
+#include "formats/sequence.h"
 
 static const char properties[] = "property float x\nproperty float y\nproperty float z\n"
                                  "property float vx\nproperty float vy\nproperty float vz\n"
@@ -31,7 +31,7 @@ static bool write_frame(const cache_job *job, uint32_t frame, row_writer *writer
                         particle_arrays *arrays, const srgb_table *table, fln_error *error)
 {
     SCRATCH_ARENA(scratch, job->context);
-    if (!rows_open(writer, path_for_frame(&scratch, job->path, frame), error)) {
+    if (!rows_open(writer, sequence_frame_path(&scratch, job->path, frame), error)) {
         return false;
     }
     rows_format(writer, "ply\nformat binary_little_endian 1.0\nelement vertex %u\n",
@@ -59,10 +59,12 @@ bool cache_write_ply(const cache_job *job, fln_error *error)
     SCRATCH_ARENA(scratch, job->context);
     SCRATCH_ROW_WRITER(writer, job->context);
     particle_arrays arrays;
-    bool written = cache_allocate(job, &scratch, wanted, &arrays, error);
+    bool written = sequence_ask(job->context, job->path, job->frame_count, error) &&
+                   cache_allocate(job, &scratch, wanted, &arrays, error);
     for (uint32_t frame = 0; written && frame < job->frame_count; frame++) {
         written = cache_report(job, 0, 1, frame, error) &&
                   write_frame(job, frame, &writer, &arrays, &table, error);
     }
-    return written;
+    return written && sequence_remove_later(job->context, job->path, job->frame_count,
+                                            FLN_OUTPUT_PARTICLES, error);
 }

@@ -3,7 +3,6 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "base/real_path.h"
 #include "formats/caches/cache.h"
 #include "formats/caches/names.h"
 #include "formats/caches/shapes.h"
@@ -85,6 +84,12 @@ static const char *add_file(atlas *layout, const char *key, const char *path)
                : NULL;
 }
 
+static const char *plane_path(arena *memory, const cache_job *job, uint32_t plane)
+{
+    return plane == PLANE_POSITION ? job->path
+                                   : path_with_label(memory, job->path, planes[plane].name, NULL);
+}
+
 static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
 {
     const cache_job *job = layout->job;
@@ -107,9 +112,7 @@ static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
             }
         }
     }
-    const char *path = plane == PLANE_POSITION
-                           ? job->path
-                           : path_with_label(&scratch, job->path, planes[plane].name, NULL);
+    const char *path = plane_path(&scratch, job, plane);
     return cache_store_image(job, add_file(layout, planes[plane].name, path), layout->width,
                              layout->height, planes[plane].bits, pixels, error);
 }
@@ -174,19 +177,20 @@ static bool write_description(atlas *layout, fln_error *error)
 }
 
 /* The user names only one of the files, and may not expect the others. */
-static bool spares_inputs(const atlas *layout, const char *label, const char *extension,
-                          fln_error *error)
+static bool claim_side_files(const atlas *layout, fln_error *error)
 {
+    static const char *const others[][2] = {
+        {"mesh", ".glb"}, {"vat", ".vert"}, {"vat", ".frag"}, {"vat", ".json"}};
     const cache_job *job = layout->job;
-    const char *path = path_with_label(layout->memory, job->path, label, extension);
-    for (size_t i = 0; path && i < COUNT_OF(job->inputs); i++) {
-        if (job->inputs[i] && path_is_same_file(path, job->inputs[i])) {
-            return fail(error, FLN_ERROR_IO,
-                        "%s: its side files would overwrite %s; give it another name", job->path,
-                        job->inputs[i]);
-        }
+    bool claimed = true;
+    for (uint32_t plane = 0; claimed && plane < PLANE_COUNT; plane++) {
+        claimed = cache_claim(job, plane_path(layout->memory, job, plane), error);
     }
-    return path || fail_memory(error);
+    for (size_t i = 0; claimed && i < COUNT_OF(others); i++) {
+        claimed = cache_claim(
+            job, path_with_label(layout->memory, job->path, others[i][0], others[i][1]), error);
+    }
+    return claimed;
 }
 
 bool cache_write_textures(const cache_job *job, fln_error *error)
@@ -194,8 +198,7 @@ bool cache_write_textures(const cache_job *job, fln_error *error)
     SCRATCH_ARENA(scratch, job->context);
     atlas layout = {job, &scratch, .files = json_object(),
                     .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
-    bool written = spares_inputs(&layout, "mesh", ".glb", error) &&
-                   spares_inputs(&layout, "vat", ".json", error) && lay_out(&layout, error);
+    bool written = claim_side_files(&layout, error) && lay_out(&layout, error);
     for (uint32_t plane = 0; written && plane < PLANE_COUNT; plane++) {
         written = write_plane(&layout, plane, error);
     }

@@ -29,6 +29,14 @@ class Log(IntEnum):
     WARNING = 1
 
 
+class FileUse(IntEnum):
+    READ = 0
+    MISSING = 1
+    NAMED = 2
+    WRITE = 3
+    REMOVE = 4
+
+
 class Channel(IntEnum):
     TRANSLATION = 0
     ROTATION = 1

@@ -58,6 +58,7 @@ class Plugin:
         self._entry.argtypes = [ctypes.c_char_p]
         self._entry.restype = ctypes.c_void_p
         self.context = self._table("flounce.context/1", tables.ContextApi)
+        self.files = self._table("flounce.files/1", tables.FilesApi)
         self.recipe = self._table("flounce.recipe/1", tables.RecipeApi)
         self.rig = self._table("flounce.rig/1", tables.RigApi)
         self.clip = self._table("flounce.clip/1", tables.ClipApi)

@@ -11,6 +11,7 @@ Vector = c_float * 3
 Quaternion = c_float * 4
 Report = CFUNCTYPE(c_int32, c_void_p, c_char_p, c_double)
 Logger = CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
+FileWatcher = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_void_p)
 ImageStore = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_void_p)
 
 
@@ -49,7 +50,12 @@ class Sized(Structure):
 
 class ContextDesc(Sized):
     _fields_ = fields(threads=c_uint32, isa=c_char_p, user=c_void_p, allocate=c_void_p,
-                      deallocate=c_void_p, log=Logger, parallel_for=c_void_p, flags=c_uint64)
+                      deallocate=c_void_p, log=Logger, parallel_for=c_void_p, flags=c_uint64,
+                      watch_file=FileWatcher)
+
+
+class File(Sized):
+    _fields_ = fields(use=c_uint32, path=c_char_p, hash=c_char * 40)
 
 
 class RigDesc(Sized):
@@ -91,7 +97,8 @@ class Mesh(Sized):
 class AssetDesc(Sized):
     _fields_ = fields(mesh_count=c_uint32, material_count=c_uint32, texture_count=c_uint32,
                       clip_count=c_uint32, warning_count=c_uint32, rig=c_void_p, meshes=c_void_p,
-                      materials=c_void_p, textures=c_void_p, clips=c_void_p, warnings=c_void_p)
+                      materials=c_void_p, textures=c_void_p, clips=c_void_p, warnings=c_void_p,
+                      files=c_void_p, file_count=c_uint64)
 
 
 class LoadDesc(Sized):

@@ -37,6 +37,16 @@ class ContextApi(Structure):
         write_file=fallible(pointer, c_char_p, pointer, c_uint64))
 
 
+class FilesApi(Structure):
+    _fields_ = fields(
+        read=fallible(pointer, c_char_p, result),
+        describe=fallible(pointer, c_char_p, POINTER(structs.File)),
+        find_changed=fallible(pointer, POINTER(structs.File), c_uint32, POINTER(c_int32)),
+        identify=fallible(pointer, c_char_p, count),
+        frame_path=fallible(pointer, c_char_p, c_uint32, result),
+        remove_later_frames=fallible(pointer, c_char_p, c_uint32, c_uint32))
+
+
 class RecipeApi(Structure):
     _fields_ = fields(
         parse=fallible(pointer, c_char_p, c_uint64, c_char_p, result),
