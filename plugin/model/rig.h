@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/object.h"
+#include "model/rig_logic.h"
 
 #include <flounce/rig.h>
 
@@ -30,6 +31,7 @@ struct fln_rig {
     matrix *rest_matrices; /* component space */
     int32_t *by_name;      /* bone indices, sorted by name and then index */
     float size;            /* the longest side of the box around the rest pose; 1 if it has none */
+    rig_logic logic;
 };
 
 fln_rig *rig_create(fln_context *context, const fln_rig_desc *desc, fln_error *error);
