@@ -242,6 +242,42 @@ static void move_file(stream *blob, fln_file *file)
         }                                                                                          \
     } while (0)
 
+/* An array of plain records, with its count. */
+#define MOVE_RECORDS(blob, array, count)                                                           \
+    do {                                                                                           \
+        MOVE_VALUE(blob, count);                                                                   \
+        MOVE_ARRAY(blob, array, count, 1);                                                         \
+        (blob)->damaged |= (count) > 0 && !(array);                                                \
+    } while (0)
+
+static void move_logic(stream *blob, rig_logic *logic)
+{
+    MOVE_RECORDS(blob, logic->constraints, logic->constraint_count);
+    MOVE_RECORDS(blob, logic->links, logic->link_count);
+}
+
+static void move_physics(stream *blob, rigid_bodies *physics)
+{
+    physics->names = move_texts(blob, physics->names, &physics->body_count);
+    MOVE_ARRAY(blob, physics->bodies, physics->body_count, 1);
+    blob->damaged |= physics->body_count > 0 && !physics->bodies;
+    MOVE_RECORDS(blob, physics->joints, physics->joint_count);
+}
+
+static void move_morph_table(stream *blob, morph_table *morphs)
+{
+    morphs->names = move_texts(blob, morphs->names, &morphs->morph_count);
+    MOVE_RECORDS(blob, morphs->effects, morphs->effect_count);
+}
+
+static void move_named_motion(stream *blob, named_motion *motion)
+{
+    motion->names = move_texts(blob, motion->names, &motion->channel_count);
+    MOVE_ARRAY(blob, motion->channels, motion->channel_count, 1);
+    blob->damaged |= motion->channel_count > 0 && !motion->channels;
+    MOVE_RECORDS(blob, motion->keys, motion->key_count);
+}
+
 static void move_scene(stream *blob, imported_scene *scene)
 {
     move_bones(blob, scene);
@@ -250,6 +286,10 @@ static void move_scene(stream *blob, imported_scene *scene)
     MOVE_LIST(blob, scene->textures, scene->texture_count, move_texture);
     MOVE_LIST(blob, scene->clips, scene->clip_count, move_clip);
     move_baked_records(blob, scene);
+    move_logic(blob, &scene->logic);
+    move_physics(blob, &scene->physics);
+    move_morph_table(blob, &scene->morphs);
+    move_named_motion(blob, &scene->motion);
     scene->warnings = move_texts(blob, scene->warnings, &scene->warning_count);
     MOVE_LIST(blob, scene->files, scene->file_count, move_file);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "model/rig_logic.h"
 #include "model/source.h"
 
 #include <flounce/asset.h>
@@ -42,6 +43,10 @@ typedef struct imported_scene {
     baked_record *baked;  /* one a clip; may be NULL */
     const char **warnings;
     fln_file *files; /* read, missed or named, besides the source itself */
+    rig_logic logic;
+    rigid_bodies physics;
+    morph_table morphs;
+    named_motion motion;
 } imported_scene;
 
 /* Room that spares most blobs from being copied as they grow. */

@@ -124,7 +124,12 @@ static bool keep_links(source_file *source, const imported_scene *scene, fln_err
     arena *memory = &source->base.memory;
     source->bone_nodes = ARENA_COPY(memory, scene->bone_nodes, scene->bone_count);
     source->bone_count = scene->bone_count;
-    return !memory->failed || fail_memory(error);
+    source->physics = scene->physics;
+    source->morphs = scene->morphs;
+    source->motion = scene->motion;
+    return rigid_bodies_adopt(&source->physics, scene->bone_count, memory, error) &&
+           morph_table_adopt(&source->morphs, scene->bone_count, memory, error) &&
+           named_motion_adopt(&source->motion, memory, error);
 }
 
 static fln_clip *with_history(const fln_clip *clip, const baked_record *record, fln_error *error)
@@ -210,7 +215,9 @@ fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, 
                                .parents = scene.parents,
                                .rest = scene.rest};
     fln_rig *rig = rig_create(source->base.context, &desc, error);
-    fln_asset *asset = rig ? create_asset(rig, source, &scene, error) : NULL;
+    fln_asset *asset = rig && rig_set_logic(rig, &scene.logic, error)
+                           ? create_asset(rig, source, &scene, error)
+                           : NULL;
     object_release(rig);
     /* What the constructors would hold against a host is here the file's fault. */
     if (!asset && error->code == FLN_ERROR_ARGUMENT) {

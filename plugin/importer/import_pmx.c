@@ -1,108 +1,155 @@
-#include "importer/assimp_scene.h"
-#include "importer/pmx_outline.h"
-#include "importer/space.h"
-#include "importer/weld.h"
+#include "base/bounds.h"
+#include "importer/pmx_parts.h"
+#include "model/transform.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* The format states no unit; this is the one that its tools agree on. */
-static const float METRES_PER_UNIT = 0.08F;
+/* The file's bones as lists of children, in the file's order. */
+typedef struct bone_tree {
+    int32_t *first_children;
+    int32_t *next_siblings;
+    uint32_t placed;
+} bone_tree;
 
-static void copy_right_handed(float *target, const void *source)
+static void place_bone(const pmx_import *import, bone_tree *tree, int32_t index, int32_t parent)
 {
-    memcpy(target, source, 3 * sizeof *target);
-    target[2] = -target[2];
+    imported_scene *scene = &import->job->scene;
+    pmx_bone *bones = import->model.bones;
+    const uint32_t bone = tree->placed++;
+    import->bones[index] = (int32_t)bone;
+    scene->names[bone] = bones[index].name;
+    scene->parents[bone] = pmx_scene_bone(import, parent);
+    glm_vec3_sub(bones[index].position, parent == FLN_NONE ? GLM_VEC3_ZERO : bones[parent].position,
+                 scene->rest[bone].translation);
 }
 
-static void restore_bones(imported_scene *scene, const pmx_outline *outline)
+/* Depth first. A child that has its place is passed over: there a ring of parents closes. */
+static void place_branch(const pmx_import *import, bone_tree *tree, int32_t root)
 {
-    for (uint32_t bone = 0; bone < scene->bone_count; bone++) {
-        char *end = NULL;
-        const size_t number = strtoul(scene->names[bone], &end, 10);
-        if (*end || number >= outline->bone_count) {
+    place_bone(import, tree, root, FLN_NONE);
+    for (int32_t at = root; at != root || tree->first_children[root] != FLN_NONE;) {
+        const int32_t child = tree->first_children[at];
+        if (child == FLN_NONE) {
+            at = import->model.bones[at].parent;
             continue;
         }
-        scene->names[bone] = outline->bones[number].name;
-        if (scene->parents[bone] == FLN_NONE) {
-            copy_right_handed(scene->rest[bone].translation, outline->bones[number].position);
+        tree->first_children[at] = tree->next_siblings[child];
+        if (import->bones[child] == FLN_NONE) {
+            place_bone(import, tree, child, at);
+            at = child;
         }
     }
 }
 
-/* One morph's offsets for all of the file's vertices. */
-static void spread_morph(const pmx_outline *outline, const pmx_morph *morph, float *offsets)
+static bool import_bones(pmx_import *import, fln_error *error)
 {
-    const size_t index_size = outline->vertex_index_size;
-    memset(offsets, 0, 3 * outline->vertex_count * sizeof *offsets);
-    for (size_t i = 0; i < morph->count; i++) {
-        const char *entry = morph->entries + i * (index_size + 3 * sizeof *offsets);
-        const size_t vertex = pmx_integer(entry, index_size);
-        if (vertex < outline->vertex_count) {
-            copy_right_handed(offsets + 3 * vertex, entry + index_size);
+    import_job *job = import->job;
+    const pmx_bone *bones = import->model.bones;
+    const uint32_t count = import->model.bone_count;
+    if (!job_reserve_bones(job, (size_t)count + 1, error)) {
+        return false;
+    }
+    for (uint32_t bone = 0; bone <= count; bone++) {
+        job->scene.parents[bone] = job->scene.bone_nodes[bone] = FLN_NONE;
+        job->scene.rest[bone] = TRANSFORM_IDENTITY;
+    }
+    job->scene.names[PMX_MESH_BONE] = arena_format(&job->memory, "%s_mesh", import->model.name);
+    import->bones = JOB_NEW(job, int32_t, count);
+    bone_tree tree = {JOB_NEW(job, int32_t, count), JOB_NEW(job, int32_t, count), 1};
+    for (uint32_t index = 0; index < count; index++) {
+        import->bones[index] = tree.first_children[index] = FLN_NONE;
+    }
+    for (uint32_t index = count; index-- > 0;) {
+        if ((uint32_t)bones[index].parent < count) {
+            tree.next_siblings[index] = tree.first_children[bones[index].parent];
+            tree.first_children[bones[index].parent] = (int32_t)index;
         }
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        if ((uint32_t)bones[index].parent >= count) {
+            place_branch(import, &tree, (int32_t)index);
+        }
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        if (import->bones[index] == FLN_NONE) {
+            job_warn(job, "the parents of bone \"%s\" form a ring, so it is given none",
+                     bones[index].name);
+            place_branch(import, &tree, (int32_t)index);
+        }
+    }
+    return true;
+}
+
+static void import_physics(const pmx_import *import)
+{
+    rigid_bodies *physics = &import->job->scene.physics;
+    *physics = import->model.physics;
+    for (uint32_t index = 0; index < physics->body_count; index++) {
+        physics->bodies[index].bone = pmx_scene_bone(import, physics->bodies[index].bone);
     }
 }
 
-/* assimp gives a material's mesh a vertex for each of its corners, in their order. */
-static size_t file_vertex(const pmx_outline *outline, const fln_mesh *mesh, size_t vertex)
+/* Appends what `morph` does itself, which for a group is nothing. `effect` has the rest. */
+static void add_effects(const pmx_import *import, const pmx_morph *morph, morph_effect effect,
+                        buffer *effects)
 {
-    const size_t corner = outline->first_corners[mesh->material] + vertex;
-    return pmx_integer(outline->corners + corner * outline->vertex_index_size,
-                       outline->vertex_index_size);
-}
-
-/* A mesh that any morph moves gets them all, so that the parts of a face stay one mesh in glTF. */
-static void add_morph(import_job *job, const pmx_outline *outline, size_t morph,
-                      const float *offsets, fln_mesh *mesh)
-{
-    const size_t floats = 3 * (size_t)mesh->vertex_count;
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const float *offset = offsets + 3 * file_vertex(outline, mesh, vertex);
-        if (offset[0] == 0 && offset[1] == 0 && offset[2] == 0) {
-            continue;
-        }
-        if (!mesh->morph_positions) {
-            mesh->morph_count = (uint32_t)outline->morph_count;
-            mesh->morph_positions = JOB_NEW(job, float, floats * outline->morph_count);
-        }
-        memcpy((float *)mesh->morph_positions + morph * floats + 3 * vertex, offset,
-               3 * sizeof *offset);
+    if (morph->kind == PMX_VERTEX_MORPH) {
+        effect.bone = FLN_NONE;
+        buffer_append(effects, &effect, sizeof effect);
+    }
+    for (uint32_t i = 0; morph->kind == PMX_BONE_MORPH && i < morph->offset_count; i++) {
+        effect.target = FLN_NONE;
+        effect.bone = pmx_scene_bone(import, morph->offsets[i].index);
+        memcpy(effect.move, morph->offsets[i].move, sizeof effect.move);
+        memcpy(effect.turn, morph->offsets[i].turn, sizeof effect.turn);
+        buffer_append(effects, &effect, sizeof effect);
     }
 }
 
-static void add_morphs(import_job *job, const pmx_outline *outline)
+/* As in MMD, a group within a group does nothing. */
+static bool import_morph_table(const pmx_import *import, fln_error *error)
 {
-    const char **names = JOB_NEW(job, const char *, outline->morph_count);
-    float *offsets = JOB_NEW(job, float, 3 * outline->vertex_count);
-    for (size_t morph = 0; morph < outline->morph_count; morph++) {
-        names[morph] = outline->morphs[morph].name;
-        spread_morph(outline, &outline->morphs[morph], offsets);
-        for (uint32_t i = 0; i < job->scene.mesh_count; i++) {
-            job->scene.meshes[i].morph_names = names;
-            add_morph(job, outline, morph, offsets, &job->scene.meshes[i]);
+    const pmx_model *model = &import->model;
+    morph_table *table = &import->job->scene.morphs;
+    SCRATCH_BUFFER(effects, import->job->context);
+    int32_t *targets = JOB_NEW(import->job, int32_t, model->morph_count);
+    for (uint32_t index = 1; index < model->morph_count; index++) {
+        targets[index] = targets[index - 1] + (model->morphs[index - 1].kind == PMX_VERTEX_MORPH);
+    }
+    table->morph_count = model->morph_count;
+    table->names = JOB_NEW(import->job, const char *, model->morph_count);
+    for (uint32_t index = 0; index < model->morph_count; index++) {
+        const pmx_morph *morph = &model->morphs[index];
+        table->names[index] = morph->name;
+        add_effects(import, morph, (morph_effect){index, targets[index], .weight = 1}, &effects);
+        for (uint32_t i = 0; morph->kind == PMX_GROUP_MORPH && i < morph->offset_count; i++) {
+            const pmx_offset *member = &morph->offsets[i];
+            if ((uint32_t)member->index < model->morph_count) {
+                add_effects(import, &model->morphs[member->index],
+                            (morph_effect){index, targets[member->index], .weight = member->weight},
+                            &effects);
+            }
+            if (effects.size / sizeof(morph_effect) > LIMIT_MORPH_EFFECTS) {
+                return fail(error, FLN_ERROR_LIMIT,
+                            "its morphs drive more than the limit of %u bones and morph targets",
+                            LIMIT_MORPH_EFFECTS);
+            }
         }
     }
+    table->effect_count = (uint32_t)(effects.size / sizeof(morph_effect));
+    table->effects = arena_copy(&import->job->memory, effects.data, effects.size, 1);
+    return !effects.failed || fail_memory(error);
 }
 
 bool import_pmx(import_job *job, fln_error *error)
 {
-    SCRATCH_BUFFER(numbered, job->context);
-    pmx_outline outline;
-    if (!pmx_outline_read(job, &outline, &numbered, error)) {
+    pmx_import import = {job};
+    if (!pmx_read(job->source->bytes, job->source->size, &job->memory, &import.model, error) ||
+        !import_bones(&import, error) || !pmx_import_meshes(&import, error)) {
         return false;
     }
-    const struct aiScene *scene =
-        assimp_read(&(assimp_input){numbered.data, numbered.size, "pmx"}, error);
-    node_map map;
-    if (!scene || !assimp_rig(job, scene, true, error) ||
-        !node_map_create(job, job->scene.names, &map, error) ||
-        !assimp_meshes(job, scene, &map, error) || !assimp_materials(job, scene, NULL, error)) {
-        return false;
-    }
-    restore_bones(&job->scene, &outline);
-    add_morphs(job, &outline);
-    scale_rig_and_clips(&job->scene, METRES_PER_UNIT);
-    scale_meshes(&job->scene, METRES_PER_UNIT);
-    return weld_meshes(job, error);
+    import_physics(&import);
+    pmx_import_logic(&import);
+    pmx_import_materials(&import);
+    return import_morph_table(&import, error);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/object.h"
+#include "model/named_motion.h"
+#include "model/rigid_bodies.h"
 
 typedef enum source_format {
     SOURCE_GLTF, /* JSON text */
@@ -9,7 +11,8 @@ typedef enum source_format {
     SOURCE_FBX,
     SOURCE_DAE,
     SOURCE_BVH,
-    SOURCE_PMX
+    SOURCE_PMX,
+    SOURCE_VMD
 } source_format;
 
 typedef struct source_file {
@@ -25,4 +28,8 @@ typedef struct source_file {
      * models; FLN_NONE for a bone that loading added. */
     uint32_t bone_count;
     const int32_t *bone_nodes;
+    /* What only MMD's files have; otherwise empty. */
+    rigid_bodies physics;
+    morph_table morphs;
+    named_motion motion;
 } source_file;
