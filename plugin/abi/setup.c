@@ -30,12 +30,16 @@ static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc
     REQUIRE_RESULT(recipe);
     REQUIRE(asset);
     fln_setup_desc own = {0};
-    if (desc && !DESCRIPTOR_READ(fln_setup_desc, &own, desc, 0, error)) {
+    if (desc && !descriptor_read(&own, sizeof own, offsetof(fln_setup_desc, root_count), desc, 0,
+                                 "fln_setup_desc", error)) {
         return error->code;
     }
     if (own.flags & ~(uint32_t)FLN_SETUP_IGNORE_SPRINGS) {
         fail(error, FLN_ERROR_ARGUMENT, "fln_setup_desc: unknown flags %#x", own.flags);
         return error->code;
+    }
+    for (uint32_t index = 0; index < own.root_count; index++) {
+        REQUIRE(own.roots && own.roots[index]);
     }
     SCRATCH_BUFFER(text, asset->base.context);
     const fln_asset *unbaked = asset_unbaked(asset, false, error);

@@ -74,6 +74,12 @@ void tour_setup(trial *run, const troupe *cast)
     trial_note_blob(run, text);
     TRY(run->api->recipe->to_json(recipe, &text, run->error));
     trial_note_blob(run, text);
+    const char *const roots[] = {"#1"};
+    fln_recipe *added = NULL;
+    TRY(setups->make_recipe(cast->asset,
+                            &(fln_setup_desc){sizeof(fln_setup_desc), 0, 1, NEEDED(roots), recipe},
+                            &run->progress, RESULT(&added), NULL, run->error));
+    run->api->recipe->release(added);
     TRY(setups->retarget(NEEDED(cast->asset), INDEX(0), NEEDED(cast->asset),
                          &(fln_retarget_desc){SIZE(fln_retarget_desc), INDEX(0), "Copy"},
                          &run->progress, RESULT(&clip), trial_result(run, &text), run->error));

@@ -8,11 +8,17 @@
 
 #define FLN_SETUP_ID "flounce.setup/1"
 
-enum { FLN_SETUP_IGNORE_SPRINGS = 1 }; /* treat a VRM as any other rig */
+enum { FLN_SETUP_IGNORE_SPRINGS = 1 }; /* pass over VRM springs and PMX rigid bodies */
 
 typedef struct fln_setup_desc {
     uint32_t size;
     uint32_t flags; /* FLN_SETUP_ bits */
+    uint32_t root_count;
+    /* Bones that each get a chain, fitted as a found one is. These come last, in this order. */
+    const char *const *roots;
+    /* NULL, or a recipe that the chains of `roots` are added to; no others are looked for then.
+     * They meet its colliders. If it has no colliders and no effects, they get their own. */
+    const fln_recipe *base;
 } fln_setup_desc;
 
 enum {
@@ -28,9 +34,9 @@ typedef struct fln_retarget_desc {
 } fln_retarget_desc;
 
 typedef struct fln_setup_api {
-    /* Makes a recipe from a VRM's own springs, or else from the rig's names and shape, and from
-     * the meshes and clips if there are any. Where nothing swings, the recipe has no "chains"
-     * and the explanation lists likely roots. `desc` may be NULL. */
+    /* Makes a recipe from a VRM's own springs or a PMX's rigid bodies, or else from the rig's
+     * names and shape, and from the meshes and clips if there are any. Where nothing swings, the
+     * recipe has no "chains" and the explanation lists likely roots. `desc` may be NULL. */
     fln_status (*make_recipe)(const fln_asset *asset, const fln_setup_desc *desc,
                               const fln_progress *progress, fln_recipe **recipe,
                               fln_blob **explanation, fln_error *error);

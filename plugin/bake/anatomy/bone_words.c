@@ -35,6 +35,8 @@ static const vocabulary dictionary[] = {
      " horn antler weapon sword shield gun staff wand bow prop helmet hat armor armour backpack "
      "glasses spike stomach belly axe spear quiver scabbard sheath holster tusk ",
      " 角 武器 剣 帽子 眼鏡 メガネ 腕章 腕輪 首輪 "},
+    {WORD(ORNAMENT), " acc acce accessory accessories ornament charm trinket kazari ",
+     " 飾 アクセ "},
 
     {WORD(HIPS), " hip pelvis koshi ", " 下半身 腰 "},
     {WORD(SPINE),
@@ -66,8 +68,8 @@ static const vocabulary dictionary[] = {
 
     {WORD(HAIR),
      " hair bang fringe forelock sidelock sideburn mane beard dreadlock ahoge kami maegami "
-     "yokogami ushirogami momiage ",
-     " 髪 髮 发 毛 もみあげ モミアゲ ﾓﾐｱｹﾞ ヘア ﾍｱ 髭 ひげ たてがみ "},
+     "yokogami ushirogami momiage bun chignon topknot odango curl ringlet ",
+     " 髪 髮 发 毛 もみあげ モミアゲ ﾓﾐｱｹﾞ ヘア ﾍｱ 髭 ひげ たてがみ 団子 だんご シニヨン "},
     {WORD(PONYTAIL), " ponytail pony pigtail twintail sidetail twinte braid plait osage ",
      " 馬尾 马尾 ポニテ ﾎﾟﾆﾃ ポニーテール ツインテ ﾂｲﾝﾃ サイドテール おさげ お下げ 三つ編 "
      "みつあみ "},
@@ -75,12 +77,15 @@ static const vocabulary dictionary[] = {
     {WORD(TAIL), " tail shippo sippo ", " 尻尾 しっぽ シッポ ｼｯﾎﾟ 尾 テール ﾃｰﾙ "},
     {WORD(SKIRT), " skirt dress kilt apron hem loincloth tasset sukato suso hakama ",
      " 裙 スカート ｽｶｰﾄ 裾 すそ 袴 エプロン ｴﾌﾟﾛﾝ ドレス ﾄﾞﾚｽ ワンピ 前垂 "},
-    {WORD(CAPE), " cape cloak mantle manto coat coattail robe poncho veil cloth jacket tabard ",
-     " 披风 マント ﾏﾝﾄ ケープ ｹｰﾌﾟ コート ｺｰﾄ ローブ ﾛｰﾌﾞ 羽織 上着 ベール "},
+    {WORD(CAPE),
+     " cape cloak mantle manto coat coattail robe poncho veil cloth jacket tabard capelet shawl ",
+     " 披风 マント ﾏﾝﾄ ケープ ｹｰﾌﾟ コート ｺｰﾄ ローブ ﾛｰﾌﾞ 羽織 上着 ベール クローク ｸﾛｰｸ 外套 "
+     "ポンチョ ショール ジャケット "},
+    {WORD(SLEEVE), " sleeve sode furisode tamoto ", " 袖 そで ソデ ｿﾃﾞ 袂 スリーブ "},
     {WORD(RIBBON),
-     " ribbon ribon scarf muffler tie necktie bowtie sash sleeve sode hood streamer tassel frill "
+     " ribbon ribon scarf muffler tie necktie bowtie sash hood streamer tassel frill "
      "bandana ",
-     " 飘带 リボン ﾘﾎﾞﾝ りぼん ネクタイ ﾈｸﾀｲ マフラー ﾏﾌﾗｰ スカーフ ｽｶｰﾌ 袖 そで 帯 フード ﾌｰﾄﾞ "
+     " 飘带 リボン ﾘﾎﾞﾝ りぼん ネクタイ ﾈｸﾀｲ マフラー ﾏﾌﾗｰ スカーフ ｽｶｰﾌ 帯 フード ﾌｰﾄﾞ "
      "フリル ﾌﾘﾙ "},
     {WORD(BUST), " bust breast boob oppai ", " 胸 乳 おっぱい "},
     {WORD(ROPE), " rope string cord strap belt necklace pendant earring himo ",
@@ -95,7 +100,7 @@ static const struct {
     word_set meaning;
 } unmistakable[] = {
     {"hair", WORD(HAIR)}, {"skirt", WORD(SKIRT)}, {"ribbon", WORD(RIBBON)}, {"cloak", WORD(CAPE)},
-    {"mimi", WORD(EAR)},  {"shippo", WORD(TAIL)}, {"sleeve", WORD(RIBBON)},
+    {"mimi", WORD(EAR)},  {"shippo", WORD(TAIL)}, {"sleeve", WORD(SLEEVE)},
 };
 
 static bool is_upper(char letter)

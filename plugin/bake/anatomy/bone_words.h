@@ -16,6 +16,7 @@ typedef enum bone_word {
     WORD_IK,
     WORD_POLE,
     WORD_RIGID,
+    WORD_ORNAMENT, /* may be rigid, or may dangle */
 
     WORD_HIPS,
     WORD_SPINE,
@@ -45,6 +46,7 @@ typedef enum bone_word {
     WORD_TAIL,
     WORD_SKIRT,
     WORD_CAPE,
+    WORD_SLEEVE,
     WORD_RIBBON,
     WORD_BUST,
     WORD_ROPE,

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #define SHORTEST_CHAIN 0.012F
+#define SHORTEST_TIP 0.003F
+#define GUESSED_TIP 0.05F
 #define SHORTEST_EAR 0.035F /* a person's ears are smaller, and stay still */
 #define SHEET_RADIUS 0.014F
 #define USUAL_RADIUS 0.012F
@@ -50,16 +52,37 @@ static bool is_joint(const fln_asset *asset, int32_t bone)
     return true;
 }
 
-/* A lone bone swings only if it is a joint at one end of its skin. A rigid mesh has its origin
- * wherever the modeller left it. */
-static float lone_tip(const setup_plan *plan, int32_t bone, vec3 direction)
+/* A lone bone is found to swing only if it is a joint at one end of its skin. A rigid mesh has its
+ * origin wherever the modeller left it. */
+static float lone_tip(const setup_plan *plan, const planned_chain *chain, vec3 direction)
 {
-    if (skin_count(plan, bone) == 0 || !is_joint(plan->survey.asset, bone)) {
+    const int32_t bone = chain->root;
+    if (skin_count(plan, bone) == 0) {
         return 0;
     }
     toward_skin(plan, bone, direction);
     const float far = skin_reach(plan, bone, direction, 0.95F);
-    return skin_reach(plan, bone, direction, 0.05F) > -0.5F * far ? far : 0;
+    const bool is_at_an_end = is_joint(plan->survey.asset, bone) &&
+                              skin_reach(plan, bone, direction, 0.05F) > -0.5F * far;
+    return is_at_an_end || chain->evidence >= FOUND_BY_BODIES ? far : 0;
+}
+
+/* For a lone bone that has to swing, where its skin shows no way: through its body, or else down.
+ */
+static float guessed_tip(const setup_plan *plan, int32_t bone, vec3 direction)
+{
+    const rigid_body *body = plan->bones[bone].body;
+    glm_vec3_zero(direction);
+    if (body) {
+        glm_vec3_sub((float *)body->position, rest_position(plan, bone), direction);
+    }
+    const float length = 2 * glm_vec3_norm(direction);
+    if (length > SHORTEST_CHAIN * plan->size) {
+        glm_vec3_normalize(direction);
+        return length;
+    }
+    glm_vec3_negate_to(GLM_YUP, direction);
+    return survey_moves_skin(&plan->survey, bone) ? GUESSED_TIP * plan->size : 0;
 }
 
 /* A last bone that moves skin needs a point beyond it, or it would never turn. */
@@ -113,9 +136,13 @@ bool chain_measure(const setup_plan *plan, planned_chain *chain)
     const int32_t last = last_bone(plan, chain->root);
     vec3 direction = {0};
     if (last == chain->root) {
-        chain->tip_length = lone_tip(plan, last, direction);
+        chain->tip_length = lone_tip(plan, chain, direction);
+        if (chain->evidence >= FOUND_BY_BODIES &&
+            !(chain->tip_length > SHORTEST_TIP * plan->size)) {
+            chain->tip_length = guessed_tip(plan, last, direction);
+        }
         along_bone_axes(plan->rig, last, direction, chain->tip_direction);
-    } else {
+    } else if (chain->evidence != FOUND_BY_BODIES || plan->bones[last].body) {
         chain->tip_length = last_tip(plan, last, direction);
     }
     glm_vec3_copy(rest_position(plan, last), chain->end);

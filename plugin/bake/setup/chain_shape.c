@@ -6,6 +6,7 @@
 
 #define TELLING_WORDS ((BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE)) | WORD(RIGID) | WORD(HELPER))
 #define SHORTEST_UNNAMED 0.08F
+#define HANGING 0.6F /* the least drop of a run that hangs, as a share of its span */
 
 typedef struct run_shape {
     vec3 direction; /* from root to end */
@@ -57,10 +58,18 @@ static float backwardness(const setup_plan *plan, int32_t root, vec3 direction)
     return -glm_vec3_dot(forward, direction);
 }
 
+/* Twist bones run along an arm, and so point down too where it hangs. */
+static bool is_off_the_arm(const setup_plan *plan, int32_t root, run_shape *shape)
+{
+    vec3 along;
+    part_direction(plan, plan->bones[root].part, along);
+    return glm_vec3_dot(along, shape->direction) < 0.8F;
+}
+
 static swing_kind swing_on_humanoid(const setup_plan *plan, int32_t root, run_shape *shape)
 {
     const planned_bone *facts = &plan->bones[root];
-    const bool hangs = shape->direction[1] < -0.6F;
+    const bool is_hanging = shape->direction[1] < -HANGING;
     vec3 outward;
     glm_vec3_sub(rest_position(plan, last_bone(plan, root)), rest_position(plan, facts->part),
                  outward);
@@ -68,18 +77,23 @@ static swing_kind swing_on_humanoid(const setup_plan *plan, int32_t root, run_sh
     if (facts->region == REGION_HEAD) {
         return shape->has_twin && shape->direction[1] > 0.6F ? SWING_EAR : SWING_HAIR;
     }
+    if (is_on_forearm(plan, root)) {
+        return shape->direction[1] < -0.9F && is_off_the_arm(plan, root, shape) ? SWING_SLEEVE
+                                                                                : SWING_NONE;
+    }
     if (facts->region != REGION_HIPS && facts->region != REGION_TRUNK) {
         return SWING_NONE;
     }
     const bool at_waist =
         facts->region == REGION_HIPS || facts->part == plan->human.parts.trunk[TRUNK_SPINE];
-    if (at_waist && hangs && shape->alike >= 3 && (!shape->reaches_floor || shape->alike > 4)) {
+    if (at_waist && is_hanging && shape->alike >= 3 &&
+        (!shape->reaches_floor || shape->alike > 4)) {
         return SWING_SKIRT;
     }
     if (at_waist) {
         return is_behind && !shape->has_twin ? SWING_TAIL : SWING_NONE;
     }
-    return hangs && is_behind ? SWING_CAPE : SWING_NONE;
+    return is_hanging && is_behind ? SWING_CAPE : SWING_NONE;
 }
 
 /* A cat's tail stands and a cow's hangs, but both start at the very back. */
@@ -111,11 +125,23 @@ static bool has_telling_name(const setup_plan *plan, int32_t root)
     return false;
 }
 
+static bool hangs(const setup_plan *plan, int32_t root)
+{
+    float *start = rest_position(plan, root);
+    float *end = rest_position(plan, last_bone(plan, root));
+    return start[1] - end[1] > HANGING * glm_vec3_distance(start, end);
+}
+
+static bool is_pendant(const setup_plan *plan, int32_t root)
+{
+    return (plan->survey.bones[root].words & WORD(ORNAMENT)) && hangs(plan, root);
+}
+
 swing_kind swing_from_shape(const setup_plan *plan, int32_t root)
 {
     const planned_bone *facts = &plan->bones[root];
     const int32_t parent = plan->rig->parents[root];
-    const bool is_marked = facts->swing & WORD(PHYSICS);
+    const bool is_marked = (facts->swing & WORD(PHYSICS)) || is_pendant(plan, root);
     const bool is_long = facts->joints >= 3 && facts->reach > SHORTEST_UNNAMED * plan->size;
     if (parent == FLN_NONE || facts->forks || !(is_long || is_marked) ||
         has_telling_name(plan, root) ||
@@ -131,4 +157,19 @@ swing_kind swing_from_shape(const setup_plan *plan, int32_t root)
         kind = SWING_TAIL;
     }
     return kind == SWING_NONE && is_marked ? SWING_RIBBON : kind;
+}
+
+swing_kind swing_from_place(const setup_plan *plan, int32_t root)
+{
+    const swing_kind kind = swing_from_shape(plan, root);
+    if (kind != SWING_NONE) {
+        return kind;
+    }
+    if (plan->bones[root].region == REGION_HEAD) {
+        return plan->human.evidence ? SWING_HAIR : SWING_EAR;
+    }
+    if (hangs(plan, root)) {
+        return SWING_RIBBON;
+    }
+    return plan->human.evidence ? SWING_FEELER : SWING_TAIL;
 }

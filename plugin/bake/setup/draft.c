@@ -83,3 +83,21 @@ void draft_capsule(draft *recipe, json_t *collider, const float from[3], const f
         draft_set(recipe, collider, "rotation", draft_vector(rotation, step));
     }
 }
+
+void draft_box(draft *recipe, json_t *collider, const float centre[3], float axes[3][3],
+               const float size[3])
+{
+    draft_set(recipe, collider, "shape", json_string("box"));
+    draft_set(recipe, collider, "offset", draft_vector(centre, recipe->length_step));
+    draft_set(recipe, collider, "size", draft_vector(size, recipe->length_step));
+    /* Z and Y aim the box's X axis. The turn about X is what then remains of its Y axis. */
+    vec3 rotation = {0, glm_deg(atan2f(-axes[0][2], hypotf(axes[0][0], axes[0][1]))),
+                     glm_deg(atan2f(axes[0][1], axes[0][0]))};
+    versor back;
+    vec3 up;
+    quat_from_degrees(rotation, back);
+    glm_quat_conjugate(back, back);
+    quat_rotate(back, axes[1], up);
+    rotation[0] = glm_deg(atan2f(up[2], up[1]));
+    draft_set(recipe, collider, "rotation", draft_vector(rotation, ANGLE_STEP));
+}

@@ -29,3 +29,6 @@ json_t *draft_vector(const float vector[3], double step);
  * sphere if they are one. */
 void draft_capsule(draft *recipe, json_t *collider, const float from[3], const float to[3],
                    float radius, float end_radius);
+/* The same for a box, whose own axes are given along the bone's. */
+void draft_box(draft *recipe, json_t *collider, const float centre[3], float axes[3][3],
+               const float size[3]);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define NO_LENGTH 1e-4F
+#define SHORTEST_LOOSE 0.04F
 
 #define NAMED_SWING_WORDS (SWING_WORDS & ~WORD(PHYSICS))
 #define TRUNK_WORDS (WORD(HIPS) | WORD(SPINE) | WORD(NECK) | WORD(HEAD))
@@ -97,18 +98,27 @@ static region region_of_words(word_set words)
     return words & WORD(HEAD) ? REGION_HEAD : REGION_TRUNK;
 }
 
+/* A loose sleeve may start at the elbow too, but it has no joint where the arm has its next. */
+static bool leaves_the_body(const setup_plan *plan, int32_t bone)
+{
+    const int32_t heir = plan->bones[bone].heir;
+    return (plan->survey.bones[bone].words & NAMED_SWING_WORDS) &&
+           plan->bones[bone].reach > SHORTEST_LOOSE * plan->size && !plan->bones[heir].is_body &&
+           part_doubled_by(plan, heir) == FLN_NONE;
+}
+
 static void mark_named_body(setup_plan *plan, int32_t bone)
 {
     const word_set words = plan->survey.bones[bone].words;
     planned_bone *facts = &plan->bones[bone];
-    if (facts->part != FLN_NONE || !(words & MAIN_BODY_WORDS)) {
+    if (facts->part != FLN_NONE || !(words & MAIN_BODY_WORDS) || leaves_the_body(plan, bone)) {
         return;
     }
     const int32_t doubled = part_doubled_by(plan, bone);
     if (doubled != FLN_NONE && plan->bones[doubled].region == region_of_words(words)) {
         mark_part(plan, bone, plan->bones[doubled].region);
         facts->part = doubled;
-    } else if (!(words & NAMED_SWING_WORDS)) {
+    } else if (!(words & (NAMED_SWING_WORDS | WORD(ORNAMENT)))) {
         facts->is_body = true;
         if (!plan->human.evidence) {
             mark_part(plan, bone, region_of_words(words));
@@ -116,13 +126,19 @@ static void mark_named_body(setup_plan *plan, int32_t bone)
     }
 }
 
+/* A last bone that stands on its parent. */
+static bool is_stub(const setup_plan *plan, int32_t bone)
+{
+    const int32_t parent = plan->rig->parents[bone];
+    return plan->survey.bones[bone].branch_size == 1 && parent != FLN_NONE &&
+           !(plan->survey.bones[parent].words & WORD(HELPER)) &&
+           survey_distance(&plan->survey, parent, bone) < NO_LENGTH * plan->size;
+}
+
 static bool is_extra(const setup_plan *plan, int32_t bone, bool only_marked_bones_deform)
 {
     const surveyed_bone *facts = &plan->survey.bones[bone];
-    const int32_t parent = plan->rig->parents[bone];
-    if (facts->branch_size == 1 && parent != FLN_NONE &&
-        !(plan->survey.bones[parent].words & WORD(HELPER)) &&
-        survey_distance(&plan->survey, parent, bone) < NO_LENGTH * plan->size) {
+    if (is_stub(plan, bone)) {
         return true;
     }
     if (facts->skin > 0) {
@@ -151,6 +167,9 @@ static void unname_spine_behind_legs(setup_plan *plan)
     surveyed_bone *bones = plan->survey.bones;
     float rear = INFINITY;
     for (uint32_t bone = 0; bone < plan->rig->bone_count; bone++) {
+        if (plan->bones[bone].is_extra) {
+            continue;
+        }
         if (bones[bone].words & (WORD(HEAD) | WORD(NECK))) {
             return;
         }
@@ -160,6 +179,25 @@ static void unname_spine_behind_legs(setup_plan *plan)
         if (bones[bone].position[2] < rear) {
             bones[bone].words &= ~WORD(SPINE);
         }
+    }
+}
+
+/* A requested branch swings whatever its bones are called. */
+static void mark_requests(setup_plan *plan)
+{
+    bool *has_helper_root = ARENA_NEW(plan->memory, bool, plan->rig->bone_count);
+    for (uint32_t index = plan->root_count; index-- > 0;) {
+        plan->bones[plan->roots[index]].request = index + 1;
+    }
+    for (int32_t bone = 0; has_helper_root && bone < (int32_t)plan->rig->bone_count; bone++) {
+        planned_bone *facts = &plan->bones[bone];
+        const int32_t parent = plan->rig->parents[bone];
+        facts->is_requested =
+            facts->request > 0 || (parent != FLN_NONE && plan->bones[parent].is_requested);
+        /* Helpers are carried by a chain, unless it is a helper that was asked for. */
+        has_helper_root[bone] =
+            facts->request > 0 ? facts->is_extra : facts->is_requested && has_helper_root[parent];
+        facts->is_extra &= !has_helper_root[bone] || is_stub(plan, bone);
     }
 }
 
@@ -224,6 +262,10 @@ bool plan_bones(setup_plan *plan, fln_error *error)
     if (!plan->human.evidence) {
         unname_spine_behind_legs(plan);
     }
+    if (plan->physics) {
+        bodies_mark_bones(plan);
+    }
+    mark_requests(plan);
     for (int32_t bone = count; bone-- > 0;) {
         mark_named_body(plan, bone);
         pass_up(plan, bone);
@@ -236,5 +278,5 @@ bool plan_bones(setup_plan *plan, fln_error *error)
             plan->head = bone;
         }
     }
-    return true;
+    return !plan->memory->failed || fail_memory(error);
 }

@@ -6,14 +6,22 @@
 #define LEAST_SKIN_SHARE 0.005F /* of a creature's part */
 #define FLOOR_TOLERANCE 0.04F
 
-enum { FEWEST_POINTS = 8, MOST_PARTS = (MOST_COLLIDERS - 1) / 2 };
+enum { LIMBS = REGION_LEG | REGION_ARM | REGION_FOREARM };
+enum { FEWEST_POINTS = 8, MOST_PARTS = 31 };
 
 typedef struct body_part {
     const char *name;
     int32_t bone;
     vec3 axis;          /* to the next joint, or to the top of a head */
     float usual_radius; /* for when it has no skin; 0: it then gets no collider */
+    region region;
 } body_part;
+
+/* Relative to its part's joint. */
+typedef struct capsule {
+    vec3 ends[2];
+    float radii[2];
+} capsule;
 
 /* A part's skin, relative to its joint. */
 typedef struct part_skin {
@@ -80,16 +88,16 @@ static float measure_girth(part_skin *skin, vec3 along, vec3 centre, float side)
     return count >= FEWEST_POINTS / 2 ? percentile(skin->values, count, 0.6F) : 0;
 }
 
-static void set_ends(planned_collider *collider, vec3 centre, vec3 direction, float half_length)
+static void set_ends(capsule *fitted, vec3 centre, vec3 direction, float half_length)
 {
     for (int end = 0; end < 2; end++) {
-        glm_vec3_copy(centre, collider->ends[end]);
-        glm_vec3_muladds(direction, end ? half_length : -half_length, collider->ends[end]);
+        glm_vec3_copy(centre, fitted->ends[end]);
+        glm_vec3_muladds(direction, end ? half_length : -half_length, fitted->ends[end]);
     }
 }
 
 /* A limb's capsule runs from joint to joint, and tapers as its skin does. */
-static void fit_limb(part_skin *skin, body_part *part, planned_collider *collider)
+static void fit_limb(part_skin *skin, body_part *part, capsule *fitted)
 {
     vec3 along;
     vec3 across[2];
@@ -101,13 +109,13 @@ static void fit_limb(part_skin *skin, body_part *part, planned_collider *collide
         (measure_span(skin, across[0], centre) + measure_span(skin, across[1], centre)) / 2;
     for (int end = 0; end < 2; end++) {
         const float radius = measure_girth(skin, along, centre, end ? 1.0F : -1.0F);
-        collider->radii[end] = radius > 0 ? glm_clamp(radius, 0.6F * girth, 1.2F * girth) : girth;
+        fitted->radii[end] = radius > 0 ? glm_clamp(radius, 0.6F * girth, 1.2F * girth) : girth;
     }
-    set_ends(collider, centre, along, glm_vec3_norm(part->axis) / 2);
+    set_ends(fitted, centre, along, glm_vec3_norm(part->axis) / 2);
 }
 
 /* A head or a piece of trunk gets the capsule that fills the box around its skin. */
-static void fit_lump(part_skin *skin, body_part *part, planned_collider *collider)
+static void fit_lump(part_skin *skin, body_part *part, capsule *fitted)
 {
     vec3 axes[3];
     vec3 half;
@@ -118,50 +126,69 @@ static void fit_lump(part_skin *skin, body_part *part, planned_collider *collide
         half[axis] = measure_span(skin, axes[axis], centre);
     }
     /* A slice of trunk is thin only because its neighbours have the rest of the skin. */
-    if (collider->region != REGION_HEAD) {
+    if (part->region != REGION_HEAD) {
         half[2] = fmaxf(half[2], fminf(half[0], half[1]));
     }
     int longest = half[0] > half[1] ? 0 : 1;
     longest = half[2] > half[longest] ? 2 : longest;
     const float radius = (half[0] + half[1] + half[2] - half[longest]) / 2;
     const float spare = half[longest] - radius;
-    collider->radii[0] = collider->radii[1] = radius;
-    set_ends(collider, centre, axes[longest], spare > 0.15F * radius ? spare : 0);
+    fitted->radii[0] = fitted->radii[1] = radius;
+    set_ends(fitted, centre, axes[longest], spare > 0.15F * radius ? spare : 0);
 }
 
-static void guess_shape(body_part *part, planned_collider *collider)
+static void guess_shape(body_part *part, capsule *fitted)
 {
     vec3 centre;
     glm_vec3_scale(part->axis, 0.5F, centre);
-    const bool is_limb = collider->region & (REGION_LEG | REGION_ARM);
-    set_ends(collider, centre, part->axis, collider->region == REGION_HEAD ? 0 : 0.5F);
-    collider->radii[0] = part->usual_radius;
-    collider->radii[1] = part->usual_radius * (is_limb ? 0.75F : 1);
+    const bool is_limb = part->region & LIMBS;
+    set_ends(fitted, centre, part->axis, part->region == REGION_HEAD ? 0 : 0.5F);
+    fitted->radii[0] = part->usual_radius;
+    fitted->radii[1] = part->usual_radius * (is_limb ? 0.75F : 1);
+}
+
+static fln_collider shape_of(capsule *fitted, vec3 joint)
+{
+    fln_collider shape = {.shape = FLN_SHAPE_CAPSULE,
+                          .rotation = {0, 0, 0, 1},
+                          .radius = fitted->radii[0],
+                          .end_radius = fitted->radii[1]};
+    vec3 axis;
+    glm_vec3_center(fitted->ends[0], fitted->ends[1], shape.position);
+    glm_vec3_add(shape.position, joint, shape.position);
+    glm_vec3_sub(fitted->ends[1], fitted->ends[0], axis);
+    shape.length = glm_vec3_norm(axis);
+    if (shape.length > 0) {
+        quat_between(GLM_YUP, axis, shape.rotation);
+    }
+    return shape;
 }
 
 static void add_part(setup_plan *plan, body_part *part, part_skin *skin)
 {
-    if (plan->collider_count == MOST_PARTS || glm_vec3_norm(part->axis) < 1e-3F * plan->size) {
+    if (plan->collider_count == MOST_PARTS || glm_vec3_norm(part->axis) < 1e-3F * plan->size ||
+        plan->bones[part->bone].chain != FLN_NONE) {
         return;
     }
     gather_skin(plan, part->bone, skin);
-    const region where = plan->bones[part->bone].region;
-    planned_collider collider = {.name = part->name,
-                                 .bone = part->bone,
-                                 .region = where == REGION_NONE ? REGION_TRUNK : where,
-                                 .from_skin = skin->count >= FEWEST_POINTS};
-    if (!collider.from_skin) {
-        guess_shape(part, &collider);
-    } else if (collider.region & (REGION_LEG | REGION_ARM)) {
-        fit_limb(skin, part, &collider);
+    const region where = collider_region(plan, part->bone);
+    part->region = where == REGION_NONE ? REGION_TRUNK : where;
+    const bool has_skin = skin->count >= FEWEST_POINTS;
+    capsule fitted;
+    if (!has_skin) {
+        guess_shape(part, &fitted);
+    } else if (part->region & LIMBS) {
+        fit_limb(skin, part, &fitted);
     } else {
-        fit_lump(skin, part, &collider);
+        fit_lump(skin, part, &fitted);
     }
-    for (int end = 0; end < 2; end++) {
-        glm_vec3_add(collider.ends[end], rest_position(plan, part->bone), collider.ends[end]);
-    }
-    if (fminf(collider.radii[0], collider.radii[1]) > 0.005F * plan->size) {
-        plan->colliders[plan->collider_count++] = collider;
+    if (fminf(fitted.radii[0], fitted.radii[1]) > 0.005F * plan->size) {
+        plan->colliders[plan->collider_count++] =
+            (planned_collider){.name = part->name,
+                               .bone = part->bone,
+                               .region = part->region,
+                               .origin = has_skin ? COLLIDER_FROM_SKIN : COLLIDER_FROM_SKELETON,
+                               .shape = shape_of(&fitted, rest_position(plan, part->bone))};
     }
 }
 
@@ -202,6 +229,7 @@ static void add_limbs(setup_plan *plan, part_skin *skin)
         {LIMB_UPPER_LEG, {"thigh_L", "thigh_R"}, 0.19F},
         {LIMB_LOWER_LEG, {"shin_L", "shin_R"}, 0.14F},
         {LIMB_UPPER_ARM, {"upper_arm_L", "upper_arm_R"}, 0.17F},
+        {LIMB_LOWER_ARM, {"forearm_L", "forearm_R"}, 0.14F},
     };
     for (size_t index = 0; index < COUNT_OF(limbs); index++) {
         for (int side = 0; side < SIDE_COUNT; side++) {
@@ -237,11 +265,11 @@ static void add_creature(setup_plan *plan, part_skin *skin)
     }
 }
 
-void plan_colliders(setup_plan *plan)
+static void fit_colliders(setup_plan *plan)
 {
     part_skin skin = {.points = ARENA_NEW(plan->memory, vec3, plan->skin.count),
                       .values = plan->skin.values};
-    if (!skin.points) {
+    if (!skin.points || !reserve_colliders(plan, MOST_PARTS + 1)) {
         return;
     }
     if (plan->human.evidence) {
@@ -250,9 +278,43 @@ void plan_colliders(setup_plan *plan)
     } else {
         add_creature(plan, &skin);
     }
-    const bool has_body = plan->human.evidence || plan->collider_count > 0;
-    if (has_body && fabsf(plan->lowest) < FLOOR_TOLERANCE * plan->size) {
-        plan->colliders[plan->collider_count++] =
-            (planned_collider){.name = "floor", .bone = FLN_NONE, .region = REGION_FLOOR};
+}
+
+void plan_colliders(setup_plan *plan)
+{
+    if (!plan->physics || !bodies_plan_colliders(plan)) {
+        fit_colliders(plan);
     }
+    const bool has_body = plan->human.evidence || plan->collider_count > 0;
+    if (!plan->memory->failed && has_body && fabsf(plan->lowest) < FLOOR_TOLERANCE * plan->size) {
+        plan->colliders[plan->collider_count++] =
+            (planned_collider){.name = "floor",
+                               .bone = FLN_NONE,
+                               .region = REGION_FLOOR,
+                               .origin = COLLIDER_FROM_SKELETON,
+                               .shape = {.shape = FLN_SHAPE_PLANE, .rotation = {0, 0, 0, 1}}};
+    }
+}
+
+bool plan_recipe_colliders(setup_plan *plan, const fln_recipe *recipe, fln_error *error)
+{
+    collider_set given;
+    if (!colliders_bind(plan->rig, recipe, plan->memory, &given, error)) {
+        return false;
+    }
+    if (!reserve_colliders(plan, given.count)) {
+        return fail_memory(error);
+    }
+    for (const bound_collider *item = given.items; item < given.items + given.count; item++) {
+        planned_collider *collider = &plan->colliders[plan->collider_count++];
+        const bool has_bone = item->bone != FLN_NONE;
+        *collider =
+            (planned_collider){.name = item->name,
+                               .bone = item->bone,
+                               .region = has_bone ? collider_region(plan, item->bone) : REGION_NONE,
+                               .origin = COLLIDER_FROM_RECIPE};
+        collider_place(item, has_bone ? &plan->rig->rest_matrices[item->bone] : NULL,
+                       &collider->shape);
+    }
+    return true;
 }

@@ -5,12 +5,14 @@
 #include "bake/quality/depth.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MARGIN 0.002F           /* covers the rounding of what is written */
 #define THINNEST 0.6F           /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
 #define NEAR_ROOT 0.08F
+#define NEAR_LEG 0.1F
 #define NEAR_FLOOR 0.3F
 
 enum { FLOOR_SAMPLES = 24 };
@@ -59,24 +61,6 @@ static resting_lines list_lines(const setup_plan *plan, const chain_set *bound)
     return lines;
 }
 
-static fln_collider shape_of(const planned_collider *collider)
-{
-    fln_collider shape = {.shape = FLN_SHAPE_CAPSULE,
-                          .rotation = {0, 0, 0, 1},
-                          .radius = collider->radii[0],
-                          .end_radius = collider->radii[1]};
-    vec3 axis;
-    glm_vec3_center((float *)collider->ends[0], (float *)collider->ends[1], shape.position);
-    glm_vec3_sub((float *)collider->ends[1], (float *)collider->ends[0], axis);
-    shape.length = glm_vec3_norm(axis);
-    if (collider->region == REGION_FLOOR) {
-        shape.shape = FLN_SHAPE_PLANE;
-    } else if (shape.length > 0) {
-        quat_between(GLM_YUP, axis, shape.rotation);
-    }
-    return shape;
-}
-
 /* As the quality report will measure it, with a margin. 0 if the line is clear. */
 static float line_depth(const setup_plan *plan, const resting_line *line, const fln_collider *shape,
                         float radius)
@@ -95,39 +79,69 @@ static float line_depth(const setup_plan *plan, const resting_line *line, const 
 
 static bool line_meets(const setup_plan *plan, const resting_line *line, uint32_t collider)
 {
-    const uint64_t shared =
-        plan->chains[line->chains[0]].colliders & plan->chains[line->chains[1]].colliders;
-    return shared >> collider & 1;
+    return plan->chains[line->chains[0]].meets[collider] &&
+           plan->chains[line->chains[1]].meets[collider];
+}
+
+static bool is_shoulder(const setup_plan *plan, int32_t part)
+{
+    return part == plan->human.parts.limbs[SIDE_LEFT][LIMB_SHOULDER] ||
+           part == plan->human.parts.limbs[SIDE_RIGHT][LIMB_SHOULDER];
+}
+
+/* What hangs on an arm meets that arm alone: it would be caught between the arm and the body. */
+static bool is_of_other_limb(const setup_plan *plan, const planned_chain *chain,
+                             const planned_collider *collider)
+{
+    const planned_bone *root = &plan->bones[chain->root];
+    return root->region == REGION_ARM && !is_shoulder(plan, root->part) &&
+           (collider->bone == FLN_NONE || plan->bones[collider->bone].part != root->part);
+}
+
+static resting_line root_of(const setup_plan *plan, const planned_chain *chain)
+{
+    resting_line root = {.shares = {1, 1}};
+    glm_vec3_copy(rest_position(plan, chain->root), root.ends[0]);
+    glm_vec3_copy(root.ends[0], root.ends[1]);
+    return root;
+}
+
+bool is_in_reach(const setup_plan *plan, const planned_chain *chain,
+                 const planned_collider *collider)
+{
+    const resting_line root = root_of(plan, chain);
+    const float travel = collider->region == REGION_FLOOR ? NEAR_FLOOR
+                         : collider->region == REGION_LEG ? NEAR_LEG
+                                                          : 0;
+    const float reach = chain->length + chain->radius + travel * plan->size;
+    return line_depth(plan, &root, &collider->shape, reach) > 0;
 }
 
 static bool may_touch(const setup_plan *plan, const planned_chain *chain,
-                      const planned_collider *collider, const fln_collider *shape)
+                      const planned_collider *collider)
 {
-    /* A sleeve would be caught between its arm and the body. */
+    if (collider->region == REGION_NONE) {
+        return true;
+    }
     if (!(traits_of[chain->kind].meets & collider->region) ||
-        plan->bones[chain->root].region == REGION_ARM) {
+        is_of_other_limb(plan, chain, collider)) {
         return false;
     }
     /* VRoid hangs a skirt on the thighs, which carry its roots into the hips. */
     if (plan->bones[chain->root].region == REGION_LEG && collider->region == REGION_HIPS) {
         return false;
     }
-    const bool comes_closer = collider->region & (REGION_LEG | REGION_FLOOR);
-    const float slack = collider->region == REGION_FLOOR ? NEAR_FLOOR : 0.1F;
-    resting_line root = {.shares = {1, 1}};
-    glm_vec3_copy(rest_position(plan, chain->root), root.ends[0]);
-    glm_vec3_copy(root.ends[0], root.ends[1]);
     /* As the back arches, its next piece would roll over the tail's root and pinch it. */
+    const resting_line root = root_of(plan, chain);
     if (chain->kind == SWING_TAIL && collider->region == REGION_TRUNK && plan->human.evidence &&
-        line_depth(plan, &root, shape, NEAR_ROOT * plan->size) > 0) {
+        line_depth(plan, &root, &collider->shape, NEAR_ROOT * plan->size) > 0) {
         return false;
     }
-    const float reach = chain->length + chain->radius + (comes_closer ? slack * plan->size : 0);
-    return line_depth(plan, &root, shape, reach) > 0;
+    return is_in_reach(plan, chain, collider);
 }
 
 /* A floor that a clip falls or dives through would stretch the chain up to it. */
-static void free_sinking_chains(setup_plan *plan, uint64_t floor)
+static void free_sinking_chains(setup_plan *plan, uint32_t floor)
 {
     const fln_asset *asset = plan->survey.asset;
     fln_transform *pose = ARENA_NEW(plan->memory, fln_transform, plan->rig->bone_count);
@@ -139,7 +153,7 @@ static void free_sinking_chains(setup_plan *plan, uint64_t floor)
         for (uint32_t index = 0; index < plan->chain_count; index++) {
             planned_chain *chain = &plan->chains[index];
             if (placed[chain->root].columns[3][1] < chain->radius) {
-                chain->colliders &= ~floor;
+                chain->meets[floor] = false;
             }
         }
     }
@@ -149,7 +163,7 @@ static void free_sinking_chains(setup_plan *plan, uint64_t floor)
 static void measure_insets(const setup_plan *plan, const resting_lines *lines, uint32_t collider,
                            float *insets)
 {
-    const fln_collider shape = shape_of(&plan->colliders[collider]);
+    const fln_collider shape = plan->colliders[collider].shape;
     for (uint32_t chain = 0; chain < plan->chain_count; chain++) {
         insets[chain] = 0;
     }
@@ -176,47 +190,63 @@ static void share_insets(const setup_plan *plan, float *insets)
     }
 }
 
-static void shrink(planned_collider *collider, float inset)
+static float least_radius(const fln_collider *shape)
 {
-    collider->radii[0] -= inset;
-    collider->radii[1] -= inset;
+    return shape->shape == FLN_SHAPE_BOX ? glm_vec3_min((float *)shape->extent) / 2
+                                         : fminf(shape->radius, shape->end_radius);
+}
+
+static void shrink(fln_collider *shape, float inset)
+{
+    shape->radius -= inset;
+    shape->end_radius -= inset;
+    glm_vec3_subs(shape->extent, 2 * inset, shape->extent);
 }
 
 static void make_room(setup_plan *plan, uint32_t index, const float *insets)
 {
     planned_collider *collider = &plan->colliders[index];
-    const float radius = fminf(collider->radii[0], collider->radii[1]);
+    const float radius = least_radius(&collider->shape);
     float shared_inset = 0;
     float core_inset = 0;
     for (uint32_t number = 0; number < plan->chain_count; number++) {
         planned_chain *chain = &plan->chains[number];
-        if (!(chain->colliders >> index & 1)) {
+        if (!chain->meets[index]) {
             continue;
         }
         if (insets[number] <= MOST_SHARED_INSET * radius) {
             shared_inset = fmaxf(shared_inset, insets[number]);
             continue;
         }
-        chain->colliders &= ~(1ULL << index);
+        chain->meets[index] = false;
         if (insets[number] <= MOST_INSET * radius) {
-            chain->colliders |= 1ULL << plan->collider_count;
+            chain->meets[plan->collider_count] = true;
             core_inset = fmaxf(core_inset, insets[number]);
         }
     }
     if (core_inset > 0) {
         planned_collider *core = &plan->colliders[plan->collider_count++];
         *core = *collider;
-        shrink(core, core_inset);
+        shrink(&core->shape, core_inset);
         if (is_collider_used(plan, index)) {
             core->name = arena_format(plan->memory, "%s_core", collider->name);
         }
     }
-    shrink(collider, shared_inset);
+    shrink(&collider->shape, shared_inset);
+}
+
+/* A recipe's own collider cannot give way, so a chain whose very bones lie in it ignores it. */
+static void ignore_if_inside(setup_plan *plan, uint32_t index, const float *insets)
+{
+    for (uint32_t number = 0; number < plan->chain_count; number++) {
+        planned_chain *chain = &plan->chains[number];
+        chain->meets[index] &= insets[number] <= THINNEST * chain->radius;
+    }
 }
 
 static void thin_chains(setup_plan *plan, const resting_lines *lines, uint32_t collider)
 {
-    const fln_collider shape = shape_of(&plan->colliders[collider]);
+    const fln_collider shape = plan->colliders[collider].shape;
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
         for (int end = 0; end < 2 && line_meets(plan, line, collider); end++) {
             float *radius = &plan->chains[line->chains[end]].radius;
@@ -227,37 +257,40 @@ static void thin_chains(setup_plan *plan, const resting_lines *lines, uint32_t c
     }
 }
 
-static void even_out_garments(setup_plan *plan)
+static void even_out_garment(setup_plan *plan, const planned_link *link)
 {
-    for (const planned_link *link = plan->links; link < plan->links + plan->link_count; link++) {
-        uint64_t colliders = 0;
-        float radius = INFINITY;
-        for (uint32_t index = 0; index < link->count; index++) {
-            colliders |= plan->chains[link->chains[index]].colliders;
-            radius = fminf(radius, plan->chains[link->chains[index]].radius);
+    planned_chain *first = &plan->chains[link->chains[0]];
+    for (uint32_t index = 1; index < link->count; index++) {
+        const planned_chain *chain = &plan->chains[link->chains[index]];
+        first->radius = fminf(first->radius, chain->radius);
+        for (uint32_t collider = 0; collider < plan->collider_count; collider++) {
+            first->meets[collider] |= chain->meets[collider];
         }
-        for (uint32_t index = 0; index < link->count; index++) {
-            plan->chains[link->chains[index]].colliders = colliders;
-            plan->chains[link->chains[index]].radius = radius;
-        }
+    }
+    for (uint32_t index = 1; index < link->count; index++) {
+        planned_chain *chain = &plan->chains[link->chains[index]];
+        chain->radius = first->radius;
+        memcpy(chain->meets, first->meets, plan->collider_count * sizeof *chain->meets);
     }
 }
 
 static void pair_up(setup_plan *plan)
 {
-    uint64_t floor = 0;
-    for (uint32_t index = 0; index < plan->collider_count; index++) {
-        const planned_collider *collider = &plan->colliders[index];
-        const fln_collider shape = shape_of(collider);
-        for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count;
-             chain++) {
-            chain->colliders |= (uint64_t)may_touch(plan, chain, collider, &shape) << index;
+    for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count; chain++) {
+        for (uint32_t index = 0; index < plan->collider_count; index++) {
+            chain->meets[index] = may_touch(plan, chain, &plan->colliders[index]);
         }
-        floor |= (uint64_t)(collider->region == REGION_FLOOR) << index;
     }
-    even_out_garments(plan);
-    if (floor) {
-        free_sinking_chains(plan, floor);
+    if (plan->physics) {
+        bodies_plan_contacts(plan);
+    }
+    for (uint32_t index = 0; index < plan->link_count; index++) {
+        even_out_garment(plan, &plan->links[index]);
+    }
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        if (plan->colliders[index].region == REGION_FLOOR) {
+            free_sinking_chains(plan, index);
+        }
     }
 }
 
@@ -272,7 +305,8 @@ void plan_contacts(setup_plan *plan, const chain_set *bound)
     for (uint32_t index = 0, fitted = plan->collider_count; index < fitted; index++) {
         measure_insets(plan, &lines, index, insets);
         share_insets(plan, insets);
-        make_room(plan, index, insets);
+        const bool is_fixed = plan->colliders[index].origin == COLLIDER_FROM_RECIPE;
+        (is_fixed ? ignore_if_inside : make_room)(plan, index, insets);
     }
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         thin_chains(plan, &lines, index);

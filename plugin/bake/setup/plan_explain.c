@@ -5,21 +5,23 @@
 
 #include <string.h>
 
-static void explain_chains(const setup_plan *plan, swing_kind kind, bool by_name,
+static void explain_chains(const setup_plan *plan, swing_kind kind, chain_evidence evidence,
                            const char *preset, buffer *text)
 {
+    static const char *const reasons[EVIDENCE_COUNT] = {"by name", "by shape and place",
+                                                        "by the file's rigid bodies", "as asked"};
     name_run roots = {0};
     for (const planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count;
          chain++) {
-        if (chain->kind == kind && chain->by_name == by_name &&
+        if (chain->kind == kind && chain->evidence == evidence &&
             strcmp(chain_preset(plan, chain), preset) == 0) {
             name_run_add(&roots, plan->rig->names[chain->root]);
         }
     }
     if (roots.count > 0) {
         const bool is_long = strcmp(preset, traits_of[kind].preset) != 0;
-        buffer_format(text, "  %s%s, by %s (preset \"%s\"): ", is_long ? "long " : "",
-                      traits_of[kind].name, by_name ? "name" : "shape and place", preset);
+        buffer_format(text, "  %s%s, %s (preset \"%s\"): ", is_long ? "long " : "",
+                      traits_of[kind].name, reasons[evidence], preset);
         name_run_write(&roots, text);
         buffer_text(text, "\n");
     }
@@ -28,10 +30,10 @@ static void explain_chains(const setup_plan *plan, swing_kind kind, bool by_name
 static void explain_kind(const setup_plan *plan, swing_kind kind, buffer *text)
 {
     const swing_traits *traits = &traits_of[kind];
-    for (int by_name = 1; by_name >= 0; by_name--) {
-        explain_chains(plan, kind, by_name, traits->preset, text);
+    for (chain_evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+        explain_chains(plan, kind, evidence, traits->preset, text);
         if (strcmp(traits->preset, traits->long_preset) != 0) {
-            explain_chains(plan, kind, by_name, traits->long_preset, text);
+            explain_chains(plan, kind, evidence, traits->long_preset, text);
         }
     }
 }
@@ -42,22 +44,22 @@ static void explain_links(const setup_plan *plan, buffer *text)
         const planned_chain *first = &plan->chains[link->chains[0]];
         buffer_format(text, "Links: %u %s chains from %s, %s.\n", link->count,
                       traits_of[first->kind].name, plan->rig->names[first->root],
-                      link->ring ? "in a ring, as they go all round the body" : "side by side");
+                      link->ring ? "in a ring" : "side by side");
     }
 }
 
-static void explain_colliders(const setup_plan *plan, bool from_skin, buffer *text)
+static void explain_colliders(const setup_plan *plan, collider_origin origin, const char *reason,
+                              buffer *text)
 {
     name_run names = {0};
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         const planned_collider *collider = &plan->colliders[index];
-        if (collider->from_skin == from_skin && is_collider_used(plan, index)) {
+        if (collider->origin == origin && is_collider_used(plan, index)) {
             name_run_add(&names, collider->name);
         }
     }
     if (names.count > 0) {
-        buffer_format(
-            text, "Colliders, %s: ", from_skin ? "fitted to the skin" : "placed by the skeleton");
+        buffer_format(text, "Colliders, %s: ", reason);
         name_run_write(&names, text);
         buffer_text(text, ".\n");
     }
@@ -70,7 +72,7 @@ static bool is_likely_root(const setup_plan *plan, int32_t bone)
     const word_set body = BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE);
     if (facts->is_body || facts->is_extra || facts->chain != FLN_NONE ||
         !survey_moves_skin(&plan->survey, bone) || facts->forks ||
-        (facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE)) {
+        plan->bones[last_bone(plan, bone)].chain != FLN_NONE) {
         return false;
     }
     if (facts->swing) {
@@ -117,7 +119,9 @@ void plan_explain(const setup_plan *plan, buffer *text)
 {
     const name_run likely = find_likely_roots(plan);
     if (plan->chain_count == 0) {
-        explain_nothing(plan, &likely, text);
+        if (plan->finds_chains) {
+            explain_nothing(plan, &likely, text);
+        }
         return;
     }
     buffer_text(text, "Chains:\n");
@@ -125,15 +129,16 @@ void plan_explain(const setup_plan *plan, buffer *text)
         explain_kind(plan, kind, text);
     }
     explain_links(plan, text);
-    explain_colliders(plan, true, text);
-    explain_colliders(plan, false, text);
+    explain_colliders(plan, COLLIDER_FROM_BODY, "from the file's rigid bodies", text);
+    explain_colliders(plan, COLLIDER_FROM_SKIN, "fitted to the skin", text);
+    explain_colliders(plan, COLLIDER_FROM_SKELETON, "placed by the skeleton", text);
     if (gravity_scale(plan) != 1) {
         buffer_format(text, "The character measures %.3g m, so any gravity is scaled by %.3g.\n",
                       plan->size, gravity_scale(plan));
     }
-    if (likely.count > 0) {
+    if (likely.count > 0 && plan->finds_chains) {
         buffer_text(text, "Left alone, but could swing: ");
         name_run_write(&likely, text);
-        buffer_text(text, ".\n");
+        buffer_text(text, ". `flounce setup --chain BONE` adds one to the chains above.\n");
     }
 }

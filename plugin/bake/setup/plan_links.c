@@ -4,10 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define WIDEST_GAP 125.0F   /* degrees; a wider one is an opening */
-#define NARROW_GAP 50.0F    /* one this narrow never is */
-#define LAYER_GAP 3.0F      /* chains this close lie one over the other */
-#define COLLIDING_GAP 65.0F /* across a wider one, a straight link would cut through the legs */
+#define WIDEST_GAP 125.0F /* degrees; a wider one is an opening */
+#define NARROW_GAP 50.0F  /* one this narrow never is */
+#define LAYER_GAP 3.0F    /* chains this close lie one over the other */
 
 typedef struct placed_chain {
     float angle;
@@ -23,15 +22,26 @@ typedef struct garment {
 
 static bool is_linkable(const setup_plan *plan, const planned_chain *chain)
 {
-    return traits_of[chain->kind].is_sheet && plan->bones[chain->root].region != REGION_ARM;
+    const bool is_on_arm = plan->bones[chain->root].region == REGION_ARM;
+    return traits_of[chain->kind].is_sheet && is_on_arm == (chain->kind == SWING_SLEEVE) &&
+           !plan->bones[chain->root].body;
 }
 
 static bool are_one_garment(const setup_plan *plan, const planned_chain *a, const planned_chain *b)
 {
+    const planned_bone *first = &plan->bones[a->root];
+    const planned_bone *second = &plan->bones[b->root];
+    if (a->kind != b->kind || first->swing != second->swing ||
+        (a->kind == SWING_SLEEVE && first->part != second->part)) {
+        return false;
+    }
+    vec3 axis;
+    vec3 step;
+    part_direction(plan, a->kind == SWING_SLEEVE ? first->part : FLN_NONE, axis);
+    glm_vec3_sub(rest_position(plan, a->root), rest_position(plan, b->root), step);
     const float shorter = fminf(a->length, b->length);
-    const float step = rest_position(plan, a->root)[1] - rest_position(plan, b->root)[1];
-    return a->kind == b->kind && plan->bones[a->root].swing == plan->bones[b->root].swing &&
-           fmaxf(a->length, b->length) < 1.8F * shorter && fabsf(step) < 0.4F * shorter;
+    return fmaxf(a->length, b->length) < 1.8F * shorter &&
+           fabsf(glm_vec3_dot(step, axis)) < 0.4F * shorter;
 }
 
 static int compare_angles(const void *first, const void *second)
@@ -42,23 +52,45 @@ static int compare_angles(const void *first, const void *second)
                                 : (int)a->chain - (int)b->chain;
 }
 
+/* The body part, or else the bone, that both hang from. */
+static int32_t shared_wearer(const setup_plan *plan, int32_t a, int32_t b)
+{
+    const int32_t shared = survey_common_ancestor(&plan->survey, a, b);
+    const int32_t wearer = shared == FLN_NONE ? a : shared;
+    return plan->bones[wearer].part == FLN_NONE ? wearer : plan->bones[wearer].part;
+}
+
+static placed_chain place_around(const setup_plan *plan, int32_t wearer, const planned_chain *chain)
+{
+    vec3 axis;
+    versor upright;
+    vec3 middle;
+    part_direction(plan, wearer, axis);
+    quat_between(axis, GLM_YUP, upright);
+    glm_vec3_center(rest_position(plan, chain->root), (float *)chain->end, middle);
+    glm_vec3_sub(middle, rest_position(plan, wearer), middle);
+    quat_rotate(upright, middle, middle);
+    /* The small turn keeps a chain at dead ahead first, whichever way it was rounded. */
+    return (placed_chain){fmodf(glm_deg(atan2f(middle[0], middle[2])) + 361, 360),
+                          hypotf(middle[0], middle[2]), (uint32_t)(chain - plan->chains)};
+}
+
+float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_chain *b)
+{
+    const int32_t wearer = shared_wearer(plan, a->root, b->root);
+    const float gap =
+        fabsf(place_around(plan, wearer, a).angle - place_around(plan, wearer, b).angle);
+    return fminf(gap, 360 - gap);
+}
+
 static void sort_around_body(const setup_plan *plan, garment *cloth)
 {
     int32_t wearer = plan->chains[cloth->members[0].chain].root;
-    for (uint32_t index = 1; index < cloth->count; index++) {
-        const int32_t shared = survey_common_ancestor(
-            &plan->survey, wearer, plan->chains[cloth->members[index].chain].root);
-        wearer = shared == FLN_NONE ? wearer : shared;
-    }
-    wearer = plan->bones[wearer].part == FLN_NONE ? wearer : plan->bones[wearer].part;
     for (uint32_t index = 0; index < cloth->count; index++) {
-        planned_chain *chain = &plan->chains[cloth->members[index].chain];
-        vec3 middle;
-        glm_vec3_center(rest_position(plan, chain->root), chain->end, middle);
-        glm_vec3_sub(middle, rest_position(plan, wearer), middle);
-        /* The small turn keeps a chain at dead ahead first, whichever way it was rounded. */
-        cloth->members[index].angle = fmodf(glm_deg(atan2f(middle[0], middle[2])) + 361, 360);
-        cloth->members[index].distance = hypotf(middle[0], middle[2]);
+        wearer = shared_wearer(plan, wearer, plan->chains[cloth->members[index].chain].root);
+    }
+    for (placed_chain *member = cloth->members; member < cloth->members + cloth->count; member++) {
+        *member = place_around(plan, wearer, &plan->chains[member->chain]);
     }
     qsort(cloth->members, cloth->count, sizeof *cloth->members, compare_angles);
 }
@@ -134,7 +166,11 @@ void plan_links(setup_plan *plan)
     bool *taken = ARENA_NEW(plan->memory, bool, count);
     garment cloth = {.members = ARENA_NEW(plan->memory, placed_chain, count),
                      .gaps = ARENA_NEW(plan->memory, float, count)};
-    plan->links = ARENA_NEW(plan->memory, planned_link, count);
+    const uint32_t joint_count = plan->physics ? plan->physics->joint_count : 0;
+    plan->links = ARENA_NEW(plan->memory, planned_link, (size_t)count + joint_count);
+    if (plan->physics && plan->links) {
+        bodies_plan_links(plan);
+    }
     for (uint32_t first = 0; first < count && !plan->memory->failed;) {
         if (taken[first] || !is_linkable(plan, &plan->chains[first])) {
             first++;

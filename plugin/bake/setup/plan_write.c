@@ -50,9 +50,30 @@ static bool drapes_over_body(const setup_plan *plan, const planned_chain *chain)
 {
     unsigned regions = REGION_NONE;
     for (uint32_t index = 0; index < plan->collider_count; index++) {
-        regions |= chain->colliders >> index & 1 ? plan->colliders[index].region : REGION_NONE;
+        regions |= chain->meets[index] ? plan->colliders[index].region : REGION_NONE;
     }
     return strcmp(traits_of[chain->kind].preset, "hair") == 0 && (regions & ~REGION_HEAD);
+}
+
+static bool is_in_recipe(const setup_plan *plan, uint32_t collider)
+{
+    return plan->colliders[collider].origin == COLLIDER_FROM_RECIPE ||
+           is_collider_used(plan, collider);
+}
+
+/* A chain names what it ignores, so that it meets a collider that is added later. */
+static void write_ignored(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                          draft *recipe)
+{
+    const char *last = "";
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        const char *name = plan->colliders[index].name;
+        if (!chain->meets[index] && is_in_recipe(plan, index) && name && *name &&
+            strcmp(name, last) != 0) {
+            draft_append(recipe, fields, "ignore_colliders", json_string(name));
+            last = name;
+        }
+    }
 }
 
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
@@ -72,22 +93,19 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
                   draft_vector(chain->tip_direction, DIRECTION_STEP));
     }
     draft_set(recipe, fields, "radius", radius_of(recipe, chain));
-    for (uint32_t index = 0; index < plan->collider_count; index++) {
-        if (!(chain->colliders >> index & 1) && is_collider_used(plan, index)) {
-            draft_append(recipe, fields, "ignore_colliders",
-                         json_string(plan->colliders[index].name));
-        }
-    }
+    write_ignored(plan, chain, fields, recipe);
 }
 
+/* The plan's chains are the last in the recipe. */
 static void write_exclusions(const setup_plan *plan, draft *recipe)
 {
     const json_t *chains = json_object_get(recipe->root, "chains");
+    const size_t first = json_array_size(chains) - plan->chain_count;
     for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
         const int32_t parent = plan->rig->parents[bone];
         const int32_t above = parent == FLN_NONE ? FLN_NONE : plan->bones[parent].chain;
         if (above != FLN_NONE && plan->bones[bone].chain != above) {
-            draft_append(recipe, json_array_get(chains, (size_t)above), "exclude",
+            draft_append(recipe, json_array_get(chains, first + (size_t)above), "exclude",
                          draft_bone(recipe, bone));
         }
     }
@@ -115,17 +133,40 @@ static void write_collider(const setup_plan *plan, const planned_collider *colli
         draft_set(recipe, fields, "shape", json_string("plane"));
         return;
     }
+    draft_set(recipe, fields, "bone", draft_bone(recipe, collider->bone));
+    const fln_collider *shape = &collider->shape;
+    vec3 centre;
+    mat3 axes = GLM_MAT3_IDENTITY_INIT;
+    glm_vec3_sub((float *)shape->position, rest_position(plan, collider->bone), centre);
+    along_bone_axes(plan->rig, collider->bone, centre, centre);
+    for (int axis = 0; axis < 3; axis++) {
+        quat_rotate(shape->rotation, axes[axis], axes[axis]);
+        along_bone_axes(plan->rig, collider->bone, axes[axis], axes[axis]);
+    }
+    if (shape->shape == FLN_SHAPE_BOX) {
+        draft_box(recipe, fields, centre, axes, shape->extent);
+        return;
+    }
     vec3 ends[2];
     for (int end = 0; end < 2; end++) {
-        glm_vec3_sub((float *)collider->ends[end], rest_position(plan, collider->bone), ends[end]);
-        along_bone_axes(plan->rig, collider->bone, ends[end], ends[end]);
+        glm_vec3_copy(centre, ends[end]);
+        glm_vec3_muladds(axes[1], (end ? 0.5F : -0.5F) * shape->length, ends[end]);
     }
-    draft_set(recipe, fields, "bone", draft_bone(recipe, collider->bone));
-    draft_capsule(recipe, fields, ends[0], ends[1], collider->radii[0], collider->radii[1]);
+    draft_capsule(recipe, fields, ends[0], ends[1], shape->radius, shape->end_radius);
+}
+
+/* Chains that the recipe had before move as they did. */
+static void keep_from_earlier_chains(const planned_collider *collider, size_t count, draft *recipe)
+{
+    for (size_t index = 0; index < count; index++) {
+        json_t *chain = json_array_get(json_object_get(recipe->root, "chains"), index);
+        draft_append(recipe, chain, "ignore_colliders", json_string(collider->name));
+    }
 }
 
 void plan_write(const setup_plan *plan, draft *recipe)
 {
+    const size_t earlier_count = json_array_size(json_object_get(recipe->root, "chains"));
     /* Millimetres, for a person. */
     recipe->length_step = pow(10, floor(log10(0.001 * plan->size)));
     for (uint32_t index = 0; index < plan->chain_count; index++) {
@@ -136,8 +177,10 @@ void plan_write(const setup_plan *plan, draft *recipe)
         write_link(plan, &plan->links[index], recipe);
     }
     for (uint32_t index = 0; index < plan->collider_count; index++) {
-        if (is_collider_used(plan, index)) {
-            write_collider(plan, &plan->colliders[index], recipe);
+        const planned_collider *collider = &plan->colliders[index];
+        if (collider->origin != COLLIDER_FROM_RECIPE && is_collider_used(plan, index)) {
+            write_collider(plan, collider, recipe);
+            keep_from_earlier_chains(collider, earlier_count, recipe);
         }
     }
 }
