@@ -15,6 +15,9 @@ A recipe is a JSON file, in UTF-8 or UTF-16; comments and trailing commas are al
 key is an error. `--set /chains/0/damping=0.2` changes one value for a run: in a list, `*` is every
 item and `-` adds one. `flounce schema` prints all of this as a JSON Schema.
 
+Every object also takes a `note`, which is text for people and changes nothing. Notes and comments
+[stay in place](editing.md) when a recipe is edited and saved.
+
 | Type | Written as |
 |---|---|
 | bone | A name; for an ambiguous one, the end of its path (`Arm_L/Ribbon`) or its index (`#12`) |
@@ -76,7 +79,8 @@ def sections(path: str, group: Schema) -> Iterator[str]:
     yield "| Key | Type | Default | Range | Meaning |\n|---|---|---|---|---|"
     rows: Schema = group["properties"]
     for key, row in rows.items():
-        yield table_row(key, row, key in group["required"])
+        if key != "note" or not path:
+            yield table_row(key, row, key in group["required"])
     for key, row in rows.items():
         if "x-choices" in value_of(row):
             yield from choice_table(key, value_of(row)["x-choices"])

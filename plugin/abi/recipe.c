@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "edit/edit.h"
 #include "recipe/recipe.h"
 #include "recipe/schema.h"
 
@@ -45,7 +46,7 @@ static fln_status edit(const fln_recipe *recipe, const char *pointer, const char
     REQUIRE_RESULT(edited);
     REQUIRE(recipe);
     REQUIRE(pointer);
-    *edited = recipe_edit(recipe, pointer, value, error);
+    *edited = edit_one_value(recipe, pointer, value, error);
     return error->code;
 }
 

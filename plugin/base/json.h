@@ -10,6 +10,14 @@
 json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,
                           const char *name, fln_error *error);
 
+/* The steps of that, for reading what it passes over. The text as UTF-8 with no byte order mark,
+ * kept in `plain`; NULL when out of memory. */
+char *json_as_utf8(buffer *plain, const char *text, size_t size);
+/* The length of the comment that starts `text`, or 0. */
+size_t json_comment_length(const char *text);
+/* The length of the string that starts `text`, with its quotes. */
+size_t json_quoted_length(const char *text);
+
 /* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers, strings and
  * "target" objects may be one value, so replace them rather than change them.
  * `unread` may be NULL, or names arrays, with a NULL last. Objects in those may stay
@@ -27,7 +35,12 @@ json_t *json_read_item(json_t *array, size_t index);
  * fewest digits that give it back. */
 void json_write_readable(buffer *text, const json_t *value);
 
-/* The same with no white space. */
+/* The same for a value `depth` levels down, which goes on the last line of `text`. */
+enum { JSON_INDENT = 2 };
+void json_write_indented(buffer *text, const json_t *value, int depth);
+void json_write_key(buffer *text, const char *key);
+
+/* Appends strict JSON with no white space. */
 void json_write_compact(buffer *text, const json_t *value);
 
 /* Takes the reference to `value`; NULL counts as out of memory. */

@@ -19,8 +19,17 @@ static void append_as_utf8(buffer *text, const char *source, size_t size)
     }
 }
 
-/* The length of the comment that starts `text`, or 0. */
-static size_t comment_length(const char *text)
+char *json_as_utf8(buffer *plain, const char *text, size_t size)
+{
+    buffer_text(plain, "");
+    append_as_utf8(plain, text, size);
+    if (plain->failed) {
+        return NULL;
+    }
+    return plain->data + (strncmp(plain->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+}
+
+size_t json_comment_length(const char *text)
 {
     if (text[0] == '/' && text[1] == '/') {
         return strcspn(text, "\r\n");
@@ -29,13 +38,13 @@ static size_t comment_length(const char *text)
     return end ? (size_t)(end + 2 - text) : 0;
 }
 
-static char *string_end(char *quote)
+size_t json_quoted_length(const char *text)
 {
-    char *at = quote + 1;
+    const char *at = text + 1;
     while (*at && *at != '"') {
         at += at[0] == '\\' && at[1] ? 2 : 1;
     }
-    return *at ? at + 1 : at;
+    return (size_t)(at - text) + (*at != '\0');
 }
 
 /* Overwrites with spaces, so that errors keep their line and column. */
@@ -44,7 +53,7 @@ static void blank_comments_and_trailing_commas(char *text)
     char *last_comma = NULL;
     bool after_value = false;
     while (*text) {
-        for (size_t i = comment_length(text); i-- > 0;) {
+        for (size_t i = json_comment_length(text); i-- > 0;) {
             text[i] = text[i] == '\n' ? '\n' : ' ';
         }
         if (!strchr(" \t\r\n", *text)) {
@@ -54,7 +63,7 @@ static void blank_comments_and_trailing_commas(char *text)
             last_comma = *text == ',' && after_value ? text : NULL;
             after_value = !strchr("[{,:", *text);
         }
-        text = *text == '"' ? string_end(text) : text + 1;
+        text += *text == '"' ? json_quoted_length(text) : 1;
     }
 }
 
@@ -97,14 +106,12 @@ json_t *json_read_lenient(const fln_context *context, const char *text, size_t s
                           const char *name, fln_error *error)
 {
     SCRATCH_BUFFER(plain, context);
-    buffer_text(&plain, "");
-    append_as_utf8(&plain, text, size);
-    if (plain.failed) {
+    char *start = json_as_utf8(&plain, text, size);
+    if (!start) {
         fail_memory(error);
         return NULL;
     }
-    const size_t mark = strncmp(plain.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    char *start = plain.data + mark;
+    const size_t mark = (size_t)(start - plain.data);
     blank_comments_and_trailing_commas(start);
     if (strspn(start, " \t\r\n") == plain.size - mark) {
         fail(error, FLN_ERROR_FORMAT, "%s: the file is empty; it must hold JSON", name);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 100, INDENT = 2 };
+enum { LINE_WIDTH = 100 };
 
 static void write_string(buffer *text, const char *string, size_t length)
 {
@@ -26,9 +26,8 @@ static void write_string(buffer *text, const char *string, size_t length)
     buffer_append(text, "\"", 1);
 }
 
-static void write_key(buffer *text, void *member)
+void json_write_key(buffer *text, const char *key)
 {
-    const char *key = json_object_iter_key(member);
     write_string(text, key, strlen(key));
 }
 
@@ -86,7 +85,7 @@ static void write_container(buffer *text, const json_t *value, int depth, size_t
         if (depth >= 0) {
             buffer_text(text, i ? ",\n" : "\n");
             line_start = text->size;
-            buffer_format(text, "%*s", (depth + 1) * INDENT, "");
+            buffer_format(text, "%*s", (depth + 1) * JSON_INDENT, "");
         } else if (text->size - line_start > LINE_WIDTH) {
             return;
         } else if (i > 0) {
@@ -94,14 +93,14 @@ static void write_container(buffer *text, const json_t *value, int depth, size_t
         }
         const json_t *item = is_object ? json_object_iter_value(member) : json_array_get(value, i);
         if (is_object) {
-            write_key(text, member);
+            json_write_key(text, json_object_iter_key(member));
             buffer_text(text, ": ");
             member = json_object_iter_next((json_t *)value, member);
         }
         write_value(text, item, depth < 0 ? depth : depth + 1, line_start);
     }
     if (depth >= 0 && count > 0) {
-        buffer_format(text, "\n%*s", depth * INDENT, "");
+        buffer_format(text, "\n%*s", depth * JSON_INDENT, "");
     }
     buffer_text(text, is_object ? "}" : "]");
 }
@@ -125,6 +124,12 @@ void json_write_readable(buffer *text, const json_t *value)
     write_value(text, value, 0, text->size);
 }
 
+void json_write_indented(buffer *text, const json_t *value, int depth)
+{
+    const char *last_break = text->size > 0 ? memrchr(text->data, '\n', text->size) : NULL;
+    write_value(text, value, depth, last_break ? (size_t)(last_break + 1 - text->data) : 0);
+}
+
 void json_write_compact(buffer *text, const json_t *value)
 {
     if (json_is_object(value)) {
@@ -132,7 +137,7 @@ void json_write_compact(buffer *text, const json_t *value)
         for (void *member = json_object_iter((json_t *)value); member;
              member = json_object_iter_next((json_t *)value, member)) {
             buffer_append(text, separator, 1);
-            write_key(text, member);
+            json_write_key(text, json_object_iter_key(member));
             buffer_append(text, ":", 1);
             json_write_compact(text, json_object_iter_value(member));
             separator = ",";

@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_COMPARED = 96 };
@@ -113,6 +115,21 @@ bool text_matches(const char *pattern, const char *text)
 bool text_is_pattern(const char *text)
 {
     return strpbrk(text, "*?") != NULL;
+}
+
+int text_compare_naturally(const char *first, const char *second)
+{
+    char *a = (char *)first;
+    char *b = (char *)second;
+    while (*a || *b) {
+        const bool numbers = isdigit((unsigned char)*a) && isdigit((unsigned char)*b);
+        const unsigned long long left = numbers ? strtoull(a, &a, 10) : (unsigned char)*a++;
+        const unsigned long long right = numbers ? strtoull(b, &b, 10) : (unsigned char)*b++;
+        if (left != right) {
+            return left < right ? -1 : 1;
+        }
+    }
+    return 0;
 }
 
 size_t utf8_length(const char *text)

@@ -19,6 +19,9 @@ const char *suggestion_hint(suggestion *nearest);
 bool text_matches(const char *pattern, const char *text);
 bool text_is_pattern(const char *text);
 
+/* As strcmp, but "Skirt2" comes before "Skirt10". */
+int text_compare_naturally(const char *first, const char *second);
+
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_length(const char *text);
 /* Steps past one character of valid UTF-8, and returns it. */

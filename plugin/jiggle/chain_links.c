@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,22 +27,12 @@ typedef struct linker {
     const sheet **last_sheets; /* for each chain */
 } linker;
 
-/* "Skirt2" comes before "Skirt10". */
 static int compare_members(const void *first, const void *second)
 {
     const member *one = first;
     const member *other = second;
-    char *a = (char *)one->name;
-    char *b = (char *)other->name;
-    while (*a || *b) {
-        const bool numbers = isdigit((unsigned char)*a) && isdigit((unsigned char)*b);
-        const unsigned long long left = numbers ? strtoull(a, &a, 10) : (unsigned char)*a++;
-        const unsigned long long right = numbers ? strtoull(b, &b, 10) : (unsigned char)*b++;
-        if (left != right) {
-            return left < right ? -1 : 1;
-        }
-    }
-    return one->root < other->root ? -1 : 1;
+    const int order = text_compare_naturally(one->name, other->name);
+    return order != 0 ? order : one->root < other->root ? -1 : 1;
 }
 
 static bool add_member(const linker *work, sheet *joined, uint32_t index, const char *key)

@@ -131,6 +131,21 @@ static bool read_text(decoder *state, const json_t *value, const char **target)
     return json_is_string(value) || refuse_type(state, value, "text in quotes");
 }
 
+static bool is_note(const char *key)
+{
+    return strcmp(key, note_parameter.key) == 0;
+}
+
+static bool check_note(decoder *state, const json_t *holder)
+{
+    const json_t *note = json_object_get(holder, note_parameter.key);
+    if (!note || json_is_string(note) || json_is_null(note)) {
+        return true;
+    }
+    enter_key(state, note_parameter.key);
+    return refuse_type(state, note, "text in quotes");
+}
+
 static bool read_choice(decoder *state, const parameter *row, const json_t *value, uint32_t *target)
 {
     const char *name = json_string_value(value);
@@ -226,16 +241,17 @@ static bool read_curved(decoder *state, const parameter *row, const json_t *valu
         suggestion nearest = {.wanted = key};
         suggestion_offer(&nearest, "value");
         suggestion_offer(&nearest, "curve");
-        const bool read = strcmp(key, "value") == 0 ? read_float(state, row, member, &target->value)
-                          : strcmp(key, "curve") == 0
-                              ? read_points(state, row, member, &target->shape)
-                              : REFUSE(state, "unknown key%s", suggestion_hint(&nearest));
+        const bool read =
+            strcmp(key, "value") == 0 ? read_float(state, row, member, &target->value)
+            : strcmp(key, "curve") == 0
+                ? read_points(state, row, member, &target->shape)
+                : is_note(key) || REFUSE(state, "unknown key%s", suggestion_hint(&nearest));
         if (!read) {
             return false;
         }
         state->path[length] = '\0';
     }
-    return true;
+    return check_note(state, value);
 }
 
 static bool read_object(decoder *state, const parameter_group *group, const json_t *given,
@@ -269,7 +285,8 @@ static bool read_value(decoder *state, const parameter *row, const json_t *value
         return read_keys(state, row, value, target);
     case KIND_EDITS:
         *(const json_t **)target = value;
-        return json_is_object(value) || refuse_type(state, value, "{\"/pointer\": value, ...}");
+        return json_is_object(value) ? check_note(state, value)
+                                     : refuse_type(state, value, "{\"/pointer\": value, ...}");
     case KIND_OBJECT:
         return json_is_object(value) ? read_object(state, row->group, value, target)
                                      : refuse_type(state, value, "an object in braces");
@@ -336,6 +353,7 @@ static bool check_key(decoder *state, const parameter_group *group, const char *
         }
     }
     suggestion nearest = {.wanted = key};
+    suggestion_offer(&nearest, note_parameter.key);
     for (size_t i = 0; i < group->count; i++) {
         suggestion_offer(&nearest, group->parameters[i].key);
     }
@@ -370,7 +388,7 @@ static bool read_object(decoder *state, const parameter_group *group, const json
     const char *key = NULL;
     const json_t *member = NULL;
     json_object_foreach ((json_t *)given, key, member) {
-        if (!check_key(state, group, key)) {
+        if (is_note(key) ? !check_note(state, given) : !check_key(state, group, key)) {
             return false;
         }
     }

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+const parameter note_parameter = {
+    .key = "note",
+    .kind = KIND_TEXT,
+    .help = "Text for people, such as why the settings are as they are. It changes nothing.",
+};
+
 void parameter_range(const parameter *row, double *minimum, double *maximum)
 {
     const bool open = row->minimum == 0 && row->maximum == 0;
@@ -27,7 +33,8 @@ static json_t *layered(json_t *under, json_t *over)
     if (!json_is_object(over) || (!json_is_object(under) && !json_is_number(under))) {
         return json_incref(over);
     }
-    if (json_is_number(under) && !json_object_get(over, "curve")) {
+    if (json_is_number(under) && !json_object_get(over, "curve") &&
+        !json_object_get(over, note_parameter.key)) {
         return json_incref(over);
     }
     json_t *merged = json_is_number(under) ? json_pack("{sO}", "value", under) : json_copy(under);
@@ -55,8 +62,8 @@ static json_t *cover(json_t *under, json_t *over)
 static json_t *table_defaults(const parameter_group *group)
 {
     json_t *defaults = json_object();
-    for (size_t i = 0; i < group->count; i++) {
-        const parameter *row = &group->parameters[i];
+    for (size_t i = 0; i <= group->count; i++) {
+        const parameter *row = i < group->count ? &group->parameters[i] : &note_parameter;
         json_t *value =
             row->fallback ? json_loads(row->fallback, JSON_DECODE_ANY, NULL) : json_null();
         if (json_object_set_new(defaults, row->key, value) != 0) {

@@ -14,5 +14,8 @@ json_t *defaults_filled(const parameter_group *group, const json_t *given);
 /* The same, all the way down. */
 json_t *defaults_filled_deeply(const parameter_group *group, const json_t *given);
 
+/* The key that every object of a recipe takes. Nothing reads it, so it is in no group's struct. */
+extern const parameter note_parameter;
+
 void parameter_range(const parameter *row, double *minimum, double *maximum);
 const choice *parameter_choice(const parameter *row, const char *name);

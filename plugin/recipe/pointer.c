@@ -3,25 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_POINTER = 240 };
-
-/* One part of a pointer, and what follows it. */
-typedef struct step {
-    char name[MAX_POINTER];
-    const char *rest;
-} step;
-
-static bool check_pointer(const char *pointer, fln_error *error)
+bool pointer_check(const char *pointer, fln_error *error)
 {
     return ((*pointer == '/' || !*pointer) && strlen(pointer) < MAX_POINTER) ||
            fail(error, FLN_ERROR_RECIPE, "not a JSON pointer; write it like /chains/0/damping");
 }
 
-static step first_step(const char *pointer)
+pointer_step pointer_first_step(const char *pointer)
 {
-    step result = {0};
+    pointer_step result = {0};
     size_t length = 0;
-    for (pointer++; *pointer && *pointer != '/'; pointer++) {
+    for (pointer++; *pointer && *pointer != '/' && length < MAX_POINTER - 1; pointer++) {
         const bool escaped = pointer[0] == '~' && (pointer[1] == '0' || pointer[1] == '1');
         pointer += escaped;
         result.name[length++] = !escaped ? *pointer : *pointer == '0' ? '~' : '/';
@@ -30,26 +22,48 @@ static step first_step(const char *pointer)
     return result;
 }
 
-static size_t index_of(const char *name)
+size_t pointer_index(const char *name)
 {
     const size_t digits = strspn(name, "0123456789");
     return digits > 0 && digits < 10 && !name[digits] ? strtoul(name, NULL, 10) : SIZE_MAX;
 }
 
-static json_t *child_of(const json_t *parent, const char *name)
+json_t *pointer_child(const json_t *parent, const char *name)
 {
-    return json_is_array(parent) ? json_array_get(parent, index_of(name))
+    return json_is_array(parent) ? json_array_get(parent, pointer_index(name))
                                  : json_object_get(parent, name);
+}
+
+json_t *pointer_find(json_t *root, const char *pointer)
+{
+    while (root && *pointer) {
+        const pointer_step next = pointer_first_step(pointer);
+        root = pointer_child(root, next.name);
+        pointer = next.rest;
+    }
+    return root;
+}
+
+char *pointer_join(arena *memory, const char *pointer, const char *key)
+{
+    char *joined = pointer ? ARENA_NEW(memory, char, strlen(pointer) + 2 * strlen(key) + 2) : NULL;
+    if (joined) {
+        char *end = stpcpy(stpcpy(joined, pointer), "/");
+        for (; *key; key++) {
+            end = stpcpy(end, *key == '~' ? "~0" : *key == '/' ? "~1" : (char[]){*key, '\0'});
+        }
+    }
+    return joined;
 }
 
 json_t *pointer_get(json_t *root, const char *pointer, fln_error *error)
 {
-    if (!check_pointer(pointer, error)) {
+    if (!pointer_check(pointer, error)) {
         return NULL;
     }
     while (*pointer) {
-        const step next = first_step(pointer);
-        root = child_of(root, next.name);
+        const pointer_step next = pointer_first_step(pointer);
+        root = pointer_child(root, next.name);
         if (!root) {
             fail(error, FLN_ERROR_NOT_FOUND, "there is no \"%s\"", next.name);
             return NULL;
@@ -71,12 +85,12 @@ static json_t *opened(json_t *old, const json_t *in_force, const char *rest)
     if (old && !json_is_null(old)) {
         return json_incref(old);
     }
-    const step next = first_step(rest);
+    const pointer_step next = pointer_first_step(rest);
     if (json_is_array(in_force)) {
         return json_deep_copy(in_force);
     }
-    return strcmp(next.name, "-") == 0 || index_of(next.name) != SIZE_MAX ? json_array()
-                                                                          : json_object();
+    return strcmp(next.name, "-") == 0 || pointer_index(next.name) != SIZE_MAX ? json_array()
+                                                                               : json_object();
 }
 
 /* A new reference to what replaces `old`, or NULL with an error. */
@@ -107,8 +121,8 @@ static bool set_item(json_t *list, size_t index, const json_t *in_force, const c
                     fail_memory(error));
 }
 
-static bool set_in_list(json_t *list, const json_t *in_force, const step *next, const json_t *value,
-                        fln_error *error)
+static bool set_in_list(json_t *list, const json_t *in_force, const pointer_step *next,
+                        const json_t *value, fln_error *error)
 {
     const size_t count = json_array_size(list);
     if (strcmp(next->name, "*") == 0) {
@@ -119,7 +133,7 @@ static bool set_in_list(json_t *list, const json_t *in_force, const step *next, 
         }
         return true;
     }
-    const size_t index = strcmp(next->name, "-") == 0 ? count : index_of(next->name);
+    const size_t index = strcmp(next->name, "-") == 0 ? count : pointer_index(next->name);
     if (index > count || (index == count && !value)) {
         return fail(error, FLN_ERROR_RECIPE,
                     "no item \"%s\" in a list of %zu; items count from 0, and \"-\" adds one",
@@ -131,7 +145,7 @@ static bool set_in_list(json_t *list, const json_t *in_force, const step *next, 
 static bool set_within(json_t *parent, const json_t *in_force, const char *pointer,
                        const json_t *value, fln_error *error)
 {
-    const step next = first_step(pointer);
+    const pointer_step next = pointer_first_step(pointer);
     if (json_is_array(parent)) {
         return set_in_list(parent, in_force, &next, value, error);
     }
@@ -152,6 +166,6 @@ static bool set_within(json_t *parent, const json_t *in_force, const char *point
 bool pointer_set(json_t *root, const json_t *in_force, const char *pointer, const json_t *value,
                  fln_error *error)
 {
-    return check_pointer(*pointer ? pointer : "whole", error) &&
+    return pointer_check(*pointer ? pointer : "whole", error) &&
            set_within(root, in_force, pointer, value, error);
 }

@@ -2,11 +2,32 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <jansson.h>
 
+enum { MAX_POINTER = 240 };
+
+/* One part of a pointer, and what follows it. */
+typedef struct pointer_step {
+    char name[MAX_POINTER];
+    const char *rest;
+} pointer_step;
+
+bool pointer_check(const char *pointer, fln_error *error);
+/* `pointer` starts with a slash. */
+pointer_step pointer_first_step(const char *pointer);
+/* The index that a part's name stands for, or SIZE_MAX. */
+size_t pointer_index(const char *name);
+/* The member or item that a part's name stands for, or NULL. */
+json_t *pointer_child(const json_t *parent, const char *name);
+/* The pointer to a member of what `pointer` leads to. NULL if that is, or if `memory` failed. */
+char *pointer_join(arena *memory, const char *pointer, const char *key);
+
 /* A borrowed reference, or NULL. */
 json_t *pointer_get(json_t *root, const char *pointer, fln_error *error);
+/* The same for a pointer that has been checked, where a missing value is no error. */
+json_t *pointer_find(json_t *root, const char *pointer);
 
 /* In a list, "-" appends and "*" is every item. A NULL value removes. Missing objects on the way
  * are made; a missing list is first copied from `in_force`, the same tree with its defaults. */

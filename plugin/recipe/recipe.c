@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "recipe/comments.h"
 #include "recipe/decode.h"
 #include "recipe/defaults.h"
 #include "recipe/pointer.h"
@@ -37,6 +38,7 @@ bool recipe_blame(const fln_recipe *recipe, const recipe_place *place, const cha
 static void drop_json(void *self)
 {
     json_decref(((fln_recipe *)self)->json);
+    json_decref(((fln_recipe *)self)->comments);
 }
 
 /* Takes the reference to `json`. */
@@ -54,14 +56,30 @@ static fln_recipe *decoded(fln_context *context, json_t *json, const char *name,
     return object_finish_creating(recipe, recipe->name && recipe_decode(recipe, error), error);
 }
 
-static bool apply_edit(const fln_recipe *recipe, json_t *json, const char *pointer,
+/* Whether the pointer goes through something that the recipe leaves to its default. */
+static bool passes_a_default(json_t *json, const char *pointer)
+{
+    while (*pointer == '/') {
+        const pointer_step next = pointer_first_step(pointer);
+        json = pointer_child(json, next.name);
+        pointer = next.rest;
+        if (*pointer && !json_is_object(json) && !json_is_array(json)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool recipe_apply_edit(const fln_recipe *recipe, json_t *json, const char *pointer,
                        const json_t *value, fln_error *error)
 {
-    json_t *in_force = json ? defaults_filled_deeply(&recipe_group, json) : NULL;
-    const bool applied =
-        in_force ? pointer_set(json, in_force, pointer, value, error) : fail_memory(error);
-    json_decref(in_force);
-    return applied || recipe_blame(recipe, &(recipe_place){pointer}, NULL, error);
+    const bool needs_defaults = json && passes_a_default(json, pointer);
+    json_auto_t *in_force = needs_defaults ? defaults_filled_deeply(&recipe_group, json) : NULL;
+    if (!json || (needs_defaults && !in_force)) {
+        return fail_memory(error);
+    }
+    return pointer_set(json, in_force, pointer, value, error) ||
+           recipe_blame(recipe, &(recipe_place){pointer}, NULL, error);
 }
 
 static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_override *override,
@@ -70,7 +88,8 @@ static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_ov
     const char *pointer = NULL;
     const json_t *value = NULL;
     json_object_foreach ((json_t *) override->set, pointer, value) {
-        if (!apply_edit(recipe, json, pointer, json_is_null(value) ? NULL : value, error)) {
+        if (strcmp(pointer, note_parameter.key) != 0 &&
+            !recipe_apply_edit(recipe, json, pointer, json_is_null(value) ? NULL : value, error)) {
             return false;
         }
     }
@@ -136,41 +155,12 @@ fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, co
         return NULL;
     }
     json_t *json = json_read_lenient(context, text, size, name, error);
-    return json ? recipe_from_json(context, json, name, error) : NULL;
-}
-
-/* A bare word is text, which spares a shell user two layers of quotes. */
-static json_t *read_edit_value(const fln_recipe *recipe, const char *pointer, const char *text,
-                               fln_error *error)
-{
-    json_t *value = json_read_lenient(recipe->base.context, text, strlen(text), "the value", error);
-    const bool meant_as_json = *text && strchr("[{\"", *text);
-    if (!value && !meant_as_json && error->code != FLN_ERROR_MEMORY) {
-        value = json_string(text);
-    }
-    if (!value) {
-        recipe_blame(recipe, &(recipe_place){pointer}, NULL, error);
+    fln_recipe *recipe = json ? recipe_from_json(context, json, name, error) : NULL;
+    if (!recipe) {
         return NULL;
     }
-    *error = (fln_error){0};
-    return value;
-}
-
-fln_recipe *recipe_edit(const fln_recipe *recipe, const char *pointer, const char *value,
-                        fln_error *error)
-{
-    json_t *parsed = value ? read_edit_value(recipe, pointer, value, error) : NULL;
-    if (value && !parsed) {
-        return NULL;
-    }
-    json_t *json = json_deep_copy(recipe->json);
-    const bool applied = apply_edit(recipe, json, pointer, parsed, error);
-    json_decref(parsed);
-    if (!applied) {
-        json_decref(json);
-        return NULL;
-    }
-    return recipe_from_json(recipe->base.context, json, recipe->name, error);
+    recipe->comments = comments_read(context, text, size, error);
+    return object_finish_creating(recipe, recipe->comments, error);
 }
 
 json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *error)

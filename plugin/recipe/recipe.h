@@ -41,6 +41,7 @@ struct fln_recipe {
     object base;
     const char *name; /* its path, or "recipe" */
     struct json_t *json;
+    struct json_t *comments; /* see comments.h */
     recipe_settings settings;
 };
 
@@ -49,8 +50,9 @@ fln_recipe *recipe_from_json(fln_context *context, struct json_t *json, const ch
                              fln_error *error);
 fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, const char *name,
                          fln_error *error);
-fln_recipe *recipe_edit(const fln_recipe *recipe, const char *pointer, const char *value,
-                        fln_error *error);
+/* Does pointer_set on `json`, a copy of the recipe's; NULL for that counts as out of memory. */
+bool recipe_apply_edit(const fln_recipe *recipe, struct json_t *json, const char *pointer,
+                       const struct json_t *value, fln_error *error);
 /* The value in force at `pointer`, as a new reference. */
 struct json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *error);
 /* A new reference: the recipe itself if no override matches. */

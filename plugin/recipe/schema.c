@@ -57,9 +57,9 @@ static json_t *curved_schema(const parameter *row)
 {
     json_t *points = points_of(number_between("number", 0, 1), number_between("number", -1e6, 1e6));
     return either(number_schema(row),
-                  json_pack("{ss s{so so} sb si}", "type", "object", "properties", "value",
-                            number_schema(row), "curve", points, "additionalProperties", false,
-                            "minProperties", 1));
+                  json_pack("{ss s{so so s{ss}} sb si}", "type", "object", "properties", "value",
+                            number_schema(row), "curve", points, note_parameter.key, "type",
+                            "string", "additionalProperties", false, "minProperties", 1));
 }
 
 static json_t *choice_schema(const parameter *row)
@@ -104,7 +104,7 @@ static json_t *value_schema(const parameter *row)
         return either(number_schema(row),
                       points_of(number_between("number", -1e9, 1e9), number_schema(row)));
     case KIND_EDITS:
-        return json_pack("{ss s{ss}}", "type", "object", "propertyNames", "pattern", "^/");
+        return json_pack("{ss s{ss}}", "type", "object", "propertyNames", "pattern", "^(/|note$)");
     case KIND_OBJECT:
         return group_schema(row->group);
     }
@@ -140,6 +140,7 @@ static json_t *group_schema(const parameter_group *group)
             required = with(required, NULL, json_string(row->key));
         }
     }
+    properties = with(properties, note_parameter.key, row_schema(&note_parameter));
     return json_pack("{ss so so sb}", "type", "object", "properties", properties, "required",
                      required, "additionalProperties", false);
 }

@@ -30,8 +30,8 @@ TEST_EACH(test_each_allocation_may_fail_among_threads, LEG_COUNT)
 TEST_EACH(test_each_progress_call_may_cancel, LEG_COUNT)
 {
     tour_leg *const leg = tour_legs[_i];
-    const bool is_quick =
-        leg == tour_context || leg == tour_model || leg == tour_recipe || leg == tour_solver;
+    const bool is_quick = leg == tour_context || leg == tour_model || leg == tour_recipe ||
+                          leg == tour_edit || leg == tour_solver;
     ck_assert((faults_survived(_i, FAULT_CANCEL, 3, false) == 0) == is_quick);
 }
 

@@ -22,10 +22,10 @@ void troupe_release(const trial *run, const troupe *cast);
 const fln_frame *spoilable_frame(trial *run);
 
 typedef void tour_leg(trial *run, const troupe *cast);
-tour_leg tour_context, tour_model, tour_recipe, tour_setup, tour_solver, tour_bake, tour_files,
-    tour_particles, tour_caches, tour_render, tour_preview;
+tour_leg tour_context, tour_model, tour_recipe, tour_edit, tour_setup, tour_solver, tour_bake,
+    tour_files, tour_particles, tour_caches, tour_render, tour_preview;
 
-enum { LEG_COUNT = 11 };
+enum { LEG_COUNT = 12 };
 extern tour_leg *const tour_legs[LEG_COUNT];
 
 /* Gathers a troupe, takes it through `count` legs, releases it and checks that no block is left.

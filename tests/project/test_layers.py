@@ -5,7 +5,7 @@ import unittest
 from support import ROOT
 
 RANKS = {"base": 0, "recipe": 1, "model": 2, "jiggle": 3, "particles": 3, "render": 3,
-         "formats": 3, "bake": 4, "importer": 4, "abi": 5}
+         "formats": 3, "edit": 3, "bake": 4, "importer": 4, "abi": 5}
 SYSTEM_HEADERS = r"unistd|fcntl|dirent|dlfcn|pthread|spawn|signal|poll|sched|time|sys/.*"
 
 

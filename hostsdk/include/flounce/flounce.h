@@ -7,6 +7,7 @@
 #include "clip.h"
 #include "context.h"
 #include "core.h"
+#include "edit.h"
 #include "files.h"
 #include "particles.h"
 #include "preview.h"

@@ -18,7 +18,8 @@ typedef struct fln_recipe_api {
 
     /* Makes a copy with the JSON `value` at `pointer`, such as "/chains/0/damping". In a list,
      * "-" appends and "*" is every item. A `value` that is not JSON is taken as a string, and
-     * NULL removes the setting. */
+     * NULL removes the setting. Per-clip overrides and comments stay with their items; edit.h has
+     * the edits that also follow names. */
     fln_status (*edit)(const fln_recipe *recipe, const char *pointer, const char *value,
                        fln_recipe **edited, fln_error *error);
 
@@ -26,7 +27,8 @@ typedef struct fln_recipe_api {
     fln_status (*for_clip)(const fln_recipe *recipe, const char *clip_name, fln_recipe **result,
                            fln_error *error);
 
-    /* The recipe as readable, strict JSON, holding only what was set. */
+    /* The recipe as readable, strict JSON, holding only what was set. To keep its comments, save
+     * it through edit.h. */
     fln_status (*to_json)(const fln_recipe *recipe, fln_blob **json, fln_error *error);
 
     /* The value in force at `pointer` as JSON, with defaults and presets filled in. A default

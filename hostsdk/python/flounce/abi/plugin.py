@@ -60,6 +60,7 @@ class Plugin:
         self.context = self._table("flounce.context/1", tables.ContextApi)
         self.files = self._table("flounce.files/1", tables.FilesApi)
         self.recipe = self._table("flounce.recipe/1", tables.RecipeApi)
+        self.edit = self._table("flounce.edit/1", tables.EditApi)
         self.rig = self._table("flounce.rig/1", tables.RigApi)
         self.clip = self._table("flounce.clip/1", tables.ClipApi)
         self.asset = self._table("flounce.asset/1", tables.AssetApi)

@@ -60,6 +60,22 @@ class RecipeApi(Structure):
         clean_json=fallible(pointer, c_char_p, c_uint64, c_char_p, result))
 
 
+class EditApi(Structure):
+    _fields_ = fields(
+        change=fallible(pointer, pointer, c_char_p, result),
+        remove=fallible(pointer, pointer, c_char_p, pointer, c_uint32, result),
+        duplicate=fallible(pointer, c_char_p, c_uint32, result),
+        add_chain=fallible(pointer, pointer, c_int32, c_char_p, result),
+        toggle_exclusion=fallible(pointer, pointer, c_int32, result),
+        link_chains=fallible(pointer, pointer, c_uint32, result),
+        add_collider=fallible(pointer, pointer, c_int32, c_char_p, result),
+        mirror_collider=fallible(pointer, pointer, c_uint32, c_uint32, result),
+        take_setup=fallible(pointer, pointer, pointer, result),
+        bone_chains=fallible(pointer, pointer, pointer),
+        to_text=fallible(pointer, result),
+        save=fallible(pointer, c_char_p, c_uint32, result))
+
+
 class RigApi(Structure):
     _fields_ = fields(
         create=fallible(pointer, POINTER(structs.RigDesc), result),

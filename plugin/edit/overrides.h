@@ -1,0 +1,7 @@
+/* Per-clip overrides point at the items of lists by index. */
+#pragma once
+
+#include "edit/transaction.h"
+
+/* Keeps each override on its item. It is dropped with a removed item, and copied with a copy. */
+bool overrides_follow_items(transaction *edit, const char *list, const item_moves *moves);

@@ -1,0 +1,139 @@
+#include "edit/references.h"
+
+#include "base/text.h"
+#include "edit/name_lists.h"
+
+#include <string.h>
+
+typedef enum list_kind { MET_BY_CHAIN, IGNORED_BY_CHAIN, MET_BY_EFFECT } list_kind;
+
+typedef struct mending {
+    size_t count;
+    const char **names;     /* of the transaction's colliders; "" for none */
+    const char **old_names; /* NULL for a new collider */
+    list_kind kind;
+} mending;
+
+static const char *source_name(const transaction *edit, size_t collider)
+{
+    const char *name = edit->source->settings.colliders.items[collider].name;
+    return name ? name : "";
+}
+
+static bool any_matches(const json_t *patterns, const char *name)
+{
+    bool found = false;
+    for (size_t i = 0; !found && i < json_array_size(patterns); i++) {
+        const char *pattern = json_string_value(json_array_get(patterns, i));
+        found = pattern && text_matches(pattern, name);
+    }
+    return found;
+}
+
+/* An entry that named nothing before is for the colliders of an override, or is new. */
+static bool entry_stays(const transaction *edit, const mending *work, const char *entry)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        if (text_matches(entry, work->names[i]) &&
+            (!work->old_names[i] || text_matches(entry, work->old_names[i]))) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < edit->source->settings.colliders.count; i++) {
+        if (text_matches(entry, source_name(edit, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Appends the new names of the colliders that the entry matched, and that `kept` does not. */
+static bool append_renamed(transaction *edit, const mending *work, const char *entry,
+                           const json_t *kept, json_t *mended)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        const char *name = work->names[i];
+        if (!work->old_names[i] || !text_matches(entry, work->old_names[i]) ||
+            any_matches(kept, name) || any_matches(mended, name)) {
+            continue;
+        }
+        if (!*name) {
+            return fail(edit->error, FLN_ERROR_RECIPE,
+                        "a chain or an effect lists \"%s\", so that collider needs a name",
+                        work->old_names[i]);
+        }
+        transaction_check(edit, json_array_append_new(mended, json_string(name)));
+    }
+    return transaction_check(edit, 0);
+}
+
+static bool store_list(transaction *edit, const name_list_place *place, list_kind kind,
+                       const json_t *names)
+{
+    const size_t count = json_array_size(names);
+    if (place->is_single) {
+        return name_lists_set_single(edit, place, names);
+    }
+    if (count > 0 || kind == MET_BY_CHAIN) {
+        return transaction_set(edit, place->pointer, names);
+    }
+    /* An effect with an empty list would meet every collider. */
+    const int stem = (int)(strlen(place->pointer) - strlen("colliders"));
+    return transaction_set(edit, place->pointer, place->is_override ? names : NULL) &&
+           (kind != MET_BY_EFFECT ||
+            transaction_set(edit, arena_format(&edit->memory, "%.*scollide", stem, place->pointer),
+                            json_false()));
+}
+
+static bool mend_list(transaction *edit, const name_list_place *place, const json_t *names,
+                      const void *user)
+{
+    const mending *work = user;
+    json_auto_t *kept = json_array();
+    json_auto_t *mended = json_array();
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        json_t *entry = json_array_get(names, i);
+        if (!json_is_string(entry) || entry_stays(edit, work, json_string_value(entry))) {
+            transaction_check(edit, json_array_append(kept, entry));
+        }
+    }
+    bool done = transaction_check(edit, !mended);
+    for (size_t i = 0, next_kept = 0; done && i < json_array_size(names); i++) {
+        json_t *entry = json_array_get(names, i);
+        if (entry == json_array_get(kept, next_kept)) {
+            next_kept++;
+            transaction_check(edit, json_array_append(mended, entry));
+        }
+        done = !json_is_string(entry) ||
+               append_renamed(edit, work, json_string_value(entry), kept, mended);
+    }
+    return done && (json_equal(mended, names) || store_list(edit, place, work->kind, mended));
+}
+
+bool references_mend_colliders(transaction *edit)
+{
+    static const char *const lists[][2] = {
+        [MET_BY_CHAIN] = {"chains", "colliders"},
+        [IGNORED_BY_CHAIN] = {"chains", "ignore_colliders"},
+        [MET_BY_EFFECT] = {"effects", "colliders"},
+    };
+    const json_t *colliders = json_object_get(edit->json, "colliders");
+    const size_t count = json_array_size(colliders);
+    mending work = {count, ARENA_NEW(&edit->memory, const char *, count),
+                    ARENA_NEW(&edit->memory, const char *, count)};
+    bool done = transaction_check(edit, 0);
+    bool changed = count != edit->source->settings.colliders.count;
+    for (size_t i = 0; done && i < count; i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(colliders, i), "name"));
+        const size_t origin = transaction_origin(edit, "/colliders", i);
+        work.names[i] = name ? name : "";
+        work.old_names[i] =
+            origin < edit->source->settings.colliders.count ? source_name(edit, origin) : NULL;
+        changed |= !work.old_names[i] || strcmp(work.old_names[i], work.names[i]) != 0;
+    }
+    for (size_t kind = 0; done && changed && kind < COUNT_OF(lists); kind++) {
+        work.kind = (list_kind)kind;
+        done = name_lists_visit(edit, lists[kind][0], lists[kind][1], mend_list, &work);
+    }
+    return done;
+}

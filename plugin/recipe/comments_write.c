@@ -1,0 +1,74 @@
+#include "recipe/comments.h"
+
+#include "base/json.h"
+
+static void start_line(buffer *text, int depth)
+{
+    buffer_format(text, "\n%*s", depth * JSON_INDENT, "");
+}
+
+static void write_on_this_line(buffer *text, const json_t *node, const char *place)
+{
+    const json_t *comments = json_object_get(node, place);
+    for (size_t i = 0; i < json_array_size(comments); i++) {
+        buffer_format(text, " %s", json_string_value(json_array_get(comments, i)));
+    }
+}
+
+static void write_on_own_lines(buffer *text, const json_t *node, const char *place, int depth)
+{
+    const json_t *comments = json_object_get(node, place);
+    for (size_t i = 0; i < json_array_size(comments); i++) {
+        if (text->size > 0) {
+            start_line(text, depth);
+        }
+        buffer_text(text, json_string_value(json_array_get(comments, i)));
+    }
+}
+
+static bool has_comments_inside(const json_t *node)
+{
+    return json_object_size(json_object_get(node, COMMENTS_MEMBERS)) > 0 ||
+           json_array_size(json_object_get(node, COMMENTS_OPEN)) > 0 ||
+           json_array_size(json_object_get(node, COMMENTS_END)) > 0;
+}
+
+static void write_value(buffer *text, const json_t *value, const json_t *node, int depth)
+{
+    const bool is_object = json_is_object(value);
+    if ((!is_object && !json_is_array(value)) || !has_comments_inside(node)) {
+        json_write_indented(text, value, depth);
+        return;
+    }
+    const size_t count = is_object ? json_object_size(value) : json_array_size(value);
+    void *member = json_object_iter((json_t *)value);
+    buffer_text(text, is_object ? "{" : "[");
+    write_on_this_line(text, node, COMMENTS_OPEN);
+    for (size_t i = 0; i < count; i++) {
+        const char *key = json_object_iter_key(member);
+        const json_t *inner = key ? comments_of_member(node, key) : comments_of_item(node, i);
+        write_on_own_lines(text, inner, COMMENTS_BEFORE, depth + 1);
+        start_line(text, depth + 1);
+        if (key) {
+            json_write_key(text, key);
+            buffer_text(text, ": ");
+        }
+        write_value(text, key ? json_object_iter_value(member) : json_array_get(value, i), inner,
+                    depth + 1);
+        buffer_text(text, i + 1 < count ? "," : "");
+        write_on_this_line(text, inner, COMMENTS_AFTER);
+        member = json_object_iter_next((json_t *)value, member);
+    }
+    write_on_own_lines(text, node, COMMENTS_END, depth + 1);
+    start_line(text, depth);
+    buffer_text(text, is_object ? "}" : "]");
+}
+
+void comments_write(buffer *text, const json_t *value, const json_t *comments)
+{
+    write_on_own_lines(text, comments, COMMENTS_BEFORE, 0);
+    buffer_text(text, text->size > 0 ? "\n" : "");
+    write_value(text, value, comments, 0);
+    write_on_own_lines(text, comments, COMMENTS_AFTER, 0);
+    buffer_text(text, "\n");
+}

@@ -1,0 +1,10 @@
+/* Writing a recipe with its comments, over a file whose own comments must not be lost. */
+#pragma once
+
+#include "recipe/recipe.h"
+
+fln_blob *recipe_to_text(const fln_recipe *recipe, fln_error *error);
+
+/* As `save` in flounce/edit.h. Returns the backup's path, which is empty if none was made. */
+fln_blob *recipe_save(const fln_recipe *recipe, const char *path, bool always_back_up,
+                      fln_error *error);
