@@ -190,6 +190,12 @@ static bool find_outside(const source_file *source, const char *reference, file_
     return true;
 }
 
+const char *source_find_outside(const source_file *source, arena *memory, const char *reference)
+{
+    file_search search = {.memory = memory};
+    return find_outside(source, reference, &search) ? search.found : NULL;
+}
+
 bool source_name_outside(const source_file *source, const char *reference, fln_error *error)
 {
     SCRATCH_ARENA(scratch, source->base.context);
