@@ -1,10 +1,15 @@
 #include "cli/arguments.h"
 
+#include <getopt.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WORD = 64 };
+enum { MAX_WORD = 64, MAX_OPTIONS = 128 };
+
+/* What getopt_long returns for an operand, and for the first row of its table. */
+enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
 
 static int least(int a, int b)
 {
@@ -39,71 +44,150 @@ static bool refuse(fln_error *error, const char *word, const char *problem)
     return false;
 }
 
-static const option *find_option(const option *const *lists, const char *name, fln_error *error)
+/* Our options, and the same in getopt's two forms. */
+typedef struct option_table {
+    int count;
+    const option *known[MAX_OPTIONS];
+    struct option long_forms[MAX_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + 3];
+} option_table;
+
+/* `order` is getopt's: '-' returns operands in their place, and '+' stops at the first. */
+static void fill_table(option_table *table, const option *const *lists, char order)
 {
-    nearest_word nearest = {name};
+    *table = (option_table){.letters = {order, ':'}};
+    char *letter = table->letters + 2;
     for (; *lists; lists++) {
-        for (const option *known = *lists; known->name; known++) {
-            if (strcmp(name, known->name) == 0 ||
-                (known->alias && strcmp(name, known->alias) == 0)) {
-                return known;
+        for (const option *known = *lists; known->name && table->count < MAX_OPTIONS; known++) {
+            table->long_forms[table->count] =
+                (struct option){known->name + 2, known->value ? required_argument : no_argument,
+                                NULL, FIRST_LONG_CODE + table->count};
+            table->known[table->count++] = known;
+            if (known->alias) {
+                letter += snprintf(letter, 3, "%c%s", known->alias[1], known->value ? ":" : "");
             }
-            nearest_word_offer(&nearest, known->name);
         }
     }
-    char problem[128] = "is not an option of this command";
-    if (nearest.best) {
-        snprintf(problem, sizeof problem, "is not an option; did you mean %s?", nearest.best);
+}
+
+/* NULL if the code is that of no option. */
+static const option *option_for(const option_table *table, int code)
+{
+    for (int i = 0; i < table->count; i++) {
+        const option *known = table->known[i];
+        if (code == FIRST_LONG_CODE + i || (known->alias && code == known->alias[1])) {
+            return known;
+        }
     }
-    refuse(error, name, problem);
     return NULL;
 }
 
-/* Reads "--name", "--name value" or "--name=value", and moves `at` to the last word it used. */
-static bool parse_option(int count, const char *const *words, int *at, const option *const *lists,
-                         arguments *parsed, fln_error *error)
+/* `begun` is the option that the word is the start of, or NULL. */
+static bool refuse_unknown(const option_table *table, const char *name, const option *begun,
+                           fln_error *error)
 {
-    const char *word = words[*at];
-    const char *equals = strchr(word, '=');
+    nearest_word nearest = {name, begun ? begun->name : NULL};
+    for (int i = 0; i < table->count && !begun; i++) {
+        nearest_word_offer(&nearest, table->known[i]->name);
+    }
+    char problem[128] = "is not an option here; --help lists them";
+    if (nearest.best) {
+        snprintf(problem, sizeof problem, "is not an option; did you mean %s?", nearest.best);
+    }
+    return refuse(error, name, problem);
+}
+
+/* Takes what getopt_long returned for `word`. */
+static bool add_option(const option_table *table, int code, const char *word, arguments *parsed,
+                       fln_error *error)
+{
+    const option *known = option_for(table, code == '?' || code == ':' ? optopt : code);
+    const bool is_long = word[1] == '-';
     char name[MAX_WORD];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-    const option *known = find_option(lists, name, error);
-    if (!known) {
-        return false;
+    /* An abbreviation would stop working when a release adds an option like it. */
+    if (!known || (is_long && strcmp(name, known->name) != 0)) {
+        return refuse_unknown(table, name, known, error);
+    }
+    const char *typed = is_long ? known->name : known->alias;
+    if (code == '?' || code == ':') {
+        return refuse(error, typed, known->value ? "needs a value" : "takes no value");
     }
     if (known->value && !known->repeats && arguments_count(parsed, known->name) > 0) {
-        return refuse(error, name, "can be given only once");
+        return refuse(error, typed, "can be given only once");
     }
-    if (!known->value && equals) {
-        return refuse(error, name, "takes no value");
-    }
-    if (known->value && !equals && *at + 1 == count) {
-        return refuse(error, name, "needs a value");
-    }
-    const char *value = !known->value ? "" : equals ? equals + 1 : words[++*at];
-    parsed->items[parsed->count++] = (argument){known, value};
+    /* "-o=x" means what "--output=x" does. */
+    const bool has_equals = !is_long && word[2] == '=' && optarg == word + 2;
+    parsed->items[parsed->count++] = (argument){known, known->value ? optarg + has_equals : ""};
     return true;
+}
+
+/* `line` starts with the program's name. Sets `used` to the number of the other words read. */
+static bool run_getopt(int count, char *const *line, const option_table *table, arguments *parsed,
+                       int *used, fln_error *error)
+{
+    /* getopt keeps its state in globals, and a batch parses on many threads. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    optind = 0;
+    bool read = true;
+    for (int at = 1, code = 0;
+         read && (code = getopt_long(count, line, table->letters, table->long_forms, NULL)) != -1;
+         at = optind) {
+        if (code == OPERAND_CODE) {
+            parsed->items[parsed->count++] = (argument){NULL, optarg};
+        } else {
+            read = add_option(table, code, line[at], parsed, error);
+        }
+    }
+    *used = optind - 1;
+    pthread_mutex_unlock(&lock);
+    return read;
+}
+
+static bool parse(int count, const char *const *words, const option_table *table, arguments *parsed,
+                  int *used, fln_error *error)
+{
+    /* Flags may share a word, as in -qh. */
+    size_t most_items = 1;
+    for (int i = 0; i < count; i++) {
+        most_items += words[i][0] == '-' && words[i][1] != '-' ? strlen(words[i]) : 1;
+    }
+    *parsed = (arguments){.items = calloc(most_items, sizeof(argument))};
+    const char **line = calloc((size_t)count + 2, sizeof *line);
+    if (!parsed->items || !line) {
+        free(line);
+        return refuse(error, "flounce", "is out of memory");
+    }
+    line[0] = "flounce";
+    for (int i = 0; i < count; i++) {
+        line[i + 1] = words[i];
+    }
+    const bool read = run_getopt(count + 1, (char *const *)line, table, parsed, used, error);
+    free(line);
+    return read;
 }
 
 bool arguments_parse(int count, const char *const *words, const option *const *lists,
                      arguments *parsed, fln_error *error)
 {
-    *parsed = (arguments){.items = calloc((size_t)count + 1, sizeof(argument))};
-    if (!parsed->items) {
-        return refuse(error, "flounce", "is out of memory");
+    option_table table;
+    fill_table(&table, lists, '-');
+    int used = 0;
+    const bool read = parse(count, words, &table, parsed, &used, error);
+    /* Those after "--". */
+    while (read && used < count) {
+        parsed->items[parsed->count++] = (argument){NULL, words[used++]};
     }
-    bool options_ended = false;
-    for (int at = 0; at < count; at++) {
-        const char *word = words[at];
-        if (options_ended || word[0] != '-' || word[1] == '\0') {
-            parsed->items[parsed->count++] = (argument){NULL, word};
-        } else if (strcmp(word, "--") == 0) {
-            options_ended = true;
-        } else if (!parse_option(count, words, &at, lists, parsed, error)) {
-            return false;
-        }
-    }
-    return true;
+    return read;
+}
+
+bool arguments_parse_leading(int count, const char *const *words, const option *const *lists,
+                             arguments *parsed, int *used, fln_error *error)
+{
+    option_table table;
+    fill_table(&table, lists, '+');
+    return parse(count, words, &table, parsed, used, error);
 }
 
 void arguments_free(arguments *parsed)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* A list of these ends with a NULL name. */
-typedef struct option {
+typedef struct command_option {
     const char *name;  /* "--fps" */
     const char *value; /* what help calls its value; NULL for a flag */
     const char *help;
@@ -27,6 +27,9 @@ typedef struct arguments {
 /* `lists` ends with a NULL. The result points into `words`; free it even after a failure. */
 bool arguments_parse(int count, const char *const *words, const option *const *lists,
                      arguments *parsed, fln_error *error);
+/* The same for the options that come before the first operand. `used` counts their words. */
+bool arguments_parse_leading(int count, const char *const *words, const option *const *lists,
+                             arguments *parsed, int *used, fln_error *error);
 void arguments_free(arguments *parsed);
 
 /* With a NULL name, these count and give the operands. */

@@ -36,6 +36,11 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     const char *output = session_output(run);
     const fln_bake_desc desc = {sizeof desc, measure ? FLN_BAKE_REPORT : 0, asset};
     const uint32_t count = list->count;
+    const char *report = arguments_value(run->arguments, "--report", 0);
+    if (!session_claim(run, output, FLN_OUTPUT_BAKE) ||
+        (report && !session_claim(run, report, FLN_OUTPUT_REPORT))) {
+        return false;
+    }
     results->baked = calloc(count, sizeof *results->baked);
     if (!results->baked) {
         return session_fail(run, "out of memory");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "cli/file_guard.h"
 #include "cli/terminal.h"
 
 #include <flounce_loader.h>
@@ -18,6 +19,8 @@ typedef struct session {
     fln_progress progress; /* draws on the terminal; Ctrl-C cancels */
     fln_error error;
     int failure; /* the exit status if the command fails */
+    file_guard files;
+    uint32_t writes; /* the FLN_OUTPUT_ kind of its outputs; with 0 they are not guarded */
 } session;
 
 typedef struct command {
@@ -29,18 +32,27 @@ typedef struct command {
     int fewest_operands;
     int most_operands;
     bool (*run)(session *run);
+    uint32_t writes; /* as in a session; such a command takes FORCE_OPTION */
 } command;
+
+/* clang-format off */
+#define FORCE_OPTION {"--force", NULL, "replace a file that this command did not write, or that was edited"}
+/* clang-format on */
 
 /* Each ends with a NULL. */
 extern const command *const commands[];
 extern const option common_options[];
+
+/* NULL if there is none. */
+const command *command_named(const char *name);
 
 /* Makes the context that the common options ask for, runs the command and returns its exit status.
  * Warnings go to `messages`, and a failure's message is left in `error`. */
 int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
                 fln_error *error);
 
-/* The same in parts. Close a session even if it failed to open. */
+/* The same in parts. A session stays where it is until it is closed, which it must be even if it
+ * failed to open. */
 bool session_open(session *run, const fln_api *api, const arguments *given, FILE *messages);
 void session_close(session *run, bool done);
 
@@ -56,6 +68,10 @@ bool session_choice(session *run, const char *name, const char *const *choices, 
 
 /* The value of -o, which must be there. */
 const char *session_output(session *run);
+
+/* Fails if an output of that kind may not take the place of `path`. Every write is checked so in
+ * any case: call this before long work, and for a kind other than the session's. */
+bool session_claim(session *run, const char *path, uint32_t kind);
 
 /* Loads a model, allowing it the folders of --search, and prints its warnings. */
 fln_asset *session_load(session *run, const char *path);

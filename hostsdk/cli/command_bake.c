@@ -1,6 +1,5 @@
 #include "cli/baking.h"
 #include "cli/clip_sources.h"
-#include "cli/overwriting.h"
 #include "cli/quality_text.h"
 
 #include <string.h>
@@ -97,9 +96,11 @@ const command bake_command = {
             {"--animation-only", NULL, "write the skeleton and the baked clips, with no mesh"},
             {"--report", "FILE.json", "measure the quality, save it and print a table"},
             {"--strict", NULL, "measure it, and exit with 3 if a clip is past a limit"},
+            FORCE_OPTION,
             {0},
         },
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run_bake,
+    .writes = FLN_OUTPUT_BAKE,
 };

@@ -126,6 +126,7 @@ static bool run_batch(session *run)
     crew_orders orders;
     plan batch = {0};
     const bool done = read_orders(run, &orders) && plan_make(run, &batch) &&
+                      summary_claim(run, &batch) &&
                       (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &orders);
     plan_free(&batch);
     return done;
@@ -158,6 +159,7 @@ const command batch_command = {
             {"--shard", "K/N", "run only the Kth of N equal shares, and write no page"},
             {"--merge", NULL, "write the page from what the shards did"},
             {"--force", NULL, "run unchanged jobs too"},
+            {"--overwrite", NULL, "replace files that Flounce did not write, or that were edited"},
             {"--dry-run", NULL, "print the bakes that would run"},
             {"--strict", NULL, "exit with 3 if a clip is past a quality limit"},
             {0},

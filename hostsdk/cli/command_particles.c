@@ -63,6 +63,9 @@ static bool run_particles(session *run)
     fln_recipe *recipe = asset || !path ? session_recipe(run, asset) : NULL;
     clip_list clips = {0};
     bool done = recipe && (!asset || clip_list_gather(run, asset, &clips));
+    /* The plugin knows which files it will write, but asks about them only after the bake. */
+    done = done && (!file_guard_has_input(&run->files, output) ||
+                    session_claim(run, output, FLN_OUTPUT_PARTICLES));
     const fln_particles_desc desc = {.size = sizeof desc,
                                      .recipe = recipe,
                                      .asset = asset,
@@ -109,9 +112,11 @@ const command particles_command = {
             {"--side", "N", "the pixels along a map (default: 64) or a field (1024)"},
             {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
             CLIP_SOURCE_OPTIONS,
+            FORCE_OPTION,
             {0},
         },
     .fewest_operands = 0,
     .most_operands = 1,
     .run = run_particles,
+    .writes = FLN_OUTPUT_PARTICLES,
 };

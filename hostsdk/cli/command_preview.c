@@ -48,7 +48,7 @@ static bool draw_frames(session *run, fln_preview *preview, const preview_reques
                       info.duration);
     }
     const frame_range frames = frames_of(output, request, &info);
-    bool drawn = output_open(output, request->width, request->height, info.fps);
+    bool drawn = output_open(output, request->width, request->height, frames.count, info.fps);
     for (uint32_t frame = 0; drawn && frame < frames.count; frame++) {
         const fln_shot shot = {sizeof shot, request->flags, frames.start + frame / info.fps};
         drawn = draw_frame(run, preview, &shot, output, frame, frames.count);
@@ -103,7 +103,8 @@ static bool run_preview(session *run)
         .clip = clips.count > 0 ? clips.clips[0] : NULL,
         .recipe = recipe,
         .duration = request.seconds > 0 ? fmax(request.time, 0) + request.seconds : 0};
-    done = done && show(run, asset, &desc, &request, &output);
+    done = done && (output.is_numbered || session_claim(run, output.path, FLN_OUTPUT_PREVIEW)) &&
+           show(run, asset, &desc, &request, &output);
     output_close(&output);
     clip_list_free(run, &clips);
     run->api->recipe->release(recipe);
@@ -145,9 +146,11 @@ const command preview_command = {
             {"--fps", "N", "frames a second (default: the source's rate, or 30)"},
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},
+            FORCE_OPTION,
             {0},
         },
     .fewest_operands = 0,
     .most_operands = 1,
     .run = run_preview,
+    .writes = FLN_OUTPUT_PREVIEW,
 };

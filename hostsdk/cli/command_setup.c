@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/recipe_checksum.h"
 
 static bool write_recipe(session *run, const fln_recipe *recipe, const char *path)
 {
@@ -6,7 +6,11 @@ static bool write_recipe(session *run, const fln_recipe *recipe, const char *pat
     fln_blob *json = NULL;
     bool written = run->api->recipe->to_json(recipe, &json, &run->error) == FLN_OK;
     if (written && path) {
-        written = contexts->write_file(run->context, path, contexts->blob_data(json),
+        if (recipe_file_is_untouched(path, contexts->blob_data(json))) {
+            file_guard_allow(&run->files, path);
+        }
+        written = session_claim(run, path, OUTPUT_OF_HOST) &&
+                  contexts->write_file(run->context, path, contexts->blob_data(json),
                                        contexts->blob_size(json), &run->error) == FLN_OK;
     } else if (written) {
         fputs(contexts->blob_data(json), stdout);
@@ -63,9 +67,11 @@ const command setup_command = {
             {"--output", "RECIPE", "the file to write (default: standard output)", "-o"},
             {"--chain", "BONE", "add a chain that was not found", .repeats = true},
             {"--ignore-springs", NULL, "set up a VRM from its rig, not from its own springs"},
+            FORCE_OPTION,
             {0},
         },
     .fewest_operands = 1,
     .most_operands = 1,
     .run = set_up,
+    .writes = OUTPUT_OF_HOST,
 };

@@ -1,6 +1,8 @@
 /* The commands, in the order that help lists them. */
 #include "cli/cli.h"
 
+#include <string.h>
+
 extern const command bake_command;
 extern const command batch_command;
 extern const command inspect_command;
@@ -15,3 +17,12 @@ const command *const commands[] = {
     &particles_command, &preview_command, &batch_command,
     &view_command,      &schema_command,  NULL,
 };
+
+const command *command_named(const char *name)
+{
+    const command *const *each = commands;
+    while (*each && strcmp((*each)->name, name) != 0) {
+        each++;
+    }
+    return *each;
+}

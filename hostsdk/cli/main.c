@@ -48,11 +48,11 @@ static void print_help(const command *chosen)
 
 static const command *find_command(const char *name)
 {
+    if (command_named(name)) {
+        return command_named(name);
+    }
     nearest_word nearest = {name};
     for (const command *const *each = commands; *each; each++) {
-        if (strcmp(name, (*each)->name) == 0) {
-            return *each;
-        }
         nearest_word_offer(&nearest, (*each)->name);
     }
     if (nearest.best) {
@@ -88,14 +88,14 @@ static int run_in_plugin(const command *chosen, const arguments *given, fln_erro
     return status;
 }
 
-static int run_command(const command *chosen, int count, const char *const *words)
+static int run_command(const command *chosen, bool wants_help, int count, const char *const *words)
 {
     const option *const lists[] = {chosen->options, common_options, NULL};
     arguments given;
     fln_error error = {0};
     int status = EXIT_USAGE;
     const bool parsed = arguments_parse(count, words, lists, &given, &error);
-    if (arguments_count(&given, "--help") > 0) {
+    if (parsed && (wants_help || arguments_count(&given, "--help") > 0)) {
         print_help(chosen);
         status = EXIT_DONE;
     } else if (parsed && check_operands(chosen, &given, &error)) {
@@ -111,55 +111,43 @@ static int run_command(const command *chosen, int count, const char *const *word
     return status;
 }
 
-/* How many words a common option takes up, with its value; 0 for any other word. */
-static int common_option_length(const char *word)
+/* Takes the word at `place` out of the line, which then starts one word later. */
+static const char *take_word(const char **words, int place)
 {
-    const size_t length = strcspn(word, "=");
-    for (const option *known = common_options; known->name; known++) {
-        if ((strlen(known->name) == length && strncmp(word, known->name, length) == 0) ||
-            (known->alias && strcmp(word, known->alias) == 0)) {
-            return known->value && !word[length] ? 2 : 1;
-        }
-    }
-    return 0;
+    const char *word = words[place];
+    memmove(words + 1, words, (size_t)place * sizeof *words);
+    return word;
 }
 
-/* Common options may come before the command. */
-static void put_command_first(int count, char **words)
+/* Common options may come before the command, and `help` stands for --help. */
+static int dispatch(int count, const char **words)
 {
+    static const option own_options[] = {{"--version", NULL, "print the version"}, {0}};
+    const option *const lists[] = {own_options, common_options, NULL};
+    const bool says_help = count > 0 && strcmp(words[0], "help") == 0;
+    count -= says_help;
+    words += says_help;
+    arguments leading;
+    fln_error error = {0};
     int place = 0;
-    while (place < count && common_option_length(words[place]) > 0) {
-        place += common_option_length(words[place]);
-    }
-    if (place < count) {
-        char *name = words[place];
-        memmove(words + 1, words, (size_t)place * sizeof *words);
-        words[0] = name;
-    }
-}
-
-static int dispatch(int count, const char *const *words)
-{
-    if (count == 0) {
-        print_overview(stderr);
+    const bool parsed = arguments_parse_leading(count, words, lists, &leading, &place, &error);
+    const bool wants_version = arguments_count(&leading, "--version") > 0;
+    const bool wants_help = says_help || arguments_count(&leading, "--help") > 0;
+    arguments_free(&leading);
+    if (!parsed) {
+        print_plain(stderr, "flounce: %s\nUsage: flounce COMMAND [OPTIONS]\n", error.message);
         return EXIT_USAGE;
     }
-    if (strcmp(words[0], "--version") == 0) {
+    if (wants_version) {
         puts("flounce " FLOUNCE_VERSION);
         return EXIT_DONE;
     }
-    const bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
-                            strcmp(words[0], "help") == 0;
-    if (wants_help && count == 1) {
-        print_overview(stdout);
-        return EXIT_DONE;
+    if (place == count) {
+        print_overview(wants_help ? stdout : stderr);
+        return wants_help ? EXIT_DONE : EXIT_USAGE;
     }
-    const command *chosen = find_command(words[wants_help]);
-    if (chosen && wants_help) {
-        print_help(chosen);
-        return EXIT_DONE;
-    }
-    return chosen ? run_command(chosen, count - 1, words + 1) : EXIT_USAGE;
+    const command *chosen = find_command(take_word(words, place));
+    return chosen ? run_command(chosen, wants_help, count - 1, words + 1) : EXIT_USAGE;
 }
 
 int main(int count, char **words)
@@ -168,8 +156,7 @@ int main(int count, char **words)
     signal(SIGXFSZ, SIG_IGN);
     heap_prepare();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    put_command_first(count - 1, words + 1);
-    int status = dispatch(count - 1, (const char *const *)words + 1);
+    int status = dispatch(count - 1, (const char **)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         fprintf(stderr, "flounce: cannot write to standard output: %s\n", strerror(errno));
         status = EXIT_FAILED;

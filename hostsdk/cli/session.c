@@ -107,14 +107,35 @@ const char *session_output(session *run)
     return path;
 }
 
+bool session_claim(session *run, const char *path, uint32_t kind)
+{
+    const bool claimed = file_guard_check(&run->files, path, kind, &run->error);
+    if (!claimed && run->error.code == FLN_ERROR_ARGUMENT) {
+        run->failure = EXIT_USAGE;
+    }
+    return claimed;
+}
+
+static void log_message(void *user, int32_t level, const char *message)
+{
+    terminal_log(&((session *)user)->terminal, level, message);
+}
+
+static fln_status watch_file(void *user, const fln_file *file, fln_error *error)
+{
+    session *run = user;
+    return file_guard_watch(&run->files, file, run->writes, error);
+}
+
 static bool create_context(session *run)
 {
     static const char *const isas[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
     uint32_t isa = sizeof isas / sizeof *isas - 1;
     fln_context_desc desc = {
         .size = sizeof desc,
-        .user = &run->terminal,
-        .log = terminal_log,
+        .user = run,
+        .log = log_message,
+        .watch_file = watch_file,
         .flags = arguments_count(run->arguments, "--stats") ? FLN_CONTEXT_TIMERS : 0,
     };
     if (!session_integer(run, "--threads", 0, 4096, &desc.threads) ||
@@ -152,7 +173,10 @@ bool session_open(session *run, const fln_api *api, const arguments *given, FILE
     *run = (session){.api = api, .arguments = given, .failure = EXIT_FAILED};
     terminal_open(&run->terminal, messages, arguments_count(given, "--quiet") > 0);
     run->progress = (fln_progress){terminal_progress, &run->terminal};
-    return create_context(run);
+    file_guard_open(&run->files, api->files);
+    const bool created = create_context(run);
+    run->files.context = run->context;
+    return created;
 }
 
 void session_close(session *run, bool done)
@@ -162,6 +186,7 @@ void session_close(session *run, bool done)
         print_timers(run);
     }
     run->api->context->release(run->context);
+    file_guard_close(&run->files);
     terminal_close(&run->terminal);
 }
 
@@ -169,7 +194,11 @@ int session_run(const fln_api *api, const command *chosen, const arguments *give
                 fln_error *error)
 {
     session run;
-    const bool done = session_open(&run, api, given, messages) && chosen->run(&run);
+    const bool opened = session_open(&run, api, given, messages);
+    run.writes = chosen->writes;
+    run.files.is_forced = chosen->writes && arguments_count(given, "--force") > 0;
+    run.files.force_advice = "replace it with --force";
+    const bool done = opened && chosen->run(&run);
     session_close(&run, done);
     *error = run.error;
     return done ? EXIT_DONE : run.failure;

@@ -1,16 +1,11 @@
 /* The model and the recipe that a command line names. */
 #include "cli/cli.h"
-#include "cli/overwriting.h"
-#include "cli/references.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 fln_asset *session_load(session *run, const char *path)
 {
-    if (!session_spares(run, path, MODEL_REFERENCE)) {
-        return NULL;
-    }
     const int folder_count = arguments_count(run->arguments, "--search");
     const char **folders = calloc((size_t)folder_count + 1, sizeof *folders);
     if (!folders) {
@@ -66,9 +61,6 @@ static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
 {
     const char *path = arguments_value(run->arguments, "--recipe", 0);
     fln_recipe *recipe = NULL;
-    if (path && !session_spares(run, path, RECIPE_REFERENCE)) {
-        return NULL;
-    }
     if (path) {
         run->api->recipe->load(run->context, path, &recipe, &run->error);
     } else if (automatic && arguments_count(run->arguments, "--chain") == 0) {

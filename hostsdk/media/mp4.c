@@ -37,7 +37,8 @@ static int spawn_encoder(mp4_film *mp4, int input)
         "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
-        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
+               "setparams=color_primaries=bt709:color_trc=iec61966-2-1",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-crf", "17", "-preset", "fast", "-movflags", "+faststart",
         "-f", "mp4", "file:/proc/self/fd/1", NULL};

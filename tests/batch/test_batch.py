@@ -56,7 +56,8 @@ class Batch(Library):
         self.assert_runs(0, 5)
         self.rename_clip(self.clips[1], "Other")
         (self.folder / "out/clip_0002.glb").unlink()
-        (self.folder / "out/clip_0003.glb").write_text("damaged")
+        cut_off = self.folder / "out/clip_0003.glb"
+        cut_off.write_bytes(cut_off.read_bytes()[:-100])
         self.assertEqual(self.batch("--dry-run").stdout.count("flounce bake"), 3)
         self.assert_runs(3, 2)
         self.write_json("tail.json", {"chains": [{"root": "Tail_1"}]})

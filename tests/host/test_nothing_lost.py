@@ -28,6 +28,10 @@ WRITERS = [
 ]
 
 
+def forced(line):
+    return line + (" --overwrite" if line.startswith("batch") else " --force")
+
+
 class Project(Case):
     def setUp(self):
         super().setUp()
@@ -47,6 +51,11 @@ class Project(Case):
 
 
 class Interrupted(Project):
+    """The old files are not Flounce's, so each command is told to replace them."""
+
+    def flounce(self, line, **options):
+        return super().flounce(forced(line), **options)
+
     def new_files(self, line):
         shutil.rmtree(self.folder / "out", ignore_errors=True)
         self.flounce(line)
@@ -97,7 +106,7 @@ class Interrupted(Project):
                 result = run(*own_mounts, "sh", "-ec", f"""
                     rm -rf old; cp -r out old; mount -t tmpfs -o size=256k small out
                     cp -r old/. out; cat /dev/zero >out/filling 2>/dev/null || true
-                    "$0" {shlex.join(line.split())} && exit 1
+                    "$0" {shlex.join(forced(line).split())} && exit 1
                     rm out/filling; diff -r old out""", FLOUNCE, cwd=self.folder)
                 self.assertIn("No space left", result.stderr)
 
@@ -111,7 +120,7 @@ class Interrupted(Project):
 class OutputIsInput(Project):
     def assert_refused(self, *lines):
         before = self.files()
-        for line in lines:
+        for line in (*lines, *map(forced, lines)):
             with self.subTest(line):
                 result = self.flounce(line, status=None)
                 self.assertEqual(self.files(), before)
@@ -131,7 +140,8 @@ class OutputIsInput(Project):
             f"bake {MODEL} --clips-from clips -o clips/hero.mesh.glb",
             "setup model.fbx -o model.fbx",
             "particles clips/hero.mesh.glb --recipe recipe.json -o clips/hero.mesh.glb",
-            f"particles clips/hero.mesh.glb --recipe recipe.json {BRIEFLY} -o clips/hero.exr",
+            f"particles clips/hero.mesh.glb --recipe recipe.json --set /chains=[] {BRIEFLY} "
+            "-o clips/hero.exr",
             f"particles model.fbx --recipe fx.vat.json {BRIEFLY} -o fx.exr",
             f"preview {MODEL} -o link.png")
 

@@ -21,7 +21,6 @@ typedef struct crew {
 typedef struct member {
     crew *team;
     worker tools;
-    digest_memory digests;
     pthread_t thread;
 } member;
 
@@ -47,11 +46,11 @@ static void set_state(job *work, const json_t *record, job_state if_sound)
     work->below_quality = record_is_below_quality(record);
 }
 
-static void run_job(member *self, job *work, const digest *inputs)
+static void run_job(member *self, job *work, const digest *settings)
 {
     terminal *screen = &self->team->run->terminal;
     session *own = &self->tools.run;
-    json_t *record = record_new(work, inputs);
+    json_t *record = record_new(work, settings);
     worker_run(&self->tools, work, record);
     /* A job that was interrupted has not failed. */
     if (!interrupt_signal() || !text_member(record, "error")) {
@@ -69,10 +68,9 @@ static void see_to(member *self, job *work)
 {
     const crew *team = self->team;
     const crew_duty duty = team->orders->duty;
-    const digest inputs = digest_of_job(work, team->run->api->context->version(), &self->digests);
+    const digest settings = digest_of_settings(work, team->run->api->context->version());
     json_t *earlier = duty == RUN_ALL ? NULL : record_load(team->batch, work);
-    if (record_is_current(earlier, &inputs) &&
-        worker_finds_same_textures(&self->tools, work, earlier)) {
+    if (record_is_current(&self->tools.run, earlier, &settings)) {
         set_state(work, earlier, JOB_UNCHANGED);
     }
     if (duty == ONLY_LOOK && work->state == JOB_FAILED) {
@@ -82,7 +80,7 @@ static void see_to(member *self, job *work)
     /* What made a job fail, such as a full disk, may have passed. */
     if (duty != ONLY_LOOK && work->state != JOB_UNCHANGED) {
         work->state = JOB_NOT_RUN;
-        run_job(self, work, &inputs);
+        run_job(self, work, &settings);
     }
 }
 

@@ -20,25 +20,25 @@ path_text job_path(const job *work, const char *key, const char *clip)
     return path_template_fill(text ? text : "", &values);
 }
 
-/* These leave `*words` NULL if memory runs out. `option` may be NULL. With no value, neither is
- * added. */
-static void add(json_t **words, const char *option, const char *value)
+/* These leave `*words` NULL if memory runs out. The option's `name` may be NULL. With no value,
+ * neither is added. */
+static void add(json_t **words, const char *name, const char *value)
 {
     if (!value) {
         return;
     }
     /* A file's name need not be UTF-8. */
-    if ((option && json_array_append_new(*words, json_string(option)) != 0) ||
+    if ((name && json_array_append_new(*words, json_string(name)) != 0) ||
         json_array_append_new(*words, json_string_nocheck(value)) != 0) {
         json_decref(*words);
         *words = NULL;
     }
 }
 
-static void add_each(json_t **words, const char *option, const json_t *values)
+static void add_each(json_t **words, const char *name, const json_t *values)
 {
     for (size_t index = 0; index < json_array_size(values); index++) {
-        add(words, option, json_string_value(json_array_get(values, index)));
+        add(words, name, json_string_value(json_array_get(values, index)));
     }
 }
 
@@ -110,6 +110,24 @@ json_t *job_extra_words(const job *work, const char *extra, const char *clip)
     add(&words, "--clip", clip);
     add_each(&words, NULL, job_extra_options(work, extra));
     return words;
+}
+
+bool job_parse_words(const command *chosen, const json_t *words, arguments *parsed,
+                     fln_error *error)
+{
+    const size_t count = json_array_size(words);
+    const char **texts = words ? calloc(count + 1, sizeof *texts) : NULL;
+    if (!texts) {
+        *error = (fln_error){FLN_ERROR_MEMORY, .message = "out of memory"};
+        return false;
+    }
+    for (size_t index = 0; index < count; index++) {
+        texts[index] = json_string_value(json_array_get(words, index));
+    }
+    const option *const lists[] = {chosen->options, common_options, NULL};
+    const bool done = arguments_parse((int)count, texts, lists, parsed, error);
+    free(texts);
+    return done;
 }
 
 static void print_for_shell(FILE *stream, const char *word)

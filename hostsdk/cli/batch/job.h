@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/batch/path_template.h"
+#include "cli/cli.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -42,6 +43,11 @@ const json_t *job_extra_options(const job *work, const char *extra);
 json_t *job_setup_words(const job *work);
 json_t *job_bake_words(const job *work);
 json_t *job_extra_words(const job *work, const char *extra, const char *clip);
+
+/* Parses such words, or NULL, as the command would. `parsed` starts zeroed and points into them;
+ * free it even after a failure. */
+bool job_parse_words(const command *chosen, const json_t *words, arguments *parsed,
+                     fln_error *error);
 
 /* The `flounce bake` that does the same, for a shell in the manifest's folder. Free it. */
 char *job_command_line(const job *work);

@@ -145,12 +145,33 @@ static bool add_entry(session *run, plan *batch, const json_t *entry)
     return added;
 }
 
+/* A mistyped option is refused before any job, and not by each one after its bake. */
+static bool check_extra_options(session *run, const plan *batch, const json_t *entry)
+{
+    for (int extra = 0; extra < EXTRA_COUNT; extra++) {
+        const char *name = job_extras[extra];
+        const json_t *words = job_extra_options(&(job){entry}, name);
+        arguments given = {0};
+        const bool parsed =
+            !words || job_parse_words(command_named(name), words, &given, &run->error);
+        arguments_free(&given);
+        if (!parsed) {
+            return session_fail(run, "%s: \"%s_options\": %s", batch->name, name,
+                                run->error.message);
+        }
+    }
+    return true;
+}
+
 static bool prepare_entries(session *run, plan *batch)
 {
     size_t patterns = 0;
     for (size_t index = 0; index < json_array_size(batch->source.entries); index++) {
         json_t *entry = json_array_get(batch->source.entries, index);
         patterns += pattern_count(entry, "model") + pattern_count(entry, "clips_from");
+        if (!check_extra_options(run, batch, entry)) {
+            return false;
+        }
         if (!apply_common_options(run->arguments, entry)) {
             return session_fail(run, "out of memory");
         }
@@ -161,7 +182,8 @@ static bool prepare_entries(session *run, plan *batch)
 
 bool plan_make(session *run, plan *batch)
 {
-    *batch = (plan){.name = arguments_value(run->arguments, NULL, 0)};
+    *batch = (plan){.name = arguments_value(run->arguments, NULL, 0),
+                    .overwrites = arguments_count(run->arguments, "--overwrite") > 0};
     bool made =
         read_manifest(run, batch) && prepare_entries(run, batch) && enter_folder(run, batch);
     for (size_t index = 0; made && index < json_array_size(batch->source.entries); index++) {

@@ -6,8 +6,11 @@
 #include "cli/batch/wildcards.h"
 #include "cli/cli.h"
 
+#define OVERWRITE_ADVICE "replace it with --overwrite"
+
 typedef struct plan {
     const char *name; /* the manifest's path, as it was typed */
+    bool overwrites;  /* whether outputs may replace other work */
     manifest source;
     path_text report_folder;
     size_t job_count;

@@ -1,8 +1,7 @@
 /* Jobs run in any order, so none may write what another reads or writes. */
 #include "cli/batch/plan.h"
 
-#include "cli/batch/digest.h"
-#include "cli/overwriting.h"
+#include "cli/digest.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
 #include "cli/batch/record.h"
 
+#include "cli/batch/record_files.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* No two jobs share an output, and it stays the same when others come and go. */
 static uint64_t identity_of(const job *work)
@@ -33,39 +34,35 @@ json_t *json_from_any_text(const char *text)
     return json;
 }
 
-json_t *record_new(const job *work, const digest *inputs)
+digest digest_of_settings(const job *work, const char *version)
+{
+    const json_t *entry = work->entry;
+    char *line = job_command_line(work);
+    json_t *settings = json_pack("[sIO?]", version, (json_int_t)(line ? digest_of_name(line) : 0),
+                                 json_object_get(entry, "sheets"));
+    bool whole = line;
+    for (int extra = 0; extra < EXTRA_COUNT; extra++) {
+        whole &= json_array_append_new(
+                     settings, json_pack("[O?O?]", json_object_get(entry, job_extras[extra]),
+                                         job_extra_options(work, job_extras[extra]))) == 0;
+    }
+    const digest result = digest_of_json(whole ? settings : NULL);
+    json_decref(settings);
+    free(line);
+    return result;
+}
+
+json_t *record_new(const job *work, const digest *settings)
 {
     char *line = job_command_line(work);
     json_t *record = json_pack("{s:o, s:o?, s:o, s:o, s:s, s:n, s:s, s:{}, s:[]}", "model",
                                json_from_any_text(work->model), "clips_from",
                                json_from_any_text(work->clips_from), "output",
                                json_from_any_text(job_path(work, "output", NULL).text), "command",
-                               json_from_any_text(line), "inputs", inputs->text, "error",
+                               json_from_any_text(line), "inputs", settings->text, "error",
                                "messages", "", "files", "clips");
     free(line);
     return record;
-}
-
-/* Of a numbered sequence, the first frame. */
-static path_text first_file(const char *path)
-{
-    path_text first = path_format("%s", path);
-    char *slash = strrchr(first.text, '/');
-    for (char *at = slash ? slash : first.text; *at; at++) {
-        *at = *at == '#' ? '0' : *at;
-    }
-    return first;
-}
-
-bool record_add_file(json_t *record, const char *path)
-{
-    const bool is_sequence = access(path, F_OK) != 0;
-    json_t *name = json_from_any_text(is_sequence ? first_file(path).text : path);
-    const char *text = json_string_value(name);
-    const bool added = text && json_object_set_new(json_object_get(record, "files"), text,
-                                                   json_string(digest_of_file(text).text)) == 0;
-    json_decref(name);
-    return added;
 }
 
 bool record_save(session *run, const plan *batch, const job *work, const json_t *record)
@@ -84,21 +81,11 @@ json_t *record_load(const plan *batch, const job *work)
     return json_load_file(record_path(batch, work).text, 0, NULL);
 }
 
-bool record_is_current(const json_t *record, const digest *inputs)
+bool record_is_current(const session *run, const json_t *record, const digest *settings)
 {
     const char *recorded = text_member(record, "inputs");
-    if (!recorded || strcmp(recorded, inputs->text) != 0) {
-        return false;
-    }
-    json_t *files = json_object_get(record, "files");
-    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *written = json_string_value(json_object_iter_value(at));
-        const digest now = digest_of_file(json_object_iter_key(at));
-        if (!written || !now.text[0] || strcmp(written, now.text) != 0) {
-            return false;
-        }
-    }
-    return true;
+    return recorded && settings->text[0] && strcmp(recorded, settings->text) == 0 &&
+           record_files_are_unchanged(run, record);
 }
 
 bool record_is_below_quality(const json_t *record)

@@ -2,8 +2,8 @@
  * that is killed loses only the jobs under way, and shards never write the same file. */
 #pragma once
 
-#include "cli/batch/digest.h"
 #include "cli/batch/plan.h"
+#include "cli/digest.h"
 
 /* Nine digits give back a float, which is all that a report holds. */
 #define RECORD_FORMAT (JSON_COMPACT | JSON_REAL_PRECISION(9))
@@ -11,17 +11,18 @@
 /* Within the report's folder. `clip` is the place of a clip among the job's. */
 path_text record_sheet_name(const job *work, uint32_t clip);
 
+/* Of what the job's outputs depend on besides files: its settings and the plugin's `version`. */
+digest digest_of_settings(const job *work, const char *version);
+
 /* A record with no result yet. */
-json_t *record_new(const job *work, const digest *inputs);
-/* Adds a file that the job wrote, with the hash of its contents. */
-bool record_add_file(json_t *record, const char *path);
+json_t *record_new(const job *work, const digest *settings);
 
 bool record_save(session *run, const plan *batch, const job *work, const json_t *record);
 /* NULL if there is none that can be read. */
 json_t *record_load(const plan *batch, const job *work);
 
-/* Whether it was made from these inputs, and its files are still as they were written. */
-bool record_is_current(const json_t *record, const digest *inputs);
+/* Whether it was made with these settings, and its files are still as they were read or written. */
+bool record_is_current(const session *run, const json_t *record, const digest *settings);
 bool record_is_below_quality(const json_t *record);
 
 /* A JSON string, with '?' for each byte that is not ASCII if the text is not UTF-8. */

@@ -1,5 +1,7 @@
 #include "cli/batch/summary.h"
 
+#include "cli/batch/record_files.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -53,10 +55,11 @@ static bool print_report(FILE *stream, summary *results)
 {
     const plan *batch = results->batch;
     bool printed = true;
-    fprintf(stream, "{\"version\":%d,\"jobs\":[", MANIFEST_VERSION);
+    fputs(REPORT_START, stream);
     for (uint32_t index = 0; printed && index < batch->job_count; index++) {
         json_t *record = summary_record(batch, &batch->jobs[index]);
-        fputs(index > 0 ? ",\n" : "\n", stream);
+        json_object_del(record, RECORD_INPUTS);
+        fputs(index > 0 ? ",\n" : "", stream);
         printed =
             json_dumpf(record, stream, RECORD_FORMAT) == 0 && add_rows(results, index, record);
         json_decref(record);
@@ -90,6 +93,28 @@ static bool write_streamed(session *run, summary *results, const char *name,
     session_fail(run, "%s: cannot write it: %s", path.text, strerror(errno));
     unlink(temporary.text);
     return false;
+}
+
+static bool claim(session *run, const plan *batch, const char *name, const char *start)
+{
+    const path_text path = path_format("%s/%s", batch->report_folder.text, name);
+    char found[sizeof PAGE_START] = "";
+    FILE *old = fopen(path.text, "re");
+    const bool is_empty = !old || fread(found, 1, strlen(start), old) == 0;
+    if (old) {
+        fclose(old);
+    }
+    return is_empty || strcmp(found, start) == 0 ||
+           session_fail(run,
+                        "%s: %s is not from an earlier batch, and would be lost; give \"report\" a "
+                        "folder of its own, or " OVERWRITE_ADVICE,
+                        batch->name, path.text);
+}
+
+bool summary_claim(session *run, const plan *batch)
+{
+    return batch->overwrites || (claim(run, batch, "report.json", REPORT_START) &&
+                                 claim(run, batch, "index.html", PAGE_START));
 }
 
 bool summary_write(session *run, const plan *batch)

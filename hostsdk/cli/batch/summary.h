@@ -17,6 +17,14 @@ typedef struct summary {
     summary_row *rows; /* worst first */
 } summary;
 
+/* How the two files start. */
+#define REPORT_START "{\"version\":1,\"jobs\":[\n"
+#define PAGE_START                                                                                 \
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                              \
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"script-src 'none'\">\n"
+
+/* Fails if either would replace a file that no batch wrote. */
+bool summary_claim(session *run, const plan *batch);
 bool summary_write(session *run, const plan *batch);
 
 /* The job's record; for one that has not run, a blank with that as its error. */

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char head[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"script-src 'none'\">\n"
+static const char head[] = PAGE_START
     "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n"
     ":root{color-scheme:light dark;font:15px/1.4 system-ui,sans-serif}\n"
     "body{max-width:90em;margin:2em auto;padding:0 1em}\n"

@@ -1,5 +1,7 @@
 #include "cli/batch/worker.h"
 
+#include "cli/batch/record_files.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,10 +12,20 @@ typedef struct errand {
     bool (*run)(worker *self, const struct errand *task);
 } errand;
 
+static bool open_session(session *run, const fln_api *api, const plan *batch,
+                         const arguments *given, FILE *messages)
+{
+    const bool opened = session_open(run, api, given, messages);
+    run->files.is_forced = batch->overwrites || arguments_count(given, "--force") > 0;
+    run->files.force_advice = OVERWRITE_ADVICE;
+    return opened;
+}
+
 bool worker_open(worker *self, const fln_api *api, const plan *batch, const arguments *common)
 {
     *self = (worker){.batch = batch, .common = common};
-    return session_open(&self->run, api, common, stderr);
+    file_guard_open(&self->setup_files, api->files);
+    return open_session(&self->run, api, batch, common, stderr);
 }
 
 static void forget_setup(worker *self)
@@ -25,6 +37,7 @@ static void forget_setup(worker *self)
     api->asset->release(self->asset);
     json_decref(self->setup_words);
     free(self->setup_messages);
+    file_guard_clear(&self->setup_files);
     self->renderer = NULL;
     self->sheet_recipe = NULL;
     self->recipe = NULL;
@@ -36,24 +49,8 @@ static void forget_setup(worker *self)
 void worker_close(worker *self)
 {
     forget_setup(self);
+    file_guard_close(&self->setup_files);
     session_close(&self->run, true);
-}
-
-/* `parsed` points into `words`; free it even after a failure. */
-static bool parse_words(session *run, const command *chosen, const json_t *words, arguments *parsed)
-{
-    const size_t count = json_array_size(words);
-    const char **texts = words ? calloc(count, sizeof *texts) : NULL;
-    if (!texts) {
-        return session_fail(run, "out of memory");
-    }
-    for (size_t index = 0; index < count; index++) {
-        texts[index] = json_string_value(json_array_get(words, index));
-    }
-    const option *const lists[] = {chosen->options, common_options, NULL};
-    const bool done = arguments_parse((int)count, texts, lists, parsed, &run->error);
-    free(texts);
-    return done;
 }
 
 static void talk_to(worker *self, FILE *stream)
@@ -73,8 +70,10 @@ static bool run_errand(worker *self, const errand *task, const json_t *words, ch
     arguments given = {0};
     talk_to(self, stream);
     self->run.arguments = &given;
+    self->run.writes = FLN_OUTPUT_BAKE;
     const bool done =
-        parse_words(&self->run, &bake_command, words, &given) && task->run(self, task);
+        job_parse_words(&bake_command, words, &given, &self->run.error) && task->run(self, task);
+    self->run.writes = 0;
     self->run.arguments = self->common;
     talk_to(self, stderr);
     arguments_free(&given);
@@ -86,18 +85,17 @@ static bool load_setup(worker *self, const errand *task)
 {
     self->asset = session_load(&self->run, task->work->model);
     self->recipe = self->asset ? session_recipe(&self->run, self->asset) : NULL;
-    fln_asset_desc loaded = {.size = sizeof loaded};
-    if (self->recipe) {
-        self->run.api->asset->describe(self->asset, &loaded, &self->run.error);
-    }
-    self->textures = digest_of_textures(task->work->model, &loaded);
+    file_guard_merge(&self->setup_files, &self->run.files);
     return self->recipe;
 }
 
 static bool prepare(worker *self, const job *work)
 {
     json_t *words = job_setup_words(work);
+    file_guard_clear(&self->run.files);
     if (self->recipe && json_equal(words, self->setup_words)) {
+        /* With the hashes that they had when they were loaded, which may be some jobs ago. */
+        file_guard_merge(&self->run.files, &self->setup_files);
         json_decref(words);
         return true;
     }
@@ -106,19 +104,19 @@ static bool prepare(worker *self, const job *work)
     return run_errand(self, &(errand){work, NULL, load_setup}, words, &self->setup_messages);
 }
 
-bool worker_finds_same_textures(worker *self, const job *work, const json_t *record)
+/* In a session of its own, whose files join the job's. */
+static bool run_command(worker *self, const command *chosen, const arguments *given)
 {
-    const char *recorded = text_member(record, "textures");
-    return !recorded || (prepare(self, work) && strcmp(recorded, self->textures.text) == 0);
-}
-
-static const command *command_named(const char *name)
-{
-    const command *const *each = commands;
-    while (strcmp((*each)->name, name) != 0) {
-        each++;
-    }
-    return *each;
+    session own;
+    const bool opened =
+        open_session(&own, self->run.api, self->batch, given, self->run.terminal.stream);
+    own.writes = chosen->writes;
+    file_guard_merge(&own.files, &self->setup_files);
+    const bool done = opened && chosen->run(&own);
+    file_guard_merge(&self->run.files, &own.files);
+    self->run.error = own.error;
+    session_close(&own, done);
+    return done;
 }
 
 static bool run_extra(worker *self, const job *work, const char *extra, const char *clip)
@@ -132,36 +130,43 @@ static bool run_extra(worker *self, const job *work, const char *extra, const ch
     json_array_append_new(words, json_sprintf("--isa=%s", run->api->context->isa(run->context)));
     arguments given = {0};
     const bool done =
-        parse_words(run, chosen, words, &given) &&
-        session_run(run->api, chosen, &given, run->terminal.stream, &run->error) == EXIT_DONE;
+        job_parse_words(chosen, words, &given, &run->error) && run_command(self, chosen, &given);
     arguments_free(&given);
     json_decref(words);
     return done || session_fail(run, "%s of \"%s\": %s", extra, clip, run->error.message);
 }
 
-/* Enters a file in the record, and in its clip under `key` as `name`. */
-static bool enter_file(worker *self, const errand *task, json_t *clip, const char *key,
-                       const char *name, const char *path)
+static bool name_in_clip(worker *self, json_t *clip, const char *key, const char *name)
 {
-    return (json_object_set_new(clip, key, json_from_any_text(name)) == 0 &&
-            record_add_file(task->record, path)) ||
+    return json_object_set_new(clip, key, json_from_any_text(name)) == 0 ||
            session_fail(&self->run, "out of memory");
+}
+
+/* Names that differ may come to one path, as "a|b" and "a_b" do. */
+static bool is_shared(const errand *task, const char *extra, const json_t *clip, const char *path)
+{
+    const json_t *clips = json_object_get(task->record, "clips");
+    for (size_t index = 0; index < json_array_size(clips); index++) {
+        const json_t *other = json_array_get(clips, index);
+        if (other != clip &&
+            strcmp(job_path(task->work, extra, text_member(other, "name")).text, path) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool add_extra(worker *self, const errand *task, const char *extra, json_t *clip)
 {
     const char *name = text_member(clip, "name");
     const path_text path = job_path(task->work, extra, name);
-    if (json_object_get(json_object_get(task->record, "files"), path.text) ||
-        (json_array_size(json_object_get(task->record, "clips")) > 1 &&
-         !strstr(text_member(task->work->entry, extra), "{clip}"))) {
+    if (is_shared(task, extra, clip, path.text)) {
         return session_fail(&self->run,
                             "%s: more than one clip would be written here; put {clip} in \"%s\", "
                             "or pick clips with \"clips\"",
                             path.text, extra);
     }
-    return run_extra(self, task->work, extra, name) &&
-           enter_file(self, task, clip, extra, path.text, path.text);
+    return run_extra(self, task->work, extra, name) && name_in_clip(self, clip, extra, path.text);
 }
 
 static bool add_sheet(worker *self, const errand *task, const bake_results *results, json_t *clip)
@@ -174,16 +179,16 @@ static bool add_sheet(worker *self, const errand *task, const bake_results *resu
     const uint32_t index = (uint32_t)json_integer_value(json_object_get(clip, "index"));
     const path_text name = record_sheet_name(task->work, index);
     const path_text path = path_format("%s/%s", self->batch->report_folder.text, name.text);
-    return worker_draw_sheet(self, results->baked[index], path.text) &&
-           enter_file(self, task, clip, "sheet", name.text, path.text);
+    return session_claim(&self->run, path.text, FLN_OUTPUT_PREVIEW) &&
+           worker_draw_sheet(self, results->baked[index], path.text) &&
+           name_in_clip(self, clip, "sheet", name.text);
 }
 
 static bool finish_clips(worker *self, const errand *task, const bake_results *results)
 {
     json_t *report = json_loads(self->run.api->context->blob_data(results->report), 0, NULL);
     json_t *clips = json_object_get(report, "clips");
-    bool done = (json_object_set(task->record, "clips", clips) == 0 &&
-                 record_add_file(task->record, session_output(&self->run))) ||
+    bool done = json_object_set(task->record, "clips", clips) == 0 ||
                 session_fail(&self->run, "out of memory");
     for (size_t index = 0; done && index < json_array_size(clips); index++) {
         json_t *clip = json_array_get(clips, index);
@@ -201,7 +206,8 @@ static bool bake(worker *self, const errand *task)
 {
     bake_results results = {0};
     const bool done = baking_run(&self->run, self->asset, self->recipe, true, &results) &&
-                      finish_clips(self, task, &results);
+                      finish_clips(self, task, &results) &&
+                      record_add_outputs(&self->run, task->record);
     baking_release(&self->run, &results);
     return done;
 }
@@ -213,9 +219,8 @@ void worker_run(worker *self, const job *work, json_t *record)
     if (!prepare(self, work) || !run_errand(self, &(errand){work, record, bake}, words, &own)) {
         json_object_set_new(record, "error", json_from_any_text(self->run.error.message));
     }
-    if (self->textures.text[0]) {
-        json_object_set_new(record, "textures", json_string(self->textures.text));
-    }
+    /* If this fails, the record is never taken to be current. */
+    record_add_inputs(&self->run, record);
     char *messages = NULL;
     if (asprintf(&messages, "%s%s", self->setup_messages ? self->setup_messages : "",
                  own ? own : "") >= 0) {

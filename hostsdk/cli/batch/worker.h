@@ -13,7 +13,7 @@ typedef struct worker {
     fln_asset *asset;
     fln_recipe *recipe;
     char *setup_messages;
-    digest textures;
+    file_guard setup_files; /* only its inputs are used */
     fln_renderer *renderer;
     fln_recipe *sheet_recipe;
 } worker;
@@ -24,9 +24,6 @@ void worker_close(worker *self);
 
 /* Fills `record` with the job's results, or its error. */
 void worker_run(worker *self, const job *work, json_t *record);
-
-/* Whether the model's textures are those of the record. Loads the model if that has any. */
-bool worker_finds_same_textures(worker *self, const job *work, const json_t *record);
 
 /* Draws a contact sheet of one baked clip into a PNG file. */
 bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path);

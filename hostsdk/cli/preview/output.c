@@ -92,9 +92,26 @@ static media_host host_of(const frame_output *output)
     return (media_host){output->run->api->context, output->run->context};
 }
 
-bool output_open(frame_output *output, uint32_t width, uint32_t height, double fps)
+/* A refusal must come before the first frame is replaced. */
+static bool claim_frames(const frame_output *output)
 {
-    bool opened = true;
+    session *run = output->run;
+    bool claimed = true;
+    for (uint32_t frame = 0; claimed && frame < output->frame_count; frame++) {
+        fln_blob *path = NULL;
+        claimed = run->api->files->frame_path(run->context, output->path, frame, &path,
+                                              &run->error) == FLN_OK &&
+                  session_claim(run, run->api->context->blob_data(path), FLN_OUTPUT_PREVIEW);
+        run->api->context->blob_release(path);
+    }
+    return claimed;
+}
+
+bool output_open(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
+                 double fps)
+{
+    output->frame_count = frame_count;
+    bool opened = !output->is_numbered || claim_frames(output);
     while (opened && output->canvas_count < canvases_wanted(output, (uint64_t)width * height)) {
         opened = add_canvas(output, width, height);
     }
@@ -132,17 +149,13 @@ static void write_still(canvas *sheet, const char *path)
 
 static void write_numbered(canvas *sheet)
 {
-    const char *pattern = sheet->output->path;
-    const char *marks = strstr(file_name(pattern), "##");
-    const int digits = (int)strspn(marks, "#");
-    char *path = NULL;
-    if (asprintf(&path, "%.*s%0*u%s", (int)(marks - pattern), pattern, digits, sheet->frame,
-                 marks + digits) < 0) {
-        sheet->error = (fln_error){FLN_ERROR_MEMORY, .message = "out of memory"};
-        return;
+    const session *run = sheet->output->run;
+    fln_blob *path = NULL;
+    if (run->api->files->frame_path(run->context, sheet->output->path, sheet->frame, &path,
+                                    &sheet->error) == FLN_OK) {
+        write_still(sheet, run->api->context->blob_data(path));
     }
-    write_still(sheet, path);
-    free(path);
+    run->api->context->blob_release(path);
 }
 
 static void *write_canvas(void *data)
@@ -205,8 +218,12 @@ bool output_add(frame_output *output, uint32_t frame)
 
 bool output_finish(frame_output *output)
 {
+    session *run = output->run;
     return wait_for_all(output) &&
-           (!output->film || media_film_finish(output->film, &output->run->error));
+           (!output->film || media_film_finish(output->film, &run->error)) &&
+           (!output->is_numbered ||
+            run->api->files->remove_later_frames(run->context, output->path, output->frame_count,
+                                                 FLN_OUTPUT_PREVIEW, &run->error) == FLN_OK);
 }
 
 void output_close(frame_output *output)

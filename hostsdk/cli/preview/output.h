@@ -25,6 +25,7 @@ typedef struct frame_output {
     const char *path;
     output_format format;
     bool is_numbered;
+    uint32_t frame_count;
     media_film *film;
     uint32_t canvas_count;
     canvas canvases[MOST_CANVASES];
@@ -38,9 +39,11 @@ static inline bool output_is_film(const frame_output *output)
     return output->format == OUTPUT_GIF || output->format == OUTPUT_MP4;
 }
 
-bool output_open(frame_output *output, uint32_t width, uint32_t height, double fps);
+bool output_open(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
+                 double fps);
 /* What to draw a frame into, before adding it. NULL if an earlier frame failed. */
 const fln_image *output_image(frame_output *output, uint32_t frame);
 bool output_add(frame_output *output, uint32_t frame);
+/* Also removes the later frames of an earlier, longer sequence. */
 bool output_finish(frame_output *output);
 void output_close(frame_output *output);

@@ -20,8 +20,11 @@ static void describe_rig(character *model)
 
 static bool load_asset(character *model, session *run)
 {
+    host_guard_thread(&model->files, 0);
     model->asset = session_load(run, model->path);
-    if (!model->asset || !clip_list_gather(run, model->asset, &model->clips)) {
+    const bool loaded = model->asset && clip_list_gather(run, model->asset, &model->clips);
+    host_guard_thread(NULL, 0);
+    if (!loaded) {
         return false;
     }
     describe_rig(model);
@@ -38,6 +41,7 @@ character *character_load(const host *plugin, session *run)
     character *model = g_new(character, 1);
     *model = (character){plugin, g_strdup(arguments_value(run->arguments, NULL, 0)),
                          .low = {{-1, 0, -1}}, .high = {{1, 2, 1}}, .size = 2};
+    file_guard_open(&model->files, api->files);
     if ((model->path && !load_asset(model, run)) ||
         api->render->create(plugin->context, model->asset, &model->renderer, &run->error) !=
             FLN_OK ||
@@ -68,6 +72,7 @@ void character_free(character *model)
     model->host->api->preview->release(model->plain_preview);
     model->host->api->render->release(model->renderer);
     model->host->api->asset->release(model->asset);
+    file_guard_close(&model->files);
     g_strfreev(model->search_keys);
     g_free(model->path);
     g_free(model);

@@ -17,7 +17,8 @@ typedef struct character {
     char **search_keys;         /* one for each bone */
     vec3s low;                  /* the corners of the box around it at rest */
     vec3s high;
-    float size; /* that box's longest side */
+    float size;       /* that box's longest side */
+    file_guard files; /* those of the model and of its clips */
 } character;
 
 /* Loads the session's operand, if it has one, with the clips that its options ask for. */

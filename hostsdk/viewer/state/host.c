@@ -10,6 +10,22 @@ static void note_warning(void *user, int32_t level, const char *message)
     g_mutex_unlock(&plugin->lock);
 }
 
+/* One thread may export while another saves the recipe or opens a model. */
+static _Thread_local file_guard *thread_guard;
+static _Thread_local uint32_t thread_writes;
+
+void host_guard_thread(file_guard *guard, uint32_t kind)
+{
+    thread_guard = guard;
+    thread_writes = kind;
+}
+
+static fln_status watch_file(void *user, const fln_file *file, fln_error *error)
+{
+    (void)user;
+    return thread_guard ? file_guard_watch(thread_guard, file, thread_writes, error) : FLN_OK;
+}
+
 bool host_open(host *plugin, const fln_api *api, uint32_t threads, const char *isa,
                fln_error *error)
 {
@@ -22,6 +38,7 @@ bool host_open(host *plugin, const fln_api *api, uint32_t threads, const char *i
         .user = plugin,
         .log = note_warning,
         .flags = FLN_CONTEXT_TIMERS,
+        .watch_file = watch_file,
     };
     return api->context->create(&desc, &plugin->context, error) == FLN_OK;
 }

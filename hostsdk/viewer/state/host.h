@@ -1,6 +1,8 @@
 /* The plugin as the viewer sees it: its tables, one context, and the warnings that it logs. */
 #pragma once
 
+#include "cli/file_guard.h"
+
 #include <flounce_loader.h>
 #include <glib.h>
 #include <jansson.h>
@@ -19,6 +21,10 @@ typedef struct host {
 bool host_open(host *plugin, const fln_api *api, uint32_t threads, const char *isa,
                fln_error *error);
 void host_close(host *plugin);
+
+/* From now on `guard` hears of the files that this thread uses, and checks what it writes as
+ * outputs of the FLN_OUTPUT_ `kind`. NULL ends that. */
+void host_guard_thread(file_guard *guard, uint32_t kind);
 
 /* The oldest unread warning, to be freed, or NULL. */
 char *host_take_warning(host *plugin);

@@ -1,5 +1,3 @@
-#include "cli/overwriting.h"
-#include "cli/references.h"
 #include "media/media.h"
 #include "viewer/state/task.h"
 
@@ -12,6 +10,7 @@ typedef struct exporting {
     const fln_clip *const *clips;
     uint32_t count;
     json_t *report;
+    file_guard files;
 } exporting;
 
 static void free_exporting(void *data)
@@ -19,6 +18,7 @@ static void free_exporting(void *data)
     exporting *work = data;
     work->character->host->api->recipe->release(work->recipe);
     json_decref(work->report);
+    file_guard_close(&work->files);
     g_free(work->path);
     g_free(work);
 }
@@ -33,12 +33,14 @@ static bool export_clips(void *data, const fln_progress *progress, fln_error *er
     const fln_baked *const *baked = (const fln_baked *const *)results;
     fln_blob *report = NULL;
     const char *path = work->path;
+    host_guard_thread(&work->files, FLN_OUTPUT_BAKE);
     const bool done =
         (!path || bakes->check_output(asset, work->clips, work->count, path, error) == FLN_OK) &&
         bakes->bake(work->clips, work->count, work->recipe, &desc, progress, results, error) ==
             FLN_OK &&
         bakes->report(baked, work->count, &report, error) == FLN_OK &&
         (!path || bakes->write(asset, baked, work->count, path, progress, error) == FLN_OK);
+    host_guard_thread(NULL, 0);
     work->report = host_take_json(work->character->host, report);
     for (uint32_t i = 0; i < work->count; i++) {
         bakes->release(results[i]);
@@ -82,7 +84,7 @@ static void tell_of_clips(editor *state, void *data)
 
 static bool export_effects(void *data, const fln_progress *progress, fln_error *error)
 {
-    const exporting *work = data;
+    exporting *work = data;
     const fln_particles_desc desc = {
         .size = sizeof desc,
         .recipe = work->recipe,
@@ -92,7 +94,11 @@ static bool export_effects(void *data, const fln_progress *progress, fln_error *
     const host *plugin = work->character->host;
     media_host media = {plugin->api->context, plugin->context};
     const fln_cache_desc cache = {sizeof cache, .store_image = media_store_image, .user = &media};
-    return plugin->api->particles->write(&desc, &cache, work->path, progress, error) == FLN_OK;
+    host_guard_thread(&work->files, FLN_OUTPUT_PARTICLES);
+    const bool done =
+        plugin->api->particles->write(&desc, &cache, work->path, progress, error) == FLN_OK;
+    host_guard_thread(NULL, 0);
+    return done;
 }
 
 static void tell_of_effects(editor *state, void *data)
@@ -100,10 +106,21 @@ static void tell_of_effects(editor *state, void *data)
     editor_tell(state, TONE_NOTE, "Wrote the effects to %s", ((const exporting *)data)->path);
 }
 
+/* The file chooser has asked about the file that was named, but not about side files. */
+static void guard_outputs(exporting *work)
+{
+    const host *plugin = work->character->host;
+    file_guard_open(&work->files, plugin->api->files);
+    work->files.context = plugin->context;
+    file_guard_merge(&work->files, &work->character->files);
+    if (work->path) {
+        file_guard_allow(&work->files, work->path);
+    }
+}
+
 static void start_exporting(editor *state, const task_kind *kind, const char *path, bool all)
 {
-    const char *model = state->character->path;
-    if (path && model && output_is_read(path, model, MODEL_REFERENCE)) {
+    if (path && file_guard_has_input(&state->character->files, path)) {
         editor_tell(state, TONE_ERROR, "%s belongs to the open model; choose another name.", path);
         return;
     }
@@ -118,6 +135,7 @@ static void start_exporting(editor *state, const task_kind *kind, const char *pa
         if (!all && shown != FLN_NONE) {
             work->clips += shown;
         }
+        guard_outputs(work);
         task_start(state, kind, work);
     }
 }

@@ -1,0 +1,15 @@
+/* The files of a job's record: what it read, with the hashes of the bytes that it used, and what it
+ * wrote. Times of files play no part. */
+#pragma once
+
+#include "cli/cli.h"
+
+/* The key of the inputs. The outputs are under "files". */
+#define RECORD_INPUTS "read"
+
+/* Each enters what the session's guard has seen. */
+bool record_add_inputs(session *run, json_t *record);
+bool record_add_outputs(session *run, json_t *record);
+
+/* False too for a record that lists no inputs, as those of Flounce 1.0.0 do not. */
+bool record_files_are_unchanged(const session *run, const json_t *record);
