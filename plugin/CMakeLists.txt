@@ -58,10 +58,12 @@ if(NOT FLOUNCE_IMPORTER)
 endif()
 
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+find_package(meshoptimizer CONFIG REQUIRED)
 file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
 list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
 add_library(flounce_readers STATIC ${importer_sources})
-target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP)
+target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP
+                      meshoptimizer::meshoptimizer)
 add_executable(flounce-import importer/main.c)
 set_target_properties(flounce-import PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})

@@ -1,5 +1,7 @@
 #include "base/real_path.h"
 
+#include "base/files.h"
+
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -61,6 +63,40 @@ char *path_find_any_case(arena *memory, const char *path)
         part = end;
     }
     return found;
+}
+
+/* As path_resolve, but the last parts need not exist. */
+static char *resolve_future_folder(arena *memory, const char *path)
+{
+    char *resolved = path_resolve(memory, path[0] == '/' ? "/" : ".");
+    for (const char *part = path; resolved && *(part += strspn(part, "/"));) {
+        const int length = (int)strcspn(part, "/");
+        char *longer = arena_format(memory, "%s/%.*s", resolved, length, part);
+        char *real = longer ? path_resolve(memory, longer) : NULL;
+        if (real || strncmp(part, "..", (size_t)length) != 0) {
+            resolved = real ? real : longer;
+        } else if (length == 2) {
+            *strrchr(resolved, '/') = '\0';
+        }
+        part += length;
+    }
+    return resolved;
+}
+
+char *path_way_from(arena *memory, const char *file, const char *folder)
+{
+    const char *beside = path_beside(memory, file, ".");
+    char *from = beside ? resolve_future_folder(memory, beside) : NULL;
+    const char *to = arena_format(memory, "%s/", strcmp(folder, "/") == 0 ? "" : folder);
+    const char *ups = "";
+    while (from && to && ups && !path_is_below(to, from)) {
+        *strrchr(from, '/') = '\0';
+        ups = arena_format(memory, "../%s", ups);
+    }
+    if (!from || memory->failed) {
+        return NULL;
+    }
+    return arena_format(memory, "%s%s", ups, to + (strcmp(from, "/") == 0 ? 0 : strlen(from)) + 1);
 }
 
 bool path_is_below(const char *path, const char *folder)

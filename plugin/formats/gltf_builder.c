@@ -1,6 +1,7 @@
 #include "formats/gltf_builder.h"
 
 #include "base/json.h"
+#include "formats/image.h"
 #include "model/transform.h"
 
 #include <string.h>
@@ -16,31 +17,28 @@ enum {
 
 void gltf_builder_start(gltf_builder *builder, const fln_context *context)
 {
-    *builder = (gltf_builder){.context = context, .added = {.context = context}};
+    *builder = (gltf_builder){
+        .context = context, .added = {.context = context}, .retired = {.context = context}};
     builder->root = json_pack("{s:{s:s,s:s},s:i,s:[{}]}", "asset", "version", "2.0", "generator",
                               "Flounce " FLOUNCE_VERSION, "scene", 0, "scenes");
     builder->failed = !builder->root;
 }
 
-bool gltf_builder_extend(gltf_builder *builder, gltf_document *base, fln_error *error)
+void gltf_builder_extend(gltf_builder *builder, gltf_document *base)
 {
     const fln_context *context = base->memory.context;
     *builder = (gltf_builder){.context = context,
                               .base = base,
                               .root = json_incref(base->root),
-                              .added = {.context = context}};
-    gltf_bytes first = {0};
-    if (gltf_count(base, "buffers") > 0 && !gltf_read_buffer(base, 0, &first, error)) {
-        return false;
-    }
-    builder->added_offset = (first.size + VIEW_ALIGNMENT - 1) / VIEW_ALIGNMENT * VIEW_ALIGNMENT;
-    return true;
+                              .added = {.context = context},
+                              .retired = {.context = context}};
 }
 
 void gltf_builder_free(gltf_builder *builder)
 {
     json_decref(builder->root);
     buffer_free(&builder->added);
+    buffer_free(&builder->retired);
     *builder = (gltf_builder){0};
 }
 
@@ -77,6 +75,13 @@ json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index)
     return json_array_get(json_object_get(builder->root, list), (size_t)index);
 }
 
+json_t *gltf_read_item(gltf_builder *builder, json_t *array, size_t index)
+{
+    json_t *item = json_read_item(array, index);
+    builder->failed |= !item && index < json_array_size(array);
+    return item;
+}
+
 void gltf_use_extension(gltf_builder *builder, const char *name)
 {
     if (!gltf_lists(json_object_get(builder->root, "extensionsUsed"), name)) {
@@ -86,12 +91,13 @@ void gltf_use_extension(gltf_builder *builder, const char *name)
 
 int32_t gltf_add_view(gltf_builder *builder, const void *bytes, size_t size)
 {
-    const size_t offset = builder->added_offset + builder->added.size;
+    const size_t holder = builder->base ? gltf_count(builder->base, "buffers") : 0;
+    const size_t offset = builder->added.size;
     buffer_append(&builder->added, bytes, size);
     buffer_pad(&builder->added, VIEW_ALIGNMENT, 0);
     return gltf_add(builder, "bufferViews",
-                    json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)offset,
-                              "byteLength", (json_int_t)size));
+                    json_pack("{s:I,s:I,s:I}", "buffer", (json_int_t)holder, "byteOffset",
+                              (json_int_t)offset, "byteLength", (json_int_t)size));
 }
 
 static void set_bounds(gltf_builder *builder, json_t *accessor, const gltf_array *array)
@@ -145,32 +151,6 @@ static json_t *named_object(gltf_builder *builder, const char *name)
     return entry;
 }
 
-const char *gltf_image_type(const void *file, size_t size)
-{
-    static const struct {
-        size_t offset;
-        const char *mark;
-        const char *type;
-    } kinds[] = {{0, "\x89PNG", "image/png"},
-                 {0, "\xFF\xD8\xFF", "image/jpeg"},
-                 {8, "WEBP", "image/webp"},
-                 {1, "KTX 20", "image/ktx2"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const size_t length = strlen(kinds[i].mark);
-        if (size >= kinds[i].offset + length &&
-            memcmp((const char *)file + kinds[i].offset, kinds[i].mark, length) == 0) {
-            return kinds[i].type;
-        }
-    }
-    return "application/octet-stream";
-}
-
-bool gltf_is_core_image(const void *file, size_t size)
-{
-    const char *type = gltf_image_type(file, size);
-    return strcmp(type, "image/png") == 0 || strcmp(type, "image/jpeg") == 0;
-}
-
 static int32_t add_texture_sampler(gltf_builder *builder, uint32_t flags)
 {
     json_t *sampler = json_object();
@@ -194,7 +174,7 @@ int32_t gltf_add_texture(gltf_builder *builder, const char *name, const void *fi
 {
     json_t *picture = named_object(builder, name);
     gltf_set(builder, picture, "bufferView", json_integer(gltf_add_view(builder, file, size)));
-    gltf_set(builder, picture, "mimeType", json_string(gltf_image_type(file, size)));
+    gltf_set(builder, picture, "mimeType", json_string(image_type(file, size)));
     const int32_t source = gltf_add(builder, "images", picture);
     const int32_t sampler = add_texture_sampler(builder, flags);
     return gltf_add(builder, "textures",
@@ -280,16 +260,20 @@ const char *gltf_interpolation_name(uint32_t interpolation)
     return names[interpolation];
 }
 
-bool gltf_channel_target(const gltf_document *document, const json_t *entry, int32_t *bone,
-                         uint32_t *channel)
+bool gltf_channel_path(const json_t *entry, uint32_t *channel)
 {
-    const json_t *target = json_object_get(entry, "target");
-    const char *path = gltf_text(target, "path");
-    *bone = gltf_node_bone(document, gltf_link(target, "node"));
+    const char *path = gltf_text(json_object_get(entry, "target"), "path");
     for (*channel = 0; *channel <= FLN_CHANNEL_MORPH; ++*channel) {
         if (strcmp(path, gltf_path_name(*channel)) == 0) {
-            return *bone != FLN_NONE;
+            return true;
         }
     }
     return false;
+}
+
+bool gltf_channel_target(const gltf_document *document, const json_t *entry, int32_t *bone,
+                         uint32_t *channel)
+{
+    *bone = gltf_node_bone(document, gltf_link(json_object_get(entry, "target"), "node"));
+    return gltf_channel_path(entry, channel) && *bone != FLN_NONE;
 }

@@ -14,15 +14,15 @@ typedef struct gltf_builder {
     const fln_context *context;
     gltf_document *base; /* NULL for a new document */
     json_t *root;
-    buffer added; /* new binary data, which follows the base's first buffer */
-    size_t added_offset;
+    buffer added;   /* new binary data; until it is saved, the buffer after the base's last */
+    buffer retired; /* see gltf_prune.h */
     bool failed;
 } gltf_builder;
 
 /* An empty document with one scene. */
 void gltf_builder_start(gltf_builder *builder, const fln_context *context);
 /* Goes on from `base`, whose JSON it changes and which must outlive it. */
-bool gltf_builder_extend(gltf_builder *builder, gltf_document *base, fln_error *error);
+void gltf_builder_extend(gltf_builder *builder, gltf_document *base);
 void gltf_builder_free(gltf_builder *builder);
 
 /* A builder that is freed when its scope ends. */
@@ -39,6 +39,8 @@ int32_t gltf_append(gltf_builder *builder, json_t *owner, const char *list, json
 int32_t gltf_add(gltf_builder *builder, const char *list, json_t *value);
 /* An item of a top-level list, to change. NULL, which is safe to pass on, after a failure. */
 json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index);
+/* An item of an array that gltf_reopen left unread. NULL if there is none. */
+json_t *gltf_read_item(gltf_builder *builder, json_t *array, size_t index);
 /* Lists it in extensionsUsed, once. */
 void gltf_use_extension(gltf_builder *builder, const char *name);
 
@@ -63,10 +65,6 @@ int32_t gltf_add_view(gltf_builder *builder, const void *bytes, size_t size);
 int32_t gltf_add_accessor(gltf_builder *builder, const gltf_array *array);
 int32_t gltf_add_floats(gltf_builder *builder, const float *values, size_t count, uint32_t width,
                         gltf_use use);
-/* The media type of an image file, from its first bytes. */
-const char *gltf_image_type(const void *file, size_t size);
-/* Whether it is PNG or JPEG, which glTF takes with no extension. */
-bool gltf_is_core_image(const void *file, size_t size);
 /* From a PNG or JPEG file; `flags` are FLN_TEXTURE_ bits. `name` may be NULL. */
 int32_t gltf_add_texture(gltf_builder *builder, const char *name, const void *file, size_t size,
                          uint32_t flags);
@@ -94,6 +92,8 @@ void gltf_add_channel(gltf_builder *builder, int32_t animation, const gltf_chann
 const char *gltf_path_name(uint32_t channel);
 const char *gltf_interpolation_name(uint32_t interpolation);
 
+/* The FLN_CHANNEL_ value of an animation's channel; false if it has none. */
+bool gltf_channel_path(const json_t *entry, uint32_t *channel);
 /* What an animation's channel drives; false unless it is a part of a node that has a bone. */
 bool gltf_channel_target(const gltf_document *document, const json_t *entry, int32_t *bone,
                          uint32_t *channel);

@@ -103,6 +103,8 @@ static bool make_tables(gltf_document *document, fln_error *error)
 {
     const size_t node_count = gltf_count(document, "nodes");
     document->buffers = ARENA_NEW(&document->memory, gltf_bytes, gltf_count(document, "buffers"));
+    document->decoded =
+        ARENA_NEW(&document->memory, gltf_bytes, gltf_count(document, "bufferViews"));
     document->node_bones = ARENA_NEW(&document->memory, int32_t, node_count);
     if (document->memory.failed) {
         return fail_memory(error);
@@ -205,6 +207,18 @@ json_t *gltf_extension(const json_t *owner, const char *name)
     return json_object_get(json_object_get(owner, "extensions"), name);
 }
 
+json_t *gltf_meshopt_extension(const json_t *owner)
+{
+    json_t *extension = gltf_extension(owner, "KHR_meshopt_compression");
+    return extension ? extension : gltf_extension(owner, "EXT_meshopt_compression");
+}
+
+bool gltf_buffer_has_data(const gltf_document *document, int32_t index)
+{
+    return gltf_text(gltf_item(document, "buffers", index), "uri")[0] ||
+           (index == 0 && document->binary.data);
+}
+
 bool gltf_numbers(const json_t *array, float *values, size_t count)
 {
     if (json_array_size(array) != count) {
@@ -302,6 +316,23 @@ bool gltf_read_buffer(gltf_document *document, int32_t index, gltf_bytes *bytes,
     return true;
 }
 
+bool gltf_read_range(gltf_document *document, int32_t view, const json_t *owner, gltf_bytes *bytes,
+                     fln_error *error)
+{
+    gltf_bytes whole;
+    if (!gltf_read_buffer(document, gltf_link(owner, "buffer"), &whole, error)) {
+        return false;
+    }
+    const uint64_t offset = gltf_size(json_object_get(owner, "byteOffset"), 0);
+    const uint64_t length = gltf_size(json_object_get(owner, "byteLength"), GLTF_BAD_SIZE);
+    if (offset + length > whole.size) {
+        return fail(error, FLN_ERROR_FORMAT,
+                    "the file is damaged: buffer view %d does not fit in its buffer", view);
+    }
+    *bytes = (gltf_bytes){whole.data + offset, length};
+    return true;
+}
+
 bool gltf_read_view(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error)
 {
     const json_t *view = gltf_item(document, "bufferViews", index);
@@ -309,17 +340,16 @@ bool gltf_read_view(gltf_document *document, int32_t index, gltf_bytes *bytes, f
         return fail(error, FLN_ERROR_FORMAT, "the file is damaged: it has no buffer view %d",
                     index);
     }
-    gltf_bytes whole;
-    if (!gltf_read_buffer(document, gltf_link(view, "buffer"), &whole, error)) {
-        return false;
+    if (!document->decode_view || !gltf_meshopt_extension(view)) {
+        return gltf_read_range(document, index, view, bytes, error);
     }
-    const uint64_t offset = gltf_size(json_object_get(view, "byteOffset"), 0);
-    const uint64_t length = gltf_size(json_object_get(view, "byteLength"), GLTF_BAD_SIZE);
-    if (offset + length > whole.size) {
-        return fail(error, FLN_ERROR_FORMAT,
-                    "the file is damaged: buffer view %d does not fit in its buffer", index);
+    if (!document->decoded[index].data) {
+        if (!document->decode_view(document, index, bytes, error)) {
+            return false;
+        }
+        document->decoded[index] = *bytes;
     }
-    *bytes = (gltf_bytes){whole.data + offset, length};
+    *bytes = document->decoded[index];
     return true;
 }
 

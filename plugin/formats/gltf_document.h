@@ -36,7 +36,11 @@ typedef struct gltf_document {
     gltf_bytes binary;       /* a GLB's binary chunk */
     gltf_bytes other_chunks; /* what follows that */
     gltf_bytes *buffers;     /* each is read when it is first needed */
-    int32_t *node_bones;     /* the inverse of the source's bone_nodes */
+    gltf_bytes *decoded;     /* likewise, for each buffer view that is compressed */
+    /* Set by a reader that has meshoptimizer. Writers copy such views as they are. */
+    bool (*decode_view)(struct gltf_document *document, int32_t view, gltf_bytes *bytes,
+                        fln_error *error);
+    int32_t *node_bones; /* the inverse of the source's bone_nodes */
     size_t node_count;
 } gltf_document;
 
@@ -71,6 +75,10 @@ json_t *gltf_item(const gltf_document *document, const char *list, int32_t index
 bool gltf_lists(const json_t *array, const char *name);
 /* The extension of that name on any glTF object, or NULL. */
 json_t *gltf_extension(const json_t *owner, const char *name);
+/* EXT_meshopt_compression or KHR_meshopt_compression on a buffer or a view, or NULL. */
+json_t *gltf_meshopt_extension(const json_t *owner);
+/* False for a buffer that only gives compressed views their places. */
+bool gltf_buffer_has_data(const gltf_document *document, int32_t index);
 /* Copies a JSON array of exactly `count` numbers; otherwise false, with `values` unchanged. */
 bool gltf_numbers(const json_t *array, float *values, size_t count);
 /* The bone of the source's own rig that a node became, or FLN_NONE. */
@@ -79,6 +87,9 @@ int32_t gltf_node_bone(const gltf_document *document, int32_t node);
 /* The bytes live as long as the document. A URI is a data URI or a file that the model may read. */
 bool gltf_read_uri(gltf_document *document, const char *uri, gltf_bytes *bytes, fln_error *error);
 bool gltf_read_buffer(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
+/* The stored bytes that `owner` names, which is that buffer view or an extension of it. */
+bool gltf_read_range(gltf_document *document, int32_t view, const json_t *owner, gltf_bytes *bytes,
+                     fln_error *error);
 bool gltf_read_view(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
 bool gltf_read_image(gltf_document *document, int32_t index, gltf_bytes *bytes, fln_error *error);
 

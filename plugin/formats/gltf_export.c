@@ -11,6 +11,7 @@ typedef struct exporter {
     gltf_builder *builder;
     const fln_asset *asset;
     arena *memory;
+    bool has_meshes; /* whether they are written */
     int32_t *morph_nodes;
     bool *holds_mesh;       /* for each bone */
     uint32_t *joint_places; /* for each bone, 1 + its place in the skin being made, or 0 */
@@ -193,14 +194,46 @@ static void export_bare_skeleton(exporter *work)
     }
 }
 
+/* For each bone, the top-level bone of its tree. */
+static int32_t *find_tops(const exporter *work)
+{
+    const fln_rig *rig = work->asset->rig;
+    int32_t *tops = ARENA_NEW(work->memory, int32_t, rig->bone_count);
+    for (uint32_t bone = 0; tops && bone < rig->bone_count; bone++) {
+        tops[bone] = rig->parents[bone] == FLN_NONE ? (int32_t)bone : tops[rig->parents[bone]];
+    }
+    return tops;
+}
+
+/* One skin for each tree that has joints. A bone is bound as in the first mesh that uses it. */
+static void export_skins_alone(exporter *work)
+{
+    const fln_asset *asset = work->asset;
+    const fln_rig *rig = asset->rig;
+    const float **binds = ARENA_NEW(work->memory, const float *, rig->bone_count);
+    for (uint32_t index = asset->mesh_count; binds && index-- > 0;) {
+        const fln_mesh *mesh = &asset->meshes[index];
+        for (size_t i = 0; i < mesh->joint_count; i++) {
+            binds[mesh->joint_bones[i]] = mesh->inverse_binds + 16 * i;
+        }
+    }
+    /* Loaded bones are in depth-first order; a host's may take more skins. */
+    const int32_t *tops = find_tops(work);
+    for (uint32_t bone = 0; binds && tops && bone < rig->bone_count; bone++) {
+        if (binds[bone]) {
+            place_joint(work, (int32_t)bone, binds[bone]);
+        }
+        if (joint_count(work) > 0 &&
+            (bone + 1 == rig->bone_count || tops[bone + 1] != tops[bone])) {
+            finish_skin(work);
+        }
+    }
+}
+
 static bool skins_span_trees(const exporter *work)
 {
     const fln_asset *asset = work->asset;
-    int32_t *tops = ARENA_NEW(work->memory, int32_t, asset->rig->bone_count);
-    for (uint32_t bone = 0; tops && bone < asset->rig->bone_count; bone++) {
-        const int32_t parent = asset->rig->parents[bone];
-        tops[bone] = parent == FLN_NONE ? (int32_t)bone : tops[parent];
-    }
+    const int32_t *tops = find_tops(work);
     const fln_mesh *first = asset->meshes;
     for (const fln_mesh *mesh = first; tops && mesh < asset->meshes + asset->mesh_count; mesh++) {
         first = can_share_mesh(first, mesh) ? first : mesh;
@@ -240,18 +273,23 @@ static bool export_parts(exporter *work, int32_t *nodes, fln_error *error)
     if (asset->mesh_count == 0) {
         export_bare_skeleton(work);
     }
+    if (!work->has_meshes) {
+        export_skins_alone(work);
+        return true;
+    }
     gltf_export_materials(work->builder, asset);
     return export_meshes(work, error);
 }
 
-bool gltf_export_asset(gltf_builder *builder, const fln_asset *asset, arena *memory,
-                       gltf_targets *targets, fln_error *error)
+static bool export_document(gltf_builder *builder, const fln_asset *asset, bool has_meshes,
+                            arena *memory, gltf_targets *targets, fln_error *error)
 {
     const size_t count = asset->rig->bone_count;
     int32_t *nodes = ARENA_NEW(memory, int32_t, count);
     exporter work = {.builder = builder,
                      .asset = asset,
                      .memory = memory,
+                     .has_meshes = has_meshes,
                      .morph_nodes = ARENA_NEW(memory, int32_t, count),
                      .holds_mesh = ARENA_NEW(memory, bool, count),
                      .joint_places = ARENA_NEW(memory, uint32_t, count),
@@ -262,4 +300,16 @@ bool gltf_export_asset(gltf_builder *builder, const fln_asset *asset, arena *mem
     buffer_free(&work.joints);
     buffer_free(&work.inverse_binds);
     return memory->failed ? fail_memory(error) : exported;
+}
+
+bool gltf_export_asset(gltf_builder *builder, const fln_asset *asset, arena *memory,
+                       gltf_targets *targets, fln_error *error)
+{
+    return export_document(builder, asset, true, memory, targets, error);
+}
+
+bool gltf_export_skeleton(gltf_builder *builder, const fln_asset *asset, arena *memory,
+                          gltf_targets *targets, fln_error *error)
+{
+    return export_document(builder, asset, false, memory, targets, error);
 }

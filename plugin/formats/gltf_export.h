@@ -7,6 +7,11 @@
 bool gltf_export_asset(gltf_builder *builder, const fln_asset *asset, arena *memory,
                        gltf_targets *targets, fln_error *error);
 
+/* The same with no mesh or material. Skins still say which nodes are joints and how they are
+ * bound, so that readers build the skeleton that the character has. */
+bool gltf_export_skeleton(gltf_builder *builder, const fln_asset *asset, arena *memory,
+                          gltf_targets *targets, fln_error *error);
+
 /* Materials keep their indices. */
 void gltf_export_materials(gltf_builder *builder, const fln_asset *asset);
 

@@ -1,6 +1,7 @@
 #include "formats/gltf_export.h"
 
 #include "base/json.h"
+#include "formats/gltf_images.h"
 #include "formats/png_write.h"
 #include "model/transform.h"
 

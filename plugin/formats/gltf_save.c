@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "base/real_path.h"
 #include "formats/base64.h"
+#include "formats/gltf_images.h"
+#include "formats/gltf_pack.h"
 
 #include <string.h>
 
@@ -16,71 +18,18 @@ bool gltf_is_output(const char *path)
            path_has_extension(path, ".vrm") || path_has_extension(path, ".vrma");
 }
 
-static void set_data_uri(gltf_builder *builder, json_t *owner, const char *type, gltf_bytes bytes)
+static void set_data_uri(gltf_builder *builder, json_t *entry)
 {
     SCRATCH_BUFFER(uri, builder->context);
-    buffer_format(&uri, "data:%s;base64,", type);
-    base64_encode(&uri, bytes.data, bytes.size);
-    gltf_set(builder, owner, "uri", uri.failed ? NULL : json_stringn_nocheck(uri.data, uri.size));
-}
-
-static bool is_outside(const json_t *owner)
-{
-    const char *uri = gltf_text(owner, "uri");
-    return uri[0] && !uri_is_data(uri);
-}
-
-/* An image that cannot be read keeps its link. */
-static void embed_images(gltf_builder *builder)
-{
-    for (int32_t i = 0; (size_t)i < gltf_count(builder->base, "images"); i++) {
-        json_t *picture = gltf_item(builder->base, "images", i);
-        gltf_bytes file;
-        fln_error fault = {0};
-        if (is_outside(picture) && gltf_read_image(builder->base, i, &file, &fault) && file.size) {
-            json_object_del(picture, "uri");
-            gltf_set(builder, picture, "bufferView",
-                     json_integer(gltf_add_view(builder, file.data, file.size)));
-            gltf_set(builder, picture, "mimeType",
-                     json_string(gltf_image_type(file.data, file.size)));
-        }
-        builder->failed |= fault.code == FLN_ERROR_MEMORY;
-    }
-}
-
-static bool embed_later_buffers(gltf_builder *builder, fln_error *error)
-{
-    for (int32_t i = 1; (size_t)i < gltf_count(builder->base, "buffers"); i++) {
-        json_t *entry = gltf_item(builder->base, "buffers", i);
-        gltf_bytes bytes;
-        if (is_outside(entry)) {
-            if (!gltf_read_buffer(builder->base, i, &bytes, error)) {
-                return false;
-            }
-            set_data_uri(builder, entry, "application/octet-stream", bytes);
-        }
-    }
-    return true;
-}
-
-static size_t first_buffer_size(const gltf_builder *builder)
-{
-    return builder->added_offset + builder->added.size;
-}
-
-static void append_first_buffer(const gltf_builder *builder, buffer *bytes)
-{
-    if (builder->added_offset > 0) {
-        buffer_append(bytes, builder->base->buffers[0].data, builder->base->buffers[0].size);
-        buffer_pad(bytes, CHUNK_ALIGNMENT, 0);
-    }
-    buffer_append(bytes, builder->added.data, builder->added.size);
+    buffer_text(&uri, "data:application/octet-stream;base64,");
+    base64_encode(&uri, builder->added.data, builder->added.size);
+    gltf_set(builder, entry, "uri", uri.failed ? NULL : json_stringn_nocheck(uri.data, uri.size));
 }
 
 /* NULL if the document has no binary data. */
 static json_t *describe_first_buffer(gltf_builder *builder)
 {
-    if (first_buffer_size(builder) == 0) {
+    if (builder->added.size == 0) {
         return NULL;
     }
     if (!gltf_added(builder, "buffers", 0)) {
@@ -88,7 +37,7 @@ static json_t *describe_first_buffer(gltf_builder *builder)
     }
     json_t *entry = gltf_added(builder, "buffers", 0);
     json_object_del(entry, "uri");
-    gltf_set(builder, entry, "byteLength", json_integer((json_int_t)first_buffer_size(builder)));
+    gltf_set(builder, entry, "byteLength", json_integer((json_int_t)builder->added.size));
     return entry;
 }
 
@@ -105,11 +54,7 @@ static bool encode_text(gltf_builder *builder, buffer *file, fln_error *error)
 {
     json_t *entry = describe_first_buffer(builder);
     if (entry) {
-        SCRATCH_BUFFER(bytes, builder->context);
-        append_first_buffer(builder, &bytes);
-        builder->failed |= bytes.failed;
-        set_data_uri(builder, entry, "application/octet-stream",
-                     (gltf_bytes){bytes.data, bytes.size});
+        set_data_uri(builder, entry);
     }
     if (!builder->failed) {
         json_write_readable(file, builder->root);
@@ -123,7 +68,7 @@ bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error)
     enum { TEXT_START = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE };
     const bool has_binary = describe_first_buffer(builder) != NULL;
     const size_t likely_text_size = builder->base ? 2 * builder->base->text.size : 0;
-    buffer_reserve(file, likely_text_size + first_buffer_size(builder));
+    buffer_reserve(file, likely_text_size + builder->added.size);
     buffer_extend(file, TEXT_START);
     if (!builder->failed) {
         json_write_compact(file, builder->root);
@@ -131,9 +76,9 @@ bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error)
     buffer_pad(file, CHUNK_ALIGNMENT, ' ');
     const size_t text_size = file->size - TEXT_START;
     if (has_binary) {
-        const uint32_t header[] = {(uint32_t)first_buffer_size(builder), GLB_BINARY_CHUNK};
+        const uint32_t header[] = {(uint32_t)builder->added.size, GLB_BINARY_CHUNK};
         buffer_append(file, header, sizeof header);
-        append_first_buffer(builder, file);
+        buffer_append(file, builder->added.data, builder->added.size);
     }
     if (builder->base) {
         buffer_append(file, builder->base->other_chunks.data, builder->base->other_chunks.size);
@@ -160,11 +105,12 @@ static bool is_beside_source(gltf_builder *builder, const char *path)
 static bool encode_for(gltf_builder *builder, const char *path, buffer *file, fln_error *error)
 {
     const bool as_text = path_has_extension(path, ".gltf");
-    if (builder->base && !(as_text && is_beside_source(builder, path))) {
-        embed_images(builder);
-        if (!embed_later_buffers(builder, error)) {
-            return false;
-        }
+    const bool keeps_links = builder->base && as_text && is_beside_source(builder, path);
+    if (builder->base && !keeps_links) {
+        gltf_embed_images(builder, path);
+    }
+    if (builder->base && !gltf_pack_buffers(builder, keeps_links, error)) {
+        return false;
     }
     return as_text ? encode_text(builder, file, error) : gltf_encode(builder, file, error);
 }

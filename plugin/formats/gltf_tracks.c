@@ -1,6 +1,8 @@
 #include "formats/gltf_tracks.h"
 
-#include "base/json.h"
+#include "formats/gltf_prune.h"
+#include "formats/gltf_record.h"
+#include "model/bake_history.h"
 #include "model/transform.h"
 
 #include <float.h>
@@ -135,34 +137,59 @@ static const fln_track *fitted(arena *memory, const fln_track *track, double dur
     return result;
 }
 
-static void add_track(track_writer *writer, int32_t animation, const fln_track *track, int32_t node)
+static gltf_channel write_track(track_writer *writer, const fln_track *track, int32_t node)
 {
     fln_track *own = ARENA_COPY(writer->memory, track, 1);
     if (!own) {
-        return;
+        return (gltf_channel){0};
     }
     /* A cubic sampler needs two keys. */
     if (own->key_count == 1 && own->interpolation == FLN_INTERPOLATION_CUBIC) {
         own->values += own->width;
         own->interpolation = FLN_INTERPOLATION_LINEAR;
     }
-    const gltf_channel channel = write_keys(writer, own, node);
+    return write_keys(writer, own, node);
+}
+
+static bool lies_within(const fln_track *track, double duration)
+{
+    return track->times[0] >= -TIME_SLACK &&
+           track->times[track->key_count - 1] <= duration + TIME_SLACK;
+}
+
+static void add_track(track_writer *writer, int32_t animation, const fln_track *track, int32_t node)
+{
+    const gltf_channel channel = write_track(writer, track, node);
     gltf_add_channel(writer->builder, animation, &channel);
 }
 
+static void start_animation(gltf_builder *builder, int32_t animation, const char *name)
+{
+    json_t *old = gltf_added(builder, "animations", animation);
+    json_t *samplers = json_object_get(old, "samplers");
+    for (size_t i = 0; i < json_array_size(samplers); i++) {
+        gltf_retire_sampler(builder, gltf_read_item(builder, samplers, i));
+    }
+    json_object_del(old, "samplers");
+    json_object_del(old, "channels");
+    if (!old) {
+        gltf_add_animation(builder, name);
+    }
+}
+
 /* An animation has no length but that of its keys, so its first track spans the whole clip. */
-int32_t gltf_add_clip(gltf_builder *builder, const gltf_targets *targets, const fln_clip *clip)
+void gltf_write_clip(gltf_builder *builder, const gltf_targets *targets, int32_t animation,
+                     const fln_clip *clip)
 {
     SCRATCH_ARENA(scratch, builder->context);
     track_writer writer = {builder, targets, &scratch};
-    const int32_t animation = gltf_add_animation(builder, clip->name);
+    start_animation(builder, animation, clip->name);
     for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         const int32_t node = prepare_node(&writer, clip->rig, track);
-        const bool needs_fitting = !writer.timed || track->times[0] < -TIME_SLACK ||
-                                   track->times[track->key_count - 1] > clip->duration + TIME_SLACK;
+        const bool fits = writer.timed && lies_within(track, clip->duration);
         if (node != FLN_NONE) {
-            add_track(&writer, animation,
-                      needs_fitting ? fitted(&scratch, track, clip->duration) : track, node);
+            add_track(&writer, animation, fits ? track : fitted(&scratch, track, clip->duration),
+                      node);
         }
     }
     if (!writer.timed && clip->rig->bone_count > 0) {
@@ -174,47 +201,74 @@ int32_t gltf_add_clip(gltf_builder *builder, const gltf_targets *targets, const 
                   prepare_node(&writer, clip->rig, &still));
     }
     builder->failed |= scratch.failed;
-    return animation;
 }
 
 /* What an animation holds before it is patched. */
 typedef struct channel_index {
     json_t *animation;
-    json_t **channels; /* for each channel of each bone, or NULL */
-    uint32_t *users;   /* for each sampler */
+    json_t *channels;
+    json_t *samplers;
     size_t sampler_count;
+    uint32_t *places;   /* for each channel of each node, 1 + its place in `channels`, or 0 */
+    uint32_t *users;    /* for each sampler */
+    bool *has_original; /* for each of `channels`: whether the record lists it */
 } channel_index;
 
-static channel_index index_channels(const track_writer *writer, const fln_rig *rig,
-                                    int32_t animation)
+static channel_index index_channels(const track_writer *writer, const gltf_patch *patch)
 {
-    channel_index index = {gltf_added(writer->builder, "animations", animation)};
-    const json_t *channels = json_object_get(index.animation, "channels");
-    index.sampler_count = json_array_size(json_object_get(index.animation, "samplers"));
-    index.channels = ARENA_NEW(writer->memory, json_t *, (size_t)rig->bone_count * CHANNEL_COUNT);
+    const size_t nodes = json_array_size(json_object_get(writer->builder->root, "nodes"));
+    channel_index index = {gltf_added(writer->builder, "animations", patch->animation)};
+    index.channels = json_object_get(index.animation, "channels");
+    index.samplers = json_object_get(index.animation, "samplers");
+    index.sampler_count = json_array_size(index.samplers);
+    index.places = ARENA_NEW(writer->memory, uint32_t, nodes * CHANNEL_COUNT);
     index.users = ARENA_NEW(writer->memory, uint32_t, index.sampler_count);
-    for (size_t i = json_array_size(channels); !writer->memory->failed && i-- > 0;) {
-        json_t *entry = json_array_get(channels, i);
+    index.has_original = ARENA_NEW(writer->memory, bool, json_array_size(index.channels));
+    for (size_t i = json_array_size(index.channels); !writer->memory->failed && i-- > 0;) {
+        const json_t *entry = json_array_get(index.channels, i);
         const size_t sampler = (size_t)gltf_link(entry, "sampler");
-        int32_t bone = FLN_NONE;
+        const int32_t node = gltf_link(json_object_get(entry, "target"), "node");
         uint32_t channel = 0;
         if (sampler < index.sampler_count) {
             index.users[sampler]++;
         }
-        if (gltf_channel_target(writer->builder->base, entry, &bone, &channel)) {
-            index.channels[(size_t)bone * CHANNEL_COUNT + channel] = entry;
+        if ((size_t)node < nodes && gltf_channel_path(entry, &channel)) {
+            index.places[track_slot(node, channel)] = (uint32_t)i + 1;
         }
     }
     return index;
 }
 
-/* A sampler that another channel shares is left to that one. */
-static void repoint(gltf_builder *builder, const channel_index *index, json_t *entry,
-                    const gltf_channel *channel)
+static void find_originals(gltf_builder *builder, const channel_index *index, json_t *record)
 {
+    const json_t *listed = json_object_get(record, "originals");
+    /* Read here, so that running out of memory is not taken for a record that is out of date. */
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        gltf_read_item(builder, index->samplers,
+                       (size_t)gltf_link(json_array_get(listed, i), "sampler"));
+    }
+    const json_t *originals = gltf_record_originals(record, index->animation);
+    for (size_t i = 0; i < json_array_size(originals); i++) {
+        index->has_original[gltf_link(json_array_get(originals, i), "channel")] = true;
+    }
+    if (!originals) {
+        json_object_del(record, "originals");
+    }
+}
+
+/* A sampler that another channel shares is left to that one. */
+static void repoint(gltf_builder *builder, const channel_index *index, size_t place,
+                    const gltf_channel *channel, json_t *record)
+{
+    json_t *entry = json_array_get(index->channels, place);
     const size_t sampler = (size_t)gltf_link(entry, "sampler");
+    json_t *old = gltf_read_item(builder, index->samplers, sampler);
+    if (index->has_original[place]) {
+        gltf_retire_sampler(builder, old);
+    } else if (record) {
+        gltf_record_original(builder, record, index->animation, place, old);
+    }
     if (sampler < index->sampler_count && index->users[sampler]-- == 1) {
-        json_t *old = json_read_item(json_object_get(index->animation, "samplers"), sampler);
         builder->failed |= json_object_update_new(old, gltf_sampler(channel)) != 0;
     } else {
         const int32_t added =
@@ -223,25 +277,56 @@ static void repoint(gltf_builder *builder, const channel_index *index, json_t *e
     }
 }
 
-void gltf_patch_clip(gltf_builder *builder, const gltf_targets *targets, int32_t animation,
-                     double start, const fln_clip *clip)
+static void patch_track(track_writer *writer, const channel_index *index, const gltf_patch *patch,
+                        const fln_track *track)
 {
-    SCRATCH_ARENA(scratch, builder->context);
-    track_writer writer = {builder, targets, &scratch, start};
-    const channel_index index = index_channels(&writer, clip->rig, animation);
-    for (uint32_t i = 0; i < clip->track_count && !scratch.failed; i++) {
-        const fln_track *track = &clip->tracks[i];
-        const int32_t node = prepare_node(&writer, clip->rig, track);
-        if (node == FLN_NONE) {
-            continue;
-        }
-        const gltf_channel channel = write_keys(&writer, track, node);
-        json_t *entry = index.channels[(size_t)track->bone * CHANNEL_COUNT + track->channel];
-        if (entry) {
-            repoint(builder, &index, entry, &channel);
-        } else {
-            gltf_add_channel(builder, animation, &channel);
+    gltf_builder *builder = writer->builder;
+    const fln_clip *whole = patch->whole;
+    const int32_t node = prepare_node(writer, whole->rig, track);
+    if (node == FLN_NONE) {
+        return;
+    }
+    const bool fits = lies_within(track, whole->duration);
+    const gltf_channel channel =
+        write_track(writer, fits ? track : fitted(writer->memory, track, whole->duration), node);
+    const size_t place = index->places[track_slot(node, track->channel)];
+    json_t *record = clip_bone_state(whole, track->bone) == BONE_BAKED ? patch->record : NULL;
+    if (place > 0) {
+        repoint(builder, index, place - 1, &channel, record);
+        return;
+    }
+    if (record) {
+        const size_t next = json_array_size(json_object_get(index->animation, "channels"));
+        gltf_record_original(builder, record, index->animation, next, NULL);
+    }
+    gltf_add_channel(builder, patch->animation, &channel);
+}
+
+static void list_baked_bones(gltf_builder *builder, const gltf_patch *patch)
+{
+    json_auto_t *listed = gltf_record_bone_set(patch->record);
+    for (uint32_t i = 0; i < patch->changes->track_count; i++) {
+        const int32_t bone = patch->changes->tracks[i].bone;
+        const char *name = patch->whole->rig->names[bone];
+        if (clip_bone_state(patch->whole, bone) != BONE_NOT_BAKED &&
+            !json_object_get(listed, name)) {
+            gltf_set(builder, listed, name, json_null());
+            gltf_append(builder, patch->record, "bones", json_string(name));
         }
     }
+}
+
+void gltf_patch_clip(gltf_builder *builder, const gltf_targets *targets, const gltf_patch *patch)
+{
+    SCRATCH_ARENA(scratch, builder->context);
+    track_writer writer = {builder, targets, &scratch, patch->start};
+    const channel_index index = index_channels(&writer, patch);
+    if (!scratch.failed) {
+        find_originals(builder, &index, patch->record);
+    }
+    for (uint32_t i = 0; i < patch->changes->track_count && !scratch.failed; i++) {
+        patch_track(&writer, &index, patch, &patch->changes->tracks[i]);
+    }
+    list_baked_bones(builder, patch);
     builder->failed |= scratch.failed;
 }

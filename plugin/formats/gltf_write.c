@@ -1,148 +1,247 @@
 #include "formats/gltf_write.h"
 
 #include "base/context.h"
+#include "formats/clip_names.h"
 #include "formats/gltf_export.h"
+#include "formats/gltf_prune.h"
+#include "formats/gltf_record.h"
+#include "model/bake_history.h"
+
+#include <math.h>
+#include <string.h>
 
 #define WRITE_STAGE "write"
+
+/* One animation of the output. */
+typedef struct animation_slot {
+    const fln_clip *own;     /* the asset's clip that has this place, or NULL */
+    const baked_clip *baked; /* NULL if that clip stays as it is */
+    bool is_added;           /* the bake is of a clip from elsewhere */
+    json_t *record;
+} animation_slot;
 
 typedef struct clip_writer {
     gltf_builder *builder;
     const fln_asset *asset;
+    arena *memory;
     gltf_targets targets;
-    json_t **records; /* for each animation, its entry in asset.extras.flounce.clips, or NULL */
+    animation_slot *slots;
+    uint32_t slot_count;
     const fln_progress *progress;
 } clip_writer;
 
-json_t *gltf_own_extras(gltf_builder *builder)
+static const fln_clip *clip_in(const animation_slot *slot)
 {
-    json_t *about = gltf_member(builder, builder->root, "asset");
-    json_t *extras = json_object_get(about, "extras");
-    if (extras && !json_is_object(extras)) {
-        gltf_set(builder, about, "extras", json_pack("{s:O}", "original", extras));
-    }
-    return gltf_member(builder, gltf_member(builder, about, "extras"), "flounce");
-}
-
-static void find_earlier_records(const clip_writer *writer)
-{
-    json_t *own = gltf_own_extras(writer->builder);
-    const json_t *records = json_object_get(own, "clips");
-    gltf_set(writer->builder, own, "version", json_string(FLOUNCE_VERSION));
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        const uint32_t animation = (uint32_t)gltf_link(json_array_get(records, i), "animation");
-        if (animation < writer->asset->clip_count) {
-            writer->records[animation] = json_array_get(records, i);
-        }
-    }
-}
-
-/* The set of the names that a record already lists. */
-static json_t *listed_bones(gltf_builder *builder, const json_t *record)
-{
-    const json_t *bones = json_object_get(record, "bones");
-    json_t *listed = json_object();
-    for (size_t i = 0; i < json_array_size(bones); i++) {
-        const char *name = json_string_value(json_array_get(bones, i));
-        gltf_set(builder, listed, name ? name : "", json_null());
-    }
-    return listed;
-}
-
-static void record_bake(const clip_writer *writer, int32_t animation, const baked_clip *baked)
-{
-    gltf_builder *builder = writer->builder;
-    const fln_clip *simulated = baked->simulated;
-    const bool is_known =
-        (uint32_t)animation < writer->asset->clip_count && writer->records[animation];
-    json_t *record = is_known ? json_incref(writer->records[animation])
-                              : json_pack("{s:i,s:s,s:[]}", "animation", animation, "name",
-                                          baked->whole->name, "bones");
-    json_t *listed = listed_bones(builder, record);
-    for (uint32_t i = 0; i < simulated->track_count; i++) {
-        const char *name = simulated->rig->names[simulated->tracks[i].bone];
-        if (!json_object_get(listed, name)) {
-            gltf_set(builder, listed, name, json_null());
-            gltf_append(builder, record, "bones", json_string(name));
-        }
-    }
-    if (!is_known) {
-        gltf_append(builder, gltf_own_extras(builder), "clips", json_incref(record));
-    }
-    json_decref(listed);
-    json_decref(record);
-}
-
-static bool replaces_own_clip(const fln_asset *asset, const fln_clip *clip)
-{
-    return asset->source && clip->origin == asset->source &&
-           (uint32_t)clip->origin_index < asset->clip_count;
-}
-
-/* `baked` is NULL for one of the asset's own clips that stays as it is. */
-static void write_clip(const clip_writer *writer, uint32_t slot, const baked_clip *baked)
-{
-    gltf_builder *builder = writer->builder;
-    int32_t animation = (int32_t)slot;
-    if (!builder->base || slot >= writer->asset->clip_count) {
-        animation = gltf_add_clip(builder, &writer->targets,
-                                  baked ? baked->whole : writer->asset->clips[slot]);
-    } else if (baked) {
-        gltf_patch_clip(builder, &writer->targets, animation, writer->asset->clips[slot]->start,
-                        baked->simulated);
-    }
-    if (baked) {
-        record_bake(writer, animation, baked);
-    }
+    return slot->baked ? slot->baked->whole : slot->own;
 }
 
 /* Which of the asset's clips a bake stands for; their count for none. A host's clips have no
- * origin, but an overlay shares the very name of its base. */
-static uint32_t slot_of(const fln_asset *asset, const fln_clip *clip)
+ * origin, but a bake shares the very name of its clip. */
+static uint32_t own_place_of(const fln_asset *asset, const fln_clip *clip)
 {
-    if (replaces_own_clip(asset, clip)) {
-        return (uint32_t)clip->origin_index;
+    if (asset->source) {
+        const bool is_own =
+            clip->origin == asset->source && (uint32_t)clip->origin_index < asset->clip_count;
+        return is_own ? (uint32_t)clip->origin_index : asset->clip_count;
     }
-    uint32_t slot = asset->source ? asset->clip_count : 0;
-    while (slot < asset->clip_count && asset->clips[slot]->name != clip->name) {
-        slot++;
+    uint32_t place = 0;
+    while (place < asset->clip_count && asset->clips[place]->name != clip->name) {
+        place++;
     }
-    return slot;
+    return place;
 }
 
-static bool write_clips(clip_writer *writer, arena *memory, const baked_clip *clips, uint32_t count,
-                        fln_error *error)
+/* A clip from elsewhere takes the place of one that an earlier bake added under its name. */
+static animation_slot *slot_to_add(clip_writer *writer, const char *name)
+{
+    for (animation_slot *slot = writer->slots; slot < writer->slots + writer->slot_count; slot++) {
+        if (!slot->baked && slot->own->was_added && strcmp(slot->own->name, name) == 0) {
+            return slot;
+        }
+    }
+    return &writer->slots[writer->slot_count++];
+}
+
+static void fill_slots(clip_writer *writer, const baked_clip *clips, uint32_t count, bool keeps_own)
 {
     const fln_asset *asset = writer->asset;
-    const baked_clip **slots =
-        ARENA_NEW(memory, const baked_clip *, (size_t)asset->clip_count + count);
-    writer->records = ARENA_NEW(memory, json_t *, asset->clip_count);
-    if (memory->failed) {
-        return fail_memory(error);
+    for (; keeps_own && writer->slot_count < asset->clip_count; writer->slot_count++) {
+        writer->slots[writer->slot_count].own = asset->clips[writer->slot_count];
     }
-    uint32_t slot_count = asset->clip_count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t slot = slot_of(asset, clips[i].whole);
-        slots[slot < asset->clip_count ? slot : slot_count++] = &clips[i];
+        const uint32_t place = own_place_of(asset, clips[i].whole);
+        if (place < asset->clip_count) {
+            writer->slots[keeps_own ? place : writer->slot_count++].baked = &clips[i];
+        }
     }
-    if (count > 0) {
-        find_earlier_records(writer);
+    for (uint32_t i = 0; i < count; i++) {
+        if (own_place_of(asset, clips[i].whole) == asset->clip_count) {
+            animation_slot *slot = slot_to_add(writer, clips[i].whole->name);
+            slot->baked = &clips[i];
+            slot->is_added = true;
+        }
     }
-    for (uint32_t slot = 0; slot < slot_count && !writer->builder->failed; slot++) {
-        if (!progress_report(writer->progress, WRITE_STAGE, (double)slot / slot_count, error)) {
+}
+
+static bool keys_lie_on_grid(const fln_clip *clip)
+{
+    for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+        for (uint32_t key = 0; key < track->key_count; key++) {
+            const double step = track->times[key] * clip->fps * GLTF_GRID_STEPS;
+            if (fabs(step - rint(step)) > 1e-5) {
+                return false;
+            }
+        }
+    }
+    return clip->fps > 0;
+}
+
+/* The tracks that bakes have changed. NULL if memory runs out. */
+static fln_clip *baked_tracks_of(const fln_clip *clip)
+{
+    SCRATCH_ARENA(scratch, clip->base.context);
+    const fln_track **originals = clip_index_tracks(clip_unbaked(clip), &scratch);
+    fln_clip *baked = originals ? clip_derive(clip, clip->track_count, &(fln_error){0}) : NULL;
+    for (uint32_t i = 0; baked && i < clip->track_count; i++) {
+        const fln_track *track = &clip->tracks[i];
+        if (clip_bone_state(clip, track->bone) != BONE_NOT_BAKED &&
+            !tracks_are_equal(track, originals[track_slot(track->bone, track->channel)])) {
+            baked->tracks[baked->track_count++] = *track;
+        }
+    }
+    return baked;
+}
+
+static void start_record(gltf_builder *builder, animation_slot *slot)
+{
+    json_decref(slot->record);
+    slot->record = json_pack("{s:n,s:n,s:[]}", "animation", "name", "bones");
+    builder->failed |= !slot->record;
+}
+
+/* Writes the clip as it was before any bake and patches that, as if it had been in the file. */
+static void write_whole(const clip_writer *writer, int32_t animation, animation_slot *slot)
+{
+    gltf_builder *builder = writer->builder;
+    const fln_clip *clip = clip_in(slot);
+    gltf_write_clip(builder, &writer->targets, animation, clip_unbaked(clip));
+    if (!slot->baked && !clip->unbaked && !clip->was_added) {
+        return;
+    }
+    start_record(builder, slot);
+    gltf_set(builder, slot->record, "fps", json_real(clip_unbaked(clip)->fps));
+    if (keys_lie_on_grid(clip_unbaked(clip))) {
+        gltf_set(builder, slot->record, "on_grid", json_true());
+    }
+    if (slot->is_added || clip->was_added) {
+        gltf_set(builder, slot->record, "added", json_true());
+    }
+    fln_clip *baked = baked_tracks_of(clip);
+    builder->failed |= !baked;
+    if (baked) {
+        gltf_patch_clip(builder, &writer->targets,
+                        &(gltf_patch){animation, 0, clip, baked, slot->record});
+    }
+    object_release(baked);
+}
+
+static void write_slot(const clip_writer *writer, int32_t animation)
+{
+    gltf_builder *builder = writer->builder;
+    animation_slot *slot = &writer->slots[animation];
+    if (!builder->base || slot->is_added) {
+        write_whole(writer, animation, slot);
+    } else if (slot->baked) {
+        if (!slot->record) {
+            start_record(builder, slot);
+        }
+        const baked_clip *baked = slot->baked;
+        gltf_set(builder, slot->record, "fps", json_real(clip_unbaked(baked->whole)->fps));
+        gltf_patch_clip(builder, &writer->targets,
+                        &(gltf_patch){animation, slot->own->start, baked->whole, baked->simulated,
+                                      slot->record});
+    }
+}
+
+static void name_and_record(const clip_writer *writer, bool is_bake)
+{
+    gltf_builder *builder = writer->builder;
+    named_clip *named = ARENA_NEW(writer->memory, named_clip, writer->slot_count);
+    for (uint32_t i = 0; named && i < writer->slot_count; i++) {
+        const animation_slot *slot = &writer->slots[i];
+        named[i] = (named_clip){clip_in(slot)->name, slot->is_added ? CLIP_ADDED
+                                                     : slot->baked  ? CLIP_BAKED
+                                                                    : CLIP_KEPT};
+    }
+    if (!named || !clip_names_make_unique(named, writer->slot_count, writer->memory)) {
+        builder->failed = true;
+        return;
+    }
+    json_t *records = json_array();
+    for (uint32_t i = 0; i < writer->slot_count; i++) {
+        json_t *record = writer->slots[i].record;
+        if (named[i].name != clip_in(&writer->slots[i])->name) {
+            gltf_set(builder, gltf_added(builder, "animations", (int32_t)i), "name",
+                     json_string(named[i].name));
+        }
+        if (record) {
+            gltf_set(builder, record, "animation", json_integer(i));
+            gltf_set(builder, record, "name", json_string(named[i].name));
+            builder->failed |= json_array_append(records, record) != 0;
+        }
+    }
+    if (is_bake || json_array_size(records) > 0) {
+        gltf_set(builder, gltf_own_extras(builder), "version", json_string(FLOUNCE_VERSION));
+        gltf_set(builder, gltf_own_extras(builder), "clips", json_incref(records));
+    }
+    json_decref(records);
+}
+
+static bool write_slots(const clip_writer *writer, bool is_bake, fln_error *error)
+{
+    for (uint32_t slot = 0; slot < writer->slot_count && !writer->builder->failed; slot++) {
+        if (!progress_report(writer->progress, WRITE_STAGE, (double)slot / writer->slot_count,
+                             error)) {
             return false;
         }
-        write_clip(writer, slot, slots[slot]);
+        write_slot(writer, (int32_t)slot);
     }
+    name_and_record(writer, is_bake);
+    gltf_prune(writer->builder);
     return !writer->builder->failed || fail_memory(error);
+}
+
+static bool write_clips(clip_writer *writer, const baked_clip *clips, uint32_t count,
+                        bool keeps_own, fln_error *error)
+{
+    const json_t *root = writer->builder->root;
+    json_t **records = gltf_find_records(root, writer->memory);
+    writer->slots =
+        ARENA_NEW(writer->memory, animation_slot, (size_t)writer->asset->clip_count + count);
+    if (writer->memory->failed) {
+        return fail_memory(error);
+    }
+    fill_slots(writer, clips, count, keeps_own);
+    for (size_t i = 0;
+         i < writer->slot_count && i < json_array_size(json_object_get(root, "animations")); i++) {
+        writer->slots[i].record = json_incref(records[i]);
+    }
+    const bool written = write_slots(writer, count > 0, error);
+    for (uint32_t i = 0; i < writer->slot_count; i++) {
+        json_decref(writer->slots[i].record);
+    }
+    return written;
 }
 
 static bool reopen_source(clip_writer *writer, gltf_document *document, fln_error *error)
 {
     const source_file *source = writer->asset->source;
     writer->targets = (gltf_targets){source->bone_nodes, source->bone_nodes};
-    return (gltf_reopen(document, source, error) &&
-            gltf_builder_extend(writer->builder, document, error)) ||
-           fail_within(error, source->path);
+    if (!gltf_reopen(document, source, error)) {
+        return fail_within(error, source->path);
+    }
+    gltf_builder_extend(writer->builder, document);
+    return true;
 }
 
 bool gltf_build_asset(gltf_builder *builder, gltf_document *document, const fln_asset *asset,
@@ -150,7 +249,7 @@ bool gltf_build_asset(gltf_builder *builder, gltf_document *document, const fln_
                       fln_error *error)
 {
     SCRATCH_ARENA(scratch, asset->base.context);
-    clip_writer writer = {.builder = builder, .asset = asset, .progress = progress};
+    clip_writer writer = {builder, asset, &scratch, .progress = progress};
     bool started = false;
     if (source_is_gltf(asset->source)) {
         started = reopen_source(&writer, document, error);
@@ -158,7 +257,17 @@ bool gltf_build_asset(gltf_builder *builder, gltf_document *document, const fln_
         gltf_builder_start(builder, asset->base.context);
         started = gltf_export_asset(builder, asset, &scratch, &writer.targets, error);
     }
-    return started && write_clips(&writer, &scratch, clips, count, error);
+    return started && write_clips(&writer, clips, count, true, error);
+}
+
+bool gltf_build_animation(gltf_builder *builder, const fln_asset *asset, const baked_clip *clips,
+                          uint32_t count, const fln_progress *progress, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, asset->base.context);
+    clip_writer writer = {builder, asset, &scratch, .progress = progress};
+    gltf_builder_start(builder, asset->base.context);
+    return gltf_export_skeleton(builder, asset, &scratch, &writer.targets, error) &&
+           write_clips(&writer, clips, count, false, error);
 }
 
 bool gltf_write_asset(const fln_asset *asset, const baked_clip *clips, uint32_t count,

@@ -7,7 +7,7 @@
 
 /* One baked clip of the asset's rig. If `whole->origin` is the asset's source, it stands for the
  * clip with that `origin_index`, and a patch writes only the tracks of `simulated`. Any other clip
- * is added, whole, under its own name. */
+ * is added, whole, under its own name; formats/clip_names.h says what becomes of a namesake. */
 typedef struct baked_clip {
     const fln_clip *whole;
     const fln_clip *simulated;
@@ -23,5 +23,6 @@ bool gltf_build_asset(gltf_builder *builder, gltf_document *document, const fln_
                       const baked_clip *clips, uint32_t count, const fln_progress *progress,
                       fln_error *error);
 
-/* The object at asset.extras.flounce, which is added if it is not there. */
-json_t *gltf_own_extras(gltf_builder *builder);
+/* A new document with the asset's skeleton and these clips alone. */
+bool gltf_build_animation(gltf_builder *builder, const fln_asset *asset, const baked_clip *clips,
+                          uint32_t count, const fln_progress *progress, fln_error *error);

@@ -40,7 +40,10 @@ static void mend_rotations(const gltf_values *keys)
 static bool read_times(const clip_reader *reader, int32_t accessor, gltf_values *times,
                        fln_error *error)
 {
-    if (gltf_item(reader->document, "accessors", accessor) && reader->times[accessor].floats) {
+    if (!reader->times || !gltf_item(reader->document, "accessors", accessor)) {
+        return gltf_read_floats(reader->document, accessor, times, error);
+    }
+    if (reader->times[accessor].floats) {
         *times = reader->times[accessor];
         return true;
     }
@@ -85,6 +88,12 @@ static bool read_keys(const clip_reader *reader, const json_t *sampler, fln_trac
     return true;
 }
 
+bool gltf_import_keys(import_job *job, gltf_document *document, const json_t *sampler,
+                      fln_track *track, fln_error *error)
+{
+    return read_keys(&(clip_reader){job, document}, sampler, track, error);
+}
+
 /* False for a channel that drives no node, such as an extension's, or repeats an earlier one. */
 static bool claim_target(const clip_reader *reader, const json_t *channel, uint32_t clip,
                          fln_track *track)
@@ -92,7 +101,7 @@ static bool claim_target(const clip_reader *reader, const json_t *channel, uint3
     if (!gltf_channel_target(reader->document, channel, &track->bone, &track->channel)) {
         return false;
     }
-    uint32_t *driver = &reader->drivers[(size_t)track->bone * CHANNEL_COUNT + track->channel];
+    uint32_t *driver = &reader->drivers[track_slot(track->bone, track->channel)];
     const bool is_first = *driver != clip + 1;
     *driver = clip + 1;
     return is_first;

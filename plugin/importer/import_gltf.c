@@ -1,20 +1,5 @@
 #include "importer/assimp_scene.h"
 #include "importer/gltf_parts.h"
-#include "model/bake_history.h"
-
-static bool check_extensions(const gltf_document *document, fln_error *error)
-{
-    static const char *const unreadable[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
-    for (size_t i = 0; i < COUNT_OF(unreadable); i++) {
-        if (gltf_lists(json_object_get(document->root, "extensionsRequired"), unreadable[i])) {
-            return fail(error, FLN_ERROR_UNSUPPORTED,
-                        "the extension %s is unsupported; export it without compression, and "
-                        "compress it after baking",
-                        unreadable[i]);
-        }
-    }
-    return true;
-}
 
 /* Reading takes anything else for an empty object, but a patch could not add to it. */
 static bool check_objects(const gltf_document *document, fln_error *error)
@@ -48,36 +33,16 @@ static bool import_surfaces(import_job *job, gltf_document *document, uint32_t s
            assimp_meshes(job, scene, &map, error) && assimp_materials(job, scene, document, error);
 }
 
-static void read_baked_records(import_job *job, const gltf_document *document)
-{
-    imported_scene *scene = &job->scene;
-    const json_t *extras = json_object_get(json_object_get(document->root, "asset"), "extras");
-    const json_t *clips = json_object_get(json_object_get(extras, "flounce"), "clips");
-    scene->baked = JOB_NEW(job, baked_record, scene->clip_count);
-    for (size_t i = 0; i < json_array_size(clips); i++) {
-        const uint32_t clip = (uint32_t)gltf_link(json_array_get(clips, i), "animation");
-        const json_t *bones = json_object_get(json_array_get(clips, i), "bones");
-        if (clip < scene->clip_count) {
-            baked_record *record = &scene->baked[clip];
-            record->bone_states = JOB_NEW(job, uint8_t, scene->bone_count);
-            for (uint32_t bone = 0; bone < scene->bone_count; bone++) {
-                record->bone_states[bone] =
-                    gltf_lists(bones, scene->names[bone]) ? BONE_BAKED_LOST : BONE_NOT_BAKED;
-            }
-        }
-    }
-}
-
 bool import_gltf(import_job *job, fln_error *error)
 {
     /* The scene points into it, so it stays open. */
     gltf_document *document = JOB_NEW(job, gltf_document, 1);
     uint32_t shown = 0;
-    if (!gltf_open(document, job->source, error) || !check_extensions(document, error) ||
-        !check_objects(document, error) || !gltf_import_rig(job, document, &shown, error) ||
-        !gltf_import_clips(job, document, error) || !import_surfaces(job, document, shown, error)) {
+    if (!gltf_open(document, job->source, error)) {
         return false;
     }
-    read_baked_records(job, document);
-    return true;
+    document->decode_view = gltf_decode_meshopt;
+    return check_objects(document, error) && gltf_import_rig(job, document, &shown, error) &&
+           gltf_import_clips(job, document, error) && gltf_import_bakes(job, document, error) &&
+           import_surfaces(job, document, shown, error);
 }

@@ -1,7 +1,7 @@
 #include "importer/texture_file.h"
 
 #include "base/bounds.h"
-#include "formats/gltf_builder.h"
+#include "formats/gltf_images.h"
 
 #include <string.h>
 

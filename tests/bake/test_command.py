@@ -1,6 +1,5 @@
 """`flounce bake`, run as a user would."""
 import json
-import shutil
 
 from clip_files import clips_in, editable
 from support import BUILD, FIXTURES, PLUGIN, Case, flounce, run
@@ -78,12 +77,6 @@ class Baking(Case):
         self.assertTrue(self.output.exists())
         self.bake("--recipe", recipe, "--clip", "Run", "--strict",
                   "--set", "/quality/penetration=1")
-
-    def test_baking_the_same_bones_again_warns(self):
-        self.assertNotIn("warning", self.bake("--chain", "Tail_0").stderr)
-        once = shutil.copy(self.output, self.folder / "once.glb")
-        self.assertNotIn("warning", self.bake("--chain", "Hair_L_0", source=once).stderr)
-        self.assertIn("already baked", self.bake("--chain", "Tail_0", source=once).stderr)
 
     def test_chain_with_nothing_to_simulate_warns_and_bakes(self):
         self.assertIn("Tail_6", self.bake("--chain", "Tail_6", "--strict").stderr)

@@ -50,6 +50,29 @@ DAE = """<?xml version="1.0"?>
 </COLLADA>"""
 
 
+def textured_dae(texture):
+    """DAE, with a triangle on its first node."""
+    return DAE.replace("<library_visual_scenes>", f"""
+<library_images><image id="picture"><init_from>{texture}</init_from></image></library_images>
+<library_effects><effect id="look"><profile_COMMON><technique sid="common"><lambert>
+  <diffuse><texture texture="picture" texcoord="uv"/></diffuse>
+</lambert></technique></profile_COMMON></effect></library_effects>
+<library_materials><material id="skin"><instance_effect url="#look"/></material></library_materials>
+<library_geometries><geometry id="shape"><mesh>
+  <source id="xyz"><float_array id="xyza" count="9">0 0 0 9 0 0 0 9 0</float_array>
+    <technique_common><accessor source="#xyza" count="3" stride="3"><param name="X" type="float"/>
+      <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common>
+  </source>
+  <vertices id="corners"><input semantic="POSITION" source="#xyz"/></vertices>
+  <triangles count="1" material="slot"><input semantic="VERTEX" source="#corners" offset="0"/>
+    <p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes>""").replace("</translate>", """</translate>
+  <instance_geometry url="#shape"><bind_material><technique_common>
+    <instance_material symbol="slot" target="#skin"/>
+  </technique_common></bind_material></instance_geometry>""", 1)
+
+
 def pmx(bones):
     """One triangle on the last of `bones`, each (name, position, parent); one morph."""
     def text(words):

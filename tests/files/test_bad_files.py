@@ -50,11 +50,6 @@ class Refusals(support.Case):
                     self.refused_bytes("cut" + name[name.index("."):],
                                        data[:int(share * len(data))], "cut off")
 
-    def test_meshopt_is_named(self):
-        maker = Maker({})
-        maker.json["extensionsRequired"] = ["EXT_meshopt_compression"]
-        self.refused_made(maker, "EXT_meshopt_compression")
-
     def test_broken_trees(self):
         self.refused_made(Maker({"children": [1]}, {"children": [0]}), "its own ancestor")
         self.refused_made(Maker({"children": [2]}, {"children": [2]}, {}), "two parents")

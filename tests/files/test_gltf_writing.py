@@ -97,14 +97,6 @@ class Patching(support.Case):
         times = written.accessor(sampler["input"])
         self.assertEqual((times[0], times[-1], len(times)), ((0.5,), (1.5,), 31))
 
-    def test_baking_the_same_bones_again_warns(self):
-        source = tail_rig().save(self.folder / "rig.glb")
-        once, twice = self.folder / "once.glb", self.folder / "twice.glb"
-        self.assertNotIn("baked", bake(source, once, "Tail", more=["--quiet"]).stderr)
-        self.assertIn("baked", bake(once, twice, "Tail", more=["--quiet"]).stderr)
-        record = Gltf(twice).json["asset"]["extras"]["flounce"]
-        self.assertEqual([clip["bones"] for clip in record["clips"]], [["Tail", "Middle"]] * 2)
-
     def test_linked_files_are_taken_in_unless_the_output_lies_beside_them(self):
         maker = tail_rig()
         picture = Gltf(support.FIXTURES / "dancer.glb").image(0)
@@ -112,7 +104,8 @@ class Patching(support.Case):
         (self.folder / "rig.bin").write_bytes(maker.data)
         maker.json.update(images=[{"uri": "skin%20map.png"}],
                           buffers=[{"uri": "rig.bin", "byteLength": len(maker.data)}] * 2)
-        maker.json["bufferViews"][0]["buffer"] = 1
+        maker.json["accessors"][0]["bufferView"] = maker.add(
+            "bufferViews", {**maker.json["bufferViews"][0], "buffer": 1})
         source = self.write_json("rig.gltf", maker.json)
         bake(source, self.folder / "beside.gltf", "Tail")
         self.check_survival(source, self.folder / "beside.gltf")

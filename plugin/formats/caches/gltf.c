@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "formats/caches/gltf_look.h"
 #include "formats/caches/paths.h"
+#include "formats/gltf_record.h"
 #include "model/transform.h"
 
 #include <stdio.h>
