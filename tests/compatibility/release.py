@@ -29,23 +29,31 @@ def recipe_keys(schema=None, path=""):
     return keys
 
 
-def motion(release, folder):
-    """The points that the release's own host prints for each of its recipes and batch outputs."""
-    host = folder / "host"
-    run("cc", "-I", release / "include", release / "host.c", "-ldl", "-o", host)
+def host_points(release, folder, model, recipe=None):
+    """The points that the release's own host prints. With no recipe, nothing is simulated."""
+    host = folder / f"host_{release.name}"
+    if not host.exists():
+        run("cc", "-I", release / "include", release / "host.c", "-ldl", "-o", host)
+    if not recipe:
+        recipe = folder / "empty.json"
+        recipe.write_text("{}")
+    lines = run(host, support.PLUGIN, model, recipe, recipe.with_suffix(".state")).stdout
+    return {label: [float(number) for number in place]
+            for label, *place in map(str.split, lines.splitlines())}
 
-    def points(name, model, recipe, state):
-        lines = run(host, support.PLUGIN, model, recipe, state).stdout.splitlines()
-        return {f"{name}/{label}": [float(number) for number in place]
-                for label, *place in map(str.split, lines)}
+
+def motion(release, folder):
+    """Those points for each of the release's recipes and batch outputs."""
+    def points(name, model, recipe=None):
+        return {f"{name}/{label}": place
+                for label, place in host_points(release, folder, model, recipe).items()}
 
     found = {}
     for recipe in sorted(release.glob("recipes/*.json")):
-        found |= points(recipe.stem, release / "model.glb", recipe, recipe.with_suffix(".state"))
+        found |= points(recipe.stem, release / "model.glb", recipe)
 
     copy = shutil.copytree(release, folder / release.name)
     flounce("batch", copy / "manifest.json")
-    (folder / "empty.json").write_text("{}")
     for output in sorted(copy.glob("out/*")):
-        found |= points(output.name, output, folder / "empty.json", folder / "empty.state")
+        found |= points(output.name, output)
     return found
