@@ -46,8 +46,8 @@ TEST_EACH(test_a_chain_at_rest_on_a_collider_does_not_twitch,
 
 enum { BONE_TURNS, COMPONENT_TURNS_IN_WORLD_SPACE, COMPONENT_TURNS, WAYS_TO_TURN };
 
-/* The mean over the third second. `wobble` rises to the greatest change in its speed. */
-static double flare_at(double degrees_a_second, int way, double *wobble)
+/* The mean over the last second. `wobble` rises to the greatest change in its speed. */
+static double flare_at(double degrees_a_second, int way, int seconds, double *wobble)
 {
     puppet *doll = puppet_new();
     const int32_t tip = puppet_chain(doll, "A", 0, (vector){0.2, 0, 0}, 5, (vector){0, -0.1, 0});
@@ -55,7 +55,7 @@ static double flare_at(double degrees_a_second, int way, double *wobble)
                  way == COMPONENT_TURNS_IN_WORLD_SPACE ? "world" : "component");
     fln_transform *turned = way == BONE_TURNS ? &doll->animated[0] : &doll->component;
     double flares[RATE];
-    for (int step = 0; step < 3 * RATE; step++) {
+    for (int step = 0; step < seconds * RATE; step++) {
         set_rotation(turned->rotation, (vector){0, 1, 0}, degrees_a_second * step * STEP);
         puppet_step(doll, STEP);
         flares[step % RATE] =
@@ -72,15 +72,26 @@ static double flare_at(double degrees_a_second, int way, double *wobble)
 TEST_EACH(test_flare_grows_evenly_with_the_speed_of_a_turn, WAYS_TO_TURN)
 {
     double wobble = 0;
-    const double slower = flare_at(290, _i, &wobble);
-    const double faster = flare_at(310, _i, &wobble);
+    const double slower = flare_at(290, _i, 3, &wobble);
+    const double faster = flare_at(310, _i, 3, &wobble);
     ck_assert_double_gt(slower, 0.05);
     ck_assert_double_gt(faster, slower);
     /* No more than the force that causes it. */
     ck_assert_double_lt(faster / slower, pow(310.0 / 290, 2));
-    /* World damping pushes a point along its circle, which makes the model itself flutter. */
-    ck_assert(_i == COMPONENT_TURNS || wobble < 1e-3);
-    ck_assert_double_gt(flare_at(1000, _i, &wobble), faster);
+    ck_assert_double_lt(wobble, 1e-3);
+    ck_assert_double_gt(flare_at(1000, _i, 3, &wobble), faster);
+}
+
+TEST(test_chain_in_component_space_settles_in_a_turn_of_any_speed)
+{
+    double slower = 0;
+    for (int speed = 100; speed < 1000; speed += speed / 4) {
+        double wobble = 0;
+        const double flare = flare_at(speed, COMPONENT_TURNS, 15, &wobble);
+        ck_assert_double_lt(wobble, 5e-5);
+        ck_assert_double_gt(flare, slower);
+        slower = flare;
+    }
 }
 
 /* The rod is the recipe's, the host's, a box, or at rest while the chain is what moves. */

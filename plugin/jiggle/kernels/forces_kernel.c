@@ -3,6 +3,10 @@
 #include "jiggle/kernels/pose_stages.h"
 #include "jiggle/kernels/transfer.h"
 
+/* 190 and 270 degrees a second, in radians a step. */
+#define SLOW_TURN (3.32F / STEPS_PER_SECOND)
+#define FAST_TURN (4.71F / STEPS_PER_SECOND)
+
 /* Takes away the gravity that the modelled shape shows, as the animation carries it. What pulls
  * along the bone is given back once the bone swings, so that it still swings as a pendulum. */
 LANE_INLINE vvec3 shape_support(const layout *lanes, const row *points)
@@ -34,6 +38,25 @@ static vvec3 lead_of(const layout *lanes, const row *points)
     return lead;
 }
 
+/* World damping pushes a point along its circle about the axis of a turn. Taken at the simulated
+ * position, that is a circulatory force: it does work on every orbit round the axis, and once it
+ * does more than damping takes away, the chain flutters. Taken at the animated position it does
+ * none, so that one takes over in fast turns. Slower ones keep Kawaii Physics' own motion. */
+LANE_INLINE vvec3 felt_turn_at(const layout *lanes, const row *points)
+{
+    const vframe *turn = &points->bundle->felt_turn;
+    /* For R - I, the sum of the squares is about twice the square of R's angle. */
+    const vfloat angle =
+        vsqrt(0.5F * (v3_square(turn->x) + v3_square(turn->y) + v3_square(turn->z)));
+    const vfloat share = vsaturate((angle - SLOW_TURN) * (1 / (FAST_TURN - SLOW_TURN)));
+    vvec3 to_pose = v3_sub(points->frame.origin, points->previous);
+    if (lanes->features & FEATURE_CARRY_TURNS) {
+        /* Back into the last step's axes, which `start` is in. */
+        to_pose = v3_add(to_pose, frame_transposed(&points->bundle->carry, to_pose));
+    }
+    return frame_point(turn, v3_add_scaled(points->start, to_pose, share));
+}
+
 LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
 {
     const bundle *strands = points->bundle;
@@ -44,8 +67,7 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
     }
     if (lanes->features & FEATURE_FELT_MOTION) {
         force = v3_add_scaled(force, strands->felt_travel, points->felt_travel);
-        force = v3_add_scaled(force, frame_point(&strands->felt_turn, points->start),
-                              points->felt_turn);
+        force = v3_add_scaled(force, felt_turn_at(lanes, points), points->felt_turn);
     }
     const vvec3 free = v3_add(points->previous, v3_add(coast(lanes, points, velocity), force));
     vvec3 target = v3_add(points->parent->goal, points->offset);
