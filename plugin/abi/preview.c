@@ -42,7 +42,7 @@ static fln_status describe(const fln_preview *preview, fln_preview_info *info, f
     const fln_preview_info own = {.repeats = preview->repeats,
                                   .duration = preview->duration,
                                   .fps = preview->fps,
-                                  .simulated = preview->cast.simulated};
+                                  .simulated = preview->whole};
     DESCRIPTOR_WRITE(fln_preview_info, info, &own, error);
     return error->code;
 }

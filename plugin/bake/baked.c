@@ -2,6 +2,7 @@
 
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
+#include "bake/motion/section.h"
 #include "bake/rebake.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -10,7 +11,13 @@
 
 #include <math.h>
 
-enum { DEFAULT_FPS = 30 };
+/* For one bone. A step is its animated and its simulated transform; a key is a transform in the
+ * table, and then a time and a rotation in the track and in the clip's copy of that. */
+enum {
+    BYTES_PER_STEP = 2 * sizeof(fln_transform),
+    BYTES_PER_KEY = sizeof(fln_transform) + 2 * (sizeof(double) + sizeof(float[4])),
+    CHECKED_BYTES = 64 << 20,
+};
 
 typedef struct bake_run {
     const fln_clip *const *clips;
@@ -34,7 +41,7 @@ static uint64_t work_in(const fln_clip *clip)
 static bool choose_frames(const take *played, frame_grid *grid, fln_error *error)
 {
     const fln_clip *clip = played->line.clip;
-    const double own = clip->fps > 0 ? fmin(clip->fps, LIMIT_FPS) : DEFAULT_FPS;
+    const double own = fmin(clip_frame_rate(clip), LIMIT_FPS);
     *grid = frame_grid_for(clip, played->settings->fps > 0 ? played->settings->fps : own);
     if ((double)grid->count * played->chains->written.count > LIMIT_CLIP_KEYS) {
         return fail(error, FLN_ERROR_LIMIT,
@@ -45,6 +52,26 @@ static bool choose_frames(const take *played, frame_grid *grid, fln_error *error
     return true;
 }
 
+/* A bake's large blocks are needed one after another, the last when most of the work is done. So
+ * their sum is asked for first, in one block that is never touched. */
+static bool check_memory(const take *played, const frame_grid *grid, fln_error *error)
+{
+    const double steps = grid->duration * STEPS_PER_SECOND;
+    const uint32_t bones = played->chains->written.count;
+    const double bytes = bones * (steps * BYTES_PER_STEP + (double)grid->count * BYTES_PER_KEY);
+    /* Past the limit of keys, motion_record says so. */
+    if (bytes < CHECKED_BYTES || steps * bones > LIMIT_CLIP_KEYS) {
+        return true;
+    }
+    void *block = memory_allocate(played->memory.context, (size_t)bytes, 1);
+    memory_free(played->memory.context, block);
+    return block ||
+           fail(error, FLN_ERROR_MEMORY,
+                "clip \"%s\": out of memory; %u frames of %u bones need about %.1f GB. Bake "
+                "a range of it, fewer chains or fewer frames a second",
+                played->source->name, grid->count, bones, bytes / 1e9);
+}
+
 /* Gives `baked` the caller's reference to `clip`. */
 static const fln_clip *hand_over(fln_baked *baked, const fln_clip *clip)
 {
@@ -53,8 +80,32 @@ static const fln_clip *hand_over(fln_baked *baked, const fln_clip *clip)
     return baked->base.memory.failed ? NULL : clip;
 }
 
-static bool make_clips(fln_baked *baked, const fln_clip *given, take *played, const key_table *keys,
-                       double fps, fln_error *error)
+/* `keyed` has the simulated tracks of the section that was played. */
+static bool make_clips(fln_baked *baked, const fln_clip *given, const take *played,
+                       const fln_clip *keyed, fln_error *error)
+{
+    const timeline *line = &played->line;
+    const bool is_section = line->clip != played->source;
+    const fln_clip *extended =
+        is_section ? section_put_back(keyed, played->source, line->begin, error) : NULL;
+    if (extended || !is_section) {
+        baked->simulated =
+            hand_over(baked, rebake_changes(given, baked->input, is_section ? extended : keyed,
+                                            played->chains, error));
+        object_release(extended);
+    }
+    if (baked->simulated) {
+        baked->whole = hand_over(baked, rebake_result(baked->input, baked->simulated, error));
+    }
+    const fln_clip *result = baked->whole && is_section
+                                 ? hand_over(baked, clip_overlay(line->clip, keyed, error))
+                                 : baked->whole;
+    return (result && playback_init(&baked->play, line, result, &baked->base.memory)) ||
+           (baked->base.memory.failed && fail_memory(error));
+}
+
+static bool keep_keys(fln_baked *baked, const fln_clip *given, take *played, const key_table *keys,
+                      double fps, fln_error *error)
 {
     const float tolerance = played->settings->reduce;
     const bool *kept = tolerance > 0 ? keys_reduce(keys, played, tolerance, error) : NULL;
@@ -62,15 +113,9 @@ static bool make_clips(fln_baked *baked, const fln_clip *given, take *played, co
         return false;
     }
     const fln_clip *keyed = keys_to_clip(keys, kept, played->line.clip, fps, error);
-    if (keyed) {
-        baked->simulated =
-            hand_over(baked, rebake_changes(given, baked->input, keyed, played->chains, error));
-        object_release(keyed);
-    }
-    if (baked->simulated) {
-        baked->whole = hand_over(baked, rebake_result(baked->input, baked->simulated, error));
-    }
-    return baked->whole || (baked->base.memory.failed && fail_memory(error));
+    const bool succeeded = keyed && make_clips(baked, given, played, keyed, error);
+    object_release(keyed);
+    return succeeded;
 }
 
 static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, const bake_run *run,
@@ -78,16 +123,15 @@ static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, con
 {
     frame_grid grid;
     motion recorded;
-    baked->period = played->line.period;
     SCRATCH_KEYS(keys, baked->base.context, played->chains);
     watch_begin_stage(played->watcher, run->measures ? 0.4 : 0.6);
-    if (!choose_frames(played, &grid, error) ||
+    if (!choose_frames(played, &grid, error) || !check_memory(played, &grid, error) ||
         !motion_record(&recorded, played, &run->library, error)) {
         return false;
     }
     watch_begin_stage(played->watcher, run->measures ? 0.7 : 1);
     if (!keys_from_motion(&keys, &recorded, &grid, error) ||
-        !make_clips(baked, given, played, &keys, grid.fps, error)) {
+        !keep_keys(baked, given, played, &keys, grid.fps, error)) {
         return false;
     }
     if (!run->measures) {
@@ -100,7 +144,7 @@ static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, con
     }
     baked->measured = measured;
     const bool succeeded =
-        quality_measure(measured, played, baked->whole, &grid, &baked->base.memory, error);
+        quality_measure(measured, played, baked->play.result, &grid, &baked->base.memory, error);
     measured->added_keys = keys.count - grid.count;
     return succeeded;
 }

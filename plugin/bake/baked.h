@@ -1,6 +1,7 @@
 /* Bakes clips, and says and writes what came of them. */
 #pragma once
 
+#include "bake/playback.h"
 #include "bake/quality/quality.h"
 #include "formats/write_options.h"
 #include "model/asset.h"
@@ -12,7 +13,7 @@ struct fln_baked {
     const fln_clip *input; /* what was played: see rebake_input */
     const fln_clip *whole;
     const fln_clip *simulated;
-    double period;           /* of a loop; otherwise 0 */
+    playback play;
     const quality *measured; /* NULL unless it was asked for */
     write_options options;
 };

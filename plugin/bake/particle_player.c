@@ -1,7 +1,6 @@
 #include "bake/particle_player.h"
 
 #include "bake/baked.h"
-#include "bake/repeating.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "formats/image.h"
@@ -14,9 +13,8 @@
 
 static void sample_clip(fln_particles *player, double time, scene_moment *moment)
 {
-    const clip_place place =
-        clip_place_at(player->clip ? player->clip->duration : 0, player->period, time);
-    moment->take = place.repeats;
+    const clip_place place = playback_place(&player->play, time);
+    moment->take = (uint32_t)place.repeats;
     moment->component = TRANSFORM_IDENTITY;
     moment->clip = player->clip;
     moment->has_morph_weights = false;
@@ -28,7 +26,7 @@ static void sample_clip(fln_particles *player, double time, scene_moment *moment
         return;
     }
     moment->clip_time = place.time;
-    clip_sample(player->clip, moment->clip_time, player->pose);
+    playback_sample(&player->play, player->clip, time, player->pose);
     rig_matrices(player->rig, player->pose, moment->matrices);
 }
 
@@ -71,6 +69,7 @@ static bool start(fln_particles *player, const fln_particles_desc *desc,
     player->recipe = desc->recipe;
     player->asset = desc->asset;
     player->clip = desc->clip;
+    player->play = (playback){desc->clip, desc->clip};
     object_hold(player, desc->recipe);
     object_hold(player, desc->asset);
     object_hold(player, desc->clip);
@@ -93,11 +92,15 @@ static fln_particles *create(const fln_particles_desc *desc, const fln_progress 
                   : NULL;
 }
 
-fln_particles *player_create(const fln_asset *asset, const fln_clip *clip, const fln_recipe *recipe,
+fln_particles *player_create(const fln_asset *asset, const playback *play, const fln_recipe *recipe,
                              fln_error *error)
 {
-    const fln_particles_desc desc = {.recipe = recipe, .asset = asset, .clip = clip};
-    return create(&desc, NULL, error);
+    const fln_particles_desc desc = {.recipe = recipe, .asset = asset, .clip = play->result};
+    fln_particles *player = create(&desc, NULL, error);
+    if (player) {
+        player->play = *play;
+    }
+    return player;
 }
 
 static bool bake_clip(fln_particles *player, const fln_recipe *recipe, const fln_progress *progress,
@@ -108,9 +111,9 @@ static bool bake_clip(fln_particles *player, const fln_recipe *recipe, const fln
     if (!bake_clips(&player->clip, 1, recipe, &desc, progress, &baked, error)) {
         return false;
     }
-    player->clip = baked->whole;
-    player->simulated = baked->simulated;
-    player->period = baked->period;
+    player->baked = baked;
+    player->play = baked->play;
+    player->clip = baked->play.result;
     object_hold(player, baked);
     object_release(baked);
     return true;
@@ -129,11 +132,6 @@ fln_particles *player_from_desc(const fln_particles_desc *desc, const fln_progre
     return player ? object_finish_creating(player, bake_clip(player, desc->recipe, progress, error),
                                            error)
                   : NULL;
-}
-
-void player_set_period(fln_particles *player, double period)
-{
-    player->period = period;
 }
 
 particle_system *player_system(fln_particles *player)

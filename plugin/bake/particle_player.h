@@ -3,17 +3,19 @@
 #pragma once
 
 #include "bake/effects/live_feed.h"
+#include "bake/playback.h"
 
+#include <flounce/bake.h>
 #include <flounce/particles.h>
 
 struct fln_particles {
     object base;
     const fln_recipe *recipe;
     const fln_rig *rig;
-    const fln_asset *asset;    /* may be NULL */
-    const fln_clip *clip;      /* may be NULL */
-    const fln_clip *simulated; /* the tracks of `clip` that player_from_desc baked, or NULL */
-    double period;
+    const fln_asset *asset; /* may be NULL */
+    const fln_clip *clip;   /* may be NULL */
+    const fln_baked *baked; /* what player_from_desc baked, or NULL */
+    playback play;          /* of `clip` */
     particle_system *system;
     fln_transform *pose;
     live_feed feed;
@@ -21,16 +23,13 @@ struct fln_particles {
     double time;
 };
 
-/* `asset` and `clip` may be NULL; with no clip the character stands at rest, and past the clip's
- * end it holds its last pose. For motion after jiggle, pass the baked clip. */
-fln_particles *player_create(const fln_asset *asset, const fln_clip *clip, const fln_recipe *recipe,
+/* `asset` may be NULL. The character moves as `play` has its result, and with none stands at rest.
+ * What `play` points to must outlive the player. */
+fln_particles *player_create(const fln_asset *asset, const playback *play, const fln_recipe *recipe,
                              fln_error *error);
 /* As the ABI describes: this one applies the clip's overrides and bakes it. */
 fln_particles *player_from_desc(const fln_particles_desc *desc, const fln_progress *progress,
                                 fln_error *error);
-
-/* Makes the clip repeat every `period` seconds instead. Call it before the first seek. */
-void player_set_period(fln_particles *player, double period);
 
 /* For particles_effect and particles_read. */
 particle_system *player_system(fln_particles *player);

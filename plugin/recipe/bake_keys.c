@@ -6,7 +6,7 @@
 #define QUALITY(field, kind) KEY(quality_settings, field, kind)
 
 static const choice loops[] = {
-    [LOOP_AUTO] = {.name = "auto", .help = "Closes the clips that end where they began."},
+    [LOOP_AUTO] = {.name = "auto", .help = "Closes cycles, and plays other clips once."},
     [LOOP_ON] = {.name = "on", .help = "Closes the clip whatever its ends look like."},
     [LOOP_OFF] = {.name = "off", .help = "Plays the clip once."},
     {0},
@@ -16,6 +16,9 @@ static const parameter bake_rows[] = {
     {BAKE(fps, KIND_TIME), "0", "Hz", RANGE(0, LIMIT_FPS),
      .help = "Keys a second. 0 is the source's rate, or 30 if it has none. It never changes the "
              "motion."},
+    {BAKE(range, KIND_TIME), .unit = "frames", RANGE(-1e9, 1e9), .list = true,
+     .help = "The first and last frame to simulate, as the clip's file numbers them: [10, 40]. "
+             "Other frames keep their own motion. Default: the whole clip."},
     {BAKE(loop, KIND_CHOICE), "\"auto\"", .choices = loops,
      .help = "Whether the chains end as they began, in position and speed."},
     {BAKE(lead_in, KIND_TIME), .unit = "s", RANGE(0, 60),
@@ -23,8 +26,8 @@ static const parameter bake_rows[] = {
              "chains along; 0: none. Default: 1 s where the chains would start tangled."},
     {BAKE(warm_up, KIND_TIME), "0", "s", RANGE(0, 600),
      .help = "How long the first pose is held before the clip starts, so that chains hang."},
-    {BAKE(start_from, KIND_TEXT),
-     .help = "A clip whose end state this one starts from. Set it in a per-clip override."},
+    {BAKE(start_from, KIND_TEXT), .help = "A clip on whose last pose, and with whose speed, the "
+                                          "chains start. Set it in a per-clip override."},
     {BAKE(cuts, KIND_TIME), .unit = "s", RANGE(0, LIMIT_DURATION_SECONDS), .list = true,
      .help = "Times of first frames after a cut. Chains are carried across, not flung."},
     {BAKE(cut_distance, KIND_NUMBER), .unit = "m", RANGE(0, 1e9),

@@ -8,6 +8,7 @@ enum { LOOP_AUTO, LOOP_ON, LOOP_OFF };
 typedef struct bake_settings {
     recipe_place place;
     double fps;
+    LIST_OF(double) range;
     uint32_t loop;
     double lead_in;
     double warm_up;

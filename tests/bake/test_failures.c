@@ -4,7 +4,7 @@
 
 static const char everything[] =
     RECIPE("", ", \"colliders\": [{\"shape\": \"sphere\", \"offset\": [0.05, 0.7, 0]}]"
-               ", \"bake\": {\"reduce\": 0.001, \"cuts\": [0.2]}"
+               ", \"bake\": {\"reduce\": 0.001, \"cuts\": [0.2], \"range\": [1, 999]}"
                ", \"clips\": [{\"name\": \"Second\", \"set\": {\"/bake/start_from\": \"First\"}}]");
 
 TEST_EACH(test_each_allocation_may_fail_and_each_progress_call_cancel, 2)

@@ -47,6 +47,34 @@ TEST(test_clip_goes_on_from_the_end_state_of_another)
     }
 }
 
+static void sway_with_chain_lifted(double time, fln_transform *bones)
+{
+    sway(time, bones);
+    set_rotation(&bones[CHAIN], 0, 50);
+    set_rotation(&bones[CHAIN + 2], 1, 70);
+}
+
+/* The earlier clip ends on a step, between two, or is a loop. A warm-up is not for the later. */
+TEST_EACH(test_clip_begins_on_the_last_pose_of_another_whatever_its_own_keys, 3)
+{
+    const uint32_t frames = _i == 2 ? 13 : 20;
+    const double fps = _i == 0 ? 30 : 24;
+    const fln_clip *parts[] = {
+        keyed_clip("Land", sway, 30, 30, FLN_INTERPOLATION_LINEAR),
+        keyed_clip("Leap", sway_with_chain_lifted, frames, fps, FLN_INTERPOLATION_LINEAR)};
+    const char *recipe = RECIPE(LEANING, ", \"bake\": {\"start_from\": \"Leap\", \"warm_up\": 1}");
+    const fln_baked *earlier = bake_among(parts, 2, 1, recipe);
+    const fln_baked *later = bake_among(parts, 2, 0, recipe);
+    ck_assert_int_eq(json_is_object(json_object_get(report_on(earlier), "loop")), _i == 2);
+    ck_assert_double_lt(rotations_apart(baked_at(later, 0), baked_at(earlier, (frames - 1) / fps)),
+                        0.01);
+    for (int frame = 1; frame < 10; frame++) {
+        ck_assert_double_lt(
+            rotations_apart(baked_at(later, frame / 30.0), baked_at(later, (frame - 1) / 30.0)),
+            35);
+    }
+}
+
 TEST_EACH(test_start_from_an_unknown_clip_or_a_ring_is_refused, 2)
 {
     const fln_clip *clips[] = {keyed_clip("Land", sway, 5, 30, FLN_INTERPOLATION_LINEAR),

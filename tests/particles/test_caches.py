@@ -36,14 +36,14 @@ class Ply(caches.Case):
         for row in frames[8].values():
             self.assertTrue(row.edge == 0 if row.id < 30 else 0.49 < row.edge <= 1)
 
-    def test_the_last_frame_of_a_loop_that_travels_is_where_it_arrives(self):
+    def test_a_loop_that_travels_goes_on_from_where_it_arrives(self):
         maker = Maker({"name": "cart"})
         maker.clip("Roll", (0, "translation", [0, 0.7], maker.accessor([(0, 0, 0), (0, 0, 7)])))
         rider = {"type": "spheres", "count": 1, "bone": "cart", "space": "local", "speed": 0,
                  "gravity": [0, 0, 0]}
-        frames = self.truth(maker.save(self.folder / "cart.glb"), "--fps", 10, "--seconds", 0.8,
+        frames = self.truth(maker.save(self.folder / "cart.glb"), "--fps", 10, "--seconds", 2.3,
                             recipe={"effects": [rider]})
-        self.assert_near([frame[0].z for frame in frames], [*range(8), 1], 1e-4)
+        self.assert_near([frame[0].z for frame in frames], range(24), 1e-4)
 
     def test_a_clip_that_ends_before_the_births_do_is_a_warning(self):
         self.bake("#.ply", DANCER, "--clip", "Run",

@@ -1,5 +1,6 @@
 #include "bake/effects/export.h"
 
+#include "bake/baked.h"
 #include "bake/effects/repeat.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -120,9 +121,12 @@ static bool write_with_character(cache_job *job, const fln_particles *player, fl
     const fln_clip *repeated = NULL;
     const double seconds = cache_time(job, job->frame_count - 1);
     job->character = player->asset;
-    job->motion = (baked_clip){player->clip, player->simulated};
-    if (player->period > 0 && (seconds - player->clip->duration) * job->fps > FRAME_SLACK) {
-        repeated = clip_repeat(player->clip, player->period, seconds, error);
+    const fln_baked *baked = player->baked;
+    job->motion = (baked_clip){player->clip, baked ? baked->simulated : NULL};
+    const bool repeats =
+        player->play.period > 0 && (seconds - player->clip->duration) * job->fps > FRAME_SLACK;
+    if (repeats || (baked && player->clip != baked->whole)) {
+        repeated = clip_repeat(&player->play, seconds, error);
         if (!repeated) {
             return false;
         }

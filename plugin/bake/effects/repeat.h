@@ -1,7 +1,7 @@
-/* A looping clip, written out for as long as its particles play. */
+/* A baked clip, written out as it plays under its particles. */
 #pragma once
 
-#include "model/clip.h"
+#include "bake/playback.h"
 
-/* A new clip, named "<name> with particles", that repeats `clip` every `period` for `seconds`. */
-fln_clip *clip_repeat(const fln_clip *clip, double period, double seconds, fln_error *error);
+/* A new clip, named "<name> with particles", of the first `seconds` that `play` plays. */
+fln_clip *clip_repeat(const playback *play, double seconds, fln_error *error);

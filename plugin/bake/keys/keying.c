@@ -64,7 +64,7 @@ static bool is_clear(const keyer *work, const key *measured)
 
 static void resolve(keyer *work, key *measured)
 {
-    solver_resolve(work->played->solver, measured->time, work->pose);
+    solver_resolve(work->played->solver, work->played->line.begin + measured->time, work->pose);
     take_read_row(work->played, work->pose, measured->row);
     measure(work, measured);
 }
@@ -250,7 +250,7 @@ bool keys_from_motion(key_table *keys, const motion *recorded, const frame_grid 
     const take *played = recorded->played;
     SCRATCH_ARENA(scratch, played->memory.context);
     keyer work = {.recorded = recorded, .played = played, .keys = keys};
-    if (!make_room(&work, &scratch)) {
+    if (!make_room(&work, &scratch) || !keys_reserve(keys, grid->count)) {
         return fail_memory(error);
     }
     if (work.meter.line_count > 0) {

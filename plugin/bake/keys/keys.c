@@ -16,6 +16,13 @@ bool keys_failed(const key_table *keys)
     return keys->times.failed || keys->rows.failed;
 }
 
+bool keys_reserve(key_table *keys, uint32_t count)
+{
+    /* With a margin for contact keys, since growing holds the table twice. */
+    const size_t rows = (size_t)count + count / 8;
+    return buffer_reserve(&keys->rows, rows * keys->chains->written.count * sizeof(fln_transform));
+}
+
 void keys_append(key_table *keys, double time, const fln_transform *row)
 {
     buffer_append(&keys->times, &time, sizeof time);

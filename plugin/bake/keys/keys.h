@@ -19,6 +19,7 @@ typedef struct key_table {
 
 void keys_free(key_table *keys);
 bool keys_failed(const key_table *keys);
+bool keys_reserve(key_table *keys, uint32_t count);
 void keys_append(key_table *keys, double time, const fln_transform *row);
 
 static inline double keys_time(const key_table *keys, uint32_t key)

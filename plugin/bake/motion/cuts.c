@@ -100,7 +100,8 @@ static void add_marked(const timeline *line, const bake_settings *settings, buff
 {
     for (uint32_t index = 0; index < settings->cuts.count; index++) {
         /* A time that was typed, such as 1.033, means the frame that it is nearly at. */
-        const double end = ceil(settings->cuts.items[index] / line->frame - 0.25) * line->frame;
+        const double time = settings->cuts.items[index] - line->begin;
+        const double end = ceil(time / line->frame - 0.25) * line->frame;
         const double slack = time_slack(line->clip, end);
         const interval during = {end - line->frame - slack, end + slack};
         if (end > 0 && end <= line->clip->duration + slack) {

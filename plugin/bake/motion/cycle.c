@@ -1,8 +1,10 @@
 /* Every animated bone gives a few numbers a frame, and the clip is a curve through the space of
- * all of them. It is a cycle if the gap between the curve's ends is nothing, or about one frame's
- * motion. What a bone travels along is left out of the curve. */
+ * all of them. Its ends meet if the gap between them is nothing, or about one frame's motion. What
+ * a bone travels along is left out of the curve. A clip whose ends meet is a cycle, unless it is a
+ * one-shot. */
 #include "bake/motion/cycle.h"
 
+#include "bake/motion/one_shot.h"
 #include "bake/motion/rotation.h"
 #include "bake/motion/travel.h"
 
@@ -231,32 +233,55 @@ static fln_transform closing_frame(const cycle_search *search, const bone_tracks
     return arrival;
 }
 
-static bool add_seam(timeline *line, const cycle_search *search, double gap, arena *memory)
+static bool travels(const cycle_search *search)
 {
-    const uint32_t bone_count = line->clip->rig->bone_count;
-    const double duration = line->clip->duration;
-    const bone_tracks *bones = timeline_tracks_by_bone(line, memory);
-    bridge seam = {duration, duration + gap, 0, ARENA_NEW(memory, bridge_bone, line->track_count)};
-    if (memory->failed) {
-        return false;
+    uint8_t any = 0;
+    for (uint32_t bone = 0; bone < search->line->clip->rig->bone_count; bone++) {
+        any |= search->travels[bone];
     }
-    for (uint32_t bone = 0; bone < bone_count; bone++) {
-        line->travels = line->travels || search->travels[bone];
-        if (!bone_is_animated(&bones[bone])) {
+    return any;
+}
+
+/* The way across the seam for each of those bones that is animated, or only each that travels. */
+static bridge build_seam(const cycle_search *search, const bone_tracks *bones, double gap,
+                         bool only_travel, arena *memory)
+{
+    const fln_clip *clip = search->line->clip;
+    bridge seam = {clip->duration, clip->duration + gap, 0,
+                   ARENA_NEW(memory, bridge_bone, search->line->track_count)};
+    for (uint32_t bone = 0; seam.bones && bone < clip->rig->bone_count; bone++) {
+        if (!bone_is_animated(&bones[bone]) || (only_travel && !search->travels[bone])) {
             continue;
         }
         bridge_bone *way = &seam.bones[seam.bone_count++];
         *way = (bridge_bone){.bone = (int32_t)bone,
                              .jumps = search->travels[bone],
-                             .departure = bone_at(&bones[bone], duration),
-                             .landing = line->first_pose[bone]};
+                             .departure = bone_at(&bones[bone], clip->duration),
+                             .landing = *bones[bone].first};
         way->arrival = gap == 0     ? way->departure
                        : way->jumps ? closing_frame(search, &bones[bone], (int32_t)bone)
                                     : way->landing;
     }
-    line->bridges[line->bridge_count++] = seam;
-    line->period = seam.end;
-    return true;
+    return seam;
+}
+
+static bool add_seam(timeline *line, const cycle_search *search, double gap, arena *memory)
+{
+    const bone_tracks *bones = timeline_tracks_by_bone(line, memory);
+    if (!bones) {
+        return false;
+    }
+    line->bridges[line->bridge_count++] = build_seam(search, bones, gap, false, memory);
+    line->period = line->clip->duration + gap;
+    line->travel = build_seam(search, search->bones, gap, true, memory);
+    /* A last frame that is only nearly the first must not tilt or lift each repeat a little more.
+     */
+    for (uint32_t index = 0; index < line->travel.bone_count; index++) {
+        bridge_bone *way = &line->travel.bones[index];
+        travel_confine(search->travels[way->bone], parent_space(search, way->bone), &way->landing,
+                       &way->arrival);
+    }
+    return !memory->failed;
 }
 
 bool cycle_find(timeline *line, bool forced, arena *memory)
@@ -288,7 +313,14 @@ bool cycle_find(timeline *line, bool forced, arena *memory)
         }
         kind = judge(&search.curve);
     }
-    if (kind == CYCLE_NONE && !forced) {
+    const clip_ends ends = kind == CYCLE_NONE ? ENDS_DIFFER
+                           : travels(&search) ? ENDS_MEET_AFTER_TRAVEL
+                                              : ENDS_MEET;
+    bool is_one_shot = false;
+    if (!forced && !one_shot_judge(&whole, ends, &is_one_shot)) {
+        return false;
+    }
+    if (is_one_shot) {
         return true;
     }
     return add_seam(line, &search, kind == CYCLE_LACKS_CLOSING_FRAME ? line->frame : 0, memory);

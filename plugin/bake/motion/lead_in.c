@@ -22,7 +22,7 @@ static bool play(const rehearsal *work, double seconds)
     const fln_transform *rest = played->line.clip->rig->rest;
     const bone_list *read = &played->chains->read;
     const uint32_t steps = (uint32_t)ceil(seconds * STEPS_PER_SECOND / 2);
-    solver_set_clock(played->solver, -(double)steps / STEPS_PER_SECOND, 0);
+    solver_set_clock(played->solver, played->line.begin - (double)steps / STEPS_PER_SECOND, 0);
     for (uint32_t step = 0; step <= steps; step++) {
         const float t = (float)step / (float)steps;
         for (uint32_t index = 0; index < read->count; index++) {

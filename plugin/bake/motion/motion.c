@@ -1,5 +1,6 @@
 #include "bake/motion/motion.h"
 
+#include "bake/motion/handover.h"
 #include "bake/motion/lap.h"
 #include "bake/motion/lead_in.h"
 #include "bake/motion/rotation.h"
@@ -105,7 +106,8 @@ static bool play_another_lap(player *run, fln_error *error)
     const size_t size = run->ending_count * run->width;
     memcpy(run->earlier_ending, ending, size * sizeof *ending);
     record_step(run, 0);
-    solver_set_clock(run->played->solver, 0, (double)recorded->step_count / STEPS_PER_SECOND);
+    solver_set_clock(run->played->solver, run->played->line.begin,
+                     (double)recorded->step_count / STEPS_PER_SECOND);
     if (!play_lap(run, error)) {
         return false;
     }
@@ -249,8 +251,9 @@ static bool start(const player *run, const take *earlier, fln_error *error)
         return fail(error, FLN_ERROR_CANCELLED, "cancelled");
     }
     const double period = played->line.period > 0 ? run->recorded->step_count : 0;
-    const uint32_t warm_up = (uint32_t)round(played->settings->warm_up * STEPS_PER_SECOND);
-    solver_set_clock(played->solver, 0, period / STEPS_PER_SECOND);
+    const uint32_t warm_up =
+        earlier ? 0 : (uint32_t)round(played->settings->warm_up * STEPS_PER_SECOND);
+    solver_set_clock(played->solver, played->line.begin, period / STEPS_PER_SECOND);
     if (earlier || led == LEAD_IN_PLAYED || warm_up > 0) {
         if (!solver_hold_watched(played->solver, run->pose, warm_up, &progress)) {
             return fail(error, FLN_ERROR_CANCELLED, "cancelled");
@@ -263,12 +266,19 @@ static bool start(const player *run, const take *earlier, fln_error *error)
     return true;
 }
 
-static bool play(motion *recorded, take *played, const take *earlier, fln_error *error)
+/* `earlier` is the motion of the clip that it starts from, or NULL. */
+static bool play(motion *recorded, take *played, const motion *earlier, fln_error *error)
 {
     *recorded = (motion){.played = played};
     player run = {.recorded = recorded, .played = played, .width = played->chains->written.count};
-    return make_room(&run, error) && start(&run, earlier, error) && play_lap(&run, error) &&
-           (played->line.period == 0 || close_loop(&run, error));
+    if (!make_room(&run, error) || !start(&run, earlier ? earlier->played : NULL, error) ||
+        !play_lap(&run, error)) {
+        return false;
+    }
+    if (played->line.period > 0) {
+        return close_loop(&run, error);
+    }
+    return !earlier || handover_blend(recorded, earlier) || fail_memory(error);
 }
 
 static const fln_clip *find_predecessor(const take *played, const clip_library *library,
@@ -299,7 +309,7 @@ static bool list_predecessors(const take *played, const clip_library *library, t
         if (!clip) {
             return false;
         }
-        if (*count == MOST_PREDECESSORS || clip == played->line.clip) {
+        if (*count == MOST_PREDECESSORS || clip == played->source) {
             return recipe_fail(later->recipe, &later->settings->place, "start_from", error,
                                "the clips that lead up to \"%s\" form a ring, or are more than %d; "
                                "let one of them start by itself",
@@ -321,11 +331,12 @@ bool motion_record(motion *recorded, take *played, const clip_library *library, 
     uint32_t count = 0;
     bool succeeded =
         line ? list_predecessors(played, library, line, &count, error) : fail_memory(error);
+    motion earlier = {0};
     for (uint32_t index = count; succeeded && index-- > 0;) {
-        succeeded =
-            play(recorded, &line[index], index + 1 < count ? &line[index + 1] : NULL, error);
+        succeeded = play(recorded, &line[index], earlier.played ? &earlier : NULL, error);
+        earlier = *recorded;
     }
-    succeeded = succeeded && play(recorded, played, &line[0], error);
+    succeeded = succeeded && play(recorded, played, &earlier, error);
     for (uint32_t index = 0; index < count; index++) {
         take_close(&line[index]);
     }

@@ -19,8 +19,9 @@ typedef struct motion {
     /* For the start and each step, a row as the solver got it and as it gave it back. */
     fln_transform *animated;
     fln_transform *simulated;
-    const bridge **bridges; /* the one that a step touches, or NULL */
-    uint32_t first_blended; /* from this step on, a loop is a blend of two laps */
+    const bridge **bridges;   /* the one that a step touches, or NULL */
+    uint32_t first_unblended; /* before this step, a clip is a blend with the one it starts from */
+    uint32_t first_blended;   /* from this step on, a loop is a blend of two laps */
     uint32_t laps;
 } motion;
 

@@ -79,7 +79,7 @@ bool motion_sample(const motion *recorded, double time, const fln_transform *pos
     const bridge *across = recorded->bridges[step];
     if (position == step && !across) {
         memcpy(row, recorded->simulated + later, written->count * sizeof *row);
-        return step < recorded->first_blended;
+        return step >= recorded->first_unblended && step < recorded->first_blended;
     }
     for (uint32_t column = 0; column < written->count; column++) {
         const size_t ends[2] = {later - written->count + column, later + column};

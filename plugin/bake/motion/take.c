@@ -2,6 +2,7 @@
 
 #include "bake/motion/cuts.h"
 #include "bake/motion/cycle.h"
+#include "bake/motion/section.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,8 +25,9 @@ static void flag_carriers(const chain_set *chains, const fln_rig *rig, bool *car
     }
 }
 
-static bool lay_out_timeline(take *played, const fln_clip *clip)
+static bool lay_out_timeline(take *played, double begin)
 {
+    const fln_clip *clip = played->line.clip;
     played->matters = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
     played->carries = ARENA_NEW(&played->memory, bool, clip->rig->bone_count);
     if (played->memory.failed) {
@@ -35,16 +37,18 @@ static bool lay_out_timeline(take *played, const fln_clip *clip)
     flag_carriers(played->chains, clip->rig, played->carries);
     const uint32_t loop = played->settings->loop;
     const bool may_loop = loop == LOOP_ON || (loop == LOOP_AUTO && !take_predecessor(played));
-    return timeline_init(&played->line, clip, played->matters, &played->memory) &&
-           cuts_find(&played->line, played->settings, played->carries, &played->memory) &&
+    if (!timeline_init(&played->line, clip, played->matters, &played->memory)) {
+        return false;
+    }
+    played->line.begin = begin;
+    return cuts_find(&played->line, played->settings, played->carries, &played->memory) &&
            (!may_loop || cycle_find(&played->line, loop == LOOP_ON, &played->memory));
 }
 
 bool take_open(take *played, const fln_clip *clip, const fln_recipe *recipe, watch *watcher,
                fln_error *error)
 {
-    *played = (take){.memory = {.context = clip->base.context}, .watcher = watcher};
-    played->line.clip = clip;
+    *played = (take){.memory = {.context = clip->base.context}, .source = clip, .watcher = watcher};
     played->recipe = recipe_for_clip(recipe, clip->name, error);
     played->solver = played->recipe ? solver_create(clip->rig, played->recipe, error) : NULL;
     if (!played->solver) {
@@ -52,11 +56,14 @@ bool take_open(take *played, const fln_clip *clip, const fln_recipe *recipe, wat
     }
     played->settings = &played->recipe->settings.bake;
     played->chains = solver_chains(played->solver);
-    return lay_out_timeline(played, clip) || fail_memory(error);
+    double begin = 0;
+    played->line.clip = section_create(clip, played->recipe, &begin, error);
+    return played->line.clip && (lay_out_timeline(played, begin) || fail_memory(error));
 }
 
 void take_close(take *played)
 {
+    object_release(played->line.clip);
     object_release(played->solver);
     object_release(played->recipe);
     arena_free(&played->memory);

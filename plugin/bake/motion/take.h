@@ -7,6 +7,7 @@
 
 typedef struct take {
     arena memory;
+    const fln_clip *source;   /* `line` has the section of it that is simulated */
     const fln_recipe *recipe; /* with the clip's overrides */
     const bake_settings *settings;
     fln_solver *solver;

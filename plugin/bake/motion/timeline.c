@@ -1,6 +1,7 @@
 #include "bake/motion/timeline.h"
 
 #include "bake/motion/rotation.h"
+#include "bake/motion/section.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ bool timeline_init(timeline *line, const fln_clip *clip, const bool *matters, ar
 {
     *line = (timeline){
         .clip = clip,
-        .frame = 1 / (clip->fps > 0 ? clip->fps : 30),
+        .frame = 1 / clip_frame_rate(clip),
         .first_pose = ARENA_NEW(memory, fln_transform, clip->rig->bone_count),
         .tracks = ARENA_NEW(memory, const fln_track *, clip->track_count),
     };

@@ -24,9 +24,12 @@ typedef struct bridge {
 
 typedef struct timeline {
     const fln_clip *clip;
+    double
+        begin; /* if `clip` is a section: its start in the whole, where recipes count time from */
     double frame;  /* the length of the source's frames */
     double period; /* of a loop; otherwise 0 */
-    bool travels;  /* a loop that ends somewhere else */
+    bridge travel; /* a loop's seam for all bones that end somewhere else, whether or not they
+                      matter */
     /* In time order: the cuts, and then a loop's seam. */
     uint32_t cut_count;
     uint32_t bridge_count;

@@ -1,13 +1,12 @@
 /* The character of a preview, and its poses through time. */
 #pragma once
 
+#include "bake/playback.h"
 #include "model/asset.h"
 
 typedef struct cast {
     const fln_asset *asset; /* may be NULL, and then so is the rest */
-    const fln_clip *input;  /* NULL: it stands at rest, and `simulated` is NULL too */
-    const fln_clip *simulated;
-    double period; /* of a loop; otherwise 0 */
+    playback play;          /* without clips, the character stands at rest */
     /* What the last call below made. */
     fln_transform *pose;
     matrix *bones;
@@ -20,6 +19,9 @@ void cast_sample(const cast *players, const fln_clip *clip, double time, fln_tra
 
 /* Fills `pose` and `bones`. */
 void cast_pose(const cast *players, const fln_clip *clip, double time);
+
+/* For a loop that travels: how far it has come, at an even speed. Uses `pose` and `bones`. */
+void cast_travel(const cast *players, double time, float travel[3]);
 
 static inline bool cast_has_meshes(const cast *players)
 {

@@ -44,18 +44,9 @@ static void draw_trails(const debug_view *debug, const cast *players, const debu
                         double seconds, const diagram *sheet)
 {
     const chain_set *chains = solver_chains(debug->solver);
-    double last_time = INFINITY;
     for (int step = 0; moment->clip && seconds > 0 && step <= TRAIL_STEPS; step++) {
         const float share = (float)step / TRAIL_STEPS;
-        const double past = moment->time - seconds * (1 - share);
-        const double period = players->period;
-        const double time = past >= 0    ? cast_clip_time(players, past)
-                            : period > 0 ? period + fmod(past, period)
-                                         : 0;
-        /* A loop that travels jumps back at its seam. */
-        const bool joins = time > last_time;
-        last_time = time;
-        cast_pose(players, moment->clip, time);
+        cast_pose(players, moment->clip, moment->time - seconds * (1 - share));
         const ink pen = {{trail_ink.color[0], trail_ink.color[1], trail_ink.color[2]},
                          trail_ink.opacity * share * share,
                          trail_ink.width};
@@ -63,7 +54,7 @@ static void draw_trails(const debug_view *debug, const cast *players, const debu
             const chain_point *point = &chains->points[index];
             vec3 place;
             matrix_point(players->bones[point->bone].values, point->offset, place);
-            if (joins && point->heir == FLN_NONE) {
+            if (step > 0 && point->heir == FLN_NONE) {
                 diagram_line(sheet, pen, debug->trail_ends[index], place);
             }
             glm_vec3_copy(place, debug->trail_ends[index]);
@@ -104,7 +95,7 @@ bool debug_view_draw(debug_view *debug, const cast *players, const fln_recipe *r
         return false;
     }
     draw_trails(debug, players, moment, recipe->settings.preview.trail, sheet);
-    cast_sample(players, players->input, moment->time, debug->animated);
+    cast_sample(players, players->play.input, moment->time, debug->animated);
     cast_sample(players, moment->clip, moment->time, players->pose);
     const fln_transform *shown = moment->shown ? moment->shown : players->pose;
     rig_matrices(players->asset->rig, shown, players->bones);

@@ -44,11 +44,10 @@ bool effects_create(object *owner, const cast *players, const geometry *shapes,
                        .dissolves = ARENA_NEW(&owner->memory, mesh_dissolve, count),
                        .time = -1};
     if (count > 0) {
-        shown->player = player_create(players->asset, players->simulated, recipe, error);
+        shown->player = player_create(players->asset, &players->play, recipe, error);
         if (!shown->player) {
             return false;
         }
-        player_set_period(shown->player, players->period);
         object_hold(owner, shown->player);
         object_release(shown->player);
     }

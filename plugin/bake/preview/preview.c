@@ -41,10 +41,8 @@ static bool simulate(fln_preview *preview, const fln_preview_desc *desc,
         return false;
     }
     const fln_baked *baked = own ? own : desc->baked;
-    preview->cast.input = desc->clip;
-    preview->cast.simulated = baked->whole;
-    preview->cast.period = baked->period;
-    object_hold(preview, desc->clip);
+    preview->cast.play = baked->play;
+    preview->whole = baked->whole;
     object_hold(preview, baked);
     object_release(own);
     return !preview->base.memory.failed;
@@ -77,23 +75,23 @@ static void choose_timing(fln_preview *preview, double wanted)
     const recipe_settings *settings = &preview->recipe->settings;
     const cast *players = &preview->cast;
     const double turns = settings->preview.camera.turntable;
-    const double clip = players->period > 0 ? players->period
-                        : players->input    ? players->input->duration
-                                            : 0;
+    const double clip = players->play.period > 0 ? players->play.period
+                        : players->play.input    ? players->play.input->duration
+                                                 : 0;
     fln_particles *player = preview->effects.player;
     double duration = fmax(clip, player ? particles_end_time(player_system(player)) : 0);
-    if (turns != 0 && players->period > 0) {
+    if (turns != 0 && players->play.period > 0) {
         duration = ceil(fmax(duration, fabs(turns) * SECONDS_PER_TURN) / clip - 1e-6) * clip;
     } else if (duration == 0) {
         duration = fabs(turns) * SECONDS_PER_TURN;
     }
     preview->duration = wanted > 0 ? wanted : fmin(duration, LIMIT_DURATION_SECONDS);
     const bool clip_repeats =
-        clip == 0 || (players->period > 0 && is_whole(preview->duration / clip));
+        clip == 0 || (players->play.period > 0 && is_whole(preview->duration / clip));
     preview->repeats =
         preview->duration > 0 && clip_repeats && is_whole(turns) && settings->effects.count == 0;
     const double source_fps =
-        players->input && players->input->fps > 0 ? players->input->fps : USUAL_FPS;
+        players->play.input && players->play.input->fps > 0 ? players->play.input->fps : USUAL_FPS;
     preview->fps = settings->bake.fps > 0 ? settings->bake.fps : source_fps;
 }
 
@@ -102,6 +100,8 @@ static bool find_anchor(fln_preview *preview, fln_error *error)
     const camera_settings *camera = &preview->recipe->settings.preview.camera;
     preview->subject.anchor = FLN_NONE;
     if (!camera->follow) {
+        preview->subject.follows_travel =
+            preview->cast.play.travel_count > 0 && isnan(camera->position[0]);
         return true;
     }
     if (!preview->cast.asset) {
@@ -156,11 +156,7 @@ fln_preview *preview_create(fln_renderer *renderer, const fln_preview_desc *desc
 
 void preview_anchor(const fln_preview *preview, double time, float anchor[3])
 {
-    glm_vec3_zero(anchor);
-    if (preview->subject.anchor != FLN_NONE) {
-        cast_pose(&preview->cast, preview->cast.simulated, time);
-        glm_vec3_copy(preview->cast.bones[preview->subject.anchor].columns[3], anchor);
-    }
+    subject_origin(&preview->subject, &preview->cast, time, anchor);
 }
 
 fln_camera preview_camera(const fln_preview *preview, double time, double aspect)

@@ -13,6 +13,7 @@ struct fln_preview {
     object base;
     fln_renderer *renderer;
     const fln_recipe *recipe; /* with the clip's overrides */
+    const fln_clip *whole;    /* the baked clip, of which `cast` may play only a section */
     cast cast;
     effects effects;
     subject subject;

@@ -78,7 +78,7 @@ static bool draw_view(const take *job, bool is_input, const render_target *targe
                       ? job->camera
                       : preview_camera(preview, shot->time, (double)target->width / target->height),
         .look = &look,
-        .clip = is_input ? preview->cast.input : preview->cast.simulated,
+        .clip = is_input ? preview->cast.play.input : preview->cast.play.result,
         .time = cast_clip_time(&preview->cast, shot->time),
         .ground = preview->ground,
         .reach = preview->subject.reach};
@@ -159,7 +159,7 @@ static bool draw_cell(const take *job, const render_target *cell, float letter_h
 
 static const char *title_of(const fln_preview *preview)
 {
-    return preview->cast.input ? preview->cast.input->name : "";
+    return preview->cast.play.input ? preview->cast.play.input->name : "";
 }
 
 static bool draw_title(const fln_preview *preview, const render_target *target, float height,
@@ -168,7 +168,7 @@ static bool draw_title(const fln_preview *preview, const render_target *target, 
     const font *face = preview->labels;
     char length[64];
     snprintf(length, sizeof length, "%.2f s%s", preview->duration,
-             preview->cast.period > 0 ? "  loop" : "");
+             preview->cast.play.period > 0 ? "  loop" : "");
     const float start = (float)target->width - lettering_width(face, length, height) - height;
     const render_target name_room =
         target_part(target, 0, 0, (uint32_t)glm_max(start - height, 0), target->height);

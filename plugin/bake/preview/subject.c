@@ -116,18 +116,24 @@ static void keep_points(subject *found, size_t count, const float origin[3])
     }
 }
 
+void subject_origin(const subject *found, const cast *players, double time, float origin[3])
+{
+    glm_vec3_zero(origin);
+    if (found->anchor != FLN_NONE) {
+        cast_pose(players, players->play.result, time);
+        glm_vec3_copy(players->bones[found->anchor].columns[3], origin);
+    } else if (found->follows_travel) {
+        cast_travel(players, time, origin);
+    }
+}
+
 static void add_moment(const cast *players, landmarks *meshes, const fln_clip *clip, double time,
                        subject *found)
 {
     const fln_asset *asset = players->asset;
-    cast_pose(players, players->simulated, time);
-    vec3 origin = {0};
-    if (found->anchor != FLN_NONE) {
-        glm_vec3_copy(players->bones[found->anchor].columns[3], origin);
-    }
-    if (clip != players->simulated) {
-        cast_pose(players, clip, time);
-    }
+    vec3 origin;
+    subject_origin(found, players, time, origin);
+    cast_pose(players, clip, time);
     for (landmarks *mesh = meshes; mesh < meshes + asset->mesh_count; mesh++) {
         mesh_pose_set(&mesh->pose, players->bones, clip, cast_clip_time(players, time));
         skin_vertices(asset->base.context, &mesh->pose, mesh->vertices, mesh->count,
@@ -179,7 +185,7 @@ static bool survey_character(arena *memory, const cast *players, double duration
         meshes[index] = find_landmarks(&scratch, &asset->meshes[index]);
         per_moment += meshes[index].count;
     }
-    const double span = players->input ? fmin(duration, players->input->duration) : 0;
+    const double span = players->play.input ? fmin(duration, players->play.input->duration) : 0;
     const double affordable = fmax(MOST_POINTS / (double)(per_moment + 1), LEAST_MOMENTS);
     const uint32_t steps =
         span > 0 ? (uint32_t)fmin(span * MOMENTS_PER_SECOND + LEAST_MOMENTS, affordable) : 0;
@@ -189,12 +195,12 @@ static bool survey_character(arena *memory, const cast *players, double duration
     }
     for (uint32_t step = 0; step <= steps; step++) {
         const double time = step ? span * step / steps : 0;
-        add_moment(players, meshes, players->simulated, time, found);
+        add_moment(players, meshes, players->play.result, time, found);
         if (step == 0 && !choose_azimuth(players, found, error)) {
             return false;
         }
-        if (step % 2 == 0 && players->input != players->simulated) {
-            add_moment(players, meshes, players->input, time, found);
+        if (step % 2 == 0 && players->play.input != players->play.result) {
+            add_moment(players, meshes, players->play.input, time, found);
         }
     }
     return true;

@@ -5,8 +5,9 @@
 #include "bake/preview/effects.h"
 
 typedef struct subject {
-    int32_t anchor; /* the bone that the camera follows, or FLN_NONE */
-    /* Enough points to outline it, from the anchor if there is one. */
+    int32_t anchor;      /* the bone that the camera follows, or FLN_NONE */
+    bool follows_travel; /* without an anchor, it keeps pace with a loop that travels */
+    /* Enough points to outline it, from subject_origin. */
     size_t point_count;
     float (*points)[3];
     float center[3]; /* likewise */
@@ -15,6 +16,9 @@ typedef struct subject {
     float azimuth;   /* from where it looks best */
 } subject;
 
-/* Surveys the character, or without one the effects. `found->anchor` must be set. */
+/* The point that the camera moves with. Uses the cast's `pose` and `bones`. */
+void subject_origin(const subject *found, const cast *players, double time, float origin[3]);
+
+/* Surveys the character, or without one the effects. What the camera follows must be set. */
 bool subject_survey(arena *memory, const cast *players, effects *shown, double duration,
                     const fln_progress *progress, subject *found, fln_error *error);

@@ -164,8 +164,9 @@ static quality blank_report(const take *played, const frame_grid *grid, arena *m
     const bool closes = line->period > 0 && line->period == line->clip->duration;
     quality blank = {
         .grid = *grid,
+        .begin = line->begin,
         .period = line->period,
-        .travels = line->travels,
+        .travels = line->travel.bone_count > 0,
         .has_closing_frame = closes,
         .cut_count = line->cut_count,
         .cuts = ARENA_NEW(memory, double, line->cut_count),

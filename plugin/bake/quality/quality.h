@@ -26,6 +26,7 @@ typedef struct finding {
 
 typedef struct quality {
     frame_grid grid;
+    double begin;        /* of the section that was simulated, which the times below count from */
     uint32_t added_keys; /* between frames, before any reduction */
     double period;
     bool travels;

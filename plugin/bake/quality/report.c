@@ -64,10 +64,16 @@ static json_t *number(double value)
     return json_from_float((float)fmin(value, 1e30));
 }
 
+/* The report counts from the start of the whole clip, and the measures from the section's. */
+static int first_frame(const quality *measured)
+{
+    return (int)round(measured->begin * measured->grid.fps);
+}
+
 static json_t *frame_at(const quality *measured, double time)
 {
-    return json_integer(
-        (json_int_t)fmin(round(time * measured->grid.fps), measured->grid.count - 1));
+    return json_integer(first_frame(measured) + (json_int_t)fmin(round(time * measured->grid.fps),
+                                                                 measured->grid.count - 1));
 }
 
 static json_t *finding_json(const fln_baked *baked, quality_check check)
@@ -84,7 +90,7 @@ static json_t *finding_json(const fln_baked *baked, quality_check check)
         return json;
     }
     json = with_member(json, "frame", frame_at(measured, worst->time));
-    json = with_member(json, "time", number(worst->time));
+    json = with_member(json, "time", number(measured->begin + worst->time));
     json = with_member(json, "bone", json_string(bones[worst->bone]));
     if (check != CHECK_PENETRATION) {
         return json;
@@ -111,7 +117,7 @@ static json_t *cuts_json(const quality *measured)
     for (uint32_t cut = 0; cut < measured->cut_count; cut++) {
         const double time = measured->cuts[cut];
         cuts = with_item(cuts, json_pack("{s:o, s:o}", "frame", frame_at(measured, time), "time",
-                                         number(round(time * 1e3) / 1e3)));
+                                         number(round((measured->begin + time) * 1e3) / 1e3)));
     }
     return cuts;
 }
@@ -128,9 +134,10 @@ static json_t *failures_json(const quality *measured)
                 end++;
             }
             if (end > first) {
-                runs = with_item(runs,
-                                 json_pack("{s:s, s:i, s:i}", "check", check_names[check],
-                                           "first_frame", (int)first, "last_frame", (int)end - 1));
+                runs =
+                    with_item(runs, json_pack("{s:s, s:i, s:i}", "check", check_names[check],
+                                              "first_frame", first_frame(measured) + (int)first,
+                                              "last_frame", first_frame(measured) + (int)end - 1));
             }
         }
     }
@@ -153,6 +160,7 @@ static json_t *clip_json(const ranked *entry)
     json_t *json = json_pack("{s:s, s:i, s:b}", "name", baked->whole->name, "index",
                              (int)entry->place, "passed", entry->score <= 1);
     json = with_member(json, "score", number(entry->score));
+    json = with_member(json, "begin", number(measured->begin));
     json = with_member(json, "duration", number(measured->grid.duration));
     json = with_member(json, "fps", number(measured->grid.fps));
     json = with_member(json, "frames", json_integer(measured->grid.count));

@@ -1,0 +1,10 @@
+/* An attack or a jump ends in the pose that it began in, as a cycle does. This tells them apart. */
+#pragma once
+
+#include "bake/motion/timeline.h"
+
+/* What the bones' own keys say of a clip's ends. */
+typedef enum clip_ends { ENDS_DIFFER, ENDS_MEET, ENDS_MEET_AFTER_TRAVEL } clip_ends;
+
+/* `line` has all of the clip's bones. False if memory ran out. */
+bool one_shot_judge(const timeline *line, clip_ends ends, bool *is_one_shot);
