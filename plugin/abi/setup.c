@@ -49,6 +49,21 @@ static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc
     return error->code;
 }
 
+static bool read_retarget_desc(const fln_retarget_desc *desc, fln_retarget_desc *own,
+                               fln_error *error)
+{
+    if (desc && !descriptor_read(own, sizeof *own, offsetof(fln_retarget_desc, root_motion), desc,
+                                 0, "fln_retarget_desc", error)) {
+        return false;
+    }
+    if (own->method > FLN_RETARGET_HUMANOID) {
+        return fail(error, FLN_ERROR_ARGUMENT, "fln_retarget_desc: unknown method %u", own->method);
+    }
+    return own->root_motion <= FLN_ROOT_MOTION_STRIP ||
+           fail(error, FLN_ERROR_ARGUMENT, "fln_retarget_desc: unknown root motion %u",
+                own->root_motion);
+}
+
 static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_asset *target,
                            const fln_retarget_desc *desc, const fln_progress *progress,
                            fln_clip **result, fln_blob **explanation, fln_error *error)
@@ -61,11 +76,7 @@ static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_ass
     REQUIRE(source);
     REQUIRE(target);
     fln_retarget_desc own = {0};
-    if (desc && !DESCRIPTOR_READ(fln_retarget_desc, &own, desc, 0, error)) {
-        return error->code;
-    }
-    if (own.method > FLN_RETARGET_HUMANOID) {
-        fail(error, FLN_ERROR_ARGUMENT, "fln_retarget_desc: unknown method %u", own.method);
+    if (!read_retarget_desc(desc, &own, error)) {
         return error->code;
     }
     if (clip >= source->clip_count) {

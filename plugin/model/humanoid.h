@@ -3,6 +3,8 @@
 
 #include <flounce/core.h>
 
+#include <stdbool.h>
+
 enum { FINGER_COUNT = 5, FINGER_JOINTS = 3 };
 
 /* The parts that each side has. Fingers run from the thumb, and each from its base. */
@@ -36,6 +38,23 @@ typedef struct humanoid {
     int32_t trunk[TRUNK_PART_COUNT];
     int32_t limbs[SIDE_COUNT][LIMB_PART_COUNT];
 } humanoid;
+
+/* All parts in one row: the trunk's, then the left side's, then the right's. */
+enum { HUMANOID_PART_COUNT = TRUNK_PART_COUNT + SIDE_COUNT * LIMB_PART_COUNT };
+
+static inline int32_t *humanoid_part(humanoid *parts, int index)
+{
+    const int limb = index - TRUNK_PART_COUNT;
+    return limb < 0 ? &parts->trunk[index]
+                    : &parts->limbs[limb / LIMB_PART_COUNT][limb % LIMB_PART_COUNT];
+}
+
+typedef struct part_name {
+    char text[32];
+} part_name;
+
+/* As VRM 1.0 calls it, such as "leftUpperLeg"; or as VRM 0.x does, whose thumbs differ. */
+part_name humanoid_part_name(int index, bool is_vrm_0);
 
 static inline void humanoid_clear(humanoid *parts)
 {

@@ -27,10 +27,21 @@ enum {
     FLN_RETARGET_HUMANOID = 2 /* hips, spine, head and limbs do, whatever they are called */
 };
 
+enum {
+    FLN_ROOT_MOTION_KEEP =
+        0, /* travel on the clip's root bone goes to the target's, if it has one */
+    FLN_ROOT_MOTION_HIPS = 1, /* all travel goes to the hips, and the root stays at rest */
+    FLN_ROOT_MOTION_STRIP = 2 /* the clip plays in place */
+};
+
 typedef struct fln_retarget_desc {
     uint32_t size;
-    uint32_t method;  /* an FLN_RETARGET_ value */
-    const char *name; /* of the new clip; NULL: that of the old */
+    uint32_t method;           /* an FLN_RETARGET_ value */
+    const char *name;          /* of the new clip; NULL: that of the old */
+    uint32_t root_motion;      /* an FLN_ROOT_MOTION_ value */
+    uint32_t bone_map_size;    /* in bytes */
+    const char *bone_map;      /* the text of a bone map, as a file holds it; may be NULL */
+    const char *bone_map_name; /* for messages; may be NULL */
 } fln_retarget_desc;
 
 typedef struct fln_setup_api {
@@ -43,7 +54,8 @@ typedef struct fln_setup_api {
 
     /* Makes a clip for the rig of `target` from clip number `clip` of `source`. The result
      * remembers its file, so that a bake can patch an FBX that holds only a clip. The explanation
-     * names the animated bones that found no match. `desc` may be NULL. */
+     * names the animated bones that found no match. A result in which a limb would come apart is
+     * refused with FLN_ERROR_FORMAT. `desc` may be NULL. */
     fln_status (*retarget)(const fln_asset *source, uint32_t clip, const fln_asset *target,
                            const fln_retarget_desc *desc, const fln_progress *progress,
                            fln_clip **result, fln_blob **explanation, fln_error *error);

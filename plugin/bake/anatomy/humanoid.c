@@ -94,7 +94,7 @@ static void fill_spine(const rig_survey *survey, int32_t top, humanoid *parts)
 }
 
 /* The hierarchy says more about the trunk than its names do, which differ in every tool. */
-static bool fill_trunk(const rig_survey *survey, humanoid *parts)
+bool humanoid_fill_trunk(const rig_survey *survey, humanoid *parts)
 {
     if (!has_limbs(parts)) {
         return false;
@@ -169,14 +169,14 @@ bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *e
     found->evidence = "its bone names";
     humanoid_clear(parts);
     humanoid_limbs_from_names(survey, parts);
-    if (fill_trunk(survey, parts)) {
+    if (humanoid_fill_trunk(survey, parts)) {
         correct_sides(survey, parts);
         return true;
     }
     found->evidence = "its shape";
     humanoid_clear(parts);
     humanoid_limbs_from_shape(survey, parts);
-    if (!fill_trunk(survey, parts)) {
+    if (!humanoid_fill_trunk(survey, parts)) {
         found->evidence = NULL;
         humanoid_clear(parts);
     }

@@ -12,6 +12,10 @@ typedef struct found_humanoid {
 /* What is found has hips, and upper and lower arms and legs. */
 bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *error);
 
+/* Finds the hips, the spine and the neck from the limbs and the head. False if the four limbs are
+ * not all there, or have no trunk. */
+bool humanoid_fill_trunk(const rig_survey *survey, humanoid *parts);
+
 /* The hips, or the pelvis of their own that the legs hang on in MMD and Daz rigs. */
 int32_t humanoid_pelvis(const rig_survey *survey, const humanoid *parts);
 

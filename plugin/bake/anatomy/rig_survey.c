@@ -48,6 +48,20 @@ static void note_motion(rig_survey *survey)
     }
 }
 
+static void note_logic(rig_survey *survey)
+{
+    const rig_logic *logic = &survey->rig->logic;
+    for (uint32_t index = 0; index < logic->constraint_count; index++) {
+        const rig_constraint *constraint = &logic->constraints[index];
+        survey->bones[constraint->source].drives |= constraint->kind == CONSTRAINT_INHERIT_TURN;
+        survey->bones[constraint->bone].is_driven |= constraint->kind != CONSTRAINT_IK;
+    }
+    for (uint32_t index = 0; index < logic->link_count; index++) {
+        surveyed_bone *link = &survey->bones[logic->links[index].bone];
+        link->is_driven |= !link->drives;
+    }
+}
+
 static void weigh_skin(rig_survey *survey)
 {
     const fln_asset *asset = survey->asset;
@@ -142,6 +156,7 @@ bool rig_survey_make(const fln_asset *asset, arena *memory, rig_survey *survey, 
         survey->bones[index].words = bone_words_read(rig->names[index]);
     }
     note_motion(survey);
+    note_logic(survey);
     weigh_skin(survey);
     sum_branches(survey);
     order_depth_first(survey);

@@ -16,7 +16,9 @@ typedef struct surveyed_bone {
     float branch_skin; /* the same with its descendants */
     float reach;       /* the length of the longest run of bones below it */
     word_set words_below;
-    bool animated; /* some clip changes it */
+    bool animated;  /* some clip changes it */
+    bool drives;    /* in the rig's own logic, others inherit its turn */
+    bool is_driven; /* that logic poses it; not so the links of an IK that drive others */
     /* Bones in depth-first order: a bone's branch is `branch_size` places from `order`. */
     uint32_t order;
     uint32_t branch_size;

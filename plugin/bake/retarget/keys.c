@@ -1,14 +1,13 @@
 /* Turns a plan into keys: copied where both bones have the same axes, and sampled elsewhere. */
-#include "bake/retarget/poser.h"
+#include "bake/retarget/grounding.h"
+#include "bake/retarget/root_motion.h"
 
 #include "base/bounds.h"
 
 #include <math.h>
 #include <string.h>
 
-#define FALLBACK_FPS 60.0
-
-enum { POSE_CHANNELS = 3, CHANNELS = 4, KEYS_BETWEEN_REPORTS = 256 };
+enum { POSE_CHANNELS = 3 };
 
 typedef struct key_maker {
     const retarget_plan *plan;
@@ -19,6 +18,7 @@ typedef struct key_maker {
     float **sampled_values; /* 1 a track */
     uint32_t key_count;
     double *times;
+    pose_correction *corrections; /* 1 a key */
     poser figure;
 } key_maker;
 
@@ -105,7 +105,11 @@ static void copy_track(key_maker *maker, int32_t bone, uint32_t channel)
 {
     const retarget_plan *plan = maker->plan;
     const bone_plan *follower = &plan->bones[bone];
-    const fln_track *original = clip_find_track(plan->clip, follower->source, channel);
+    const int32_t source = channel == FLN_CHANNEL_MORPH ? follower->namesake : follower->source;
+    if (source == FLN_NONE) {
+        return;
+    }
+    const fln_track *original = plan->tracks[track_slot(source, channel)];
     if (!original) {
         if (follower->copies && channel == FLN_CHANNEL_ROTATION) {
             copy_rest_rotation(maker, bone);
@@ -126,20 +130,29 @@ static void copy_track(key_maker *maker, int32_t bone, uint32_t channel)
     }
 }
 
+/* A plan that starts from the bind pose must key whatever the file rests otherwise in. */
+static bool rests_elsewhere(const retarget_plan *plan, int32_t bone, uint32_t channel)
+{
+    const fln_rig *planned = plan->target->rig;
+    const fln_rig *rig = plan->target->asset->rig;
+    return planned != rig && !rests_alike(channel_of(&planned->rest[bone], channel),
+                                          channel_of(&rig->rest[bone], channel), channel,
+                                          rig->size / parent_unit(rig, bone, 0));
+}
+
 static void list_tracks(key_maker *maker)
 {
     const retarget_plan *plan = maker->plan;
     const int32_t bone_count = (int32_t)plan->target->rig->bone_count;
-    for (int32_t bone = 0; plan->by_name && bone < bone_count; bone++) {
-        for (uint32_t channel = 0; plan->bones[bone].source != FLN_NONE && channel < CHANNELS;
-             channel++) {
+    for (int32_t bone = 0; bone < bone_count; bone++) {
+        for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
             copy_track(maker, bone, channel);
         }
     }
     maker->copied_count = maker->track_count;
     for (int32_t bone = 0; bone < bone_count; bone++) {
         for (uint32_t channel = 0; channel < POSE_CHANNELS; channel++) {
-            if (is_sampled(plan, &plan->bones[bone], channel)) {
+            if (is_sampled(&plan->bones[bone], channel) || rests_elsewhere(plan, bone, channel)) {
                 maker->tracks[maker->track_count++] =
                     (fln_track){.size = sizeof(fln_track),
                                 .bone = bone,
@@ -153,7 +166,7 @@ static void list_tracks(key_maker *maker)
 static bool make_room_for_keys(key_maker *maker, fln_error *error)
 {
     const fln_clip *clip = maker->plan->clip;
-    const double fps = clip->fps > 0 ? clip->fps : FALLBACK_FPS;
+    const double fps = retarget_frame_rate(maker->plan);
     const double keys = ceil(clip->duration * fps - 1e-3) + 1;
     if (keys * (maker->track_count - maker->copied_count) > LIMIT_CLIP_KEYS) {
         return fail(error, FLN_ERROR_LIMIT, "%s: clip \"%s\" needs more than %u keys; cut it up",
@@ -161,7 +174,9 @@ static bool make_room_for_keys(key_maker *maker, fln_error *error)
     }
     maker->key_count = maker->track_count > maker->copied_count ? (uint32_t)keys : 0;
     maker->times = ARENA_NEW(maker->memory, double, maker->key_count);
-    for (uint32_t key = 0; maker->times && key < maker->key_count; key++) {
+    maker->corrections = ARENA_NEW(maker->memory, pose_correction, maker->key_count);
+    for (uint32_t key = 0; !maker->memory->failed && key < maker->key_count; key++) {
+        maker->corrections[key] = NO_CORRECTION;
         maker->times[key] = key + 1 < maker->key_count ? key / fps : clip->duration;
     }
     for (uint32_t index = maker->copied_count; index < maker->track_count; index++) {
@@ -177,7 +192,7 @@ static bool make_room_for_keys(key_maker *maker, fln_error *error)
 
 static void make_key(key_maker *maker, uint32_t key)
 {
-    poser_pose(&maker->figure, maker->times[key]);
+    poser_pose(&maker->figure, maker->times[key], &maker->corrections[key]);
     for (uint32_t index = maker->copied_count; index < maker->track_count; index++) {
         const fln_track *track = &maker->tracks[index];
         float *value = maker->sampled_values[index] + (size_t)key * track->width;
@@ -193,7 +208,7 @@ static void make_key(key_maker *maker, uint32_t key)
 
 static void drop_resting_tracks(key_maker *maker)
 {
-    const fln_rig *rig = maker->plan->target->rig;
+    const fln_rig *rig = maker->plan->target->asset->rig;
     uint32_t kept = maker->copied_count;
     for (uint32_t index = maker->copied_count; index < maker->track_count; index++) {
         const fln_track *track = &maker->tracks[index];
@@ -210,12 +225,37 @@ static void drop_resting_tracks(key_maker *maker)
     maker->track_count = kept;
 }
 
+/* A bind pose on the first frame is no part of the motion, so it is corrected on its own. */
+static bool find_corrections(key_maker *maker, const fln_progress *progress, fln_error *error)
+{
+    const retarget_plan *plan = maker->plan;
+    const double fps = retarget_frame_rate(plan);
+    const uint32_t cut = 0;
+    const uint32_t ends[] = {0, cut, maker->key_count};
+    for (int part = 0; part < 2; part++) {
+        key_span span = {.count = ends[part + 1] - ends[part],
+                         .fps = fps,
+                         .times = maker->times + ends[part],
+                         .corrections = maker->corrections + ends[part]};
+        if (span.count == 0) {
+            continue;
+        }
+        span.loops = span_ends_meet(&span, plan, maker->memory);
+        if ((!plan->by_name && !ground_keys(&maker->figure, &span, progress, error)) ||
+            (plan->root_motion == FLN_ROOT_MOTION_STRIP &&
+             !strip_travel(&maker->figure, &span, error))) {
+            return false;
+        }
+    }
+    return !maker->memory->failed || fail_memory(error);
+}
+
 static bool make_tracks(key_maker *maker, const fln_progress *progress, fln_error *error)
 {
     const uint32_t target_count = maker->plan->target->rig->bone_count;
     arena *memory = maker->memory;
-    maker->tracks = ARENA_NEW(memory, fln_track, (size_t)target_count * CHANNELS);
-    maker->sampled_values = ARENA_NEW(memory, float *, (size_t)target_count *CHANNELS);
+    maker->tracks = ARENA_NEW(memory, fln_track, (size_t)target_count * CHANNEL_COUNT);
+    maker->sampled_values = ARENA_NEW(memory, float *, (size_t)target_count *CHANNEL_COUNT);
     maker->figure = poser_create(maker->plan, memory);
     if (memory->failed) {
         return fail_memory(error);
@@ -223,7 +263,7 @@ static bool make_tracks(key_maker *maker, const fln_progress *progress, fln_erro
     list_tracks(maker);
     maker->figure.copied = maker->tracks;
     maker->figure.copied_count = maker->copied_count;
-    if (!make_room_for_keys(maker, error)) {
+    if (!make_room_for_keys(maker, error) || !find_corrections(maker, progress, error)) {
         return false;
     }
     for (uint32_t key = 0; key < maker->key_count; key++) {
@@ -252,5 +292,5 @@ fln_clip *retarget_make_keys(const retarget_plan *plan, const char *name,
                                 .duration = plan->clip->duration,
                                 .start = plan->clip->start,
                                 .fps = plan->clip->fps};
-    return clip_create(plan->target->rig, &desc, error);
+    return clip_create(plan->target->asset->rig, &desc, error);
 }

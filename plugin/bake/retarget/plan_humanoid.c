@@ -3,199 +3,19 @@
 
 #include <math.h>
 
-enum { STANCE_SAMPLES = 64 };
-
-/* How a humanoid rests. Both rotations take X, Y and Z to its left, up and forward. */
-typedef struct stance {
-    versor body;
-    versor stage; /* of the world that it moves in */
-    vec3 pivot;   /* between the thighs */
-    float leg_length;
-    bool
-        neutral; /* straight and symmetric, as a T-pose or A-pose is and a frame of a clip is not */
-    const rig_survey *survey;
-    const humanoid *parts;
-} stance;
-
-static float *position_of(const stance *figure, int side, limb_part part)
-{
-    return figure->survey->bones[figure->parts->limbs[side][part]].position;
-}
-
-static limb_part ankle_part(const humanoid *parts)
-{
-    const bool has_feet = parts->limbs[SIDE_LEFT][LIMB_FOOT] != FLN_NONE &&
-                          parts->limbs[SIDE_RIGHT][LIMB_FOOT] != FLN_NONE;
-    return has_feet ? LIMB_FOOT : LIMB_LOWER_LEG;
-}
-
-/* A modelled figure leans a little; its axes do not. */
-static void snap_to_axis(vec3 direction)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        if (fabsf(direction[axis]) > 0.85F) {
-            const float sign = copysignf(1, direction[axis]);
-            glm_vec3_zero(direction);
-            direction[axis] = sign;
-        }
-    }
-}
-
-static void frame_from(vec3 left, vec3 up, versor frame)
-{
-    vec3 forward;
-    vec3 turned;
-    versor spin;
-    glm_vec3_cross(left, up, forward);
-    quat_between(GLM_YUP, up, frame);
-    quat_rotate(frame, GLM_ZUP, turned);
-    vec3 across;
-    glm_vec3_cross(turned, forward, across);
-    glm_quatv(spin, atan2f(glm_vec3_dot(across, up), glm_vec3_dot(turned, forward)), up);
-    quat_multiply(spin, frame, frame);
-}
-
-static bool is_neutral(const stance *figure, vec3 left, vec3 up)
-{
-    static const limb_part joints[] = {LIMB_LOWER_LEG, LIMB_FOOT, LIMB_UPPER_ARM, LIMB_LOWER_ARM,
-                                       LIMB_HAND};
-    for (size_t index = 0; index < COUNT_OF(joints); index++) {
-        const limb_part part = joints[index];
-        if (figure->parts->limbs[0][part] == FLN_NONE ||
-            figure->parts->limbs[1][part] == FLN_NONE) {
-            continue;
-        }
-        vec3 across;
-        glm_vec3_sub(position_of(figure, SIDE_LEFT, part), position_of(figure, SIDE_RIGHT, part),
-                     across);
-        glm_vec3_muladds(left, -glm_vec3_dot(across, left), across);
-        if (glm_vec3_norm(across) > 0.08F * figure->leg_length) {
-            return false;
-        }
-    }
-    vec3 thigh;
-    glm_vec3_sub(position_of(figure, SIDE_LEFT, LIMB_UPPER_LEG),
-                 position_of(figure, SIDE_LEFT, LIMB_LOWER_LEG), thigh);
-    return glm_vec3_dot(thigh, up) > 0.7F * glm_vec3_norm(thigh);
-}
-
-static stance measure_stance(const rig_survey *survey, const humanoid *parts)
-{
-    stance figure = {.stage = {0, 0, 0, 1}, .survey = survey, .parts = parts};
-    vec3 left;
-    vec3 up;
-    glm_vec3_center(position_of(&figure, 0, LIMB_UPPER_LEG),
-                    position_of(&figure, 1, LIMB_UPPER_LEG), figure.pivot);
-    glm_vec3_center(position_of(&figure, 0, LIMB_UPPER_ARM),
-                    position_of(&figure, 1, LIMB_UPPER_ARM), up);
-    glm_vec3_sub(up, figure.pivot, up);
-    glm_vec3_normalize(up);
-    glm_vec3_sub(position_of(&figure, SIDE_LEFT, LIMB_UPPER_LEG),
-                 position_of(&figure, SIDE_RIGHT, LIMB_UPPER_LEG), left);
-    if (glm_vec3_norm(left) < 1e-4F * survey->rig->size) {
-        glm_vec3_sub(position_of(&figure, SIDE_LEFT, LIMB_UPPER_ARM),
-                     position_of(&figure, SIDE_RIGHT, LIMB_UPPER_ARM), left);
-    }
-    glm_vec3_normalize(left);
-    float *knee = position_of(&figure, 0, LIMB_LOWER_LEG);
-    const float thigh = glm_vec3_distance(position_of(&figure, 0, LIMB_UPPER_LEG), knee);
-    const float shin = glm_vec3_distance(knee, position_of(&figure, 0, ankle_part(parts)));
-    figure.leg_length = thigh + (shin > 0 ? shin : thigh);
-    figure.neutral = is_neutral(&figure, left, up);
-    if (figure.neutral) {
-        snap_to_axis(up);
-    }
-    if (glm_vec3_norm2(up) > 0) {
-        frame_from(left, up, figure.body);
-    } else {
-        glm_quat_identity(figure.body);
-    }
-    if (figure.neutral) {
-        glm_vec4_copy(figure.body, figure.stage);
-    }
-    return figure;
-}
-
-/* What the clip shows of the world that it was made in. */
-typedef struct clip_stance {
-    vec3 up; /* the sum over the samples */
-    vec3 ankles[STANCE_SAMPLES][SIDE_COUNT];
-} clip_stance;
-
-static bool watch_clip(const fln_clip *clip, const humanoid *parts, arena *memory,
-                       clip_stance *seen)
-{
-    fln_transform *pose = ARENA_NEW(memory, fln_transform, clip->rig->bone_count);
-    matrix *matrices = ARENA_NEW(memory, matrix, clip->rig->bone_count);
-    if (!pose || !matrices) {
-        return false;
-    }
-    glm_vec3_zero(seen->up);
-    for (int sample = 0; sample < STANCE_SAMPLES; sample++) {
-        clip_sample(clip, clip->duration * sample / (STANCE_SAMPLES - 1), pose);
-        rig_matrices(clip->rig, pose, matrices);
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            const int32_t *limbs = parts->limbs[side];
-            float *ankle = matrices[limbs[ankle_part(parts)]].columns[3];
-            glm_vec3_copy(ankle, seen->ankles[sample][side]);
-            glm_vec3_subadd(matrices[limbs[LIMB_UPPER_ARM]].columns[3], ankle, seen->up);
-        }
-    }
-    return true;
-}
-
-/* A skeleton that rests along Z may move in a Z-up world, or be stood up by its keys. */
-static void settle_stage(stance *figure, clip_stance *seen)
-{
-    vec3 up;
-    quat_rotate(figure->stage, GLM_YUP, up);
-    if (up[1] < 0.5F && seen->up[1] > glm_vec3_dot(seen->up, up)) {
-        glm_quat_identity(figure->stage);
-        figure->neutral = false;
-    }
-}
-
-/* How high the ankles are when the figure stands. Many skeletons rest with their hips at the
- * origin; the clip's lowest step then shows the floor. */
-static float standing_ankle_height(const stance *figure, clip_stance *seen)
-{
-    vec3 up;
-    quat_rotate(figure->stage, GLM_YUP, up);
-    const float resting = glm_vec3_dot(position_of(figure, 0, ankle_part(figure->parts)), up);
-    const bool on_floor =
-        resting > -0.05F * figure->leg_length && resting < 0.6F * figure->leg_length;
-    if (!seen || (figure->neutral && on_floor)) {
-        return resting;
-    }
-    float lowest = INFINITY;
-    for (int sample = 0; sample < STANCE_SAMPLES; sample++) {
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            lowest = fminf(lowest, glm_vec3_dot(seen->ankles[sample][side], up));
-        }
-    }
-    return lowest;
-}
-
-static void plan_travel(retarget_plan *plan, stance *source, stance *target, clip_stance *seen)
+static void plan_travel(retarget_plan *plan, stance *source, stance *target)
 {
     versor from_source;
     glm_quat_conjugate(source->stage, from_source);
     quat_multiply(target->stage, from_source, plan->facing);
     plan->scale = source->leg_length > 0 ? target->leg_length / source->leg_length : 1;
-    if (source->neutral && target->neutral) {
+    if (source->neutral && target->neutral && !source->stood_up) {
         quat_rotate(plan->facing, source->pivot, plan->shift);
         glm_vec3_scale(plan->shift, -plan->scale, plan->shift);
         glm_vec3_add(plan->shift, target->pivot, plan->shift);
     }
-    vec3 up;
-    quat_rotate(target->stage, GLM_YUP, up);
-    const float lift =
-        standing_ankle_height(target, NULL) - plan->scale * standing_ankle_height(source, seen);
-    glm_vec3_muladds(up, lift - glm_vec3_dot(plan->shift, up), plan->shift);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        plan->source_thighs[side] = source->parts->limbs[side][LIMB_UPPER_LEG];
-        plan->target_thighs[side] = target->parts->limbs[side][LIMB_UPPER_LEG];
-    }
+    const float lift = target->ankle_level - plan->scale * source->ankle_level;
+    glm_vec3_muladds(target->up, lift - stance_level(target, plan->shift), plan->shift);
 }
 
 /* One part in both rigs. */
@@ -216,7 +36,7 @@ static bool is_whole(part_pair pair)
 static int32_t pair_part(retarget_plan *plan, part_pair part, part_pair aim, int32_t carrier,
                          versor start)
 {
-    if (!is_whole(part) || plan->bones[part.target].source != FLN_NONE) {
+    if (!is_whole(part) || plan->bones[part.target].turns || plan->bones[part.target].is_given) {
         return carrier;
     }
     bone_plan *follower = &plan->bones[part.target];
@@ -314,58 +134,73 @@ static void pair_side(retarget_plan *plan, const stance *source, const stance *t
     }
 }
 
-/* Whether `bone` is a second copy of the paired `part`, in a hierarchy of its own. */
-static bool doubles(const rig_survey *target, int32_t bone, int32_t part)
+/* The pelvis may be turned off the floor with the trunk, but the legs keep their directions. */
+static void group_parts(retarget_plan *plan, const humanoid *parts)
 {
-    const word_set telling = BODY_WORDS | SIDE_WORDS | SWING_WORDS;
-    const word_set words = target->bones[bone].words & telling;
-    return (words & BODY_WORDS) && words == (target->bones[part].words & telling) &&
-           survey_distance(target, bone, part) < SAME_PLACE * target->rig->size &&
-           !survey_in_branch(target, part, bone) && !survey_in_branch(target, bone, part);
-}
-
-/* Rigify hangs the face, hair and skirt on `ORG-` copies of the trunk, which constraints keep in
- * step. A file has no constraints, so the copies that carry skin need keys too. */
-static void pair_doubles(retarget_plan *plan, int32_t part)
-{
-    const rig_survey *target = plan->target;
-    if (part == FLN_NONE || !plan->bones[part].turns) {
-        return;
-    }
-    for (int32_t bone = 0; bone < (int32_t)target->rig->bone_count; bone++) {
-        bone_plan *follower = &plan->bones[bone];
-        if (!follower->turns && survey_moves_skin(target, bone) && doubles(target, bone, part)) {
-            *follower = plan->bones[part];
-            follower->place = PLACE_CARRIED;
-            follower->carrier = part;
-        }
-    }
-}
-
-void retarget_plan_humanoid(retarget_plan *plan, const humanoid *source_parts,
-                            const humanoid *target_parts, arena *memory)
-{
-    stance source = measure_stance(plan->source, source_parts);
-    stance target = measure_stance(plan->target, target_parts);
-    clip_stance seen;
-    if (!watch_clip(plan->clip, source_parts, memory, &seen)) {
-        return;
-    }
-    settle_stage(&source, &seen);
-    plan_travel(plan, &source, &target, &seen);
-    versor body;
-    glm_quat_conjugate(target.body, body);
-    quat_multiply(source.body, body, body);
-    const int32_t chest = pair_trunk(plan, &source, &target, body);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        pair_side(plan, &source, &target, side, chest, body);
-    }
     for (int part = 0; part < TRUNK_PART_COUNT; part++) {
-        pair_doubles(plan, target_parts->trunk[part]);
-    }
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        for (int part = 0; part < LIMB_FINGERS; part++) {
-            pair_doubles(plan, target_parts->limbs[side][part]);
+        if (parts->trunk[part] != FLN_NONE) {
+            plan->bones[parts->trunk[part]].group = GROUP_TRUNK;
         }
     }
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (parts->limbs[side][LIMB_SHOULDER] != FLN_NONE) {
+            plan->bones[parts->limbs[side][LIMB_SHOULDER]].group = GROUP_TRUNK;
+        }
+    }
+    for (int limb = 0; limb < LIMB_COUNT; limb++) {
+        plan->bones[limb_joints(parts, limb)[0]].group = limb_group(limb);
+        plan->bones[limb_joints(parts, limb)[1]].group = limb_group(limb) + 1;
+    }
+}
+
+/* A tail or an eye is no part of a humanoid, so it keeps the partner that its name gave it, and is
+ * aligned as the part that carries it. */
+static void pair_other_bones(retarget_plan *plan)
+{
+    const fln_rig *rig = plan->target->rig;
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
+        bone_plan *follower = &plan->bones[bone];
+        const int32_t parent = rig->parents[bone];
+        if (follower->turns || parent == FLN_NONE) {
+            continue;
+        }
+        follower->group = plan->bones[parent].group;
+        glm_vec4_copy(plan->bones[parent].alignment, follower->alignment);
+        const int32_t partner = follower->namesake;
+        const bool on_body =
+            survey_in_branch(plan->target, plan->target_map->parts.trunk[TRUNK_HIPS], parent) &&
+            !(plan->target->bones[bone].words & (WORD(IK) | WORD(POLE)));
+        const bool is_wanted = partner != FLN_NONE && on_body &&
+                               plan->source->bones[partner].animated &&
+                               !plan->target->bones[bone].is_driven &&
+                               limb_of(plan->source, &plan->source_map->parts, partner) ==
+                                   limb_of(plan->target, &plan->target_map->parts, bone);
+        if (partner == FLN_NONE || !(is_wanted || follower->is_given)) {
+            continue;
+        }
+        follower->source = partner;
+        follower->turns = true;
+        if (!plan->carries_parts[bone] && translation_varies(plan, partner)) {
+            follower->place = PLACE_FROM_REST;
+        }
+    }
+}
+
+void retarget_plan_humanoid(retarget_plan *plan)
+{
+    stance *source = &plan->source_stance;
+    stance *target = &plan->target_stance;
+    plan_travel(plan, source, target);
+    versor body;
+    glm_quat_conjugate(target->body, body);
+    quat_multiply(source->body, body, body);
+    for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
+        glm_vec4_copy(body, plan->bones[bone].alignment);
+    }
+    const int32_t chest = pair_trunk(plan, source, target, body);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        pair_side(plan, source, target, side, chest, body);
+    }
+    group_parts(plan, target->parts);
+    pair_other_bones(plan);
 }

@@ -1,22 +1,16 @@
-/* Pairs bones by name. Two files of one skeleton can still differ in two ways: a clip's file may
- * rest in one of its frames, with the same bone axes; or an exporter has turned the bones' axes
- * and kept the pose. The offsets between joints tell which. */
+/* Plans for bones that are paired by name. Two files of one skeleton can still differ in two ways:
+ * a clip's file may rest in one of its frames, with the same bone axes; or an exporter has turned
+ * the bones' axes and kept the pose. The offsets between joints tell which. */
 #include "bake/retarget/plan.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define SAME_OFFSET 0.02F /* of the offset's length */
 #define SAME_ANGLE 1e-4   /* radians */
-
-typedef struct named_bone {
-    const char *name;
-    int32_t bone;
-} named_bone;
+#define SAME_AIM 0.05     /* radians */
 
 /* From a paired bone's paired parent to the bone, in each rig. */
 typedef struct joint_offset {
-    int32_t parent; /* in the target */
+    int32_t bone; /* these two are the target's */
+    int32_t parent;
     vec3 source;
     vec3 target;
     vec3 source_local; /* along the parent's normalised axes */
@@ -27,87 +21,6 @@ typedef struct joint_offsets {
     uint32_t count;
     joint_offset *items;
 } joint_offsets;
-
-/* Formats differ in the punctuation that they allow, and some tools change case. */
-static int folded(char letter)
-{
-    if (letter >= 'A' && letter <= 'Z') {
-        return letter - 'A' + 'a';
-    }
-    return letter == '.' || letter == ' ' || letter == '-' ? '_' : (unsigned char)letter;
-}
-
-static int compare_names(const char *a, const char *b)
-{
-    while (*a && folded(*a) == folded(*b)) {
-        a++;
-        b++;
-    }
-    return folded(*a) - folded(*b);
-}
-
-static int compare_bones(const void *first, const void *second)
-{
-    const named_bone *a = first;
-    const named_bone *b = second;
-    const int order = compare_names(a->name, b->name);
-    return order ? order : a->bone - b->bone;
-}
-
-/* Exporters that cannot write Mixamo's colon drop it or put an underscore. */
-static const char *plain_name(const char *name)
-{
-    static const char prefix[] = "mixamorig";
-    name = bone_base_name(name);
-    if (strncmp(name, prefix, sizeof prefix - 1) == 0) {
-        name += sizeof prefix - 1;
-        name += strspn(name, "0123456789_");
-    }
-    return name;
-}
-
-static named_bone *sort_by_name(const fln_rig *rig, arena *memory)
-{
-    named_bone *sorted = ARENA_NEW(memory, named_bone, rig->bone_count);
-    if (sorted) {
-        for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-            sorted[bone] = (named_bone){plain_name(rig->names[bone]), (int32_t)bone};
-        }
-        qsort(sorted, rig->bone_count, sizeof *sorted, compare_bones);
-    }
-    return sorted;
-}
-
-/* A mesh is often named as the bone that it covers: "Head". It is then a node on its own. */
-static bool is_lone_node(const rig_survey *survey, int32_t bone)
-{
-    return survey->bones[bone].branch_size == 1 && !survey->bones[bone].animated &&
-           survey->bones[bone].skin == 0;
-}
-
-/* Bones that share a name pair in order. */
-static uint32_t pair_names(retarget_plan *plan, const named_bone *sources,
-                           const named_bone *targets)
-{
-    const uint32_t source_count = plan->source->rig->bone_count;
-    const uint32_t target_count = plan->target->rig->bone_count;
-    uint32_t paired = 0;
-    for (uint32_t source = 0, target = 0; source < source_count && target < target_count;) {
-        int order = compare_names(sources[source].name, targets[target].name);
-        if (order == 0 && is_lone_node(plan->target, targets[target].bone) &&
-            !is_lone_node(plan->source, sources[source].bone) && target + 1 < target_count &&
-            compare_names(targets[target].name, targets[target + 1].name) == 0) {
-            order = 1;
-        }
-        if (order == 0 && targets[target].name[0]) {
-            plan->bones[targets[target].bone].source = sources[source].bone;
-            paired++;
-        }
-        source += order <= 0;
-        target += order >= 0;
-    }
-    return paired;
-}
 
 static bool parents_pair(const retarget_plan *plan, int32_t bone)
 {
@@ -135,6 +48,7 @@ static joint_offsets measure_offsets(const retarget_plan *plan, arena *memory)
             continue;
         }
         joint_offset *offset = &offsets.items[offsets.count];
+        offset->bone = bone;
         offset->parent = target->parents[bone];
         measure_offset(plan->target, bone, offset->target, offset->target_local);
         measure_offset(plan->source, plan->bones[bone].source, offset->source,
@@ -249,58 +163,147 @@ static void align(retarget_plan *plan, const joint_offsets *offsets, arena *memo
 {
     const uint32_t equal_in_pose = find_facing(offsets, plan->scale, plan->facing);
     align_by_pose(plan);
-    uint32_t equal_locally = 0;
     uint32_t agreeing_locally = 0;
     uint32_t same_axes = 0;
     for (uint32_t index = 0; index < offsets->count; index++) {
         joint_offset *offset = &offsets->items[index];
-        equal_locally += offsets_equal(offset->source_local, plan->scale, offset->target_local);
         agreeing_locally += directions_agree(offset->source_local, offset->target_local);
         same_axes += keeps_axes(plan, offset->parent);
     }
     const uint32_t most = offsets->count - offsets->count / 4;
     const bool same_pose = equal_in_pose >= offsets->count - offsets->count / 10;
-    plan->same_proportions = same_pose || equal_locally >= most;
     if (agreeing_locally >= most && (!same_pose || 2 * same_axes >= offsets->count)) {
         align_by_axes(plan, offsets, memory);
     }
 }
 
-static void choose_how_bones_follow(retarget_plan *plan)
+void retarget_align_by_name(retarget_plan *plan, arena *memory)
 {
-    for (int32_t bone = 0; bone < (int32_t)plan->target->rig->bone_count; bone++) {
-        bone_plan *follower = &plan->bones[bone];
-        if (follower->source == FLN_NONE) {
-            continue;
-        }
-        const bool in_place = parents_pair(plan, bone);
-        const bool is_top = plan->target->rig->parents[bone] == FLN_NONE &&
-                            plan->source->rig->parents[follower->source] == FLN_NONE &&
-                            quat_angle(plan->facing, GLM_QUAT_IDENTITY) < SAME_ANGLE;
-        follower->copies =
-            keeps_axes(plan, bone) &&
-            (is_top || (in_place && keeps_axes(plan, plan->target->rig->parents[bone])));
-        follower->turns = !follower->copies;
-        const fln_track *moves =
-            clip_find_track(plan->clip, follower->source, FLN_CHANNEL_TRANSLATION);
-        if (plan->same_proportions || (moves && track_varies(moves))) {
-            follower->place = PLACE_AS_SOURCE;
-        }
+    for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
+        plan->bones[bone].source = plan->bones[bone].namesake;
     }
-}
-
-uint32_t retarget_plan_by_name(retarget_plan *plan, arena *memory)
-{
-    const named_bone *sources = sort_by_name(plan->source->rig, memory);
-    const named_bone *targets = sort_by_name(plan->target->rig, memory);
-    if (!sources || !targets) {
-        return 0;
-    }
-    const uint32_t paired = pair_names(plan, sources, targets);
     const joint_offsets offsets = measure_offsets(plan, memory);
     plan->by_name = true;
     plan->scale = median_scale(&offsets, memory);
     align(plan, &offsets, memory);
-    choose_how_bones_follow(plan);
-    return paired;
+}
+
+/* Whether a bone's offset is a length of the body, and not the body's place in the world. */
+static bool *mark_fleshed(const rig_survey *target, int32_t hips, arena *memory)
+{
+    bool *fleshed = ARENA_NEW(memory, bool, target->rig->bone_count);
+    for (int32_t bone = 0; fleshed && bone < (int32_t)target->rig->bone_count; bone++) {
+        const int32_t parent = target->rig->parents[bone];
+        fleshed[bone] = parent != FLN_NONE && !survey_in_branch(target, bone, hips) &&
+                        (fleshed[parent] || parent == hips || target->bones[parent].skin > 0);
+    }
+    return fleshed;
+}
+
+static float offset_length(const rig_survey *survey, int32_t bone)
+{
+    const int32_t parent = survey->rig->parents[bone];
+    return parent == FLN_NONE ? glm_vec3_norm(survey->bones[bone].position)
+                              : survey_distance(survey, parent, bone);
+}
+
+static bool lengths_equal(const retarget_plan *plan, int32_t bone)
+{
+    const float own = offset_length(plan->target, bone);
+    const float other = plan->scale * offset_length(plan->source, plan->bones[bone].source);
+    return fabsf(own - other) <= 0.005F * own + 1e-4F * plan->target->rig->size;
+}
+
+/* Turns each bone that is modelled another way than its source until it points at its child as the
+ * source does. A bone with no one child to point at is turned as its parent is. */
+static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const bool *fleshed,
+                      arena *memory)
+{
+    const fln_rig *rig = plan->target->rig;
+    uint32_t *child_counts = ARENA_NEW(memory, uint32_t, rig->bone_count);
+    versor *swings = ARENA_NEW(memory, versor, rig->bone_count);
+    if (memory->failed) {
+        return;
+    }
+    for (uint32_t index = 0; index < offsets->count; index++) {
+        joint_offset *offset = &offsets->items[index];
+        if (fleshed[offset->bone] && !translation_varies(plan, plan->bones[offset->bone].source)) {
+            vec3 laid;
+            quat_rotate(plan->bones[offset->parent].alignment, offset->target, laid);
+            quat_between(laid, offset->source, swings[offset->parent]);
+            child_counts[offset->parent]++;
+        }
+    }
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
+        bone_plan *follower = &plan->bones[bone];
+        const bool is_animated =
+            follower->source != FLN_NONE && plan->source->bones[follower->source].animated;
+        if (fleshed[bone] && (child_counts[bone] != 1 || !is_animated)) {
+            glm_vec4_copy(swings[rig->parents[bone]], swings[bone]);
+        } else if (!fleshed[bone] || quat_angle(swings[bone], GLM_QUAT_IDENTITY) < SAME_AIM) {
+            glm_quat_identity(swings[bone]);
+        }
+        quat_multiply(swings[bone], follower->alignment, follower->alignment);
+        plan->keeps_pose = plan->keeps_pose && swings[bone][3] == 1;
+    }
+}
+
+/* A bone takes its source's translation only where that cannot give it the source's length. */
+static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_fleshed,
+                              bool same_build)
+{
+    const int32_t source = plan->bones[bone].source;
+    const bool is_comparable = is_fleshed || parents_pair(plan, bone);
+    if ((parents_pair(plan, bone) && lengths_equal(plan, bone)) || (!is_fleshed && same_build)) {
+        return PLACE_AS_SOURCE;
+    }
+    if (!translation_varies(plan, source)) {
+        return PLACE_AT_REST;
+    }
+    const bool rests_at_origin =
+        offset_length(plan->source, source) < SAME_PLACE * plan->source->rig->size;
+    return is_fleshed || (is_comparable && !rests_at_origin) ? PLACE_FROM_REST : PLACE_AS_SOURCE;
+}
+
+static bool has_same_build(const retarget_plan *plan, const joint_offsets *offsets,
+                           const bool *fleshed)
+{
+    for (uint32_t index = 0; index < offsets->count; index++) {
+        const int32_t bone = offsets->items[index].bone;
+        if (fleshed[bone] && !lengths_equal(plan, bone) &&
+            !translation_varies(plan, plan->bones[bone].source)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory)
+{
+    const fln_rig *rig = plan->target->rig;
+    const joint_offsets offsets = measure_offsets(plan, memory);
+    const bool *fleshed =
+        mark_fleshed(plan->target, plan->target_map->parts.trunk[TRUNK_HIPS], memory);
+    if (memory->failed) {
+        return;
+    }
+    const bool same_build = same_body || has_same_build(plan, &offsets, fleshed);
+    plan->keeps_pose = same_build;
+    if (!same_body) {
+        aim_bones(plan, &offsets, fleshed, memory);
+    }
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
+        bone_plan *follower = &plan->bones[bone];
+        if (follower->source == FLN_NONE) {
+            continue;
+        }
+        const bool is_top = rig->parents[bone] == FLN_NONE &&
+                            plan->source->rig->parents[follower->source] == FLN_NONE &&
+                            quat_angle(plan->facing, GLM_QUAT_IDENTITY) < SAME_ANGLE &&
+                            plan->root_motion != FLN_ROOT_MOTION_STRIP;
+        const bool in_place = parents_pair(plan, bone) && keeps_axes(plan, rig->parents[bone]);
+        follower->copies = keeps_axes(plan, bone) && (is_top || in_place);
+        follower->turns = !follower->copies;
+        follower->place = choose_place(plan, bone, fleshed[bone], same_build);
+    }
 }

@@ -1,181 +1,151 @@
 #include "bake/retarget/retarget.h"
 
-#include "bake/anatomy/name_run.h"
-#include "bake/retarget/plan.h"
+#include "bake/retarget/bind_pose.h"
+#include "bake/retarget/explain.h"
+#include "bake/retarget/limb_check.h"
+#include "bake/retarget/root_motion.h"
+#include "model/bake_history.h"
 
-#include <string.h>
+/* What a plan points to. */
+typedef struct retarget_job {
+    arena *memory;
+    rig_survey source;
+    rig_survey target;
+    body_map source_map;
+    body_map target_map;
+    body_map unmapped_target;
+    retarget_plan plan;
+} retarget_job;
 
+static bool find_bodies(retarget_job *job, const bone_map *map, fln_error *error)
+{
+    if (!body_map_find(&job->source, map, MAP_CLIP, &job->source_map, error) ||
+        !body_map_find(&job->target, map, MAP_CHARACTER, &job->target_map, error)) {
+        return false;
+    }
+    return !job->target_map.is_edited ||
+           body_map_find(&job->target, &(bone_map){0}, MAP_CHARACTER, &job->unmapped_target, error);
+}
+
+static void measure_stances(retarget_job *job)
+{
+    retarget_plan *plan = &job->plan;
+    if (job->source_map.evidence) {
+        plan->source_stance = stance_measure(&job->source, &job->source_map.parts);
+        stance_watch_clip(&plan->source_stance, plan->clip, job->memory);
+    }
+    if (job->target_map.evidence) {
+        plan->target_stance = stance_measure(&job->target, &job->target_map.parts);
+    }
+}
+
+static bool *mark_parts_and_above(retarget_job *job)
+{
+    const fln_rig *rig = job->target.rig;
+    bool *marked = ARENA_NEW(job->memory, bool, rig->bone_count);
+    for (int part = 0; marked && part < HUMANOID_PART_COUNT; part++) {
+        for (int32_t bone = *humanoid_part(&job->target_map.parts, part);
+             bone != FLN_NONE && !marked[bone]; bone = rig->parents[bone]) {
+            marked[bone] = true;
+        }
+    }
+    return marked;
+}
+
+/* Forgets all but the pairs of names, and what the bone map gave. */
 static void clear_plan(retarget_plan *plan)
 {
-    *plan = (retarget_plan){.facing = {0, 0, 0, 1},
-                            .scale = 1,
-                            .source = plan->source,
-                            .target = plan->target,
-                            .clip = plan->clip,
-                            .bones = plan->bones};
+    glm_quat_identity(plan->facing);
+    plan->scale = 1;
+    plan->by_name = false;
     for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
-        plan->bones[bone] = (bone_plan){.alignment = {0, 0, 0, 1}, .source = FLN_NONE};
+        glm_quat_identity(plan->bones[bone].alignment);
+        plan->bones[bone].source = FLN_NONE;
     }
 }
 
-/* Marks the animated source bones whose motion reaches no bone of the target, and counts the
- * others. An unpaired bone above a paired one is not lost: it moves that one. */
-static uint32_t mark_unmatched(const retarget_plan *plan, arena *memory, bool *unmatched)
+static bool pair_bones(retarget_job *job, const bone_map *map, fln_error *error)
 {
-    const fln_rig *source = plan->source->rig;
-    bool *reaches = ARENA_NEW(memory, bool, source->bone_count);
-    if (!reaches) {
-        return 0;
+    retarget_plan *plan = &job->plan;
+    for (uint32_t bone = 0; bone < job->target.rig->bone_count; bone++) {
+        plan->bones[bone] = (bone_plan){.namesake = FLN_NONE, .twin = FLN_NONE};
     }
-    for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
-        for (int32_t above = plan->bones[bone].source; above != FLN_NONE && !reaches[above];
-             above = source->parents[above]) {
-            reaches[above] = true;
-        }
+    retarget_pair_names(plan, job->memory);
+    SCRATCH_BUFFER(list, job->memory->context);
+    if (!bone_map_list_given(map, job->target.rig, job->source.rig, &list, error)) {
+        return false;
     }
-    uint32_t matched = 0;
-    memset(unmatched, 0, source->bone_count * sizeof *unmatched);
-    for (uint32_t index = 0; index < plan->clip->track_count; index++) {
-        const fln_track *track = &plan->clip->tracks[index];
-        if (track_varies(track)) {
-            unmatched[track->bone] = !reaches[track->bone];
-            matched += reaches[track->bone];
-        }
+    const given_bone *given = (const given_bone *)list.data;
+    for (size_t index = 0; index < list.size / sizeof *given; index++) {
+        bone_plan *follower = &plan->bones[given[index].bone];
+        follower->is_given = true;
+        follower->namesake = given[index].source;
+        follower->follows = given[index].carrier != FLN_NONE;
+        follower->carrier = given[index].carrier;
+        follower->place = follower->follows ? PLACE_CARRIED : PLACE_AT_REST;
     }
-    return matched;
-}
-
-static void explain_unmatched(const fln_rig *source, const bool *unmatched, buffer *explanation)
-{
-    name_run names = {0};
-    for (uint32_t bone = 0; bone < source->bone_count; bone++) {
-        if (unmatched[bone]) {
-            name_run_add(&names, source->names[bone]);
-        }
-    }
-    if (names.count > 0) {
-        buffer_text(explanation, "Unmatched bones: ");
-        name_run_write(&names, explanation);
-        buffer_text(explanation, ".\n");
-    }
-}
-
-static uint32_t count_paired(const retarget_plan *plan)
-{
-    uint32_t count = 0;
-    for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
-        count += plan->bones[bone].source != FLN_NONE;
-    }
-    return count;
-}
-
-/* Names serve only if they pair the very parts that the humanoid maps do. */
-static bool names_pair_limbs(const retarget_plan *plan, const humanoid *source,
-                             const humanoid *target)
-{
-    static const limb_part parts[] = {LIMB_UPPER_LEG, LIMB_LOWER_LEG, LIMB_UPPER_ARM,
-                                      LIMB_LOWER_ARM};
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        for (size_t index = 0; index < COUNT_OF(parts); index++) {
-            const int32_t bone = target->limbs[side][parts[index]];
-            if (plan->bones[bone].source == FLN_NONE ||
-                plan->source->bones[plan->bones[bone].source].words !=
-                    plan->source->bones[source->limbs[side][parts[index]]].words) {
-                return false;
-            }
-        }
-    }
+    clear_plan(plan);
     return true;
 }
 
-static bool fail_to_match(const retarget_plan *plan, uint32_t method, const found_humanoid *source,
-                          fln_error *error)
+static bool start_plan(retarget_job *job, const fln_clip *clip, const fln_asset *target,
+                       const bone_map *map, fln_error *error)
 {
-    const char *source_name = plan->source->rig->name;
-    const char *target_name = plan->target->rig->name;
-    const char *stranger = source->evidence ? target_name : source_name;
-    if (method == FLN_RETARGET_HUMANOID) {
-        return fail(error, FLN_ERROR_NOT_FOUND,
-                    "%s: no humanoid skeleton found; it needs a VRM map, or two arms and two legs "
-                    "with names such as \"LeftForeArm\" and \"calf_r\"",
-                    stranger);
-    }
-    if (method == FLN_RETARGET_BY_NAME) {
-        return fail(error, FLN_ERROR_NOT_FOUND,
-                    "%s: none of its animated bones is in %s; give them the same names",
-                    source_name, target_name);
-    }
-    return fail(error, FLN_ERROR_NOT_FOUND,
-                "%s: none of its animated bones is in %s, and %s is no humanoid to retarget; give "
-                "the bones the same names",
-                source_name, target_name, stranger);
-}
-
-static bool moves_anything(const fln_clip *clip)
-{
-    for (uint32_t index = 0; index < clip->track_count; index++) {
-        if (track_varies(&clip->tracks[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Plans again, for humanoids. A tail or a twist bone is no part of one, so it keeps the partner
- * that its name gave it, and is aligned as the part that carries it. */
-static void replan_as_humanoid(retarget_plan *plan, const humanoid *source, const humanoid *target,
-                               arena *memory)
-{
-    const fln_rig *rig = plan->target->rig;
-    const bone_plan *named = ARENA_COPY(memory, plan->bones, rig->bone_count);
-    clear_plan(plan);
-    retarget_plan_humanoid(plan, source, target, memory);
-    for (uint32_t bone = 0; named && bone < rig->bone_count; bone++) {
-        bone_plan *follower = &plan->bones[bone];
-        const int32_t parent = rig->parents[bone];
-        if (follower->turns || !survey_in_branch(plan->target, target->trunk[TRUNK_HIPS], parent)) {
-            continue;
-        }
-        glm_vec4_copy(plan->bones[parent].alignment, follower->alignment);
-        if (named[bone].source != FLN_NONE && plan->source->bones[named[bone].source].animated) {
-            follower->source = named[bone].source;
-            follower->turns = true;
-        }
-    }
-}
-
-static bool choose_plan(retarget_plan *plan, uint32_t method, arena *memory, buffer *explanation,
-                        fln_error *error)
-{
-    bool *unmatched = ARENA_NEW(memory, bool, plan->source->rig->bone_count);
-    found_humanoid source = {0};
-    found_humanoid target = {0};
-    if (!unmatched) {
-        return fail_memory(error);
-    }
-    if (method != FLN_RETARGET_BY_NAME && (!humanoid_find(plan->source, &source, error) ||
-                                           !humanoid_find(plan->target, &target, error))) {
+    retarget_plan *plan = &job->plan;
+    if (!rig_survey_make(target, job->memory, &job->target, error) ||
+        !find_bodies(job, map, error)) {
         return false;
     }
-    clear_plan(plan);
-    const bool named = method != FLN_RETARGET_HUMANOID && retarget_plan_by_name(plan, memory) > 0 &&
-                       (mark_unmatched(plan, memory, unmatched) > 0 || !moves_anything(plan->clip));
-    const bool human = source.evidence && target.evidence;
-    if (named && (!human || (plan->same_proportions &&
-                             names_pair_limbs(plan, &source.parts, &target.parts)))) {
-        buffer_format(explanation, "Bound %u bones by name.\n", count_paired(plan));
-    } else if (human) {
-        replan_as_humanoid(plan, &source.parts, &target.parts, memory);
-        mark_unmatched(plan, memory, unmatched);
-        buffer_format(explanation,
-                      "Retargeted %u bones, with the humanoid found in the clip from %s and in "
-                      "the character from %s; travel is scaled by %.3g.\n",
-                      count_paired(plan), source.evidence, target.evidence, (double)plan->scale);
-    } else if (!memory->failed) {
-        return fail_to_match(plan, method, &source, error);
+    *plan = (retarget_plan){.source = &job->source,
+                            .target = &job->target,
+                            .source_map = &job->source_map,
+                            .target_map = &job->target_map,
+                            .clip = clip,
+                            .tracks = clip_index_tracks(clip, job->memory),
+                            .bones = ARENA_NEW(job->memory, bone_plan, target->rig->bone_count),
+                            .carries_parts = mark_parts_and_above(job)};
+    measure_stances(job);
+    return job->memory->failed ? fail_memory(error) : pair_bones(job, map, error);
+}
+
+static bool choose_plan(retarget_job *job, uint32_t method, fln_error *error)
+{
+    retarget_plan *plan = &job->plan;
+    retarget_align_by_name(plan, job->memory);
+    if (job->memory->failed) {
+        return fail_memory(error);
     }
-    explain_unmatched(plan->source->rig, unmatched, explanation);
-    return !(memory->failed || explanation->failed) || fail_memory(error);
+    const bool named = method != FLN_RETARGET_HUMANOID && retarget_takes_motion(plan, job->memory);
+    const bool human = job->source_map.evidence && job->target_map.evidence;
+    const bool same_body = named && human && !job->source_map.is_edited &&
+                           !job->target_map.is_edited && retarget_is_same_body(plan);
+    if (named && (same_body || !human || method == FLN_RETARGET_BY_NAME)) {
+        retarget_unpair_roots(plan);
+        retarget_plan_by_name(plan, same_body, job->memory);
+    } else if (human && method != FLN_RETARGET_BY_NAME) {
+        clear_plan(plan);
+        survey_take_bind_pose(&job->source, &job->source_map.parts, job->memory);
+        survey_take_bind_pose(&job->target, &job->target_map.parts, job->memory);
+        measure_stances(job);
+        retarget_plan_humanoid(plan);
+    } else if (!job->memory->failed) {
+        return retarget_fail_to_match(plan, method, error);
+    }
+    retarget_plan_root(plan);
+    retarget_plan_helpers(plan);
+    return !job->memory->failed || fail_memory(error);
+}
+
+/* Whether the clip's own file already has this result, so that a bake can patch that file. */
+static bool is_unchanged(const retarget_plan *plan)
+{
+    for (uint32_t bone = 0; bone < plan->target->rig->bone_count; bone++) {
+        const bone_plan *follower = &plan->bones[bone];
+        if (follower->is_given || follower->place == PLACE_AS_ROOT) {
+            return false;
+        }
+    }
+    return plan->keeps_pose && plan->root_motion == FLN_ROOT_MOTION_KEEP;
 }
 
 fln_clip *retarget_clip(const fln_asset *source, const fln_clip *clip, const fln_asset *target,
@@ -183,28 +153,29 @@ fln_clip *retarget_clip(const fln_asset *source, const fln_clip *clip, const fln
                         buffer *explanation, fln_error *error)
 {
     SCRATCH_ARENA(scratch, target->base.context);
-    rig_survey source_survey;
-    rig_survey target_survey;
-    retarget_plan plan = {.source = &source_survey,
-                          .target = &target_survey,
-                          .clip = clip,
-                          .bones = ARENA_NEW(&scratch, bone_plan, target->rig->bone_count)};
-    if (!plan.bones) {
+    SCRATCH_BONE_MAP(map);
+    retarget_job job = {.memory = &scratch};
+    if (!bone_map_read(scratch.context, desc, &map, error) ||
+        !rig_survey_make(source, &scratch, &job.source, error) ||
+        !start_plan(&job, clip, target, &map, error)) {
+        return NULL;
+    }
+    job.plan.root_motion = desc->root_motion;
+    if (!choose_plan(&job, desc->method, error)) {
+        return NULL;
+    }
+    retarget_explain(&job.plan, &scratch, explanation);
+    if (scratch.failed || explanation->failed) {
         fail_memory(error);
         return NULL;
     }
-    if (!rig_survey_make(source, &scratch, &source_survey, error) ||
-        !rig_survey_make(target, &scratch, &target_survey, error) ||
-        !choose_plan(&plan, desc->method, &scratch, explanation, error)) {
-        return NULL;
-    }
     fln_clip *result =
-        retarget_make_keys(&plan, desc->name ? desc->name : clip->name, progress, error);
-    /* Only a file with the character's own skeleton can take its simulated keys. */
-    if (result && plan.by_name && clip->origin &&
-        !clip_set_origin(result, clip->origin, clip->origin_index, error)) {
-        object_release(result);
+        retarget_make_keys(&job.plan, desc->name ? desc->name : clip->name, progress, error);
+    if (!result) {
         return NULL;
     }
-    return result;
+    const bool is_whole = check_limbs(&job.plan, &job.unmapped_target, result, error) &&
+                          (!clip->origin || !is_unchanged(&job.plan) ||
+                           clip_set_origin(result, clip->origin, clip->origin_index, error));
+    return object_finish_creating(result, is_whole, error);
 }
