@@ -147,9 +147,9 @@ const command batch_command = {
         "results\n"
         "are in hero_clips_report/index.html, worst first.\n"
         "\n"
-        "Keys: model, clips_from, clips, retarget, search, recipe, chains, fps, loop,\n"
-        "animation_only, set, overrides, output, preview, preview_options, particles,\n"
-        "particles_options, strict, sheets.\n"
+        "Keys: model, clips_from, clips, retarget, root_motion, bone_map, search, recipe,\n"
+        "chains, fps, loop, animation_only, set, overrides, output, preview, preview_options,\n"
+        "particles, particles_options, strict, sheets.\n"
         "At the top only: version, report, and jobs, a list whose items share the keys at the "
         "top.\n"
         "Paths take {name}, {model}, {folder} and {ext}; preview and particles also {clip}.\n",

@@ -74,6 +74,7 @@ static void find_tables(lookup *tables, fln_api *api)
     api->solver = (const fln_solver_api *)find(tables, FLN_SOLVER_ID);
     api->files = (const fln_files_api *)find(tables, FLN_FILES_ID);
     api->edit = (const fln_edit_api *)find(tables, FLN_EDIT_ID);
+    api->bone_map = (const fln_bone_map_api *)find(tables, FLN_BONE_MAP_ID);
 }
 
 fln_status fln_api_open(const char *path, fln_api *api, fln_error *error)

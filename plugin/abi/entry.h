@@ -42,6 +42,7 @@ static inline fln_error *error_cleared(fln_error *error)
 
 extern const fln_asset_api asset_api;
 extern const fln_bake_api bake_api;
+extern const fln_bone_map_api bone_map_api;
 extern const fln_clip_api clip_api;
 extern const fln_context_api context_api;
 extern const fln_edit_api edit_api;

@@ -8,6 +8,7 @@ static const struct {
 } interfaces[] = {
     {FLN_ASSET_ID, &asset_api},
     {FLN_BAKE_ID, &bake_api},
+    {FLN_BONE_MAP_ID, &bone_map_api},
     {FLN_CLIP_ID, &clip_api},
     {FLN_CONTEXT_ID, &context_api},
     {FLN_EDIT_ID, &edit_api},

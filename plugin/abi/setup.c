@@ -1,5 +1,6 @@
 #include "abi/entry.h"
 
+#include "bake/retarget/map_listing.h"
 #include "bake/retarget/with_history.h"
 #include "bake/setup/setup.h"
 #include "model/bake_history.h"
@@ -91,4 +92,25 @@ static fln_status retarget(const fln_asset *source, uint32_t clip, const fln_ass
     return error->code;
 }
 
+static fln_status find_bone_map(const fln_asset *target, const fln_asset *const *sources,
+                                uint32_t source_count, const fln_retarget_desc *desc,
+                                fln_blob **json, fln_error *error)
+{
+    ENTER_CALL(error);
+    REQUIRE_RESULT(json);
+    for (uint32_t index = 0; index < source_count; index++) {
+        REQUIRE(sources && sources[index]);
+    }
+    const fln_asset *any_asset = target || source_count == 0 ? target : sources[0];
+    REQUIRE(any_asset);
+    fln_retarget_desc own = {0};
+    SCRATCH_BUFFER(text, any_asset->base.context);
+    if (read_retarget_desc(desc, &own, error) &&
+        retarget_list_map(target, sources, source_count, &own, &text, error)) {
+        *json = blob_create(any_asset->base.context, text.data, text.size, error);
+    }
+    return error->code;
+}
+
+const fln_bone_map_api bone_map_api = {.find = find_bone_map};
 const fln_setup_api setup_api = {.make_recipe = make_recipe, .retarget = retarget};

@@ -62,6 +62,25 @@ void tour_recipe(trial *run, const troupe *cast)
     }
 }
 
+static void tour_bone_map(trial *run, const troupe *cast)
+{
+    static const char map[] = "{\"character\": {\"hips\": \"#0\"}, \"clip\": [{\"hips\": \"#0\"}], "
+                              "\"bones\": {\"#1\": \"#1\"}, \"follow\": {\"#2\": \"#0\"}}";
+    const fln_asset *const sources[] = {cast->asset};
+    fln_retarget_desc desc = {.size = sizeof desc,
+                              .root_motion = FLN_ROOT_MOTION_STRIP,
+                              .bone_map_size = sizeof map - 1,
+                              .bone_map = map};
+    fln_blob *text = NULL;
+    fln_clip *clip = NULL;
+    TRY(run->api->bone_map->find(cast->asset, NEEDED(sources), 1, &desc, RESULT(&text),
+                                 run->error));
+    trial_note_blob(run, text);
+    TRY(run->api->setup->retarget(cast->asset, 0, cast->asset, &desc, &run->progress, RESULT(&clip),
+                                  NULL, run->error));
+    run->api->clip->release(clip);
+}
+
 void tour_setup(trial *run, const troupe *cast)
 {
     const fln_setup_api *setups = run->api->setup;
@@ -88,4 +107,5 @@ void tour_setup(trial *run, const troupe *cast)
     trial_note(run, pose, sizeof pose);
     run->api->clip->release(clip);
     run->api->recipe->release(recipe);
+    tour_bone_map(run, cast);
 }

@@ -37,7 +37,8 @@ def constants():
         if isinstance(value, int):
             yield f"FLN_{name}", value
         elif isinstance(value, enum.EnumMeta):
-            prefix = {"Status": "ERROR", "DebugKind": "DEBUG", "FileUse": "FILE"}.get(
+            prefix = {"Status": "ERROR", "DebugKind": "DEBUG", "FileUse": "FILE",
+                      "RootMotion": "ROOT_MOTION"}.get(
                 name, name.upper())
             for member in value:
                 yield "FLN_OK" if member.name == "OK" else f"FLN_{prefix}_{member.name}", member

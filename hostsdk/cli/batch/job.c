@@ -88,6 +88,9 @@ static json_t *words_for_output(const job *work, const char *output)
     json_t *words = job_setup_words(work);
     add(&words, "--clips-from", work->clips_from);
     add(&words, "--retarget", text_member(work->entry, "retarget"));
+    add(&words, "--root-motion", text_member(work->entry, "root_motion"));
+    add(&words, "--bone-map",
+        json_object_get(work->entry, "bone_map") ? job_path(work, "bone_map", NULL).text : NULL);
     add(&words, "-o", output);
     return words;
 }

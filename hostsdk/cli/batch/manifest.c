@@ -33,6 +33,8 @@ static const manifest_key keys[] = {
     {"clips_from", VALUE_TEXTS},
     {"clips", VALUE_TEXTS},
     {"retarget", VALUE_TEXT, .choices = "\"auto\", \"name\" or \"humanoid\""},
+    {"root_motion", VALUE_TEXT, .choices = "\"keep\", \"hips\" or \"strip\""},
+    {"bone_map", VALUE_PATH},
     {"search", VALUE_TEXTS},
     {"recipe", VALUE_PATH},
     {"chains", VALUE_TEXTS},

@@ -7,6 +7,7 @@
 #include "core.h"
 
 #define FLN_SETUP_ID "flounce.setup/1"
+#define FLN_BONE_MAP_ID "flounce.bone_map/1"
 
 enum { FLN_SETUP_IGNORE_SPRINGS = 1 }; /* pass over VRM springs and PMX rigid bodies */
 
@@ -60,5 +61,14 @@ typedef struct fln_setup_api {
                            const fln_retarget_desc *desc, const fln_progress *progress,
                            fln_clip **result, fln_blob **explanation, fln_error *error);
 } fln_setup_api;
+
+typedef struct fln_bone_map_api {
+    /* Writes the bone map that `retarget` would use, as JSON for people to edit and give back in
+     * `desc`: the parts of `target`, which may be NULL, and those of each skeleton among `sources`.
+     * A bone map in `desc` is applied first. `desc` may be NULL, and `source_count` 0. */
+    fln_status (*find)(const fln_asset *target, const fln_asset *const *sources,
+                       uint32_t source_count, const fln_retarget_desc *desc, fln_blob **json,
+                       fln_error *error);
+} fln_bone_map_api;
 
 #endif

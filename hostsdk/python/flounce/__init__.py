@@ -18,7 +18,7 @@ from .files import File
 from .mesh import Material, Mesh, Texture
 from .particles import Effect, Particles
 from .picture import Picture
-from .preparation import retarget, setup
+from .preparation import find_bone_map, retarget, setup
 from .preview import Preview
 from .recipe import Recipe
 from .rig import Rig
@@ -32,5 +32,5 @@ __all__ = [
     "Frame", "Interpolation", "Material", "Mesh",
     "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
     "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
-    "retarget", "setup", "step_many",
+    "find_bone_map", "retarget", "setup", "step_many",
 ]

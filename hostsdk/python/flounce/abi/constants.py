@@ -78,6 +78,12 @@ class Retarget(IntEnum):
     HUMANOID = 2
 
 
+class RootMotion(IntEnum):
+    KEEP = 0
+    HIPS = 1
+    STRIP = 2
+
+
 class Cache(IntEnum):
     PARTICLES = 0
     MAPS = 1

@@ -67,6 +67,7 @@ class Plugin:
         self.solver = self._table("flounce.solver/1", tables.SolverApi)
         self.bake = self._table("flounce.bake/1", tables.BakeApi)
         self.setup = self._table("flounce.setup/1", tables.SetupApi)
+        self.bone_map = self._table("flounce.bone_map/1", tables.BoneMapApi)
         self.particles = self._table("flounce.particles/1", tables.ParticlesApi)
         self.render = self._table("flounce.render/1", tables.RenderApi)
         self.preview = self._table("flounce.preview/1", tables.PreviewApi)

@@ -140,7 +140,8 @@ class SetupDesc(Sized):
 
 
 class RetargetDesc(Sized):
-    _fields_ = fields(method=c_uint32, name=c_char_p)
+    _fields_ = fields(method=c_uint32, name=c_char_p, root_motion=c_uint32, bone_map_size=c_uint32,
+                      bone_map=c_char_p, bone_map_name=c_char_p)
 
 
 class ParticlesDesc(Sized):

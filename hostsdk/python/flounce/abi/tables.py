@@ -137,6 +137,11 @@ class SetupApi(Structure):
                           result, result))
 
 
+class BoneMapApi(Structure):
+    _fields_ = fields(
+        find=fallible(pointer, result, c_uint32, POINTER(structs.RetargetDesc), result))
+
+
 class ParticlesApi(Structure):
     _fields_ = fields(
         create=fallible(POINTER(structs.ParticlesDesc), progress, result),
