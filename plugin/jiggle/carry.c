@@ -1,25 +1,29 @@
 /* Takes the chains along to another moment, as if they had been there all the time. */
 #include "jiggle/machine.h"
 
+#include "jiggle/reversed.h"
 #include "model/transform.h"
 
-static void root_frame(const placement *placed, const group_chain *chain, const fln_transform *root,
-                       matrix *frame)
+static void root_frame(const chain_set *set, const placement *placed, const group_chain *chain,
+                       const fln_transform *pose, matrix *frame)
 {
+    const bound_chain *bound = chain->bound;
+    const fln_transform root = bound->settings->reversed
+                                   ? reversed_base(set, bound, pose)
+                                   : pose[set->points[bound->first_point].bone];
     matrix local;
-    transform_to_matrix(root, local.columns);
+    transform_to_matrix(&root, local.columns);
     glm_mat4_mul((vec4 *)placed->frames[chain->anchor_slot].columns, local.columns, frame->columns);
 }
 
 static void carry_chain(fln_solver *solver, const group_chain *chain, const placement *before,
                         const placement *placed, const moment *to)
 {
-    const int32_t root = solver->plan.chains.points[chain->bound->first_point].bone;
     matrix from;
     matrix onto;
     matrix change;
-    root_frame(before, chain, &solver->stepped.pose[root], &from);
-    root_frame(placed, chain, &to->pose[root], &onto);
+    root_frame(&solver->plan.chains, before, chain, solver->stepped.pose, &from);
+    root_frame(&solver->plan.chains, placed, chain, to->pose, &onto);
     frame_change(&from, &onto, &change);
     const float handedness = glm_mat4_det(change.columns) < 0 ? -1 : 1;
     for (uint32_t i = 0; i < chain->bound->point_count; i++) {

@@ -160,13 +160,16 @@ static void find_heirs(const binder *work, bound_chain *chain)
 
 static void measure(const binder *work, bound_chain *chain)
 {
+    const bool is_reversed = chain->settings->reversed;
     curved radius = chain->settings->radius;
     radius.value = isnan(radius.value) ? 0.01F * work->rig->size : radius.value;
     for (uint32_t i = 0; i < chain->point_count; i++) {
         chain_point *point = &work->set->points[chain->first_point + i];
+        point->rate = is_reversed ? 1 : 0;
         if (i > 0 && chain->length > 0) {
+            const float step = point->length / chain->length;
             point->rate =
-                fminf(work->set->points[point->parent].rate + point->length / chain->length, 1);
+                glm_clamp_zo(work->set->points[point->parent].rate + (is_reversed ? -step : step));
         }
         point->radius = curved_at(&radius, point->rate);
         point->tail_radius = point->radius;
@@ -181,7 +184,8 @@ static void choose_pose_outputs(const chain_set *set, const bound_chain *chain)
         chain_point *point = &set->points[chain->first_point + i];
         /* A fork keeps its rotation in component space, which takes a local one below a turn. */
         point->turns = point->child_count == 1 || (point->child_count > 1 && i > 0);
-        point->moves = i > 0 && set->points[point->parent].child_count > 1;
+        point->moves =
+            i > 0 ? set->points[point->parent].child_count > 1 : chain->settings->reversed;
     }
 }
 
@@ -291,6 +295,26 @@ static bool bind_chain(const binder *work, uint32_t index)
     return find_guides(work, chain);
 }
 
+static bool check_reversed(const binder *work, const bound_chain *chain)
+{
+    const chain_settings *settings = chain->settings;
+    const chain_point *points = work->set->points + chain->first_point;
+    const char *cause = NULL;
+    for (uint32_t i = 0; i < chain->point_count; i++) {
+        cause = points[i].child_count > 1 ? "cannot fork; put all but one branch in \"exclude\""
+                                          : cause;
+    }
+    if (settings->model != MODEL_POSE) {
+        cause = "needs the \"pose\" model";
+    } else if (chain->point_count == 1) {
+        cause = "of one bone needs a \"tip_length\"";
+    } else if (chain->is_linked) {
+        cause = "cannot be linked; take it out of \"links\"";
+    }
+    return !cause || recipe_fail(work->recipe, &settings->place, "reversed", work->error,
+                                 "a reversed chain %s", cause);
+}
+
 static void mark_with_ancestors(const fln_rig *rig, int32_t bone, bool *marks)
 {
     for (; bone != FLN_NONE && !marks[bone]; bone = rig->parents[bone]) {
@@ -369,8 +393,16 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
             return false;
         }
     }
-    return chain_colliders_bind(recipe, memory, set, error) && list_bones(&work, &scratch) &&
-           links_bind(rig, recipe, memory, set, error);
+    if (!chain_colliders_bind(recipe, memory, set, error) || !list_bones(&work, &scratch) ||
+        !links_bind(rig, recipe, memory, set, error)) {
+        return false;
+    }
+    for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
+        if (chain->settings->reversed && !check_reversed(&work, chain)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig)

@@ -75,7 +75,7 @@ typedef struct chain_set {
     int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
     bone_list read;       /* every bone that the result depends on */
     bone_list turned;     /* those that get a rotation */
-    bone_list moved;      /* those that get a translation: the children of forks */
+    bone_list moved;      /* those that get a translation: forks' children, reversed roots */
     bone_list written;    /* both together */
 } chain_set;
 

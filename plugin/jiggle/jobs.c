@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
+#include "jiggle/reversed.h"
 
 #include <string.h>
 
@@ -79,17 +80,26 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
             seats[i] = take_seat(plan, group, &jobs[first + i], i);
         }
         set_scenes(plan, group, &run, jobs + first);
+        for (uint32_t i = 0; i < run.seat_count && bench->turned_poses[i]; i++) {
+            reversed_turn_pose(&plan->chains, planned, seats[i].input, bench->turned_poses[i]);
+            seats[i].input = bench->turned_poses[i];
+            seats[i].is_posed = true;
+        }
         const bool has_collapsed = planned->model == MODEL_VRM
                                        ? KERNEL_PICK(isa, jiggle_run_vrm)(bench->lanes, &run)
                                        : KERNEL_PICK(isa, jiggle_run_pose)(bench->lanes, &run);
         for (uint32_t i = 0; i < run.seat_count; i++) {
             fln_solver *solver = jobs[first + i].solver;
+            const fln_transform *pose = jobs[first + i].now->pose;
+            if (bench->turned_poses[i]) {
+                reversed_turn_back(&plan->chains, planned, pose, seats[i].input, seats[i].output);
+            }
             if (jobs[first + i].now == &solver->stepped) {
                 memcpy(seats[i].before, seats[i].placed,
                        kept_placement_size(planned, seats[i].placed->collider_count));
             }
             if (has_collapsed && !atomic_load(&solver->has_warned)) {
-                chains_warn_of_scale(&plan->chains, plan->rig, seats[i].input, &solver->has_warned);
+                chains_warn_of_scale(&plan->chains, plan->rig, pose, &solver->has_warned);
             }
         }
     }

@@ -27,6 +27,7 @@ typedef struct group_bench {
     placement *placements[MAX_LANES];
     forces *forces[MAX_LANES];
     double (*positions)[3];
+    fln_transform *turned_poses[MAX_LANES]; /* NULL unless the group has a reversed chain */
 } group_bench;
 
 /* All that follows from the rig and the recipe. Solvers that share both can share one plan's

@@ -1,6 +1,7 @@
 /* Copies and blends poses, of which only the bones that are read matter. */
 #include "jiggle/machine.h"
 
+#include "jiggle/reversed.h"
 #include "model/transform.h"
 
 #include <string.h>
@@ -144,12 +145,18 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
     const chain_set *set = &plan->chains;
     for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
         const float own = weight * curve_at(&chain->settings->over_time.weight, (float)time);
+        const bool is_reversed = chain->settings->reversed;
+        const fln_transform base =
+            is_reversed ? reversed_base(set, chain, pose) : TRANSFORM_IDENTITY;
         for (uint32_t i = 0; i < chain->point_count; i++) {
             const chain_point *point = &set->points[chain->first_point + i];
             if (own * point->weight > 0) {
                 blend_point(point, &from[point->bone], &to[point->bone], share, own * point->weight,
                             &pose[point->bone]);
             }
+        }
+        if (is_reversed) {
+            reversed_hold_base(set, chain, base.translation, pose);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
+#include "jiggle/reversed.h"
 
 #include <math.h>
 
@@ -47,8 +48,16 @@ static size_t most_placement_size(const group_plan *group)
 static void make_bench(solver_plan *plan, const group_plan *group, seating style, arena *memory,
                        group_bench *bench)
 {
-    const lane_plan laid = KERNEL_PICK(memory->context->isa, jiggle_lay_out)(
-        plan->rig, &plan->chains, group, style, memory);
+    SCRATCH_ARENA(scratch, memory->context);
+    const bool has_reversed = group_has_reversed(group);
+    fln_rig rig = *plan->rig;
+    chain_set chains = plan->chains;
+    if (has_reversed) {
+        reversed_turn_rig(group, &scratch, &rig, &chains);
+    }
+    memory->failed |= scratch.failed;
+    const lane_plan laid =
+        KERNEL_PICK(memory->context->isa, jiggle_lay_out)(&rig, &chains, group, style, memory);
     bench->lanes = laid.lanes;
     bench->most_seats = laid.most_seats;
     memory->failed |= !bench->lanes;
@@ -56,6 +65,7 @@ static void make_bench(solver_plan *plan, const group_plan *group, seating style
     for (uint32_t i = 0; i < bench->most_seats; i++) {
         bench->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
         bench->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
+        bench->turned_poses[i] = has_reversed ? ARENA_COPY(memory, rig.rest, rig.bone_count) : NULL;
     }
     bench->placement_offset = plan->placements_size;
     plan->placements_size += most_placement_size(group);

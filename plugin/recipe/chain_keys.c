@@ -75,6 +75,9 @@ static const parameter rows[] = {
     {CHAIN(model, KIND_CHOICE), "\"pose\"", .choices = models, .help = "How the chain moves."},
     {CHAIN(preset, KIND_CHOICE), "\"none\"", .choices = chain_presets, .when = "pose",
      .help = "Tuned defaults for the keys that are left out."},
+    {CHAIN(reversed, KIND_BOOLEAN), "false", .when = "pose",
+     .help = "The bones run from the free end to the body, as in a Rigify tail. The chain hangs "
+             "from its far end, where its curves start, and `root` swings."},
     {CHAIN(weight, KIND_CURVED), "1", RANGE(0, 1),
      .help = "Blends the output from the animated pose (0) to the simulated one (1)."},
 

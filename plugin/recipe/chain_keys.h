@@ -45,6 +45,7 @@ typedef struct chain_settings {
     recipe_place place;
     const char *root;
     name_list exclude;
+    bool reversed;
     uint32_t model;
     uint32_t preset;
     curved weight;

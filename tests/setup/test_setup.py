@@ -88,12 +88,10 @@ class SetUp(support.Case):
                            beast(back="spine", leg="thigh")):
             self.assertEqual(roots_of(self.set_up(body.scene())), {tail})
 
-    def test_rigify_s_controls_face_and_reversed_tail_are_left_alone(self):
+    def test_rigify_s_controls_and_face_are_left_alone(self):
         figure = Person("rigify", [])
-        controls = figure.run([f"tail.00{n}" for n in range(4)], figure.parts["hips", 1],
-                              (0, 0.97, -0.12), (0, 0.8, -0.7), 0)
-        figure.run([f"DEF-tail.00{n}" for n in range(5)], controls[-1], (0, 0.8, -0.8),
-                   (0, 0.97, -0.12), 0.03)
+        figure.run([f"tail.00{n}" for n in range(4)], figure.parts["hips", 1], (0, 0.97, -0.12),
+                   (0, 0.8, -0.7), 0)
         face = figure.add("ORG-face", figure.parts["head", 1], (0, 1.52, 0))
         figure.run(["DEF-hairline", "DEF-hairline_end"], face, (0, 1.7, 0.1), (0, 1.6, 0.1), 0.01)
         self.assertEqual(roots_of(self.set_up(figure.scene())), set())

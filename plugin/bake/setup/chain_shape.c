@@ -173,3 +173,41 @@ swing_kind swing_from_place(const setup_plan *plan, int32_t root)
     }
     return plan->human.evidence ? SWING_FEELER : SWING_TAIL;
 }
+
+static bool is_flesh(const setup_plan *plan, int32_t bone)
+{
+    return !plan->bones[bone].is_extra &&
+           (!plan->survey.has_skin || plan->survey.bones[bone].skin > 0);
+}
+
+static float distance_to_trunk(const setup_plan *plan, int32_t bone)
+{
+    float least = INFINITY;
+    for (int32_t other = 0; other < (int32_t)plan->rig->bone_count; other++) {
+        const planned_bone *facts = &plan->bones[other];
+        if (facts->part == other && (facts->region & (REGION_TRUNK | REGION_HIPS)) &&
+            is_flesh(plan, other) && !survey_in_branch(&plan->survey, bone, other)) {
+            least = fminf(least, survey_distance(&plan->survey, bone, other));
+        }
+    }
+    return least;
+}
+
+/* The deforming bones of a Rigify tail start at its tip and run back to the body. They hang from a
+ * control there or, if controls were not exported, from nothing that has flesh. */
+bool runs_backward(const setup_plan *plan, int32_t root)
+{
+    const planned_bone *facts = &plan->bones[root];
+    const int32_t parent = plan->rig->parents[root];
+    const bool is_named_tail = facts->swing == WORD(TAIL);
+    const bool is_nameless = !facts->swing && (plan->survey.bones[root].words & WORD(DEFORM)) &&
+                             !has_telling_name(plan, root);
+    if (!(is_named_tail || is_nameless) || facts->joints < 3 || facts->forks ||
+        parent == FLN_NONE ||
+        !(plan->bones[parent].is_extra || plan->bones[parent].part == FLN_NONE) ||
+        (plan->survey.has_skin && is_flesh(plan, parent))) {
+        return false;
+    }
+    const float from_end = distance_to_trunk(plan, last_bone(plan, root));
+    return from_end < 0.6F * facts->reach && distance_to_trunk(plan, root) > 1.5F * from_end;
+}

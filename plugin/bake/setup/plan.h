@@ -75,7 +75,8 @@ typedef struct planned_chain {
     int32_t root;
     swing_kind kind;
     chain_evidence evidence;
-    float length; /* with the tip */
+    bool is_reversed; /* its bones run from its free end to the body */
+    float length;     /* with the tip */
     float tip_length;
     vec3 tip_direction; /* in the last bone's space; zero: straight on */
     vec3 end;           /* in component space */
@@ -144,6 +145,7 @@ void plan_explain(const setup_plan *plan, buffer *text);
  * give SWING_NONE; the second is for one that is known to swing. */
 swing_kind swing_from_shape(const setup_plan *plan, int32_t root);
 swing_kind swing_from_place(const setup_plan *plan, int32_t root);
+bool runs_backward(const setup_plan *plan, int32_t root);
 /* Fills in the lengths and the radius. False if there is too little to swing. */
 bool chain_measure(const setup_plan *plan, planned_chain *chain);
 

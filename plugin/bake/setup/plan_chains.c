@@ -69,7 +69,7 @@ static bool joins_chain(const setup_plan *plan, int32_t bone, int32_t parent)
 {
     const planned_bone *facts = &plan->bones[bone];
     const int32_t heir = plan->bones[parent].heir;
-    if (bone == heir || heir == FLN_NONE) {
+    if (bone == heir || heir == FLN_NONE || plan->chains[plan->bones[parent].chain].is_reversed) {
         return bone == heir;
     }
     if (facts->request > 0 || (facts->body && !facts->is_requested)) {
@@ -114,23 +114,6 @@ static bool shapes_face(const setup_plan *plan, int32_t root)
     return is_on_ear_rim(plan, root);
 }
 
-/* The deforming bones of a Rigify tail hang from the tip of its controls, and run back to the body.
- * Swinging them would tear the tail off. */
-static bool runs_backward(const setup_plan *plan, int32_t root)
-{
-    if (plan->bones[root].swing & ~WORD(TAIL)) {
-        return false;
-    }
-    const int32_t *parents = plan->rig->parents;
-    int32_t base = root;
-    while (parents[base] != FLN_NONE && !plan->bones[parents[base]].is_body) {
-        base = parents[base];
-    }
-    return plan->bones[base].is_extra && parents[base] != FLN_NONE &&
-           2 * survey_distance(&plan->survey, base, last_bone(plan, root)) <
-               survey_distance(&plan->survey, base, root);
-}
-
 static void leave_branch_alone(setup_plan *plan, int32_t root)
 {
     const surveyed_bone *top = &plan->survey.bones[root];
@@ -147,13 +130,14 @@ static void add_chain(setup_plan *plan, const planned_chain *chain)
 
 static void try_root(setup_plan *plan, int32_t root)
 {
-    if (shapes_face(plan, root) || runs_backward(plan, root)) {
+    if (shapes_face(plan, root)) {
         leave_branch_alone(plan, root);
         return;
     }
     planned_chain chain = {.root = root, .kind = swing_from_name(plan, root)};
+    chain.is_reversed = runs_backward(plan, root);
     if (chain.kind == SWING_NONE) {
-        chain.kind = swing_from_shape(plan, root);
+        chain.kind = chain.is_reversed ? SWING_TAIL : swing_from_shape(plan, root);
         chain.evidence = FOUND_BY_SHAPE;
     }
     if (chain.kind != SWING_NONE && !is_hub(plan, root, chain.kind) &&
@@ -166,8 +150,9 @@ static void try_root(setup_plan *plan, int32_t root)
 static void take_root(setup_plan *plan, int32_t root, chain_evidence evidence)
 {
     planned_chain chain = {root, swing_from_name(plan, root), evidence};
+    chain.is_reversed = runs_backward(plan, root);
     if (chain.kind == SWING_NONE) {
-        chain.kind = swing_from_place(plan, root);
+        chain.kind = chain.is_reversed ? SWING_TAIL : swing_from_place(plan, root);
     }
     chain_measure(plan, &chain);
     if (chain.length > 0 || evidence == FOUND_BY_REQUEST) {
@@ -230,7 +215,8 @@ bool plan_chains(setup_plan *plan, fln_error *error)
     if (!plan->chains) {
         return fail_memory(error);
     }
-    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
+    for (int32_t bone = 0;
+         bone < (int32_t)rig->bone_count && plan->chain_count <= LIMIT_SETUP_CHAINS; bone++) {
         const int32_t parent = rig->parents[bone];
         const bool hangs_on_chain = parent != FLN_NONE && plan->bones[parent].chain != FLN_NONE;
         if (hangs_on_chain && joins_chain(plan, bone, parent)) {

@@ -101,7 +101,8 @@ static bool is_of_other_limb(const setup_plan *plan, const planned_chain *chain,
 static resting_line root_of(const setup_plan *plan, const planned_chain *chain)
 {
     resting_line root = {.shares = {1, 1}};
-    glm_vec3_copy(rest_position(plan, chain->root), root.ends[0]);
+    glm_vec3_copy(chain->is_reversed ? (float *)chain->end : rest_position(plan, chain->root),
+                  root.ends[0]);
     glm_vec3_copy(root.ends[0], root.ends[1]);
     return root;
 }

@@ -81,6 +81,9 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     json_t *fields = draft_add(recipe, recipe->root, "chains");
     draft_set(recipe, fields, "root", draft_bone(recipe, chain->root));
     draft_set(recipe, fields, "preset", json_string(chain_preset(plan, chain)));
+    if (chain->is_reversed) {
+        draft_set(recipe, fields, "reversed", json_true());
+    }
     write_gravity(plan, fields, recipe);
     if (drapes_over_body(plan, chain)) {
         draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
