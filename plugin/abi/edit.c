@@ -110,7 +110,7 @@ static fln_status add_collider(const fln_recipe *recipe, const fln_rig *rig, int
     ENTER_CALL(error);
     REQUIRE_RESULT(edited);
     REQUIRE(recipe);
-    REQUIRE(rig);
+    REQUIRE(rig || bone == FLN_NONE);
     json_auto_t *values = read_object(recipe, settings ? settings : "{}", "the settings", error);
     if (values && (bone == FLN_NONE || check_bone(rig, bone, error))) {
         *edited = edit_add_collider(recipe, rig, bone, values, error);

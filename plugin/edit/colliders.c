@@ -68,9 +68,10 @@ static void fit(transaction *edit, const fln_rig *rig, int32_t bone, const char 
     if (bone != FLN_NONE && !json_object_get(collider, "offset")) {
         find_reach(edit, rig, bone, reach);
     }
-    const int decimals = 3 - (int)floorf(log10f(rig->size));
-    const float radius = 0.04F * rig->size;
-    const bool has_reach = glm_vec3_norm(reach) > 0.01F * rig->size;
+    const float size = rig ? rig->size : 1;
+    const int decimals = 3 - (int)floorf(log10f(size));
+    const float radius = 0.04F * size;
+    const bool has_reach = glm_vec3_norm(reach) > 0.01F * size;
     const float length = has_reach ? glm_vec3_norm(reach) : 2 * radius;
     const bool is_box = strcmp(shape, "box") == 0;
     const bool is_capsule = strcmp(shape, "capsule") == 0;

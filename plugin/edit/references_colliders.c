@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "edit/name_lists.h"
+#include "recipe/pointer.h"
 
 #include <string.h>
 
@@ -67,22 +68,38 @@ static bool append_renamed(transaction *edit, const mending *work, const char *e
     return transaction_check(edit, 0);
 }
 
+/* An effect with an empty list would meet every collider, so it has to stop colliding. It goes on
+ * in the clips for which an override gives it another list. */
+static bool stop_colliding(transaction *edit, const name_list_place *place)
+{
+    arena *memory = &edit->memory;
+    const int stem = (int)(strlen(place->pointer) - strlen("colliders"));
+    const char *collide = arena_format(memory, "%.*scollide", stem, place->pointer);
+    if (!transaction_check(edit, 0) || json_is_false(pointer_find(edit->json, collide))) {
+        return !memory->failed;
+    }
+    const json_t *overrides = place->is_override ? NULL : json_object_get(edit->json, "clips");
+    for (size_t i = 0; i < json_array_size(overrides); i++) {
+        json_t *set = json_object_get(json_array_get(overrides, i), "set");
+        const bool has_list = json_array_size(json_object_get(set, place->pointer)) > 0 ||
+                              json_array_size(json_object_get(set, "/effects/*/colliders")) > 0;
+        transaction_check(edit, has_list && !json_object_get(set, collide) &&
+                                    json_object_set(set, collide, json_true()));
+    }
+    return transaction_set(edit, collide, json_false());
+}
+
 static bool store_list(transaction *edit, const name_list_place *place, list_kind kind,
                        const json_t *names)
 {
-    const size_t count = json_array_size(names);
     if (place->is_single) {
         return name_lists_set_single(edit, place, names);
     }
-    if (count > 0 || kind == MET_BY_CHAIN) {
+    if (json_array_size(names) > 0 || kind == MET_BY_CHAIN) {
         return transaction_set(edit, place->pointer, names);
     }
-    /* An effect with an empty list would meet every collider. */
-    const int stem = (int)(strlen(place->pointer) - strlen("colliders"));
     return transaction_set(edit, place->pointer, place->is_override ? names : NULL) &&
-           (kind != MET_BY_EFFECT ||
-            transaction_set(edit, arena_format(&edit->memory, "%.*scollide", stem, place->pointer),
-                            json_false()));
+           (kind != MET_BY_EFFECT || stop_colliding(edit, place));
 }
 
 static bool mend_list(transaction *edit, const name_list_place *place, const json_t *names,

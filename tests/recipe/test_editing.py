@@ -106,7 +106,7 @@ class Colliders(support.Case):
         def some():
             return generator.sample([*names, "leg*", "h*"], generator.randint(1, 3))
 
-        for _ in range(40):
+        for _ in range(150):
             recipe = flounce.Recipe({
                 "colliders": [{"name": name, "shape": "sphere", "radius": index + 1}
                               for index, name in enumerate(names)],

@@ -71,17 +71,38 @@ TEST(test_a_refused_value_is_told_and_changes_nothing)
     editing_close(state);
 }
 
-TEST(test_saving_keeps_a_file_with_comments_as_a_backup)
+TEST(test_comments_and_notes_are_saved_in_place_after_edits_and_undoing)
 {
-    editor *state = open_tail("// swishy\n" TAIL);
+    editor *state = open_tail("{'chains': [\n// swishy\n{'root': 'Tail_0', 'note': 'cat',\n"
+                              "'damping': 0.2 // not more\n}]}");
+    command_remove(state);
+    command_step_history(state, -1);
+    selection_set(&state->selection, "chains", 0);
     command_set(state, "/damping", json_real(0.35));
-    ck_assert(command_save_recipe(state, scratch_path("recipe.json")));
+    for (int i = 0; i < 2; i++) {
+        ck_assert(command_save_recipe(state, scratch_path("recipe.json")));
+    }
     ck_assert(!document_is_modified(&state->document));
-    json_auto_t *saved = json_load_file(scratch_path("recipe.json"), 0, NULL);
-    assert_json(saved, "{'chains': [{'root': 'Tail_0', 'damping': 0.35}]}");
+    g_autofree char *saved = read_scratch("recipe.json");
+    ck_assert_str_eq(saved, "{\n  \"chains\": [\n    // swishy\n    {\n"
+                            "      \"root\": \"Tail_0\",\n      \"note\": \"cat\",\n"
+                            "      \"damping\": 0.35 // not more\n    }\n  ]\n}\n");
+    ck_assert(!g_file_test(scratch_path("recipe.json.bak"), G_FILE_TEST_EXISTS));
+    editing_close(state);
+}
+
+TEST(test_lost_comments_and_unread_changes_each_get_a_backup_of_their_own)
+{
+    editor *state = open_tail("{'chains': [{'root': 'Tail_0'} // swishy\n]}");
+    command_remove(state);
     ck_assert(command_save_recipe(state, scratch_path("recipe.json")));
-    g_autofree char *backup = read_scratch("recipe.json.bak");
-    ASSERT_CONTAINS(backup, "// swishy");
+    write_scratch("recipe.json", TAIL);
+    ck_assert(command_save_recipe(state, scratch_path("recipe.json")));
+    ASSERT_CONTAINS(last_notice(state), "recipe.json.2.bak");
+    g_autofree char *first = read_scratch("recipe.json.bak");
+    g_autofree char *second = read_scratch("recipe.json.2.bak");
+    ASSERT_CONTAINS(first, "// swishy");
+    ASSERT_CONTAINS(second, "damping");
     editing_close(state);
 }
 

@@ -102,6 +102,13 @@ TEST(test_the_panel_shows_only_the_keys_that_apply)
     editing_close(state);
 }
 
+static void tick(editor *state, const char *collider, bool met)
+{
+    json_auto_t *settings = form_meeting_settings(state, collider, met);
+    ck_assert(command_set_keys(state, settings, "Tick"));
+    ck_assert(form_meets_collider(state, collider) == met);
+}
+
 TEST(test_ticking_colliders_keeps_the_order_of_the_rest)
 {
     editor *state = editing_open_dancer("{'chains': [{'root': 'Tail_0'}, {'root': 'Hair_L_0', "
@@ -109,11 +116,28 @@ TEST(test_ticking_colliders_keeps_the_order_of_the_rest)
                                         "{'name': 'a', 'shape': 'plane'}, {'name': 'b', 'shape': "
                                         "'plane'}, {'name': 'c', 'shape': 'plane'}]}");
     selection_set(&state->selection, "chains", 0);
-    json_auto_t *fewer = form_colliders_with(state, "/colliders", "b", false);
-    assert_json(fewer, "['a', 'c']");
+    tick(state, "b", false);
+    ASSERT_SETTING(state, "/chains/0", "{'root': 'Tail_0', 'ignore_colliders': ['b']}");
+    tick(state, "b", true);
+    ASSERT_SETTING(state, "/chains/0", "{'root': 'Tail_0'}");
     selection_set(&state->selection, "chains", 1);
-    json_auto_t *more = form_colliders_with(state, "/colliders", "b", true);
-    assert_json(more, "['c', 'a', 'b']");
+    tick(state, "b", true);
+    tick(state, "a", false);
+    ASSERT_SETTING(state, "/chains/1", "{'root': 'Hair_L_0', 'colliders': ['c', 'b']}");
+    editing_close(state);
+}
+
+TEST(test_an_effect_with_no_collider_ticked_meets_none)
+{
+    editor *state = editing_open_dancer("{'effects': [{'type': 'spheres'}], 'colliders': ["
+                                        "{'name': 'a', 'shape': 'plane'}, "
+                                        "{'name': 'b', 'shape': 'plane'}]}");
+    selection_set(&state->selection, "effects", 0);
+    tick(state, "a", false);
+    tick(state, "b", false);
+    ASSERT_SETTING(state, "/effects/0", "{'type': 'spheres', 'collide': false}");
+    tick(state, "a", true);
+    ASSERT_SETTING(state, "/effects/0", "{'type': 'spheres', 'colliders': ['a']}");
     editing_close(state);
 }
 

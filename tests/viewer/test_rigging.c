@@ -73,6 +73,14 @@ TEST(test_a_new_capsule_runs_from_its_bone_to_the_child)
     editing_close(state);
 }
 
+TEST(test_effects_alone_take_a_collider)
+{
+    editor *state = editing_open((const char *[]){NULL});
+    command_add_collider(state, "sphere");
+    ASSERT_SETTING(state, "/colliders", "[{'name': 'sphere', 'shape': 'sphere', 'radius': 0.04}]");
+    editing_close(state);
+}
+
 TEST(test_chains_follow_a_collider_that_is_added_renamed_and_removed)
 {
     editor *state = editing_open_dancer(

@@ -45,7 +45,7 @@ typedef struct fln_edit_api {
                               fln_recipe **edited, fln_error *error);
 
     /* Appends a collider with a name of its own, which chains with a list of colliders meet too.
-     * What `settings` leaves out is fitted to the bone, which may be FLN_NONE. */
+     * What `settings` leaves out is fitted to the bone. With FLN_NONE, `rig` may be NULL. */
     fln_status (*add_collider)(const fln_recipe *recipe, const fln_rig *rig, int32_t bone,
                                const char *settings, fln_recipe **edited, fln_error *error);
 

@@ -2,7 +2,6 @@
 
 #include "viewer/state/document_file.h"
 #include "viewer/state/form.h"
-#include "viewer/state/rigging.h"
 
 #include <string.h>
 
@@ -32,39 +31,9 @@ void command_select_target(editor *state, target aim)
     }
 }
 
-/* Each of the plugin's edits reads the whole recipe again, which is too slow for a drag on hundreds
- * of chains. NULL if a key leads inside a member, which takes the plugin's knowledge of defaults.
- */
-static json_t *recipe_with_members(const editor *state, const json_t *settings)
-{
-    json_auto_t *recipe = json_deep_copy(state->document.given);
-    for (guint nth = 0; nth < state->selection.items->len; nth++) {
-        g_autofree char *pointer = selection_pointer(&state->selection, nth, "");
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_object_foreach ((json_t *)settings, key, value) {
-            if (strchr(key, '/')) {
-                return NULL;
-            }
-            if (json_is_null(value)) {
-                json_object_del(value_at(recipe, pointer), key);
-            } else {
-                json_object_set(value_at(recipe, pointer), key, value);
-            }
-        }
-    }
-    return json_incref(recipe);
-}
-
 bool command_set_keys(editor *state, const json_t *settings, const char *label)
 {
     fln_error error;
-    json_auto_t *recipe =
-        state->selection.items->len > 1 ? recipe_with_members(state, settings) : NULL;
-    if (recipe) {
-        return editor_check(state, document_set_json(&state->document, recipe, label, &error),
-                            &error);
-    }
     json_auto_t *edits = json_object();
     for (guint nth = 0; nth < MAX(state->selection.items->len, 1); nth++) {
         const char *key = NULL;
@@ -94,14 +63,6 @@ bool command_set(editor *state, const char *key, json_t *value)
         return remove_default_item(state, key);
     }
     json_auto_t *settings = json_pack("{so?}", key + 1, value);
-    const int collider = selection_first(&state->selection, "colliders");
-    if (collider >= 0 && strcmp(key, "/name") == 0) {
-        fln_error error;
-        return editor_check(state,
-                            rigging_rename_collider(&state->document, (guint)collider,
-                                                    json_string_value(value), &error),
-                            &error);
-    }
     g_autofree char *first_key = g_strndup(key + 1, strcspn(key + 1, "/"));
     g_autofree char *name = form_label(first_key);
     g_autofree char *label = g_strconcat(value ? "Change " : "Reset ", name, NULL);
@@ -120,12 +81,16 @@ void command_apply_preset(editor *state, const json_t *row, const char *name)
     command_set_keys(state, settings, "Choose Preset");
 }
 
-static void select_added(editor *state, const char *section, bool added, const fln_error *error)
+/* Takes the result of one of the plugin's edits. */
+static bool commit(editor *state, fln_recipe *edited, const char *label, fln_error *error)
 {
-    if (editor_check(state, added, error)) {
-        const size_t count = json_array_size(json_object_get(state->document.given, section));
-        selection_set(&state->selection, section, (int)count - 1);
-    }
+    return editor_check(state, document_commit(&state->document, edited, label, error), error);
+}
+
+static void select_last(editor *state, const char *section)
+{
+    const size_t count = json_array_size(json_object_get(state->document.given, section));
+    selection_set(&state->selection, section, (int)count - 1);
 }
 
 static bool has_bone(editor *state)
@@ -138,29 +103,42 @@ static bool has_bone(editor *state)
 
 void command_add_chain(editor *state)
 {
+    if (!has_bone(state)) {
+        return;
+    }
+    fln_recipe *edited = NULL;
     fln_error error;
-    if (has_bone(state)) {
-        select_added(state, "chains",
-                     rigging_add_chain(&state->document, state->selection.bone, &error), &error);
+    state->host->api->edit->add_chain(state->document.recipe, state->character->rig,
+                                      state->selection.bone, NULL, &edited, &error);
+    if (commit(state, edited, "Add Chain", &error)) {
+        select_last(state, "chains");
     }
 }
 
 void command_toggle_exclusion(editor *state)
 {
-    fln_error error;
-    if (has_bone(state)) {
-        editor_check(state,
-                     rigging_toggle_exclusion(&state->document, state->selection.bone, &error),
-                     &error);
+    if (!has_bone(state)) {
+        return;
     }
+    const int32_t bone = state->selection.bone;
+    fln_recipe *edited = NULL;
+    fln_error error;
+    state->host->api->edit->toggle_exclusion(state->document.recipe, state->character->rig, bone,
+                                             &edited, &error);
+    commit(state, edited, state->roles[bone].chain == FLN_NONE ? "Include Bone" : "Exclude Bone",
+           &error);
 }
 
 void command_add_collider(editor *state, const char *shape)
 {
+    g_autofree char *settings = g_strdup_printf("{\"shape\": \"%s\"}", shape);
+    fln_recipe *edited = NULL;
     fln_error error;
-    select_added(state, "colliders",
-                 rigging_add_collider(&state->document, state->selection.bone, shape, &error),
-                 &error);
+    state->host->api->edit->add_collider(state->document.recipe, state->character->rig,
+                                         state->selection.bone, settings, &edited, &error);
+    if (commit(state, edited, "Add Collider", &error)) {
+        select_last(state, "colliders");
+    }
 }
 
 static void add_item(editor *state, const char *section, json_t *item)
@@ -168,7 +146,9 @@ static void add_item(editor *state, const char *section, json_t *item)
     g_autofree char *pointer = g_strdup_printf("/%s/-", section);
     json_auto_t *edits = json_pack("{so}", pointer, item);
     fln_error error;
-    select_added(state, section, document_edit(&state->document, edits, "Add", &error), &error);
+    if (editor_check(state, document_edit(&state->document, edits, "Add", &error), &error)) {
+        select_last(state, section);
+    }
 }
 
 /* Placed and sized for the character, so that it shows at once. */
@@ -204,9 +184,14 @@ void command_link_chains(editor *state)
         editor_tell(state, TONE_NOTE, "Select two or more chains first, each beside the next.");
         return;
     }
+    const GArray *chains = state->selection.items;
+    fln_recipe *edited = NULL;
     fln_error error;
-    select_added(state, "links",
-                 rigging_link_chains(&state->document, state->selection.items, &error), &error);
+    state->host->api->edit->link_chains(state->document.recipe, (const void *)chains->data,
+                                        chains->len, &edited, &error);
+    if (commit(state, edited, "Link Chains", &error)) {
+        select_last(state, "links");
+    }
 }
 
 bool command_is_mirrored(const editor *state)
@@ -217,19 +202,40 @@ bool command_is_mirrored(const editor *state)
 
 void command_toggle_mirror(editor *state)
 {
-    if (selection_first(&state->selection, "colliders") >= 0) {
-        command_set(state, "/mirror", command_is_mirrored(state) ? NULL : json_true());
+    if (selection_first(&state->selection, "colliders") < 0) {
+        return;
     }
+    if (!state->character->rig) {
+        editor_tell(state, TONE_NOTE, "A twin needs a bone, so open a character first.");
+        return;
+    }
+    const fln_api *api = state->host->api;
+    const GArray *colliders = state->selection.items;
+    const bool mirrored = !command_is_mirrored(state);
+    fln_recipe *edited = NULL;
+    fln_error error;
+    for (guint i = 0; i < colliders->len && (i == 0 || edited); i++) {
+        fln_recipe *earlier = edited;
+        api->edit->mirror_collider(earlier ? earlier : state->document.recipe,
+                                   state->character->rig, g_array_index(colliders, guint, i),
+                                   mirrored, &edited, &error);
+        api->recipe->release(earlier);
+    }
+    commit(state, edited, "Mirror Collider", &error);
 }
 
 void command_remove(editor *state)
 {
     selection *chosen = &state->selection;
+    if (chosen->items->len == 0) {
+        return;
+    }
+    fln_recipe *edited = NULL;
     fln_error error;
-    if (chosen->items->len > 0 &&
-        editor_check(state,
-                     rigging_remove(&state->document, chosen->section, chosen->items, &error),
-                     &error)) {
+    state->host->api->edit->remove(state->document.recipe, state->character->rig, chosen->section,
+                                   (const void *)chosen->items->data, chosen->items->len, &edited,
+                                   &error);
+    if (commit(state, edited, "Remove", &error)) {
         selection_set(chosen, "", -1);
     }
 }
@@ -254,16 +260,17 @@ void command_load_recipe(editor *state, const char *path)
 bool command_save_recipe(editor *state, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    bool backed_up = false;
+    g_autofree char *backup = NULL;
     fln_error error;
-    if (!editor_check(state, document_save(&state->document, path, &backed_up, &error), &error)) {
+    if (!editor_check(state, document_save(&state->document, path, &backup, &error), &error)) {
         return false;
     }
-    if (backed_up) {
+    if (*backup) {
+        g_autofree char *backup_name = g_path_get_basename(backup);
         editor_tell(state, TONE_WARNING,
-                    "Saved %s. The old file had comments or changes of its own, and is kept as "
-                    "%s.bak.",
-                    name, name);
+                    "Saved %s. The old file had comments or changes that this one lacks, and is "
+                    "kept as %s.",
+                    name, backup_name);
     } else {
         editor_tell(state, TONE_NOTE, "Saved %s.", name);
     }

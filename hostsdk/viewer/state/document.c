@@ -67,10 +67,12 @@ static char *adopt(document *file, fln_recipe *recipe, fln_error *error)
     const fln_recipe_api *recipes = plugin->api->recipe;
     fln_blob *blob = NULL;
     if (recipe) {
-        recipes->to_json(recipe, &blob, error);
+        plugin->api->edit->to_text(recipe, &blob, error);
     }
     g_autofree char *text = host_take_text(plugin, blob);
-    json_auto_t *given = text ? json_loads(text, 0, NULL) : NULL;
+    json_auto_t *given = text && recipes->to_json(recipe, &blob, error) == FLN_OK
+                             ? host_take_json(plugin, blob)
+                             : NULL;
     if (!given || !chains_fit(file, recipe, given, error) ||
         !effects_fit(file, recipe, given, error) ||
         recipes->get(recipe, "", &blob, error) != FLN_OK) {
@@ -106,7 +108,7 @@ static void drop_gesture_step(document *file)
     }
 }
 
-static bool commit(document *file, fln_recipe *recipe, const char *label, fln_error *error)
+bool document_commit(document *file, fln_recipe *recipe, const char *label, fln_error *error)
 {
     g_autofree char *text = adopt(file, recipe, error);
     if (!text) {
@@ -157,34 +159,16 @@ bool document_start(document *file, const char *text, fln_error *error)
 
 bool document_set_text(document *file, const char *text, const char *label, fln_error *error)
 {
-    return commit(file, parse(file, text, error), label, error);
-}
-
-bool document_set_json(document *file, const json_t *recipe, const char *label, fln_error *error)
-{
-    char *text = json_dumps(recipe, 0);
-    const bool done = text ? document_set_text(file, text, label, error)
-                           : refuse(error, "The recipe cannot be written as JSON.");
-    free(text);
-    return done;
+    return document_commit(file, parse(file, text, error), label, error);
 }
 
 bool document_edit(document *file, const json_t *edits, const char *label, fln_error *error)
 {
-    const fln_recipe_api *recipes = file->character->host->api->recipe;
-    fln_recipe *latest = NULL;
-    const char *pointer = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)edits, pointer, value) {
-        g_autofree char *text = json_is_null(value) ? NULL : value_to_text(value);
-        fln_recipe *previous = latest;
-        recipes->edit(previous ? previous : file->recipe, pointer, text, &latest, error);
-        recipes->release(previous);
-        if (!latest) {
-            return false;
-        }
-    }
-    return !latest || commit(file, latest, label, error);
+    const character *model = file->character;
+    g_autofree char *changes = value_to_text(edits);
+    fln_recipe *edited = NULL;
+    model->host->api->edit->change(file->recipe, model->rig, changes, &edited, error);
+    return document_commit(file, edited, label, error);
 }
 
 void document_begin_gesture(document *file)

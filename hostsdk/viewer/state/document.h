@@ -27,7 +27,8 @@ bool document_start(document *file, const char *text, fln_error *error);
 
 /* Each is one step of the history, with `label` as its name. */
 bool document_set_text(document *file, const char *text, const char *label, fln_error *error);
-bool document_set_json(document *file, const json_t *recipe, const char *label, fln_error *error);
+/* Takes the recipe. NULL is an edit that has failed, and has filled `error`. */
+bool document_commit(document *file, fln_recipe *recipe, const char *label, fln_error *error);
 /* `edits` holds values by JSON pointer. A null removes the setting. */
 bool document_edit(document *file, const json_t *edits, const char *label, fln_error *error);
 
@@ -40,6 +41,7 @@ void document_cancel_gesture(document *file);
 const char *document_step_label(const document *file, int direction);
 bool document_step(document *file, int direction, fln_error *error);
 
+/* The recipe with its comments. */
 const char *document_text(const document *file);
 bool document_is_modified(const document *file);
 

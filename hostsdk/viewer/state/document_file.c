@@ -47,7 +47,7 @@ bool document_load(document *file, const char *path, const char *label, fln_erro
     fln_recipe *recipe = NULL;
     fln_blob *json = NULL;
     if (plugin->api->recipe->load(plugin->context, path, &recipe, error) == FLN_OK) {
-        plugin->api->recipe->to_json(recipe, &json, error);
+        plugin->api->edit->to_text(recipe, &json, error);
     }
     plugin->api->recipe->release(recipe);
     g_autofree char *text = host_take_text(plugin, json);
@@ -65,46 +65,16 @@ bool document_differs_on_disk(const document *file)
     return bytes && g_strcmp0(bytes, file->disk_bytes) != 0;
 }
 
-static bool has_comments(const char *json)
-{
-    bool in_string = false;
-    for (const char *at = json; *at; at++) {
-        if (in_string && at[0] == '\\' && at[1]) {
-            at++;
-        } else if (*at == '"') {
-            in_string = !in_string;
-        } else if (*at == '/' && !in_string) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool write_bytes(const document *file, const char *path, const char *bytes, size_t size,
-                        fln_error *error)
+bool document_save(document *file, const char *path, char **backup, fln_error *error)
 {
     const host *plugin = file->character->host;
-    return plugin->api->context->write_file(plugin->context, path, bytes, size, error) == FLN_OK;
-}
-
-static bool back_up(const document *file, fln_error *error)
-{
-    g_autofree char *copy = g_strconcat(file->path, ".bak", NULL);
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-    return !g_file_get_contents(file->path, &bytes, &size, NULL) ||
-           write_bytes(file, copy, bytes, size, error);
-}
-
-bool document_save(document *file, const char *path, bool *backed_up, fln_error *error)
-{
     g_autofree char *text = g_strdup(document_text(file));
     const bool same_file = g_strcmp0(path, file->path) == 0;
-    *backed_up = same_file && (document_differs_on_disk(file) ||
-                               (file->disk_bytes && has_comments(file->disk_bytes)));
-    if ((*backed_up && !back_up(file, error)) ||
-        !write_bytes(file, path, text, strlen(text), error) ||
-        (!same_file && !take_text(file, path, text, "Save", error))) {
+    const uint32_t flags = same_file && document_differs_on_disk(file) ? FLN_SAVE_BACK_UP : 0;
+    fln_blob *copy = NULL;
+    plugin->api->edit->save(file->recipe, path, flags, &copy, error);
+    *backup = host_take_text(plugin, copy);
+    if (!*backup || (!same_file && !take_text(file, path, text, "Save", error))) {
         return false;
     }
     mark_saved(file, g_steal_pointer(&text));

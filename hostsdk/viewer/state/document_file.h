@@ -10,6 +10,6 @@ bool document_load(document *file, const char *path, const char *label, fln_erro
 /* Whether the file holds something that the document has neither read nor written. */
 bool document_differs_on_disk(const document *file);
 
-/* Saving drops comments and unread changes, so a file with either is first copied to PATH.bak, and
- * `backed_up` says so. */
-bool document_save(document *file, const char *path, bool *backed_up, fln_error *error);
+/* A file with unread changes, or with a comment that the recipe no longer has, is first copied.
+ * `backup` gets the copy's path, or "", to be freed. */
+bool document_save(document *file, const char *path, char **backup, fln_error *error);

@@ -41,7 +41,7 @@ static void plan_members(planner *plan, const json_t *group, const char *key, in
         const bool required = list_find(json_object_get(group, "required"), name) >= 0;
         /* What tells the items apart cannot be set for all of them at once. */
         const bool names_item =
-            depth == 0 && (strcmp(name, "name") == 0 ||
+            depth == 0 && (strcmp(name, "name") == 0 || strcmp(name, "note") == 0 ||
                            (member_is(row, "x-kind", "bone") && (required || form_is_list(row))));
         if (form_applies(row, group, object) && !(is_shared && names_item)) {
             plan_line(plan, (form_line){.key = g_strconcat(key, "/", name, NULL),
@@ -115,30 +115,78 @@ bool form_plans_equal(const GArray *first, const GArray *second)
     return equal;
 }
 
-bool form_meets_collider(const editor *state, const char *key, const char *name)
+static bool lists_collider(const json_t *list, const char *name)
 {
-    const json_t *list = form_given(state, key);
-    bool met = !list;
+    bool found = false;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        met |= g_pattern_match_simple(json_string_value(json_array_get(list, i)), name);
+        found |= g_pattern_match_simple(json_string_value(json_array_get(list, i)), name);
     }
-    return met;
+    return found;
 }
 
-json_t *form_colliders_with(const editor *state, const char *key, const char *name, bool met)
+static bool is_effect(const editor *state)
+{
+    return selection_first(&state->selection, "effects") >= 0;
+}
+
+bool form_meets_collider(const editor *state, const char *name)
+{
+    const json_t *list = form_given(state, "/colliders");
+    const bool meets_all = is_effect(state) ? json_array_size(list) == 0 : !json_is_array(list);
+    return (meets_all || lists_collider(list, name)) &&
+           !lists_collider(form_given(state, "/ignore_colliders"), name) &&
+           !json_is_false(form_given(state, "/collide"));
+}
+
+/* The list with `name` in it or out of it. The order of a list is that of its collisions, so the
+ * other entries keep theirs, and a pattern that has to go is written out in its place. */
+static json_t *list_with(const editor *state, const json_t *old, const char *name, bool is_listed)
 {
     json_auto_t *names = collider_names(state);
-    const json_t *old = form_given(state, key);
-    /* The order of a list is the order of its collisions, so the old names come first. */
-    json_auto_t *order = old ? json_deep_copy(old) : json_array();
-    json_array_extend(order, names);
     json_t *list = json_array();
-    for (size_t i = 0; i < json_array_size(order); i++) {
-        const char *each = json_string_value(json_array_get(order, i));
-        const bool wanted = strcmp(each, name) == 0 ? met : form_meets_collider(state, key, each);
-        if (wanted && list_find(names, each) >= 0 && list_find(list, each) < 0) {
-            json_array_append(list, json_array_get(order, i));
+    for (size_t i = 0; i < json_array_size(old); i++) {
+        const char *entry = json_string_value(json_array_get(old, i));
+        const bool stays = is_listed || !g_pattern_match_simple(entry, name);
+        if (stays) {
+            json_array_append(list, json_array_get(old, i));
+        }
+        for (size_t k = 0; !stays && k < json_array_size(names); k++) {
+            const char *other = json_string_value(json_array_get(names, k));
+            if (g_pattern_match_simple(entry, other) && strcmp(other, name) != 0) {
+                json_array_append(list, json_array_get(names, k));
+            }
         }
     }
+    if (is_listed && !lists_collider(list, name)) {
+        json_array_append_new(list, json_string(name));
+    }
     return list;
+}
+
+static json_t *null_if_empty(json_t *list)
+{
+    if (json_array_size(list) > 0) {
+        return list;
+    }
+    json_decref(list);
+    return json_null();
+}
+
+json_t *form_meeting_settings(const editor *state, const char *name, bool met)
+{
+    const json_t *listed = form_given(state, "/colliders");
+    if (is_effect(state)) {
+        json_auto_t *all = json_pack("[s]", "*");
+        const bool meets_none = json_is_false(form_given(state, "/collide"));
+        const json_t *old = meets_none ? NULL : json_array_size(listed) > 0 ? listed : all;
+        json_t *list = null_if_empty(list_with(state, old, name, met));
+        return json_pack("{so so}", "colliders", list, "collide",
+                         json_is_null(list) ? json_false() : json_null());
+    }
+    /* A chain with no list gets none, so that it meets the colliders that are added later. */
+    const bool has_list = json_is_array(listed);
+    const bool is_ignored = !met && (!has_list || list_find(listed, "*") >= 0);
+    json_t *ignored = list_with(state, form_given(state, "/ignore_colliders"), name, is_ignored);
+    json_t *list = has_list ? list_with(state, listed, name, met || is_ignored) : json_null();
+    return json_pack("{so so}", "colliders", list, "ignore_colliders", null_if_empty(ignored));
 }

@@ -7,7 +7,7 @@ typedef enum line_kind {
     LINE_VALUE,
     LINE_GROUP,   /* heads an object's lines */
     LINE_LIST,    /* heads a list's items */
-    LINE_COLLIDER /* whether the list at `key` has the collider called `label` */
+    LINE_COLLIDER /* whether the item meets the collider called `label` */
 } line_kind;
 
 typedef struct form_line {
@@ -25,7 +25,7 @@ typedef struct form_line {
 GArray *form_plan(const editor *state, const json_t *schema, GHashTable *open);
 bool form_plans_equal(const GArray *first, const GArray *second);
 
-/* A chain or an effect with no list meets every collider. */
-bool form_meets_collider(const editor *state, const char *key, const char *name);
-/* The list at `key` with the collider in it or out of it. */
-json_t *form_colliders_with(const editor *state, const char *key, const char *name, bool met);
+/* Whether the selected chain or effect meets the collider. */
+bool form_meets_collider(const editor *state, const char *name);
+/* The settings with which it meets that collider or not, and the others as before. */
+json_t *form_meeting_settings(const editor *state, const char *name, bool met);

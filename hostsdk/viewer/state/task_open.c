@@ -35,7 +35,7 @@ static bool read_inputs(opening *open, session *run)
     fln_recipe *recipe = session_recipe(run, open->character->asset);
     fln_blob *json = NULL;
     if (recipe) {
-        run->api->recipe->to_json(recipe, &json, &run->error);
+        run->api->edit->to_text(recipe, &json, &run->error);
     }
     run->api->recipe->release(recipe);
     open->recipe_text = host_take_text(open->host, json);

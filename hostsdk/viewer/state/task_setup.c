@@ -2,14 +2,14 @@
 
 typedef struct setting_up {
     const character *character;
-    json_t *found;
+    fln_recipe *found;
     char *explanation;
 } setting_up;
 
 static void free_setting_up(void *data)
 {
     setting_up *work = data;
-    json_decref(work->found);
+    work->character->host->api->recipe->release(work->found);
     g_free(work->explanation);
     g_free(work);
 }
@@ -18,36 +18,29 @@ static bool set_up(void *data, const fln_progress *progress, fln_error *error)
 {
     setting_up *work = data;
     const host *plugin = work->character->host;
-    fln_recipe *recipe = NULL;
     fln_blob *explanation = NULL;
-    fln_blob *json = NULL;
-    if (plugin->api->setup->make_recipe(work->character->asset, NULL, progress, &recipe,
-                                        &explanation, error) == FLN_OK) {
-        plugin->api->recipe->to_json(recipe, &json, error);
-    }
-    plugin->api->recipe->release(recipe);
+    plugin->api->setup->make_recipe(work->character->asset, NULL, progress, &work->found,
+                                    &explanation, error);
     work->explanation = host_take_text(plugin, explanation);
-    work->found = host_take_json(plugin, json);
     return work->found;
 }
 
-/* Wind, effects and the rest stay as they are. */
 static void take_set_up(editor *state, void *data)
 {
-    static const char *const replaced[] = {"chains", "links", "colliders"};
     const setting_up *work = data;
-    if (!json_object_get(work->found, "chains")) {
+    const fln_api *api = state->host->api;
+    fln_blob *blob = NULL;
+    api->recipe->get(work->found, "/chains", &blob, NULL);
+    json_auto_t *chains = host_take_json(state->host, blob);
+    if (json_array_size(chains) == 0) {
         editor_tell(state, TONE_WARNING, "%s", work->explanation);
         return;
     }
-    json_auto_t *recipe = json_deep_copy(state->document.given);
-    for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++) {
-        json_object_del(recipe, replaced[i]);
-    }
-    json_object_update_missing(recipe, work->found);
+    document *file = &state->document;
+    fln_recipe *edited = NULL;
     fln_error error;
-    if (editor_check(state, document_set_json(&state->document, recipe, "Automatic Set-up", &error),
-                     &error)) {
+    api->edit->take_setup(file->recipe, state->character->rig, work->found, &edited, &error);
+    if (editor_check(state, document_commit(file, edited, "Automatic Set-up", &error), &error)) {
         selection_set(&state->selection, "", -1);
         editor_tell(state, TONE_NOTE, "%s", work->explanation);
     }

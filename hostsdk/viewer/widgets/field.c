@@ -88,7 +88,9 @@ static void show_heading(field *line, const json_t *value)
     const bool is_given = form_given(state, line->line->key);
     const bool lists_colliders = strcmp(line->line->key, "/colliders") == 0;
     g_autofree char *count = g_strdup_printf("%zu", json_array_size(value));
-    set_text(line->controls[0], lists_colliders && !is_given ? "all" : is_list ? count : "");
+    const size_t ignored = json_array_size(form_given(state, "/ignore_colliders"));
+    const char *all = ignored > 0 ? "all but the ignored" : "all";
+    set_text(line->controls[0], lists_colliders && !is_given ? all : is_list ? count : "");
     gtk_widget_set_visible(line->controls[1], is_list ? !lists_colliders : !is_given);
 }
 

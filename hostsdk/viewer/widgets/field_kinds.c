@@ -67,9 +67,13 @@ static void on_toggled(GtkCheckButton *check, field *line)
 {
     const form_line *plan = line->line;
     const bool on = gtk_check_button_get_active(check);
-    field_set(line, plan->kind == LINE_COLLIDER
-                        ? form_colliders_with(&line->view->editor, plan->key, plan->label, on)
-                        : json_boolean(on));
+    if (plan->kind != LINE_COLLIDER) {
+        field_set(line, json_boolean(on));
+    } else if (field_is_live(line)) {
+        json_auto_t *settings = form_meeting_settings(&line->view->editor, plan->label, on);
+        command_set_keys(&line->view->editor, settings, "Change Colliders");
+        window_wake(line->view);
+    }
 }
 
 static void build_check(field *line, GtkWidget *row)
@@ -82,11 +86,10 @@ static void build_check(field *line, GtkWidget *row)
 static void show_check(field *line, const json_t *value)
 {
     const form_line *plan = line->line;
-    gtk_check_button_set_active(
-        GTK_CHECK_BUTTON(line->controls[0]),
-        plan->kind == LINE_COLLIDER
-            ? form_meets_collider(&line->view->editor, plan->key, plan->label)
-            : json_is_true(value));
+    gtk_check_button_set_active(GTK_CHECK_BUTTON(line->controls[0]),
+                                plan->kind == LINE_COLLIDER
+                                    ? form_meets_collider(&line->view->editor, plan->label)
+                                    : json_is_true(value));
 }
 
 static const json_t *choices_of(const field *line)
