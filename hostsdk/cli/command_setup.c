@@ -1,17 +1,28 @@
 #include "cli/recipe_checksum.h"
 
+static bool save_recipe(session *run, const fln_recipe *recipe, const char *text, const char *path)
+{
+    const fln_context_api *contexts = run->api->context;
+    if (recipe_file_is_untouched(path, text)) {
+        file_guard_allow(&run->files, path);
+    }
+    fln_blob *backup = NULL;
+    const bool saved = session_claim(run, path, OUTPUT_OF_HOST) &&
+                       run->api->edit->save(recipe, path, 0, &backup, &run->error) == FLN_OK;
+    if (contexts->blob_size(backup) > 0) {
+        terminal_note(&run->terminal, "Kept the old %s as %s", path, contexts->blob_data(backup));
+    }
+    contexts->blob_release(backup);
+    return saved;
+}
+
 static bool write_recipe(session *run, const fln_recipe *recipe, const char *path)
 {
     const fln_context_api *contexts = run->api->context;
     fln_blob *json = NULL;
     bool written = run->api->recipe->to_json(recipe, &json, &run->error) == FLN_OK;
     if (written && path) {
-        if (recipe_file_is_untouched(path, contexts->blob_data(json))) {
-            file_guard_allow(&run->files, path);
-        }
-        written = session_claim(run, path, OUTPUT_OF_HOST) &&
-                  contexts->write_file(run->context, path, contexts->blob_data(json),
-                                       contexts->blob_size(json), &run->error) == FLN_OK;
+        written = save_recipe(run, recipe, contexts->blob_data(json), path);
     } else if (written) {
         fputs(contexts->blob_data(json), stdout);
     }
@@ -42,6 +53,7 @@ static bool set_up(session *run)
     fln_recipe *recipe =
         asset ? session_set_up(run, asset, ignores_springs ? FLN_SETUP_IGNORE_SPRINGS : 0) : NULL;
     recipe = session_apply_options(run, recipe);
+    recipe = path ? recipe_add_checksum(run, recipe) : recipe;
     const bool written = recipe && fits_rig(run, asset, recipe) && write_recipe(run, recipe, path);
     if (written && path) {
         terminal_note(&run->terminal, "Wrote %s", path);

@@ -19,25 +19,29 @@ static digest digest_of_recipe(const json_t *recipe)
     return result;
 }
 
-static digest digest_of_recipe_text(const char *text)
+/* Such a recipe holds no work, and so needs no checksum. */
+static bool is_blank(const json_t *recipe)
 {
-    json_t *recipe = json_loads(text, 0, NULL);
-    const digest result = digest_of_recipe(recipe);
-    json_decref(recipe);
-    return result;
+    return json_is_object(recipe) &&
+           json_object_size(recipe) == (json_object_get(recipe, "version") ? 1 : 0);
 }
 
 fln_recipe *recipe_add_checksum(session *run, fln_recipe *recipe)
 {
     fln_blob *text = NULL;
-    digest sum = {""};
-    if (recipe && run->api->recipe->to_json(recipe, &text, &run->error) == FLN_OK) {
-        sum = digest_of_recipe_text(run->api->context->blob_data(text));
+    if (!recipe || run->api->recipe->to_json(recipe, &text, &run->error) != FLN_OK) {
+        run->api->recipe->release(recipe);
+        return NULL;
     }
-    if (text && !sum.text[0]) {
+    json_auto_t *settings = json_loads(run->api->context->blob_data(text), 0, NULL);
+    run->api->context->blob_release(text);
+    if (is_blank(settings)) {
+        return recipe;
+    }
+    const digest sum = digest_of_recipe(settings);
+    if (!sum.text[0]) {
         session_fail(run, "out of memory");
     }
-    run->api->context->blob_release(text);
     char quoted[sizeof sum.text + 2];
     snprintf(quoted, sizeof quoted, "\"%s\"", sum.text);
     return session_edit(run, recipe, "/" CHECKSUM_KEY, sum.text[0] ? quoted : NULL);
@@ -48,12 +52,10 @@ bool recipe_file_is_untouched(const char *path, const char *fresh)
     struct stat status;
     const bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     /* Strict JSON, so that a comment counts as work. */
-    json_t *old = is_file ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    json_auto_t *old = is_file ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    json_auto_t *replacement = json_loads(fresh, 0, NULL);
     const digest now = digest_of_recipe(old);
     const char *written = json_string_value(json_object_get(old, CHECKSUM_KEY));
-    const bool is_untouched =
-        now.text[0] && ((written && strcmp(written, now.text) == 0) ||
-                        strcmp(now.text, digest_of_recipe_text(fresh).text) == 0);
-    json_decref(old);
-    return is_untouched;
+    return now.text[0] && (is_blank(old) || (written && strcmp(written, now.text) == 0) ||
+                           strcmp(now.text, digest_of_recipe(replacement).text) == 0);
 }

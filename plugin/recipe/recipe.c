@@ -6,6 +6,7 @@
 #include "recipe/comments.h"
 #include "recipe/decode.h"
 #include "recipe/defaults.h"
+#include "recipe/named_files.h"
 #include "recipe/pointer.h"
 
 #include <stdarg.h>
@@ -53,7 +54,9 @@ static fln_recipe *decoded(fln_context *context, json_t *json, const char *name,
     recipe->json = json;
     recipe->base.finish = drop_json;
     recipe->name = arena_string(&recipe->base.memory, name ? name : "recipe");
-    return object_finish_creating(recipe, recipe->name && recipe_decode(recipe, error), error);
+    const bool made = recipe->name && recipe_decode(recipe, error) &&
+                      (recipe_report_files(recipe) || fail_memory(error));
+    return object_finish_creating(recipe, made, error);
 }
 
 /* Whether the pointer goes through something that the recipe leaves to its default. */

@@ -21,6 +21,7 @@ typedef struct recipe_settings {
     recipe_place place;
     const char *schema;
     uint32_t version;
+    const char *checksum;
     LIST_OF(chain_settings) chains;
     LIST_OF(link_settings) links;
     LIST_OF(collider_settings) colliders;

@@ -18,6 +18,9 @@ static const parameter rows[] = {
      .help = "For editors that complete keys from the output of `flounce schema`."},
     {ROOT(version, KIND_INTEGER), "1", RANGE(1, RECIPE_VERSION),
      .help = "Pins the defaults and behaviour, so that an old recipe keeps its motion."},
+    {ROOT(checksum, KIND_TEXT),
+     .help = "Written by `flounce setup`, which by it knows a recipe that nobody has edited and "
+             "that it may replace. It has no other effect."},
     {ROOT(chains, KIND_OBJECT), .list = true, .group = &chain_group,
      .help = "The bones that swing."},
     {ROOT(colliders, KIND_OBJECT), .list = true, .group = &collider_group,
