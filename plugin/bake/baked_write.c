@@ -1,12 +1,41 @@
 /* Picks the writer for a bake. */
 #include "bake/baked.h"
 
+#include "bake/anatomy/rig_survey.h"
+#include "bake/vrma/vrma_write.h"
 #include "base/context.h"
 #include "base/files.h"
 #include "formats/fbx_write.h"
-#include "formats/gltf_write.h"
+#include "formats/vrm.h"
+#include "formats/vrm_baked.h"
 
-#include <string.h>
+/* A VRMA's own clips are patched, which keeps its expressions. All others need a new file. */
+static bool needs_new_vrma(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,
+                           const char *path, bool *is_needed, fln_error *error)
+{
+    vrm_kind kind = VRM_NONE;
+    *is_needed = path_has_extension(path, ".vrma");
+    if (*is_needed && !vrm_read_kind(asset->source, &kind, error)) {
+        return false;
+    }
+    uint32_t own = 0;
+    while (own < count && clips[own]->origin == asset->source) {
+        own++;
+    }
+    *is_needed &= kind != VRM_ANIMATION || own < count;
+    return true;
+}
+
+static bool check_avatar(const fln_asset *asset, const char *path, fln_error *error)
+{
+    vrm_kind kind = VRM_NONE;
+    return vrm_read_kind(asset->source, &kind, error) &&
+           (kind == VRM_AVATAR ||
+            fail(error, FLN_ERROR_UNSUPPORTED,
+                 "%s: %s is no VRM avatar, and a VRM needs its author's licence and bone map; "
+                 "write a .glb, or a .vrma for a humanoid's motion",
+                 path, asset->rig->name));
+}
 
 bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,
                        const char *path, fln_error *error)
@@ -14,24 +43,58 @@ bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uin
     if (path_has_extension(path, ".fbx")) {
         return fbx_can_write(asset, clips, count, path, error);
     }
-    return gltf_is_output(path) ||
-           fail(error, FLN_ERROR_UNSUPPORTED,
-                "%s: a bake cannot be written in this format; end the name in .glb, .gltf, .vrm or "
-                ".vrma, or in .fbx if the source is FBX",
-                path);
+    if (path_has_extension(path, ".vrm")) {
+        return check_avatar(asset, path, error);
+    }
+    if (!gltf_is_output(path)) {
+        return fail(error, FLN_ERROR_UNSUPPORTED,
+                    "%s: a bake cannot be written in this format; end the name in .glb, .gltf, "
+                    ".vrm or .vrma, or in .fbx if the source is FBX",
+                    path);
+    }
+    bool is_new_vrma = false;
+    return needs_new_vrma(asset, clips, count, path, &is_new_vrma, error) &&
+           (!is_new_vrma || vrma_can_write(asset, path, error));
 }
 
-static void warn_of_false_avatar(const fln_asset *asset, const char *path)
+static void warn_of_morph_keys(const baked_clip *clips, uint32_t count, const char *path)
 {
-    static const char extension[] = "\"VRM";
-    const source_file *source = asset->source;
-    const bool is_named_so = path_has_extension(path, ".vrm") || path_has_extension(path, ".vrma");
-    if (is_named_so &&
-        !(source && memmem(source->bytes, source->size, extension, strlen(extension)))) {
-        context_warn(asset->base.context,
-                     "%s: %s has no VRM data, so VRM players will refuse this file; write a .glb",
-                     path, asset->rig->name);
+    for (const baked_clip *baked = clips; baked < clips + count; baked++) {
+        const fln_clip *clip = baked->whole;
+        for (uint32_t i = 0; i < clip->track_count; i++) {
+            if (clip->tracks[i].channel == FLN_CHANNEL_MORPH && track_varies(&clip->tracks[i])) {
+                context_warn(clip->base.context,
+                             "%s: the morph keys of clip \"%s\" are left out, as glTF holds them "
+                             "only with their mesh",
+                             path, clip->name);
+                return;
+            }
+        }
     }
+}
+
+static bool write_gltf(const fln_asset *asset, const baked_clip *clips, uint32_t count,
+                       write_options options, const char *path, const fln_progress *progress,
+                       fln_error *error)
+{
+    TIME_STAGE(asset->base.context, STAGE_WRITE);
+    SCRATCH_GLTF(document);
+    SCRATCH_GLTF_BUILDER(builder);
+    if (options.animation_only && path_has_extension(path, ".vrm")) {
+        return fail(error, FLN_ERROR_UNSUPPORTED,
+                    "%s: a VRM is a whole avatar; for the motion alone, write a .vrma or a .glb",
+                    path);
+    }
+    if (options.animation_only && !path_has_extension(path, ".vrma")) {
+        warn_of_morph_keys(clips, count, path);
+        return gltf_build_animation(&builder, asset, clips, count, progress, error) &&
+               gltf_save(&builder, path, error);
+    }
+    if (!gltf_build_asset(&builder, &document, asset, clips, count, progress, error)) {
+        return false;
+    }
+    vrm_update_springs(&builder, asset, clips, count, options.keep_springs);
+    return gltf_save(&builder, path, error);
 }
 
 bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
@@ -49,10 +112,18 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
         for_gltf[index] = (baked_clip){baked[index]->whole, baked[index]->simulated};
         for_fbx[index] = (fbx_baked_clip){baked[index]->whole, baked[index]->simulated};
     }
+    const write_options options = count > 0 ? baked[0]->options : (write_options){0};
+    bool is_new_vrma = false;
+    if (!needs_new_vrma(asset, wholes, count, path, &is_new_vrma, error)) {
+        return false;
+    }
+    if (is_new_vrma) {
+        warn_of_morph_keys(for_gltf, count, path);
+        return vrma_write(asset, for_gltf, count, path, progress, error);
+    }
     if (!bake_check_output(asset, wholes, count, path, error)) {
         return false;
     }
-    warn_of_false_avatar(asset, path);
-    return gltf_is_output(path) ? gltf_write_asset(asset, for_gltf, count, path, progress, error)
+    return gltf_is_output(path) ? write_gltf(asset, for_gltf, count, options, path, progress, error)
                                 : fbx_write(asset, for_fbx, count, path, progress, error);
 }

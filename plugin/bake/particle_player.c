@@ -106,7 +106,7 @@ fln_particles *player_create(const fln_asset *asset, const playback *play, const
 static bool bake_clip(fln_particles *player, const fln_recipe *recipe, const fln_progress *progress,
                       fln_error *error)
 {
-    const fln_bake_desc desc = {.size = sizeof desc, .asset = player->asset};
+    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_KEEP_LOST, player->asset};
     fln_baked *baked = NULL;
     if (!bake_clips(&player->clip, 1, recipe, &desc, progress, &baked, error)) {
         return false;

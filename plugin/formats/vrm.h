@@ -7,7 +7,15 @@
 
 #include <flounce/collider.h>
 
+typedef enum vrm_kind { VRM_NONE, VRM_AVATAR, VRM_ANIMATION } vrm_kind;
+
+bool vrm_read_kind(const source_file *source, vrm_kind *kind, fln_error *error);
+
 bool vrm_read_humanoid(const source_file *source, humanoid *parts, fln_error *error);
+
+/* Makes a new document a VRMA. `parts` has its nodes, which must rest in the T-pose. */
+struct gltf_builder;
+void vrm_add_animation_extension(struct gltf_builder *builder, humanoid parts);
 
 /* In the space of its bone, scale included. */
 typedef struct vrm_collider {

@@ -2,7 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
-#include "formats/gltf_document.h"
+#include "formats/vrm_baked.h"
 
 #include <math.h>
 
@@ -172,6 +172,9 @@ bool vrm_read_springs(const source_file *source, arena *memory, vrm_springs *spr
     SCRATCH_GLTF(document);
     if (!gltf_open(&document, source, error)) {
         return fail_within(error, source->path);
+    }
+    if (!vrm_restore_springs(document.root)) {
+        return fail_memory(error);
     }
     const json_t *extension = gltf_extension(document.root, "VRMC_springBone");
     if (!extension) {

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "base/files.h"
 #include "formats/caches/names.h"
+#include "model/bake_history.h"
 #include "particles/clock.h"
 
 #include <math.h>
@@ -116,6 +117,25 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     return true;
 }
 
+/* Takes the reference to `repeated`. Its file will say that its swing is baked for good. */
+static const fln_clip *with_baked_bones(const fln_clip *repeated, const fln_clip *source,
+                                        fln_error *error)
+{
+    if (!repeated || !source->unbaked) {
+        return repeated;
+    }
+    SCRATCH_ARENA(scratch, source->base.context);
+    uint8_t *states = ARENA_NEW(&scratch, uint8_t, source->rig->bone_count);
+    for (uint32_t bone = 0; states && bone < source->rig->bone_count; bone++) {
+        states[bone] = source->bone_states[bone] ? BONE_BAKED_LOST : BONE_NOT_BAKED;
+    }
+    const fln_clip *no_keys = states || fail_memory(error) ? clip_derive(repeated, 0, error) : NULL;
+    const fln_clip *result = no_keys ? clip_with_history(repeated, no_keys, states, error) : NULL;
+    object_release(no_keys);
+    object_release(repeated);
+    return result;
+}
+
 static bool write_with_character(cache_job *job, const fln_particles *player, fln_error *error)
 {
     const fln_clip *repeated = NULL;
@@ -123,10 +143,12 @@ static bool write_with_character(cache_job *job, const fln_particles *player, fl
     job->character = player->asset;
     const fln_baked *baked = player->baked;
     job->motion = (baked_clip){player->clip, baked ? baked->simulated : NULL};
+    job->keeps_springs = baked && baked->options.keep_springs;
     const bool repeats =
         player->play.period > 0 && (seconds - player->clip->duration) * job->fps > FRAME_SLACK;
     if (repeats || (baked && player->clip != baked->whole)) {
-        repeated = clip_repeat(&player->play, seconds, error);
+        repeated = with_baked_bones(clip_repeat(&player->play, seconds, error),
+                                    baked ? baked->whole : player->clip, error);
         if (!repeated) {
             return false;
         }

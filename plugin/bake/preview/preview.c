@@ -35,7 +35,7 @@ static bool simulate(fln_preview *preview, const fln_preview_desc *desc,
                      const fln_progress *progress, fln_error *error)
 {
     const fln_recipe *recipe = desc->recipe ? desc->recipe : preview->renderer->default_recipe;
-    const fln_bake_desc how = {.asset = preview->cast.asset};
+    const fln_bake_desc how = {.flags = FLN_BAKE_KEEP_LOST, .asset = preview->cast.asset};
     fln_baked *own = NULL;
     if (!desc->baked && !bake_clips(&desc->clip, 1, recipe, &how, progress, &own, error)) {
         return false;

@@ -30,6 +30,7 @@ typedef struct cache_job {
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */
+    bool keeps_springs;         /* as in write_options */
     const fln_recipe *recipe;   /* these two give the files that must be spared */
     const fln_asset *model;     /* may be NULL */
 } cache_job;

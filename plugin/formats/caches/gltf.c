@@ -4,6 +4,7 @@
 #include "formats/caches/gltf_look.h"
 #include "formats/caches/paths.h"
 #include "formats/gltf_record.h"
+#include "formats/vrm_baked.h"
 #include "model/transform.h"
 
 #include <stdio.h>
@@ -180,6 +181,7 @@ static bool start_document(gltf_job *job, gltf_document *document, fln_error *er
                           error)) {
         return false;
     }
+    vrm_update_springs(job->builder, cache->character, &cache->motion, clips, cache->keeps_springs);
     if (clips) {
         find_animation(job);
     }

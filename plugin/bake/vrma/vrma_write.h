@@ -1,0 +1,10 @@
+/* Writes bakes of any humanoid as a VRM animation. */
+#pragma once
+
+#include "formats/gltf_write.h"
+
+/* Fails, with the reason and the way out, if the character cannot be a VRMA's. */
+bool vrma_can_write(const fln_asset *character, const char *path, fln_error *error);
+
+bool vrma_write(const fln_asset *character, const baked_clip *clips, uint32_t count,
+                const char *path, const fln_progress *progress, fln_error *error);

@@ -1,0 +1,13 @@
+/* A player swings the bones that a VRM's springs name, whatever their keys. So a bake takes the
+ * springs off its bones, and keeps them in its record for the next set-up to read. */
+#pragma once
+
+#include "formats/gltf_write.h"
+
+/* Puts the springs that a bake took out back into a document. False if memory runs out. */
+bool vrm_restore_springs(json_t *root);
+
+/* For a document from gltf_build_asset, given the same clips. Leaves it with all the springs of
+ * the original but, unless `keeps_springs`, those of bones that are baked in any clip. */
+void vrm_update_springs(gltf_builder *builder, const fln_asset *asset, const baked_clip *clips,
+                        uint32_t count, bool keeps_springs);
