@@ -157,7 +157,7 @@ static bool take_file(gathering *job, const char *path)
 
 static int is_clip_file(const struct dirent *entry)
 {
-    static const char *const endings[] = {".glb", ".gltf", ".fbx", ".bvh", ".vrma", ".dae"};
+    static const char *const endings[] = {".glb", ".gltf", ".fbx", ".bvh", ".vrma", ".dae", ".vmd"};
     const char *dot = strrchr(entry->d_name, '.');
     for (size_t i = 0; dot && entry->d_name[0] != '.' && i < sizeof endings / sizeof *endings;
          i++) {
@@ -179,8 +179,8 @@ static bool take_folder(gathering *job, const char *folder)
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_clip_file, compare_entries);
     bool taken = count > 0 || session_fail(job->run,
-                                           "%s: found no .glb, .gltf, .fbx, .bvh, .vrma or .dae "
-                                           "file in this folder",
+                                           "%s: found no .glb, .gltf, .fbx, .bvh, .vrma, .dae or "
+                                           ".vmd file in this folder",
                                            folder);
     for (int i = 0; i < count; i++) {
         char *path = NULL;

@@ -203,9 +203,9 @@ const command inspect_command = {
     .usage = "FILE [--json]",
     .summary = "list a file's bones, clips and meshes",
     .details =
-        "FILE is glTF, GLB, VRM, VRMA, FBX, DAE, BVH or PMX. Every node counts as a bone. Use\n"
-        "the names with --chain and --clip; where two bones share a name, \"#12\" picks one\n"
-        "by its number.\n"
+        "FILE is glTF, GLB, VRM, VRMA, FBX, DAE, BVH, PMX or VMD. Every node counts as a bone.\n"
+        "Use the names with --chain and --clip; where two bones share a name, \"#12\" picks\n"
+        "one by its number.\n"
         "\n"
         "  flounce inspect hero.fbx\n"
         "  flounce inspect hero.glb --json | jq -r '.clips[].name'\n",

@@ -9,6 +9,7 @@
 #include "formats/load_files.h"
 #include "formats/load_source.h"
 #include "model/bake_history.h"
+#include "model/logic_keys.h"
 
 #include <string.h>
 
@@ -136,8 +137,9 @@ static fln_clip *with_history(const fln_clip *clip, const baked_record *record, 
 {
     const uint8_t *states = record->bone_states;
     const fln_clip *originals = clip_create(clip->rig, &record->originals, error);
-    const fln_clip *unbaked =
+    const fln_clip *restored =
         originals ? clip_with_originals(clip, originals, states, error) : NULL;
+    const fln_clip *unbaked = restored ? logic_solve_own(restored, error) : NULL;
     /* `unbaked` holds `clip`, so another object must hold `unbaked`. */
     fln_clip *result = unbaked ? object_derive(clip, sizeof *clip, error) : NULL;
     if (result) {
@@ -145,6 +147,7 @@ static fln_clip *with_history(const fln_clip *clip, const baked_record *record, 
             object_finish_creating(result, clip_set_history(result, unbaked, states, error), error);
     }
     object_release(unbaked);
+    object_release(restored);
     object_release(originals);
     return result;
 }
@@ -154,7 +157,9 @@ static bool create_clips(const fln_rig *rig, const source_file *source, const im
 {
     for (uint32_t i = 0; i < scene->clip_count; i++) {
         const baked_record *record = scene->baked ? &scene->baked[i] : &(baked_record){0};
-        fln_clip *clip = clip_create(rig, &scene->clips[i], error);
+        const fln_clip *keyed = clip_create(rig, &scene->clips[i], error);
+        fln_clip *clip = keyed ? logic_solve_own(keyed, error) : NULL;
+        object_release(keyed);
         clips[i] = clip;
         if (!clip || !clip_set_origin(clip, source, (int32_t)i, error)) {
             return false;

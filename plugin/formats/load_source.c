@@ -4,10 +4,11 @@
 #include "base/file_watch.h"
 #include "base/files.h"
 #include "base/real_path.h"
+#include "formats/mmd/vmd.h"
 
 #include <string.h>
 
-#define READABLE_FORMATS "glTF, GLB, VRM, VRMA, FBX, DAE, BVH and PMX"
+#define READABLE_FORMATS "glTF, GLB, VRM, VRMA, FBX, DAE, BVH, PMX and VMD"
 
 enum { HEAD_SIZE = 4096, MAX_TRIED_FOLDERS = 4 };
 
@@ -24,6 +25,8 @@ static bool recognise(const char *head, source_format *format)
         *format = SOURCE_GLB;
     } else if (starts_with(head, "PMX ")) {
         *format = SOURCE_PMX;
+    } else if (starts_with(head, VMD_SIGNATURE)) {
+        *format = SOURCE_VMD;
     } else if (text[0] == '{') {
         *format = SOURCE_GLTF;
     } else if (starts_with(text, "HIERARCHY")) {

@@ -1,7 +1,6 @@
 /* assimp's animations as clips; declared in assimp_scene.h. */
 #include "importer/assimp_scene.h"
 
-#include "base/files.h"
 #include "importer/clip_timing.h"
 
 #include <math.h>
@@ -143,13 +142,6 @@ static fln_clip_desc make_clip(import_job *job, const node_map *map,
     return clip;
 }
 
-static const char *file_stem(import_job *job)
-{
-    const char *name = path_name(job->source->path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot > name ? arena_format(&job->memory, "%.*s", (int)(dot - name), name) : name;
-}
-
 void assimp_clips(import_job *job, const struct aiScene *scene, const node_map *map, bool joined)
 {
     imported_scene *own = &job->scene;
@@ -159,7 +151,7 @@ void assimp_clips(import_job *job, const struct aiScene *scene, const node_map *
         fln_clip_desc *clip = &own->clips[own->clip_count++];
         *clip = make_clip(job, map, scene->mAnimations + first, each);
         if (joined) {
-            clip->name = file_stem(job);
+            clip->name = job_file_stem(job);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "importer/assimp_scene.h"
 #include "importer/gltf_parts.h"
+#include "importer/vrm_constraints.h"
 
 /* Reading takes anything else for an empty object, but a patch could not add to it. */
 static bool check_objects(const gltf_document *document, fln_error *error)
@@ -42,7 +43,10 @@ bool import_gltf(import_job *job, fln_error *error)
         return false;
     }
     document->decode_view = gltf_decode_meshopt;
-    return check_objects(document, error) && gltf_import_rig(job, document, &shown, error) &&
-           gltf_import_clips(job, document, error) && gltf_import_bakes(job, document, error) &&
+    if (!check_objects(document, error) || !gltf_import_rig(job, document, &shown, error)) {
+        return false;
+    }
+    vrm_import_constraints(job, document);
+    return gltf_import_clips(job, document, error) && gltf_import_bakes(job, document, error) &&
            import_surfaces(job, document, shown, error);
 }

@@ -42,6 +42,13 @@ void job_warn(import_job *job, const char *format, ...)
     }
 }
 
+const char *job_file_stem(import_job *job)
+{
+    const char *name = path_name(job->source->path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name ? arena_format(&job->memory, "%.*s", (int)(dot - name), name) : name;
+}
+
 bool job_reserve_bones(import_job *job, size_t count, fln_error *error)
 {
     if (count > LIMIT_BONES) {
@@ -62,6 +69,7 @@ bool job_import(import_job *job, fln_error *error)
     static bool (*const readers[])(import_job *, fln_error *) = {
         [SOURCE_GLTF] = import_gltf, [SOURCE_GLB] = import_gltf, [SOURCE_FBX] = import_fbx,
         [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
+        [SOURCE_VMD] = import_vmd,
     };
     job_list_files(job);
     if (!readers[job->source->format](job, error)) {

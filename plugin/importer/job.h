@@ -13,6 +13,9 @@ typedef struct import_job {
 
 void job_warn(import_job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The source's name without its ending, for a clip that has no other. */
+const char *job_file_stem(import_job *job);
+
 /* Sets the scene's bone count and makes room for its four bone arrays. */
 bool job_reserve_bones(import_job *job, size_t count, fln_error *error);
 
@@ -30,3 +33,4 @@ bool import_fbx(import_job *job, fln_error *error);
 bool import_dae(import_job *job, fln_error *error);
 bool import_bvh(import_job *job, fln_error *error);
 bool import_pmx(import_job *job, fln_error *error);
+bool import_vmd(import_job *job, fln_error *error);

@@ -55,6 +55,11 @@ typedef struct rig_logic {
 /* Checks and copies `logic`. Only while the rig is still private to its maker. */
 bool rig_set_logic(fln_rig *rig, const rig_logic *logic, fln_error *error);
 
+static inline bool constraint_replaces_keys(const rig_constraint *constraint)
+{
+    return constraint->kind >= CONSTRAINT_ROLL;
+}
+
 /* The bones that a constraint changes: an IK's links, or else its one bone. */
 static inline uint32_t constraint_driven_count(const rig_constraint *constraint)
 {

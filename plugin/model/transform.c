@@ -35,6 +35,17 @@ void quat_normalize(float rotation[4])
     memcpy(rotation, unit, sizeof unit);
 }
 
+void quat_align(const float reference[4], float rotation[4])
+{
+    float dot = 0;
+    for (int part = 0; part < 4; part++) {
+        dot += reference[part] * rotation[part];
+    }
+    for (int part = 0; dot < 0 && part < 4; part++) {
+        rotation[part] = -rotation[part];
+    }
+}
+
 void quat_slerp(const float from[4], const float to[4], float t, float result[4])
 {
     versor start;

@@ -17,6 +17,8 @@ void quat_multiply(const float a[4], const float b[4], float result[4]);
 void quat_rotate(const float rotation[4], const float vector[3], float result[3]);
 /* A zero quaternion becomes the identity. */
 void quat_normalize(float rotation[4]);
+/* Negates `rotation` if that brings it nearer to `reference`. */
+void quat_align(const float reference[4], float rotation[4]);
 /* Along the shorter way; exact at t = 0. */
 void quat_slerp(const float from[4], const float to[4], float t, float result[4]);
 /* The shortest arc between two directions of any length, however small the angle. */

@@ -10,7 +10,7 @@
 
 enum { DEEPEST_FOLDER = 64 };
 #define WILDCARDS "*?["
-#define ANY_MODEL "*.@(glb|gltf|vrm|vrma|fbx|dae|bvh|pmx)"
+#define ANY_MODEL "*.@(glb|gltf|vrm|vrma|fbx|dae|bvh|pmx|vmd)"
 
 static bool add_file(file_list *files, const char *path)
 {

@@ -95,8 +95,9 @@ typedef struct fln_load_desc {
 } fln_load_desc;
 
 typedef struct fln_asset_api {
-    /* Loads glTF, GLB, VRM, VRMA, FBX, DAE, BVH or PMX in a helper process, converted to metres
-     * and Y up. Every node becomes a bone. `desc` may be NULL. */
+    /* Loads glTF, GLB, VRM, VRMA, FBX, DAE, BVH, PMX or VMD in a helper process, converted to
+     * metres and Y up. Every node becomes a bone, and VRM constraints become keys of the clips.
+     * `desc` may be NULL. */
     fln_status (*load)(fln_context *context, const char *path, const fln_load_desc *desc,
                        const fln_progress *progress, fln_asset **asset, fln_error *error);
 

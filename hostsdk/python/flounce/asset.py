@@ -78,7 +78,7 @@ class Asset:
 
 def load(path: PathLike, *, folders: Sequence[PathLike] = (), timeout: float = 0,
          progress: Progress = None, context: Context | None = None) -> Asset:
-    """Loads glTF, GLB, VRM, VRMA, FBX, DAE, BVH or PMX, converted to metres and Y up.
+    """Loads glTF, GLB, VRM, VRMA, FBX, DAE, BVH, PMX or VMD, converted to metres and Y up.
 
     The model may read files in `folders`, besides those below its own folder.
     """

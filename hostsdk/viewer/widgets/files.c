@@ -24,7 +24,7 @@ typedef struct chooser_form {
 static const chooser_form forms[] = {
     [FILE_OPEN] = {"Open Character or Recipe", "_Open", "Characters and recipes",
                    "glb gltf vrm fbx dae bvh pmx json"},
-    [FILE_CLIPS] = {"Use Clips From", "_Open", "Clips", "glb gltf vrma fbx dae bvh"},
+    [FILE_CLIPS] = {"Use Clips From", "_Open", "Clips", "glb gltf vrma fbx dae bvh vmd"},
     [FILE_SAVE] = {"Save Recipe", "_Save", "Recipes", "json"},
     [FILE_BAKE_ALL] = {"Bake All Clips", "_Bake", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
     [FILE_BAKE_CLIP] = {"Bake This Clip", "_Bake", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},

@@ -1,5 +1,6 @@
 #include "bake/retarget/with_history.h"
 
+#include "bake/retarget/with_logic.h"
 #include "model/bake_history.h"
 
 #include <string.h>
@@ -32,13 +33,13 @@ fln_clip *retarget_with_history(const fln_asset *source, const fln_clip *clip,
 {
     const fln_asset *character = asset_unbaked(target, false, error);
     const fln_asset *original = character ? asset_unbaked(source, true, error) : NULL;
-    fln_clip *result = original ? retarget_clip(original, clip_unbaked(clip), character, desc,
-                                                progress, explanation, error)
+    fln_clip *result = original ? retarget_with_logic(original, clip_unbaked(clip), character, desc,
+                                                      progress, explanation, error)
                                 : NULL;
     if (result && clip->unbaked) {
         SCRATCH_BUFFER(unused, target->base.context);
         const fln_clip *unbaked = result;
-        result = retarget_clip(source, clip, character, desc, progress, &unused, error);
+        result = retarget_with_logic(source, clip, character, desc, progress, &unused, error);
         if (result) {
             result =
                 object_finish_creating(result, set_history(result, unbaked, clip, error), error);
