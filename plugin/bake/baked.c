@@ -159,7 +159,7 @@ static fln_baked *bake_clip(bake_run *run, uint32_t index, fln_error *error)
     baked->input = clip;
     object_hold(baked, clip);
     const bake_settings *shared = &run->library.recipe->settings.bake;
-    baked->options = (write_options){shared->animation_only, shared->keep_springs};
+    baked->options = (write_options){shared->animation_only, shared->keep_springs, shared->into};
     watch watcher = {.shared = &run->progress, .total = work_in(clip)};
     SCRATCH_TAKE(played);
     const bool succeeded = take_open(&played, clip, run->library.recipe, &watcher, error) &&

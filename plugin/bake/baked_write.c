@@ -41,7 +41,7 @@ bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uin
                        const char *path, fln_error *error)
 {
     if (path_has_extension(path, ".fbx")) {
-        return fbx_can_write(asset, clips, count, path, error);
+        return fbx_can_write(asset, clips, count, &(write_options){0}, path, error);
     }
     if (path_has_extension(path, ".vrm")) {
         return check_avatar(asset, path, error);
@@ -49,7 +49,7 @@ bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uin
     if (!gltf_is_output(path)) {
         return fail(error, FLN_ERROR_UNSUPPORTED,
                     "%s: a bake cannot be written in this format; end the name in .glb, .gltf, "
-                    ".vrm or .vrma, or in .fbx if the source is FBX",
+                    ".vrm, .vrma or .fbx",
                     path);
     }
     bool is_new_vrma = false;
@@ -64,7 +64,7 @@ static void warn_of_morph_keys(const baked_clip *clips, uint32_t count, const ch
         for (uint32_t i = 0; i < clip->track_count; i++) {
             if (clip->tracks[i].channel == FLN_CHANNEL_MORPH && track_varies(&clip->tracks[i])) {
                 context_warn(clip->base.context,
-                             "%s: the morph keys of clip \"%s\" are left out, as glTF holds them "
+                             "%s: the morph keys of clip \"%s\" are left out, as a file holds them "
                              "only with their mesh",
                              path, clip->name);
                 return;
@@ -97,6 +97,13 @@ static bool write_gltf(const fln_asset *asset, const baked_clip *clips, uint32_t
     return gltf_save(&builder, path, error);
 }
 
+static fbx_baked_clip for_fbx_file(const fln_baked *baked)
+{
+    const double end = baked->play.begin + baked->play.result->duration;
+    return (fbx_baked_clip){
+        baked->whole, baked->simulated, {baked->play.begin, baked->whole->duration - end}};
+}
+
 bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
                 const char *path, const fln_progress *progress, fln_error *error)
 {
@@ -110,7 +117,7 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
     for (uint32_t index = 0; index < count; index++) {
         wholes[index] = baked[index]->whole;
         for_gltf[index] = (baked_clip){baked[index]->whole, baked[index]->simulated};
-        for_fbx[index] = (fbx_baked_clip){baked[index]->whole, baked[index]->simulated};
+        for_fbx[index] = for_fbx_file(baked[index]);
     }
     const write_options options = count > 0 ? baked[0]->options : (write_options){0};
     bool is_new_vrma = false;
@@ -121,9 +128,12 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
         warn_of_morph_keys(for_gltf, count, path);
         return vrma_write(asset, for_gltf, count, path, progress, error);
     }
-    if (!bake_check_output(asset, wholes, count, path, error)) {
-        return false;
+    if (path_has_extension(path, ".fbx")) {
+        if (options.animation_only) {
+            warn_of_morph_keys(for_gltf, count, path);
+        }
+        return fbx_write(asset, for_fbx, count, &options, path, progress, error);
     }
-    return gltf_is_output(path) ? write_gltf(asset, for_gltf, count, options, path, progress, error)
-                                : fbx_write(asset, for_fbx, count, path, progress, error);
+    return bake_check_output(asset, wholes, count, path, error) &&
+           write_gltf(asset, for_gltf, count, options, path, progress, error);
 }

@@ -19,8 +19,6 @@ typedef struct baked_record {
      * track that its BONE_BAKED bones had, on the clip's timeline. The rest is ignored. */
     fln_clip_desc originals;
     uint32_t was_added; /* whether a bake brought the clip into the file */
-    uint32_t bone_count;
-    const char **bones;
 } baked_record;
 
 /* Plain arrays that nothing has checked yet. */

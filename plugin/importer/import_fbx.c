@@ -220,7 +220,7 @@ bool import_fbx(import_job *job, fln_error *error)
             "the FBX file holds no bone, mesh or other node; select them, and export again");
     }
     return fbx_rig_read(&job->memory, &scene, &rig, &job->scene, error) &&
-           fbx_clips_read(&job->memory, &rig, &job->scene, error) &&
            pass_on_warnings(job, &scene, error) &&
+           fbx_clips_read(&job->memory, &rig, &job->scene, error) &&
            (!fbx_has_meshes(&scene) || read_surfaces(job, &scene, error));
 }

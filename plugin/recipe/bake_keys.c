@@ -12,6 +12,17 @@ static const choice loops[] = {
     {0},
 };
 
+static const choice targets[] = {
+    [INTO_AUTO] = {.name = "auto",
+                   .help =
+                       "The clip's file, if all clips come from one FBX file of the character's "
+                       "own skeleton; otherwise the character's."},
+    [INTO_CHARACTER] = {.name = "character",
+                        .help = "The character's file gains a take for each clip."},
+    [INTO_CLIP] = {.name = "clip", .help = "The clip's file gains the simulated bones' curves."},
+    {0},
+};
+
 static const parameter bake_rows[] = {
     {BAKE(fps, KIND_TIME), "0", "Hz", RANGE(0, LIMIT_FPS),
      .help = "Keys a second. 0 is the source's rate, or 30 if it has none. It never changes the "
@@ -43,6 +54,8 @@ static const parameter bake_rows[] = {
     {BAKE(keep_springs, KIND_BOOLEAN), "false",
      .help = "Leaves a VRM's springs on the baked bones, so that players swing them on top of the "
              "keys. For the whole file."},
+    {BAKE(into, KIND_CHOICE), "\"auto\"", .choices = targets,
+     .help = "Which file an FBX output patches, for clips from other files. For the whole file."},
 };
 
 static const parameter quality_rows[] = {

@@ -4,6 +4,7 @@
 #include "recipe/parameter.h"
 
 enum { LOOP_AUTO, LOOP_ON, LOOP_OFF };
+enum { INTO_AUTO, INTO_CHARACTER, INTO_CLIP };
 
 typedef struct bake_settings {
     recipe_place place;
@@ -20,6 +21,7 @@ typedef struct bake_settings {
     float reduce;
     bool animation_only;
     bool keep_springs;
+    uint32_t into;
 } bake_settings;
 
 typedef struct quality_settings {

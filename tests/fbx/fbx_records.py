@@ -85,6 +85,24 @@ class File:
                   and self.name(link[2]) in names}
         return moving | {link[1] for link in self.links if link[2] in moving}
 
+    def of_class(self, class_name):
+        return [key for key, record in self.objects.items() if record[0] == class_name]
+
+    def take_names(self):
+        """As the objects have them, and as the Takes section does."""
+        listed = child(self.records, "Takes")[2]
+        return ([self.name(key) for key in self.of_class("AnimationStack")],
+                [values[0] for name, values, _ in listed if name == "Take"])
+
+    def miscounted(self):
+        """The classes whose number in Definitions is wrong, each with the difference."""
+        stated = {values[0]: child(fields, "Count")[1][0]
+                  for name, values, fields in child(self.records, "Definitions")[2]
+                  if name == "ObjectType"}
+        gaps = {name: stated.get(name, 0) - len(self.of_class(name))
+                for name in stated.keys() | {record[0] for record in self.objects.values()}}
+        return {name: gap for name, gap in gaps.items() if gap and name != "GlobalSettings"}
+
     def baked_curves(self):
         return [(child(record[2], "KeyTime")[1][0], child(record[2], "KeyValueFloat")[1][0])
                 for key, record in self.objects.items()

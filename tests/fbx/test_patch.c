@@ -3,6 +3,7 @@
 #include "fbx/scenes.h"
 #include "formats/fbx/take.h"
 #include "formats/fbx_write.h"
+#include "model/bake_history.h"
 #include "model/transform.h"
 #include "support/faults.h"
 
@@ -54,7 +55,8 @@ static void release_bake(bake made)
 static bool write_bake(const fln_asset *asset, bake made)
 {
     const fbx_baked_clip clip = {made.whole, made.simulated};
-    return fbx_write(asset, &clip, 1, scratch_path("out.fbx"), NULL, &test_error);
+    return fbx_write(asset, &clip, 1, &(write_options){0}, scratch_path("out.fbx"), NULL,
+                     &test_error);
 }
 
 static fln_asset *write_and_load(const fln_asset *asset, bake made)
@@ -130,9 +132,9 @@ static double largest_euler_step(uint32_t *key_count)
         fbx_channel_read(&take, scene.models[1].object, "Lcl Rotation", &channel, &test_error));
     *key_count = channel.inputs->curves->key_count;
     for (int axis = 0; axis < 3; axis++) {
-        const fbx_curve *curve = &channel.inputs->curves[axis];
-        for (uint32_t i = 1; i < curve->key_count; i++) {
-            largest = fmax(largest, fabs(curve->keys[i].value - curve->keys[i - 1].value));
+        const fbx_curve *angle = &channel.inputs->curves[axis];
+        for (uint32_t i = 1; i < angle->key_count; i++) {
+            largest = fmax(largest, fabs(angle->keys[i].value - angle->keys[i - 1].value));
         }
     }
     return largest;
@@ -197,6 +199,71 @@ TEST(test_upper_layers_no_longer_turn_a_baked_bone)
     assert_survives(asset, tumble(asset->clips[0], "Tail"), FRAMES, 1e-5);
 }
 
+/* The tail has keys from 0 to 2 s in two layers, and the take runs from 0.5 to 1.5 s. */
+static const char *save_layered_tail(int blend_mode)
+{
+    static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
+    char properties[200];
+    tail_scene made = make_tail("", "", "");
+    (void)snprintf(properties, sizeof properties, P("Weight", "50") P("BlendMode", "%d"),
+                   blend_mode);
+    const int layers[] = {made.layer, scene_layer(&made.scene, made.take, properties)};
+    for (int i = 0, driver = 0; i < 6; i++) {
+        driver =
+            i % 3 ? driver : scene_driver(&made.scene, layers[i / 3], made.tail, "Lcl Rotation");
+        scene_curve(&made.scene, driver, axes[i % 3],
+                    (test_curve){3, {0, 1, 2}, {10.0 * i, -20, 40}, CUBIC, {30, -15}});
+    }
+    return scene_save(&made.scene, "layered.fbx");
+}
+
+static void tail_angles(const char *path, double time, double degrees[3])
+{
+    SCRATCH_ARENA(scratch, test_context);
+    size_t size;
+    const char *bytes = file_bytes(&scratch, path, &size);
+    fbx_scene scene;
+    fbx_take take;
+    fbx_motion motion;
+    fbx_parts parts;
+    ck_assert(fbx_scene_read(&scratch, bytes, size, &scene, &test_error));
+    ck_assert(fbx_take_open(&scratch, &scene, 0, &take, &test_error));
+    ck_assert(fbx_motion_read(&take, &scene.models[1], &motion, &test_error));
+    fbx_motion_sample(&motion, time, &parts);
+    memcpy(degrees, parts.values[FBX_ROTATION], sizeof parts.values[FBX_ROTATION]);
+}
+
+TEST_EACH(test_motion_outside_the_take_or_the_range_stays_in_every_layer, 6)
+{
+    const char *source = save_layered_tail(_i % 3);
+    fln_asset *asset = load_file(source);
+    const bake made = tumble(asset->clips[0], "Tail");
+    const int skipped = _i < 3 ? 0 : 6;
+    const fbx_baked_clip clip = {made.whole, made.simulated, {skipped / 24.0, skipped / 24.0}};
+    const char *output = scratch_path("out.fbx");
+    ck_assert(fbx_write(asset, &clip, 1, &(write_options){0}, output, NULL, &test_error));
+    fln_asset *result = load_file(output);
+    for (int frame = -12; frame <= 36; frame++) {
+        const double time = frame / 24.0;
+        double before[3];
+        double after[3];
+        tail_angles(source, 0.5 + time, before);
+        tail_angles(output, 0.5 + time, after);
+        const matrix wanted = posed_matrix(asset, made.whole, time, "Tip");
+        const matrix got = posed_matrix(result, result->clips[0], time, "Tip");
+        if (frame >= skipped && frame <= 24 - skipped) {
+            ck_assert_double_lt(matrix_difference(&wanted, &got), 1e-5);
+        } else {
+            ASSERT_NEAR(after, before[0], before[1], before[2]);
+        }
+    }
+    ck_assert_double_eq(
+        tip_difference(asset, asset->clips[0], result, clip_unbaked(result->clips[0]), FRAMES), 0);
+    api.asset->release(result);
+    release_bake(made);
+    api.asset->release(asset);
+}
+
 TEST(test_a_take_that_shared_the_bones_curves_keeps_them)
 {
     tail_scene made = make_tail("", "", "");
@@ -209,9 +276,10 @@ TEST(test_a_take_that_shared_the_bones_curves_keeps_them)
     fln_asset *result = write_and_load(asset, baked);
     ck_assert_double_eq(tip_difference(asset, asset->clips[1], result, result->clips[1], FRAMES),
                         0);
-    ck_assert_uint_eq(result->source->baked[0].bone_count, 1);
-    ck_assert_str_eq(result->source->baked[0].bones[0], "Tail");
-    ck_assert_uint_eq(result->source->baked[1].bone_count, 0);
+    ck_assert_int_eq(clip_bone_state(result->clips[0], 1), BONE_BAKED);
+    ck_assert_int_eq(clip_bone_state(result->clips[1], 1), BONE_NOT_BAKED);
+    ck_assert_double_eq(
+        tip_difference(asset, asset->clips[0], result, clip_unbaked(result->clips[0]), FRAMES), 0);
     api.asset->release(result);
     assert_survives(asset, baked, FRAMES, 1e-5);
 }
@@ -260,19 +328,29 @@ TEST_EACH(test_a_clips_file_is_patched_by_name_and_gains_the_bones_that_it_lacks
     assert_survives(character, made, FRAMES, 1e-5);
 }
 
-TEST(test_a_clips_file_with_other_bone_axes_is_refused)
+TEST(test_a_clips_file_with_other_bone_axes_gives_way_to_the_character_unless_it_is_asked_for)
 {
     fln_asset *character;
     const bake made = bake_for_clip_file(&character, P("Lcl Translation", "100,0,0"));
-    ck_assert(!write_bake(character, made));
+    const fbx_baked_clip clip = {made.whole, made.simulated};
+    ck_assert(!fbx_write(character, &clip, 1, &(write_options){.into = INTO_CLIP},
+                         scratch_path("out.fbx"), NULL, &test_error));
     ASSERT_CONTAINS(test_error.message, "clip.fbx: the character's bone \"Tail\" has other axes");
     ck_assert_int_ne(access(scratch_path("out.fbx"), F_OK), 0);
+
+    fln_asset *result = write_and_load(character, made);
+    ck_assert_str_eq(result->clips[1]->name, "Take");
+    ck_assert_double_lt(tip_difference(character, made.whole, result, result->clips[1], FRAMES),
+                        1e-5);
+    api.asset->release(result);
     release_bake(made);
     api.asset->release(character);
 }
 
-TEST_EACH(test_each_allocation_may_fail, 2)
+TEST_EACH(test_each_allocation_may_fail, 4)
 {
+    static const write_options options[] = {
+        {0}, {0}, {.into = INTO_CHARACTER}, {.animation_only = true}};
     test_heap memory;
     fln_context *plain = test_context;
     test_context = heap_context(&memory);
@@ -284,7 +362,7 @@ TEST_EACH(test_each_allocation_may_fail, 2)
     const char *path = scratch_path("out.fbx");
     /* A sanitized build allocates each record alone, so the large file skips some late ones. */
     memory.countdown = 0;
-    while (!fbx_write(asset, &clip, 1, path, NULL, &test_error)) {
+    while (!fbx_write(asset, &clip, 1, &options[_i], path, NULL, &test_error)) {
         ck_assert_int_eq(test_error.code, FLN_ERROR_MEMORY);
         ck_assert_int_eq(memory.held, live);
         ck_assert_int_ne(access(path, F_OK), 0);

@@ -1,12 +1,11 @@
 """Bakes real FBX files as a user would, and opens the results in other programs."""
 import ctypes.util
 import json
-import math
 import re
-from pathlib import Path
 
 import support
-from fbx_records import File, child
+from comparing import TENTH_OF_A_MILLIMETRE, blender_gaps, farthest_apart
+from fbx_records import File
 from hosted import Character
 
 FILES = support.ASSETS / "fbx"
@@ -31,22 +30,6 @@ if FILES.is_dir():
 # Blender reads no ASCII, and misreads these sources: cubic keys, and uneven scale compensation.
 MISREAD_BY_BLENDER = {("max_transformed_skin_7500_binary", "Take 001"),
                       ("maya_game_sausage_7500_binary_combined", "deform")}
-TENTH_OF_A_MILLIMETRE = 1e-4
-
-
-def frames(clip):
-    return [frame / clip.fps for frame in range(0, int(clip.duration * clip.fps + 1e-6) + 1, 3)]
-
-
-def distance(ours, theirs):
-    shared = ours.keys() & theirs.keys()
-    assert len(shared) >= 3, (list(ours), list(theirs))
-    return max(math.dist(ours[name], theirs[name]) for name in shared)
-
-
-def farthest_apart(first, second):
-    return max(distance(first.joints(name, time), second.joints(name, time))
-               for name, clip in first.clips.items() for time in frames(clip))
 
 
 def chain_of(source, root):
@@ -77,10 +60,7 @@ class Pipeline(support.Case):
         edited = ("Objects", "Connections", "Definitions")
         self.assertEqual([record for record in before.records if record[0] not in edited],
                          [record for record in after.records if record[0] not in edited])
-        for _, values, fields in child(after.records, "Definitions")[2]:
-            if values in (["AnimationCurve"], ["AnimationCurveNode"]):
-                count = sum([record[0]] == values for record in after.objects.values())
-                self.assertEqual(child(fields, "Count")[1], [count])
+        self.assertEqual(after.miscounted(), before.miscounted())
 
     def assert_assimp_opens(self, path, clip_count):
         assimp = ctypes.CDLL(ctypes.util.find_library("assimp"))
@@ -117,20 +97,12 @@ class Pipeline(support.Case):
                  for source, root in CHAINS.items() if File(source).is_binary
                  for extension in (("fbx", "glb") if "quaternius" in source.name else ("fbx",))]
         baked.append((Character(DANCER), Character(self.bake_into_a_clip_without_hair())))
-        times = [{name: frames(clip) for name, clip in source.clips.items()
-                  if (source.path.stem, name) not in MISREAD_BY_BLENDER} for source, _ in baked]
-        jobs = [{"path": str(result.path),
-                 "clips": {name: [result.clips[name].start + time for time in clips[name]]
-                           for name in clips}} for (_, result), clips in zip(baked, times)]
-        answer = self.folder / "joints.json"
-        support.blender(Path(__file__).with_name("blender_joints.py"),
-                        self.write_json("jobs.json", jobs), answer)
-        for (_, result), clips, poses in zip(baked, times, json.loads(answer.read_text())):
-            for name in clips:
-                with self.subTest(result.path.name, clip=name):
-                    self.assertLess(max(distance(result.joints(name, time), theirs)
-                                        for time, theirs in zip(clips[name], poses[name])),
-                                    TENTH_OF_A_MILLIMETRE)
+        jobs = [(result, [name for name in source.clips
+                          if (source.path.stem, name) not in MISREAD_BY_BLENDER])
+                for source, result in baked]
+        for place, gap in blender_gaps(self.folder, jobs):
+            with self.subTest(place):
+                self.assertLess(gap, TENTH_OF_A_MILLIMETRE)
 
     @support.needs_node
     def test_every_conversion_to_glb_is_valid(self):
@@ -167,13 +139,6 @@ class Pipeline(support.Case):
         output = self.bake(DANCER, "Hair_L_0", "fbx", "--clip", "Idle")
         for ticks, _ in File(output).baked_curves():
             self.assertEqual(ticks, tuple(frame * 46186158000 // 30 for frame in range(121)))
-
-    def test_baking_again_warns_and_reuses_the_curves(self):
-        first = self.bake(DANCER, "Hair_L_0", "fbx")
-        second = self.folder / "second.fbx"
-        result = support.flounce("bake", first, "--chain", "Hair_L_0", "-o", second)
-        self.assertIn("baked", result.stderr)
-        self.assertEqual(File(first).links, File(second).links)
 
     def test_a_bake_that_simulates_nothing_gives_back_the_same_file(self):
         output = self.folder / "same.fbx"

@@ -44,17 +44,37 @@ static void write_number(const writer *file, fbx_value number, char stored_type)
     }
 }
 
-static void write_array(const writer *file, const fbx_value *array, uint32_t depth)
+static fbx_span trimmed(fbx_span text)
+{
+    while (text.size > 0 && (unsigned char)text.bytes[text.size - 1] <= ' ') {
+        text.size--;
+    }
+    while (text.size > 0 && (unsigned char)text.bytes[0] <= ' ') {
+        text = (fbx_span){text.bytes + 1, text.size - 1};
+    }
+    return text;
+}
+
+static void write_elements(const writer *file, const fbx_value *array)
 {
     const size_t size = fbx_type_size(array->type);
-    buffer_format(file->output, "*%u {", array->count);
-    start_line(file, depth + 1);
-    buffer_text(file->output, "a: ");
     for (uint32_t i = 0; i < array->count; i++) {
         buffer_text(file->output, i > 0 ? "," : "");
         buffer_text(file->output, i > 0 && i % NUMBERS_ON_A_LINE == 0 ? file->newline : "");
         write_number(file, fbx_decode_number(array->type, array->data.bytes + i * size),
                      array->type);
+    }
+}
+
+static void write_array(const writer *file, const fbx_value *array, uint32_t depth)
+{
+    buffer_format(file->output, "*%u {", array->count);
+    start_line(file, depth + 1);
+    buffer_text(file->output, "a: ");
+    if (array->type == FBX_TEXT_ARRAY) {
+        write_span(file, trimmed(array->data));
+    } else {
+        write_elements(file, array);
     }
     start_line(file, depth);
     buffer_text(file->output, "}");
@@ -63,11 +83,7 @@ static void write_array(const writer *file, const fbx_value *array, uint32_t dep
 /* Text is kept as ASCII files have it, with quotes already escaped. */
 static void write_value(const writer *file, const fbx_value *value, uint32_t depth)
 {
-    if (value->type == FBX_TEXT_ARRAY) {
-        buffer_format(file->output, "*%u { a:", value->count);
-        write_span(file, value->data);
-        buffer_text(file->output, "}");
-    } else if (fbx_type_is_array(value->type)) {
+    if (value->type == FBX_TEXT_ARRAY || fbx_type_is_array(value->type)) {
         write_array(file, value, depth);
     } else if (value->type == 'S') {
         buffer_text(file->output, "\"");
@@ -87,7 +103,8 @@ static void write_values(const writer *file, const fbx_node *node, uint32_t dept
         write_span(file, node->encoded);
     }
     for (uint32_t i = 0; i < node->value_count && !node->encoded.bytes; i++) {
-        buffer_text(file->output, i > 0 ? ", " : " ");
+        /* An embedded file is written with a comma before it. */
+        buffer_text(file->output, i > 0 ? ", " : strcmp(node->name, "Content") ? " " : " , ");
         write_value(file, &node->values[i], depth);
     }
     if (node->has_block && !opened_in_source) {

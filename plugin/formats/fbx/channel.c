@@ -193,11 +193,10 @@ static bool reaches_rest(const fbx_take *take, const fbx_model *model, fbx_chann
     float rest[4];
     fbx_euler_to_quat(model->rest.values[FBX_ROTATION], model->order, rest);
     channel.order = order;
-    for (uint32_t frame = 0; frame <= take->duration * take->scene->fps + 0.5; frame++) {
+    for (uint32_t frame = 0; frame <= take->duration * take->fps + 0.5; frame++) {
         double degrees[3];
         float rotation[4];
-        fbx_channel_part(&channel, model, FBX_ROTATION, take->start + frame / take->scene->fps,
-                         degrees);
+        fbx_channel_part(&channel, model, FBX_ROTATION, take->start + frame / take->fps, degrees);
         fbx_euler_to_quat(degrees, model->order, rotation);
         if (quat_angle(rotation, rest) < SAME_ROTATION_RADIANS) {
             return true;

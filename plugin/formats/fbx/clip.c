@@ -1,8 +1,10 @@
 #include "formats/fbx/clip.h"
 
 #include "base/bounds.h"
+#include "formats/fbx/baked_curves.h"
 #include "formats/fbx/morphs.h"
 #include "formats/fbx/times.h"
+#include "model/bake_history.h"
 #include "model/transform.h"
 
 #include <stddef.h>
@@ -241,32 +243,8 @@ static bool add_morph_track(sampler *clip, uint32_t model, const fbx_morphs *mor
     return true;
 }
 
-static bool was_baked(const fbx_take *take, const fbx_object *model)
-{
-    uint32_t count;
-    const fbx_driver *drivers = fbx_take_drivers(take, model, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        const fbx_link *to_curve = drivers[i].to_layer->child->children;
-        if (to_curve && strcmp(to_curve->child->name, FBX_BAKED_CURVE_NAME) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void find_baked_bones(const sampler *clip, baked_record *baked)
-{
-    const fbx_scene *scene = clip->rig->scene;
-    baked->bones = ARENA_NEW(clip->memory, const char *, scene->model_count);
-    for (uint32_t i = 0; i < scene->model_count && baked->bones; i++) {
-        if (was_baked(&clip->take, scene->models[i].object)) {
-            baked->bones[baked->bone_count++] = scene->models[i].object->name;
-        }
-    }
-}
-
 static bool read_clip(arena *memory, fbx_rig *rig, const fbx_morphs *morphs, uint32_t index,
-                      imported_scene *imported, fln_error *error)
+                      const imported_scene *imported, fln_clip_desc *result, fln_error *error)
 {
     SCRATCH_ARENA(scratch, memory->context);
     SCRATCH_BUFFER(tracks, memory->context);
@@ -281,16 +259,92 @@ static bool read_clip(arena *memory, fbx_rig *rig, const fbx_morphs *morphs, uin
         }
     }
     const uint32_t track_count = (uint32_t)(tracks.size / sizeof(fln_track));
-    imported->clips[index] =
+    *result =
         (fln_clip_desc){.size = sizeof(fln_clip_desc),
                         .track_count = track_count,
                         .name = clip.take.stack->name,
                         .tracks = arena_copy(memory, tracks.data, track_count, sizeof(fln_track)),
                         .duration = clip.take.duration,
                         .start = clip.take.start,
-                        .fps = rig->scene->fps};
-    find_baked_bones(&clip, &imported->baked[index]);
+                        .fps = clip.take.fps};
     return (!tracks.failed && !memory->failed) || fail_memory(error);
+}
+
+/* Notes which bones were baked, and puts their original curves back into the tree. */
+static bool undo_bake(arena *memory, const fbx_rig *rig, uint32_t index, imported_scene *imported,
+                      fln_error *error)
+{
+    SCRATCH_ARENA(scratch, memory->context);
+    fbx_scene *scene = rig->scene;
+    baked_record *baked = &imported->baked[index];
+    fbx_take take;
+    if (!fbx_take_open(&scratch, scene, index, &take, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        const uint8_t state = fbx_bake_state(&take, &scene->models[i]);
+        if (state == BONE_NOT_BAKED) {
+            continue;
+        }
+        if (!baked->bone_states) {
+            baked->bone_states = ARENA_NEW(memory, uint8_t, imported->bone_count);
+        }
+        if (!baked->bone_states) {
+            return fail_memory(error);
+        }
+        const fbx_joint *joint = &rig->joints[i];
+        baked->bone_states[joint->bone] = baked->bone_states[joint->bone - joint->has_helper] =
+            state;
+        if (state == BONE_BAKED) {
+            fbx_restore_curves(&scene->graph.tree, &take, &scene->models[i]);
+        }
+    }
+    return !scene->graph.tree.memory->failed || fail_memory(error);
+}
+
+static uint32_t copy_tracks(fln_track *to, const fln_clip_desc *from, const uint8_t *states,
+                            bool baked)
+{
+    uint32_t count = 0;
+    for (const fln_track *track = from->tracks; track < from->tracks + from->track_count; track++) {
+        if ((states[track->bone] == BONE_BAKED && track->channel != FLN_CHANNEL_MORPH) == baked) {
+            to[count++] = *track;
+        }
+    }
+    return count;
+}
+
+/* A take is sampled at the times of all its keys, so a bake's keys would change the tracks of other
+ * bones a little. Those are taken from the original, and a second bake plays what the first did. */
+static bool read_history(arena *memory, fbx_rig *rig, const fbx_morphs *morphs, uint32_t index,
+                         imported_scene *imported, fln_error *error)
+{
+    baked_record *baked = &imported->baked[index];
+    fln_clip_desc *clip = &imported->clips[index];
+    fln_clip_desc original;
+    baked->was_added = fbx_child(rig->scene->takes[index]->node, FBX_ADDED_RECORD) != NULL;
+    if (!undo_bake(memory, rig, index, imported, error)) {
+        return false;
+    }
+    if (!baked->bone_states) {
+        return true;
+    }
+    if (!read_clip(memory, rig, morphs, index, imported, &original, error)) {
+        return false;
+    }
+    fln_track *played =
+        ARENA_NEW(memory, fln_track, (size_t)clip->track_count + original.track_count);
+    fln_track *replaced = ARENA_NEW(memory, fln_track, original.track_count);
+    if (!played || !replaced) {
+        return fail_memory(error);
+    }
+    const uint32_t others = copy_tracks(played, &original, baked->bone_states, false);
+    clip->track_count = others + copy_tracks(played + others, clip, baked->bone_states, true);
+    clip->tracks = played;
+    baked->originals = original;
+    baked->originals.track_count = copy_tracks(replaced, &original, baked->bone_states, true);
+    baked->originals.tracks = replaced;
+    return true;
 }
 
 bool fbx_clips_read(arena *memory, fbx_rig *rig, imported_scene *imported, fln_error *error)
@@ -309,7 +363,12 @@ bool fbx_clips_read(arena *memory, fbx_rig *rig, imported_scene *imported, fln_e
         }
     }
     for (uint32_t i = 0; i < scene->take_count; i++) {
-        if (!read_clip(memory, rig, morphs, i, imported, error)) {
+        if (!read_clip(memory, rig, morphs, i, imported, &imported->clips[i], error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < scene->take_count; i++) {
+        if (!read_history(memory, rig, morphs, i, imported, error)) {
             return false;
         }
     }

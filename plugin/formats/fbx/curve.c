@@ -54,6 +54,44 @@ static double span_value(const fbx_key *from, const fbx_key *to, double time)
                   parameter_at(from, to, share));
 }
 
+/* De Casteljau's construction: the handles and the middle point of a Bezier's two halves. */
+static void subdivide(const double points[4], double t, double halves[5])
+{
+    const double middle = points[1] + (points[2] - points[1]) * t;
+    halves[0] = points[0] + (points[1] - points[0]) * t;
+    halves[4] = points[2] + (points[3] - points[2]) * t;
+    halves[1] = halves[0] + (middle - halves[0]) * t;
+    halves[3] = middle + (halves[4] - middle) * t;
+    halves[2] = halves[1] + (halves[3] - halves[1]) * t;
+}
+
+fbx_key fbx_split_span(fbx_key *from, fbx_key *to, double time)
+{
+    const uint32_t weighted = FBX_KEY_WEIGHTED_RIGHT | FBX_KEY_WEIGHTED_NEXT_LEFT;
+    const double length = to->time - from->time;
+    const double share = (time - from->time) / length;
+    fbx_key middle = *from;
+    middle.time = time;
+    middle.value = span_value(from, to, time);
+    if (from->flags & FBX_KEY_CONSTANT || !(from->flags & FBX_KEY_CUBIC)) {
+        return middle;
+    }
+    const double t = parameter_at(from, to, share);
+    double x[5];
+    double y[5];
+    subdivide((double[]){0, (double)from->right.weight, 1 - (double)to->left.weight, 1}, t, x);
+    subdivide((double[]){from->value, from->value + handle_rise(from->right, length),
+                         to->value - handle_rise(to->left, length), to->value},
+              t, y);
+    const float slope = x[3] > x[1] ? (float)((y[3] - y[1]) / ((x[3] - x[1]) * length)) : 0;
+    from->right.weight = (float)(x[0] / share);
+    middle.left = (fbx_tangent){slope, (float)((x[2] - x[1]) / share)};
+    middle.right = (fbx_tangent){slope, (float)((x[3] - x[2]) / (1 - share))};
+    to->left.weight = (float)((1 - x[4]) / (1 - share));
+    middle.flags = from->flags |= from->flags & weighted ? weighted : 0;
+    return middle;
+}
+
 static double value_within(const fbx_curve *curve, double time)
 {
     const fbx_key *keys = curve->keys;

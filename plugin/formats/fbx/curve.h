@@ -12,6 +12,7 @@ enum {
     FBX_KEY_AUTO = 0x100,
     FBX_KEY_TCB = 0x200,
     FBX_KEY_USER = 0x400,
+    FBX_KEY_BROKEN = 0x800, /* with FBX_KEY_USER: the two slopes may differ */
     FBX_KEY_CLAMP = 0x1000,
     FBX_KEY_TIME_INDEPENDENT = 0x2000,
     FBX_KEY_NO_OVERSHOOT = 0x4000,
@@ -25,12 +26,18 @@ typedef struct fbx_tangent {
     float weight;
 } fbx_tangent;
 
+/* The places of a key's attributes, for any tangent but TCB. */
+enum { FBX_RIGHT_SLOPE, FBX_NEXT_LEFT_SLOPE, FBX_PACKED_WEIGHTS, FBX_ATTRIBUTE_WIDTH = 4 };
+#define FBX_WHOLE_WEIGHT 9999
+
 typedef struct fbx_key {
     double time; /* seconds on the file's timeline */
     double value;
     fbx_tangent left;
     fbx_tangent right;
     uint32_t flags;
+    uint32_t
+        attributes[FBX_ATTRIBUTE_WIDTH]; /* as the file has them; the tangents come from these */
 } fbx_key;
 
 /* `mode` is the file's letter: Constant, Keep the slope, Repeat, Mirror or Accumulate. */
@@ -48,6 +55,15 @@ typedef struct fbx_curve {
 
 bool fbx_curve_read(arena *memory, const fbx_object *object, double ticks_per_second,
                     fbx_curve *curve, fln_error *error);
+/* Adds a curve's keys to its record. It must have a key. */
+void fbx_curve_write(fbx_tree *tree, fbx_node *node, const fbx_curve *curve,
+                     double ticks_per_second);
+
+/* A key that a straight line leaves. */
+fbx_key fbx_linear_key(double time, double value);
+/* The key at `time` that leaves the span's shape as it is, once the handles of its two ends are
+ * shortened as this does. The attributes of all three are left to the caller. */
+fbx_key fbx_split_span(fbx_key *from, fbx_key *to, double time);
 
 /* The curve must have a key. */
 double fbx_curve_value(const fbx_curve *curve, double time);

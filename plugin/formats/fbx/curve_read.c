@@ -8,13 +8,12 @@
 #include <string.h>
 
 #define PLAIN_WEIGHT (1.0F / 3)
-#define WEIGHT_UNIT (1.0F / 9999)
+#define WEIGHT_UNIT (1.0F / FBX_WHOLE_WEIGHT)
 #define CLAMP_DISTANCE 0.05
 /* Past this bias, in hundreds, an automatic tangent steepens by a square law. */
 #define FULL_BIAS 5.0
 #define STEEPENING 40.0
 
-enum { ATTRIBUTE_WIDTH = 4, RIGHT_SLOPE = 0, NEXT_LEFT_SLOPE = 1, PACKED_WEIGHTS = 2 };
 enum { TENSION = 0, CONTINUITY = 1, BIAS = 2 };
 
 typedef struct key_arrays {
@@ -98,9 +97,10 @@ static float automatic_slope(const fbx_key *key, chord in, chord out, float bias
 }
 
 /* Sets the right side of key `index`, and the left side of the next unless that solves its own. */
-static void solve_tangents(fbx_curve *curve, uint32_t index, const uint32_t *attributes)
+static void solve_tangents(fbx_curve *curve, uint32_t index)
 {
     fbx_key *key = &curve->keys[index];
+    const uint32_t *attributes = key->attributes;
     fbx_key *next = index + 1 < curve->key_count ? key + 1 : NULL;
     const chord in = chord_between(index > 0 ? key - 1 : key, key);
     const chord out = chord_between(key, next ? next : key);
@@ -114,13 +114,14 @@ static void solve_tangents(fbx_curve *curve, uint32_t index, const uint32_t *att
     } else {
         if (key->flags & FBX_KEY_WEIGHTED_RIGHT) {
             key->right.weight =
-                fminf((float)(attributes[PACKED_WEIGHTS] & 0xFFFF) * WEIGHT_UNIT, 1);
+                fminf((float)(attributes[FBX_PACKED_WEIGHTS] & 0xFFFF) * WEIGHT_UNIT, 1);
         }
         if (key->flags & FBX_KEY_WEIGHTED_NEXT_LEFT) {
-            next_left.weight = fminf((float)(attributes[PACKED_WEIGHTS] >> 16) * WEIGHT_UNIT, 1);
+            next_left.weight =
+                fminf((float)(attributes[FBX_PACKED_WEIGHTS] >> 16) * WEIGHT_UNIT, 1);
         }
-        key->right.slope = attribute(attributes, RIGHT_SLOPE);
-        next_left.slope = attribute(attributes, NEXT_LEFT_SLOPE);
+        key->right.slope = attribute(attributes, FBX_RIGHT_SLOPE);
+        next_left.slope = attribute(attributes, FBX_NEXT_LEFT_SLOPE);
         if (!(key->flags & FBX_KEY_USER)) {
             key->left.slope = automatic_slope(key, in, out, -key->left.slope);
             key->right.slope = automatic_slope(key, in, out, key->right.slope);
@@ -146,7 +147,7 @@ static bool check_arrays(const key_arrays *arrays, fln_error *error)
     const double *times = arrays->times.values;
     if (arrays->times.count != arrays->values.count ||
         arrays->flags.count != arrays->run_lengths.count ||
-        arrays->attribute_count / ATTRIBUTE_WIDTH < arrays->flags.count) {
+        arrays->attribute_count / FBX_ATTRIBUTE_WIDTH < arrays->flags.count) {
         return fail(error, FLN_ERROR_FORMAT,
                     "a curve's arrays differ in length; export the file again");
     }
@@ -165,7 +166,6 @@ static bool check_arrays(const key_arrays *arrays, fln_error *error)
 
 static void apply_attributes(fbx_curve *curve, const key_arrays *arrays)
 {
-    static const uint32_t none[ATTRIBUTE_WIDTH] = {0};
     const bool has_runs = arrays->flags.count > 0;
     size_t run = 0;
     double used = 0;
@@ -177,7 +177,11 @@ static void apply_attributes(fbx_curve *curve, const key_arrays *arrays)
         used++;
         const double flags = has_runs ? arrays->flags.values[run] : FBX_KEY_LINEAR;
         curve->keys[i].flags = fabs(flags) <= UINT32_MAX ? (uint32_t)(int64_t)flags : 0;
-        solve_tangents(curve, i, has_runs ? &arrays->attributes[run * ATTRIBUTE_WIDTH] : none);
+        if (has_runs) {
+            memcpy(curve->keys[i].attributes, &arrays->attributes[run * FBX_ATTRIBUTE_WIDTH],
+                   sizeof curve->keys[i].attributes);
+        }
+        solve_tangents(curve, i);
     }
 }
 

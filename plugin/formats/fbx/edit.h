@@ -1,50 +1,66 @@
-/* Puts new curves into an FBX scene's tree, leaving what shared the old ones as it was. */
+/* Adds objects to an FBX scene's tree, and removes them. The scene's graph does not show what is
+ * added until the tree is written and read again. A failure sets the tree's `memory->failed`. */
 #pragma once
 
-#include "formats/fbx/take.h"
+#include "formats/fbx/scene.h"
 
-/* The classes of object that an edit adds or removes. */
+/* The classes of object that an edit adds. */
 typedef enum fbx_class {
     FBX_CLASS_MODEL,
     FBX_CLASS_ATTRIBUTE,
+    FBX_CLASS_TAKE,
     FBX_CLASS_LAYER,
     FBX_CLASS_CURVE_NODE,
     FBX_CLASS_CURVE,
-    FBX_CLASS_COUNT
+    FBX_CLASS_VIDEO
 } fbx_class;
 
 typedef struct fbx_editor {
     fbx_scene *scene;
+    fbx_tree *tree;
     fbx_node *objects;
     fbx_node *connections;
     int64_t last_id;
-    int32_t count_changes[FBX_CLASS_COUNT];
 } fbx_editor;
 
-typedef struct fbx_vector_key {
-    double time; /* seconds on the file's timeline */
-    double value[3];
-} fbx_vector_key;
+fbx_editor fbx_edit_start(fbx_scene *scene);
+/* Brings the file's object counts up to date. Call it once, before the tree is written. */
+void fbx_edit_finish(const fbx_editor *editor);
 
 /* A top-level record, which is added if the file lacks it. */
 fbx_node *fbx_edit_section(fbx_tree *tree, const char *name);
+/* Says in the file's header that Flounce wrote it, so that a later bake may replace it. */
+void fbx_edit_sign(const fbx_editor *editor);
 
-fbx_editor fbx_edit_start(fbx_scene *scene);
-
-/* These add to the tree alone: the scene's graph does not show what they make. */
 fbx_node *fbx_edit_add_object(fbx_editor *editor, fbx_class class_id, const char *name,
                               const char *subclass);
 /* A NULL `parent` is the scene's root; a NULL `property` is the parent itself. */
 fbx_node *fbx_edit_connect(const fbx_editor *editor, const fbx_node *child, const fbx_node *parent,
                            const char *property);
+/* Adds a record to a Properties70 node. `kind` is the editor that programs show for the type. */
+void fbx_edit_add_property(fbx_tree *tree, fbx_node *properties, const char *name, const char *type,
+                           const char *kind, fbx_value value);
+
+/* A bone or else an empty node, with a transform in the file's units and axes. */
+fbx_node *fbx_edit_add_model(fbx_editor *editor, const char *name, bool is_bone,
+                             const fbx_node *parent, const fln_transform *transform);
+
+/* Both connect a curve node with no curves to a layer and to a property of its target. */
+fbx_node *fbx_edit_drive_part(fbx_editor *editor, const fbx_node *layer, const fbx_model *model,
+                              fbx_part part, const double unkeyed[3]);
+fbx_node *fbx_edit_drive_morph(fbx_editor *editor, const fbx_node *layer, const fbx_object *channel,
+                               double unkeyed);
+/* A curve with no keys, on a property of a curve node. */
+fbx_node *fbx_edit_add_curve(fbx_editor *editor, const fbx_node *curve_node, const char *property,
+                             const char *name);
 
 /* Gives a take that has no layer one. It must be opened again to show. */
 void fbx_edit_ensure_layer(fbx_editor *editor, fbx_object *stack);
 
-/* Makes linear curves through `keys` the only thing that moves this part in this take. */
-bool fbx_edit_set_curves(fbx_editor *editor, const fbx_take *take, const fbx_model *model,
-                         fbx_part part, const fbx_vector_key *keys, uint32_t key_count,
-                         fln_error *error);
+/* Removes an object and its connections. */
+void fbx_edit_remove(const fbx_object *object);
 
-/* Brings the file's object counts up to date. */
-void fbx_edit_finish(fbx_editor *editor);
+typedef enum fbx_link_kind { FBX_TO_OBJECTS, FBX_TO_PROPERTIES } fbx_link_kind;
+
+/* Of the connections that have not been removed. */
+uint32_t fbx_count_parents(const fbx_object *object, fbx_link_kind kind);

@@ -1,52 +1,7 @@
 #include "formats/fbx/graft.h"
 
-#include "formats/fbx/edit.h"
 #include "model/helper_bones.h"
 #include "model/transform.h"
-
-enum { MODEL_VERSION = 232 };
-
-static void add_vector(fbx_tree *tree, fbx_node *properties, fbx_part part, const double value[3])
-{
-    fbx_add(tree, properties, "P",
-            FBX_VALUES(fbx_string(fbx_part_name(part)), fbx_string(fbx_part_name(part)),
-                       fbx_string(""), fbx_string("A"), fbx_double(value[0]), fbx_double(value[1]),
-                       fbx_double(value[2])));
-}
-
-static void add_transform(fbx_tree *tree, fbx_node *model, const fln_transform *transform)
-{
-    fbx_node *properties = fbx_add(tree, model, "Properties70", NULL, 0);
-    fbx_parts parts = {0};
-    fbx_euler_follow(transform->rotation, FBX_ORDER_XYZ, parts.values[FBX_ROTATION]);
-    for (int axis = 0; axis < 3; axis++) {
-        parts.values[FBX_TRANSLATION][axis] = (double)transform->translation[axis];
-        parts.values[FBX_SCALING][axis] = (double)transform->scale[axis];
-    }
-    fbx_add(tree, properties, "P",
-            FBX_VALUES(fbx_string("InheritType"), fbx_string("enum"), fbx_string(""),
-                       fbx_string(""), fbx_int32(FBX_INHERIT_AS_MATRIX)));
-    fbx_add(tree, properties, "P",
-            FBX_VALUES(fbx_string("DefaultAttributeIndex"), fbx_string("int"),
-                       fbx_string("Integer"), fbx_string(""), fbx_int32(0)));
-    for (fbx_part part = FBX_TRANSLATION; part <= FBX_SCALING; part++) {
-        add_vector(tree, properties, part, parts.values[part]);
-    }
-}
-
-static fbx_node *add_limb(fbx_editor *editor, const char *name, const fbx_node *parent,
-                          const fln_transform *transform)
-{
-    fbx_tree *tree = &editor->scene->graph.tree;
-    fbx_node *model = fbx_edit_add_object(editor, FBX_CLASS_MODEL, name, "LimbNode");
-    fbx_node *attribute = fbx_edit_add_object(editor, FBX_CLASS_ATTRIBUTE, "", "LimbNode");
-    fbx_add(tree, model, "Version", FBX_VALUES(fbx_int32(MODEL_VERSION)));
-    add_transform(tree, model, transform);
-    fbx_add(tree, attribute, "TypeFlags", FBX_VALUES(fbx_string("Skeleton")));
-    fbx_edit_connect(editor, model, parent, NULL);
-    fbx_edit_connect(editor, attribute, model, NULL);
-    return model;
-}
 
 /* A helper is folded into its bone, which is exact while their scales are even. */
 static fln_transform rest_in_file(const fbx_scene *scene, const fln_rig *rig,
@@ -78,13 +33,13 @@ static void choose_missing(const fln_rig *rig, const fbx_match *match, const boo
     }
 }
 
-bool fbx_graft_bones(fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
+bool fbx_graft_bones(fbx_editor *editor, const fln_rig *rig, const fbx_match *match,
                      const bool *wanted, uint32_t *added, fln_error *error)
 {
-    arena *memory = scene->graph.tree.memory;
+    const fbx_scene *scene = editor->scene;
+    arena *memory = editor->tree->memory;
     bool *missing = ARENA_NEW(memory, bool, rig->bone_count);
     const fbx_node **nodes = ARENA_NEW(memory, const fbx_node *, rig->bone_count);
-    fbx_editor editor = fbx_edit_start(scene);
     if (!missing || !nodes) {
         return fail_memory(error);
     }
@@ -100,11 +55,10 @@ bool fbx_graft_bones(fbx_scene *scene, const fln_rig *rig, const fbx_match *matc
                 !fbx_match_check_axes(scene, rig, match, parent, error)) {
                 return false;
             }
-            nodes[bone] = add_limb(&editor, rig->names[bone],
-                                   parent == FLN_NONE ? NULL : nodes[parent], &rest);
+            nodes[bone] = fbx_edit_add_model(editor, rig->names[bone], true,
+                                             parent == FLN_NONE ? NULL : nodes[parent], &rest);
             (*added)++;
         }
     }
-    fbx_edit_finish(&editor);
     return !memory->failed || fail_memory(error);
 }

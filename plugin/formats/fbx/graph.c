@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_VALUE = 1, SUBCLASS_VALUE = 2, LINK_PROPERTY_VALUE = 3 };
+enum { LINK_PROPERTY_VALUE = 3 };
 
 static const struct {
     const char *written;
@@ -49,7 +49,7 @@ static void unescape(char *text)
 /* A label is "Kind::name" in ASCII files, and "name\0\1Kind" in binary ones. */
 static const char *object_name(const fbx_tree *tree, const fbx_node *node)
 {
-    const fbx_span label = fbx_text(node, LABEL_VALUE);
+    const fbx_span label = fbx_text(node, FBX_LABEL_VALUE);
     char *name = ARENA_NEW(tree->memory, char, label.size + 1);
     if (!name) {
         return "";
@@ -62,6 +62,11 @@ static const char *object_name(const fbx_tree *tree, const fbx_node *node)
     }
     utf8_mend(name);
     return name;
+}
+
+fbx_value fbx_escaped_text(fbx_tree *tree, const char *text)
+{
+    return fbx_string(tree->ascii && text ? escape(tree->memory, text) : text);
 }
 
 fbx_value fbx_object_label(fbx_tree *tree, const char *kind, const char *name)
@@ -185,7 +190,7 @@ fbx_object *fbx_find_object(const fbx_graph *graph, int64_t id)
 bool fbx_object_is(const fbx_object *object, const char *class_name, const char *subclass)
 {
     return strcmp(object->node->name, class_name) == 0 &&
-           (!subclass || fbx_text_is(object->node, SUBCLASS_VALUE, subclass));
+           (!subclass || fbx_text_is(object->node, FBX_SUBCLASS_VALUE, subclass));
 }
 
 fbx_object *fbx_first_child(const fbx_object *object, const char *class_name, const char *subclass)

@@ -30,6 +30,8 @@ typedef struct fbx_graph {
 
 /* Where a property record's numbers start. */
 enum { FBX_PROPERTY_VALUE = 4 };
+/* The values of an object's record, after its id. */
+enum { FBX_LABEL_VALUE = 1, FBX_SUBCLASS_VALUE = 2 };
 
 #define FBX_EACH_CHILD_LINK(link, object)                                                          \
     for (fbx_link *link = (object)->children; link; link = link->next_child)
@@ -60,5 +62,7 @@ double fbx_property_real(const fbx_object *object, const char *name, double fall
 void fbx_property_vector(const fbx_object *object, const char *name, double fallback,
                          double vector[3]);
 
+/* Any text as a value, which ASCII has to escape. */
+fbx_value fbx_escaped_text(fbx_tree *tree, const char *text);
 /* An object's second value, which the two encodings spell differently. */
 fbx_value fbx_object_label(fbx_tree *tree, const char *kind, const char *name);

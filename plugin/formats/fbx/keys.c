@@ -1,9 +1,8 @@
-/* A bake's rotations follow arcs between keys, and FBX's follow straight lines through Euler
- * angles. So the bake's keys are kept, and others are added where the two would part. */
+/* A clip's rotations follow arcs between keys, and FBX's follow straight lines through Euler
+ * angles. So some times always get a key, and others get one where the two would part. */
 #include "formats/fbx/keys.h"
 
 #include "formats/fbx/times.h"
-#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -14,6 +13,7 @@
 /* Angles that change by less than the first cannot stray from the arc by the second. */
 #define SMALL_STEP_DEGREES 5.0
 #define WOBBLE_DEGREES 0.5
+#define SHORTEST_HALVED_SECONDS 2e-4
 
 enum { WRITTEN_PARTS = 2, PROBES = 3, MOST_HALVINGS = 5 };
 
@@ -35,16 +35,18 @@ typedef struct converter {
     bone_tracks own;
     bone_tracks helper;
     float length_scale;
-    bool simulated[WRITTEN_PARTS];
+    bool is_new_take;
+    fbx_curve scale[3]; /* of a new take */
+    bool written[WRITTEN_PARTS];
     bool leaves_source_path;
     buffer *samples;
 } converter;
 
-static bone_tracks find_tracks(const fln_clip *clip, int32_t bone)
+static bone_tracks find_tracks(const fln_rig *rig, const fln_track *const *tracks, int32_t bone)
 {
-    bone_tracks found = {.rest = bone == FLN_NONE ? TRANSFORM_IDENTITY : clip->rig->rest[bone]};
+    bone_tracks found = {.rest = bone == FLN_NONE ? TRANSFORM_IDENTITY : rig->rest[bone]};
     for (uint32_t channel = 0; channel < COUNT_OF(found.tracks) && bone != FLN_NONE; channel++) {
-        found.tracks[channel] = clip_find_track(clip, bone, channel);
+        found.tracks[channel] = tracks[track_slot(bone, channel)];
     }
     return found;
 }
@@ -95,14 +97,18 @@ static sample take_sample(converter *bone, const sample *previous, double time, 
     sample result = {.time = time, .kept = {kept, kept}};
     fbx_parts source;
     fbx_motion_sample(&bone->motion, bone->take->start + time, &source);
+    for (int axis = 0; axis < 3 && bone->scale[axis].key_count > 0; axis++) {
+        source.values[FBX_SCALING][axis] =
+            fbx_curve_value(&bone->scale[axis], bone->take->start + time);
+    }
     fbx_parts parts = source;
-    if (bone->simulated[FBX_ROTATION]) {
+    if (bone->written[FBX_ROTATION]) {
         if (previous) {
             memcpy(parts.values[FBX_ROTATION], previous->values[FBX_ROTATION], sizeof(double[3]));
         }
         fbx_model_set_rotation(model, baked.rotation, &parts);
     }
-    if (bone->simulated[FBX_TRANSLATION]) {
+    if (bone->written[FBX_TRANSLATION] || bone->is_new_take) {
         fbx_model_set_translation(model, baked.translation, &parts);
     } else {
         fbx_model_keep_origin(model, &source, &parts);
@@ -138,7 +144,8 @@ static bool wobbles(converter *bone, const sample *from, const sample *to)
 {
     const double *start = from->values[FBX_ROTATION];
     const double *end = to->values[FBX_ROTATION];
-    if (largest_difference(start, end) < SMALL_STEP_DEGREES) {
+    if (largest_difference(start, end) < SMALL_STEP_DEGREES ||
+        to->time - from->time < SHORTEST_HALVED_SECONDS) {
         return false;
     }
     const double turn = degrees_between(bone, start, end);
@@ -158,7 +165,7 @@ static bool wobbles(converter *bone, const sample *from, const sample *to)
 static void advance(converter *bone, sample *last, double time, bool kept, int halvings)
 {
     const sample next = take_sample(bone, last, time, kept);
-    if (halvings < MOST_HALVINGS && bone->simulated[FBX_ROTATION] && wobbles(bone, last, &next)) {
+    if (halvings < MOST_HALVINGS && bone->written[FBX_ROTATION] && wobbles(bone, last, &next)) {
         advance(bone, last, (last->time + time) / 2, false, halvings + 1);
         advance(bone, last, time, kept, halvings + 1);
         return;
@@ -167,19 +174,19 @@ static void advance(converter *bone, sample *last, double time, bool kept, int h
     buffer_append(bone->samples, last, sizeof *last);
 }
 
-/* Frames are looked at only between keys that lie more than a frame apart. */
-static void take_samples(converter *bone, const fbx_times *keys, const fbx_times *frames)
+/* The `optional` times are looked at only between keys that lie more than `gap` apart. */
+static void take_samples(converter *bone, const fbx_times *keys, const fbx_times *optional,
+                         double gap)
 {
-    const double frame_length = 1 / bone->take->scene->fps;
     sample last = take_sample(bone, NULL, 0, true);
-    uint32_t frame = 0;
+    const double *next = optional->values;
     buffer_append(bone->samples, &last, sizeof last);
     for (uint32_t key = 1; key < keys->count; key++) {
         const double time = keys->values[key];
-        const bool sparse = time - last.time > frame_length + FBX_SAME_TIME_SECONDS;
-        for (; frames->values[frame] < time - FBX_SAME_TIME_SECONDS; frame++) {
-            if (sparse && frames->values[frame] > last.time + FBX_SAME_TIME_SECONDS) {
-                advance(bone, &last, frames->values[frame], false, 0);
+        const bool sparse = time - last.time > gap + FBX_SAME_TIME_SECONDS;
+        for (; *next < time - FBX_SAME_TIME_SECONDS; next++) {
+            if (sparse && *next > last.time + FBX_SAME_TIME_SECONDS) {
+                advance(bone, &last, *next, false, 0);
             }
         }
         advance(bone, &last, time, true, 0);
@@ -201,11 +208,28 @@ static void keep_what_strays(sample *from, sample *to, fbx_part part, double tol
     }
 }
 
-static fbx_keys choose_keys(const converter *bone, fbx_part part)
+static void keep_ends_if_still(sample *samples, size_t count, fbx_part part, double tolerance)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (largest_difference(samples[i].values[part], samples->values[part]) > tolerance / 2) {
+            return;
+        }
+    }
+    for (size_t i = 1; i + 1 < count; i++) {
+        samples[i].kept[part] = false;
+    }
+}
+
+static fbx_keys choose_keys(const converter *bone, fbx_part part, const double skipped[2])
 {
     sample *samples = (sample *)(void *)bone->samples->data;
     const size_t count = bone->samples->size / sizeof(sample);
+    const double first = skipped[0] - 2 * FBX_SAME_TIME_SECONDS;
+    const double last = bone->take->duration - skipped[1] + 2 * FBX_SAME_TIME_SECONDS;
     fbx_keys chosen = {.keys = ARENA_NEW(bone->take->memory, fbx_vector_key, count)};
+    if (bone->is_new_take) {
+        keep_ends_if_still(samples, count, part, tolerance_of(bone, part));
+    }
     for (size_t from = 0, to = 1; to < count; to++) {
         if (samples[to].kept[part]) {
             keep_what_strays(&samples[from], &samples[to], part, tolerance_of(bone, part));
@@ -213,7 +237,7 @@ static fbx_keys choose_keys(const converter *bone, fbx_part part)
         }
     }
     for (size_t i = 0; i < count && chosen.keys; i++) {
-        if (samples[i].kept[part]) {
+        if (samples[i].kept[part] && samples[i].time >= first && samples[i].time <= last) {
             fbx_vector_key *key = &chosen.keys[chosen.count++];
             key->time = bone->take->start + samples[i].time;
             memcpy(key->value, samples[i].values[part], sizeof key->value);
@@ -222,50 +246,95 @@ static fbx_keys choose_keys(const converter *bone, fbx_part part)
     return chosen;
 }
 
-static void note_simulated(converter *bone, const bone_tracks *simulated, buffer *times)
+static void note_written(converter *bone, const bone_tracks *written, buffer *times)
 {
-    static const uint32_t channels[WRITTEN_PARTS] = {
-        [FBX_TRANSLATION] = FLN_CHANNEL_TRANSLATION, [FBX_ROTATION] = FLN_CHANNEL_ROTATION};
-    for (int part = 0; part < WRITTEN_PARTS; part++) {
-        const fln_track *track = simulated->tracks[channels[part]];
-        if (track) {
-            bone->simulated[part] = true;
-            buffer_append(times, track->times, track->key_count * sizeof(double));
-        }
+    bone->written[FBX_TRANSLATION] |= written->tracks[FLN_CHANNEL_TRANSLATION] != NULL;
+    bone->written[FBX_ROTATION] |= written->tracks[FLN_CHANNEL_ROTATION] != NULL;
+    for (size_t channel = 0; channel < COUNT_OF(written->tracks); channel++) {
+        fbx_times_add_track(times, written->tracks[channel]);
     }
 }
 
-bool fbx_keys_make(const fbx_take *take, const fbx_baked_clip *clip, const fbx_match *match,
-                   int32_t bone, fbx_keys keys[2], fln_error *error)
+/* A curve that repeats has no keys of its own for the times that it fills. */
+static bool is_extrapolated(const fbx_motion *motion)
 {
+    for (int part = 0; part < WRITTEN_PARTS; part++) {
+        const fbx_channel *channel = &motion->channels[part];
+        for (uint32_t i = 0; i < 3 * channel->input_count; i++) {
+            const fbx_curve *curve = &channel->inputs[i / 3].curves[i % 3];
+            if (curve->key_count > 0 && (curve->before.mode != 'C' || curve->after.mode != 'C')) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool convert(converter made, const fbx_tracks *tracks, int32_t bone, fbx_keys keys[2],
+                    fln_error *error)
+{
+    const fbx_take *take = made.take;
     SCRATCH_BUFFER(samples, take->memory->context);
     SCRATCH_BUFFER(key_times, take->memory->context);
     SCRATCH_BUFFER(frame_times, take->memory->context);
-    const int32_t helper = bone_helper(clip->whole->rig, bone);
-    const bone_tracks simulated[] = {find_tracks(clip->simulated, bone),
-                                     find_tracks(clip->simulated, helper)};
-    converter made = {.take = take,
-                      .own = find_tracks(clip->whole, bone),
-                      .helper = find_tracks(clip->whole, helper),
-                      .length_scale = match->length_scales[bone],
-                      .samples = &samples};
+    const int32_t helper = fbx_match_helper(tracks->match, tracks->rig, bone);
+    const bone_tracks written[] = {find_tracks(tracks->rig, tracks->written, bone),
+                                   find_tracks(tracks->rig, tracks->written, helper)};
+    const double ends[2] = {tracks->skipped[0], take->duration - tracks->skipped[1]};
     fbx_times times;
     fbx_times frames;
-    note_simulated(&made, &simulated[0], &key_times);
-    note_simulated(&made, &simulated[1], &key_times);
+    made.own = find_tracks(tracks->rig, tracks->all, bone);
+    made.helper = find_tracks(tracks->rig, tracks->all, helper);
+    made.length_scale = tracks->match->length_scales[bone];
+    made.samples = &samples;
+    note_written(&made, &written[0], &key_times);
+    note_written(&made, &written[1], &key_times);
+    buffer_append(&key_times, ends, sizeof ends);
     fbx_times_add_frames(&frame_times, take);
-    if (!fbx_motion_read(take, &take->scene->models[match->models[bone]], &made.motion, error) ||
+    if (!fbx_motion_read(take, &take->scene->models[tracks->match->models[bone]], &made.motion,
+                         error) ||
         !fbx_times_finish(&key_times, take, take->memory, &times, error) ||
         !fbx_times_finish(&frame_times, take, take->memory, &frames, error)) {
         return false;
     }
-    take_samples(&made, &times, &frames);
-    const bool moves = made.simulated[FBX_TRANSLATION] || made.leaves_source_path;
+    if (made.is_new_take) {
+        take_samples(&made, &frames, &times, 0);
+    } else {
+        take_samples(&made, &times, &frames, 1 / take->fps);
+    }
     if (samples.failed) {
         return fail_memory(error);
     }
-    keys[FBX_TRANSLATION] = moves ? choose_keys(&made, FBX_TRANSLATION) : (fbx_keys){0};
-    keys[FBX_ROTATION] =
-        made.simulated[FBX_ROTATION] ? choose_keys(&made, FBX_ROTATION) : (fbx_keys){0};
+    const double *skipped = is_extrapolated(&made.motion) ? (double[2]){0} : tracks->skipped;
+    made.written[FBX_TRANSLATION] |= made.leaves_source_path;
+    for (fbx_part part = FBX_TRANSLATION; part <= FBX_ROTATION; part++) {
+        keys[part] = made.written[part] ? choose_keys(&made, part, skipped) : (fbx_keys){0};
+    }
     return !take->memory->failed || fail_memory(error);
+}
+
+bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
+                       fbx_keys keys[2], fln_error *error)
+{
+    return convert((converter){.take = take}, tracks, bone, keys, error);
+}
+
+bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
+                           const fbx_keys *scale, fbx_keys keys[2], fln_error *error)
+{
+    converter made = {.take = take, .is_new_take = true};
+    for (int axis = 0; axis < 3; axis++) {
+        made.scale[axis] = fbx_keys_to_curve(take->memory, scale, axis);
+    }
+    return take->memory->failed ? fail_memory(error) : convert(made, tracks, bone, keys, error);
+}
+
+fbx_curve fbx_keys_to_curve(arena *memory, const fbx_keys *keys, int axis)
+{
+    fbx_curve curve = {.keys = ARENA_NEW(memory, fbx_key, keys->count)};
+    for (; curve.keys && curve.key_count < keys->count; curve.key_count++) {
+        const fbx_vector_key *key = &keys->keys[curve.key_count];
+        curve.keys[curve.key_count] = fbx_linear_key(key->time, key->value[axis]);
+    }
+    return curve;
 }

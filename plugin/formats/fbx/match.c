@@ -143,6 +143,12 @@ bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
     return true;
 }
 
+int32_t fbx_match_helper(const fbx_match *match, const fln_rig *rig, int32_t bone)
+{
+    const int32_t helper = bone_helper(rig, bone);
+    return helper != FLN_NONE && match->models[helper] == FLN_NONE ? helper : FLN_NONE;
+}
+
 /* Where a bone lies in its parent's space shows whether the parent has the same axes in both. */
 static bool lies_alike(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                        int32_t bone)

@@ -16,6 +16,10 @@ typedef struct fbx_match {
 bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
                      const int32_t *bone_nodes, fbx_match *match, fln_error *error);
 
+/* The helper that is folded into a bone's model, or FLN_NONE. One with a model of its own is not.
+ */
+int32_t fbx_match_helper(const fbx_match *match, const fln_rig *rig, int32_t bone);
+
 /* Fails unless a bone's model has its axes, so that the bone's children can hang on it. */
 bool fbx_match_check_axes(const fbx_scene *scene, const fln_rig *rig, const fbx_match *match,
                           int32_t bone, fln_error *error);

@@ -152,7 +152,7 @@ static void add_bones(arena *memory, fbx_rig *rig, uint32_t index, imported_scen
     fbx_rig_place(rig, index, &model->rest, imported->rest);
 }
 
-bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
+bool fbx_rig_read(arena *memory, fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
                   fln_error *error)
 {
     const size_t most_bones = 2 * (size_t)scene->model_count;

@@ -18,12 +18,12 @@ typedef struct fbx_joint {
 } fbx_joint;
 
 typedef struct fbx_rig {
-    const fbx_scene *scene;
+    fbx_scene *scene;
     fbx_joint *joints; /* one a model */
 } fbx_rig;
 
 /* Fills the bone arrays of `imported`, in metres and Y up. */
-bool fbx_rig_read(arena *memory, const fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
+bool fbx_rig_read(arena *memory, fbx_scene *scene, fbx_rig *rig, imported_scene *imported,
                   fln_error *error);
 
 /* Writes the bones of one model into `pose`. Its parent must have been placed before it. */

@@ -7,6 +7,7 @@
 
 #define CLASSIC_TICKS_PER_SECOND 46186158000.0
 #define NEW_TICKS_PER_SECOND 141120000.0
+#define SAME_RATE 1e-3
 #define NTSC (1000.0 / 1001)
 
 enum { CLASSIC_TIME_CODES = 127, FIRST_HEADER_WITH_TIME_CODES = 1004, CUSTOM_TIME_MODE = 14 };
@@ -26,11 +27,23 @@ static double setting(const fbx_scene *scene, const char *name, double fallback)
                     fallback);
 }
 
+/* By TimeMode. */
+static const double rates[] = {30, 120,       100,       60,        50,        48,   30,
+                               30, 30 * NTSC, 30 * NTSC, 25,        24,        1000, 24 * NTSC,
+                               30, 96,        72,        60 * NTSC, 120 * NTSC};
+
+int32_t fbx_time_mode(double fps)
+{
+    for (int32_t mode = 1; mode < (int32_t)COUNT_OF(rates); mode++) {
+        if (fabs(rates[mode] - fps) < SAME_RATE) {
+            return mode;
+        }
+    }
+    return CUSTOM_TIME_MODE;
+}
+
 static double read_frame_rate(const fbx_scene *scene)
 {
-    static const double rates[] = {30, 120,       100,       60,        50,        48,   30,
-                                   30, 30 * NTSC, 30 * NTSC, 25,        24,        1000, 24 * NTSC,
-                                   30, 96,        72,        60 * NTSC, 120 * NTSC};
     const size_t mode_count = COUNT_OF(rates);
     const double mode = setting(scene, "TimeMode", 0);
     const double custom = setting(scene, "CustomFrameRate", 0);

@@ -55,6 +55,9 @@ typedef struct fbx_scene {
 bool fbx_scene_read(arena *memory, const char *bytes, size_t size, fbx_scene *scene,
                     fln_error *error);
 
+/* The TimeMode of a frame rate, or the one that leaves it to CustomFrameRate. */
+int32_t fbx_time_mode(double fps);
+
 const char *fbx_part_name(fbx_part part);
 
 /* What the parts come to, in the file's units and axes, before scale inheritance. */

@@ -195,6 +195,8 @@ bool fbx_take_open(arena *memory, const fbx_scene *scene, uint32_t index, fbx_ta
                    fln_error *error)
 {
     *take = (fbx_take){.scene = scene, .memory = memory, .stack = scene->takes[index]};
+    const double own_fps = fbx_real(fbx_child(take->stack->node, FBX_ADDED_RECORD), 0, 0);
+    take->fps = own_fps >= 1 && own_fps <= LIMIT_FPS ? own_fps : scene->fps;
     if (!read_layers(take, error) || !read_drivers(take, error)) {
         return false;
     }

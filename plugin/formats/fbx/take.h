@@ -4,8 +4,8 @@
 #include "formats/fbx/curve.h"
 #include "formats/fbx/scene.h"
 
-/* Curves that a bake wrote have this name; curves otherwise have none. */
-#define FBX_BAKED_CURVE_NAME "Flounce"
+/* A record in each object that a bake added. In a take, it holds the frame rate of its keys. */
+#define FBX_ADDED_RECORD "FlounceAdded"
 
 /* A curve node at work on one property in one layer. */
 typedef struct fbx_driver {
@@ -48,6 +48,7 @@ typedef struct fbx_take {
     fbx_object *stack;
     double start; /* seconds on the file's timeline, as are the times below */
     double duration;
+    double fps;
     uint32_t layer_count;
     fbx_layer *layers;
     uint32_t driver_count;

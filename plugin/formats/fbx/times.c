@@ -17,7 +17,7 @@ static void add_grid(buffer *times, double first, double rate, double duration)
 
 void fbx_times_add_frames(buffer *times, const fbx_take *take)
 {
-    const double fps = take->scene->fps;
+    const double fps = take->fps;
     const double first = ceil(take->start * fps) / fps - take->start;
     add_grid(times, 0, fps, take->duration);
     if (first > FBX_SAME_TIME_SECONDS && first < 1 / fps - FBX_SAME_TIME_SECONDS) {
@@ -33,7 +33,7 @@ void fbx_times_add_samples(buffer *times, const fbx_take *take)
 
 static void add_between_frames(buffer *times, const fbx_take *take, double on_timeline)
 {
-    const double fps = take->scene->fps;
+    const double fps = take->fps;
     const double time = on_timeline - take->start;
     if (time > 0 && time < take->duration &&
         fabs(on_timeline - round(on_timeline * fps) / fps) > FBX_SAME_TIME_SECONDS) {
@@ -61,6 +61,16 @@ void fbx_times_add_keys(buffer *times, const fbx_take *take, const fbx_channel *
         for (int axis = 0; axis < 3; axis++) {
             add_curve_keys(times, take, &channel->inputs[i].curves[axis]);
         }
+    }
+}
+
+void fbx_times_add_track(buffer *times, const fln_track *track)
+{
+    for (uint32_t i = 0; track && i < track->key_count; i++) {
+        const double sides[] = {track->times[i], track->times[i] - STEP_SECONDS};
+        buffer_append(times, sides,
+                      track->interpolation == FLN_INTERPOLATION_STEP ? sizeof sides
+                                                                     : sizeof *sides);
     }
 }
 

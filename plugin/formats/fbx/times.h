@@ -3,6 +3,8 @@
 
 #include "formats/fbx/take.h"
 
+#include <flounce/clip.h>
+
 /* Wider than the rounding of exporters' times, and than a float's step in a clip of a minute. */
 #define FBX_SAME_TIME_SECONDS 2e-5
 
@@ -18,6 +20,9 @@ void fbx_times_add_frames(buffer *times, const fbx_take *take);
 void fbx_times_add_samples(buffer *times, const fbx_take *take);
 /* The keys that lie between frames, and both sides of each step. */
 void fbx_times_add_keys(buffer *times, const fbx_take *take, const fbx_channel *channel);
+
+/* The keys of a clip's track, which may be NULL, and the near side of each of its steps. */
+void fbx_times_add_track(buffer *times, const fln_track *track);
 
 /* Sorts what was added, joins near neighbours, and adds both ends of the take. */
 bool fbx_times_finish(buffer *times, const fbx_take *take, arena *memory, fbx_times *result,

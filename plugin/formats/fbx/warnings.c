@@ -183,7 +183,7 @@ static bool skips_frames(const fbx_take *take, const fbx_curve *curve)
 {
     for (uint32_t i = 1; i < curve->key_count; i++) {
         const fbx_key *key = &curve->keys[i];
-        if (key->value != key[-1].value && (key->time - key[-1].time) * take->scene->fps > 1.5) {
+        if (key->value != key[-1].value && (key->time - key[-1].time) * take->fps > 1.5) {
             return true;
         }
     }

@@ -1,0 +1,21 @@
+/* Puts a bake's keys into the curves of a take, and takes them out again.
+ *
+ * A baked curve is named "Flounce". It holds the curve that it replaced in a record of its own,
+ * which other programs pass over, or a mark that there was none. */
+#pragma once
+
+#include "formats/fbx/edit.h"
+#include "formats/fbx/keys.h"
+
+/* Makes a part of a model's transform follow `keys` between the first and the last of them, in
+ * every layer that plays. Other takes that shared its curves keep them. Without `keeps_originals`
+ * the curves that are replaced are baked ones, and are not kept. */
+bool fbx_bake_curves(fbx_editor *editor, const fbx_take *take, const fbx_model *model,
+                     fbx_part part, const fbx_keys *keys, bool keeps_originals, fln_error *error);
+
+/* A BONE_ state of model/bake_history.h. */
+uint8_t fbx_bake_state(const fbx_take *take, const fbx_model *model);
+
+/* Gives a model whose state is BONE_BAKED its original curves. A take that is opened afterwards
+ * shows them. */
+void fbx_restore_curves(fbx_tree *tree, const fbx_take *take, const fbx_model *model);

@@ -1,0 +1,39 @@
+"""How far apart joints are in two files, or in Flounce and in Blender."""
+import json
+import math
+from pathlib import Path
+
+import support
+
+TENTH_OF_A_MILLIMETRE = 1e-4
+
+
+def frames(clip):
+    return [frame / clip.fps for frame in range(0, int(clip.duration * clip.fps + 1e-6) + 1, 3)]
+
+
+def distance(ours, theirs):
+    shared = ours.keys() & theirs.keys()
+    assert len(shared) >= 3, (list(ours), list(theirs))
+    return max(math.dist(ours[name], theirs[name]) for name in shared)
+
+
+def farthest_apart(first, second, names=None):
+    return max(distance(first.joints(name, time), second.joints(name, time))
+               for name in names or first.clips for time in frames(first.clips[name]))
+
+
+def blender_gaps(folder, jobs):
+    """For pairs of a Character and names of its clips: each clip, and its greatest distance."""
+    request, answer = folder / "jobs.json", folder / "joints.json"
+    request.write_text(json.dumps([
+        {"path": str(character.path),
+         "clips": {name: [character.clips[name].start + time
+                          for time in frames(character.clips[name])] for name in names}}
+        for character, names in jobs]))
+    support.blender(Path(__file__).with_name("blender_joints.py"), request, answer)
+    return [(f"{character.path.name}: {name}",
+             max(distance(character.joints(name, time), theirs)
+                 for time, theirs in zip(frames(character.clips[name]), poses[name])))
+            for (character, names), poses in zip(jobs, json.loads(answer.read_text()))
+            for name in names]
