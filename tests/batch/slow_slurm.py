@@ -17,6 +17,7 @@ class Slurm(Library):
 
         jobs = run("unshare", "--net", ROOT / "tests/batch/with_slurm.sh", self.folder / "slurm",
                    ROOT / "hostsdk/farm/slurm_batch.sh", self.manifest, 3, "--time=10",
+                   "--array=1-3%2", "--export=NONE",
                    env={"PATH": os.defpath + ":/usr/sbin", "FLOUNCE": str(FLOUNCE)}).stdout
         self.assertEqual(jobs.count("JobState=COMPLETED"), 4, jobs)
         self.assertEqual(len(list(self.folder.glob("slurm_logs/shard_*.log"))), 3)
