@@ -61,6 +61,15 @@ static bool text_starts(const json_t *text, const char *start)
     return json_is_string(text) && strncmp(json_string_value(text), start, strlen(start)) == 0;
 }
 
+/* "Flounce" and a version, and nothing else. */
+static bool is_own_generator(const json_t *generator)
+{
+    static const char name[] = "Flounce ";
+    const char *version =
+        text_starts(generator, name) ? json_string_value(generator) + strlen(name) : "";
+    return *version && !version[strspn(version, "0123456789.")];
+}
+
 static bool has_particle_joints(const json_t *root)
 {
     const json_t *nodes = json_object_get(root, "nodes");
@@ -81,9 +90,8 @@ static uint32_t identify_gltf(sample *file, size_t start, size_t length)
     const json_t *about = json_object_get(root, "asset");
     const json_t *own = json_object_get(json_object_get(about, "extras"), "flounce");
     const bool is_bake = json_object_get(own, "clips");
-    const bool is_cache = is_bake
-                              ? json_object_get(own, "effects") || has_particle_joints(root)
-                              : own || text_starts(json_object_get(about, "generator"), "Flounce ");
+    const bool is_cache = is_bake ? json_object_get(own, "effects") || has_particle_joints(root)
+                                  : own || is_own_generator(json_object_get(about, "generator"));
     json_decref(root);
     return (is_bake ? FLN_OUTPUT_BAKE : 0) | (is_cache ? FLN_OUTPUT_PARTICLES : 0);
 }

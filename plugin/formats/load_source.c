@@ -196,17 +196,10 @@ static bool find_outside(const source_file *source, const char *reference, file_
 const char *source_find_outside(const source_file *source, arena *memory, const char *reference)
 {
     file_search search = {.memory = memory};
-    return find_outside(source, reference, &search) ? search.found : NULL;
-}
-
-bool source_name_outside(const source_file *source, const char *reference, fln_error *error)
-{
-    SCRATCH_ARENA(scratch, source->base.context);
-    file_search search = {.memory = &scratch};
     if (find_outside(source, reference, &search) && search.found) {
-        file_report_path(scratch.context, search.found_as, FLN_FILE_NAMED);
+        file_report_path(memory->context, search.found_as, FLN_FILE_NAMED);
     }
-    return !scratch.failed || fail_memory(error);
+    return search.found;
 }
 
 static bool read_found(const file_search *search, arena *memory, char **contents, size_t *size,

@@ -13,9 +13,6 @@ bool source_identify(source_file *source, fln_error *error);
 bool source_read_outside(const source_file *source, arena *memory, const char *reference,
                          char **contents, size_t *size, fln_error *error);
 
-/* The resolved path of the file that it would read; NULL if there is none, or if `memory` failed. */
+/* The resolved path of the file that it would read, which the host is told is named. NULL if there
+ * is none, or if `memory` failed. */
 const char *source_find_outside(const source_file *source, arena *memory, const char *reference);
-
-/* Tells the host of a file that the model names but that need not be read, if it can be found.
- * Fails only if memory runs out. */
-bool source_name_outside(const source_file *source, const char *reference, fln_error *error);

@@ -202,7 +202,10 @@ bool assimp_materials(import_job *job, const struct aiScene *scene, gltf_documen
         own->materials[own->material_count] =
             read_material(&reader, scene->mMaterials[own->material_count]);
     }
-    return (document ? name_gltf_files(job, document, error)
-                     : name_texture_files(job, scene, error)) &&
-           (!job->memory.failed || fail_memory(error));
+    if (document) {
+        name_gltf_files(job, document);
+    } else {
+        name_texture_files(job, scene);
+    }
+    return !job->memory.failed || fail_memory(error);
 }

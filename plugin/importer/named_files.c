@@ -29,22 +29,28 @@ void job_list_files(import_job *job)
     job->context->host.watch_file = list_file;
 }
 
-bool name_gltf_files(import_job *job, gltf_document *document, fln_error *error)
+void name_file(import_job *job, const char *reference)
+{
+    SCRATCH_ARENA(scratch, job->context);
+    source_find_outside(job->source, &scratch, reference);
+    job->memory.failed |= scratch.failed;
+}
+
+void name_gltf_files(import_job *job, const gltf_document *document)
 {
     static const char *const lists[] = {"buffers", "images"};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (int32_t i = 0; (size_t)i < gltf_count(document, lists[list]); i++) {
             const char *uri = gltf_text(gltf_item(document, lists[list], i), "uri");
             const char *path = uri[0] && !uri_is_data(uri) ? uri_decode(&job->memory, uri) : NULL;
-            if (path && !source_name_outside(job->source, path, error)) {
-                return false;
+            if (path) {
+                name_file(job, path);
             }
         }
     }
-    return true;
 }
 
-bool name_texture_files(import_job *job, const struct aiScene *scene, fln_error *error)
+void name_texture_files(import_job *job, const struct aiScene *scene)
 {
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {
         const struct aiMaterial *material = scene->mMaterials[i];
@@ -53,11 +59,9 @@ bool name_texture_files(import_job *job, const struct aiScene *scene, fln_error 
             struct aiString path;
             if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
                 aiGetMaterialString(material, _AI_MATKEY_TEXTURE_BASE, property->mSemantic,
-                                    property->mIndex, &path) == aiReturn_SUCCESS &&
-                !source_name_outside(job->source, path.data, error)) {
-                return false;
+                                    property->mIndex, &path) == aiReturn_SUCCESS) {
+                name_file(job, path.data);
             }
         }
     }
-    return true;
 }

@@ -9,5 +9,7 @@ struct aiScene;
 /* From now on, each file that the job reads, misses or names joins its scene's list. */
 void job_list_files(import_job *job);
 
-bool name_gltf_files(import_job *job, gltf_document *document, fln_error *error);
-bool name_texture_files(import_job *job, const struct aiScene *scene, fln_error *error);
+/* Each lists the files that can be found. A failure sets `job->memory.failed`. */
+void name_file(import_job *job, const char *reference);
+void name_gltf_files(import_job *job, const gltf_document *document);
+void name_texture_files(import_job *job, const struct aiScene *scene);

@@ -8,6 +8,7 @@
 #include "base/srgb.h"
 #include "formats/image.h"
 #include "formats/load_source.h"
+#include "importer/named_files.h"
 #include "importer/texture_file.h"
 #include "model/transform.h"
 
@@ -153,6 +154,12 @@ void pmx_import_materials(const pmx_import *import)
         if (texture < model->texture_count && !applied[texture]) {
             applied[texture] = true;
             apply_texture(import, index);
+        }
+    }
+    /* Sphere maps and toon ramps are not drawn, but they are the model's too. */
+    for (uint32_t texture = 0; texture < model->texture_count; texture++) {
+        if (!applied[texture]) {
+            name_file(import->job, model->textures[texture]);
         }
     }
 }

@@ -30,6 +30,30 @@ class Usage(support.Case):
         self.assertEqual(result.stdout, flounce("schema").stdout)
         self.assertIn("many", flounce("--threads", "many", "schema", status=2).stderr)
 
+    def test_an_unknown_option_is_refused_alike_wherever_it_stands(self):
+        for words in (["{}"], ["{}", "schema"], ["schema", "{}"], ["schema", "--help", "{}"],
+                      ["schema", "{}", "--help"], ["help", "schema", "{}"], ["--version", "{}"],
+                      ["view", "{}"]):
+            for option, advice in (("--quite", "; did you mean --quiet?"),
+                                   ("--qui", "; did you mean --quiet?"),
+                                   ("-quiet", "; did you mean --quiet?"),
+                                   ("--sparkle", " here; --help lists them")):
+                with self.subTest(words=words, option=option):
+                    result = flounce(*(word.format(option) for word in words), status=2)
+                    self.assertEqual(result.stderr.splitlines()[0],
+                                     f"flounce: {option} is not an option{advice}")
+                    self.assertEqual(result.stdout, "")
+
+    def test_a_short_option_takes_its_value_in_any_usual_way(self):
+        model = support.FIXTURES / "dancer.glb"
+        for words in (["-o", "a.json"], ["-ob.json"], ["-o=c.json"], ["-qo", "d.json"]):
+            flounce("setup", *words, "--", model, cwd=self.folder)
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()),
+                         ["a.json", "b.json", "c.json", "d.json"])
+        for words, cause in ((["-o"], "-o needs a value"), (["--quiet=1"], "takes no value"),
+                             (["-oa.json", "--output", "b.json"], "can be given only once")):
+            self.assertIn(cause, flounce("setup", model, *words, status=2).stderr)
+
     def test_a_missing_or_foreign_plugin_is_named(self):
         for path in (self.folder / "gone.so", "libm.so.6"):
             self.assertIn(str(path), flounce("schema", "--plugin", path, status=1).stderr)

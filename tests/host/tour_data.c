@@ -1,6 +1,35 @@
 /* The legs that read and make characters and recipes. */
 #include "host/tour.h"
 
+#include <stdio.h>
+
+static void tour_file_calls(trial *run, const troupe *cast)
+{
+    static const char path[] = SOURCE_FOLDER "/fixtures/dancer.glb";
+    const fln_files_api *files = run->api->files;
+    fln_blob *blob = NULL;
+    fln_file listed[] = {{sizeof *listed, FLN_FILE_MISSING, SOURCE_FOLDER "/fixtures/none.png"},
+                         {sizeof *listed}};
+    int32_t changed = 0;
+    uint32_t kinds = 1;
+    char pattern[MAX_OUTPUT_PATH];
+    snprintf(pattern, sizeof pattern, "%s/later_##.ply", run->folder);
+    TRY(files->read(NEEDED(cast->context), NEEDED(path), RESULT(&blob), run->error));
+    trial_note_blob(run, blob);
+    TRY(files->describe(NEEDED(cast->context), NEEDED(path), NEEDED(&listed[1]), run->error));
+    trial_note(run, listed[1].hash, sizeof listed[1].hash);
+    TRY(files->find_changed(NEEDED(cast->context), NEEDED(listed), 2, NEEDED(&changed),
+                            run->error));
+    ck_assert_int_eq(changed, FLN_NONE);
+    TRY(files->identify(NEEDED(cast->context), NEEDED(path), NEEDED(&kinds), run->error));
+    ck_assert_uint_eq(kinds, 0);
+    TRY(files->frame_path(NEEDED(cast->context), NEEDED(UNLESS("a##.ply", "a.ply")), 7,
+                          RESULT(&blob), run->error));
+    trial_note_blob(run, blob);
+    TRY(files->remove_later_frames(NEEDED(cast->context), NEEDED(pattern), UNLESS(1, 0),
+                                   FLN_OUTPUT_PARTICLES, run->error));
+}
+
 void tour_context(trial *run, const troupe *cast)
 {
     const fln_context_api *contexts = run->api->context;
@@ -11,6 +40,7 @@ void tour_context(trial *run, const troupe *cast)
     contexts->timers_reset(cast->context);
     TRY(contexts->write_file(NEEDED(cast->context), OUTPUT("note.txt"), NEEDED("new"), 3,
                              run->error));
+    tour_file_calls(run, cast);
 }
 
 void tour_model(trial *run, const troupe *cast)
