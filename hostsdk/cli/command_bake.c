@@ -76,7 +76,8 @@ const command bake_command = {
     .summary = "bake jiggle bones into a file's clips",
     .details =
         "Simulates the chains in every clip and writes the result as keys. OUT ends in .glb,\n"
-        ".gltf or .vrm, or in .fbx if FILE is FBX. A glTF, VRM or FBX file is patched, so all\n"
+        ".gltf, .vrma, or as FILE does in .vrm or .fbx. A glTF, VRM or FBX file is patched, so "
+        "all\n"
         "that is not simulated stays as it was. With no --recipe and no --chain, the chains are\n"
         "found as `flounce setup` finds them.\n"
         "\n"

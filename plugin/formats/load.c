@@ -140,12 +140,7 @@ static fln_clip *with_history(const fln_clip *clip, const baked_record *record, 
     const fln_clip *restored =
         originals ? clip_with_originals(clip, originals, states, error) : NULL;
     const fln_clip *unbaked = restored ? logic_solve_own(restored, error) : NULL;
-    /* `unbaked` holds `clip`, so another object must hold `unbaked`. */
-    fln_clip *result = unbaked ? object_derive(clip, sizeof *clip, error) : NULL;
-    if (result) {
-        result =
-            object_finish_creating(result, clip_set_history(result, unbaked, states, error), error);
-    }
+    fln_clip *result = unbaked ? clip_with_history(clip, unbaked, states, error) : NULL;
     object_release(unbaked);
     object_release(restored);
     object_release(originals);

@@ -36,18 +36,13 @@ fln_clip *clip_with_originals(const fln_clip *clip, const fln_clip *originals, c
     return object_finish_creating(result, true, error);
 }
 
-fln_clip *clip_with_history(const fln_clip *clip, const fln_clip *originals, const uint8_t *states,
+fln_clip *clip_with_history(const fln_clip *clip, const fln_clip *unbaked, const uint8_t *states,
                             fln_error *error)
 {
-    const fln_clip *unbaked = clip_with_originals(clip, originals, states, error);
-    /* `unbaked` holds `clip`, so another object must hold `unbaked`. */
-    fln_clip *result = unbaked ? object_derive(clip, sizeof *clip, error) : NULL;
-    if (result) {
-        result =
-            object_finish_creating(result, clip_set_history(result, unbaked, states, error), error);
-    }
-    object_release(unbaked);
-    return result;
+    fln_clip *copy = object_derive(clip, sizeof *clip, error);
+    return copy
+               ? object_finish_creating(copy, clip_set_history(copy, unbaked, states, error), error)
+               : NULL;
 }
 
 const fln_track **clip_index_tracks(const fln_clip *clip, arena *memory)

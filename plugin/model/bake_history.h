@@ -29,8 +29,8 @@ bool clip_set_history(fln_clip *clip, const fln_clip *unbaked, const uint8_t *st
 fln_clip *clip_with_originals(const fln_clip *clip, const fln_clip *originals, const uint8_t *bones,
                               fln_error *error);
 
-/* `clip` as a baked one, whose bones had the tracks of `originals` before. */
-fln_clip *clip_with_history(const fln_clip *clip, const fln_clip *originals, const uint8_t *states,
+/* A copy of `clip` with that history, for an `unbaked` that holds `clip`. */
+fln_clip *clip_with_history(const fln_clip *clip, const fln_clip *unbaked, const uint8_t *states,
                             fln_error *error);
 
 /* For each channel of each bone, the clip's track or NULL; index it with track_slot. */

@@ -95,12 +95,6 @@ class Baking(Case):
                            source=source.save(self.folder / "in.glb"))
         self.assertIn('2 clips are named "Run"', result.stderr)
 
-    def test_a_vrm_from_a_model_that_is_none_warns(self):
-        self.output = self.folder / "out.vrm"
-        words = ["--chain", "Tail_0", "--clip", "Run"]
-        self.assertIn("no VRM data", self.bake(*words).stderr)
-        self.assertNotIn("warning", self.bake(*words, source=FIXTURES / "dancer.vrm").stderr)
-
     def test_failure_gives_one_message_and_leaves_the_output(self):
         cut_off = self.folder / "cut.glb"
         cut_off.write_bytes(DANCER.read_bytes()[:300000])

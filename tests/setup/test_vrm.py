@@ -53,7 +53,7 @@ class BesideThreeVrm(support.Case):
         scene.animate("shake", 10, 60, tracks)
         source, baked = scene.write(self.folder / "source.glb"), self.folder / "baked.glb"
         support.flounce("bake", source, "-o", baked, "--clip", "shake", "--fps", 60,
-                        "--loop", "off")
+                        "--loop", "off", "--set", "/bake/keep_springs=true")
         result = json.loads(support.run("node", Path(__file__).with_name("three_vrm.mjs"), source,
                                         baked, "shake").stdout)
         self.assertGreater(result["swing"], 0.02)

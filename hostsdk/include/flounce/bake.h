@@ -47,7 +47,8 @@ typedef struct fln_bake_api {
                                const char *path, fln_error *error);
 
     /* Writes the asset with the results in place of their source clips. The extension of `path`
-     * picks the format. glTF, VRM and FBX sources are patched, so all else survives. */
+     * picks the format. glTF, VRM and FBX sources are patched, so all else survives. The first
+     * result's recipe says whether meshes and a VRM's springs are kept. */
     fln_status (*write)(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
                         const char *path, const fln_progress *progress, fln_error *error);
 } fln_bake_api;

@@ -130,7 +130,10 @@ static const fln_clip *with_baked_bones(const fln_clip *repeated, const fln_clip
         states[bone] = source->bone_states[bone] ? BONE_BAKED_LOST : BONE_NOT_BAKED;
     }
     const fln_clip *no_keys = states || fail_memory(error) ? clip_derive(repeated, 0, error) : NULL;
-    const fln_clip *result = no_keys ? clip_with_history(repeated, no_keys, states, error) : NULL;
+    const fln_clip *unbaked =
+        no_keys ? clip_with_originals(repeated, no_keys, states, error) : NULL;
+    const fln_clip *result = unbaked ? clip_with_history(repeated, unbaked, states, error) : NULL;
+    object_release(unbaked);
     object_release(no_keys);
     object_release(repeated);
     return result;
