@@ -148,8 +148,8 @@ const command batch_command = {
         "are in hero_clips_report/index.html, worst first.\n"
         "\n"
         "Keys: model, clips_from, clips, retarget, root_motion, bone_map, search, recipe,\n"
-        "chains, fps, loop, animation_only, set, overrides, output, preview, preview_options,\n"
-        "particles, particles_options, strict, sheets.\n"
+        "chains, fps, loop, animation_only, into, set, overrides, output, preview,\n"
+        "preview_options, particles, particles_options, strict, sheets.\n"
         "At the top only: version, report, and jobs, a list whose items share the keys at the "
         "top.\n"
         "Paths take {name}, {model}, {folder} and {ext}; preview and particles also {clip}.\n",

@@ -71,6 +71,7 @@ json_t *job_setup_words(const job *work)
     add_setting(&words, "/bake/fps", json_object_get(entry, "fps"));
     add_setting(&words, "/bake/loop", json_object_get(entry, "loop"));
     add_setting(&words, "/bake/animation_only", json_object_get(entry, "animation_only"));
+    add_setting(&words, "/bake/into", json_object_get(entry, "into"));
     json_t *settings = json_object_get(entry, "set");
     for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
         add_setting(&words, json_object_iter_key(at), json_object_iter_value(at));

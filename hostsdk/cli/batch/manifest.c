@@ -41,6 +41,7 @@ static const manifest_key keys[] = {
     {"fps", VALUE_NUMBER},
     {"loop", VALUE_TEXT, .choices = "\"auto\", \"on\" or \"off\""},
     {"animation_only", VALUE_FLAG},
+    {"into", VALUE_TEXT, .choices = "\"auto\", \"character\" or \"clip\""},
     {"set", VALUE_SETTINGS},
     {"overrides", VALUE_OBJECTS},
     {"output", VALUE_PATH},

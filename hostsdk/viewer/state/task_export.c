@@ -23,6 +23,18 @@ static void free_exporting(void *data)
     g_free(work);
 }
 
+/* check_output answers for the default settings, and a skeleton alone goes into more formats. */
+static bool check_output(const exporting *work, fln_error *error)
+{
+    const host *plugin = work->character->host;
+    fln_blob *blob = NULL;
+    plugin->api->recipe->get(work->recipe, "/bake/animation_only", &blob, NULL);
+    json_auto_t *animation_only = host_take_json(plugin, blob);
+    return json_is_true(animation_only) ||
+           plugin->api->bake->check_output(work->character->asset, work->clips, work->count,
+                                           work->path, error) == FLN_OK;
+}
+
 static bool export_clips(void *data, const fln_progress *progress, fln_error *error)
 {
     exporting *work = data;
@@ -35,7 +47,7 @@ static bool export_clips(void *data, const fln_progress *progress, fln_error *er
     const char *path = work->path;
     host_guard_thread(&work->files, FLN_OUTPUT_BAKE);
     const bool done =
-        (!path || bakes->check_output(asset, work->clips, work->count, path, error) == FLN_OK) &&
+        (!path || check_output(work, error)) &&
         bakes->bake(work->clips, work->count, work->recipe, &desc, progress, results, error) ==
             FLN_OK &&
         bakes->report(baked, work->count, &report, error) == FLN_OK &&
