@@ -1,6 +1,8 @@
 /* assimp ends a bone's name at a space and binds keys by name, so it is given numbers instead. */
 #include "importer/assimp_scene.h"
 
+#include "importer/bvh_space.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,5 +88,6 @@ bool import_bvh(import_job *job, fln_error *error)
     }
     assimp_clips(job, scene, &map, true);
     restore_names(job, (const char *const *)names.data, names.size / sizeof(const char *));
+    bvh_settle_space(job);
     return true;
 }
