@@ -1,10 +1,11 @@
 #include "cli/clip_sources.h"
 
-#include <dirent.h>
+#include "cli/clip_files.h"
+#include "cli/retarget_options.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum { NAME_BYTES = 512 };
 
@@ -12,7 +13,7 @@ typedef struct gathering {
     session *run;
     const fln_asset *character;
     clip_list *list;
-    uint32_t method;
+    retarget_options options;
     int wanted_count;  /* of --clip; `list->clips` has a place for each */
     char offered[400]; /* the names passed over, for a message */
 } gathering;
@@ -106,7 +107,8 @@ static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t inde
         return NULL;
     }
     list->made = made;
-    const fln_retarget_desc desc = {sizeof desc, job->method, name};
+    fln_retarget_desc desc = job->options.desc;
+    desc.name = name;
     fln_blob *explanation = NULL;
     if (run->api->setup->retarget(source, index, job->character, &desc, &run->progress,
                                   &made[list->made_count], &explanation, &run->error) != FLN_OK) {
@@ -116,6 +118,15 @@ static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t inde
     terminal_note(&run->terminal, "%s: %.*s", name, (int)strlen(text) - 1, text);
     run->api->context->blob_release(explanation);
     return made[list->made_count++];
+}
+
+/* The character's own clips are fitted to it only to move their travel. */
+static const fln_clip *own_clip(gathering *job, const fln_asset_desc *own, uint32_t index)
+{
+    const fln_clip *clip = own->clips[index];
+    return job->options.desc.root_motion == FLN_ROOT_MOTION_KEEP
+               ? clip
+               : fit_clip(job, job->character, index, name_of(job->run, clip));
 }
 
 static bool take_clips(gathering *job, const char *path, const fln_asset *source)
@@ -147,60 +158,13 @@ static bool take_clips(gathering *job, const char *path, const fln_asset *source
     return true;
 }
 
-static bool take_file(gathering *job, const char *path)
+static bool take_file(void *user, const char *path)
 {
+    gathering *job = user;
     fln_asset *source = session_load(job->run, path);
     const bool taken = source && take_clips(job, path, source);
     job->run->api->asset->release(source);
     return taken;
-}
-
-static int is_clip_file(const struct dirent *entry)
-{
-    static const char *const endings[] = {".glb", ".gltf", ".fbx", ".bvh", ".vrma", ".dae", ".vmd"};
-    const char *dot = strrchr(entry->d_name, '.');
-    for (size_t i = 0; dot && entry->d_name[0] != '.' && i < sizeof endings / sizeof *endings;
-         i++) {
-        if (strcasecmp(dot, endings[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Not alphasort, whose order depends on the locale. */
-static int compare_entries(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static bool take_folder(gathering *job, const char *folder)
-{
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_clip_file, compare_entries);
-    bool taken = count > 0 || session_fail(job->run,
-                                           "%s: found no .glb, .gltf, .fbx, .bvh, .vrma, .dae or "
-                                           ".vmd file in this folder",
-                                           folder);
-    for (int i = 0; i < count; i++) {
-        char *path = NULL;
-        if (asprintf(&path, "%s/%s", folder, entries[i]->d_name) < 0) {
-            taken = session_fail(job->run, "out of memory");
-        } else {
-            taken = taken && take_file(job, path);
-            free(path);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return taken;
-}
-
-static bool take_source(gathering *job, const char *path)
-{
-    struct stat status;
-    const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    return is_folder ? take_folder(job, path) : take_file(job, path);
 }
 
 /* Fills the places of the --clip names that no other file had, and drops the repeated ones. */
@@ -220,7 +184,12 @@ static bool take_named_own_clips(gathering *job, const fln_asset_desc *own)
         }
         if (list->clips[i] ||
             run->api->asset->find_clip(job->character, name, &index, &run->error) == FLN_OK) {
-            list->clips[list->count++] = list->clips[i] ? list->clips[i] : own->clips[index];
+            const fln_clip *clip =
+                list->clips[i] ? list->clips[i] : own_clip(job, own, (uint32_t)index);
+            if (!clip) {
+                return false;
+            }
+            list->clips[list->count++] = clip;
         } else {
             return job->offered[0] &&
                    session_fail(run, "no clip \"%s\"; --clips-from has %s", name, job->offered);
@@ -229,31 +198,41 @@ static bool take_named_own_clips(gathering *job, const fln_asset_desc *own)
     return true;
 }
 
+static bool gather(gathering *job)
+{
+    session *run = job->run;
+    if (!clip_files_visit(run, take_file, job)) {
+        return false;
+    }
+    fln_asset_desc own = {.size = sizeof own};
+    run->api->asset->describe(job->character, &own, NULL);
+    if (job->wanted_count > 0) {
+        return take_named_own_clips(job, &own);
+    }
+    if (arguments_count(run->arguments, "--clips-from") > 0) {
+        return job->list->count > 0 || session_fail(run, "--clips-from found no clip");
+    }
+    bool taken = true;
+    for (uint32_t i = 0; taken && i < own.clip_count; i++) {
+        const fln_clip *clip = own_clip(job, &own, i);
+        taken = clip && append(job, clip);
+    }
+    return taken;
+}
+
 bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
 {
-    static const char *const methods[] = {"auto", "name", "humanoid", NULL};
     gathering job = {run, character, list,
                      .wanted_count = arguments_count(run->arguments, "--clip")};
     list->clips = calloc((size_t)job.wanted_count + 1, sizeof *list->clips);
     if (!list->clips) {
         return session_fail(run, "out of memory");
     }
-    bool taken = session_choice(run, "--retarget", methods, &job.method);
-    const int source_count = arguments_count(run->arguments, "--clips-from");
-    for (int i = 0; taken && i < source_count; i++) {
-        taken = take_source(&job, arguments_value(run->arguments, "--clips-from", i));
+    const bool taken = retarget_options_read(run, &job.options) && gather(&job);
+    if (taken && job.options.bone_map && list->made_count == 0) {
+        terminal_warn(&run->terminal, "--bone-map is not used, as no clip comes from another file");
     }
-    fln_asset_desc own = {.size = sizeof own};
-    run->api->asset->describe(character, &own, NULL);
-    if (job.wanted_count > 0) {
-        return taken && take_named_own_clips(&job, &own);
-    }
-    if (source_count > 0) {
-        return taken && (list->count > 0 || session_fail(run, "--clips-from found no clip"));
-    }
-    for (uint32_t i = 0; taken && i < own.clip_count; i++) {
-        taken = append(&job, own.clips[i]);
-    }
+    retarget_options_free(run, &job.options);
     return taken;
 }
 

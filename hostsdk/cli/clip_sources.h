@@ -8,7 +8,9 @@
 #define CLIP_SOURCE_OPTIONS                                                                        \
     {"--clips-from", "FILE", "use the clips of this file or folder",         \
      .repeats = true},                                                                             \
-    {"--retarget", "HOW", "fit those clips by name, as a humanoid, or auto (default)"}
+    {"--retarget", "HOW", "fit those clips by name, as a humanoid, or auto (default)"},                 \
+    {"--root-motion", "HOW", "travel: keep on the root (default), hips or strip"},                 \
+    {"--bone-map", "FILE", "say which bone is which; `inspect --map` prints one"}
 /* clang-format on */
 
 /* Start one zeroed, and free it even after a failure. */

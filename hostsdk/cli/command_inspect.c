@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/inspect_map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct contents {
     float *rest_matrices;
     bool *skinned; /* for each bone, whether it moves a vertex */
     int *depths;
+    fln_blob *bone_map;
 } contents;
 
 static fln_clip_desc clip_at(const contents *file, uint32_t index)
@@ -113,6 +115,11 @@ static void print_meshes(const contents *file)
     }
 }
 
+static void print_map(const contents *file)
+{
+    print_plain(stdout, "%s\n", (const char *)file->api->context->blob_data(file->bone_map));
+}
+
 static json_t *bone_json(const contents *file, uint32_t bone)
 {
     const float *position = file->rest_matrices + 16 * (size_t)bone + 12;
@@ -165,11 +172,12 @@ static json_t *list_json(const contents *file, uint32_t count,
 
 static bool print_json(session *run, const contents *file)
 {
-    json_t *root =
-        json_pack("{s:o,s:o,s:o,s:o}", "bones", list_json(file, file->rig.bone_count, bone_json),
-                  "clips", list_json(file, file->asset.clip_count, clip_json), "meshes",
-                  list_json(file, file->asset.mesh_count, mesh_json), "warnings",
-                  list_json(file, file->asset.warning_count, warning_json));
+    json_t *map = json_loads(run->api->context->blob_data(file->bone_map), 0, NULL);
+    json_t *root = json_pack(
+        "{s:o,s:o,s:o,s:o,s:o}", "bones", list_json(file, file->rig.bone_count, bone_json), "clips",
+        list_json(file, file->asset.clip_count, clip_json), "meshes",
+        list_json(file, file->asset.mesh_count, mesh_json), "warnings",
+        list_json(file, file->asset.warning_count, warning_json), "bone_map", map);
     if (!root) {
         return session_fail(run, "out of memory");
     }
@@ -183,14 +191,19 @@ static bool inspect(session *run)
 {
     fln_asset *asset = session_load(run, arguments_value(run->arguments, NULL, 0));
     contents file = {.api = run->api, .asset.size = sizeof file.asset, .rig.size = sizeof file.rig};
-    bool done = asset && gather(run, asset, &file);
-    if (done && arguments_count(run->arguments, "--json") > 0) {
+    bool done = asset && gather(run, asset, &file) && inspect_map(run, asset, &file.bone_map);
+    if (done && arguments_count(run->arguments, "--map") > 0) {
+        print_map(&file);
+    } else if (done && arguments_count(run->arguments, "--json") > 0) {
         done = print_json(run, &file);
     } else if (done) {
         print_bones(&file);
         print_clips(&file);
         print_meshes(&file);
+        puts("\nBone map (--map prints it alone, to edit and give to --bone-map):");
+        print_map(&file);
     }
+    run->api->context->blob_release(file.bone_map);
     free(file.rest_matrices);
     free(file.skinned);
     free(file.depths);
@@ -200,17 +213,25 @@ static bool inspect(session *run)
 
 const command inspect_command = {
     .name = "inspect",
-    .usage = "FILE [--json]",
-    .summary = "list a file's bones, clips and meshes",
+    .usage = "FILE [--json | --map]",
+    .summary = "list a file's bones, clips, meshes and bone map",
     .details =
         "FILE is glTF, GLB, VRM, VRMA, FBX, DAE, BVH, PMX or VMD. Every node counts as a bone.\n"
         "Use the names with --chain and --clip; where two bones share a name, \"#12\" picks\n"
         "one by its number.\n"
         "\n"
         "  flounce inspect hero.fbx\n"
-        "  flounce inspect hero.glb --json | jq -r '.clips[].name'\n",
+        "  flounce inspect hero.glb --json | jq -r '.clips[].name'\n"
+        "  flounce inspect hero.glb --clips-from run.bvh --map > map.json\n",
     .options =
-        (const option[]){{"--json", NULL, "print bones, clips, meshes and warnings as JSON"}, {0}},
+        (const option[]){
+            {"--json", NULL, "print all of that, and the warnings, as JSON"},
+            {"--map", NULL, "print only the bone map, to edit and give to --bone-map"},
+            {"--clips-from", "FILE", "add the skeletons of this file or folder to the map",
+             .repeats = true},
+            {"--bone-map", "FILE", "start from this map"},
+            {0},
+        },
     .fewest_operands = 1,
     .most_operands = 1,
     .run = inspect,

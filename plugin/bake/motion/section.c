@@ -1,8 +1,8 @@
 #include "bake/motion/section.h"
 
-#include "bake/motion/bind_frame.h"
 #include "bake/motion/rotation.h"
 #include "base/buffer.h"
+#include "model/bind_frame.h"
 
 #include <float.h>
 

@@ -3,6 +3,7 @@
 #include "bake/retarget/root_motion.h"
 
 #include "base/bounds.h"
+#include "model/bind_frame.h"
 
 #include <math.h>
 #include <string.h>
@@ -230,7 +231,7 @@ static bool find_corrections(key_maker *maker, const fln_progress *progress, fln
 {
     const retarget_plan *plan = maker->plan;
     const double fps = retarget_frame_rate(plan);
-    const uint32_t cut = 0;
+    const uint32_t cut = maker->key_count > 1 && clip_starts_with_bind_frame(plan->clip, 1 / fps);
     const uint32_t ends[] = {0, cut, maker->key_count};
     for (int part = 0; part < 2; part++) {
         key_span span = {.count = ends[part + 1] - ends[part],

@@ -5,6 +5,7 @@
 #include "bake/retarget/limb_check.h"
 #include "bake/retarget/root_motion.h"
 #include "model/bake_history.h"
+#include "model/logic_keys.h"
 
 /* What a plan points to. */
 typedef struct retarget_job {
@@ -169,13 +170,36 @@ fln_clip *retarget_clip(const fln_asset *source, const fln_clip *clip, const fln
         fail_memory(error);
         return NULL;
     }
-    fln_clip *result =
+    fln_clip *keyed =
         retarget_make_keys(&job.plan, desc->name ? desc->name : clip->name, progress, error);
-    if (!result) {
+    const bool keeps_origin = keyed && clip->origin && is_unchanged(&job.plan);
+    fln_clip *result = NULL;
+    if (keyed &&
+        (!keeps_origin || clip_set_origin(keyed, clip->origin, clip->origin_index, error))) {
+        /* The body is posed already, so no logic may turn a bone on the way to one of its parts. */
+        result = logic_solve_retargeted(keyed, job.plan.carries_parts, error);
+    }
+    object_release(keyed);
+    if (result && !check_limbs(&job.plan, &job.unmapped_target, result, error)) {
+        object_release(result);
         return NULL;
     }
-    const bool is_whole = check_limbs(&job.plan, &job.unmapped_target, result, error) &&
-                          (!clip->origin || !is_unchanged(&job.plan) ||
-                           clip_set_origin(result, clip->origin, clip->origin_index, error));
-    return object_finish_creating(result, is_whole, error);
+    return result;
+}
+
+bool retarget_map_overrides(const fln_asset *source, const fln_asset *target,
+                            const fln_retarget_desc *desc, bool *overrides, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, target->base.context);
+    SCRATCH_BONE_MAP(map);
+    SCRATCH_BUFFER(given, scratch.context);
+    retarget_job job = {.memory = &scratch};
+    const bool read =
+        !desc->bone_map ||
+        (bone_map_read(scratch.context, desc, &map, error) &&
+         rig_survey_make(source, &scratch, &job.source, error) &&
+         rig_survey_make(target, &scratch, &job.target, error) && find_bodies(&job, &map, error) &&
+         bone_map_list_given(&map, target->rig, source->rig, &given, error));
+    *overrides = job.source_map.is_edited || job.target_map.is_edited || given.size > 0;
+    return read;
 }

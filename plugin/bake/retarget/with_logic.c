@@ -1,7 +1,6 @@
 #include "bake/retarget/with_logic.h"
 
 #include "bake/anatomy/name_run.h"
-#include "model/logic_keys.h"
 #include "model/named_motion_clip.h"
 
 /* Of the channels of one kind that act. */
@@ -46,13 +45,18 @@ static bool is_mmd_model(const fln_asset *asset)
 }
 
 /* Sets `result` if the target can play the VMD clip by name. Either way, says what is left out. */
-static bool try_names(const fln_clip *clip, const fln_asset *target, const fln_retarget_desc *desc,
-                      const fln_progress *progress, buffer *explanation, fln_clip **result,
-                      fln_error *error)
+static bool try_names(const fln_asset *source, const fln_clip *clip, const fln_asset *target,
+                      const fln_retarget_desc *desc, const fln_progress *progress,
+                      buffer *explanation, fln_clip **result, fln_error *error)
 {
     SCRATCH_ARENA(scratch, target->base.context);
     const named_motion *motion = &clip->origin->motion;
-    const bool may_bind = is_mmd_model(target) && desc->method != FLN_RETARGET_HUMANOID;
+    bool is_mapped = false;
+    if (!retarget_map_overrides(source, target, desc, &is_mapped, error)) {
+        return false;
+    }
+    const bool may_bind =
+        is_mmd_model(target) && desc->method != FLN_RETARGET_HUMANOID && !is_mapped;
     const motion_target model = {target->rig,
                                  may_bind ? &target->source->morphs : &(morph_table){0},
                                  target->mesh_count, target->meshes};
@@ -91,14 +95,19 @@ fln_clip *retarget_with_logic(const fln_asset *source, const fln_clip *clip,
 {
     const bool is_vmd = clip->origin && clip->origin->format == SOURCE_VMD;
     fln_clip *result = NULL;
-    if (is_vmd && !try_names(clip, target, desc, progress, explanation, &result, error)) {
+    if (is_vmd && !try_names(source, clip, target, desc, progress, explanation, &result, error)) {
         return NULL;
     }
     if (!result) {
-        const fln_clip *keyed =
-            retarget_clip(source, clip, target, desc, progress, explanation, error);
-        result = keyed ? logic_solve_retargeted(keyed, NULL, error) : NULL;
-        object_release(keyed);
+        return retarget_clip(source, clip, target, desc, progress, explanation, error);
+    }
+    if (desc->root_motion != FLN_ROOT_MOTION_KEEP) {
+        SCRATCH_BUFFER(unused, target->base.context);
+        const fln_retarget_desc moving = {.method = FLN_RETARGET_BY_NAME,
+                                          .root_motion = desc->root_motion};
+        const fln_clip *bound = result;
+        result = retarget_clip(target, bound, target, &moving, progress, &unused, error);
+        object_release(bound);
     }
     return result;
 }

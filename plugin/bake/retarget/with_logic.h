@@ -1,4 +1,4 @@
-/* Retargets a clip and solves the target's own logic on the result. */
+/* Retargets a clip, unless it was keyed on the controls of the target's own logic. */
 #pragma once
 
 #include "bake/retarget/retarget.h"

@@ -2,7 +2,7 @@
  * is a bind pose if it is much nearer to the rest pose than the second is, the clip leaves it in
  * one jump, and never comes back. It need not equal the rest pose: a T-pose may have been
  * retargeted to a character that is modelled in an A-pose. */
-#include "bake/motion/bind_frame.h"
+#include "model/bind_frame.h"
 
 #include "model/transform.h"
 

@@ -1,0 +1,47 @@
+#include "cli/inspect_map.h"
+
+#include "cli/clip_files.h"
+#include "cli/retarget_options.h"
+
+#include <stdlib.h>
+
+typedef struct source_list {
+    session *run;
+    uint32_t count;
+    fln_asset **assets;
+} source_list;
+
+static bool load_source(void *user, const char *path)
+{
+    source_list *list = user;
+    fln_asset **assets = realloc(list->assets, (list->count + 1) * sizeof *assets);
+    if (!assets) {
+        return session_fail(list->run, "out of memory");
+    }
+    list->assets = assets;
+    assets[list->count] = session_load(list->run, path);
+    return assets[list->count++] != NULL;
+}
+
+bool inspect_map(session *run, const fln_asset *asset, fln_blob **json)
+{
+    fln_asset_desc contents = {.size = sizeof contents};
+    run->api->asset->describe(asset, &contents, NULL);
+    source_list sources = {.run = run};
+    retarget_options options;
+    bool done =
+        retarget_options_read(run, &options) && clip_files_visit(run, load_source, &sources);
+    if (done && sources.count == 0 && contents.mesh_count == 0 && contents.clip_count > 0) {
+        done =
+            run->api->bone_map->find(NULL, &asset, 1, &options.desc, json, &run->error) == FLN_OK;
+    } else if (done) {
+        done = run->api->bone_map->find(asset, (const fln_asset *const *)sources.assets,
+                                        sources.count, &options.desc, json, &run->error) == FLN_OK;
+    }
+    for (uint32_t i = 0; i < sources.count; i++) {
+        run->api->asset->release(sources.assets[i]);
+    }
+    free(sources.assets);
+    retarget_options_free(run, &options);
+    return done;
+}
