@@ -34,6 +34,15 @@ typedef struct vrm_collider_group {
     vrm_collider *colliders;
 } vrm_collider_group;
 
+/* Of VRMC_springBone_limit, in radians. */
+typedef struct vrm_limit {
+    const char *type; /* "cone", "hinge" or "spherical"; NULL if there is no limit */
+    bool has_yaw;     /* then `angle` is the pitch */
+    float angle;
+    float yaw;
+    float rotation[4];
+} vrm_limit;
+
 typedef struct vrm_joint {
     int32_t bone; /* FLN_NONE if the file names no node of its scene */
     float stiffness;
@@ -41,6 +50,7 @@ typedef struct vrm_joint {
     float gravity_power;
     float gravity_direction[3];
     float radius;
+    vrm_limit limit;
 } vrm_joint;
 
 typedef struct vrm_spring {

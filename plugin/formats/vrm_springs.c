@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/text.h"
 #include "formats/vrm_baked.h"
+#include "model/transform.h"
 
 #include <math.h>
 
@@ -91,6 +92,29 @@ static void read_group(const spring_reader *reader, const json_t *extension, con
     }
 }
 
+static vrm_limit read_limit(const json_t *joint)
+{
+    static const char *const types[] = {"cone", "hinge", "spherical"};
+    const json_t *shapes = json_object_get(gltf_extension(joint, "VRMC_springBone_limit"), "limit");
+    for (size_t type = 0; type < COUNT_OF(types); type++) {
+        const json_t *fields = json_object_get(shapes, types[type]);
+        if (!json_is_object(fields)) {
+            continue;
+        }
+        vrm_limit limit = {.type = types[type], .has_yaw = type + 1 == COUNT_OF(types)};
+        const json_t *angle = json_object_get(fields, limit.has_yaw ? "pitch" : "angle");
+        limit.angle = read_number(angle, M_PI, 0, M_PI);
+        limit.yaw = read_number(json_object_get(fields, "yaw"), M_PI_2, 0, M_PI_2);
+        for (size_t part = 0; part < 4; part++) {
+            limit.rotation[part] =
+                read_number(json_array_get(json_object_get(fields, "rotation"), part), 0, -1, 1);
+        }
+        quat_normalize(limit.rotation);
+        return limit;
+    }
+    return (vrm_limit){0};
+}
+
 static vrm_joint read_joint(const spring_reader *reader, const json_t *fields, const json_t *node)
 {
     const char *stiffness = reader->springs->legacy ? "stiffiness" : "stiffness";
@@ -101,8 +125,13 @@ static vrm_joint read_joint(const spring_reader *reader, const json_t *fields, c
         .gravity_power = read_number(json_object_get(fields, "gravityPower"), 0, -LARGEST_LENGTH,
                                      LARGEST_LENGTH),
         .gravity_direction = {0, -1, 0},
-        .radius = read_number(json_object_get(fields, "hitRadius"), 0, 0, LARGEST_LENGTH)};
+        .radius = read_number(json_object_get(fields, "hitRadius"), 0, 0, LARGEST_LENGTH),
+        .limit = read_limit(fields)};
     read_vector(json_object_get(fields, "gravityDir"), 1e3, joint.gravity_direction);
+    if (reader->springs->legacy) {
+        /* In Unity's left-handed space, as UniVRM reads it and as a collider's offset is. */
+        joint.gravity_direction[2] = 0 - joint.gravity_direction[2];
+    }
     return joint;
 }
 

@@ -5,6 +5,7 @@
 #define PIN(field, kind) KEY(pin_settings, field, kind)
 #define SYNC(field, kind) KEY(sync_settings, field, kind)
 #define MULTIPLIER(field) KEY(multiplier_settings, field, KIND_KEYS), "1"
+#define LIMIT(field, kind) KEY(limit_settings, field, kind)
 #define JOINT(field, kind) KEY(joint_settings, field, kind)
 #define CHAIN(field, kind) KEY(chain_settings, field, kind)
 
@@ -35,6 +36,29 @@ static const parameter multiplier_rows[] = {
 };
 static const parameter_group multiplier_group = GROUP(multiplier_settings, multiplier_rows);
 
+static const choice limit_types[] = {
+    [JOINT_LIMIT_CONE] = {"cone", .help = "The bone stays within `angle` of the limit's Y."},
+    [JOINT_LIMIT_HINGE] = {"hinge", .help = "It turns only about the limit's X, by up to `angle`."},
+    [JOINT_LIMIT_SPHERICAL] = {"spherical",
+                               .help = "It has one limit about X and another toward X."},
+    {0},
+};
+
+static const parameter limit_rows[] = {
+    {LIMIT(type, KIND_CHOICE), "\"cone\"", .choices = limit_types, .help = "The limit's shape."},
+    {LIMIT(angle, KIND_NUMBER), "180", "degrees", RANGE(0, 180), .when = "cone hinge",
+     .help = "The greatest swing."},
+    {LIMIT(pitch, KIND_NUMBER), "180", "degrees", RANGE(0, 180), .when = "spherical",
+     .help = "The greatest turn about the limit's X."},
+    {LIMIT(yaw, KIND_NUMBER), "90", "degrees", RANGE(0, 90), .when = "spherical",
+     .help = "The greatest swing toward the limit's X."},
+    {LIMIT(rotation, KIND_VECTOR), "[0, 0, 0]", "degrees",
+     .help =
+         "Turns the limit about its fixed X, then Y, then Z. Unturned, its axes are the bone's, "
+         "swung by the shortest arc until Y points at the tail."},
+};
+static const parameter_group limit_group = GROUP(limit_settings, limit_rows);
+
 static const parameter joint_rows[] = {
     {JOINT(bone, KIND_BONE), .required = true, .help = "The bone that turns."},
     {JOINT(stiffness_force, KIND_NUMBER), NULL, "m/s", RANGE(0, 1e6),
@@ -49,6 +73,8 @@ static const parameter joint_rows[] = {
      .help = "The point that swings, along the bone's normalised axes. The default is its first "
              "child in the chain."},
     {JOINT(rigid, KIND_BOOLEAN), "false", .help = "The bone does not turn; it is only carried."},
+    {JOINT(limit, KIND_OBJECT), .group = &limit_group,
+     .help = "How far the bone may swing from its rest direction, as in VRMC_springBone_limit."},
 };
 static const parameter_group joint_group = GROUP(joint_settings, joint_rows);
 

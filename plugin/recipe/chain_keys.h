@@ -5,6 +5,7 @@
 
 enum { MODEL_POSE, MODEL_VRM };
 enum { CHAIN_SPACE_COMPONENT, CHAIN_SPACE_WORLD, CHAIN_SPACE_BONE };
+enum { JOINT_LIMIT_CONE, JOINT_LIMIT_HINGE, JOINT_LIMIT_SPHERICAL };
 
 typedef struct pin_settings {
     recipe_place place;
@@ -28,6 +29,15 @@ typedef struct multiplier_settings {
     curve wind;
 } multiplier_settings;
 
+typedef struct limit_settings {
+    recipe_place place;
+    uint32_t type;
+    float angle;
+    float pitch;
+    float yaw;
+    float rotation[3];
+} limit_settings;
+
 /* A number that is left out is NaN. */
 typedef struct joint_settings {
     recipe_place place;
@@ -39,6 +49,7 @@ typedef struct joint_settings {
     float radius;
     float tail[3];
     bool rigid;
+    limit_settings limit;
 } joint_settings;
 
 typedef struct chain_settings {

@@ -57,6 +57,20 @@ json_t *draft_vector(const float vector[3], double step)
     return json_from_floats(values, 3);
 }
 
+json_t *draft_rotation(const float x_axis[3], const float y_axis[3], double step)
+{
+    /* Z and Y aim the X axis. The turn about X is what then remains of the Y axis. */
+    vec3 rotation = {0, glm_deg(atan2f(-x_axis[2], hypotf(x_axis[0], x_axis[1]))),
+                     glm_deg(atan2f(x_axis[1], x_axis[0]))};
+    versor back;
+    vec3 up;
+    quat_from_degrees(rotation, back);
+    glm_quat_conjugate(back, back);
+    quat_rotate(back, y_axis, up);
+    rotation[0] = glm_deg(atan2f(up[2], up[1]));
+    return draft_vector(rotation, step);
+}
+
 void draft_capsule(draft *recipe, json_t *collider, const float from[3], const float to[3],
                    float radius, float end_radius)
 {
@@ -90,14 +104,5 @@ void draft_box(draft *recipe, json_t *collider, const float centre[3], float axe
     draft_set(recipe, collider, "shape", json_string("box"));
     draft_set(recipe, collider, "offset", draft_vector(centre, recipe->length_step));
     draft_set(recipe, collider, "size", draft_vector(size, recipe->length_step));
-    /* Z and Y aim the box's X axis. The turn about X is what then remains of its Y axis. */
-    vec3 rotation = {0, glm_deg(atan2f(-axes[0][2], hypotf(axes[0][0], axes[0][1]))),
-                     glm_deg(atan2f(axes[0][1], axes[0][0]))};
-    versor back;
-    vec3 up;
-    quat_from_degrees(rotation, back);
-    glm_quat_conjugate(back, back);
-    quat_rotate(back, axes[1], up);
-    rotation[0] = glm_deg(atan2f(up[2], up[1]));
-    draft_set(recipe, collider, "rotation", draft_vector(rotation, ANGLE_STEP));
+    draft_set(recipe, collider, "rotation", draft_rotation(axes[0], axes[1], ANGLE_STEP));
 }

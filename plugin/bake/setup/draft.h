@@ -24,6 +24,8 @@ json_t *draft_bone(const draft *recipe, int32_t bone);
 json_t *draft_length(const draft *recipe, float length);
 /* Rounded to multiples of `step`, unless that is 0. */
 json_t *draft_vector(const float vector[3], double step);
+/* The degrees of the rotation that has these unit axes, rounded likewise. */
+json_t *draft_rotation(const float x_axis[3], const float y_axis[3], double step);
 
 /* Sets the shape keys of a collider between two points along its bone's normalised axes. It is a
  * sphere if they are one. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LEGACY_TAIL_LENGTH 0.07F
+#define LIMIT_ANGLE_STEP 0.001 /* degrees */
 
 /* The part that a bone has in the springs. */
 typedef struct sprung_bone {
@@ -205,6 +206,32 @@ static int32_t first_child_in_chain(const spring_writer *writer, int32_t bone)
     return child;
 }
 
+static json_t *limit_degrees(float radians)
+{
+    return json_from_float(
+        (float)(round(radians * 180 / M_PI / LIMIT_ANGLE_STEP) * LIMIT_ANGLE_STEP));
+}
+
+static void write_limit(draft *recipe, json_t *joint, const vrm_limit *limit)
+{
+    json_t *fields = json_object();
+    draft_set(recipe, fields, "type", json_string(limit->type));
+    if (limit->has_yaw) {
+        draft_set(recipe, fields, "pitch", limit_degrees(limit->angle));
+        draft_set(recipe, fields, "yaw", limit_degrees(limit->yaw));
+    } else {
+        draft_set(recipe, fields, "angle", limit_degrees(limit->angle));
+    }
+    if (glm_vec3_norm2((float *)limit->rotation) > 0) {
+        vec3 x_axis;
+        vec3 y_axis;
+        quat_rotate(limit->rotation, GLM_XUP, x_axis);
+        quat_rotate(limit->rotation, GLM_YUP, y_axis);
+        draft_set(recipe, fields, "rotation", draft_rotation(x_axis, y_axis, LIMIT_ANGLE_STEP));
+    }
+    draft_set(recipe, joint, "limit", fields);
+}
+
 static void write_joint(spring_writer *writer, int32_t bone)
 {
     draft *recipe = writer->recipe;
@@ -221,6 +248,9 @@ static void write_joint(spring_writer *writer, int32_t bone)
         vec3 tail;
         find_tail(writer->rig, bone, part->aim, tail);
         draft_set(recipe, joint, "tail", draft_vector(tail, 0));
+    }
+    if (part->joint && part->joint->limit.type) {
+        write_limit(recipe, joint, &part->joint->limit);
     }
     if (json_object_size(joint) > 1) {
         draft_append(recipe, part->chain, "joints", json_incref(joint));

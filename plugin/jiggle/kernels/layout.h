@@ -46,6 +46,14 @@ typedef struct bundle {
 /* A head is no point of its own. It stands for the anchors or forks that its bundle hangs from. */
 typedef enum row_kind { ROW_HEAD, ROW_ROOT, ROW_BONE } row_kind;
 
+/* For the `vrm` model: see vrm_limit.h. */
+typedef struct joint_limit {
+    vmask applies, is_cone;
+    vquat rotation;      /* from the limit's space into the bone's */
+    vfloat cosine, sine; /* of the cone's angle, or of the greatest pitch */
+    vfloat yaw_sine;
+} joint_limit;
+
 typedef struct row {
     struct row *parent;
     struct row *child; /* NULL in a bundle's last row */
@@ -105,6 +113,7 @@ typedef struct row {
     vvec3 wanted;   /* its position before it was settled */
     vvec3 relief;   /* the shift of its whole bone that would spare it a sharp turn */
     vvec3 lead;     /* the shift of its target by the sync bones */
+    joint_limit joint_limit;
 } row;
 
 typedef struct link_end {

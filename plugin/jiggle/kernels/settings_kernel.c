@@ -23,6 +23,51 @@ static double radians(double degrees)
     return degrees * M_PI / 180;
 }
 
+/* The shortest arc from +Y to the bone's tail. Straight down, the specification turns about X. */
+static vquat turn_to_tail(const fln_rig *rig, const chain_point *point)
+{
+    const float *scale = rig->rest[point->bone].scale;
+    const double tail[3] = {(double)point->tail[0] * scale[0], (double)point->tail[1] * scale[1],
+                            (double)point->tail[2] * scale[2]};
+    const double length = sqrt(tail[0] * tail[0] + tail[1] * tail[1] + tail[2] * tail[2]);
+    if (!(tail[1] + length > 1e-8 * length)) {
+        return (vquat){vsplat(1), vsplat(0), vsplat(0), vsplat(0)};
+    }
+    return vq_normalize((vquat){vsplat((float)(tail[2] / length)), vsplat(0),
+                                vsplat((float)(-tail[0] / length)),
+                                vsplat((float)(tail[1] / length + 1))});
+}
+
+static vquat turn_from_degrees(const float degrees[3])
+{
+    vquat turn = vq_identity();
+    for (int axis = 0; axis < 3; axis++) {
+        float part[3] = {0};
+        part[axis] = (float)sin(radians(degrees[axis]) / 2);
+        turn = vq_multiply(vq_join(v3_splat(part), vsplat((float)cos(radians(degrees[axis]) / 2))),
+                           turn);
+    }
+    return turn;
+}
+
+static void fill_joint_limit(const fln_rig *rig, const chain_point *point, row *filled,
+                             uint32_t lane)
+{
+    const limit_settings *settings = &point->joint->limit;
+    joint_limit *limit = &filled->joint_limit;
+    const bool is_spherical = settings->type == JOINT_LIMIT_SPHERICAL;
+    const double angle = radians(is_spherical ? settings->pitch : settings->angle);
+    const vquat rotation =
+        vq_multiply(turn_to_tail(rig, point), turn_from_degrees(settings->rotation));
+    limit->rotation = vq_select(vmask_from_bits(1U << lane), rotation, limit->rotation);
+    FLOAT_LANE(limit->cosine, lane) = (float)cos(angle);
+    FLOAT_LANE(limit->sine, lane) = (float)sin(angle);
+    FLOAT_LANE(limit->yaw_sine, lane) = is_spherical ? (float)sin(radians(settings->yaw)) : 0;
+    set_lane(&limit->applies, lane, true);
+    set_lane(&limit->is_cone, lane, settings->type == JOINT_LIMIT_CONE);
+    filled->bundle->has_limits = true;
+}
+
 static void fill_vrm(const chain_settings *settings, const chain_point *point, row *filled,
                      uint32_t lane)
 {
@@ -148,6 +193,9 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     FLOAT_LANE(filled->rest_length, lane) = own->length;
     if (work->group->model == MODEL_VRM) {
         fill_vrm(chain->settings, own, filled, lane);
+        if (own->turns && own->joint && own->joint->limit.place.given) {
+            fill_joint_limit(work->rig, own, filled, lane);
+        }
     } else {
         fill_pose(work, chain, own, filled, lane);
     }

@@ -2,6 +2,7 @@
 #include "jiggle/kernels/inertia.h"
 #include "jiggle/kernels/shapes.h"
 #include "jiggle/kernels/transfer.h"
+#include "jiggle/kernels/vrm_limit.h"
 
 /* Hangs the bones, as animated, from their simulated parents. Their `aim` is in those parents'
  * space. */
@@ -30,6 +31,15 @@ LANE_INLINE vvec3 at_length(const row *bones, vvec3 way)
                   v3_select(vgreater(square, vsplat(TINY_SQUARE)), offset, bones->offset));
 }
 
+LANE_INLINE vvec3 within_limit(const row *bones, vvec3 tail, vmask wanted)
+{
+    if (!bones->bundle->has_limits) {
+        return tail;
+    }
+    const vvec3 way = limited_way(bones, v3_sub(tail, bones->frame.origin));
+    return v3_select(wanted & bones->joint_limit.applies, at_length(bones, way), tail);
+}
+
 LANE_INLINE void swing(const layout *lanes, row *bones)
 {
     vvec3 velocity = v3_sub(bones->position, bones->previous);
@@ -44,6 +54,7 @@ LANE_INLINE void swing(const layout *lanes, row *bones)
     /* The way is scaled by the length, which spares dividing the offset by it. */
     const vvec3 way = v3_scale(v3_sub(fallen, bones->frame.origin), bones->length);
     bones->position = at_length(bones, v3_add_scaled(way, bones->offset, stiffness_of(bones)));
+    bones->position = within_limit(bones, bones->position, bones->swings);
 }
 
 LANE_INLINE vvec3 pushed_out(const row *bones, const lane_collider *shape, vvec3 tail, vmask meets)
@@ -65,7 +76,7 @@ LANE_INLINE vvec3 pushed_out(const row *bones, const lane_collider *shape, vvec3
         is_hit &= vgreater(found.depth, vsplat(0));
         way = v3_add_scaled(v3_sub(tail, bones->frame.origin), found.normal, found.depth);
     }
-    return v3_select(is_hit, at_length(bones, way), tail);
+    return within_limit(bones, v3_select(is_hit, at_length(bones, way), tail), is_hit);
 }
 
 LANE_INLINE void collide(const layout *lanes, row *bones)
@@ -117,7 +128,8 @@ static void run_level(layout *lanes, row *const *first, row *const *end)
     for (row *const *at = first; at < end; at++) {
         hang(lanes, *at);
         if (lanes->run->mode == RUN_START) {
-            (*at)->position = v3_add((*at)->frame.origin, (*at)->offset);
+            (*at)->position =
+                within_limit(*at, v3_add((*at)->frame.origin, (*at)->offset), (*at)->swings);
         }
     }
     for (row *const *at = first; at < end && takes_time; at++) {
