@@ -3,6 +3,8 @@
 #include "cli/clip_sources.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 static const number_setting number_options[] = {
     {"--fps", "/bake/fps", 0.001, 1000},
@@ -29,6 +31,59 @@ fln_recipe *baking_recipe(session *run, const fln_asset *asset)
     return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
 }
 
+static bool have_one_extension(const char *first, const char *second)
+{
+    const char *a = strrchr(first, '.');
+    const char *b = strrchr(second, '.');
+    return a && b && strcasecmp(a, b) == 0;
+}
+
+static bool drops_meshes(const session *run, const fln_recipe *recipe)
+{
+    fln_blob *value = NULL;
+    const bool drops =
+        run->api->recipe->get(recipe, "/bake/animation_only", &value, NULL) == FLN_OK &&
+        strcmp(run->api->context->blob_data(value), "true") == 0;
+    run->api->context->blob_release(value);
+    return drops;
+}
+
+/* A clip's own settings may hold chains where the recipe has none. */
+static bool has_simulated_tracks(const session *run, const bake_results *results)
+{
+    for (uint32_t index = 0; index < results->count; index++) {
+        fln_clip_desc desc = {.size = sizeof desc};
+        run->api->clip->describe(run->api->bake->simulated(results->baked[index]), &desc, NULL);
+        if (desc.track_count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With nothing to swing, a bake may still convert, retarget or leave out the meshes. */
+static bool check_for_change(session *run, const fln_recipe *recipe, const clip_list *list,
+                             const bake_results *results)
+{
+    const char *input = arguments_value(run->arguments, NULL, 0);
+    const char *path = arguments_value(run->arguments, "--recipe", 0);
+    if (session_has_chains(run, recipe) || has_simulated_tracks(run, results) ||
+        list->made_count > 0 || !have_one_extension(input, session_output(run)) ||
+        drops_meshes(run, recipe)) {
+        return true;
+    }
+    if (path) {
+        terminal_warn(&run->terminal,
+                      "%s has no chain, so nothing swings; add one with --chain BONE", path);
+        return true;
+    }
+    return session_fail(run,
+                        "%s: set-up found no chain, so the output would be a copy; name the bones "
+                        "that should swing with --chain BONE, or with \"chains\" in a manifest "
+                        "(`flounce inspect` lists them)",
+                        input);
+}
+
 static bool bake_and_write(session *run, const fln_asset *asset, const fln_recipe *recipe,
                            const clip_list *list, bool measure, bake_results *results)
 {
@@ -50,6 +105,7 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     return baker->check_output(asset, list->clips, count, output, &run->error) == FLN_OK &&
            baker->bake(list->clips, count, recipe, &desc, &run->progress, results->baked,
                        &run->error) == FLN_OK &&
+           check_for_change(run, recipe, list, results) &&
            (!measure || baker->report(baked, count, &results->report, &run->error) == FLN_OK) &&
            baker->write(asset, baked, count, output, &run->progress, &run->error) == FLN_OK;
 }

@@ -76,10 +76,11 @@ bool session_claim(session *run, const char *path, uint32_t kind);
 /* Loads a model, allowing it the folders of --search, and prints its warnings. */
 fln_asset *session_load(session *run, const char *path);
 
-/* The recipe of --recipe, with each --chain added and then each --set applied. With neither a
- * recipe nor a chain it starts from the automatic set-up of `automatic`, and says so; or, if that
- * is NULL, from the empty recipe. */
-fln_recipe *session_recipe(session *run, const fln_asset *automatic);
+/* The recipe of --recipe, with a fitted chain added for each --chain and then each --set applied.
+ * With neither a recipe nor a chain it starts from the automatic set-up of `asset`, and says so;
+ * or, if that is NULL, from the empty recipe. */
+fln_recipe *session_recipe(session *run, const fln_asset *asset);
+bool session_has_chains(const session *run, const fln_recipe *recipe);
 
 /* Releases `recipe`, and returns it with the JSON `value` at `pointer`. */
 fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value);
@@ -87,9 +88,10 @@ fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, 
 fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
                               const char *bone);
 
-/* The automatic recipe, with FLN_SETUP_ `flags`. Prints what was chosen and why. */
+/* The automatic recipe, with FLN_SETUP_ `flags` and each --chain. Prints what was chosen and why.
+ */
 fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags);
-/* Releases `recipe`, which may be NULL, and returns it with each --chain and --set applied. */
+/* Releases `recipe`, which may be NULL, and returns it with each --set applied. */
 fln_recipe *session_apply_options(session *run, fln_recipe *recipe);
 
 /* An option that stands for a number in the recipe. A list of these ends with a NULL name. */

@@ -28,7 +28,7 @@ fln_asset *session_load(session *run, const char *path)
     return asset;
 }
 
-static bool has_chains(const session *run, const fln_recipe *recipe)
+bool session_has_chains(const session *run, const fln_recipe *recipe)
 {
     fln_blob *first = NULL;
     const bool found = run->api->recipe->get(recipe, "/chains/0", &first, NULL) == FLN_OK;
@@ -36,19 +36,36 @@ static bool has_chains(const session *run, const fln_recipe *recipe)
     return found;
 }
 
+static fln_recipe *set_up(session *run, const fln_asset *asset, uint32_t flags,
+                          const fln_recipe *base, fln_blob **explanation)
+{
+    const int root_count = arguments_count(run->arguments, "--chain");
+    const char **roots = calloc((size_t)root_count + 1, sizeof *roots);
+    if (!roots) {
+        session_fail(run, "out of memory");
+        return NULL;
+    }
+    for (int i = 0; i < root_count; i++) {
+        roots[i] = arguments_value(run->arguments, "--chain", i);
+    }
+    const fln_setup_desc desc = {sizeof desc, flags, (uint32_t)root_count, roots, base};
+    fln_recipe *recipe = NULL;
+    run->api->setup->make_recipe(asset, &desc, &run->progress, &recipe, explanation, &run->error);
+    free(roots);
+    return recipe;
+}
+
 fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags)
 {
-    const fln_setup_desc desc = {sizeof desc, flags};
-    fln_recipe *recipe = NULL;
     fln_blob *explanation = NULL;
-    if (run->api->setup->make_recipe(asset, &desc, &run->progress, &recipe, &explanation,
-                                     &run->error) != FLN_OK) {
+    fln_recipe *recipe = set_up(run, asset, flags, NULL, &explanation);
+    if (!recipe) {
         return NULL;
     }
     const char *text = run->api->context->blob_data(explanation);
     const size_t length = strlen(text);
     const int shown = (int)(length - (length > 0 && text[length - 1] == '\n'));
-    if (has_chains(run, recipe)) {
+    if (session_has_chains(run, recipe)) {
         terminal_note(&run->terminal, "%.*s", shown, text);
     } else {
         terminal_warn(&run->terminal, "%.*s", shown, text);
@@ -57,20 +74,31 @@ fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags)
     return recipe;
 }
 
-static fln_recipe *first_recipe(session *run, const fln_asset *automatic)
+static fln_recipe *first_recipe(session *run, const fln_asset *asset)
 {
     const char *path = arguments_value(run->arguments, "--recipe", 0);
-    fln_recipe *recipe = NULL;
-    if (path) {
-        run->api->recipe->load(run->context, path, &recipe, &run->error);
-    } else if (automatic && arguments_count(run->arguments, "--chain") == 0) {
+    const bool has_roots = arguments_count(run->arguments, "--chain") > 0;
+    if (has_roots && !asset) {
+        session_misused(run, "--chain names a bone, so it needs a FILE");
+        return NULL;
+    }
+    if (asset && !path && !has_roots) {
         terminal_note(
             &run->terminal,
             "No --recipe or --chain, so the set-up is automatic (`flounce setup` saves it).");
-        recipe = session_set_up(run, automatic, 0);
-    } else {
-        run->api->recipe->parse(run->context, "{}", 2, "command line", &recipe, &run->error);
+        return session_set_up(run, asset, 0);
     }
+    fln_recipe *given = NULL;
+    if (path) {
+        run->api->recipe->load(run->context, path, &given, &run->error);
+    } else {
+        run->api->recipe->parse(run->context, "{}", 2, "command line", &given, &run->error);
+    }
+    if (!given || !has_roots) {
+        return given;
+    }
+    fln_recipe *recipe = set_up(run, asset, 0, given, NULL);
+    run->api->recipe->release(given);
     return recipe;
 }
 
@@ -113,19 +141,15 @@ static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *se
 
 fln_recipe *session_apply_options(session *run, fln_recipe *recipe)
 {
-    for (int i = 0; recipe && i < arguments_count(run->arguments, "--chain"); i++) {
-        recipe = session_edit_bone(run, recipe, "/chains/-/root",
-                                   arguments_value(run->arguments, "--chain", i));
-    }
     for (int i = 0; recipe && i < arguments_count(run->arguments, "--set"); i++) {
         recipe = with_setting(run, recipe, arguments_value(run->arguments, "--set", i));
     }
     return recipe;
 }
 
-fln_recipe *session_recipe(session *run, const fln_asset *automatic)
+fln_recipe *session_recipe(session *run, const fln_asset *asset)
 {
-    return session_apply_options(run, first_recipe(run, automatic));
+    return session_apply_options(run, first_recipe(run, asset));
 }
 
 bool session_check_numbers(session *run, const number_setting *settings)

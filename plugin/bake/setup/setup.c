@@ -11,8 +11,12 @@ static fln_recipe *finish_draft(const fln_asset *asset, const fln_recipe *base, 
         json_decref(recipe->root);
         recipe->root = NULL;
     }
-    return recipe_from_json(asset->base.context, recipe->root,
-                            base ? base->name : "automatic set-up", error);
+    fln_recipe *made = recipe_from_json(asset->base.context, recipe->root,
+                                        base ? base->name : "automatic set-up", error);
+    if (made && base) {
+        made->comments = json_incref(base->comments);
+    }
+    return made;
 }
 
 static fln_recipe *recipe_of_plan(const setup_plan *plan, const fln_recipe *base, fln_error *error)
