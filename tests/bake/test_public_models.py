@@ -64,7 +64,8 @@ class PublicModels(Case):
         times = max((times for _, times, _ in source.values()), key=len)
         kicks = {}
         for loop in ("off", "auto"):
-            result, report = self.bake("glb/m2m_fox.glb", "--clip", "Run", "--loop", loop)
+            result, report = self.bake("glb/m2m_fox.glb", "--clip", "Run", "--loop", loop,
+                                       "--set", "/chains/*/preset=none")
             self.assertEqual([round(time, 5) for time in result["Run"]["Tail_Mid", "rotation"][1]],
                              [round(time, 5) for time in times])
             kicks[loop] = seam_kick(self.folder / "out.glb", "Run", "Tail_Tip", len(times))

@@ -79,9 +79,9 @@ class SavedFiles(support.Case):
         model = self.model(other=NAME)
         message = flounce("bake", model, "--chain", NAME, "-o", self.folder / "out.glb",
                           status=1).stderr
-        for choice, node in ((f"Hips/{NAME}", 1), (f"Head/{NAME}", 4)):
+        for choice, nodes in ((f"Hips/{NAME}", {1}), (f"Head/{NAME}", {4, 5})):
             self.assertIn(choice, message)
-            self.assertEqual(self.baked_nodes(model, "--chain", choice), {node})
+            self.assertEqual(self.baked_nodes(model, "--chain", choice), nodes)
 
     def test_a_name_with_its_marks_apart_as_macos_writes_them_is_suggested(self):
         apart = unicodedata.normalize("NFD", NAME)

@@ -160,7 +160,7 @@ class Springs(Rebaking):
 
     def check(self, extension, after_a2):
         source = strand_rig(extension).save(self.folder / "rig.glb")
-        part = self.bake(source, "part.glb", "--chain", "a2")
+        part = self.bake(source, "part.glb", "--chain", "a2", "--set", "/chains/0/tip_length=0")
         self.assertEqual(self.springs(part), after_a2)
         once = self.bake(source, "once.glb")
         self.assertFalse(self.springs(once))
