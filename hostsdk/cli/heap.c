@@ -1,8 +1,25 @@
 #include "cli/heap.h"
 
+#include <jansson.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+
+static void *allocate_or_exit(size_t size)
+{
+    void *block = malloc(size);
+    if (!block) {
+        fputs("flounce: out of memory\n", stderr);
+        _Exit(EXIT_FAILURE);
+    }
+    return block;
+}
+
+void heap_check_json(void)
+{
+    json_set_alloc_funcs(allocate_or_exit, free);
+}
 
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && !defined(FLOUNCE_SANITIZE)
 #include <malloc.h>

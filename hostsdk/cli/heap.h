@@ -6,3 +6,7 @@ void heap_prepare(void);
 
 /* Gives free pages back. In a long run, the holes between blocks would add up. */
 void heap_tidy(void);
+
+/* From now on the program ends with an error if jansson runs out of memory. Some of its functions
+ * would go on without the value, and each output is whole however the program ends. */
+void heap_check_json(void);

@@ -155,6 +155,7 @@ int main(int count, char **words)
     /* Past a file size limit, a write should fail with a message, not kill. */
     signal(SIGXFSZ, SIG_IGN);
     heap_prepare();
+    heap_check_json();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(count - 1, (const char **)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {

@@ -1,4 +1,5 @@
 /* `flounce-view`: the window of `flounce view`, which starts it with its own arguments. */
+#include "cli/heap.h"
 #include "cli/view_options.h"
 #include "viewer/state/task.h"
 #include "viewer/widgets/window.h"
@@ -83,6 +84,7 @@ int main(int count, char **line)
     const option *const lists[] = {view_options, common_options, NULL};
     arguments given;
     fln_error error = {0};
+    heap_check_json();
     const bool parsed =
         arguments_parse(count - 1, words, lists, &given, &error) &&
         (arguments_count(&given, "--help") == 0 ||

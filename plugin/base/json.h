@@ -18,6 +18,16 @@ size_t json_comment_length(const char *text);
 /* The length of the string that starts `text`, with its quotes. */
 size_t json_quoted_length(const char *text);
 
+/* Read JSON only with the functions here: jansson's own reader is not safe if memory runs out.
+ * Any value will do, but no key may repeat. `fault` may be NULL. */
+json_t *json_read_strict(const char *text, size_t size, json_error_t *fault);
+/* For text that is known to be sound, so that NULL means out of memory. */
+json_t *json_from_text(const char *text);
+
+/* As json_copy and json_object_update_missing, but these fail if memory runs out. */
+json_t *json_shallow_copy(const json_t *container);
+int json_add_missing(json_t *target, const json_t *others);
+
 /* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers, strings and
  * "target" objects may be one value, so replace them rather than change them.
  * `unread` may be NULL, or names arrays, with a NULL last. Objects in those may stay

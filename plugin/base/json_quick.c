@@ -1,8 +1,10 @@
-/* jansson's own reader takes half the time of baking a glTF file with many clips. This one reads
- * the well-formed text that exporters write, and leaves all that is unusual to jansson. */
+/* Reads well-formed JSON into jansson's values. Its own reader takes half the time of baking a glTF
+ * file with many clips; and if memory runs out it drops a character of a long token, or crashes.
+ * It is left only what is damaged or very unusual, for the sake of its messages. */
 #include "base/json.h"
 
-#include <stdlib.h>
+#include "base/json_scalar.h"
+
 #include <string.h>
 
 enum {
@@ -11,11 +13,8 @@ enum {
     RECENT_TARGETS = 1024,
     MAX_TARGET_LENGTH = 128,
     MAX_KEY_LENGTH = 256,
-    MAX_NUMBER_LENGTH = 40,
-    MAX_WHOLE_DIGITS = 18
+    HASHED_LENGTH = 40
 };
-
-#define DIGITS "0123456789"
 
 typedef struct token {
     const char *start;
@@ -28,16 +27,28 @@ typedef struct recent {
     json_t *value;
 } recent;
 
+/* Most scalars repeat, as channels' targets do from clip to clip, and one value can stand for them
+ * all. */
+typedef struct shared_values {
+    recent scalars[RECENT_SCALARS];
+    recent targets[RECENT_TARGETS];
+} shared_values;
+
 typedef struct reader {
     const char *at;
     const char *end;
     const char *const *unread;
-    bool skipping; /* within one of those arrays */
-    /* Most scalars repeat, as channels' targets do from clip to clip, and one value can stand for
-     * them all. */
-    recent scalars[RECENT_SCALARS];
-    recent targets[RECENT_TARGETS];
+    shared_values *shared; /* NULL: each value is its own */
+    bool skipping;         /* within an unread array */
+    bool out_of_memory;
 } reader;
+
+/* For a value that can fail to be made only so. */
+static json_t *made(reader *text, json_t *value)
+{
+    text->out_of_memory |= !value;
+    return value;
+}
 
 static bool is_space(char letter)
 {
@@ -86,31 +97,10 @@ static token take_word(reader *text)
     return (token){start, (size_t)(text->at - start)};
 }
 
-static json_t *ask_jansson(token word)
-{
-    return json_loadb(word.start, word.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-}
-
-/* Reads -12 and -12.5; an exponent is unusual. */
-static json_t *word_value(token word)
-{
-    char copy[MAX_NUMBER_LENGTH + 1] = "";
-    memcpy(copy, word.start, word.length <= MAX_NUMBER_LENGTH ? word.length : 0);
-    const char *digits = copy + (copy[0] == '-');
-    const size_t whole = strspn(digits, DIGITS);
-    const size_t fraction = digits[whole] == '.' ? strspn(digits + whole + 1, DIGITS) : 0;
-    const char *end = digits + whole + (fraction ? fraction + 1 : 0);
-    if (whole == 0 || whole > MAX_WHOLE_DIGITS || (whole > 1 && digits[0] == '0') ||
-        end != copy + word.length) {
-        return ask_jansson(word);
-    }
-    return fraction ? json_real(strtod(copy, NULL)) : json_integer(strtoll(copy, NULL, 10));
-}
-
 static size_t hash_of(token word)
 {
     uint32_t hash = 0;
-    for (size_t i = 0; i < word.length && i < MAX_NUMBER_LENGTH; i++) {
+    for (size_t i = 0; i < word.length && i < HASHED_LENGTH; i++) {
         hash = hash * 31 + (unsigned char)word.start[i];
     }
     return hash;
@@ -126,12 +116,14 @@ static json_t *read_scalar(reader *text)
 {
     bool plain = false;
     const token word = peek(text) == '"' ? take_string(text, &plain) : take_word(text);
-    recent *known = &text->scalars[hash_of(word) % RECENT_SCALARS];
+    recent *known =
+        text->shared ? &text->shared->scalars[hash_of(word) % RECENT_SCALARS] : &(recent){0};
     if (holds(known, word)) {
         return json_incref(known->value);
     }
-    *known = (recent){word, plain ? json_stringn_nocheck(word.start + 1, word.length - 2)
-                                  : word_value(word)};
+    *known =
+        (recent){word, plain ? made(text, json_stringn_nocheck(word.start + 1, word.length - 2))
+                             : json_scalar_read(word.start, word.length, &text->out_of_memory)};
     return known->value;
 }
 
@@ -153,7 +145,7 @@ static json_t *keep_unread(reader *text)
     if (kept) {
         *(char *)json_string_value(kept) = JSON_UNREAD_MARK;
     }
-    return kept;
+    return made(text, kept);
 }
 
 static bool stays_unread(const reader *text, const char *name)
@@ -173,11 +165,11 @@ static json_t *read_target(reader *text, int depth)
     const char *start = text->at;
     const size_t left = (size_t)(text->end - start);
     const char *brace = memchr(start, '}', left < MAX_TARGET_LENGTH ? left : MAX_TARGET_LENGTH);
-    if (!brace) {
+    if (!brace || !text->shared) {
         return read_value(text, depth);
     }
     const token whole = {start, (size_t)(brace + 1 - start)};
-    recent *known = &text->targets[hash_of(whole) % RECENT_TARGETS];
+    recent *known = &text->shared->targets[hash_of(whole) % RECENT_TARGETS];
     if (holds(known, whole)) {
         text->at = brace + 1;
         return json_incref(known->value);
@@ -189,6 +181,18 @@ static json_t *read_target(reader *text, int depth)
     return target;
 }
 
+static bool read_named_value(reader *text, json_t *owner, const char *name, int depth)
+{
+    const char opener = peek(text);
+    text->skipping = opener == '[' && stays_unread(text, name);
+    json_t *value = opener == '{' && strcmp(name, "target") == 0 ? read_target(text, depth)
+                                                                 : read_value(text, depth);
+    const size_t before = json_object_size(owner);
+    text->out_of_memory |= value && json_object_set_new_nocheck(owner, name, value) != 0;
+    /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
+    return json_object_size(owner) > before;
+}
+
 static bool read_member(reader *text, json_t *owner, int depth)
 {
     bool plain = false;
@@ -196,19 +200,24 @@ static bool read_member(reader *text, json_t *owner, int depth)
         return false;
     }
     const token key = take_string(text, &plain);
-    char name[MAX_KEY_LENGTH];
-    if (!plain || key.length > sizeof name || !accept(text, ':')) {
+    if (!accept(text, ':')) {
         return false;
+    }
+    char name[MAX_KEY_LENGTH];
+    if (!plain || key.length > sizeof name) {
+        json_auto_t *decoded = json_scalar_read(key.start, key.length, &text->out_of_memory);
+        return decoded && read_named_value(text, owner, json_string_value(decoded), depth);
     }
     memcpy(name, key.start + 1, key.length - 2);
     name[key.length - 2] = '\0';
-    const char opener = peek(text);
-    text->skipping = opener == '[' && stays_unread(text, name);
-    json_t *value = opener == '{' && strcmp(name, "target") == 0 ? read_target(text, depth)
-                                                                 : read_value(text, depth);
-    /* A repeated key frees a value that may still be listed as recent, so reading must stop. */
-    const size_t before = json_object_size(owner);
-    return json_object_set_new_nocheck(owner, name, value) == 0 && json_object_size(owner) > before;
+    return read_named_value(text, owner, name, depth);
+}
+
+static bool read_item(reader *text, json_t *list, int depth)
+{
+    json_t *item = read_value(text, depth);
+    text->out_of_memory |= item && json_array_append_new(list, item) != 0;
+    return item && !text->out_of_memory;
 }
 
 static json_t *read_value(reader *text, int depth)
@@ -221,14 +230,15 @@ static json_t *read_value(reader *text, int depth)
         return read_scalar(text);
     }
     const char closer = is_object ? '}' : ']';
-    json_t *container = depth == MAX_DEPTH ? NULL : is_object ? json_object() : json_array();
+    json_t *container =
+        depth == MAX_DEPTH ? NULL : made(text, is_object ? json_object() : json_array());
     if (!container || accept(text, closer)) {
         return container;
     }
     bool read = false;
     do {
         read = is_object ? read_member(text, container, depth + 1)
-                         : json_array_append_new(container, read_value(text, depth + 1)) == 0;
+                         : read_item(text, container, depth + 1);
     } while (read && accept(text, ','));
     text->skipping = false;
     if (read && accept(text, closer)) {
@@ -238,16 +248,49 @@ static json_t *read_value(reader *text, int depth)
     return NULL;
 }
 
-json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
-                          json_error_t *fault)
+/* jansson keeps an error's code in the last byte of its text. */
+static void note_no_memory(json_error_t *fault)
 {
-    reader input = {text, text + size, unread};
-    json_t *root = peek(&input) == '{' ? read_value(&input, 0) : NULL;
-    if (root && !peek(&input) && input.at == input.end) {
+    *fault = (json_error_t){.text = "out of memory"};
+    fault->text[JSON_ERROR_TEXT_LENGTH - 1] = json_error_out_of_memory;
+}
+
+static json_t *read_whole(reader *text, size_t flags, json_error_t *fault)
+{
+    const char *start = text->at;
+    const bool may_start = (flags & JSON_DECODE_ANY) || peek(text) == '{';
+    json_t *root = may_start ? read_value(text, 0) : NULL;
+    if (root && !peek(text) && text->at == text->end) {
         return root;
     }
     json_decref(root);
-    return json_loadb(text, size, JSON_ALLOW_NUL, fault);
+    json_error_t unused;
+    fault = fault ? fault : &unused;
+    root =
+        text->out_of_memory ? NULL : json_loadb(start, (size_t)(text->end - start), flags, fault);
+    /* jansson gives no reason for most failed allocations. */
+    if (!root && (text->out_of_memory || !fault->text[0])) {
+        note_no_memory(fault);
+    }
+    return root;
+}
+
+json_t *json_read_strict(const char *text, size_t size, json_error_t *fault)
+{
+    return read_whole(&(reader){text, text + size}, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES,
+                      fault);
+}
+
+json_t *json_from_text(const char *text)
+{
+    return json_read_strict(text, strlen(text), NULL);
+}
+
+json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
+                          json_error_t *fault)
+{
+    shared_values shared = {0};
+    return read_whole(&(reader){text, text + size, unread, &shared}, JSON_ALLOW_NUL, fault);
 }
 
 json_t *json_read_item(json_t *array, size_t index)

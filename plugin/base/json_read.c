@@ -118,8 +118,7 @@ json_t *json_read_lenient(const fln_context *context, const char *text, size_t s
         return NULL;
     }
     json_error_t problem;
-    json_t *value =
-        json_loadb(start, plain.size - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
+    json_t *value = json_read_strict(start, plain.size - mark, &problem);
     if (!value) {
         fail_parsing(&problem, name, error);
     }

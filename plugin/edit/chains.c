@@ -1,6 +1,7 @@
 /* Adding chains and links, and cutting bones out of chains. */
 #include "edit/edit.h"
 
+#include "base/json.h"
 #include "edit/transaction.h"
 
 typedef struct bone_role {
@@ -117,7 +118,7 @@ fln_recipe *edit_add_chain(const fln_recipe *recipe, const fln_rig *rig, int32_t
     const bone_role *roles = find_roles(recipe, rig, &edit.memory);
     json_auto_t *chain = json_pack("{so}", "root", bone_to_json(&edit, rig, bone));
     const bool done =
-        transaction_check(&edit, json_object_update_missing(chain, settings)) &&
+        transaction_check(&edit, json_add_missing(chain, settings)) &&
         (!roles[bone].is_root ||
          fail(error, FLN_ERROR_ARGUMENT, "\"%s\" is already a chain's root", rig->names[bone])) &&
         transaction_set(&edit, "/chains/-", chain) && cut_out(&edit, rig, roles, bone);

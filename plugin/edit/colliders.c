@@ -1,6 +1,7 @@
 /* Adding and mirroring colliders. */
 #include "edit/edit.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "edit/name_lists.h"
 #include "model/collider.h"
@@ -143,7 +144,7 @@ fln_recipe *edit_add_collider(const fln_recipe *recipe, const fln_rig *rig, int3
     json_auto_t *collider =
         json_pack("{ss ss ss*}", "name", name, "shape", shape, "bone",
                   bone == FLN_NONE ? NULL : rig_unique_name(rig, bone, &edit.memory));
-    if (transaction_check(&edit, json_object_update_missing(collider, settings))) {
+    if (transaction_check(&edit, json_add_missing(collider, settings))) {
         fit(&edit, rig, bone, shape, collider);
     }
     return transaction_finish(

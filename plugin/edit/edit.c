@@ -2,19 +2,44 @@
 #include "edit/edit.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "edit/references.h"
 #include "recipe/pointer.h"
 
 #include <string.h>
 
+/* Longer than any literal, so that there is no need to try it as JSON. */
+static bool starts_as_a_name(const char *text)
+{
+    const size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return letters > strlen("false");
+}
+
+static json_t *word_as_text(const char *word, fln_error *error)
+{
+    for (const char *at = word; *at; at += utf8_length(at)) {
+        if (utf8_length(at) == 0) {
+            fail(error, FLN_ERROR_FORMAT, "the value is not UTF-8");
+            return NULL;
+        }
+    }
+    json_t *text = json_string(word);
+    if (!text) {
+        fail_memory(error);
+    }
+    return text;
+}
+
 /* A bare word is text, which spares a shell user two layers of quotes. */
 static json_t *read_edit_value(const fln_recipe *recipe, const char *pointer, const char *text,
                                fln_error *error)
 {
-    json_t *value = json_read_lenient(recipe->base.context, text, strlen(text), "the value", error);
+    json_t *value = starts_as_a_name(text) ? NULL
+                                           : json_read_lenient(recipe->base.context, text,
+                                                               strlen(text), "the value", error);
     const bool meant_as_json = *text && strchr("[{\"", *text);
     if (!value && !meant_as_json && error->code != FLN_ERROR_MEMORY) {
-        value = json_string(text);
+        value = word_as_text(text, error);
     }
     if (!value) {
         recipe_blame(recipe, &(recipe_place){pointer}, NULL, error);

@@ -41,7 +41,7 @@ static json_t *list_buffers(const packer *work, bool keeps_links)
             work->places[i] = (int32_t)json_array_size(buffers);
             work->builder->failed |= json_array_append(buffers, entry) != 0;
         } else if (i == 0 && !gltf_meshopt_extension(entry)) {
-            work->builder->failed |= json_array_set_new(buffers, 0, json_copy(entry)) != 0;
+            work->builder->failed |= json_array_set_new(buffers, 0, json_shallow_copy(entry)) != 0;
         }
     }
     return buffers;

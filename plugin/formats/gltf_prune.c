@@ -1,5 +1,7 @@
 #include "formats/gltf_prune.h"
 
+#include "base/json.h"
+
 enum { USE_UNKNOWN, USE_RETIRED, USE_LIVE };
 
 /* The accessors or the buffer views. */
@@ -65,7 +67,7 @@ static bool visit_view_user(const item_list *views, json_t *user, uint8_t use)
 static void visit_users(const item_list *list, json_t *users, const int32_t *places,
                         bool (*visit)(const item_list *list, json_t *user, uint8_t use))
 {
-    json_auto_t *read = users ? json_copy(users) : NULL;
+    json_auto_t *read = users ? json_shallow_copy(users) : NULL;
     list->builder->failed |= users && !read;
     for (size_t i = 0; i < json_array_size(read); i++) {
         json_t *user = gltf_read_item(list->builder, read, i);

@@ -81,7 +81,7 @@ void gltf_record_original(gltf_builder *builder, json_t *record, json_t *animati
 {
     json_t *entry = json_pack("{s:I}", "channel", (json_int_t)channel);
     if (sampler) {
-        json_t *copy = json_copy(sampler);
+        json_t *copy = json_shallow_copy(sampler);
         gltf_set(builder, copy, "extras", json_pack("{s:s}", OWN_KEY, ORIGINAL_MARK));
         gltf_set(builder, entry, "sampler",
                  json_integer(gltf_append(builder, animation, "samplers", copy)));

@@ -3,6 +3,7 @@
 #include "base/process.h"
 
 #include <jansson.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { REGION_SIZE = 32 << 20, LARGEST_BLOCK = 2 << 20, JSON_ALIGNMENT = 8 };
@@ -29,9 +30,15 @@ static void give_back(void *block)
     }
 }
 
+/* The process is ours, so no reader need check a JSON value. */
 static void *take_for_json(size_t size)
 {
-    return take(size, JSON_ALIGNMENT);
+    void *block = take(size, JSON_ALIGNMENT);
+    if (!block) {
+        fputs("out of memory", stderr);
+        _Exit(1);
+    }
+    return block;
 }
 
 static void *take_for_context(void *user, uint64_t size)

@@ -63,8 +63,8 @@ static void scan_member(scanner *scan, bool has_key, size_t index, json_t *membe
         take_rest_of_line(scan, &member, COMMENTS_AFTER);
     }
     if (member) {
-        json_auto_t *name = has_key ? json_loadb(key, key_length, JSON_DECODE_ANY, NULL)
-                                    : json_sprintf("%zu", index);
+        json_auto_t *name =
+            has_key ? json_read_strict(key, key_length, NULL) : json_sprintf("%zu", index);
         scan->failed |= json_object_set_new(comments_part(parent, COMMENTS_MEMBERS, json_object),
                                             json_string_value(name), member) != 0;
     }

@@ -1,5 +1,7 @@
 #include "recipe/defaults.h"
 
+#include "base/json.h"
+
 #include <string.h>
 
 const parameter note_parameter = {
@@ -37,7 +39,8 @@ static json_t *layered(json_t *under, json_t *over)
         !json_object_get(over, note_parameter.key)) {
         return json_incref(over);
     }
-    json_t *merged = json_is_number(under) ? json_pack("{sO}", "value", under) : json_copy(under);
+    json_t *merged =
+        json_is_number(under) ? json_pack("{sO}", "value", under) : json_shallow_copy(under);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (over, key, value) {
@@ -64,8 +67,7 @@ static json_t *table_defaults(const parameter_group *group)
     json_t *defaults = json_object();
     for (size_t i = 0; i <= group->count; i++) {
         const parameter *row = i < group->count ? &group->parameters[i] : &note_parameter;
-        json_t *value =
-            row->fallback ? json_loads(row->fallback, JSON_DECODE_ANY, NULL) : json_null();
+        json_t *value = row->fallback ? json_from_text(row->fallback) : json_null();
         if (json_object_set_new(defaults, row->key, value) != 0) {
             json_decref(defaults);
             return NULL;
@@ -83,7 +85,7 @@ json_t *defaults_filled(const parameter_group *group, const json_t *given)
         name = name ? name : json_string_value(json_object_get(values, row->key));
         const choice *chosen = parameter_choice(row, name);
         if (chosen && chosen->defaults) {
-            json_t *implied = json_loads(chosen->defaults, 0, NULL);
+            json_t *implied = json_from_text(chosen->defaults);
             values = cover(values, implied);
             json_decref(implied);
         }

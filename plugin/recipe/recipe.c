@@ -103,7 +103,7 @@ static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_ov
 static fln_recipe *overridden(const fln_recipe *recipe, const clip_override *only,
                               const char *clip_name, fln_error *error)
 {
-    json_t *trimmed = json_copy(recipe->json);
+    json_t *trimmed = json_shallow_copy(recipe->json);
     json_object_del(trimmed, "clips");
     json_t *json = json_deep_copy(trimmed);
     json_decref(trimmed);

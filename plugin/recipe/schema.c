@@ -1,5 +1,6 @@
 #include "recipe/schema.h"
 
+#include "base/json.h"
 #include "recipe/defaults.h"
 #include "recipe/recipe.h"
 
@@ -69,7 +70,7 @@ static json_t *choice_schema(const parameter *row)
     for (const choice *option = row->choices; option->name; option++) {
         json_t *detail = json_pack("{ss*}", "description", option->help);
         if (option->defaults) {
-            detail = with(detail, "defaults", json_loads(option->defaults, 0, NULL));
+            detail = with(detail, "defaults", json_from_text(option->defaults));
         }
         names = with(names, NULL, json_string(option->name));
         details = with(details, option->name, detail);
@@ -116,7 +117,7 @@ static json_t *row_schema(const parameter *row)
     json_t *schema = json_pack("{ss* ss ss* ss*}", "description", row->help, "x-kind",
                                kind_names[row->kind], "x-unit", row->unit, "x-when", row->when);
     if (row->fallback) {
-        schema = with(schema, "default", json_loads(row->fallback, JSON_DECODE_ANY, NULL));
+        schema = with(schema, "default", json_from_text(row->fallback));
     }
     json_t *shape = value_schema(row);
     if (row->list) {

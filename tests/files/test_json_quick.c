@@ -21,18 +21,33 @@ static void check_against_jansson(const char *text, size_t size)
     }
     json_decref(ours);
     json_decref(theirs);
+    ours = json_read_strict(exact, size, &fault);
+    theirs = json_loadb(exact, size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+    if (ours != theirs && !json_equal(ours, theirs)) {
+        ck_abort_msg("the strict readers differ on %.*s", (int)size, text);
+    }
+    json_decref(ours);
+    json_decref(theirs);
     free(exact);
 }
 
-TEST(test_it_agrees_with_jansson_with_any_byte_changed_or_cut)
+/* With no \u0000, which sends the whole text to jansson. */
+static const char SCALARS[sizeof SAMPLE] =
+    "{\"\\t\xE5\xB0\xBB\":[\"\\ud83d\\udE00\\u07ff\\uFFFF\\/\\\\\xF0\x9F\x98\x80\",false,-0,1E+308,"
+    "-2.5e-320,9223372036854775807,-9223372036854775808,"
+    "0.12345678901234567890123456789012345678901234567890123456789012345]}";
+
+TEST_EACH(test_it_agrees_with_jansson_with_any_byte_changed_or_cut, 2)
 {
-    for (size_t place = 0; place < sizeof SAMPLE; place++) {
+    const char *sample = _i == 0 ? SAMPLE : SCALARS;
+    const size_t size = strlen(sample);
+    for (size_t place = 0; place <= size; place++) {
         char text[sizeof SAMPLE];
-        memcpy(text, SAMPLE, sizeof text);
+        memcpy(text, sample, sizeof text);
         check_against_jansson(text, place);
         for (int byte = 1; byte < 256; byte++) {
             text[place] = (char)byte;
-            check_against_jansson(text, sizeof text - 1);
+            check_against_jansson(text, size);
         }
     }
 }

@@ -10,8 +10,12 @@ static long faults_survived(int leg, fault_kind kind, uint32_t threads, bool wit
     trial_begin(&plain, &api, scratch_path("."), FAULT_NONE);
     trial_begin(&harmed, &api, scratch_path("."), kind);
     harmed.without_errors = without_errors;
-    ck_assert_uint_eq(tour(&harmed, &tour_legs[leg], 1, threads),
-                      tour(&plain, &tour_legs[leg], 1, 1));
+    if (kind == FAULT_JSON_ALLOCATION) {
+        trial_watch_json(&harmed);
+    }
+    const uint64_t digest = tour(&harmed, &tour_legs[leg], 1, threads);
+    trial_leave_json();
+    ck_assert_uint_eq(digest, tour(&plain, &tour_legs[leg], 1, 1));
     printf("%s: leg %d: %ld faults\n", tcase_name(), leg, harmed.faults);
     fflush(stdout);
     return harmed.faults;
@@ -25,6 +29,12 @@ TEST_EACH(test_each_allocation_may_fail, LEG_COUNT)
 TEST_EACH(test_each_allocation_may_fail_among_threads, LEG_COUNT)
 {
     ck_assert_int_gt(faults_survived(_i, FAULT_ALLOCATION, 3, true), 0);
+}
+
+TEST_EACH(test_each_allocation_of_jansson_may_fail, LEG_COUNT)
+{
+    const long faults = faults_survived(_i, FAULT_JSON_ALLOCATION, 1, false);
+    ck_assert(faults > 0 || tour_legs[_i] != tour_recipe);
 }
 
 TEST_EACH(test_each_progress_call_may_cancel, LEG_COUNT)

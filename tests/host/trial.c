@@ -1,9 +1,11 @@
 #include "host/trial.h"
 
 #include <fenv.h>
+#include <jansson.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char old_contents[] = "yesterday's work";
 
@@ -13,9 +15,36 @@ void trial_begin(trial *run, const fln_api *tables, const char *folder, fault_ki
                    .folder = folder,
                    .kind = kind,
                    .heap.countdown = NEVER,
+                   .json_countdown = NEVER,
                    .cancel_countdown = NEVER,
                    .argument_countdown = NEVER,
                    .progress = cancelling_progress(&run->cancel_countdown)};
+}
+
+static trial *json_trial;
+
+static void *allocate_json(size_t size)
+{
+    void *block = json_trial->json_countdown-- == 0 ? NULL : malloc(size);
+    json_trial->heap.held += block != NULL;
+    return block;
+}
+
+static void free_json(void *block)
+{
+    json_trial->heap.held--;
+    free(block);
+}
+
+void trial_watch_json(trial *run)
+{
+    json_trial = run;
+    json_set_alloc_funcs(allocate_json, free_json);
+}
+
+void trial_leave_json(void)
+{
+    json_set_alloc_funcs(malloc, free);
 }
 
 void trial_note(trial *run, const void *bytes, size_t size)
@@ -45,6 +74,7 @@ static uint64_t thread_modes(void)
 static void set_countdowns(trial *run, long turn)
 {
     run->heap.countdown = run->kind == FAULT_ALLOCATION ? turn : NEVER;
+    run->json_countdown = run->kind == FAULT_JSON_ALLOCATION ? turn : NEVER;
     run->cancel_countdown = run->kind == FAULT_CANCEL ? turn : NEVER;
     run->argument_countdown = run->kind == FAULT_ARGUMENT ? turn : NEVER;
 }
@@ -71,8 +101,8 @@ void trial_arm(trial *run, bool keeps_room)
 
 static bool has_struck(const trial *run)
 {
-    return run->kind != FAULT_NONE && run->heap.countdown < 0 && run->cancel_countdown < 0 &&
-           run->argument_countdown < 0;
+    return run->kind != FAULT_NONE && run->heap.countdown < 0 && run->json_countdown < 0 &&
+           run->cancel_countdown < 0 && run->argument_countdown < 0;
 }
 
 static bool output_is_old(const trial *run)
@@ -104,7 +134,8 @@ static const char *complaint(const trial *run, fln_status status)
     if (status == FLN_OK) {
         return "it went unnoticed";
     }
-    if ((run->kind == FAULT_ALLOCATION) != (status == FLN_ERROR_MEMORY) ||
+    const bool lacks_memory = run->kind == FAULT_ALLOCATION || run->kind == FAULT_JSON_ALLOCATION;
+    if (lacks_memory != (status == FLN_ERROR_MEMORY) ||
         (run->kind == FAULT_CANCEL) != (status == FLN_ERROR_CANCELLED)) {
         return "the status is wrong";
     }

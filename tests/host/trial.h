@@ -7,6 +7,7 @@
 typedef enum fault_kind {
     FAULT_NONE,
     FAULT_ALLOCATION,
+    FAULT_JSON_ALLOCATION, /* which comes from malloc, and not from the host */
     FAULT_CANCEL,
     FAULT_ARGUMENT,
 } fault_kind;
@@ -22,6 +23,7 @@ typedef struct trial {
     uint64_t digest; /* of all that the calls gave back */
 
     test_heap heap;
+    _Atomic long json_countdown;
     long cancel_countdown;
     long argument_countdown;
     fln_progress progress;
@@ -43,6 +45,9 @@ typedef struct trial {
 
 /* `folder` must exist. */
 void trial_begin(trial *run, const fln_api *tables, const char *folder, fault_kind kind);
+/* Between these two, jansson counts its blocks in the trial's heap, and meets its faults. */
+void trial_watch_json(trial *run);
+void trial_leave_json(void);
 void trial_note(trial *run, const void *bytes, size_t size);
 /* Releases the blob too. */
 void trial_note_blob(trial *run, fln_blob *blob);
