@@ -8,6 +8,7 @@
 #include "base/context.h"
 #include "base/tasks.h"
 #include "base/text.h"
+#include "model/logic_keys.h"
 
 #include <math.h>
 
@@ -113,7 +114,9 @@ static bool keep_keys(fln_baked *baked, const fln_clip *given, take *played, con
         return false;
     }
     const fln_clip *keyed = keys_to_clip(keys, kept, played->line.clip, fps, error);
-    const bool succeeded = keyed && make_clips(baked, given, played, keyed, error);
+    const fln_clip *followed = keyed ? logic_follow_swing(played->line.clip, keyed, error) : NULL;
+    const bool succeeded = followed && make_clips(baked, given, played, followed, error);
+    object_release(followed);
     object_release(keyed);
     return succeeded;
 }

@@ -1,5 +1,6 @@
 #include "bake/rebake.h"
 
+#include "model/logic_keys.h"
 #include "recipe/recipe.h"
 
 static bool curve_is_zero(const curve *shape)
@@ -27,23 +28,41 @@ static bool refuse_lost_keys(const fln_clip *clip, int32_t bone, fln_error *erro
                 clip->name);
 }
 
-static fln_clip *restore_bones(const fln_clip *clip, const fln_recipe *recipe, bool keeps_lost,
+/* For each bone, whether the recipe swings it in this clip. */
+static bool *flag_swinging_bones(const fln_clip *clip, const fln_recipe *recipe, arena *memory,
+                                 fln_error *error)
+{
+    bool *swings = ARENA_NEW(memory, bool, clip->rig->bone_count);
+    if (!swings) {
+        fail_memory(error);
+        return NULL;
+    }
+    const fln_recipe *own = recipe_for_clip(recipe, clip->name, error);
+    chain_set chains;
+    const bool bound = own && chains_bind(clip->rig, own, memory, &chains, error);
+    for (uint32_t index = 0; bound && index < chains.written.count; index++) {
+        swings[chains.written.items[index]] = has_weight(&chains, chains.written.items[index]);
+    }
+    object_release(own);
+    return bound ? swings : NULL;
+}
+
+static fln_clip *restore_bones(const fln_clip *clip, const bool *swings, bool keeps_lost,
                                fln_error *error)
 {
     SCRATCH_ARENA(scratch, clip->base.context);
-    chain_set chains;
+    bool *rekeyed = ARENA_COPY(&scratch, swings, clip->rig->bone_count);
     uint8_t *restored = ARENA_NEW(&scratch, uint8_t, clip->rig->bone_count);
     uint8_t *states = ARENA_COPY(&scratch, clip->bone_states, clip->rig->bone_count);
-    if (!(scratch.failed ? fail_memory(error)
-                         : chains_bind(clip->rig, recipe, &scratch, &chains, error))) {
+    if (scratch.failed || !logic_flag_followers(clip->rig, rekeyed)) {
+        fail_memory(error);
         return NULL;
     }
-    for (uint32_t index = 0; index < chains.written.count; index++) {
-        const int32_t bone = chains.written.items[index];
-        if (has_weight(&chains, bone) && states[bone] == BONE_BAKED) {
+    for (int32_t bone = 0; (uint32_t)bone < clip->rig->bone_count; bone++) {
+        if (rekeyed[bone] && states[bone] == BONE_BAKED) {
             restored[bone] = true;
             states[bone] = BONE_NOT_BAKED;
-        } else if (has_weight(&chains, bone) && states[bone] == BONE_BAKED_LOST && !keeps_lost) {
+        } else if (swings[bone] && states[bone] == BONE_BAKED_LOST && !keeps_lost) {
             refuse_lost_keys(clip, bone, error);
             return NULL;
         }
@@ -57,13 +76,18 @@ static fln_clip *restore_bones(const fln_clip *clip, const fln_recipe *recipe, b
 const fln_clip *rebake_input(const fln_clip *clip, const fln_recipe *recipe, bool keeps_lost,
                              fln_error *error)
 {
-    if (!clip->unbaked) {
+    if (!clip->unbaked && clip->rig->logic.link_count == 0) {
         object_retain(clip);
         return clip;
     }
-    const fln_recipe *own = recipe_for_clip(recipe, clip->name, error);
-    const fln_clip *input = own ? restore_bones(clip, own, keeps_lost, error) : NULL;
-    object_release(own);
+    SCRATCH_ARENA(scratch, clip->base.context);
+    const bool *swings = flag_swinging_bones(clip, recipe, &scratch, error);
+    if (!swings || !clip->unbaked) {
+        return swings ? logic_yield_to_swing(clip, swings, error) : NULL;
+    }
+    const fln_clip *restored = restore_bones(clip, swings, keeps_lost, error);
+    const fln_clip *input = restored ? logic_yield_to_swing(restored, swings, error) : NULL;
+    object_release(restored);
     return input;
 }
 
@@ -109,7 +133,9 @@ fln_clip *rebake_changes(const fln_clip *given, const fln_clip *input, const fln
     object_hold(changes, input);
     for (uint32_t i = 0; i < keyed->track_count; i++) {
         const int32_t bone = keyed->tracks[i].bone;
-        if (has_weight(chains, bone) && clip_bone_state(input, bone) != BONE_BAKED_LOST) {
+        const bool only_follows = chains->bone_points[bone] == FLN_NONE;
+        if ((only_follows || has_weight(chains, bone)) &&
+            clip_bone_state(input, bone) != BONE_BAKED_LOST) {
             changes->tracks[changes->track_count++] = keyed->tracks[i];
         }
     }

@@ -5,8 +5,8 @@
 #include "model/bake_history.h"
 
 /* A new reference to the clip that a bake with `recipe` plays: `clip`, with its original keys on
- * the bones that are simulated again. A bone whose original keys are gone is an error, unless
- * `keeps_lost` is set. */
+ * the bones that are simulated again or follow those, and without the IK that the swing overrides.
+ * A bone whose original keys are gone is an error, unless `keeps_lost` is set. */
 const fln_clip *rebake_input(const fln_clip *clip, const fln_recipe *recipe, bool keeps_lost,
                              fln_error *error);
 

@@ -1,8 +1,10 @@
 #include "formats/gltf_export.h"
 
 #include "base/json.h"
+#include "formats/mmd/gltf_extras.h"
 #include "model/transform.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SKIN_JOINTS = UINT16_MAX + 1 };
@@ -10,6 +12,7 @@ enum { MAX_SKIN_JOINTS = UINT16_MAX + 1 };
 typedef struct exporter {
     gltf_builder *builder;
     const fln_asset *asset;
+    const fln_mesh *meshes; /* the asset's, in the order that they are written */
     arena *memory;
     bool has_meshes; /* whether they are written */
     int32_t *morph_nodes;
@@ -153,11 +156,48 @@ static bool can_share_mesh(const fln_mesh *first, const fln_mesh *other)
            (first->joint_count > 0) == (other->joint_count > 0);
 }
 
+typedef struct mesh_rank {
+    uint32_t leader; /* the mesh that it is written right after */
+    uint32_t index;
+} mesh_rank;
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const mesh_rank *first = a;
+    const mesh_rank *second = b;
+    return first->leader != second->leader ? (int)first->leader - (int)second->leader
+                                           : (int)first->index - (int)second->index;
+}
+
+/* One channel keys the morph weights of one node, so a bone's meshes with morph targets are brought
+ * together, to share one. */
+static const fln_mesh *order_meshes(const fln_asset *asset, arena *memory)
+{
+    uint32_t *leaders = ARENA_NEW(memory, uint32_t, asset->rig->bone_count); /* 1 + an index */
+    mesh_rank *ranks = ARENA_NEW(memory, mesh_rank, asset->mesh_count);
+    fln_mesh *ordered = ARENA_NEW(memory, fln_mesh, asset->mesh_count);
+    if (memory->failed) {
+        return NULL;
+    }
+    for (uint32_t index = 0; index < asset->mesh_count; index++) {
+        const fln_mesh *mesh = &asset->meshes[index];
+        if (mesh->morph_count > 0 && leaders[mesh->bone] == 0) {
+            leaders[mesh->bone] = index + 1;
+        }
+        ranks[index] = (mesh_rank){mesh->morph_count > 0 ? leaders[mesh->bone] - 1 : index, index};
+    }
+    qsort(ranks, asset->mesh_count, sizeof *ranks, compare_ranks);
+    for (uint32_t index = 0; index < asset->mesh_count; index++) {
+        ordered[index] = asset->meshes[ranks[index].index];
+    }
+    return ordered;
+}
+
 static bool export_meshes(exporter *work, fln_error *error)
 {
     gltf_builder *builder = work->builder;
-    const fln_mesh *end = work->asset->meshes + work->asset->mesh_count;
-    for (const fln_mesh *mesh = work->asset->meshes; mesh < end;) {
+    const fln_mesh *end = work->meshes + work->asset->mesh_count;
+    for (const fln_mesh *mesh = work->meshes; mesh < end;) {
         if (mesh->triangle_count == 0) {
             mesh++;
             continue;
@@ -234,8 +274,8 @@ static bool skins_span_trees(const exporter *work)
 {
     const fln_asset *asset = work->asset;
     const int32_t *tops = find_tops(work);
-    const fln_mesh *first = asset->meshes;
-    for (const fln_mesh *mesh = first; tops && mesh < asset->meshes + asset->mesh_count; mesh++) {
+    const fln_mesh *first = work->meshes;
+    for (const fln_mesh *mesh = first; tops && mesh < work->meshes + asset->mesh_count; mesh++) {
         first = can_share_mesh(first, mesh) ? first : mesh;
         for (size_t i = 0; i < mesh->joint_count; i++) {
             if (tops[mesh->joint_bones[i]] != tops[first->joint_bones[0]]) {
@@ -264,6 +304,7 @@ static bool export_parts(exporter *work, int32_t *nodes, fln_error *error)
             gltf_add_node(work->builder, rig->names[bone], rig->parents[bone], &rig->rest[bone]);
         work->morph_nodes[bone] = FLN_NONE;
     }
+    mmd_extras_write(work->builder, asset);
     for (uint32_t i = 0; i < asset->mesh_count; i++) {
         work->holds_mesh[asset->meshes[i].bone] = true;
     }
@@ -288,6 +329,7 @@ static bool export_document(gltf_builder *builder, const fln_asset *asset, bool 
     int32_t *nodes = ARENA_NEW(memory, int32_t, count);
     exporter work = {.builder = builder,
                      .asset = asset,
+                     .meshes = order_meshes(asset, memory),
                      .memory = memory,
                      .has_meshes = has_meshes,
                      .morph_nodes = ARENA_NEW(memory, int32_t, count),

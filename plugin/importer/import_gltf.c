@@ -1,3 +1,4 @@
+#include "formats/mmd/gltf_extras.h"
 #include "importer/assimp_scene.h"
 #include "importer/gltf_parts.h"
 #include "importer/vrm_constraints.h"
@@ -47,6 +48,11 @@ bool import_gltf(import_job *job, fln_error *error)
         return false;
     }
     vrm_import_constraints(job, document);
+    if (!mmd_extras_read(document, &job->memory, &job->scene)) {
+        job_warn(job,
+                 "its nodes have changed since it was made from a PMX file, so that file's IK, "
+                 "inherited turns and physics no longer apply; bake from the PMX file");
+    }
     return gltf_import_clips(job, document, error) && gltf_import_bakes(job, document, error) &&
            import_surfaces(job, document, shown, error);
 }

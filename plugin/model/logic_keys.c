@@ -98,6 +98,32 @@ fln_clip *logic_solve_controls(const fln_clip *clip, const fln_track *const *swi
     return overlay_solved(clip, &run, error);
 }
 
+fln_clip *logic_yield_to_swing(const fln_clip *clip, const bool *swings, fln_error *error)
+{
+    const rig_logic *logic = &clip->rig->logic;
+    SCRATCH_ARENA(scratch, clip->base.context);
+    bool *yields = ARENA_NEW(&scratch, bool, clip->rig->bone_count);
+    if (!yields) {
+        fail_memory(error);
+        return NULL;
+    }
+    for (uint32_t index = 0; index < logic->constraint_count; index++) {
+        const rig_constraint *constraint = &logic->constraints[index];
+        for (uint32_t driven = 0; driven < constraint_driven_count(constraint); driven++) {
+            const int32_t bone = constraint_driven_bone(logic, constraint, driven);
+            yields[bone] |= swings[bone] && (constraint->flags & CONSTRAINT_UNDER_PHYSICS);
+        }
+    }
+    fln_clip *result = clip_derive(clip, clip->track_count, error);
+    for (uint32_t index = 0; result && index < clip->track_count; index++) {
+        const fln_track *track = &clip->tracks[index];
+        if (!yields[track->bone] || track->channel != FLN_CHANNEL_ROTATION) {
+            result->tracks[result->track_count++] = *track;
+        }
+    }
+    return result;
+}
+
 /* Whether a bone that `moves` lies on the way from one bone to the other, which may be FLN_NONE. */
 static bool moves_between(const fln_rig *rig, const bool *moves, int32_t first, int32_t second)
 {

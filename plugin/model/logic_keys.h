@@ -18,6 +18,10 @@ fln_clip *logic_solve_retargeted(const fln_clip *clip, const bool *held, fln_err
 fln_clip *logic_solve_controls(const fln_clip *clip, const fln_track *const *switches,
                                const fln_progress *progress, fln_error *error);
 
+/* `clip` without the turns of an IK that its file's physics overrides, on the bones that are
+ * flagged in `swings`. */
+fln_clip *logic_yield_to_swing(const fln_clip *clip, const bool *swings, fln_error *error);
+
 /* `swing` has the tracks that a bake puts into `clip`, whose logic is solved. Gives them together
  * with new tracks for the bones whose logic reads a bone that swings. */
 fln_clip *logic_follow_swing(const fln_clip *clip, const fln_clip *swing, fln_error *error);

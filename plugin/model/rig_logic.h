@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+/* Files store these numbers, and those of the flags: see formats/mmd/gltf_extras.h. */
 typedef enum constraint_kind {
     /* PMX. These build on the keys of the bones that they drive. */
     CONSTRAINT_INHERIT_TURN, /* `bone` adds `weight` times the turn of `source` from rest */

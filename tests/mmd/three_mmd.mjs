@@ -18,12 +18,12 @@ helper.add(mesh, { animation, physics: false });
 const { mixer } = helper.objects.get(mesh);
 
 const poses = frames.map((frame) => {
-  // Between two keys that are a frame apart it holds the first, so aim just past the frame.
-  helper.update((Number(frame) + 0.001) / 30 - mixer.time);
-  mesh.updateMatrixWorld(true);
-  return {
-    bones: mesh.skeleton.bones.map((bone) => bone.matrixWorld.elements.slice(12, 15).map((x) => x * 0.08)),
-    morphs: [...(mesh.morphTargetInfluences ?? [])],
-  };
+    // Between two keys that are a frame apart it holds the first, so aim just past the frame.
+    helper.update((Number(frame) + 0.001) / 30 - mixer.time);
+    mesh.updateMatrixWorld(true);
+    return {
+        bones: mesh.skeleton.bones.map((bone) => bone.matrixWorld.elements.slice(12, 15).map((x) => x * 0.08)),
+        morphs: [...(mesh.morphTargetInfluences ?? [])],
+    };
 });
 console.log(JSON.stringify({ names: mesh.skeleton.bones.map((bone) => bone.name), poses }));
