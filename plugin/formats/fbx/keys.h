@@ -30,7 +30,8 @@ typedef struct fbx_tracks {
 /* For a bake, on top of the take's own motion: a key wherever the written tracks have one. */
 bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
                        fbx_keys keys[2], fln_error *error);
-/* For a take with no curves but the model's `scale`: a key on each frame, unless nothing moves. */
+/* For a take with no curves but the model's `scale`: a key on each frame, unless nothing moves.
+ * The rotation is always keyed. */
 bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
                            const fbx_keys *scale, fbx_keys keys[2], fln_error *error);
 

@@ -145,7 +145,9 @@ static bool add_transform(take_writer *writer, int32_t bone, fln_error *error)
         find_scale(writer, &scratch, bone);
     }
     keys[FBX_SCALING] = writer->scales[index];
-    if (keys[FBX_SCALING].count > 0 || is_keyed(writer, bone, FLN_CHANNEL_TRANSLATION) ||
+    /* In Blender, a bone with no keys would stay as the last take left it. */
+    if (fbx_object_is(model->object, "Model", "LimbNode") || keys[FBX_SCALING].count > 0 ||
+        is_keyed(writer, bone, FLN_CHANNEL_TRANSLATION) ||
         is_keyed(writer, bone, FLN_CHANNEL_ROTATION)) {
         if (!fbx_keys_for_new_take(&take, &writer->tracks, bone, &keys[FBX_SCALING], keys, error)) {
             return false;

@@ -336,6 +336,29 @@ static void add_earlier_bakes(patch *file, const fln_clip *whole, const fln_trac
     }
 }
 
+static bool holds_rest(const fln_rig *rig, const fln_track *track)
+{
+    const fln_transform *rest = &rig->rest[track->bone];
+    const float *const values[] = {rest->translation, rest->rotation, rest->scale};
+    return track->key_count == 1 && track->channel < COUNT_OF(values) &&
+           memcmp(track->values, values[track->channel], track->width * sizeof(float)) == 0;
+}
+
+/* A bake gives back the original of a channel that only an earlier one keyed. The take has that
+ * again already, in the artist's own keys. */
+static void drop_originals(const fln_clip *simulated, const fln_track *const *unbaked,
+                           const fln_track **written)
+{
+    for (uint32_t i = 0; i < simulated->track_count; i++) {
+        const fln_track *track = &simulated->tracks[i];
+        const size_t slot = track_slot(track->bone, track->channel);
+        if (unbaked[slot] ? tracks_are_equal(track, unbaked[slot])
+                          : holds_rest(simulated->rig, track)) {
+            written[slot] = NULL;
+        }
+    }
+}
+
 /* Takes that were removed move those after them down. */
 static uint32_t find_take(const fbx_scene *scene, const placement *place)
 {
@@ -361,6 +384,7 @@ static bool bake_take(patch *file, const fbx_baked_clip *clip, const placement *
         return fail_memory(error);
     }
     mark_simulated(file, clip, 1);
+    drop_originals(clip->simulated, unbaked, written);
     if (place->take == FLN_NONE) {
         add_earlier_bakes(file, clip->whole, unbaked, written);
     } else {

@@ -21,6 +21,21 @@ static bool is_surface_part(const fbx_object *part)
     return false;
 }
 
+/* Programs take a bone's rest pose from its skin, and from the bind pose only if it has none. That
+ * one is often out of date, so it gets what the skins said. */
+static void update_bind_pose(fbx_tree *tree, const fbx_graph *graph, const fbx_object *pose)
+{
+    FBX_EACH_CHILD (entry, pose->node) {
+        const fbx_object *bone =
+            fbx_find_object(graph, fbx_integer(fbx_child(entry, "Node"), 0, 0));
+        const fbx_object *cluster = bone ? fbx_first_parent(bone, "Deformer", "Cluster") : NULL;
+        const fbx_node *bound = cluster ? fbx_child(cluster->node, "TransformLink") : NULL;
+        if (bound) {
+            fbx_set_values(tree, fbx_child(entry, "Matrix"), bound->values, bound->value_count);
+        }
+    }
+}
+
 void fbx_remove_surfaces(const fbx_editor *editor)
 {
     const fbx_graph *graph = &editor->scene->graph;
@@ -28,6 +43,8 @@ void fbx_remove_surfaces(const fbx_editor *editor)
         const fbx_object *part = &graph->objects[i];
         if (is_surface_part(part)) {
             fbx_edit_remove(part);
+        } else if (fbx_object_is(part, "Pose", "BindPose")) {
+            update_bind_pose(editor->tree, graph, part);
         } else if (part->model != FLN_NONE && fbx_first_child(part, "Geometry", NULL)) {
             fbx_set_value(part->node, FBX_SUBCLASS_VALUE, fbx_string("Null"));
         }
