@@ -59,10 +59,11 @@ endif()
 
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_package(meshoptimizer CONFIG REQUIRED)
-file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
+pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET libxml-2.0)
+file(GLOB_RECURSE importer_sources CONFIGURE_DEPENDS importer/*.c)
 list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
 add_library(flounce_readers STATIC ${importer_sources})
-target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP
+target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP PkgConfig::LIBXML2
                       meshoptimizer::meshoptimizer)
 add_executable(flounce-import importer/main.c)
 set_target_properties(flounce-import PROPERTIES

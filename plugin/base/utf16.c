@@ -1,5 +1,7 @@
 #include "base/utf16.h"
 
+#include <string.h>
+
 static void append_utf8(buffer *text, uint32_t point)
 {
     static const unsigned char first_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
@@ -27,4 +29,20 @@ void utf16_append(buffer *text, const unsigned char *bytes, size_t size, bool bi
         }
         append_utf8(text, point);
     }
+}
+
+bool text_from_bytes(arena *memory, const char **bytes, size_t *size)
+{
+    const bool big_endian = *size >= 2 && memcmp(*bytes, "\xFE\xFF", 2) == 0;
+    if (!big_endian && (*size < 2 || memcmp(*bytes, "\xFF\xFE", 2) != 0)) {
+        return true;
+    }
+    SCRATCH_BUFFER(text, memory->context);
+    utf16_append(&text, (const unsigned char *)*bytes, *size, big_endian);
+    const char *copy = text.failed ? NULL : arena_copy(memory, text.data, text.size + 1, 1);
+    if (copy) {
+        *bytes = copy;
+        *size = text.size;
+    }
+    return copy != NULL;
 }

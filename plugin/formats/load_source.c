@@ -4,6 +4,7 @@
 #include "base/file_watch.h"
 #include "base/files.h"
 #include "base/real_path.h"
+#include "base/utf16.h"
 #include "formats/mmd/vmd.h"
 
 #include <string.h>
@@ -57,12 +58,15 @@ static bool refuse(const source_file *source, const char *head, fln_error *error
 
 bool source_identify(source_file *source, fln_error *error)
 {
+    arena *memory = &source->base.memory;
+    if (!text_from_bytes(memory, &source->bytes, &source->size)) {
+        return fail_memory(error);
+    }
     char head[HEAD_SIZE] = "";
     memcpy(head, source->bytes, source->size < HEAD_SIZE ? source->size : HEAD_SIZE - 1);
     if (!recognise(head, &source->format)) {
         return refuse(source, head, error);
     }
-    arena *memory = &source->base.memory;
     const char *folder = path_beside(memory, source->path, ".");
     source->folder = folder ? path_resolve(memory, folder) : NULL;
     return !memory->failed || fail_memory(error);

@@ -1,4 +1,4 @@
-/* assimp's animations as clips; declared in assimp_scene.h. */
+/* assimp's animation of a BVH file as a clip; declared in assimp_scene.h. */
 #include "importer/assimp_scene.h"
 
 #include "importer/clip_timing.h"
@@ -64,37 +64,6 @@ static void add_rotations(clip_maker *maker, const struct aiNodeAnim *given)
     }
 }
 
-static uint32_t morph_count_on(const imported_scene *scene, int32_t bone)
-{
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        if (scene->meshes[i].bone == bone && scene->meshes[i].morph_count > 0) {
-            return scene->meshes[i].morph_count;
-        }
-    }
-    return 0;
-}
-
-static void add_morph_weights(clip_maker *maker, const struct aiMeshMorphAnim *given)
-{
-    const int32_t bone = node_map_find(maker->map, given->mName.data);
-    const fln_track shape = {.channel = FLN_CHANNEL_MORPH,
-                             .width = morph_count_on(&maker->job->scene, bone),
-                             .key_count = given->mNumKeys};
-    key_arrays keys;
-    if (shape.width == 0 || !add_track(maker, &given->mName, shape, &keys)) {
-        return;
-    }
-    for (size_t i = 0; i < shape.key_count; i++) {
-        const struct aiMeshMorphKey *key = &given->mKeys[i];
-        keys.times[i] = key->mTime / maker->ticks_per_second;
-        for (size_t k = 0; k < key->mNumValuesAndWeights; k++) {
-            if (key->mValues[k] < shape.width) {
-                keys.values[i * shape.width + key->mValues[k]] = (float)key->mWeights[k];
-            }
-        }
-    }
-}
-
 /* BVH gives the frame time to a few decimals, so 120 fps comes out as 120.0005. */
 static double tick_rate(const struct aiAnimation *animation)
 {
@@ -113,45 +82,24 @@ static void add_animation(clip_maker *maker, const struct aiAnimation *animation
         add_vectors(maker, &given->mNodeName, FLN_CHANNEL_SCALE, given->mScalingKeys,
                     given->mNumScalingKeys);
     }
-    for (unsigned i = 0; i < animation->mNumMorphMeshChannels; i++) {
-        add_morph_weights(maker, animation->mMorphMeshChannels[i]);
-    }
 }
 
-static fln_clip_desc make_clip(import_job *job, const node_map *map,
-                               struct aiAnimation *const *animations, unsigned count)
+void assimp_clip(import_job *job, const struct aiScene *scene, const node_map *map)
 {
-    size_t room = 0;
-    for (unsigned i = 0; i < count; i++) {
-        room += 3 * (size_t)animations[i]->mNumChannels + animations[i]->mNumMorphMeshChannels;
+    if (scene->mNumAnimations == 0) {
+        return;
     }
+    const struct aiAnimation *animation = scene->mAnimations[0];
     clip_maker maker = {.job = job,
                         .map = map,
-                        .tracks = JOB_NEW(job, fln_track, room),
+                        .tracks = JOB_NEW(job, fln_track, 3 * (size_t)animation->mNumChannels),
                         .driven = JOB_NEW(job, uint8_t, job->scene.bone_count)};
-    for (unsigned i = 0; i < count; i++) {
-        add_animation(&maker, animations[i]);
-    }
-    fln_clip_desc clip = {.name = animations[0]->mName.data,
-                          .track_count = maker.track_count,
-                          .tracks = maker.tracks};
-    time_clip_by_keys(&clip);
-    if (job->source->format == SOURCE_BVH) {
-        clip.fps = maker.ticks_per_second;
-    }
-    return clip;
-}
-
-void assimp_clips(import_job *job, const struct aiScene *scene, const node_map *map, bool joined)
-{
-    imported_scene *own = &job->scene;
-    const unsigned each = joined ? scene->mNumAnimations : 1;
-    own->clips = JOB_NEW(job, fln_clip_desc, scene->mNumAnimations);
-    for (unsigned first = 0; first < scene->mNumAnimations; first += each) {
-        fln_clip_desc *clip = &own->clips[own->clip_count++];
-        *clip = make_clip(job, map, scene->mAnimations + first, each);
-        if (joined) {
-            clip->name = job_file_stem(job);
-        }
-    }
+    add_animation(&maker, animation);
+    fln_clip_desc *clip = JOB_NEW(job, fln_clip_desc, 1);
+    *clip = (fln_clip_desc){
+        .name = job_file_stem(job), .track_count = maker.track_count, .tracks = maker.tracks};
+    time_clip_by_keys(clip);
+    clip->fps = maker.ticks_per_second;
+    job->scene.clips = clip;
+    job->scene.clip_count = 1;
 }

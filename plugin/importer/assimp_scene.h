@@ -46,8 +46,8 @@ node_list assimp_nodes(import_job *job, const struct aiScene *scene);
 
 /* Makes a bone of every node. With `skip_root`, the root's children are the top-level bones. */
 bool assimp_rig(import_job *job, const struct aiScene *scene, bool skip_root, fln_error *error);
-/* With `joined`, all animations make one clip. */
-void assimp_clips(import_job *job, const struct aiScene *scene, const node_map *map, bool joined);
+/* Makes the one clip of a BVH file, named after the file. */
+void assimp_clip(import_job *job, const struct aiScene *scene, const node_map *map);
 
 /* One mesh for each use of one by a mapped node, in the order of a depth-first walk. Each has its
  * own arrays in the job's memory, which the caller may change. Vertices stay as assimp has them,

@@ -3,27 +3,34 @@
 #include "importer/gltf_parts.h"
 
 #include "base/bounds.h"
+#include "importer/meshopt_additions.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
-
-enum { WIDEST_VERTEX = 256, NEWER_VERTEX_CODEC = 0xA1 };
 
 typedef struct compressed_view {
     const unsigned char *data;
     size_t size;
     size_t count;
     size_t stride;
-    char *decoded;
+    uint8_t *decoded;
 } compressed_view;
 
-/* meshoptimizer asserts what is tested here, and it returns 0 on success. */
+static bool decode_attributes(const compressed_view *view)
+{
+    if (view->size > 0 && view->data[0] == MESHOPT_ATTRIBUTES_V1) {
+        return meshopt_decode_attributes_v1(view->decoded, view->count, view->stride, view->data,
+                                            view->size);
+    }
+    return meshopt_decodeVertexBuffer(view->decoded, view->count, view->stride, view->data,
+                                      view->size) == 0;
+}
+
+/* meshoptimizer asserts what is tested here. */
 static bool decompress(const compressed_view *view, const char *mode)
 {
     if (strcmp(mode, "ATTRIBUTES") == 0) {
-        return view->stride % 4 == 0 &&
-               meshopt_decodeVertexBuffer(view->decoded, view->count, view->stride, view->data,
-                                          view->size) == 0;
+        return view->stride % 4 == 0 && decode_attributes(view);
     }
     if (view->stride != 2 && view->stride != 4) {
         return false;
@@ -47,6 +54,8 @@ static bool undo_filter(const compressed_view *view, const char *filter)
         meshopt_decodeFilterQuat(view->decoded, view->count, view->stride);
     } else if (strcmp(filter, "EXPONENTIAL") == 0 && view->stride % 4 == 0) {
         meshopt_decodeFilterExp(view->decoded, view->count, view->stride);
+    } else if (strcmp(filter, "COLOR") == 0 && has_four_parts) {
+        meshopt_undo_color_filter(view->decoded, view->count, view->stride);
     } else {
         return !filter[0] || strcmp(filter, "NONE") == 0;
     }
@@ -63,7 +72,7 @@ bool gltf_decode_meshopt(gltf_document *document, int32_t index, gltf_bytes *byt
     if (!gltf_read_range(document, index, entry, &stored, error)) {
         return false;
     }
-    if (stride == 0 || stride > WIDEST_VERTEX || count * stride > LIMIT_FILE_BYTES) {
+    if (stride == 0 || stride > MESHOPT_WIDEST_ELEMENT || count * stride > LIMIT_FILE_BYTES) {
         return fail(error, FLN_ERROR_FORMAT,
                     "the file is damaged: compressed buffer view %d has a bad count or stride",
                     index);
@@ -73,7 +82,7 @@ bool gltf_decode_meshopt(gltf_document *document, int32_t index, gltf_bytes *byt
     if (!view.decoded) {
         return fail_memory(error);
     }
-    *bytes = (gltf_bytes){view.decoded, count * stride};
+    *bytes = (gltf_bytes){(const char *)view.decoded, count * stride};
     return (decompress(&view, gltf_text(entry, "mode")) &&
             undo_filter(&view, gltf_text(entry, "filter"))) ||
            fail(error, FLN_ERROR_FORMAT,

@@ -86,7 +86,7 @@ bool import_bvh(import_job *job, fln_error *error)
         !node_map_create(job, job->scene.names, &map, error)) {
         return false;
     }
-    assimp_clips(job, scene, &map, true);
+    assimp_clip(job, scene, &map);
     restore_names(job, (const char *const *)names.data, names.size / sizeof(const char *));
     bvh_settle_space(job);
     return true;

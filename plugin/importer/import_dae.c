@@ -1,9 +1,8 @@
 #include "importer/assimp_scene.h"
+#include "importer/dae/clips.h"
 #include "importer/space.h"
 #include "importer/weld.h"
 #include "model/transform.h"
-
-#include <string.h>
 
 static bool names_are_unique(const imported_scene *scene, const node_map *map)
 {
@@ -15,10 +14,10 @@ static bool names_are_unique(const imported_scene *scene, const node_map *map)
     return true;
 }
 
-static const struct aiScene *read_rig(import_job *job, bool by_ids, node_map *map, fln_error *error)
+static const struct aiScene *read_rig(import_job *job, const assimp_input *input, node_map *map,
+                                      fln_error *error)
 {
-    const assimp_input input = {job->source->bytes, job->source->size, "dae", by_ids};
-    const struct aiScene *scene = assimp_read(&input, error);
+    const struct aiScene *scene = assimp_read(input, error);
     const bool read = scene && assimp_rig(job, scene, true, error) &&
                       node_map_create(job, job->scene.names, map, error);
     return read ? scene : NULL;
@@ -38,21 +37,28 @@ static void convert_space(imported_scene *scene, const struct aiNode *root)
 
 bool import_dae(import_job *job, fln_error *error)
 {
+    dae_document document;
+    assimp_input input = {.extension = "dae"};
+    if (!dae_open(job, &document, error) ||
+        !dae_split(&document, &input.bytes, &input.size, error)) {
+        return false;
+    }
     node_map map;
-    const struct aiScene *scene = read_rig(job, false, &map, error);
+    const struct aiScene *scene = read_rig(job, &input, &map, error);
     if (scene && !names_are_unique(&job->scene, &map)) {
-        /* assimp binds weights and keys by name, so the names are only kept for show. */
+        /* assimp binds weights by name, so the names are only kept for show. */
         const imported_scene named = job->scene;
-        scene = read_rig(job, true, &map, error);
+        input.collada_ids = true;
+        scene = read_rig(job, &input, &map, error);
         if (named.bone_count == job->scene.bone_count) {
             job->scene.names = named.names;
         }
     }
     if (!scene || !assimp_meshes(job, scene, &map, error) ||
-        !assimp_materials(job, scene, NULL, error) || !weld_meshes(job, error)) {
+        !assimp_materials(job, scene, NULL, error) || !weld_meshes(job, error) ||
+        !dae_import_clips(&document, error)) {
         return false;
     }
-    assimp_clips(job, scene, &map, !strstr(job->source->bytes, "<animation_clip"));
     convert_space(&job->scene, scene->mRootNode);
     return true;
 }

@@ -1,0 +1,46 @@
+/* A COLLADA file as an XML tree. assimp reads its nodes, meshes and materials; its animations are
+ * read here, since assimp takes every key for a linear one. */
+#pragma once
+
+#include "importer/job.h"
+
+#include <libxml/tree.h>
+
+/* All of it lives until the process ends. */
+typedef struct dae_document {
+    import_job *job;
+    xmlNode *root;
+    xmlNode *unused; /* see dae_split */
+    struct _xmlHashTable *ids;
+} dae_document;
+
+bool dae_open(import_job *job, dae_document *document, fln_error *error);
+
+/* Writes the parts that assimp is asked for as UTF-8, so that no other can stop it. The others,
+ * such as the libraries of animations, become the children of `unused`. */
+bool dae_split(const dae_document *document, const char **text, size_t *size, fln_error *error);
+
+/* Each of these takes NULL for an element that is not there. */
+bool dae_is(const xmlNode *element, const char *tag);
+/* The first child with that tag, and the next sibling with the same tag. */
+xmlNode *dae_child(const xmlNode *parent, const char *tag);
+xmlNode *dae_next(const xmlNode *element);
+/* The element after `element` in document order, among those below `top`. */
+xmlNode *dae_step(const xmlNode *element, const xmlNode *top);
+/* "" if there is none. */
+const char *dae_attribute(const xmlNode *element, const char *name);
+const char *dae_text(const dae_document *document, const xmlNode *element);
+/* The element with that tag whose id is `reference`, which may start with "#". */
+xmlNode *dae_find(const dae_document *document, const char *tag, const char *reference);
+/* The source of the <input> with that semantic. */
+xmlNode *dae_input(const dae_document *document, const xmlNode *owner, const char *semantic);
+
+typedef struct dae_numbers {
+    size_t count;
+    double *values;
+} dae_numbers;
+
+dae_numbers dae_read_numbers(const dae_document *document, const xmlNode *element);
+
+#define DAE_EACH_CHILD(child, parent, tag)                                                         \
+    for (const xmlNode *(child) = dae_child(parent, tag); (child); (child) = dae_next(child))
