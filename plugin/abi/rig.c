@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define FIRST_DESC_SIZE offsetof(fln_rig_desc, extent)
+
 static fln_status create(fln_context *context, const fln_rig_desc *desc, fln_rig **rig,
                          fln_error *error)
 {
@@ -12,7 +14,7 @@ static fln_status create(fln_context *context, const fln_rig_desc *desc, fln_rig
     REQUIRE_RESULT(rig);
     REQUIRE(context);
     fln_rig_desc own;
-    if (DESCRIPTOR_READ(fln_rig_desc, &own, desc, 0, error)) {
+    if (descriptor_read(&own, sizeof own, FIRST_DESC_SIZE, desc, 0, "fln_rig_desc", error)) {
         *rig = rig_create(context, &own, error);
     }
     return error->code;
@@ -34,7 +36,7 @@ static fln_status describe(const fln_rig *rig, fln_rig_desc *desc, fln_error *er
         .parents = rig->parents,
         .rest = rig->rest,
     };
-    DESCRIPTOR_WRITE(fln_rig_desc, desc, &own, error);
+    descriptor_write(desc, &own, sizeof own, FIRST_DESC_SIZE, "fln_rig_desc", error);
     return error->code;
 }
 

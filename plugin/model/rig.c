@@ -103,7 +103,7 @@ static bool build(fln_rig *rig, const fln_rig_desc *desc, fln_error *error)
     link_children(rig);
     index_names(rig);
     rig_matrices(rig, rig->rest, rig->rest_matrices);
-    rig->size = measure(rig);
+    rig->size = desc->extent > 0 ? (float)desc->extent : measure(rig);
     return true;
 }
 
@@ -117,6 +117,10 @@ fln_rig *rig_create(fln_context *context, const fln_rig_desc *desc, fln_error *e
     }
     if (desc->bone_count > 0 && (!desc->names || !desc->parents || !desc->rest)) {
         fail(error, FLN_ERROR_ARGUMENT, "%s: `names`, `parents` or `rest` is NULL", name);
+        return NULL;
+    }
+    if (desc->extent != 0 && !(desc->extent >= 1e-9 && desc->extent <= 1e9)) {
+        fail(error, FLN_ERROR_ARGUMENT, "%s: `extent` must be 0, or from 1e-9 to 1e9 m", name);
         return NULL;
     }
     fln_rig *rig = object_create(context, sizeof *rig, error);

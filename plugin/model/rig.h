@@ -30,7 +30,7 @@ struct fln_rig {
     fln_transform *rest;
     matrix *rest_matrices; /* component space */
     int32_t *by_name;      /* bone indices, sorted by name and then index */
-    float size;            /* the longest side of the box around the rest pose; 1 if it has none */
+    float size;            /* fln_rig_desc's `extent`; 1 if the box has no size */
     rig_logic logic;
 };
 

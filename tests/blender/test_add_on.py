@@ -15,6 +15,12 @@ class AddOn(support.Case):
     def test_editing_the_recipe(self):
         run_inside(self.folder, "recipes")
 
+    def test_baking_again_and_exporting(self):
+        run_inside(self.folder, "rebaking")
+
+    def test_animated_colliders(self):
+        run_inside(self.folder, "moving_colliders")
+
     def test_panels(self):
         run_inside(self.folder, "panels")
 

@@ -1,7 +1,7 @@
 """Flounce in Blender. Each character keeps its recipe as JSON, which the panels edit."""
 import bpy
 
-from . import handlers
+from . import gltf_hooks, handlers
 from .ui import operators, panels, settings
 
 bl_info = {
@@ -13,6 +13,10 @@ bl_info = {
     "location": "3D Viewport > Sidebar > Flounce",
     "category": "Animation",
 }
+
+# Blender's glTF add-on looks for these names.
+glTF2ImportUserExtension = gltf_hooks.Import
+glTF2ExportUserExtension = gltf_hooks.Export
 
 
 def register() -> None:

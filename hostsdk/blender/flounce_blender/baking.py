@@ -8,7 +8,7 @@ import bpy
 import numpy
 from bpy.types import Action, Object
 
-from . import document, editing, flounce, live
+from . import animated_colliders, bakes, document, editing, flounce, imported, live
 from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.transforms import Array
@@ -21,19 +21,9 @@ class Take(NamedTuple):
     fps: float
 
 
-def source_of(action: Action | None) -> Action | None:
-    return action.flounce_source if action and held.is_baked(action) else action
-
-
 def play(owner: Object, action: Action | None) -> None:
     actions.assign(owner, action)
     held.follow_action(owner)
-
-
-def clip_name(owner: Object, action: Action | None) -> str:
-    """Blender's importers add the object's name, which a recipe's overrides do not have."""
-    name: str = action.name if action else owner.name
-    return name.removesuffix(f"_{owner.name}").removeprefix(f"{owner.name}|")
 
 
 def plan_take(action: Action | None, use_scene_range: bool) -> Take:
@@ -104,63 +94,101 @@ def warn_of_connected_bones(skeleton: Skeleton, baked: flounce.BakedClip) -> Non
             "and use Parent > Clear > Disconnect Bone")
 
 
-def write_action(skeleton: Skeleton, take: Take, baked: flounce.BakedClip) -> Action:
+class Job(NamedTuple):
+    """One clip to bake. Its take plays the original with the edits of the earlier bake, and with
+    the curves in `restored` put back as they were before its file was baked."""
+    lineage: bakes.Lineage
+    name: str
+    edits: bakes.Edits
+    restored: set[str]
+    take: Take
+
+
+def plan_job(owner: Object, lineage: bakes.Lineage, recipe: flounce.Recipe,
+             cleanup: contextlib.ExitStack) -> Job:
+    name, edits = bakes.clip_name(owner, lineage), bakes.edits_in(lineage)
+    action, restored = lineage.source, set()
+    if edits.carried or imported.originals_of(action):
+        action = bakes.with_edits(lineage, edits.carried)
+        cleanup.callback(bpy.data.actions.remove, action)
+        restored = imported.undo_bake(
+            action, imported.simulated_bones(owner, recipe.for_clip(name)), name)
+    return Job(lineage, name, edits, restored, plan_take(action, owner.flounce.scope == "SCENE"))
+
+
+def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.ExitStack) -> None:
+    """Until the cleanup, the NLA plays its clips without their swing."""
+    for strip in actions.playing_strips(owner):
+        action = strip.action
+        if held.is_baked(action) or action.flounce_imported:
+            earlier = action if held.is_baked(action) else None
+            lineage = bakes.Lineage(bakes.source_of(action), earlier)
+            unbaked = plan_job(owner, lineage, recipe, cleanup).take.action
+            setting, value = ("action", unbaked) if unbaked else ("mute", True)
+            cleanup.callback(setattr, strip, setting, getattr(strip, setting))
+            setattr(strip, setting, value)
+
+
+def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]]:
+    """The rig stands where the first take starts, so the current frame makes no difference."""
+    animated, clips = animated_colliders.objects_of(owner), []
+    with animated_colliders.evaluating(animated):
+        play(owner, jobs[0].take.action)
+        set_frame(bpy.context.scene, jobs[0].take.frames[0])
+        skeleton = Skeleton(owner, animated)
+        for job in jobs:
+            play(owner, job.take.action)
+            clips.append(skeleton.record(job.name, job.take.frames, job.take.fps))
+            animated_colliders.warn_of_scaling(skeleton, clips[-1])
+    return skeleton, clips
+
+
+def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Action:
     """Makes a copy of the take's action with the simulated bones' curves replaced."""
-    owner, source = skeleton.owner, take.action
-    play(owner, source)
+    owner, take = skeleton.owner, job.take
+    play(owner, take.action)
     keyed = list(keyed_channels(skeleton, baked))
     paths = [path for _, _, (path, _) in keyed]
     warn_of_drivers(owner, paths)
     warn_of_connected_bones(skeleton, baked)
-    name = f"{source.name if source else owner.name} Flounce"
-    earlier = [action for action in bpy.data.actions if action.flounce_owner == owner.name
-               and held.is_baked(action) and action.flounce_source == source]
-    action = source.copy() if source else bpy.data.actions.new(name)
-    action.use_fake_user = True
-    action.flounce_source, action.flounce_owner = source, owner.name
+    action = take.action.copy() if take.action else bpy.data.actions.new(job.name)
     action.flounce_held = held.capture(owner, paths)
     play(owner, action)
     writer = actions.CurveWriter(owner)
     fps = frame_rate(bpy.context.scene)
     for bone, times, (path, values) in keyed:
         writer.write(skeleton.rig.names[bone], path, take.frames[0] + times * fps, values)
-    for old in earlier:
-        old.user_remap(action)
-        bpy.data.actions.remove(old)
-    action.name = name
+    bakes.seal(owner, action, job.lineage, writer.written | job.restored, job.edits)
     return action
 
 
 def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
     """Leaves the bake of the active action playing, or after a failure what played before."""
-    settings, recipe = owner.flounce, editing.current(owner)
+    recipe, before = editing.current(owner), actions.active_action(owner)
     check(owner, recipe)
-    result = actions.active_action(owner)
-    active = source_of(result)
-    sources = [active]
-    if settings.scope == "ALL":
-        sources = [action for action in bpy.data.actions
-                   if not held.is_baked(action) and actions.fits(action, owner)] or sources
-    takes = [plan_take(action, settings.scope == "SCENE") for action in sources]
+    active = bakes.lineage_of(owner, before)
+    lineages = (bakes.all_lineages(owner) if owner.flounce.scope == "ALL" else []) or [active]
     with borrowing_the_timeline(owner):
-        try:
-            skeleton, clips = record(owner, takes)
-            baked = flounce.bake(flounce.Asset(skeleton.rig, clips=clips), recipe,
-                                 report=settings.check_quality, progress=progress)
-            written = {take.action: write_action(skeleton, take, clip)
-                       for take, clip in zip(takes, baked)}
-            result = written.get(active, active)
-        finally:
-            play(owner, result)
+        with contextlib.ExitStack() as cleanup:
+            cleanup.callback(play, owner, before)
+            jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
+            unbake_strips(owner, recipe, cleanup)
+            skeleton, clips = record(owner, jobs)
+            baked = flounce.bake(flounce.Asset(skeleton.rig, clips=clips),
+                                 animated_colliders.carried(recipe, skeleton),
+                                 report=owner.flounce.check_quality, progress=progress)
+            written = [write_action(skeleton, job, clip) for job, clip in zip(jobs, baked)]
+        if active in lineages:
+            play(owner, written[lineages.index(active)])
+        for job, action in zip(jobs, written):
+            bakes.put_in_use(owner, action, job.lineage, job.edits)
+        held.follow_action(owner)
     return baked
 
 
-def record(owner: Object, takes: list[Take]) -> tuple[Skeleton, list[flounce.Clip]]:
-    """The rig stands where the first take starts, so the current frame makes no difference."""
-    play(owner, takes[0].action)
-    set_frame(bpy.context.scene, takes[0].frames[0])
-    skeleton, clips = Skeleton(owner), []
-    for take in takes:
-        play(owner, take.action)
-        clips.append(skeleton.record(clip_name(owner, take.action), take.frames, take.fps))
-    return skeleton, clips
+def go_back(owner: Object) -> None:
+    """Plays the original of the active action."""
+    action = actions.active_action(owner)
+    if action and held.is_baked(action):
+        bakes.go_back(owner, action)
+    play(owner, bakes.source_of(action))

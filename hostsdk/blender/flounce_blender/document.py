@@ -18,8 +18,14 @@ class Refusal(Exception):
 
 
 @functools.lru_cache(maxsize=16)
-def parse(text: str, path: str) -> flounce.Recipe:
-    return flounce.Recipe(json.loads(text or "{}"), name=path or "Recipe")
+def parse(text: str, commented: str, path: str) -> flounce.Recipe:
+    """The text with comments is passed over once a script has set other JSON."""
+    name = path or "Recipe"
+    recipe = flounce.Recipe.from_text(text or "{}", name=name)
+    if commented:
+        with_comments = flounce.Recipe.from_text(commented, name=name)
+        return with_comments if with_comments.to_dict() == recipe.to_dict() else recipe
+    return recipe
 
 
 @functools.lru_cache(maxsize=4096)
@@ -31,7 +37,8 @@ def look_up(recipe: flounce.Recipe, pointer: str) -> Any:
 
 
 def read(owner: Object) -> flounce.Recipe:
-    return parse(owner.flounce.recipe, bpy.path.abspath(owner.flounce.path))
+    settings = owner.flounce
+    return parse(settings.recipe, settings.commented, bpy.path.abspath(settings.path))
 
 
 def value_at(owner: Object, pointer: str) -> Any:
@@ -56,7 +63,8 @@ def items(owner: Object, name: str) -> list[dict[str, Any]]:
 
 def write(owner: Object, recipe: flounce.Recipe) -> None:
     settings = owner.flounce
-    settings.recipe = recipe.to_json()
+    plain, commented = recipe.to_json(), recipe.to_text()
+    settings.recipe, settings.commented = plain, "" if commented == plain else commented
     settings.problem = ""
     for name in LISTS:
         last = max(len(items(owner, name)) - 1, 0)
@@ -69,14 +77,3 @@ def label_of(item: dict[str, Any]) -> str:
         if item.get(key):
             return str(item[key])
     return ", ".join(item.get("chains", ()))
-
-
-def with_colliders(recipe: flounce.Recipe, colliders: list[dict[str, Any]]) -> flounce.Recipe:
-    """Chains and effects stop naming the colliders that are gone."""
-    settings = recipe.to_dict()
-    gone = ({collider.get("name") for collider in settings.get("colliders", ())}
-            - {collider.get("name") for collider in colliders})
-    return recipe.edit({"/colliders": colliders, **{
-        f"/{name}/{index}/colliders": [met for met in item["colliders"] if met not in gone]
-        for name in ("chains", "effects") for index, item in enumerate(settings.get(name, ()))
-        if gone.intersection(item.get("colliders", ()))}})

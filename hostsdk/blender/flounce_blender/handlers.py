@@ -7,7 +7,7 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Depsgraph, Object, Scene
 
-from . import colliders, flounce, live
+from . import colliders, document, flounce, live
 from .scene import held
 from .ui import curve_editor
 
@@ -27,7 +27,7 @@ def after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
         if owner.type == "ARMATURE" and live.is_playing(owner) and not owner.flounce.held_for_live:
             try:
                 live.advance(owner, scene, depsgraph)
-            except flounce.Error as error:
+            except (flounce.Error, document.Refusal) as error:
                 owner.flounce.problem = str(error)
 
 

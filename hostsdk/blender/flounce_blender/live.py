@@ -7,9 +7,9 @@ from typing import Iterator
 import bpy
 from bpy.types import Depsgraph, Object, Scene
 
-from . import document, flounce
+from . import animated_colliders, document, flounce
 from .scene import channels, held
-from .scene.actions import active_action
+from .scene.actions import playing_actions
 from .scene.skeleton import Skeleton, frame_rate
 from .scene.transforms import ROTATION, TRANSLATION, Array
 
@@ -51,7 +51,8 @@ paused: set[str] = set()
 
 
 def shape_of(skeleton: Skeleton) -> object:
-    return skeleton.rig.names, skeleton.parents.tobytes(), skeleton.rest[1:].tobytes()
+    rest = skeleton.rest[1:len(skeleton.bones)]
+    return skeleton.rig.names, skeleton.parents.tobytes(), rest.tobytes()
 
 
 def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Array,
@@ -71,11 +72,13 @@ def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Arr
 def is_playing(owner: Object) -> bool:
     """A baked action already swings."""
     return bool(owner.flounce.live and owner.pose and owner.mode != "EDIT"
-                and owner.name not in paused and not held.is_baked(active_action(owner)))
+                and owner.name not in paused
+                and not any(map(held.is_baked, playing_actions(owner))))
 
 
 def advance(owner: Object, scene: Scene, depsgraph: Depsgraph) -> None:
-    skeleton, recipe = Skeleton(owner), document.read(owner)
+    skeleton = Skeleton(owner, animated_colliders.objects_of(owner))
+    recipe = animated_colliders.carried(document.read(owner), skeleton)
     player = players.get(owner.name)
     if not player or player.shape != shape_of(skeleton):
         player = players[owner.name] = Player(skeleton, recipe)

@@ -13,6 +13,9 @@ typedef struct fln_rig_desc {
     const char *const *names;  /* need not be unique */
     const int32_t *parents;    /* FLN_NONE, or the index of an earlier bone */
     const fln_transform *rest; /* bone-local */
+    /* In metres: the rig's size, which default lengths follow. 0: the longest side of the box
+     * around the joints at rest. Give it if some bones, such as props, are no part of the body. */
+    double extent;
 } fln_rig_desc;
 
 typedef struct fln_rig_api {

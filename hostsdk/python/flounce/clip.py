@@ -42,13 +42,14 @@ class Clip:
     """Its time runs from 0 to `duration`, which is by default that of the last key."""
 
     def __init__(self, rig: Rig, tracks: Sequence[Track], *, name: str = "clip",
-                 duration: float | None = None, fps: float = 0) -> None:
+                 duration: float | None = None, fps: float = 0, start: float = 0) -> None:
         held: list[Lent] = []
         described = array_of(structs.Track, [describe_track(track, held) for track in tracks])
         if duration is None:
             duration = max((track.times[-1] for track in tracks), default=0)
         desc = structs.ClipDesc(track_count=len(tracks), name=encode(name),
-                                tracks=ctypes.addressof(described), duration=duration, fps=fps)
+                                tracks=ctypes.addressof(described), duration=duration, fps=fps,
+                                start=start)
         table = rig.context.api.clip
         self._describe(rig, rig.context.create(table, table.create, rig.handle, desc))
 

@@ -16,17 +16,20 @@ else:
 
 
 class Rig:
-    """Each of `parents` is -1 or the index of an earlier bone. `rest` is a bone-local pose."""
+    """Each of `parents` is -1 or the index of an earlier bone. `rest` is a bone-local pose.
+
+    Default lengths follow `extent`, in metres, or without it the box around the joints.
+    """
 
     def __init__(self, names: Sequence[str], parents: Numbers, rest: Numbers, *,
-                 name: str = "the rig", context: Context | None = None) -> None:
+                 name: str = "the rig", extent: float = 0, context: Context | None = None) -> None:
         context = context or Context.default()
         texts = array_of(ctypes.c_char_p, [encode(text) for text in names])
         lent_parents = Lent("parents", parents, "i", len(names))
         lent_rest = Lent("rest", rest, "f", len(names) * TRANSFORM_FLOATS)
         desc = structs.RigDesc(bone_count=len(names), name=encode(name),
                                names=ctypes.addressof(texts), parents=lent_parents.address,
-                               rest=lent_rest.address)
+                               rest=lent_rest.address, extent=extent)
         table = context.api.rig
         self._describe(context, context.create(table, table.create, context.handle, desc))
 

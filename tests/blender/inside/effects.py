@@ -79,6 +79,49 @@ class Effects(support.Case):
         sparks = evaluated(bpy.data.objects["Flounce dissolve"], 15).vertices
         self.assertAlmostEqual(max(vertex.co.y for vertex in sparks), 0, delta=0.03)
 
+    def test_baking_again_replaces_untouched_objects_also_in_a_later_session(self):
+        cube({"effects": SWEEP["effects"] + CONFETTI["effects"]})
+        bpy.ops.flounce.bake_effects()
+        names = bpy.data.objects.keys()
+        bpy.context.scene.frame_set(17)
+        bpy.data.objects["Flounce confetti"].select_set(True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot.blend"))
+        bpy.ops.wm.open_mainfile(filepath=str(self.folder / "shot.blend"))
+        bpy.context.scene.frame_set(9)
+        bpy.ops.flounce.bake_effects()
+        self.assertEqual(bpy.data.objects.keys(), names)
+
+    def test_baking_again_keeps_an_object_that_was_edited_in_any_way(self):
+        def shader(item):
+            return item.material_slots[0].material.node_tree.nodes["Principled BSDF"]
+
+        edits = [lambda item: setattr(item.location, "z", 1),
+                 lambda item: setattr(shader(item).inputs["Specular"], "default_value", 0.1),
+                 lambda item: item.modifiers[0].node_group.nodes.new("GeometryNodeTransform"),
+                 lambda item: item.modifiers.new("Thick", "SOLIDIFY"),
+                 lambda item: item.keyframe_insert("hide_render"),
+                 lambda item: setattr(item.data.vertices[0].co, "x", 7),
+                 lambda item: item.flounce.property_unset("fingerprint")]  # as from Flounce 1.0.0
+        for number, edit in enumerate(edits):
+            cube(CONFETTI)
+            bpy.ops.flounce.bake_effects()
+            edit(bpy.data.objects["Flounce confetti"])
+            with self.subTest(number), self.assertLogs("flounce"):
+                for _ in range(2):
+                    bpy.ops.flounce.bake_effects()
+                self.assertEqual({item.name: item.hide_viewport for item in bpy.data.objects},
+                                 {"Cube": False, "Flounce confetti": False,
+                                  "Flounce confetti (edited)": True})
+
+    def test_a_failed_bake_leaves_the_earlier_one(self):
+        item = cube(SWEEP)
+        bpy.ops.flounce.bake_effects()
+        names = bpy.data.objects.keys()
+        bpy.context.scene.flounce.effects_bone = "Nowhere"
+        with self.assertRaisesRegex(RuntimeError, "Nowhere"):
+            bpy.ops.flounce.bake_effects()
+        self.assertEqual((bpy.data.objects.keys(), item.hide_render), (names, True))
+
     def test_clearing_leaves_the_file_as_it_was(self):
         def contents():
             return [sorted(getattr(bpy.data, kind).keys())

@@ -27,10 +27,10 @@ class Baking(support.Case):
     def test_the_original_is_left_alone_and_comes_back(self):
         owner = stage.pendulum()
         original = owner.animation_data.action
-        before = stage.curves_of(original)
+        name, before = original.name, stage.curves_of(original)
         baked_joints(owner)
         baked = owner.animation_data.action
-        self.assertEqual(baked.name, f"{original.name} Flounce")
+        self.assertEqual((baked.name, original.name), (name, f"{name} (original)"))
         self.assertEqual(stage.curves_of(original), before)
         self.assertLess(before.items(), stage.curves_of(baked).items())
         for _ in range(2):
@@ -162,8 +162,18 @@ class Baking(support.Case):
         owner.flounce.check_quality = True
         self.assert_swings(baked_joints(owner))
         self.assertEqual(owner.flounce.findings, "All checks passed")
-        owner.animation_data.action = bpy.data.actions["Second Flounce"]
+        owner.animation_data.action = bpy.data.actions["Second"]
         self.assert_swings(stage.joints(owner))
+
+    def test_a_range_is_in_the_frames_of_the_action(self):
+        owner = stage.pendulum()
+        for curve in owner.animation_data.action.fcurves:
+            for key in curve.keyframe_points:
+                key.co_ui.x += 100
+        bpy.context.scene.flounce.bake_range = "[110, 120]"
+        bpy.ops.flounce.bake()
+        swing = numpy.linalg.norm(stage.joints(owner, range(100, 131)) - self.animated, axis=2)
+        self.assertEqual(numpy.flatnonzero(swing.max(axis=1) > 1e-4).tolist(), [*range(11, 21)])
 
     def test_a_failed_bake_says_why_and_changes_nothing(self):
         owner = stage.pendulum()

@@ -35,7 +35,7 @@ class Editing(support.Case):
                          ["link1", "link2", "link3"])
         stage.select(self.owner, "link3")
         operators.add_chain(preset="rope")
-        self.assertEqual(self.chains()[0]["exclude"], ["link3", "link4"])
+        self.assertEqual([chain["exclude"] for chain in self.chains()], [["link3"], ["link4"]])
         self.assertEqual(panels.mirror_rows(self.owner, "chains").chains.keys(), ["link1", "link3"])
         self.assertEqual(operators.bake(), {"FINISHED"})
 
@@ -97,6 +97,60 @@ class Editing(support.Case):
         joints = stage.joints(self.owner, [30])[0]
         nearest = min((Vector(joint) - ball.matrix_world.translation).length for joint in joints)
         self.assertTrue(0.2 < nearest < 0.26, nearest)
+
+    def load(self, text):
+        path = self.folder / "hero.json"
+        path.write_text(text)
+        operators.load_recipe(filepath=str(path))
+        return path
+
+    def test_removing_a_chain_leaves_the_overrides_on_their_own_chains(self):
+        self.load(json.dumps({
+            "chains": [{"root": "link0", "exclude": ["link3"]}, {"root": "link3"}],
+            "clips": [{"name": "Run", "set": {"/chains/0/wind": 2, "/chains/1/damping": 0.5}}]}))
+        operators.remove(group="chains")
+        self.assertEqual(stage.recipe_of(self.owner)["clips"][0]["set"], {"/chains/0/damping": 0.5})
+
+    def test_lists_and_overrides_follow_colliders_that_are_renamed_deleted_and_copied(self):
+        self.load(json.dumps({
+            "chains": [{"root": "link0", "ignore_colliders": ["a", "c"]}],
+            "colliders": [{"name": name, "shape": "sphere", "note": name * 2} for name in "abc"],
+            "clips": [{"name": "Run", "set": {"/colliders/0/radius": 1, "/colliders/2/radius": 3}}]
+        }))
+        operators.show_colliders()
+        first, second, third = colliders.objects_of(self.owner)
+        bpy.data.objects.remove(first)
+        bpy.context.scene.collection.objects.link(second.copy())
+        third.location.x += 1
+        bpy.context.view_layer.update()
+        self.owner.flounce.colliders_index = 2
+        self.settings.colliders_name = "d"
+        recipe = stage.recipe_of(self.owner)
+        self.assertEqual([(found["name"], found["note"]) for found in recipe["colliders"]],
+                         [("b", "bb"), ("b", "bb"), ("d", "cc")])
+        self.assertEqual(recipe["chains"][0]["ignore_colliders"], ["d"])
+        self.assertEqual(recipe["clips"][0]["set"], {"/colliders/2/radius": 3})
+        self.assertEqual(colliders.objects_of(self.owner)[2], third)
+
+    def test_comments_and_notes_come_back_from_the_blend_file(self):
+        text = ('// Hero\n{\n  "chains": [\n    {\n      "root": "link0",\n      "note": "髪",\n'
+                '      "damping": 0.2 // not more\n    }\n  ]\n}\n')
+        path = self.load(text)
+        self.settings.chains_damping = 0.25
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot.blend"))
+        bpy.ops.wm.open_mainfile(filepath=str(self.folder / "shot.blend"))
+        self.assertEqual(bpy.context.scene.flounce.chains_note, "髪")
+        operators.save_recipe(filepath=str(path))
+        self.assertEqual(path.read_text(), text.replace("0.2", "0.25"))
+        self.assertFalse(list(self.folder.glob("*.bak")))
+
+    def test_saving_over_comments_that_the_recipe_lacks_makes_a_backup(self):
+        path = self.folder / "hero.json"
+        path.write_text("{} // mine")
+        with self.assertLogs("flounce") as logs:
+            operators.save_recipe(filepath=str(path))
+        self.assertIn("hero.json.bak", logs.output[0])
+        self.assertEqual((self.folder / "hero.json.bak").read_text(), "{} // mine")
 
     def test_the_add_on_can_be_disabled_and_enabled(self):
         bpy.ops.preferences.addon_disable(module="flounce_blender")

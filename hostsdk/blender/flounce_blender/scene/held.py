@@ -5,12 +5,13 @@ values the original action would show the last simulated pose, and the next bake
 it. They are kept as JSON in the file, so that they survive saving and undoing.
 """
 import contextlib
+import functools
 import json
 from typing import Any, Iterable
 
 from bpy.types import Object
 
-from .actions import active_action
+from .actions import playing_actions
 
 
 def capture(owner: Object, paths: Iterable[str]) -> str:
@@ -41,10 +42,16 @@ def is_baked(action: Any) -> bool:
     return bool(action and action.flounce_held)
 
 
+@functools.lru_cache(maxsize=64)
+def joined(captures: tuple[str, ...]) -> str:
+    values = {path: value for captured in captures for path, value in json.loads(captured).items()}
+    return json.dumps(values) if values else ""
+
+
 def follow_action(owner: Object) -> None:
-    """Puts the values back once a baked action is no longer the active one."""
-    action = active_action(owner)
-    wanted = action.flounce_held if action else ""
+    """Puts the values back once a baked action no longer plays."""
+    wanted = joined(tuple(action.flounce_held for action in playing_actions(owner)
+                          if is_baked(action)))
     if wanted != owner.flounce.held_for_bake:
         restore(owner, owner.flounce.held_for_bake)
         owner.flounce.held_for_bake = wanted

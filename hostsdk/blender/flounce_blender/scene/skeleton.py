@@ -30,25 +30,35 @@ def root_name(owner: Object) -> str:
     return f"{owner.name} (object)" if is_taken else str(owner.name)
 
 
-class Skeleton:
-    """`bones` runs beside the rig's, with None for the object."""
+def prop_bone_name(item: Object) -> str:
+    return f"{item.name} (prop)"
 
-    def __init__(self, owner: Object) -> None:
-        self.owner = owner
+
+class Skeleton:
+    """`bones` runs beside the rig's, with None for the object. After those, the rig has a bone with
+    no parent for each of `props`, which are other objects whose motion is wanted."""
+
+    def __init__(self, owner: Object, props: Sequence[Object] = ()) -> None:
+        self.owner, self.props = owner, props
         posed = list(owner.pose.bones) if owner.pose else []
         self.bones: list[PoseBone] = [None, *posed]
-        names = [root_name(owner), *(bone.name for bone in posed)]
+        names = [root_name(owner), *(bone.name for bone in posed), *map(prop_bone_name, props)]
         self.indices = {name: index for index, name in enumerate(names)}
         self.parents = numpy.array(
-            [-1, *(self.indices[bone.parent.name] if bone.parent else 0 for bone in posed)], "i")
+            [-1, *(self.indices[bone.parent.name] if bone.parent else 0 for bone in posed),
+             *[-1] * len(props)], "i")
         self._to_component = component_from_world()
         self.rest_matrices = self._new_matrices(1)[0]
         if posed:
             order = [self.indices[name] for name in owner.data.bones.keys()]
             self.rest_matrices[order] = read_array(owner.data.bones, "matrix_local", "f", 4, 4)
-        self.rest_matrices[0] = (self._to_component @ owner.matrix_world).transposed()
+        for index, item in (0, owner), *enumerate(props, len(self.bones)):
+            self.rest_matrices[index] = (self._to_component @ item.matrix_world).transposed()
         self.rest = numpy.ascontiguousarray(self._locals(self.rest_matrices[None])[:, 0])
         self.rig = flounce.Rig(names, self.parents, self.rest, name=owner.name)
+        if props:
+            self.rig = flounce.Rig(names, self.parents, self.rest, name=owner.name,
+                                   extent=self.size())
 
     def name_of(self, bone: str) -> str:
         """The plain name of a bone that a recipe gives by its path or its index."""
@@ -56,7 +66,7 @@ class Skeleton:
 
     def size(self) -> float:
         """What the recipe's default lengths follow."""
-        joints = numpy.asarray(self.rig.matrices(self.rest))[:, 3, :3]
+        joints = numpy.asarray(self.rig.matrices(self.rest))[:len(self.bones), 3, :3]
         return float(numpy.ptp(joints, axis=0).max()) or 1
 
     def pose(self, depsgraph: Depsgraph) -> Array:
@@ -75,7 +85,8 @@ class Skeleton:
             self._read(depsgraph, target)
         times = (numpy.array(frames, "d") - frames[0]) / frame_rate(scene)
         tracks = list(self._tracks(self._locals(matrices), times))
-        return flounce.Clip(self.rig, tracks, name=name, duration=times[-1], fps=fps)
+        return flounce.Clip(self.rig, tracks, name=name, duration=times[-1], fps=fps,
+                            start=frames[0] / frame_rate(scene))
 
     def _tracks(self, poses: Array, times: Array) -> Iterable[flounce.Track]:
         """What never moves gets one key, and what stays at rest gets none."""
@@ -83,7 +94,7 @@ class Skeleton:
             values, rest = poses[..., part], self.rest[:, part]
             tolerance = numpy.full(len(rest), STILL)
             if channel == flounce.Channel.TRANSLATION:
-                tolerance[1:] *= abs(self.rest_matrices[1:, 3, :3]).max(initial=0)
+                tolerance[1:] *= abs(self.rest_matrices[1:len(self.bones), 3, :3]).max(initial=0)
             moves = abs(values - values[:, :1]).max(axis=(1, 2)) > tolerance
             is_posed = abs(values[:, 0] - rest).max(axis=1) > tolerance
             for bone in numpy.flatnonzero(moves | is_posed):
@@ -92,7 +103,7 @@ class Skeleton:
                                     numpy.ascontiguousarray(values[bone, keys]))
 
     def _new_matrices(self, count: int) -> Array:
-        matrices = numpy.empty((count, len(self.bones) + 1, 4, 4), "f")
+        matrices = numpy.empty((count, len(self.parents) + 1, 4, 4), "f")
         matrices[:, -1] = numpy.identity(4)
         return matrices
 
@@ -100,7 +111,10 @@ class Skeleton:
         evaluated = self.owner.evaluated_get(depsgraph)
         target[0] = (self._to_component @ evaluated.matrix_world).transposed()
         if evaluated.pose:
-            evaluated.pose.bones.foreach_get("matrix", target[1:-1].reshape(-1))
+            evaluated.pose.bones.foreach_get("matrix", target[1:len(self.bones)].reshape(-1))
+        for index, item in enumerate(self.props, len(self.bones)):
+            world = item.evaluated_get(depsgraph).matrix_world
+            target[index] = (self._to_component @ world).transposed()
 
     def _locals(self, matrices: Array) -> Array:
         """Blender's bone matrices are already relative to the object."""

@@ -114,7 +114,7 @@ class Surfaces:
         mesh.calc_loop_triangles()
         positions = read_array(mesh.vertices, "co", "f", 3) @ matrix[:3, :3].T + matrix[:3, 3]
         joints, weights = influences(self._skeleton, item, mesh)
-        inverse_binds = numpy.linalg.inv(self._skeleton.rest_matrices[1:-1])
+        inverse_binds = numpy.linalg.inv(self._skeleton.rest_matrices[1:len(self._skeleton.bones)])
         inverse_binds = numpy.concatenate((numpy.identity(4, "f")[None], inverse_binds))
         corners = numpy.zeros((len(mesh.loops), 3))
         corners[:, 0] = read_array(mesh.loops, "vertex_index", "i")

@@ -9,9 +9,8 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .. import baking, colliders, document, editing, flounce
+from .. import animated_colliders, baking, colliders, document, editing, flounce
 from ..effects import baking as effects
-from ..scene.actions import active_action
 from . import curve_editor
 from .command import Command, selected_bones, showing_progress
 from .fields import GROUPS, choices_of
@@ -53,8 +52,13 @@ class SaveRecipe(Command, Operator, ExportHelper):
     __annotations__ = dict(JSON_FILES)
 
     def run(self, context: Context, owner: Object) -> str:
-        editing.current(owner).save(bpy.path.abspath(self.filepath))
+        backup = editing.current(owner).save(bpy.path.abspath(self.filepath))
         owner.flounce.path = self.filepath
+        if backup:
+            flounce.logger.warning(
+                f"The old file had comments that this one lacks, and is kept as {backup}")
+        for item in animated_colliders.objects_of(owner):
+            flounce.logger.warning(f'"{item.name}" is animated; the file holds where it is now')
         return f"Saved {self.filepath}"
 
 
@@ -83,9 +87,10 @@ class SelectChain(Command, Operator):
     needs_armature = True
 
     def run(self, context: Context, owner: Object) -> None:
+        chains = editing.chains_by_bone(owner)
         for bone in owner.pose.bones:
             selectable = bone if hasattr(bone, "select") else bone.bone
-            selectable.select = editing.chain_of(owner, bone.bone) == owner.flounce.chains_index
+            selectable.select = chains.get(bone.name) == owner.flounce.chains_index
 
 
 class CopySettings(Command, Operator):
@@ -118,14 +123,9 @@ class ShowColliders(Command, Operator):
     bl_idname, bl_label = "flounce.show_colliders", "Show as Objects"
 
     def run(self, context: Context, owner: Object) -> None:
-        colliders.absorb(owner)
-        shown = colliders.objects_of(owner)
-        if context.object in shown:
+        if context.object in colliders.objects_of(owner):
             context.view_layer.objects.active = owner
-        if shown:
-            colliders.remove(shown)
-        else:
-            colliders.show(owner)
+        colliders.toggle_shown(owner)
 
 
 class AddEffect(Command, Operator):
@@ -183,7 +183,7 @@ def faults_in(report: dict[str, Any]) -> list[str]:
 
 
 class Bake(Command, Operator):
-    """Write the swinging as keys in a copy of the action. Baking again replaces that copy"""
+    """Write the swinging as keys in a copy of the action, which takes the action's name"""
     bl_idname, bl_label = "flounce.bake", "Bake"
     needs_armature = True
 
@@ -197,16 +197,16 @@ class Bake(Command, Operator):
 
 
 class ShowOriginal(Command, Operator):
-    """Go back to the action that this one was baked from"""
+    """Go back to the action that this one was baked from, and give it its name back"""
     bl_idname, bl_label = "flounce.show_original", "Back to Original"
     needs_armature = True
 
     def run(self, context: Context, owner: Object) -> None:
-        baking.play(owner, baking.source_of(active_action(owner)))
+        baking.go_back(owner)
 
 
 class BakeEffects(Command, Operator):
-    """Play the effects over the scene's frames into objects, in place of the earlier ones"""
+    """Play the effects over the scene's frames into objects. Edited earlier ones are kept"""
     bl_idname, bl_label = "flounce.bake_effects", "Bake Effects"
 
     def run(self, context: Context, owner: Object) -> str:

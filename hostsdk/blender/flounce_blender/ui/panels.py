@@ -15,10 +15,12 @@ from .form import draw_fields, draw_text
 # What most artists change. A group's other keys are under More.
 FIRST_KEYS = {
     "chains": ("root", "exclude", "preset", "damping", "stiffness", "stiffness_force", "drag",
-               "radius", "limit_angle", "weight"),
+               "radius", "limit_angle", "weight", "note"),
     "effects": ("type", "count", "start", "duration", "life", "size", "position", "speed",
-                "spread", "palette", "progress", "field"),
+                "spread", "palette", "progress", "field", "note"),
 }
+# These shape the file that the command writes, and so do nothing here.
+FILE_KEYS = ("animation_only", "keep_springs", "into")
 
 
 class FLOUNCE_UL_items(UIList):
@@ -146,7 +148,7 @@ class FLOUNCE_PT_colliders(Sidebar, Panel):
     def fill(self, layout: UILayout, owner: Object) -> None:
         if draw_list(layout, owner, "colliders", "flounce.add_collider", "shape"):
             layout.operator("flounce.show_colliders", icon="MESH_CAPSULE",
-                            depress=bool(colliders.objects_of(owner)))
+                            depress=colliders.are_shown(owner))
             draw_first(layout, owner, "colliders")
 
 
@@ -193,7 +195,8 @@ class FLOUNCE_PT_bake(Sidebar, Panel):
 
     def fill(self, layout: UILayout, owner: Object) -> None:
         layout.prop(owner.flounce, "check_quality")
-        draw_first(layout, owner, "bake")
+        draw_fields(layout.column(), owner, GROUPS["bake"],
+                    [key for key in GROUPS["bake"].children if key not in FILE_KEYS])
 
 
 CLASSES = [FLOUNCE_UL_items, *Sidebar.__subclasses__()]

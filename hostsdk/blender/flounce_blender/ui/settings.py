@@ -43,6 +43,7 @@ def kept(make: Any, **options: Any) -> Any:
 class FlounceSettings(PropertyGroup):
     __annotations__ = {
         "recipe": kept(props.StringProperty, description="The recipe, as JSON"),
+        "commented": kept(props.StringProperty, description="The recipe with its comments, if any"),
         "path": kept(props.StringProperty, description="The file that the recipe was last in"),
         "problem": props.StringProperty(),
         "findings": props.StringProperty(),
@@ -62,8 +63,14 @@ class FlounceSettings(PropertyGroup):
         "stands_for": props.PointerProperty(type=Object),
         "collider": props.StringProperty(),
         "place": props.IntProperty(),
+        "fingerprint": props.StringProperty(),
+        "is_kept": props.BoolProperty(),
     }
 
+
+# See bakes.py, scene/held.py and imported.py.
+ACTION_TEXTS = ("flounce_owner", "flounce_state", "flounce_record", "flounce_held",
+                "flounce_imported")
 
 CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceSettings)
 
@@ -75,12 +82,13 @@ def register() -> None:
     Scene.flounce = props.PointerProperty(type=FlounceFields)
     WindowManager.flounce = props.PointerProperty(type=FlounceRows)
     Action.flounce_source = props.PointerProperty(type=Action)
-    Action.flounce_owner = props.StringProperty()
-    Action.flounce_held = props.StringProperty()
+    for name in ACTION_TEXTS:
+        setattr(Action, name, props.StringProperty())
 
 
 def unregister() -> None:
     del Object.flounce, Scene.flounce, WindowManager.flounce
-    del Action.flounce_source, Action.flounce_owner, Action.flounce_held
+    for name in ("flounce_source", *ACTION_TEXTS):
+        delattr(Action, name)
     for kind in reversed(CLASSES):
         bpy.utils.unregister_class(kind)

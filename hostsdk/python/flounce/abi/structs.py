@@ -60,7 +60,7 @@ class File(Sized):
 
 class RigDesc(Sized):
     _fields_ = fields(bone_count=c_uint32, name=c_char_p, names=c_void_p, parents=c_void_p,
-                      rest=c_void_p)
+                      rest=c_void_p, extent=c_double)
 
 
 class Track(Sized):
