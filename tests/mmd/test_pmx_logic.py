@@ -120,7 +120,7 @@ class Retargeted(Case):
 
 
 class Swing(Case):
-    RECIPE = {"chains": [{"root": "尾1"}], "bake": {"loop": "off"}}
+    RECIPE = {"chains": [{"root": "尾1", "exclude": ["針IK"]}], "bake": {"loop": "off"}}
 
     def check_followers(self, clip):
         swings = []

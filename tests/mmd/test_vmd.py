@@ -121,9 +121,9 @@ class OtherCharacters(Case):
         before, after = places(clip, 0), places(clip, 20)
         self.assertLess(after["Hips"][1], 0.85 * before["Hips"][1])
         self.assert_near(after["Foot_R"], before["Foot_R"], 0.01)
-        self.assertGreater(after["Shin_R"][2], before["Shin_R"][2] + 0.1)
+        self.assertGreater(after["LowerLeg_R"][2], before["LowerLeg_R"][2] + 0.1)
         for side, rise in (("L", 1), ("R", -math.sin(math.radians(35)))):
-            shoulder, elbow = after["UpperArm_" + side], after["Forearm_" + side]
+            shoulder, elbow = after["UpperArm_" + side], after["LowerArm_" + side]
             self.assertAlmostEqual((elbow[1] - shoulder[1]) / math.dist(elbow, shoulder), rise,
                                    delta=0.03)
 

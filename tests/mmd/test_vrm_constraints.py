@@ -10,7 +10,8 @@ from mmd_files import turn
 from playing import Case, flounce, places
 
 EXTENSION = "VRMC_node_constraint"
-HANGING = {"chains": [{"root": "Cuff", "stiffness": 0, "damping": 0.5}], "bake": {"loop": "off"}}
+HANGING = {"chains": [{"root": "Cuff", "stiffness": 0, "damping": 0.2, "gravity": [0, -9.81, 0]}],
+           "bake": {"loop": "off"}}
 
 
 def node(name, place, children=(), rest=(0, 0, 0, 1), **constraint):
