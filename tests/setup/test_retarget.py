@@ -140,9 +140,8 @@ class Feet(Playing):
 
 class Helpers(Playing):
     def test_twist_bones_take_their_share(self):
-        source, figure = plain(), Person("unreal", [], leg_scale=0.8)
-        height = figure.bones["hand_l"][1][1]
-        figure.add("lowerarm_twist_01_l", "lowerarm_l", (0.6375, height, 0))
+        source, figure = plain(), Person("unreal", [])
+        figure.add("lowerarm_twist_01_l", "lowerarm_l", (0.6375, 1.41, 0))
         clip = source.scene(skin=False)
         clip.animate("roll", 1, 30, {
             (source.parts["arm", 1], "rotation"): lambda t: turn((1, 0, 0), 54 * t),

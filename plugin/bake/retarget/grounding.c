@@ -65,6 +65,9 @@ static void find_tilt(const grounder *job, body_lows lows, vec3 tilt)
     vec3 up = {target->up[0], target->up[1], target->up[2]};
     glm_vec3_center(matrices[limb_joints(target->parts, 0)[0]].columns[3],
                     matrices[limb_joints(target->parts, 1)[0]].columns[3], lever);
+    /* As the head rises, its lowest point moves toward the neck. */
+    glm_vec3_center(lows.target.head_point, matrices[target->parts->trunk[TRUNK_HEAD]].columns[3],
+                    lows.target.head_point);
     glm_vec3_sub(lows.target.head_point, lever, lever);
     glm_vec3_cross(lever, up, tilt);
     const float length = glm_vec3_norm(tilt);

@@ -236,9 +236,9 @@ static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const b
     }
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
         bone_plan *follower = &plan->bones[bone];
-        const bool is_animated =
-            follower->source != FLN_NONE && plan->source->bones[follower->source].animated;
-        if (fleshed[bone] && (child_counts[bone] != 1 || !is_animated)) {
+        const bool is_keyed = follower->source != FLN_NONE &&
+                              plan->tracks[track_slot(follower->source, FLN_CHANNEL_ROTATION)];
+        if (fleshed[bone] && (child_counts[bone] != 1 || !is_keyed)) {
             glm_vec4_copy(swings[rig->parents[bone]], swings[bone]);
         } else if (!fleshed[bone] || quat_angle(swings[bone], GLM_QUAT_IDENTITY) < SAME_AIM) {
             glm_quat_identity(swings[bone]);
@@ -248,21 +248,37 @@ static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const b
     }
 }
 
-/* A bone takes its source's translation only where that cannot give it the source's length. */
+/* Whether the source's resting translation would put the bone where it rests itself. */
+static bool rests_as_source(const retarget_plan *plan, int32_t bone)
+{
+    if (!parents_pair(plan, bone) || !lengths_equal(plan, bone)) {
+        return false;
+    }
+    joint_offset offset;
+    measure_offset(plan->target, bone, offset.target, offset.target_local);
+    measure_offset(plan->source, plan->bones[bone].source, offset.source, offset.source_local);
+    quat_rotate(plan->bones[plan->target->rig->parents[bone]].alignment, offset.target,
+                offset.target);
+    return offsets_equal(offset.source, plan->scale, offset.target) ||
+           glm_vec3_norm(offset.target) < 1e-4F * plan->target->rig->size;
+}
+
+/* A bone takes its source's translation only where that cannot give it the source's shape. */
 static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_fleshed,
                               bool same_build)
 {
     const int32_t source = plan->bones[bone].source;
-    const bool is_comparable = is_fleshed || parents_pair(plan, bone);
-    if ((parents_pair(plan, bone) && lengths_equal(plan, bone)) || (!is_fleshed && same_build)) {
+    const bool varies = translation_varies(plan, source);
+    if (rests_as_source(plan, bone) || (same_build && (varies || !is_fleshed))) {
         return PLACE_AS_SOURCE;
     }
-    if (!translation_varies(plan, source)) {
+    if (!varies) {
         return PLACE_AT_REST;
     }
     const bool rests_at_origin =
         offset_length(plan->source, source) < SAME_PLACE * plan->source->rig->size;
-    return is_fleshed || (is_comparable && !rests_at_origin) ? PLACE_FROM_REST : PLACE_AS_SOURCE;
+    return is_fleshed || (parents_pair(plan, bone) && !rests_at_origin) ? PLACE_FROM_REST
+                                                                        : PLACE_AS_SOURCE;
 }
 
 static bool has_same_build(const retarget_plan *plan, const joint_offsets *offsets,
@@ -287,8 +303,8 @@ void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory)
     if (memory->failed) {
         return;
     }
-    const bool same_build = same_body || has_same_build(plan, &offsets, fleshed);
-    plan->keeps_pose = same_build;
+    const bool same_build = has_same_build(plan, &offsets, fleshed);
+    plan->keeps_pose = same_body || same_build;
     if (!same_body) {
         aim_bones(plan, &offsets, fleshed, memory);
     }
@@ -304,6 +320,7 @@ void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory)
         const bool in_place = parents_pair(plan, bone) && keeps_axes(plan, rig->parents[bone]);
         follower->copies = keeps_axes(plan, bone) && (is_top || in_place);
         follower->turns = !follower->copies;
-        follower->place = choose_place(plan, bone, fleshed[bone], same_build);
+        follower->place =
+            choose_place(plan, bone, fleshed[bone], same_build || (same_body && !fleshed[bone]));
     }
 }
