@@ -160,6 +160,8 @@ def write(folder, importer):
     seeds = {
         "blob": [blob_of(importer, model) for model in (dressed, takes.read_bytes(), b"glTF")],
         "fbx": [binary_fbx(takes, version) for version in (7400, 7500)],
+        "bone_map": [compact({"character": {"root": None, "hips": "#0"}, "clip": [{"hips": "#1"}],
+                              "bones": {"#1": "#2", "#0": None}, "follow": {"#2": "#0"}})],
         "gltf": [dressed, as_text(character()), as_text(dressed_character())],
         "json": [compact({"a": [{"b": [1.5, -2, "é\0\""]}, [{}], 1e-300], "c": None, "d": True})],
         "manifest": ['{"model": "a.glb", /**/ "output": "b.glb",}'.encode("utf-16")],

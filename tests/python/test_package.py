@@ -52,6 +52,17 @@ class Files(support.Case):
         for axis in range(3):
             self.assertAlmostEqual(ours[axis], theirs[axis], 4)
 
+    def test_a_bone_map_can_be_found_edited_and_given_back(self):
+        bone_map = flounce.find_bone_map(self.dancer, self.dancer)
+        self.assertEqual(bone_map["clip"]["leftLowerLeg"], "LowerLeg_L")
+        bone_map["bones"] = {"Head": None}
+        head = self.dancer.rig.find("Head")
+        for given, is_keyed in ((None, True), (bone_map, False),
+                                (self.write_json("map.json", bone_map), False)):
+            clip = flounce.retarget(self.dancer, self.dancer, "Run", bone_map=given,
+                                    root_motion="hips")
+            self.assertEqual(any(track.bone == head for track in clip.tracks), is_keyed)
+
     def test_an_asset_made_of_the_arrays_of_another_deforms_alike(self):
         meshes = [mesh._replace(material=-1) for mesh in self.dancer.meshes]
         clip = flounce.Clip(self.dancer.rig, self.dancer.clip("Run").tracks)

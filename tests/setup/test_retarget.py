@@ -19,7 +19,8 @@ def twist_about_x(pose, bone):
 
 
 class Limbs(Playing):
-    def assert_points_as_the_walk_does(self, figure, pose, parts=(("arm", "elbow"), ("knee", "foot"))):
+    def assert_points_as_the_walk_does(self, figure, pose,
+                                       parts=(("arm", "elbow"), ("knee", "foot"))):
         source = plain()
         wanted = walking(source).pose("walk", 0.5)
         for side in SIDES:

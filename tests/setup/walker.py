@@ -34,8 +34,8 @@ def walking(figure, root=None, in_place=False, tracks=None):
     """Two seconds of a usual Person's walk. `root` names the bone that travels, if not the hips."""
     scene = figure.scene(skin=False)
     hips = figure.parts["hips", 1]
-    keys = {(name, "translation"): lambda t, n=name: scene.json["nodes"][scene.node(n)]["translation"]
-            for name in figure.parts.values()}
+    keys = {(node["name"], "translation"): lambda t, resting=node["translation"]: resting
+            for node in scene.json["nodes"] if node["name"] in figure.parts.values()}
     keys[hips, "translation"] = lambda t: (0, 0.9, 0 if root or in_place else SPEED * t)
     if root:
         keys[root, "translation"] = lambda t: (0, 0, SPEED * t)

@@ -196,21 +196,34 @@ body_hull body_hull_make(const stance *figure, arena *memory)
     return hull;
 }
 
+/* Places a point, and returns its height above the floor. */
+static float place_point(const body_hull *hull, const hull_point *point, const matrix *matrices,
+                         vec3 place)
+{
+    matrix_point(matrices[point->bone].values, point->position, place);
+    return stance_level(hull->figure, place) - hull->figure->floor_level - point->radius;
+}
+
 hull_lows body_hull_lows(const body_hull *hull, const matrix *matrices)
 {
     hull_lows lows = {.heights = {INFINITY, INFINITY}};
-    for (uint32_t index = 0; index < hull->count; index++) {
-        const hull_point *point = &hull->points[index];
+    for (const hull_point *point = hull->points; point < hull->points + hull->count; point++) {
         vec3 place;
-        matrix_point(matrices[point->bone].values, point->position, place);
-        const float height =
-            stance_level(hull->figure, place) - hull->figure->floor_level - point->radius;
-        if (height < lows.heights[point->region]) {
-            lows.heights[point->region] = height;
-            if (point->region == HULL_HEAD) {
-                glm_vec3_copy(place, lows.head_point);
-            }
-        }
+        lows.heights[point->region] =
+            fminf(lows.heights[point->region], place_point(hull, point, matrices, place));
     }
     return lows;
+}
+
+float body_hull_head_tilt(const body_hull *hull, const matrix *matrices, vec3 pivot, float height)
+{
+    float tilt = 0;
+    for (const hull_point *point = hull->points; point < hull->points + hull->count; point++) {
+        vec3 place;
+        const float depth = height - place_point(hull, point, matrices, place);
+        if (point->region == HULL_HEAD && depth > 0) {
+            tilt = fmaxf(tilt, depth / glm_vec3_distance(place, pivot));
+        }
+    }
+    return tilt;
 }

@@ -24,10 +24,13 @@ body_hull body_hull_make(const stance *figure, arena *memory);
 
 typedef struct hull_lows {
     float heights[HULL_REGION_COUNT]; /* above the floor; infinite for a figure with no head */
-    vec3 head_point;                  /* where the head is lowest */
 } hull_lows;
 
 hull_lows body_hull_lows(const body_hull *hull, const matrix *matrices);
+
+/* The radians that the figure must tilt about `pivot` for all of its head to be `height` above the
+ * floor; 0 if it is already. */
+float body_hull_head_tilt(const body_hull *hull, const matrix *matrices, vec3 pivot, float height);
 
 /* How far the skin of a bone's branch reaches from its joint at rest; 0 if it has none. */
 float skin_reach(const rig_survey *survey, int32_t bone, vec3 direction);

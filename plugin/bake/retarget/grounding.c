@@ -48,31 +48,28 @@ static body_lows measure_lows(const grounder *job)
 }
 
 /* A tilt helps only while the head is to one side of the hips. */
-static void find_tilt(const grounder *job, body_lows lows, vec3 tilt)
+static void find_tilt(const grounder *job, const body_lows *lows, vec3 tilt)
 {
     const stance *target = &job->figure->plan->target_stance;
-    const float *heights = lows.target.heights;
-    const float *wanted = lows.source.heights;
-    const float lift = needed_lift(target, heights[HULL_TRUNK], wanted[HULL_TRUNK]);
-    const float depth = (fminf(wanted[HULL_HEAD], 0) - heights[HULL_HEAD] - lift) *
-                        floor_presence(target, wanted[HULL_TRUNK]);
-    glm_vec3_zero(tilt);
-    if (!(depth > 0)) {
+    const int32_t head = target->parts->trunk[TRUNK_HEAD];
+    const float *wanted = lows->source.heights;
+    if (head == FLN_NONE) {
         return;
     }
     matrix *matrices = job->figure->matrices;
+    vec3 pivot;
     vec3 lever;
-    vec3 up = {target->up[0], target->up[1], target->up[2]};
     glm_vec3_center(matrices[limb_joints(target->parts, 0)[0]].columns[3],
-                    matrices[limb_joints(target->parts, 1)[0]].columns[3], lever);
-    /* As the head rises, its lowest point moves toward the neck. */
-    glm_vec3_center(lows.target.head_point, matrices[target->parts->trunk[TRUNK_HEAD]].columns[3],
-                    lows.target.head_point);
-    glm_vec3_sub(lows.target.head_point, lever, lever);
-    glm_vec3_cross(lever, up, tilt);
-    const float length = glm_vec3_norm(tilt);
-    const float leverage = glm_smoothstep(0.5F, 0.9F, length / glm_vec3_norm(lever));
-    glm_vec3_scale_as(tilt, leverage * fminf(depth / length, LARGEST_TILT), tilt);
+                    matrices[limb_joints(target->parts, 1)[0]].columns[3], pivot);
+    glm_vec3_sub(matrices[head].columns[3], pivot, lever);
+    glm_vec3_normalize(lever);
+    glm_vec3_cross(lever, (vec3){target->up[0], target->up[1], target->up[2]}, tilt);
+    const float lift = needed_lift(target, lows->target.heights[HULL_TRUNK], wanted[HULL_TRUNK]);
+    const float angle =
+        body_hull_head_tilt(&job->target_hull, matrices, pivot, fminf(wanted[HULL_HEAD], 0) - lift);
+    const float share = glm_smoothstep(0.5F, 0.9F, glm_vec3_norm(tilt)) *
+                        floor_presence(target, wanted[HULL_TRUNK]);
+    glm_vec3_scale_as(tilt, share * fminf(angle, LARGEST_TILT), tilt);
 }
 
 static void note_key(grounder *job, uint32_t key, const body_lows *lows)
@@ -101,8 +98,8 @@ static bool watch_keys(grounder *job, const fln_progress *progress, fln_error *e
         }
         poser_sketch(job->figure, span->times[key], &NO_CORRECTION);
         const body_lows lows = measure_lows(job);
-        vec3 tilt;
-        find_tilt(job, lows, tilt);
+        vec3 tilt = {0};
+        find_tilt(job, &lows, tilt);
         for (int axis = 0; axis < 3; axis++) {
             job->tilts[axis][key] = tilt[axis];
         }

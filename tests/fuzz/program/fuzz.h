@@ -47,6 +47,7 @@ void use_asset(const fln_asset *asset);
 bool bake_first_clip(const fln_asset *asset, const fln_recipe *recipe, const char *path);
 
 void fuzz_blob(const char *bytes, size_t size);
+void fuzz_bone_map(const char *bytes, size_t size);
 void fuzz_json(const char *bytes, size_t size);
 void fuzz_manifest(const char *bytes, size_t size);
 void fuzz_model(const char *bytes, size_t size);

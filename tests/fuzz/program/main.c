@@ -12,17 +12,19 @@ static const struct {
     const char *option;
     target run;
 } targets[] = {
-    {"--target=blob", fuzz_blob},         {"--target=fbx", fuzz_model},
-    {"--target=gltf", fuzz_model},        {"--target=json", fuzz_json},
-    {"--target=manifest", fuzz_manifest}, {"--target=pmx", fuzz_model},
-    {"--target=recipe", fuzz_recipe},     {"--target=state", fuzz_state},
-    {"--target=vrm", fuzz_vrm},
+    {"--target=blob", fuzz_blob},   {"--target=bone_map", fuzz_bone_map},
+    {"--target=fbx", fuzz_model},   {"--target=gltf", fuzz_model},
+    {"--target=json", fuzz_json},   {"--target=manifest", fuzz_manifest},
+    {"--target=pmx", fuzz_model},   {"--target=recipe", fuzz_recipe},
+    {"--target=state", fuzz_state}, {"--target=vrm", fuzz_vrm},
 };
 
 const fln_api api = {.asset = &asset_api,
                      .bake = &bake_api,
+                     .bone_map = &bone_map_api,
                      .clip = &clip_api,
                      .context = &context_api,
+                     .edit = &edit_api,
                      .particles = &particles_api,
                      .recipe = &recipe_api,
                      .setup = &setup_api,
