@@ -60,7 +60,8 @@ class Comments(support.Case):
         text = self.recipe.remove("chains", 0).change({"/chains/0/exclude": ["Tail_4"]}).to_text()
         self.assertEqual(line_with(text, "whips"), '"damping": 0.3, // 0.4 whips')
         self.assertEqual(line_with(text, "knot"), '"Tail_4" // its knot')
-        self.assertEqual(line_with(text, "too far"), '"/chains/0/damping": 0.5 // it trails too far')
+        self.assertEqual(line_with(text, "too far"),
+                         '"/chains/0/damping": 0.5 // it trails too far')
         self.assertNotRegex(text, "long one|ask before|the bow")
 
     def test_the_comments_of_a_setting_that_is_reset_stay_in_its_object(self):

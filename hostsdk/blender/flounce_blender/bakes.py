@@ -53,13 +53,13 @@ def lineage_of(owner: Object, action: Action | None) -> Lineage:
     if action in bakes:
         return Lineage(source, action)
     return Lineage(source, next((bake for bake in bakes if bake.flounce_source == source
-                                 and (source or not record_of(bake).get("source"))), None))
+                                 and (source or not record_of(bake).get("had_source"))), None))
 
 
 def all_lineages(owner: Object) -> list[Lineage]:
     """One for each of the owner's clips."""
     found = [Lineage(bake.flounce_source, bake) for bake in current_bakes(owner)
-             if bake.flounce_source or record_of(bake).get("source")]
+             if bake.flounce_source or record_of(bake).get("had_source")]
     sources = {lineage.source for lineage in found}
     return found + [Lineage(action, None) for action in bpy.data.actions if action not in sources
                     and not held.is_baked(action) and actions.fits(action, owner)]
@@ -82,7 +82,7 @@ def name_for(owner: Object, lineage: Lineage) -> str:
 def clip_name(owner: Object, lineage: Lineage) -> str:
     """Blender's importers add the object's name, which a recipe's overrides do not have."""
     source, earlier = lineage
-    if not source and not (earlier and record_of(earlier).get("source")):
+    if not source and not (earlier and record_of(earlier).get("had_source")):
         return str(owner.name)
     name = name_for(owner, lineage)
     while name.endswith(f"_{owner.name}"):
@@ -121,13 +121,15 @@ def edits_in(lineage: Lineage) -> Edits:
     written, baked = record["written"], set(record["baked"])
     edited = {key for key in {*now, *written} if now.get(key) != written.get(key)}
     edited.update(record["carried"])
-    source_now = fingerprints.of_action(source)
-    baked_prints = {written[key] for key in baked - now.keys()}
+    source_curves = actions.curves_by_key(source) if edited else {}
+    source_now = {key: fingerprints.of_curve(source_curves.get(key)) for key in edited}
+    source_then = {**written, **record["carried"]}
+    renamed = {written[key] for key in baked - now.keys()}
     carried = {key for key in (edited if source else now.keys()) - baked - {""}
-               if now.get(key) not in baked_prints
-               and (not source or source_now.get(key) == record["source"].get(key))}
-    return Edits(carried, all(key in carried or now.get(key) == source_now.get(key)
-                              or not source and key not in now for key in edited))
+               if now.get(key) not in renamed
+               and (not source or source_now[key] == source_then.get(key, ""))}
+    return Edits(carried, all(key in carried or now.get(key, "") == source_now[key]
+                              for key in edited))
 
 
 def with_edits(lineage: Lineage, carried: set[str]) -> Action:
@@ -156,17 +158,20 @@ def seal(owner: Object, bake: Action, lineage: Lineage, baked: Iterable[str], ed
     bake.use_fake_user = True
     bake.flounce_record = json.dumps({
         "written": fingerprints.of_action(bake), "baked": sorted(baked),
-        "source": fingerprints.of_action(source) or old_record.get("source", {}),
-        "carried": sorted(edits.carried - baked),
+        # The original's fingerprint for each curve that was taken from an earlier bake instead.
+        "carried": {key: fingerprints.of_curve(source_curves.get(key))
+                    for key in sorted(edits.carried - baked)},
+        "had_source": bool(source or old_record.get("had_source")),
         "replaced_motion": any(actions.varies(source_curves[key])
                                for key in baked & source_curves.keys())})
 
 
 def loses_nothing(earlier: Action, bake: Action, edits: Edits) -> bool:
+    if not edits.carried:
+        return edits.is_all
     old, new = actions.curves_by_key(earlier), record_of(bake)["written"]
-    return edits.is_all and all(
-        new.get(key) == (fingerprints.of_curve(old[key]) if key in old else None)
-        for key in edits.carried)
+    return edits.is_all and all(new.get(key, "") == fingerprints.of_curve(old.get(key))
+                                for key in edits.carried)
 
 
 def rename(action: Action, name: str, suffix: str) -> None:

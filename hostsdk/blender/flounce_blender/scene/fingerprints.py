@@ -1,16 +1,17 @@
 """Short hashes of Blender's data, which tell whether an artist has edited it since it was made."""
 from __future__ import annotations
 
+import array
 import hashlib
 from typing import Any, Iterable, Iterator
 
 from bpy.types import ID, Action, Material, Mesh, NodeTree, Object
 
-from .actions import CURVE_SETTINGS, KEY_FORMS, active_action, curves_by_key
+from .actions import KEY_FORMS, LINEAR, active_action, curves_by_key
 from .transforms import read_array
 
-# Of the attributes of a key, those that decide the curve's shape.
-KEY_SHAPE = ("co", "handle_left", "handle_right", "interpolation", "easing")
+# What shapes a curve between keys that are not linear.
+CURVED_KEY = ("handle_left", "handle_right", "easing")
 # What selecting, viewing, saving or playing changes.
 NOT_EDITS = {
     "rna_type", "tag", "select", "active", "is_active", "show_expanded", "use_extra_user",
@@ -60,11 +61,22 @@ def custom_properties(data: Any) -> list[Any]:
 
 
 def of_curve(curve: Any) -> str:
-    """Its data path is left out, so that it is still known after its bone is renamed."""
-    return digest([*(read_array(curve.keyframe_points, name, *KEY_FORMS[name])
-                     for name in KEY_SHAPE),
-                   [getattr(curve, name) for name in CURVE_SETTINGS],
-                   bool(curve.group and curve.group.mute), *map(settings_of, curve.modifiers)])
+    """Empty for None. The data path is left out, so that a curve is still known after its bone is
+    renamed. A bake calls this for every curve, so it reads no more than it must."""
+    if not curve:
+        return ""
+    keys, group = curve.keyframe_points, curve.group
+    count = len(keys)
+    points, kinds = array.array("f", bytes(8 * count)), array.array("i", bytes(4 * count))
+    keys.foreach_get("co", points)
+    keys.foreach_get("interpolation", kinds)
+    result = hashlib.blake2b(points, digest_size=6)
+    result.update(kinds)
+    result.update(f"{curve.extrapolation}{curve.mute}{bool(group and group.mute)}".encode())
+    if curve.modifiers or kinds.count(LINEAR) < count:
+        result.update(digest([*(read_array(keys, name, *KEY_FORMS[name]) for name in CURVED_KEY),
+                              *map(settings_of, curve.modifiers)]).encode())
+    return result.hexdigest()
 
 
 def of_action(action: Action | None) -> dict[str, str]:
