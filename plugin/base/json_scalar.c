@@ -134,3 +134,11 @@ json_t *json_scalar_read(const char *text, size_t length, bool *out_of_memory)
     *out_of_memory |= is_valid && !value;
     return value;
 }
+
+bool json_text_is_valid(const char *text)
+{
+    while (*text && utf8_length(text) > 0) {
+        text += utf8_length(text);
+    }
+    return !*text;
+}

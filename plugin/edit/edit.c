@@ -2,7 +2,7 @@
 #include "edit/edit.h"
 
 #include "base/json.h"
-#include "base/text.h"
+#include "base/json_scalar.h"
 #include "edit/references.h"
 #include "recipe/pointer.h"
 
@@ -17,11 +17,9 @@ static bool starts_as_a_name(const char *text)
 
 static json_t *word_as_text(const char *word, fln_error *error)
 {
-    for (const char *at = word; *at; at += utf8_length(at)) {
-        if (utf8_length(at) == 0) {
-            fail(error, FLN_ERROR_FORMAT, "the value is not UTF-8");
-            return NULL;
-        }
+    if (!json_text_is_valid(word)) {
+        fail(error, FLN_ERROR_FORMAT, "the value is not UTF-8");
+        return NULL;
     }
     json_t *text = json_string(word);
     if (!text) {

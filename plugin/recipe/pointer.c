@@ -1,5 +1,7 @@
 #include "recipe/pointer.h"
 
+#include "base/json_scalar.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,9 +160,11 @@ static bool set_within(json_t *parent, const json_t *in_force, const char *point
         json_object_del(parent, next.name);
         return true;
     }
+    if (!json_text_is_valid(next.name)) {
+        return fail(error, FLN_ERROR_RECIPE, "\"%s\" cannot be a key", next.name);
+    }
     json_t *member = changed(old, json_object_get(in_force, next.name), next.rest, value, error);
-    return member && (json_object_set_new(parent, next.name, member) == 0 ||
-                      fail(error, FLN_ERROR_RECIPE, "\"%s\" cannot be a key", next.name));
+    return member && (json_object_set_new(parent, next.name, member) == 0 || fail_memory(error));
 }
 
 bool pointer_set(json_t *root, const json_t *in_force, const char *pointer, const json_t *value,

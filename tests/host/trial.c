@@ -171,9 +171,11 @@ bool trial_judge(trial *run, fln_status status, const char *call)
     }
     run->faults++;
     /* What a call has kept it will not ask for again, so its later requests come sooner. */
-    const bool has_grown = run->heap.held > run->most_held;
+    const bool has_grown = run->keeps_room && run->heap.held > run->most_held;
     run->most_held = has_grown ? run->heap.held : run->most_held;
-    arm(run, has_grown ? 0 : run->turn + 1);
+    /* A call may make many thousands of JSON values, so the later ones are only sampled. */
+    const long stride = run->kind == FAULT_JSON_ALLOCATION ? 1 + run->turn / 64 : 1;
+    arm(run, has_grown ? 0 : run->turn + stride);
     return false;
 }
 
