@@ -2,12 +2,14 @@
 #include "bake/setup/plan.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SHORTEST_CHAIN 0.012F
 #define SHORTEST_TIP 0.003F
 #define GUESSED_TIP 0.05F
 #define SHORTEST_EAR 0.035F /* a person's ears are smaller, and stay still */
 #define SHEET_RADIUS 0.014F
+#define THICKEST_SHEET 0.035F
 #define USUAL_RADIUS 0.012F
 #define THINNEST 0.005F
 #define THICKEST 0.05F
@@ -110,12 +112,9 @@ static float distance_to_line(vec3 point, vec3 from, vec3 to)
     return glm_vec3_norm(offset);
 }
 
-/* A sheet's skin spreads sideways, which says nothing of how thick it is. */
-static float measure_radius(const setup_plan *plan, planned_chain *chain)
+/* The distance from the bones that this share of their skin lies within. */
+static float skin_radius(const setup_plan *plan, planned_chain *chain, float share)
 {
-    if (traits_of[chain->kind].is_sheet) {
-        return SHEET_RADIUS * plan->size;
-    }
     uint32_t count = 0;
     for (int32_t bone = chain->root; bone != FLN_NONE; bone = plan->bones[bone].heir) {
         const int32_t heir = plan->bones[bone].heir;
@@ -125,10 +124,24 @@ static float measure_radius(const setup_plan *plan, planned_chain *chain)
                 distance_to_line(skin_points(plan, bone)[index], rest_position(plan, bone), to);
         }
     }
-    const float radius =
-        count ? percentile(plan->skin.values, count, 0.5F) : USUAL_RADIUS * plan->size;
-    return fmaxf(THINNEST * plan->size,
-                 fminf(radius, fminf(THICKEST * plan->size, 0.25F * chain->length)));
+    return count ? percentile(plan->skin.values, count, share) : USUAL_RADIUS * plan->size;
+}
+
+/* A sheet's skin spreads sideways, which says nothing of how thick it is. */
+static void measure_thickness(const setup_plan *plan, planned_chain *chain)
+{
+    /* Thin at the root, which lies on the body. */
+    static const curve_point tapered[RADIUS_KNOTS] = {{0, 0.3F}, {0.4F, 1}, {1, 0.7F}};
+    memcpy(chain->radius_curve, tapered, sizeof tapered);
+    const float thickest = fminf(THICKEST * plan->size, 0.25F * chain->length);
+    if (traits_of[chain->kind].is_sheet) {
+        chain->radius = SHEET_RADIUS * plan->size;
+        chain->most_radius = fminf(THICKEST_SHEET * plan->size, thickest);
+    } else {
+        chain->radius =
+            fmaxf(THINNEST * plan->size, fminf(skin_radius(plan, chain, 0.5F), thickest));
+        chain->most_radius = fminf(skin_radius(plan, chain, 0.85F), thickest);
+    }
 }
 
 bool chain_measure(const setup_plan *plan, planned_chain *chain)
@@ -148,7 +161,7 @@ bool chain_measure(const setup_plan *plan, planned_chain *chain)
     glm_vec3_copy(rest_position(plan, last), chain->end);
     glm_vec3_muladds(direction, chain->tip_length, chain->end);
     chain->length = plan->bones[chain->root].reach + chain->tip_length;
-    chain->radius = measure_radius(plan, chain);
+    measure_thickness(plan, chain);
     const bool is_human_ear =
         chain->kind == SWING_EAR && plan->human.evidence &&
         glm_vec3_distance(chain->end, rest_position(plan, chain->root)) < SHORTEST_EAR * plan->size;

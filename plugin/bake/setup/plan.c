@@ -23,9 +23,6 @@ const swing_traits traits_of[SWING_KIND_COUNT] = {
     [SWING_CHEST] = {"chest", WORD(BUST), "chest", "chest", REGION_NONE},
 };
 
-/* Thin at the root, which lies on the body. */
-const curve radius_curve = {3, (const curve_point[]){{0, 0.3F}, {0.4F, 1}, {1, 0.7F}}};
-
 const char *chain_preset(const setup_plan *plan, const planned_chain *chain)
 {
     const swing_traits *traits = &traits_of[chain->kind];
@@ -76,6 +73,15 @@ bool reserve_colliders(setup_plan *plan, uint32_t count)
         plan->chains[index].meets = ARENA_NEW(plan->memory, bool, room);
     }
     return !plan->memory->failed;
+}
+
+unsigned regions_met(const setup_plan *plan, const planned_chain *chain)
+{
+    unsigned regions = REGION_NONE;
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        regions |= chain->meets[index] ? plan->colliders[index].region : REGION_NONE;
+    }
+    return regions;
 }
 
 bool is_collider_used(const setup_plan *plan, uint32_t collider)

@@ -71,6 +71,8 @@ typedef enum chain_evidence {
     EVIDENCE_COUNT
 } chain_evidence;
 
+enum { RADIUS_KNOTS = 3 };
+
 typedef struct planned_chain {
     int32_t root;
     swing_kind kind;
@@ -81,7 +83,10 @@ typedef struct planned_chain {
     vec3 tip_direction; /* in the last bone's space; zero: straight on */
     vec3 end;           /* in component space */
     float radius;
-    bool *meets; /* for each collider */
+    curve_point radius_curve[RADIUS_KNOTS];
+    float most_radius;            /* where there is room */
+    float knee_leads[SIDE_COUNT]; /* the `amount` of each knee in its `sync` */
+    bool *meets;                  /* for each collider */
 } planned_chain;
 
 typedef struct planned_link {
@@ -135,8 +140,11 @@ void plan_links(setup_plan *plan);
 void plan_colliders(setup_plan *plan);
 /* In place of plan_colliders, takes those of a recipe. */
 bool plan_recipe_colliders(setup_plan *plan, const fln_recipe *recipe, fln_error *error);
-/* Chooses what each chain meets, and makes room until nothing starts inside anything. */
-void plan_contacts(setup_plan *plan, const chain_set *bound);
+void plan_contacts(setup_plan *plan);
+/* Makes room until nothing starts inside anything. `recipe` is the plan's so far, and `bound` is
+ * that on its rig. */
+void plan_room(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound);
+void plan_leads(setup_plan *plan);
 
 void plan_write(const setup_plan *plan, draft *recipe);
 void plan_explain(const setup_plan *plan, buffer *text);
@@ -160,8 +168,12 @@ void bodies_plan_contacts(setup_plan *plan);
 
 /* The angle in degrees between two chains, as seen from the axis of what wears them. */
 float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_chain *b);
-/* Across a wider one, a straight link would cut through the body. */
-#define COLLIDING_GAP 65.0F
+/* Across a narrower gap, a straight link stays close to the cloth. */
+#define NARROW_LINK 50.0F
+/* How deep a line with these radii lies in a collider, as the quality report will measure it but
+ * with a margin. 0 if it is clear. */
+float rod_depth(const setup_plan *plan, const float *const ends[2], const float radii[2],
+                const fln_collider *shape);
 
 /* Makes room for `count` colliders, and for a smaller twin of each. */
 bool reserve_colliders(setup_plan *plan, uint32_t count);
@@ -169,8 +181,8 @@ const char *chain_preset(const setup_plan *plan, const planned_chain *chain);
 /* What a preset's gravity is multiplied by, so that a file in the wrong units moves as it should.
  */
 float gravity_scale(const setup_plan *plan);
-/* The share of a chain's radius that it has at a length rate. */
-extern const curve radius_curve;
+/* Those of the colliders that it meets. */
+unsigned regions_met(const setup_plan *plan, const planned_chain *chain);
 
 /* The end of the longest way from a bone. */
 int32_t last_bone(const setup_plan *plan, int32_t bone);

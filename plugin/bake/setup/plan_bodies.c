@@ -137,8 +137,6 @@ static void add_sheet(setup_plan *plan, const chain_graph *graph, edge *first, u
     path[0] = first->from;
     for (edge *next = first; next; next = take_edge(graph, next)) {
         path[link.count++] = next->to;
-        link.collides &=
-            chains_gap(plan, &plan->chains[next->from], &plan->chains[next->to]) < COLLIDING_GAP;
     }
     link.ring = path[link.count - 1] == path[0];
     link.count -= link.ring;

@@ -127,13 +127,10 @@ static void add_link(setup_plan *plan, const garment *cloth, uint32_t first, uin
     if (!chains || count < 2) {
         return;
     }
-    bool collides = true;
     for (uint32_t index = 0; index < count; index++) {
         chains[index] = cloth->members[(first + index) % cloth->count].chain;
-        collides &=
-            (index + 1 == count && !ring) || gap_after(cloth, first + index) < COLLIDING_GAP;
     }
-    plan->links[plan->link_count++] = (planned_link){count, chains, ring, collides};
+    plan->links[plan->link_count++] = (planned_link){count, chains, ring, .collides = true};
 }
 
 /* A garment with no opening is a ring; otherwise each stretch between openings is a sheet. */

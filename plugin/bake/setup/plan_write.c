@@ -10,14 +10,22 @@
 /* Loose, since the clips may stride wider than the garment was modelled for. */
 #define LINK_COMPLIANCE 0.005F
 #define DRAPING_BEND 45.0F
+#define SHORT_SWING 20.0F
+#define LEAST_LEAD 0.05F
+
+static float hundredths(float value)
+{
+    return roundf(100 * value) / 100;
+}
 
 static json_t *radius_of(draft *recipe, const planned_chain *chain)
 {
     json_t *radius = json_object();
     draft_set(recipe, radius, "value", draft_length(recipe, chain->radius));
-    for (uint32_t index = 0; index < radius_curve.count; index++) {
-        const curve_point *point = &radius_curve.points[index];
-        draft_append(recipe, radius, "curve", json_from_floats((float[]){point->x, point->y}, 2));
+    for (uint32_t index = 0; index < RADIUS_KNOTS; index++) {
+        const curve_point *point = &chain->radius_curve[index];
+        const float share = hundredths(point->y);
+        draft_append(recipe, radius, "curve", json_from_floats((float[]){point->x, share}, 2));
     }
     return radius;
 }
@@ -48,11 +56,25 @@ static void write_gravity(const setup_plan *plan, json_t *chain, draft *recipe)
  * body on every step, and the contact out again, so that it shakes. */
 static bool drapes_over_body(const setup_plan *plan, const planned_chain *chain)
 {
-    unsigned regions = REGION_NONE;
-    for (uint32_t index = 0; index < plan->collider_count; index++) {
-        regions |= chain->meets[index] ? plan->colliders[index].region : REGION_NONE;
-    }
-    return strcmp(traits_of[chain->kind].preset, "hair") == 0 && (regions & ~REGION_HEAD);
+    return strcmp(traits_of[chain->kind].preset, "hair") == 0 &&
+           (regions_met(plan, chain) & ~REGION_HEAD);
+}
+
+/* A sleeve that runs along its arm has the hand inside it, and stands by its own stiffness. */
+static bool is_cuff(const setup_plan *plan, const planned_chain *chain)
+{
+    vec3 arm;
+    vec3 way;
+    part_direction(plan, plan->bones[chain->root].part, arm);
+    glm_vec3_sub((float *)chain->end, rest_position(plan, chain->root), way);
+    return chain->kind == SWING_SLEEVE && glm_vec3_dot(arm, way) > 0.9F * glm_vec3_norm(way);
+}
+
+/* The presets for hair let the last bone turn far, which is too far for the only one. */
+static bool is_tuft(const setup_plan *plan, const planned_chain *chain)
+{
+    return plan->bones[chain->root].joints + (chain->tip_length > 0) <= 2 &&
+           strcmp(traits_of[chain->kind].preset, "hair") == 0;
 }
 
 static bool is_in_recipe(const setup_plan *plan, uint32_t collider)
@@ -76,6 +98,19 @@ static void write_ignored(const setup_plan *plan, const planned_chain *chain, js
     }
 }
 
+static void write_leads(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                        draft *recipe)
+{
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (chain->knee_leads[side] > LEAST_LEAD) {
+            json_t *sync = draft_add(recipe, fields, "sync");
+            draft_set(recipe, sync, "bone",
+                      draft_bone(recipe, plan->human.parts.limbs[side][LIMB_LOWER_LEG]));
+            draft_set(recipe, sync, "amount", json_from_float(hundredths(chain->knee_leads[side])));
+        }
+    }
+}
+
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
 {
     json_t *fields = draft_add(recipe, recipe->root, "chains");
@@ -84,7 +119,14 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     if (chain->is_reversed) {
         draft_set(recipe, fields, "reversed", json_true());
     }
-    write_gravity(plan, fields, recipe);
+    if (is_cuff(plan, chain)) {
+        draft_set(recipe, fields, "gravity", draft_vector(GLM_VEC3_ZERO, 0));
+    } else {
+        write_gravity(plan, fields, recipe);
+    }
+    if (is_cuff(plan, chain) || is_tuft(plan, chain)) {
+        draft_set(recipe, fields, "limit_angle", json_from_float(SHORT_SWING));
+    }
     if (drapes_over_body(plan, chain)) {
         draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
     }
@@ -96,6 +138,7 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
                   draft_vector(chain->tip_direction, DIRECTION_STEP));
     }
     draft_set(recipe, fields, "radius", radius_of(recipe, chain));
+    write_leads(plan, chain, fields, recipe);
     write_ignored(plan, chain, fields, recipe);
 }
 

@@ -46,7 +46,9 @@ static bool add_colliders(setup_plan *plan, const fln_recipe *base, fln_error *e
     const bool is_done = bare && chains_bind(plan->rig, bare, plan->memory, &bound, error) &&
                          choose_colliders(plan, base, error);
     if (is_done) {
-        plan_contacts(plan, &bound);
+        plan_contacts(plan);
+        plan_room(plan, bare, &bound);
+        plan_leads(plan);
     }
     object_release(bare);
     return is_done;
