@@ -1,6 +1,7 @@
 #include "cli/baking.h"
 
-#include "cli/clip_sources.h"
+#include "cli/name_lines.h"
+#include "cli/start_clips.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +90,10 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
 {
     const fln_bake_api *baker = run->api->bake;
     const char *output = session_output(run);
-    const fln_bake_desc desc = {sizeof desc, measure ? FLN_BAKE_REPORT : 0, asset};
+    /* A batch judges the overrides itself, by the clips of all its jobs. */
+    const uint32_t flags =
+        (measure ? FLN_BAKE_REPORT : 0) | (run->batch_clip_files ? FLN_BAKE_SHARED_RECIPE : 0);
+    const fln_bake_desc desc = {sizeof desc, flags, asset};
     const uint32_t count = list->count;
     const char *report = arguments_value(run->arguments, "--report", 0);
     if (!session_claim(run, output, FLN_OUTPUT_BAKE) ||
@@ -117,14 +121,38 @@ static bool check_for_clips(session *run, const clip_list *list)
                         arguments_value(run->arguments, NULL, 0));
 }
 
+/* Names the loops, or the other clips, with their frames if not all were simulated. */
+static void tell_loops(session *run, const bake_results *results, bool loops)
+{
+    name_lines lines = {&run->terminal, loops ? "Looped" : "Played once"};
+    for (uint32_t index = 0; index < results->count; index++) {
+        fln_playback_info played = {.size = sizeof played};
+        fln_clip_desc whole = {.size = sizeof whole};
+        run->api->playback->describe(results->baked[index], &played, NULL);
+        run->api->clip->describe(run->api->bake->clip(results->baked[index]), &whole, NULL);
+        char frames[64] = "";
+        if (played.duration < whole.duration) {
+            snprintf(frames, sizeof frames, " (frames %.0f:%.0f)", played.first_frame,
+                     played.last_frame);
+        }
+        if ((played.period > 0) == loops) {
+            name_lines_add(&lines, whole.name, frames);
+        }
+    }
+    name_lines_finish(&lines);
+}
+
 bool baking_run(session *run, const fln_asset *asset, const fln_recipe *recipe, bool measure,
                 bake_results *results)
 {
     clip_list list = {0};
     const bool done = clip_list_gather(run, asset, &list) && check_for_clips(run, &list) &&
+                      start_clips_gather(run, asset, recipe, &list) &&
                       bake_and_write(run, asset, recipe, &list, measure, results);
     clip_list_free(run, &list);
     if (done) {
+        tell_loops(run, results, true);
+        tell_loops(run, results, false);
         terminal_note(&run->terminal, "Baked %u clip%s into %s", results->count,
                       results->count == 1 ? "" : "s", session_output(run));
     }

@@ -21,6 +21,8 @@ typedef struct session {
     int failure; /* the exit status if the command fails */
     file_guard files;
     uint32_t writes; /* the FLN_OUTPUT_ kind of its outputs; with 0 they are not guarded */
+    /* In a batch, the clip files of all jobs of the same model, and then a NULL. Otherwise NULL. */
+    const char *const *batch_clip_files;
 } session;
 
 typedef struct command {

@@ -18,11 +18,39 @@ typedef struct gathering {
     char offered[400]; /* the names passed over, for a message */
 } gathering;
 
-static const char *name_of(const session *run, const fln_clip *clip)
+const char *clip_name(const session *run, const fln_clip *clip)
 {
     fln_clip_desc desc = {.size = sizeof desc};
     run->api->clip->describe(clip, &desc, NULL);
     return desc.name;
+}
+
+const fln_clip *clips_find(const session *run, const fln_clip *const *clips, uint32_t count,
+                           const char *name)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (run->api->playback->name_matches(name, clip_name(run, clips[i]))) {
+            return clips[i];
+        }
+    }
+    return NULL;
+}
+
+/* Such as the "Take 001" that Mixamo writes beside the real take. */
+static bool is_empty(const session *run, const fln_clip *clip)
+{
+    fln_clip_desc desc = {.size = sizeof desc};
+    run->api->clip->describe(clip, &desc, NULL);
+    return desc.track_count == 0;
+}
+
+static uint32_t count_keyed_clips(const session *run, const fln_asset_desc *contents)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < contents->clip_count; i++) {
+        count += !is_empty(run, contents->clips[i]);
+    }
+    return count;
 }
 
 /* What exporters call every clip: "Take 001", "Armature|mixamo.com|Layer0". */
@@ -45,7 +73,7 @@ static bool is_stock_name(const char *name)
 static bool is_taken(const gathering *job, const char *name)
 {
     for (uint32_t i = 0; i < job->list->made_count; i++) {
-        if (strcmp(name_of(job->run, job->list->made[i]), name) == 0) {
+        if (strcmp(clip_name(job->run, job->list->made[i]), name) == 0) {
             return true;
         }
     }
@@ -85,39 +113,44 @@ static int place_for(const gathering *job, const char *name, const char *own)
     return -1;
 }
 
-static bool append(gathering *job, const fln_clip *clip)
+bool clip_list_append(session *run, clip_list *list, const fln_clip *clip)
 {
-    clip_list *list = job->list;
     const fln_clip **clips = realloc(list->clips, (list->count + 1) * sizeof *clips);
     if (!clips) {
-        return session_fail(job->run, "out of memory");
+        return session_fail(run, "out of memory");
     }
     list->clips = clips;
     clips[list->count++] = clip;
     return true;
 }
 
+bool clip_list_own(session *run, clip_list *list, fln_clip *clip)
+{
+    fln_clip **made = realloc(list->made, (list->made_count + 1) * sizeof *made);
+    if (!made) {
+        run->api->clip->release(clip);
+        return session_fail(run, "out of memory");
+    }
+    list->made = made;
+    made[list->made_count++] = clip;
+    return true;
+}
+
 static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t index, const char *name)
 {
     session *run = job->run;
-    clip_list *list = job->list;
-    fln_clip **made = realloc(list->made, (list->made_count + 1) * sizeof *made);
-    if (!made) {
-        session_fail(run, "out of memory");
-        return NULL;
-    }
-    list->made = made;
+    fln_clip *clip = NULL;
     fln_retarget_desc desc = job->options.desc;
     desc.name = name;
     fln_blob *explanation = NULL;
-    if (run->api->setup->retarget(source, index, job->character, &desc, &run->progress,
-                                  &made[list->made_count], &explanation, &run->error) != FLN_OK) {
+    if (run->api->setup->retarget(source, index, job->character, &desc, &run->progress, &clip,
+                                  &explanation, &run->error) != FLN_OK) {
         return NULL;
     }
     const char *text = run->api->context->blob_data(explanation);
     terminal_note(&run->terminal, "%s: %.*s", name, (int)strlen(text) - 1, text);
     run->api->context->blob_release(explanation);
-    return made[list->made_count++];
+    return clip_list_own(run, job->list, clip) ? clip : NULL;
 }
 
 /* The character's own clips are fitted to it only to move their travel. */
@@ -126,20 +159,24 @@ static const fln_clip *own_clip(gathering *job, const fln_asset_desc *own, uint3
     const fln_clip *clip = own->clips[index];
     return job->options.desc.root_motion == FLN_ROOT_MOTION_KEEP
                ? clip
-               : fit_clip(job, job->character, index, name_of(job->run, clip));
+               : fit_clip(job, job->character, index, clip_name(job->run, clip));
 }
 
 static bool take_clips(gathering *job, const char *path, const fln_asset *source)
 {
     fln_asset_desc contents = {.size = sizeof contents};
     job->run->api->asset->describe(source, &contents, NULL);
-    if (contents.clip_count == 0) {
+    const uint32_t keyed_count = count_keyed_clips(job->run, &contents);
+    if (keyed_count == 0) {
         terminal_warn(&job->run->terminal, "%s holds no clip", path);
     }
     for (uint32_t i = 0; i < contents.clip_count; i++) {
-        const char *own = name_of(job->run, contents.clips[i]);
+        if (is_empty(job->run, contents.clips[i])) {
+            continue;
+        }
+        const char *own = clip_name(job->run, contents.clips[i]);
         char name[NAME_BYTES];
-        choose_name(job, path, own, contents.clip_count == 1, name);
+        choose_name(job, path, own, keyed_count == 1, name);
         const int place = place_for(job, name, own);
         if (job->wanted_count > 0 && place < 0) {
             const size_t end = strlen(job->offered);
@@ -148,7 +185,7 @@ static bool take_clips(gathering *job, const char *path, const fln_asset *source
             continue;
         }
         const fln_clip *clip = fit_clip(job, source, i, name);
-        if (!clip || (place < 0 && !append(job, clip))) {
+        if (!clip || (place < 0 && !clip_list_append(job->run, job->list, clip))) {
             return false;
         }
         if (place >= 0) {
@@ -214,8 +251,11 @@ static bool gather(gathering *job)
     }
     bool taken = true;
     for (uint32_t i = 0; taken && i < own.clip_count; i++) {
+        if (is_empty(run, own.clips[i])) {
+            continue;
+        }
         const fln_clip *clip = own_clip(job, &own, i);
-        taken = clip && append(job, clip);
+        taken = clip && clip_list_append(job->run, job->list, clip);
     }
     return taken;
 }
@@ -234,6 +274,36 @@ bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
     }
     retarget_options_free(run, &job.options);
     return taken;
+}
+
+static bool take_named_clip(gathering *job, const char *path, const fln_asset *source,
+                            const char *wanted)
+{
+    session *run = job->run;
+    fln_asset_desc contents = {.size = sizeof contents};
+    run->api->asset->describe(source, &contents, NULL);
+    const bool is_alone = count_keyed_clips(run, &contents) == 1;
+    for (uint32_t i = 0; i < contents.clip_count; i++) {
+        char name[NAME_BYTES];
+        choose_name(job, path, clip_name(run, contents.clips[i]), is_alone, name);
+        if (!is_empty(run, contents.clips[i]) && run->api->playback->name_matches(wanted, name)) {
+            const fln_clip *clip = fit_clip(job, source, i, name);
+            return clip && clip_list_append(run, job->list, clip);
+        }
+    }
+    return true;
+}
+
+bool clip_list_add_named(session *run, const fln_asset *character, const char *path,
+                         const char *name, clip_list *list)
+{
+    gathering job = {run, character, list};
+    fln_asset *source = session_load(run, path);
+    const bool done = source && retarget_options_read(run, &job.options) &&
+                      take_named_clip(&job, path, source, name);
+    retarget_options_free(run, &job.options);
+    run->api->asset->release(source);
+    return done;
 }
 
 void clip_list_free(const session *run, clip_list *list)

@@ -1,6 +1,7 @@
 #include "cli/baking.h"
 #include "cli/clip_sources.h"
 #include "cli/quality_text.h"
+#include "cli/range_option.h"
 
 #include <string.h>
 
@@ -90,6 +91,7 @@ const command bake_command = {
             {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
             {"--clip", "NAME", "bake only this clip", .repeats = true},
             CLIP_SOURCE_OPTIONS,
+            RANGE_OPTION,
             {"--fps", "N", "keys a second (default: the source's rate, or 30)"},
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},

@@ -1,3 +1,4 @@
+#include "cli/batch/clip_notes.h"
 #include "cli/batch/crew.h"
 #include "cli/batch/summary.h"
 
@@ -99,6 +100,7 @@ static bool sum_up(session *run, const plan *batch, const tally *counts)
     if (has(run, "--shard") || counts->states[JOB_NOT_RUN] == counts->total) {
         return true;
     }
+    clip_notes_warn_of_overrides(run, batch);
     if (!summary_write(run, batch)) {
         return false;
     }
@@ -114,6 +116,7 @@ static bool run_jobs(session *run, plan *batch, const crew_orders *orders)
     if (!crew_work(run, batch, orders)) {
         return false;
     }
+    clip_notes_tell_loops(run, batch, orders->first, orders->stride);
     const tally counts = count_jobs(batch, orders);
     terminal_note(&run->terminal, "%zu baked, %zu unchanged, %zu failed; %zu past a quality limit",
                   counts.states[JOB_BAKED], counts.states[JOB_UNCHANGED], counts.states[JOB_FAILED],
@@ -148,7 +151,7 @@ const command batch_command = {
         "are in hero_clips_report/index.html, worst first.\n"
         "\n"
         "Keys: model, clips_from, clips, retarget, root_motion, bone_map, search, recipe,\n"
-        "chains, fps, loop, animation_only, into, set, overrides, output, preview,\n"
+        "chains, fps, range, loop, animation_only, into, set, overrides, output, preview,\n"
         "preview_options, particles, particles_options, strict, sheets.\n"
         "At the top only: version, report, and jobs, a list whose items share the keys at the "
         "top.\n"

@@ -91,6 +91,9 @@ static void print_clips(const contents *file)
         const fln_clip_desc clip = clip_at(file, i);
         print_label(2, clip.name);
         printf("%8.3f s  %4u tracks", clip.duration, clip.track_count);
+        const double rate = clip.fps > 0 ? clip.fps : 30;
+        printf("  frames %lld:%lld", llround(clip.start * rate),
+               llround((clip.start + clip.duration) * rate));
         if (clip.fps > 0) {
             printf("  %.5g fps", clip.fps);
         }

@@ -1,4 +1,6 @@
 #include "cli/clip_sources.h"
+#include "cli/range_option.h"
+#include "cli/start_clips.h"
 #include "media/media.h"
 
 #include <math.h>
@@ -62,7 +64,8 @@ static bool run_particles(session *run)
     fln_asset *asset = path ? session_load(run, path) : NULL;
     fln_recipe *recipe = asset || !path ? session_recipe(run, asset) : NULL;
     clip_list clips = {0};
-    bool done = recipe && (!asset || clip_list_gather(run, asset, &clips));
+    bool done = recipe && (!asset || (clip_list_gather(run, asset, &clips) &&
+                                      start_clips_gather(run, asset, recipe, &clips)));
     /* The plugin knows which files it will write, but asks about them only after the bake. */
     done = done && (!file_guard_has_input(&run->files, output) ||
                     session_claim(run, output, FLN_OUTPUT_PARTICLES));
@@ -112,6 +115,7 @@ const command particles_command = {
             {"--side", "N", "the pixels along a map (default: 64) or a field (1024)"},
             {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
             CLIP_SOURCE_OPTIONS,
+            RANGE_OPTION,
             FORCE_OPTION,
             {0},
         },

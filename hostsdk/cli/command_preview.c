@@ -1,5 +1,7 @@
 #include "cli/clip_sources.h"
 #include "cli/preview/request.h"
+#include "cli/range_option.h"
+#include "cli/start_clips.h"
 
 #include <math.h>
 
@@ -96,8 +98,9 @@ static bool run_preview(session *run)
     fln_asset *asset = path ? session_load(run, path) : NULL;
     fln_recipe *recipe = asset || !path ? request_recipe(run, asset) : NULL;
     clip_list clips = {0};
-    bool done =
-        recipe && (asset ? clip_list_gather(run, asset, &clips) : check_for_effects(run, recipe));
+    bool done = recipe && (asset ? clip_list_gather(run, asset, &clips) &&
+                                       start_clips_gather(run, asset, recipe, &clips)
+                                 : check_for_effects(run, recipe));
     const fln_preview_desc desc = {
         .size = sizeof desc,
         .clip = clips.count > 0 ? clips.clips[0] : NULL,
@@ -143,6 +146,7 @@ const command preview_command = {
             {"--turntable", NULL, "circle the subject once"},
             {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
             CLIP_SOURCE_OPTIONS,
+            RANGE_OPTION,
             {"--fps", "N", "frames a second (default: the source's rate, or 30)"},
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},

@@ -1,5 +1,6 @@
 /* The model and the recipe that a command line names. */
 #include "cli/cli.h"
+#include "cli/range_option.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +145,7 @@ fln_recipe *session_apply_options(session *run, fln_recipe *recipe)
     for (int i = 0; recipe && i < arguments_count(run->arguments, "--set"); i++) {
         recipe = with_setting(run, recipe, arguments_value(run->arguments, "--set", i));
     }
-    return recipe;
+    return session_edit_range(run, recipe);
 }
 
 fln_recipe *session_recipe(session *run, const fln_asset *asset)

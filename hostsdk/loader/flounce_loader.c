@@ -73,6 +73,7 @@ static void find_tables(lookup *tables, fln_api *api)
     api->setup = (const fln_setup_api *)find(tables, FLN_SETUP_ID);
     api->solver = (const fln_solver_api *)find(tables, FLN_SOLVER_ID);
     api->files = (const fln_files_api *)find(tables, FLN_FILES_ID);
+    api->playback = (const fln_playback_api *)find(tables, FLN_PLAYBACK_ID);
     api->edit = (const fln_edit_api *)find(tables, FLN_EDIT_ID);
     api->bone_map = (const fln_bone_map_api *)find(tables, FLN_BONE_MAP_ID);
 }

@@ -1,6 +1,7 @@
 #include "abi/entry.h"
 
 #include "bake/baked.h"
+#include "bake/overrides.h"
 
 static bool check_clip(const fln_clip *clip, uint32_t index, const fln_rig *rig, fln_error *error)
 {
@@ -39,11 +40,13 @@ static fln_status bake(const fln_clip *const *clips, uint32_t count, const fln_r
     if (desc && !DESCRIPTOR_READ(fln_bake_desc, &own, desc, 0, error)) {
         return error->code;
     }
-    if (own.flags & ~(uint32_t)(FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST)) {
+    if (own.flags & ~(uint32_t)(FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST | FLN_BAKE_SHARED_RECIPE)) {
         fail(error, FLN_ERROR_ARGUMENT,
              "bake: `flags` holds a bit that this version does not know");
-    } else if (check_clips(clips, count, own.asset, error)) {
-        bake_clips(clips, count, recipe, &own, progress, baked, error);
+    } else if (check_clips(clips, count, own.asset, error) &&
+               bake_clips(clips, count, recipe, &own, progress, baked, error) && count > 0 &&
+               !(own.flags & FLN_BAKE_SHARED_RECIPE)) {
+        overrides_warn_of_unmatched(recipe, clips, count, own.asset);
     }
     return error->code;
 }

@@ -245,6 +245,23 @@ static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs
     return run.first_failed == count || tell_failure(&run, count, context->threads, error);
 }
 
+/* The clips that are only played, for another to start from: the companions, and then the asset's.
+ * Returns their count. `others` may be NULL. */
+static uint32_t list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
+                            const fln_clip **others)
+{
+    uint32_t listed = 0;
+    for (uint32_t index = 0; index < count + (asset != NULL); index++) {
+        const fln_clip *const *more = index < count ? clips[index]->companions : asset->clips;
+        const uint32_t size = index < count ? clips[index]->companion_count : asset->clip_count;
+        for (uint32_t item = 0; others && item < size; item++) {
+            others[listed + item] = more[item];
+        }
+        listed += size;
+    }
+    return listed;
+}
+
 bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
                 const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
                 fln_error *error)
@@ -252,20 +269,19 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     if (count == 0) {
         return true;
     }
-    const uint32_t others = desc->asset ? desc->asset->clip_count : 0;
+    const uint32_t others = list_others(clips, count, desc->asset, NULL);
     const size_t total = (size_t)count + others;
     SCRATCH_ARENA(scratch, clips[0]->base.context);
     const fln_clip **inputs = ARENA_NEW(&scratch, const fln_clip *, total);
     if (!inputs) {
         return fail_memory(error);
     }
+    list_others(clips, count, desc->asset, inputs + count);
     size_t made = 0;
     for (; made < total; made++) {
-        /* The asset's clips are only played, for another to start from. */
-        inputs[made] =
-            made < count
-                ? rebake_input(clips[made], recipe, desc->flags & FLN_BAKE_KEEP_LOST, error)
-                : rebake_input(desc->asset->clips[made - count], recipe, true, error);
+        inputs[made] = made < count ? rebake_input(clips[made], recipe,
+                                                   desc->flags & FLN_BAKE_KEEP_LOST, error)
+                                    : rebake_input(inputs[made], recipe, true, error);
         if (!inputs[made]) {
             break;
         }

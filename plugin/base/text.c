@@ -87,7 +87,12 @@ static const char *next_character(const char *text)
     return text + (length ? length : 1);
 }
 
-bool text_matches(const char *pattern, const char *text)
+static int lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static bool matches(const char *pattern, const char *text, bool any_case)
 {
     const char *after_star = NULL;
     const char *retry = NULL;
@@ -98,7 +103,7 @@ bool text_matches(const char *pattern, const char *text)
         } else if (*pattern == '?') {
             pattern++;
             text = next_character(text);
-        } else if (*pattern == *text) {
+        } else if (any_case ? lower_case(*pattern) == lower_case(*text) : *pattern == *text) {
             pattern++;
             text++;
         } else if (after_star) {
@@ -110,6 +115,16 @@ bool text_matches(const char *pattern, const char *text)
         }
     }
     return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool text_matches(const char *pattern, const char *text)
+{
+    return matches(pattern, text, false);
+}
+
+bool text_matches_any_case(const char *pattern, const char *text)
+{
+    return matches(pattern, text, true);
 }
 
 bool text_is_pattern(const char *text)

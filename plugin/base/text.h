@@ -17,6 +17,8 @@ const char *suggestion_hint(suggestion *nearest);
 
 /* In `pattern`, * is any run of characters and ? is any one. */
 bool text_matches(const char *pattern, const char *text);
+/* The same, where A to Z equal a to z. */
+bool text_matches_any_case(const char *pattern, const char *text);
 bool text_is_pattern(const char *text);
 
 /* As strcmp, but "Skirt2" comes before "Skirt10". */

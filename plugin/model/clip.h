@@ -23,6 +23,9 @@ struct fln_clip {
     const fln_clip *unbaked;    /* as it was before any bake; otherwise NULL */
     const uint8_t *bone_states; /* one a bone */
     bool was_added;             /* a bake brought it into its file */
+    /* Clips that its host has brought along, for it or another to start from. */
+    uint32_t companion_count;
+    const fln_clip *const *companions;
 };
 
 enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "recipe/clip_names.h"
 #include "recipe/comments.h"
 #include "recipe/decode.h"
 #include "recipe/defaults.h"
@@ -109,7 +110,7 @@ static fln_recipe *overridden(const fln_recipe *recipe, const clip_override *onl
     json_decref(trimmed);
     for (uint32_t i = 0; i < recipe->settings.clips.count; i++) {
         const clip_override *override = &recipe->settings.clips.items[i];
-        const bool wanted = only ? override == only : text_matches(override->name, clip_name);
+        const bool wanted = only ? override == only : override_applies(recipe, override, clip_name);
         if (wanted && !apply_override(recipe, json, override, error)) {
             json_decref(json);
             return NULL;
@@ -184,7 +185,7 @@ json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *err
 const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name, fln_error *error)
 {
     for (uint32_t i = 0; i < recipe->settings.clips.count; i++) {
-        if (text_matches(recipe->settings.clips.items[i].name, clip_name)) {
+        if (override_applies(recipe, &recipe->settings.clips.items[i], clip_name)) {
             return overridden(recipe, NULL, clip_name, error);
         }
     }

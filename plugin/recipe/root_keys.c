@@ -3,7 +3,8 @@
 
 static const parameter override_rows[] = {
     {KEY(clip_override, name, KIND_TEXT), .required = true,
-     .help = "The clips that it is for; * matches any run of characters and ? any one."},
+     .help = "The clips that it is for, in any case and with or without an exporter's prefix; * "
+             "matches any run of characters and ? any one."},
     {KEY(clip_override, set, KIND_EDITS), .required = true,
      .help = "Values by JSON pointer, as for `--set`: {\"/chains/*/damping\": 0.3}. A null removes "
              "the setting."},
@@ -17,7 +18,7 @@ static const parameter rows[] = {
     {"$schema", offsetof(recipe_settings, schema), KIND_TEXT,
      .help = "For editors that complete keys from the output of `flounce schema`."},
     {ROOT(version, KIND_INTEGER), "1", RANGE(1, RECIPE_VERSION),
-     .help = "Pins the defaults and behaviour, so that an old recipe keeps its motion."},
+     .help = "Pins the defaults and what each key means. A later release may improve the motion."},
     {ROOT(checksum, KIND_TEXT),
      .help = "Written by `flounce setup`, which by it knows a recipe that nobody has edited and "
              "that it may replace. It has no other effect."},

@@ -53,6 +53,20 @@ void tour_solver(trial *run, const troupe *cast)
     calls->release(solvers[1]);
 }
 
+static void play_back(trial *run, const fln_baked *baked, const fln_clip *clip)
+{
+    const fln_playback_api *playbacks = run->api->playback;
+    fln_playback_info info = {SIZE(fln_playback_info)};
+    fln_transform pose[64];
+    fln_clip *accompanied = NULL;
+    TRY(playbacks->describe(NEEDED(baked), NEEDED(&info), run->error));
+    TRY(playbacks->sample(NEEDED(baked), INDEX(FLN_PLAYBACK_INPUT), UNLESS(2.5, NAN),
+                          NEEDED(&pose[0]), run->error));
+    TRY(playbacks->bring_along(NEEDED(clip), NEEDED((const fln_clip *[]){NEEDED(clip)}), 1,
+                               RESULT(&accompanied), run->error));
+    run->api->clip->release(accompanied);
+}
+
 static void bake_into(trial *run, const fln_asset *asset, const fln_recipe *recipe,
                       const char *name)
 {
@@ -71,6 +85,7 @@ static void bake_into(trial *run, const fln_asset *asset, const fln_recipe *reci
     trial_note_blob(run, report);
     TRY(bakes->write(NEEDED(asset), NEEDED((const fln_baked *[]){NEEDED(baked[0])}), 1,
                      OUTPUT(name), &run->progress, run->error));
+    play_back(run, baked[0], parts.clips[0]);
     bakes->release(baked[0]);
 }
 

@@ -69,6 +69,7 @@ json_t *job_setup_words(const job *work)
         json_object_get(entry, "recipe") ? job_path(work, "recipe", NULL).text : NULL);
     add_each(&words, "--chain", json_object_get(entry, "chains"));
     add_setting(&words, "/bake/fps", json_object_get(entry, "fps"));
+    add_setting(&words, "/bake/range", json_object_get(entry, "range"));
     add_setting(&words, "/bake/loop", json_object_get(entry, "loop"));
     add_setting(&words, "/bake/animation_only", json_object_get(entry, "animation_only"));
     add_setting(&words, "/bake/into", json_object_get(entry, "into"));

@@ -13,6 +13,7 @@ typedef enum value_kind {
     VALUE_PATH,      /* may hold placeholders */
     VALUE_CLIP_PATH, /* may hold {clip} too */
     VALUE_NUMBER,
+    VALUE_RANGE,
     VALUE_FLAG,
     VALUE_SETTINGS,
     VALUE_OBJECTS,
@@ -39,6 +40,7 @@ static const manifest_key keys[] = {
     {"recipe", VALUE_PATH},
     {"chains", VALUE_TEXTS},
     {"fps", VALUE_NUMBER},
+    {"range", VALUE_RANGE},
     {"loop", VALUE_TEXT, .choices = "\"auto\", \"on\" or \"off\""},
     {"animation_only", VALUE_FLAG},
     {"into", VALUE_TEXT, .choices = "\"auto\", \"character\" or \"clip\""},
@@ -113,6 +115,11 @@ static const char *expectation(const manifest_key *key, json_t *value)
                    : "text, or a list of texts";
     case VALUE_NUMBER:
         return json_is_number(value) ? NULL : "a number";
+    case VALUE_RANGE:
+        return json_array_size(value) == 2 && json_is_number(json_array_get(value, 0)) &&
+                       json_is_number(json_array_get(value, 1))
+                   ? NULL
+                   : "the first frame and the last, as [10, 40]";
     case VALUE_FLAG:
         return json_is_boolean(value) ? NULL : "true or false";
     case VALUE_SETTINGS:

@@ -1,5 +1,6 @@
 #include "cli/batch/worker.h"
 
+#include "cli/batch/clip_notes.h"
 #include "cli/batch/record_files.h"
 
 #include <stdlib.h>
@@ -37,6 +38,8 @@ static void forget_setup(worker *self)
     api->asset->release(self->asset);
     json_decref(self->setup_words);
     free(self->setup_messages);
+    free((void *)self->run.batch_clip_files);
+    self->run.batch_clip_files = NULL;
     file_guard_clear(&self->setup_files);
     self->renderer = NULL;
     self->sheet_recipe = NULL;
@@ -81,8 +84,25 @@ static bool run_errand(worker *self, const errand *task, const json_t *words, ch
     return done;
 }
 
+static bool list_clip_files(worker *self, const char *model)
+{
+    const plan *batch = self->batch;
+    const char **paths = calloc(batch->job_count + 1, sizeof *paths);
+    size_t count = 0;
+    for (const job *work = batch->jobs; paths && work < batch->jobs + batch->job_count; work++) {
+        if (work->clips_from && strcmp(work->model, model) == 0) {
+            paths[count++] = work->clips_from;
+        }
+    }
+    self->run.batch_clip_files = paths;
+    return paths || session_fail(&self->run, "out of memory");
+}
+
 static bool load_setup(worker *self, const errand *task)
 {
+    if (!list_clip_files(self, task->work->model)) {
+        return false;
+    }
     self->asset = session_load(&self->run, task->work->model);
     self->recipe = self->asset ? session_recipe(&self->run, self->asset) : NULL;
     file_guard_merge(&self->setup_files, &self->run.files);
@@ -111,6 +131,7 @@ static bool run_command(worker *self, const command *chosen, const arguments *gi
     const bool opened =
         open_session(&own, self->run.api, self->batch, given, self->run.terminal.stream);
     own.writes = chosen->writes;
+    own.batch_clip_files = self->run.batch_clip_files;
     file_guard_merge(&own.files, &self->setup_files);
     const bool done = opened && chosen->run(&own);
     file_guard_merge(&self->run.files, &own.files);
@@ -205,9 +226,11 @@ static bool finish_clips(worker *self, const errand *task, const bake_results *r
 static bool bake(worker *self, const errand *task)
 {
     bake_results results = {0};
-    const bool done = baking_run(&self->run, self->asset, self->recipe, true, &results) &&
-                      finish_clips(self, task, &results) &&
-                      record_add_outputs(&self->run, task->record);
+    const bool done =
+        baking_run(&self->run, self->asset, self->recipe, true, &results) &&
+        finish_clips(self, task, &results) &&
+        record_add_unmatched_overrides(&self->run, self->asset, self->recipe, task->record) &&
+        record_add_outputs(&self->run, task->record);
     baking_release(&self->run, &results);
     return done;
 }

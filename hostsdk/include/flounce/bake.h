@@ -13,7 +13,10 @@ enum {
     FLN_BAKE_REPORT = 1, /* also measure the quality of the keys */
     /* A bone that was baked before is simulated from its original keys. If its file has lost them,
      * the bake is refused; with this, the bone keeps its baked keys, as a preview wants. */
-    FLN_BAKE_KEEP_LOST = 2
+    FLN_BAKE_KEEP_LOST = 2,
+    /* The recipe also serves clips that are baked elsewhere: an override that matches none of
+     * these gets no warning. */
+    FLN_BAKE_SHARED_RECIPE = 4
 };
 
 typedef struct fln_bake_desc {

@@ -10,6 +10,7 @@
 #include "edit.h"
 #include "files.h"
 #include "particles.h"
+#include "playback.h"
 #include "preview.h"
 #include "recipe.h"
 #include "render.h"

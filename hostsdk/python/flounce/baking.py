@@ -16,13 +16,22 @@ from .rig import Rig
 
 
 class BakedClip:
-    """`clip` is the whole motion, and `simulated` holds the simulated tracks alone."""
+    """`clip` is the whole motion, and `simulated` holds the simulated tracks alone.
+
+    `period` is the length of a loop in seconds, and 0 for a clip that was played once; `travels`
+    says whether a loop ends somewhere else. `frames` is the first and last that were simulated.
+    """
 
     def __init__(self, rig: Rig, handle: Reference) -> None:
         table = rig.context.api.bake
         self.handle = handle
         self.clip = Clip.adopt(rig, Reference(None, handle, address=table.clip(handle)))
         self.simulated = Clip.adopt(rig, Reference(None, handle, address=table.simulated(handle)))
+        info = structs.PlaybackInfo()
+        call(rig.context.api.playback.describe, handle, info)
+        self.period: float = info.period
+        self.travels = bool(info.travels)
+        self.frames = (int(info.first_frame), int(info.last_frame))
 
 
 class Bake:
@@ -32,6 +41,11 @@ class Bake:
         self.asset = asset
         self._clips = clips
         self._handles = array_of(c_void_p, [baked.handle for baked in clips])
+
+    @property
+    def loops(self) -> list[str]:
+        """The names of the clips that were closed as loops."""
+        return [baked.clip.name for baked in self._clips if baked.period > 0]
 
     def write(self, path: PathLike, *, progress: Progress = None) -> None:
         """Writes the character with these clips. glTF, VRM and FBX sources are patched."""

@@ -7,6 +7,7 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/text.h"
+#include "recipe/clip_names.h"
 
 #include <string.h>
 
@@ -285,14 +286,21 @@ static const fln_clip *find_predecessor(const take *played, const clip_library *
                                         fln_error *error)
 {
     suggestion nearest = {.wanted = take_predecessor(played)};
+    const fln_clip *loose_match = NULL;
     for (size_t list = 0; list < COUNT_OF(library->clips); list++) {
         for (uint32_t index = 0; index < library->counts[list]; index++) {
             const fln_clip *clip = library->clips[list][index];
             if (strcmp(clip->name, nearest.wanted) == 0) {
                 return clip;
             }
+            if (!loose_match && clip_name_matches(nearest.wanted, clip->name)) {
+                loose_match = clip;
+            }
             suggestion_offer(&nearest, clip->name);
         }
+    }
+    if (loose_match) {
+        return loose_match;
     }
     recipe_fail(played->recipe, &played->settings->place, "start_from", error,
                 "no clip \"%s\" for \"%s\" to start from%s", nearest.wanted,

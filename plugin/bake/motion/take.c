@@ -3,9 +3,9 @@
 #include "bake/motion/cuts.h"
 #include "bake/motion/cycle.h"
 #include "bake/motion/section.h"
+#include "recipe/clip_names.h"
 
 #include <math.h>
-#include <string.h>
 
 static void flag_bones(const bone_list *bones, bool *flags)
 {
@@ -73,7 +73,7 @@ const char *take_predecessor(const take *played)
 {
     /* Naming itself is no mistake: one setting can then start all other clips from it. */
     const char *name = played->settings->start_from;
-    return name && name[0] && strcmp(name, played->line.clip->name) != 0 ? name : NULL;
+    return name && name[0] && !clip_name_matches(name, played->source->name) ? name : NULL;
 }
 
 fln_transform *take_new_pose(const take *played, arena *memory)

@@ -185,6 +185,11 @@ class Image(Sized):
                       plane_count=c_uint32, flags=c_uint32)
 
 
+class PlaybackInfo(Sized):
+    _fields_ = fields(travels=c_uint32, period=c_double, begin=c_double, duration=c_double,
+                      first_frame=c_double, last_frame=c_double)
+
+
 class PreviewDesc(Sized):
     _fields_ = fields(flags=c_uint32, clip=c_void_p, recipe=c_void_p, baked=c_void_p,
                       duration=c_double)

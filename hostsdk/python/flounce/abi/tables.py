@@ -130,6 +130,14 @@ class BakeApi(Structure):
         write=fallible(pointer, pointer, c_uint32, c_char_p, progress))
 
 
+class PlaybackApi(Structure):
+    _fields_ = fields(
+        describe=fallible(pointer, POINTER(structs.PlaybackInfo)),
+        sample=fallible(pointer, c_uint32, c_double, pointer),
+        name_matches=CFUNCTYPE(c_uint32, c_char_p, c_char_p),
+        bring_along=fallible(pointer, pointer, c_uint32, result))
+
+
 class SetupApi(Structure):
     _fields_ = fields(
         make_recipe=fallible(pointer, POINTER(structs.SetupDesc), progress, result, result),
