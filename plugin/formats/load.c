@@ -152,18 +152,19 @@ static bool create_clips(const fln_rig *rig, const source_file *source, const im
 {
     for (uint32_t i = 0; i < scene->clip_count; i++) {
         const baked_record *record = scene->baked ? &scene->baked[i] : &(baked_record){0};
-        const fln_clip *keyed = clip_create(rig, &scene->clips[i], error);
-        fln_clip *clip = keyed ? logic_solve_own(keyed, error) : NULL;
-        object_release(keyed);
-        clips[i] = clip;
-        if (!clip || !clip_set_origin(clip, source, (int32_t)i, error)) {
+        fln_clip *keyed = clip_create(rig, &scene->clips[i], error);
+        if (!keyed || !clip_set_origin(keyed, source, (int32_t)i, error)) {
+            object_release(keyed);
             return false;
         }
-        clip->was_added = record->was_added != 0;
+        keyed->was_added = record->was_added != 0;
+        const fln_clip *clip = keyed;
         if (record->bone_states) {
-            clips[i] = with_history(clip, record, error);
-            object_release(clip);
+            clip = with_history(keyed, record, error);
+            object_release(keyed);
         }
+        clips[i] = clip ? logic_solve_own(clip, error) : NULL;
+        object_release(clip);
         if (!clips[i]) {
             return false;
         }

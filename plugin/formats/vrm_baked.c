@@ -3,6 +3,9 @@
 #include "base/json.h"
 #include "formats/gltf_record.h"
 #include "model/bake_history.h"
+#include "model/logic_keys.h"
+
+#include <string.h>
 
 /* The record has a list under the same key. Each item holds a `spring` that was changed, its
  * `index`, and the number of `parts` that took its place. */
@@ -167,6 +170,41 @@ static void edit_list(const spring_editor *editor, bool legacy)
     }
 }
 
+static void move_member(gltf_builder *builder, json_t *from, const char *from_key, json_t *node,
+                        const char *to, const char *to_key)
+{
+    json_t *member = json_object_get(from, from_key);
+    const json_t *present = json_object_get(node, to);
+    if (member && (!present || json_is_object(present))) {
+        gltf_set(builder, gltf_member(builder, node, to), to_key, json_incref(member));
+        json_object_del(from, from_key);
+    }
+}
+
+/* A player would solve a constraint over the baked keys of its own bone. Where that bone only
+ * follows the swing, the two agree; otherwise the constraint is set aside. */
+static void edit_constraints(const spring_editor *editor, bool *follows, bool keeps_them)
+{
+    const rig_logic *logic = &editor->rig->logic;
+    memcpy(follows, editor->is_baked, editor->rig->bone_count * sizeof *follows);
+    for (uint32_t i = 0; i < logic->constraint_count; i++) {
+        follows[logic->constraints[i].bone] = false;
+    }
+    editor->builder->failed |= !logic_flag_followers(editor->rig, follows);
+    for (uint32_t i = 0; i < logic->constraint_count; i++) {
+        const int32_t bone = logic->constraints[i].bone;
+        json_t *node = json_array_get(json_object_get(editor->builder->root, "nodes"),
+                                      (size_t)editor->nodes[bone]);
+        if (editor->is_baked[bone] && !follows[bone] && !keeps_them) {
+            move_member(editor->builder, json_object_get(node, "extensions"), VRM_CONSTRAINT, node,
+                        "extras", VRM_CONSTRAINT_SET_ASIDE);
+        } else {
+            move_member(editor->builder, json_object_get(node, "extras"), VRM_CONSTRAINT_SET_ASIDE,
+                        node, "extensions", VRM_CONSTRAINT);
+        }
+    }
+}
+
 static void note_baked_bones(const spring_editor *editor, const fln_clip *clip)
 {
     for (int32_t bone = 0; clip->unbaked && (uint32_t)bone < editor->rig->bone_count; bone++) {
@@ -178,7 +216,7 @@ void vrm_update_springs(gltf_builder *builder, const fln_asset *asset, const bak
                         uint32_t count, bool keeps_springs)
 {
     builder->failed |= !vrm_restore_springs(builder->root);
-    if (!builder->base || keeps_springs) {
+    if (!builder->base) {
         return;
     }
     SCRATCH_ARENA(scratch, builder->context);
@@ -189,12 +227,17 @@ void vrm_update_springs(gltf_builder *builder, const fln_asset *asset, const bak
                                   ARENA_NEW(&scratch, bool, rig->bone_count),
                                   ARENA_NEW(&scratch, bool, rig->bone_count),
                                   ARENA_NEW(&scratch, int32_t, rig->bone_count)};
+    bool *follows = ARENA_NEW(&scratch, bool, rig->bone_count);
     if (scratch.failed) {
         builder->failed = true;
         return;
     }
     for (uint32_t i = 0; i < asset->clip_count + count; i++) {
         note_baked_bones(&editor, i < count ? clips[i].whole : asset->clips[i - count]);
+    }
+    edit_constraints(&editor, follows, keeps_springs);
+    if (keeps_springs) {
+        return;
     }
     for (uint32_t bone = rig->bone_count; bone-- > 0;) {
         editor.has_baked[bone] |= editor.is_baked[bone];

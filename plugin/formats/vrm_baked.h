@@ -4,6 +4,10 @@
 
 #include "formats/gltf_write.h"
 
+/* A node's extension, and where in its extras that waits while the node's own swing is baked. */
+#define VRM_CONSTRAINT "VRMC_node_constraint"
+#define VRM_CONSTRAINT_SET_ASIDE "flounce_constraint"
+
 /* Puts the springs that a bake took out back into a document. False if memory runs out. */
 bool vrm_restore_springs(json_t *root);
 

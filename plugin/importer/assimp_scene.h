@@ -10,7 +10,7 @@
 typedef struct assimp_input {
     const char *bytes;
     size_t size;
-    const char *extension; /* picks assimp's reader: "glb", "fbx", "dae", "bvh" or "pmx" */
+    const char *extension; /* picks assimp's reader: "glb", "fbx", "dae" or "bvh" */
     bool collada_ids;      /* names nodes by their ids, which are unique */
 } assimp_input;
 

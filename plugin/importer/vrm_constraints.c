@@ -1,7 +1,8 @@
 #include "importer/vrm_constraints.h"
 
-#include "model/transform.h"
+#include "formats/vrm_baked.h"
 
+#include <math.h>
 #include <string.h>
 
 /* "X", "PositiveY", "NegativeZ" and so on. */
@@ -111,8 +112,11 @@ void vrm_import_constraints(import_job *job, const gltf_document *document)
                                   JOB_NEW(job, int32_t, 2 * bone_count)};
     size_t count = 0;
     for (int32_t bone = 0; (size_t)bone < bone_count; bone++) {
-        const json_t *extension = gltf_extension(
-            gltf_item(document, "nodes", scene->bone_nodes[bone]), "VRMC_node_constraint");
+        const json_t *node = gltf_item(document, "nodes", scene->bone_nodes[bone]);
+        const json_t *extension = gltf_extension(node, VRM_CONSTRAINT);
+        if (!extension) {
+            extension = json_object_get(json_object_get(node, "extras"), VRM_CONSTRAINT_SET_ASIDE);
+        }
         rig_constraint constraint = {.bone = bone};
         if (read_constraint(document, json_object_get(extension, "constraint"), &constraint)) {
             sort.of_bones[bone] = JOB_NEW(job, rig_constraint, 1);

@@ -1,5 +1,6 @@
 #include "model/logic_keys.h"
 
+#include "model/bake_history.h"
 #include "model/logic_sampling.h"
 #include "model/transform.h"
 
@@ -30,7 +31,9 @@ fln_clip *logic_solve_own(const fln_clip *clip, fln_error *error)
     SCRATCH_ARENA(scratch, clip->base.context);
     bool *solves = ARENA_NEW(&scratch, bool, logic->constraint_count);
     for (uint32_t index = 0; solves && index < logic->constraint_count; index++) {
-        solves[index] = constraint_replaces_keys(&logic->constraints[index]);
+        const rig_constraint *constraint = &logic->constraints[index];
+        solves[index] = constraint_replaces_keys(constraint) &&
+                        clip_bone_state(clip, constraint->bone) == BONE_NOT_BAKED;
     }
     return overlay_solved(clip, &(logic_run){.clip = clip, .solves = solves}, error);
 }

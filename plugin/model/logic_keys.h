@@ -4,8 +4,9 @@
 
 #include "model/clip.h"
 
-/* For a file's own clip. VRM's constraints are solved, as its players do. The logic of a PMX file
- * is not: a file that has both that and clips was written by a bake, with the logic as keys. */
+/* For a file's own clip. VRM's constraints are solved, as its players do, but for bones that are
+ * baked. The logic of a PMX file is not: a file that has both that and clips was written by a bake,
+ * with the logic as keys. */
 fln_clip *logic_solve_own(const fln_clip *clip, fln_error *error);
 
 /* For a clip made from that of another rig, whose logic is in its keys. A bone that it takes from

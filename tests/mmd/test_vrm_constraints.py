@@ -112,6 +112,19 @@ class Constraints(Case):
         (baked,) = flounce.bake(flounce.load(sleeve().save(self.folder / "rig.glb")), HANGING)
         self.assert_turned(baked.clip, "Tag", 149, turn((0, 0, 1), -70), 1)
 
+    @support.needs_node
+    def test_a_constraint_on_a_swinging_bone_is_set_aside_until_the_next_bake(self):
+        recipe = {**HANGING, "chains": [{**HANGING["chains"][0], "root": "Sleeve"}]}
+        once, twice = self.bake(sleeve(), recipe), self.folder / "twice.glb"
+        self.assert_plays_the_same_in_three_vrm(once, (10, 149))
+        flounce.bake(flounce.load(once), recipe).write(twice)
+        first, second = (places(flounce.load(path).clips[0], 10) for path in (once, twice))
+        self.assertLess(first["Cuff"][1], 1)
+        self.assert_near(first["Hem"], second["Hem"])
+        recipe["bake"] = {"keep_springs": True}
+        flounce.bake(flounce.load(once), recipe).write(twice)
+        self.assertIn(EXTENSION, Gltf(twice).json["nodes"][2]["extensions"])
+
     def test_a_ring_loads_and_a_broken_constraint_is_named(self):
         maker = document(node("Base", (0, 0, 0), [1, 2, 3]),
                          node("A", (1, 0, 0), aim={"source": 2, "aimAxis": "PositiveX"}),

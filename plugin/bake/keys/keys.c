@@ -60,7 +60,7 @@ static fln_track make_track(const key_table *keys, uint32_t column, uint32_t cha
         float *value = values + (size_t)count * width;
         memcpy(value, is_rotation ? local->rotation : local->translation, width * sizeof *value);
         if (is_rotation && count > 0) {
-            rotation_align(value - width, value);
+            quat_align(value - width, value);
         }
         times[count++] = keys_time(keys, key);
     }

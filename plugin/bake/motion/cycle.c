@@ -53,7 +53,7 @@ static void describe_frames(cycle_search *search, int32_t bone, const matrix *pa
         fln_transform *local = &search->path.locals[frame];
         float *values = search->path.series[frame].values;
         *local = bone_at(&search->bones[bone], frame_time(search, frame));
-        rotation_align(search->path.locals[frame > 0 ? frame - 1 : 0].rotation, local->rotation);
+        quat_align(search->path.locals[frame > 0 ? frame - 1 : 0].rotation, local->rotation);
         matrix_vector(parent->values, local->translation, values + POSITION);
         glm_vec3_scale(values + POSITION, weight, values + POSITION);
         glm_vec3_copy(local->scale, values + SCALE);
@@ -182,7 +182,7 @@ static bool ends_are_equal(const cycle_search *search)
     for (uint32_t bone = 0; bone < clip->rig->bone_count; bone++) {
         const fln_transform *first = search->bones[bone].first;
         fln_transform last = bone_at(&search->bones[bone], clip->duration);
-        rotation_align(first->rotation, last.rotation);
+        quat_align(first->rotation, last.rotation);
         const float size = distance_between(first->translation, (float[3]){0});
         if (distance_between(first->translation, last.translation) > 1e-6F * size ||
             distance_between(first->scale, last.scale) > 1e-6F ||

@@ -29,17 +29,6 @@ void rotation_advance(const float from[4], const float step[3], float to[4])
     quat_multiply(from, turn, to);
 }
 
-void rotation_align(const float reference[4], float rotation[4])
-{
-    float dot = 0;
-    for (int part = 0; part < 4; part++) {
-        dot += reference[part] * rotation[part];
-    }
-    for (int part = 0; dot < 0 && part < 4; part++) {
-        rotation[part] = -rotation[part];
-    }
-}
-
 fln_transform transform_blend(const fln_transform *from, const fln_transform *to, float share)
 {
     fln_transform blend;

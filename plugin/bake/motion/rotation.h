@@ -16,9 +16,6 @@ void rotation_offset(const float from[4], const float to[4], float turn[4]);
 void rotation_step(const float from[4], const float to[4], float step[3]);
 void rotation_advance(const float from[4], const float step[3], float to[4]);
 
-/* Negates `rotation` if that brings it nearer to `reference`. */
-void rotation_align(const float reference[4], float rotation[4]);
-
 fln_transform transform_blend(const fln_transform *from, const fln_transform *to, float share);
 
 /* The largest between two rows: in radians, or for a translation as a share of its length. */

@@ -184,7 +184,7 @@ static fln_track put_track_back(splice *work, double begin, double end, arena *m
     whole.values = values;
     const bool turns = values && whole.channel == FLN_CHANNEL_ROTATION;
     for (size_t key = 1; turns && key < whole.key_count; key++) {
-        rotation_align(values + 4 * (key - 1), values + 4 * key);
+        quat_align(values + 4 * (key - 1), values + 4 * key);
     }
     return whole;
 }
