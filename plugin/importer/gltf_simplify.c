@@ -65,7 +65,8 @@ static void add_mesh(const simplifier *work, uint32_t bone, const json_t *node,
     json_t *weights = json_object_get(json_object_get(node, "weights") ? node : mesh, "weights");
     json_t *names = json_object_get(json_object_get(mesh, "extras"), "targetNames");
     json_t *made = json_pack("{s:s,s:[O],s:O*,s:{s:O*}}", "name", copy->name, "primitives",
-                             copy->made, "weights", weights, "extras", "targetNames", names);
+                             copy->made, "weights", json_is_array(weights) ? weights : NULL,
+                             "extras", "targetNames", json_is_array(names) ? names : NULL);
     json_t *holder = gltf_added(builder, "nodes", add_bone_node(work, bone));
     gltf_set(builder, holder, "mesh", json_integer(gltf_add(builder, "meshes", made)));
     if (json_object_get(json_object_get(copy->made, "attributes"), "JOINTS_0") &&
@@ -97,15 +98,15 @@ static bool copy_node(const simplifier *work, uint32_t bone)
     const char *name = gltf_text(mesh, "name");
     primitive_copy copy = {.name = name[0] ? name : work->job->scene.names[bone],
                            .joint_count = (uint32_t)json_array_size(joints)};
-    if (copy.joint_count > 0 && !work->skins[skin] && !copy_skin(work, skin)) {
-        return false;
-    }
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         copy.given = json_array_get(primitives, i);
         copy.vertex_count = element_count(
             work, json_object_get(json_object_get(copy.given, "attributes"), "POSITION"));
         const uint64_t mode = gltf_size(json_object_get(copy.given, "mode"), MODE_TRIANGLES);
         if (has_triangles(work, &copy, mode)) {
+            if (copy.joint_count > 0 && !work->skins[skin] && !copy_skin(work, skin)) {
+                return false;
+            }
             copy.made = json_pack("{s:i}", "mode", (int)mode);
             if (!gltf_copy_primitive(work, &copy)) {
                 return false;

@@ -1,5 +1,6 @@
 #include "importer/assimp_scene.h"
 #include "importer/dae/clips.h"
+#include "importer/dae/morphs.h"
 #include "importer/space.h"
 #include "importer/weld.h"
 #include "model/transform.h"
@@ -39,8 +40,11 @@ bool import_dae(import_job *job, fln_error *error)
 {
     dae_document document;
     assimp_input input = {.extension = "dae"};
-    if (!dae_open(job, &document, error) ||
-        !dae_split(&document, &input.bytes, &input.size, error)) {
+    if (!dae_open(job, &document, error)) {
+        return false;
+    }
+    const uint32_t morph_nodes = dae_expose_morphs(&document);
+    if (!dae_split(&document, &input.bytes, &input.size, error)) {
         return false;
     }
     node_map map;
@@ -55,8 +59,12 @@ bool import_dae(import_job *job, fln_error *error)
         }
     }
     if (!scene || !assimp_meshes(job, scene, &map, error) ||
-        !assimp_materials(job, scene, NULL, error) || !weld_meshes(job, error) ||
-        !dae_import_clips(&document, error)) {
+        !assimp_materials(job, scene, NULL, error)) {
+        return false;
+    }
+    xmlNode *const *nodes = dae_match_bones(&document);
+    dae_gather_morphs(&document, nodes, morph_nodes);
+    if (!weld_meshes(job, error) || !dae_import_clips(&document, nodes, error)) {
         return false;
     }
     convert_space(&job->scene, scene->mRootNode);

@@ -21,8 +21,9 @@ class Gltf:
             self.chunks.append((kind, data[offset + 8:offset + 8 + size]))
             offset += 8 + size
         self.json = json.loads(self.chunks[0][1] if self.chunks else data)
-        self.buffers = [self.linked(entry["uri"]) if "uri" in entry else self.chunks[1][1]
-                        for entry in self.json.get("buffers", [])]
+        self.buffers = [self.linked(entry["uri"]) if "uri" in entry else
+                        b"" if index else self.chunks[1][1]
+                        for index, entry in enumerate(self.json.get("buffers", []))]
 
     def linked(self, uri):
         if uri.startswith("data:"):

@@ -113,6 +113,26 @@ class OutsideFiles(support.Case):
             self.assertEqual(inspect(path)["warnings"], [], reference)
 
 
+class UnusedParts(support.Case):
+    def test_faults_in_what_is_not_used_stop_nothing(self):
+        maker = Maker({"mesh": 0, "camera": 4}, {"mesh": 1, "skin": 0})
+        maker.triangle(TANGENT=99)
+        maker.json["meshes"][0].update(extras={"targetNames": 3})
+        maker.json["meshes"][0]["primitives"][0]["material"] = 0
+        maker.add("meshes", {"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]})
+        maker.json.update(
+            skins=[{"joints": [77]}], extensionsRequired=["ACME_shader"],
+            images=[{"bufferView": maker.view(TGA)}, {"bufferView": 99}],
+            textures=[{"source": 0, "sampler": -1}, {"source": 5}],
+            materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+                        "normalTexture": {"index": -1}, "occlusionTexture": {"index": 1},
+                        "extensions": {"KHR_materials_sheen": {"sheenColorTexture": {"index": 9}}}},
+                       None])
+        found = inspect(maker.save(self.folder / "odd.glb"))
+        self.assertEqual(([mesh["triangles"] for mesh in found["meshes"]], found["warnings"]),
+                         ([1], []))
+
+
 class Inspect(support.Case):
     def test_the_name_of_a_file_does_not_matter(self):
         (self.folder / "踊り 子").mkdir()

@@ -9,7 +9,7 @@ from pathlib import Path
 import support
 from fbx.fbx_records import CODES, File
 from files.gltf_file import Gltf, Maker
-from files.other_formats import BVH, pmx
+from files.other_formats import BVH, pmx, textured_dae
 
 KEPT = Path(__file__).with_name("inputs")
 BLOB_VERSION = "blob-1"
@@ -162,10 +162,12 @@ def write(folder, importer):
         "fbx": [binary_fbx(takes, version) for version in (7400, 7500)],
         "bone_map": [compact({"character": {"root": None, "hips": "#0"}, "clip": [{"hips": "#1"}],
                               "bones": {"#1": "#2", "#0": None}, "follow": {"#2": "#0"}})],
-        "gltf": [dressed, as_text(character()), as_text(dressed_character())],
+        "gltf": [dressed, as_text(character()), as_text(dressed_character()),
+                 (support.ROOT / "tests/files/packed/khr.glb").read_bytes()],
         "json": [compact({"a": [{"b": [1.5, -2, "é\0\""]}, [{}], 1e-300], "c": None, "d": True})],
         "manifest": ['{"model": "a.glb", /**/ "output": "b.glb",}'.encode("utf-16")],
-        "pmx": [pmx([("頭", (0, 10, 0), -1), ("髪", (1, 20, 5), 0)]), BVH.encode()],
+        "pmx": [pmx([("頭", (0, 10, 0), -1), ("髪", (1, 20, 5), 0)]), BVH.encode(),
+                textured_dae("skin.png").encode()],
         "recipe": [*small_effects(), '{"chains": [{"root": "Tail"}]}'.encode("utf-16")],
         "state": [bytes(4096)],
         "vrm": list(avatars()),

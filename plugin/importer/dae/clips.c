@@ -3,71 +3,27 @@
 #include "base/bounds.h"
 #include "importer/clip_timing.h"
 #include "importer/dae/keys.h"
+#include "importer/dae/morphs.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct bone_targets {
-    xmlNode *node;
-    xmlNode *morph; /* that of its mesh, or NULL */
-    /* The last <node> and <instance_node> that were matched with its children. */
-    xmlNode *child;
-    xmlNode *instance;
-    bool has_no_more_nodes;
-} bone_targets;
-
-/* assimp lists a node's own children first, and then the nodes that it instances. */
-static xmlNode *next_child(const dae_document *document, bone_targets *parent)
-{
-    if (!parent->has_no_more_nodes) {
-        parent->child = parent->child ? dae_next(parent->child) : dae_child(parent->node, "node");
-        if (parent->child) {
-            return parent->child;
-        }
-        parent->has_no_more_nodes = true;
-        parent->instance = dae_child(parent->node, "instance_node");
-    }
-    xmlNode *found = NULL;
-    for (; parent->instance && !found; parent->instance = dae_next(parent->instance)) {
-        found = dae_find(document, "node", dae_attribute(parent->instance, "url"));
-    }
-    return found;
-}
-
-static xmlNode *morph_of(const dae_document *document, const xmlNode *node)
-{
-    DAE_EACH_CHILD (instance, node, "instance_controller") {
-        const xmlNode *controller =
-            dae_find(document, "controller", dae_attribute(instance, "url"));
-        const xmlNode *skin = dae_child(controller, "skin");
-        xmlNode *morph = dae_child(
-            skin ? dae_find(document, "controller", dae_attribute(skin, "source")) : controller,
-            "morph");
-        if (morph) {
-            return morph;
-        }
-    }
-    return NULL;
-}
-
-static bone_targets *match_bones(const dae_document *document)
+/* For each bone, its <node> and then its <morph>; NULL for what it lacks. */
+static xmlNode **list_driven(const dae_document *document, xmlNode *const *nodes)
 {
     const imported_scene *scene = &document->job->scene;
-    const xmlNode *shown = dae_child(dae_child(document->root, "scene"), "instance_visual_scene");
-    bone_targets top = {dae_find(document, "visual_scene", dae_attribute(shown, "url"))};
-    bone_targets *bones = JOB_NEW(document->job, bone_targets, scene->bone_count);
-    for (uint32_t bone = 0; bone < scene->bone_count; bone++) {
-        const int32_t parent = scene->parents[bone];
-        bones[bone].node = next_child(document, parent == FLN_NONE ? &top : &bones[parent]);
+    xmlNode **driven = JOB_NEW(document->job, xmlNode *, 2 * (size_t)scene->bone_count);
+    for (size_t bone = 0; bone < scene->bone_count; bone++) {
+        driven[2 * bone] = nodes[bone];
     }
     for (const fln_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
-        xmlNode *morph = morph_of(document, bones[mesh->bone].node);
+        xmlNode *morph = dae_morph_of(document, nodes[mesh->bone]);
         if (morph && mesh->morph_count == dae_target_of(document, morph)->width) {
-            bones[mesh->bone].morph = morph;
+            driven[2 * (size_t)mesh->bone + 1] = morph;
         }
     }
-    return bones;
+    return driven;
 }
 
 static bool bind_channels(const dae_document *document, const xmlNode *top, fln_error *error)
@@ -80,11 +36,10 @@ static bool bind_channels(const dae_document *document, const xmlNode *top, fln_
     return true;
 }
 
-/* `index` counts each bone's node and then its morph. NULL if no channel has ever driven it. */
-static dae_target *target_at(const bone_targets *bones, size_t index)
+/* NULL if no channel has ever driven it. */
+static dae_target *target_at(xmlNode *const *driven, size_t index)
 {
-    const xmlNode *element = index % 2 ? bones[index / 2].morph : bones[index / 2].node;
-    return element ? element->_private : NULL;
+    return driven[index] ? driven[index]->_private : NULL;
 }
 
 static fln_clip_desc keep_tracks(import_job *job, const buffer *tracks)
@@ -98,7 +53,7 @@ static fln_clip_desc keep_tracks(import_job *job, const buffer *tracks)
 }
 
 /* Makes a clip of the channels that are bound, and unbinds them. */
-static bool add_clip(const dae_document *document, const bone_targets *bones, const char *name,
+static bool add_clip(const dae_document *document, xmlNode *const *driven, const char *name,
                      double first, double last, fln_error *error)
 {
     import_job *job = document->job;
@@ -107,7 +62,7 @@ static bool add_clip(const dae_document *document, const bone_targets *bones, co
     SCRATCH_BUFFER(authored, job->context); /* the times of the file's own keys, for the rate */
     size_t room = LIMIT_CLIP_KEYS;
     for (size_t i = 0; i < target_count; i++) {
-        const dae_target *target = target_at(bones, i);
+        const dae_target *target = target_at(driven, i);
         if (!target || !target->channels) {
             continue;
         }
@@ -122,8 +77,8 @@ static bool add_clip(const dae_document *document, const bone_targets *bones, co
         }
     }
     for (size_t i = 0; i < target_count; i++) {
-        if (target_at(bones, i)) {
-            target_at(bones, i)->channels = NULL;
+        if (target_at(driven, i)) {
+            target_at(driven, i)->channels = NULL;
         }
     }
     fln_clip_desc clip = keep_tracks(job, &tracks);
@@ -135,7 +90,7 @@ static bool add_clip(const dae_document *document, const bone_targets *bones, co
     return true;
 }
 
-static bool read_named_clip(const dae_document *document, const bone_targets *bones,
+static bool read_named_clip(const dae_document *document, xmlNode *const *driven,
                             const xmlNode *clip, fln_error *error)
 {
     DAE_EACH_CHILD (instance, clip, "instance_animation") {
@@ -148,14 +103,14 @@ static bool read_named_clip(const dae_document *document, const bone_targets *bo
     const double first = strtod(dae_attribute(clip, "start"), NULL);
     const double last = strtod(dae_attribute(clip, "end"), NULL);
     const bool has_range = last > first;
-    return add_clip(document, bones, name[0] ? name : job_file_stem(document->job),
+    return add_clip(document, driven, name[0] ? name : job_file_stem(document->job),
                     has_range ? first : -HUGE_VAL, has_range ? last : HUGE_VAL, error);
 }
 
-bool dae_import_clips(const dae_document *document, fln_error *error)
+bool dae_import_clips(const dae_document *document, xmlNode *const *nodes, fln_error *error)
 {
     import_job *job = document->job;
-    const bone_targets *bones = match_bones(document);
+    xmlNode *const *driven = list_driven(document, nodes);
     size_t named = 0;
     DAE_EACH_CHILD (library, document->unused, "library_animation_clips") {
         named += xmlChildElementCount((xmlNode *)library);
@@ -163,12 +118,12 @@ bool dae_import_clips(const dae_document *document, fln_error *error)
     job->scene.clips = JOB_NEW(job, fln_clip_desc, named + 1);
     DAE_EACH_CHILD (library, document->unused, "library_animation_clips") {
         DAE_EACH_CHILD (clip, library, "animation_clip") {
-            if (!read_named_clip(document, bones, clip, error)) {
+            if (!read_named_clip(document, driven, clip, error)) {
                 return false;
             }
         }
     }
     return job->scene.clip_count > 0 ||
            (bind_channels(document, document->unused, error) &&
-            add_clip(document, bones, job_file_stem(job), -HUGE_VAL, HUGE_VAL, error));
+            add_clip(document, driven, job_file_stem(job), -HUGE_VAL, HUGE_VAL, error));
 }

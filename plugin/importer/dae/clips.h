@@ -3,5 +3,6 @@
 
 #include "importer/dae/document.h"
 
-/* After dae_split, and once the job's scene has assimp's bones and meshes. */
-bool dae_import_clips(const dae_document *document, fln_error *error);
+/* After dae_split, and once the job's scene has assimp's bones and meshes. `nodes` has the
+ * <node> of each bone. */
+bool dae_import_clips(const dae_document *document, xmlNode *const *nodes, fln_error *error);

@@ -39,13 +39,6 @@ typedef struct tangents {
     bool is_offset;
 } tangents;
 
-static bool was_written_with_fcollada(const dae_document *document)
-{
-    const xmlNode *contributor = dae_child(dae_child(document->root, "asset"), "contributor");
-    const char *tool = dae_text(document, dae_child(contributor, "authoring_tool"));
-    return strstr(tool, "ColladaMa") || strstr(tool, "FCollada");
-}
-
 static bool fits(const tangents *given, const dae_curve *curve)
 {
     const source_rows *rows = &given->rows;
@@ -99,7 +92,8 @@ static void set_controls(const dae_curve *curve, const tangents *leaving, const 
 /* Blender calls a span BEZIER even where it writes no tangents. */
 static void read_spans(const dae_document *document, const xmlNode *sampler, dae_curve *curve)
 {
-    const bool is_offset = was_written_with_fcollada(document);
+    const bool is_offset =
+        dae_was_written_by(document, "ColladaMa") || dae_was_written_by(document, "FCollada");
     const tangents arriving = {read_rows(document, dae_input(document, sampler, "IN_TANGENT")),
                                is_offset};
     const tangents leaving = {read_rows(document, dae_input(document, sampler, "OUT_TANGENT")),

@@ -31,7 +31,7 @@ xmlNode *dae_next(const xmlNode *element)
     return element ? first_from(element->next, (const char *)element->name) : NULL;
 }
 
-static xmlNode *step_over(const xmlNode *element, const xmlNode *top)
+xmlNode *dae_step_over(const xmlNode *element, const xmlNode *top)
 {
     while (element != top && !xmlNextElementSibling((xmlNode *)element)) {
         element = element->parent;
@@ -42,7 +42,7 @@ static xmlNode *step_over(const xmlNode *element, const xmlNode *top)
 xmlNode *dae_step(const xmlNode *element, const xmlNode *top)
 {
     xmlNode *child = xmlFirstElementChild((xmlNode *)element);
-    return child || !element ? child : step_over(element, top);
+    return child || !element ? child : dae_step_over(element, top);
 }
 
 const char *dae_attribute(const xmlNode *element, const char *name)
@@ -81,6 +81,12 @@ xmlNode *dae_input(const dae_document *document, const xmlNode *owner, const cha
         }
     }
     return NULL;
+}
+
+bool dae_was_written_by(const dae_document *document, const char *words)
+{
+    const xmlNode *contributor = dae_child(dae_child(document->root, "asset"), "contributor");
+    return strstr(dae_text(document, dae_child(contributor, "authoring_tool")), words);
 }
 
 /* Exporters that follow their user's locale write a decimal comma. */
@@ -137,63 +143,4 @@ bool dae_open(import_job *job, dae_document *document, fln_error *error)
     }
     document->unused = xmlNewDocNode(document->root->doc, NULL, (const xmlChar *)"unused", NULL);
     return (document->ids && document->unused) || fail_memory(error);
-}
-
-static bool is_among(const xmlNode *element, const char *const *tags)
-{
-    while (*tags && !dae_is(element, *tags)) {
-        tags++;
-    }
-    return *tags != NULL;
-}
-
-static bool is_for_assimp(const xmlNode *element)
-{
-    static const char *const top[] = {"asset",
-                                      "library_images",
-                                      "library_effects",
-                                      "library_materials",
-                                      "library_nodes",
-                                      "library_geometries",
-                                      "library_controllers",
-                                      "library_visual_scenes",
-                                      "scene",
-                                      NULL};
-    static const char *const in_nodes[] = {"node",
-                                           "instance_node",
-                                           "instance_geometry",
-                                           "instance_controller",
-                                           "matrix",
-                                           "scale",
-                                           "translate",
-                                           "rotate",
-                                           "lookat",
-                                           NULL};
-    if (dae_is(element->parent, "COLLADA")) {
-        return is_among(element, top);
-    }
-    if (dae_is(element->parent, "node") || dae_is(element->parent, "visual_scene")) {
-        return is_among(element, in_nodes);
-    }
-    return !dae_is(element->parent, "scene") || dae_is(element, "instance_visual_scene");
-}
-
-bool dae_split(const dae_document *document, const char **text, size_t *size, fln_error *error)
-{
-    xmlNode *root = document->root;
-    for (xmlNode *at = dae_step(root, root); at;) {
-        xmlNode *element = at;
-        const bool stays = is_for_assimp(element);
-        at = stays ? dae_step(element, root) : step_over(element, root);
-        if (!stays) {
-            xmlUnlinkNode(element);
-            xmlAddChild(document->unused, element);
-        }
-    }
-    xmlChar *written = NULL;
-    int length = 0;
-    xmlDocDumpMemoryEnc(root->doc, &written, &length, "UTF-8");
-    *text = (const char *)written;
-    *size = (size_t)length;
-    return written || fail_memory(error);
 }

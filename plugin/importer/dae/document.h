@@ -27,6 +27,8 @@ xmlNode *dae_child(const xmlNode *parent, const char *tag);
 xmlNode *dae_next(const xmlNode *element);
 /* The element after `element` in document order, among those below `top`. */
 xmlNode *dae_step(const xmlNode *element, const xmlNode *top);
+/* The same, but passing over its children. */
+xmlNode *dae_step_over(const xmlNode *element, const xmlNode *top);
 /* "" if there is none. */
 const char *dae_attribute(const xmlNode *element, const char *name);
 const char *dae_text(const dae_document *document, const xmlNode *element);
@@ -34,6 +36,15 @@ const char *dae_text(const dae_document *document, const xmlNode *element);
 xmlNode *dae_find(const dae_document *document, const char *tag, const char *reference);
 /* The source of the <input> with that semantic. */
 xmlNode *dae_input(const dae_document *document, const xmlNode *owner, const char *semantic);
+
+/* Whether the name of the tool that wrote the file holds `words`. */
+bool dae_was_written_by(const dae_document *document, const char *words);
+/* The <visual_scene> that the file shows. */
+xmlNode *dae_shown_scene(const dae_document *document);
+/* The <geometry> that an instance shows, directly or through a skin. */
+xmlNode *dae_geometry_of(const dae_document *document, const xmlNode *instance);
+/* The <node> of each of the bones that assimp gave the job's scene. */
+xmlNode **dae_match_bones(const dae_document *document);
 
 typedef struct dae_numbers {
     size_t count;
