@@ -38,7 +38,7 @@ enum {
 typedef struct fln_shot {
     uint32_t size;
     uint32_t flags;           /* FLN_SHOT_ bits */
-    double time;              /* past its end, a clip that loops repeats and another holds */
+    double time;              /* as in playback.h: a clip that loops repeats and another holds */
     const fln_camera *camera; /* NULL: the recipe's, which by default frames the whole clip */
     /* Bone-local poses in place of the clips', as from a live solver. Either may be NULL. Effects
      * and trails still follow the baked clip. */
