@@ -117,7 +117,7 @@ static bool renumber(renumbering *work, json_t *override)
     const size_t room = json_object_size(old) + work->moves->count;
     work->old_gaps = (gaps){0, arena_reserve(&scratch, room, sizeof(size_t))};
     work->new_gaps = (gaps){0, arena_reserve(&scratch, room, sizeof(size_t))};
-    bool done = transaction_check(edit, scratch.failed);
+    bool done = transaction_check(edit, scratch.failed || !set || !comments);
     bool has_own_list = false;
     const char *key = NULL;
     const json_t *value = NULL;

@@ -116,6 +116,7 @@ item_moves transaction_match_items(transaction *edit, const json_t *old_items, c
 {
     const item_moves moves = new_moves(edit, json_array_size(old_items), json_array_size(items));
     json_auto_t *places = json_object();
+    transaction_check(edit, !places);
     for (size_t i = moves.old_count; i-- > 0;) {
         json_t *list = places_like(edit, places, json_array_get(old_items, i));
         transaction_check(edit, list && json_array_append_new(list, json_integer((json_int_t)i)));

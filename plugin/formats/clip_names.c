@@ -29,6 +29,7 @@ bool clip_names_make_unique(named_clip *clips, uint32_t count, arena *memory)
 {
     json_auto_t *owners = json_object();
     json_auto_t *numbers = json_object();
+    memory->failed |= !owners || !numbers;
     for (clip_kind kind = CLIP_ADDED; kind <= CLIP_KEPT; kind++) {
         for (uint32_t i = 0; i < count; i++) {
             take_name(owners, clips[i].kind == kind ? clips[i].name : NULL, i, memory);

@@ -178,6 +178,7 @@ static void name_and_record(const clip_writer *writer, bool is_bake)
         return;
     }
     json_t *records = json_array();
+    builder->failed |= !records;
     for (uint32_t i = 0; i < writer->slot_count; i++) {
         json_t *record = writer->slots[i].record;
         if (named[i].name != clip_in(&writer->slots[i])->name) {

@@ -147,9 +147,11 @@ static void edit_list(const spring_editor *editor, bool legacy)
     json_t *owner = owner_of(builder->root, legacy);
     const json_t *all = json_object_get(owner, key);
     json_auto_t *left = json_array();
+    builder->failed |= !left;
     for (size_t i = 0; i < json_array_size(all); i++) {
         json_t *spring = json_array_get(all, i);
         json_auto_t *parts = json_array();
+        builder->failed |= !parts;
         if (!(legacy ? split_trees : split_path)(editor, spring, parts)) {
             builder->failed |= json_array_append(left, spring) != 0;
             continue;

@@ -98,6 +98,7 @@ json_t *comments_read(const fln_context *context, const char *text, size_t size,
     SCRATCH_BUFFER(plain, context);
     scanner scan = {json_as_utf8(&plain, text, size)};
     json_t *root = json_object();
+    scan.failed = !root;
     if (scan.at) {
         take_comments(&scan, SPACES, &root, COMMENTS_BEFORE);
         scan_value(&scan, &root);

@@ -45,7 +45,8 @@ static bool loses_comments(const char *old, size_t size, const fln_blob *text, f
 {
     const fln_context *context = text->base.context;
     json_auto_t *counts = json_object();
-    bool loses = !count_comments(context, old, size, 1, counts, error) ||
+    bool loses = !(counts || fail_memory(error)) ||
+                 !count_comments(context, old, size, 1, counts, error) ||
                  !count_comments(context, text->data, text->size, -1, counts, error);
     const char *comment = NULL;
     const json_t *count = NULL;

@@ -24,6 +24,12 @@ static json_t *with(json_t *parent, const char *key, json_t *value)
     return parent;
 }
 
+/* `text` may be NULL. json_pack's optional strings would be left out if memory ran out. */
+static json_t *with_text(json_t *parent, const char *key, const char *text)
+{
+    return text ? with(parent, key, json_string(text)) : parent;
+}
+
 static json_t *number_between(const char *type, double minimum, double maximum)
 {
     return json_pack("{ss sf sf}", "type", type, "minimum", minimum, "maximum", maximum);
@@ -68,7 +74,7 @@ static json_t *choice_schema(const parameter *row)
     json_t *names = json_array();
     json_t *details = json_object();
     for (const choice *option = row->choices; option->name; option++) {
-        json_t *detail = json_pack("{ss*}", "description", option->help);
+        json_t *detail = with_text(json_object(), "description", option->help);
         if (option->defaults) {
             detail = with(detail, "defaults", json_from_text(option->defaults));
         }
@@ -114,8 +120,9 @@ static json_t *value_schema(const parameter *row)
 
 static json_t *row_schema(const parameter *row)
 {
-    json_t *schema = json_pack("{ss* ss ss* ss*}", "description", row->help, "x-kind",
-                               kind_names[row->kind], "x-unit", row->unit, "x-when", row->when);
+    json_t *schema = with_text(json_object(), "description", row->help);
+    schema = with_text(schema, "x-kind", kind_names[row->kind]);
+    schema = with_text(with_text(schema, "x-unit", row->unit), "x-when", row->when);
     if (row->fallback) {
         schema = with(schema, "default", json_from_text(row->fallback));
     }
