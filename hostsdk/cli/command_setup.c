@@ -70,15 +70,16 @@ const command setup_command = {
     .details =
         "Finds hair, ears, tails, skirts, capes and ribbons by their names and shape, picks\n"
         "a preset for each, links skirts, and fits colliders to the body. A VRM's own\n"
-        "springs are taken as they are. It says what it chose and why.\n"
+        "springs are taken as they are, and a PMX's rigid bodies say what swings and what it\n"
+        "meets. It says what it chose and why.\n"
         "\n"
         "  flounce setup hero.fbx -o hero.json\n"
         "  flounce preview hero.fbx --recipe hero.json --debug -o check.gif\n",
     .options =
         (const option[]){
             {"--output", "RECIPE", "the file to write (default: standard output)", "-o"},
-            {"--chain", "BONE", "add a chain that was not found", .repeats = true},
-            {"--ignore-springs", NULL, "set up a VRM from its rig, not from its own springs"},
+            {"--chain", "BONE", "add and fit a chain that was not found", .repeats = true},
+            {"--ignore-springs", NULL, "pass over VRM springs and PMX rigid bodies"},
             FORCE_OPTION,
             {0},
         },

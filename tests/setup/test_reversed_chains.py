@@ -6,7 +6,8 @@ import support
 from figures import Person, Skeleton, beast
 from gltf_scene import Scene, add, inverse, minus, rotate, turn
 
-JOINTS = [(0, 1, -0.1), (0, 0.98, -0.25), (0.02, 0.9, -0.35), (0.05, 0.85, -0.55), (0.05, 0.9, -0.7)]
+JOINTS = [(0, 1, -0.1), (0, 0.98, -0.25), (0.02, 0.9, -0.35), (0.05, 0.85, -0.55),
+          (0.05, 0.9, -0.7)]
 TIMES = [frame / 30 for frame in range(0, 61, 4)]
 SETTINGS = {"preset": "ponytail", "radius": {"value": 0.03, "curve": [[0, 0.3], [1, 1]]}}
 BALL = {"shape": "sphere", "offset": [0.2, 0.85, -0.5], "radius": 0.08}
@@ -55,13 +56,14 @@ class ReversedChains(support.Case):
         scene = wagging(JOINTS[::-1], 8)
         for weight in (0.5, 1):
             chain = {"root": "t0", "reversed": True, "weight": weight, **SETTINGS}
-            baked = self.bake(scene, {"chains": [chain]})
+            baked = self.bake(scene, {"chains": [chain]}, "--strict")
             for time in TIMES:
                 self.assertLess(math.dist(baked.pose("wag", time)["t4"][0],
                                           scene.pose("wag", time)["t4"][0]), 1e-5)
 
     def test_what_cannot_be_reversed_is_refused(self):
-        for chain, cause in (({"root": "t4"}, "tip_length"), ({"root": "t0", "model": "vrm"}, "pose")):
+        for chain, cause in (({"root": "t4"}, "tip_length"),
+                             ({"root": "t0", "model": "vrm"}, "pose")):
             self.bake(wagging(JOINTS, 3), {"chains": [{**chain, "reversed": True}]}, status=1)
             self.assertIn(cause, self.said)
 

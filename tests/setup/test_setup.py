@@ -112,6 +112,39 @@ class SetUp(support.Case):
         self.assertEqual(roots_of(self.set_up(figure.scene())), {"ﾈｸﾀｲ0", "腰ベルト0", "EarRing0"})
         self.assertNotIn("ear,", self.said)
 
+    def test_cloaks_buns_and_pendants(self):
+        figure = Person("mixamo", [])
+        chest, head = figure.parts["chest", 1], figure.parts["head", 1]
+        figure.run(["後クローク1", "後クローク2"], chest, (0, 1.4, -0.15), (0, 1.2, -0.2), 0.01)
+        figure.run(["top_bun.001", "top_bun.002"], head, (0, 1.7, -0.1), (0, 1.8, -0.2), 0.04)
+        figure.run(["J_acce_00", "J_acce_01"], chest, (0, 1.4, 0.15), (0, 1.3, 0.16), 0.01)
+        figure.run(["Acce_Badge", "Acce_Badge_end"], chest, (0.1, 1.4, 0.1), (0.1, 1.4, 0.2), 0.01)
+        self.assertEqual(roots_of(self.set_up(figure.scene())),
+                         {"後クローク1", "top_bun.001", "J_acce_00"})
+
+    def test_a_loose_sleeve_meets_its_own_arm_and_a_fitted_one_stays_on_it(self):
+        figure = Person("mixamo", [])
+        for side, name in ((1, "LeftForeArmSleeve"), (-1, "joint")):
+            figure.run([f"{name}{n}" for n in range(4)], figure.parts["elbow", side],
+                       (side * 0.45, 1.41, 0) if side > 0 else (-0.55, 1.36, 0),
+                       (side * 0.55, 1.1, 0), 0.01)
+        figure.run(["LeftArmSleeve", "LeftElbowSleeve"], figure.parts["shoulder", 1],
+                   (0.18, 1.41, 0), (0.45, 1.41, 0), 0.06)
+        recipe = self.set_up(figure.scene())
+        self.assertEqual(roots_of(recipe), {"LeftForeArmSleeve0", "joint0"})
+        self.assertEqual(colliders_of(recipe["chains"][1], recipe), {"forearm_R"})
+
+    def test_knees_lead_a_skirt_that_a_thigh_could_slip_through(self):
+        for count, is_led in ((4, True), (12, False)):
+            figure = Person("unreal", [])
+            for k in range(count):
+                x, z = (wave((k + 0.5) * 2 * math.pi / count) for wave in (math.sin, math.cos))
+                figure.run([f"skirt{k}_{n}" for n in range(3)], "pelvis",
+                           (0.18 * x, 0.97, 0.18 * z), (0.3 * x, 0.6, 0.3 * z), 0.01)
+            chains = self.set_up(figure.scene())["chains"]
+            self.assertEqual([[item["bone"] for item in chain.get("sync", [])] for chain in chains],
+                             [["calf_l"]] * 2 + [["calf_r"]] * 2 if is_led else [[]] * count)
+
     def test_the_hips_of_an_mmd_model_are_its_lower_body(self):
         figure = Person("mmd", ["skirt"])
         bones = {"センター": (None, (0, 0.6, 0), 0), "下半身": ("センター", (0, 1.08, 0), 0.13)}

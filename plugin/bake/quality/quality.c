@@ -56,13 +56,16 @@ static void inspect_contacts(inspection *work, double time)
 /* A rotation cannot change a length, so only the bones with translation keys need a look. */
 static void inspect_lengths(inspection *work, double time)
 {
-    const bone_list *moved = &work->played->chains->moved;
+    const chain_set *chains = work->played->chains;
+    const bone_list *moved = &chains->moved;
     for (uint32_t index = 0; index < moved->count; index++) {
         const int32_t bone = moved->items[index];
         fln_transform animated = bone_at(&work->source_bones[bone], time);
         fln_transform baked = bone_at(&work->baked_bones[bone], time);
         const float length = glm_vec3_norm(animated.translation);
-        if (length > 1e-6F) {
+        /* The root of a reversed chain is its free end, and no bone leads to it. */
+        const bool is_root = chains->points[chains->bone_points[bone]].parent == FLN_NONE;
+        if (length > 1e-6F && !is_root) {
             const float stretch = fabsf(glm_vec3_norm(baked.translation) / length - 1);
             note(work->result, CHECK_STRETCH, stretch, time, bone);
         }
