@@ -38,6 +38,20 @@ TEST(test_scrubbing_either_way_shows_the_bake_also_after_an_edit)
     editing_close(state);
 }
 
+TEST(test_playing_repeats_the_range_and_scrubbing_reaches_every_frame)
+{
+    editor *state =
+        editing_open_dancer("{'chains': [{'root': 'Tail_0'}], 'bake': {'range': [30, 60]}}");
+    const int frames[] = {45, 10, 90};
+    assert_frames_match_a_bake(state, frames, G_N_ELEMENTS(frames));
+    playhead_seek(&state->player.head, 58);
+    playhead_set_playing(&state->player.head, true);
+    editor_update(state, 0.1);
+    ck_assert_int_eq(playhead_frame(&state->player.head), 31);
+    ck_assert_double_eq_tol(player_preview_time(&state->player), 1 / 30.0, 1e-4);
+    editing_close(state);
+}
+
 /* The greatest change of the hair tip's velocity between frames, over a second. */
 static float play_a_second(editor *state, double damping)
 {

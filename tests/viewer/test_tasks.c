@@ -66,6 +66,18 @@ TEST(test_a_bake_does_not_replace_the_open_model)
     task_export_clips(state, scratch_path("./model.glb"), true);
     ck_assert_ptr_null(state->task);
     ASSERT_CONTAINS(last_notice(state), "belongs to the open model");
+    ck_assert(!command_save_recipe(state, scratch_path("model.glb")));
+    editing_close(state);
+}
+
+TEST(test_a_bake_says_which_clips_it_looped)
+{
+    editor *state =
+        editing_open_dancer("{'chains': [{'root': 'Tail_0'}], 'bake': {'loop': 'off'}, "
+                            "'clips': [{'name': 'Run', 'set': {'/bake/loop': 'auto'}}]}");
+    task_export_clips(state, scratch_path("out.glb"), true);
+    editing_wait(state);
+    ASSERT_CONTAINS(last_notice(state), "\nLooped: Run.\nPlayed once: ");
     editing_close(state);
 }
 

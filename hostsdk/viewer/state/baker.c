@@ -29,6 +29,8 @@ static bool bake_clip(take *made, const fln_progress *progress, fln_error *error
         return false;
     }
     json_auto_t *report = host_take_json(plugin, blob);
+    made->played.size = sizeof made->played;
+    plugin->api->playback->describe(made->baked, &made->played, NULL);
     made->quality = json_incref(value_at(report, "/clips/0"));
     return true;
 }
@@ -49,7 +51,8 @@ static bool make_take(void *data, const fln_progress *progress, fln_error *error
     fln_preview_info info = {.size = sizeof info};
     previews->describe(made->preview, &info, NULL);
     made->duration = info.duration;
-    return previews->seek(made->preview, made->time, progress, error) == FLN_OK;
+    return previews->seek(made->preview, fmax(made->time - made->played.begin, 0), progress,
+                          error) == FLN_OK;
 }
 
 void baker_clear(baker *oven)

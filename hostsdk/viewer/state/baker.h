@@ -9,11 +9,12 @@ typedef struct take {
     int32_t clip;
     char *recipe_text;
     fln_recipe *recipe;
-    fln_baked *baked;     /* NULL for the rest pose */
-    json_t *quality;      /* the clip's part of the report */
-    fln_preview *preview; /* NULL after a failure */
-    double time;          /* that its effects are played up to beforehand */
-    double duration;      /* of the clip and the effects */
+    fln_baked *baked;         /* NULL for the rest pose */
+    fln_playback_info played; /* zero for the rest pose */
+    json_t *quality;          /* the clip's part of the report */
+    fln_preview *preview;     /* NULL after a failure */
+    double time;              /* that its effects are played up to beforehand */
+    double duration;          /* of the clip and the effects */
 } take;
 
 typedef struct baker {

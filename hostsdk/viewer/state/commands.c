@@ -260,6 +260,10 @@ void command_load_recipe(editor *state, const char *path)
 bool command_save_recipe(editor *state, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
+    if (file_guard_has_input(&state->character->files, path)) {
+        editor_tell(state, TONE_ERROR, "%s belongs to the open model; choose another name.", path);
+        return false;
+    }
     g_autofree char *backup = NULL;
     fln_error error;
     if (!editor_check(state, document_save(&state->document, path, &backup, &error), &error)) {

@@ -201,7 +201,7 @@ static framing wanted_framing(const editor *state)
                            : shows[LAYER_INPUT] ? FLN_SHOT_INPUT
                                                 : 0;
     return (framing){
-        .time = state->player.head.time,
+        .time = player_preview_time(&state->player),
         .orbit = editor_orbit(state),
         .width = (uint32_t)(ratio * state->size.x),
         .height = (uint32_t)(ratio * state->size.y),

@@ -53,8 +53,9 @@ bool picture_catch_up(const player *show)
 {
     gint64 deadline = g_get_monotonic_time() + CATCH_UP_MICROSECONDS;
     const fln_progress progress = {is_past, &deadline};
-    return show->document->character->host->api->preview->seek(
-               player_preview(show), show->head.time, &progress, NULL) != FLN_ERROR_CANCELLED;
+    return show->document->character->host->api->preview->seek(player_preview(show),
+                                                               player_preview_time(show), &progress,
+                                                               NULL) != FLN_ERROR_CANCELLED;
 }
 
 static void adapt(picture *view, double seconds)

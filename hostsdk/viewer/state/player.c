@@ -75,29 +75,34 @@ static fln_clip_desc clip_desc(const player *show)
     return character_describe_clip(show->document->character, show->clip);
 }
 
-/* Zero if the clip is no loop. */
-static double loop_period(const player *show)
+/* The section of the clip that was simulated, and how it loops. Before a bake, the whole clip. */
+static fln_playback_info section(const player *show)
 {
-    return json_number_value(value_at(player_quality(show), "/loop/period"));
+    const take *made = current_take(show);
+    return made && made->baked ? made->played
+                               : (fln_playback_info){.duration = clip_desc(show).duration};
 }
 
 static bool loops_in_place(const player *show)
 {
-    return json_is_false(value_at(player_quality(show), "/loop/travels"));
+    return section(show).period > 0 && !section(show).travels;
 }
 
-/* Effects may outlast the clip. */
+/* The timeline has the whole clip, and repeats the section. Effects may outlast both. */
 static void measure_timeline(player *show)
 {
     const bool has_effects = json_array_size(value_at(show->document->given, "/effects")) > 0;
     const double seconds = has_effects && current_take(show) ? current_take(show)->duration : 0;
     const fln_clip_desc clip = clip_desc(show);
+    const fln_playback_info played = section(show);
     const double baked_fps = json_number_value(value_at(player_quality(show), "/fps"));
     playhead *head = &show->head;
     head->fps = baked_fps > 0 ? baked_fps : clip.fps > 0 ? clip.fps : DEFAULT_FPS;
-    head->duration = seconds > clip.duration + 1.5 / head->fps ? seconds : clip.duration;
-    head->period = fmax(head->duration, loop_period(show));
-    head->time = fmin(head->time, head->period);
+    const bool effects_outlast = seconds > played.duration + 1.5 / head->fps;
+    head->duration = fmax(clip.duration, effects_outlast ? played.begin + seconds : 0);
+    head->begin = played.begin;
+    head->period = fmax(effects_outlast ? seconds : played.duration, played.period);
+    head->time = fmin(head->time, fmax(head->duration, head->begin + head->period));
 }
 
 void player_set_clip(player *show, int32_t clip)
@@ -124,9 +129,19 @@ void player_let_go(player *show)
 
 double player_clip_time(const player *show)
 {
-    const double period = loop_period(show);
-    const double time = show->head.time;
-    return period > 0 && time > fmax(period, clip_desc(show).duration) ? fmod(time, period) : time;
+    const fln_playback_info played = section(show);
+    const double time = player_preview_time(show);
+    const double once = fmax(played.period, played.duration);
+    const bool effects_outlast = show->head.period > once;
+    if (!effects_outlast || time <= once) {
+        return show->head.time;
+    }
+    return played.begin + (played.period > 0 ? fmod(time, played.period) : played.duration);
+}
+
+double player_preview_time(const player *show)
+{
+    return fmax(show->head.time - section(show).begin, 0);
 }
 
 static bool follow_document(player *show, fln_error *error)
@@ -202,17 +217,18 @@ static void sample(const player *show, const fln_clip *clip, fln_transform *pose
 {
     const fln_rig_desc *bones = &show->document->character->bones;
     const double time = player_clip_time(show);
-    const double end = clip_desc(show).duration;
+    const fln_playback_info played = section(show);
+    const double past_end = time - played.begin - played.duration;
+    const double gap = played.period - played.duration;
     if (clip) {
         api_of(show)->clip->sample(clip, time, pose, NULL);
     } else {
         memcpy(pose, bones->rest, bones->bone_count * sizeof *pose);
     }
-    if (clip && loops_in_place(show) && time > end && loop_period(show) > end) {
+    if (clip && loops_in_place(show) && past_end > 0 && past_end < gap) {
         g_autofree fln_transform *first = g_new(fln_transform, bones->bone_count);
-        api_of(show)->clip->sample(clip, 0, first, NULL);
-        blend_pose(pose, first, bones->bone_count,
-                   (float)((time - end) / (loop_period(show) - end)));
+        api_of(show)->clip->sample(clip, played.begin, first, NULL);
+        blend_pose(pose, first, bones->bone_count, (float)(past_end / gap));
     }
     for (uint32_t bone = 0; bone < bones->bone_count; bone++) {
         if (bones->parents[bone] == FLN_NONE) {

@@ -49,6 +49,8 @@ bool player_is_busy(const player *show);
 
 /* The time in the clip: past its end a loop repeats, and another clip holds. */
 double player_clip_time(const player *show);
+/* A preview counts time from the first frame that was simulated. */
+double player_preview_time(const player *show);
 /* The latest bake and its quality report, or NULL. */
 const fln_clip *player_baked_clip(const player *show);
 const json_t *player_quality(const player *show);

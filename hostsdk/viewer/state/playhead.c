@@ -53,10 +53,10 @@ bool playhead_advance(playhead *head, double elapsed)
     if (!head->repeats && head->time >= head->duration) {
         playhead_seek(head, playhead_last_frame(head));
     }
-    const double period = fmax(head->period, head->duration);
-    const bool goes_round = head->repeats && head->time >= period;
+    const double period = head->period > 0 ? head->period : head->duration;
+    const bool goes_round = head->repeats && head->time >= head->begin + period;
     if (goes_round) {
-        head->time = fmod(head->time, period);
+        head->time = head->begin + fmod(head->time - head->begin, period);
     }
     return goes_round;
 }

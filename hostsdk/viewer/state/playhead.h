@@ -6,7 +6,8 @@
 typedef struct playhead {
     double time;
     double duration; /* of the last frame */
-    double period;   /* after which playing starts again; a loop's may be a frame longer */
+    double begin;    /* where a repeat starts */
+    double period;   /* how long a repeat lasts */
     double fps;
     double speed;
     bool playing;

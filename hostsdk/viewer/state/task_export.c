@@ -69,29 +69,59 @@ static void note_verdict(editor *state, const json_t *quality)
     }
 }
 
+static bool is_looped(const json_t *quality)
+{
+    return json_is_object(json_object_get(quality, "loop"));
+}
+
+static bool is_played_once(const json_t *quality)
+{
+    return !is_looped(quality);
+}
+
+static bool fails(const json_t *quality)
+{
+    return json_is_false(json_object_get(quality, "passed"));
+}
+
+/* Appends a line that names the chosen clips of the report, if there are any. Returns whether. */
+static bool name_clips(GString *text, const char *heading, const json_t *report,
+                       bool (*is_chosen)(const json_t *quality))
+{
+    size_t count = 0;
+    size_t index = 0;
+    json_t *clip = NULL;
+    json_array_foreach (json_object_get(report, "clips"), index, clip) {
+        if (is_chosen(clip) && ++count <= MOST_NAMED_CLIPS) {
+            g_string_append(text, count > 1 ? ", " : heading);
+            g_string_append(text, member_text(clip, "name"));
+        }
+    }
+    if (count > MOST_NAMED_CLIPS) {
+        g_string_append_printf(text, " and %zu more", count - MOST_NAMED_CLIPS);
+    }
+    g_string_append(text, count > 0 ? "." : "");
+    return count > 0;
+}
+
 static void tell_of_clips(editor *state, void *data)
 {
     const exporting *work = data;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s %u clip%s%s%s.", work->path ? "Baked" : "Checked", work->count,
-                    work->count == 1 ? "" : "s", work->path ? " into " : "",
-                    work->path ? work->path : "");
-    size_t failures = 0;
     size_t index = 0;
     json_t *clip = NULL;
     json_array_foreach (json_object_get(work->report, "clips"), index, clip) {
         note_verdict(state, clip);
-        if (json_is_false(json_object_get(clip, "passed")) && ++failures <= MOST_NAMED_CLIPS) {
-            g_string_append(text,
-                            failures > 1 ? ", " : "\nFailing the quality check, worst first: ");
-            g_string_append(text, member_text(clip, "name"));
-        }
     }
-    if (failures > MOST_NAMED_CLIPS) {
-        g_string_append_printf(text, " and %zu more", failures - MOST_NAMED_CLIPS);
-    }
-    editor_tell(state, failures ? TONE_WARNING : TONE_NOTE, "%s%s", text->str,
-                failures ? "." : " Nothing fails the quality check.");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %u clip%s%s%s.", work->path ? "Baked" : "Checked", work->count,
+                    work->count == 1 ? "" : "s", work->path ? " into " : "",
+                    work->path ? work->path : "");
+    const bool some_fail =
+        name_clips(text, "\nFailing the quality check, worst first: ", work->report, fails);
+    g_string_append(text, some_fail ? "" : " Nothing fails the quality check.");
+    name_clips(text, "\nLooped: ", work->report, is_looped);
+    name_clips(text, "\nPlayed once: ", work->report, is_played_once);
+    editor_tell(state, some_fail ? TONE_WARNING : TONE_NOTE, "%s", text->str);
 }
 
 static bool export_effects(void *data, const fln_progress *progress, fln_error *error)
