@@ -78,8 +78,11 @@ def keyed_channels(skeleton: Skeleton,
 
 
 def warn_of_drivers(owner: Object, paths: list[str]) -> None:
-    for path in {curve.data_path for curve in owner.animation_data.drivers}.intersection(paths):
-        flounce.logger.warning(f"A driver on {path} overrides the baked keys; mute it")
+    """Those of a linked character cannot be muted here."""
+    active = {curve.data_path for curve in owner.animation_data.drivers if not curve.mute}
+    for path in active.intersection(paths):
+        flounce.logger.warning(f"A driver on {path} overrides the baked keys; mute it in the "
+                               "character's own file")
 
 
 def warn_of_connected_bones(skeleton: Skeleton, baked: flounce.BakedClip) -> None:
@@ -149,11 +152,11 @@ def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Acti
     play(owner, take.action)
     keyed = list(keyed_channels(skeleton, baked))
     paths = [path for _, _, (path, _) in keyed]
-    warn_of_drivers(owner, paths)
     warn_of_connected_bones(skeleton, baked)
     action = take.action.copy() if take.action else bpy.data.actions.new(job.name)
     action.flounce_held = held.capture(owner, paths)
     play(owner, action)
+    warn_of_drivers(owner, paths)
     writer = actions.CurveWriter(owner)
     fps = frame_rate(bpy.context.scene)
     for bone, times, (path, values) in keyed:

@@ -134,6 +134,19 @@ class Baking(support.Case):
         self.assertLess(stage.distance(baked_joints(owner), by_constraint), CLOSE)
         self.assertGreater(abs(by_constraint[:, 5, 0] - by_constraint[:, 0, 0]).max(), 0.1)
 
+    def test_a_driver_on_a_swinging_bone_shapes_the_bake_and_comes_back(self):
+        owner = stage.pendulum()
+        owner.pose.bones["link1"].rotation_quaternion.x = 0.3
+        posed, by_hand = stage.joints(owner), baked_joints(owner)
+
+        owner = stage.pendulum()
+        owner.pose.bones["link1"].driver_add("rotation_quaternion", 1).driver.expression = "0.3"
+        for _ in range(2):
+            self.assertLess(stage.distance(baked_joints(owner), by_hand), CLOSE)
+        bpy.ops.flounce.show_original()
+        self.assertFalse(owner.animation_data.drivers[0].mute)
+        self.assertLess(stage.distance(stage.joints(owner), posed), CLOSE)
+
     def test_a_chain_posed_by_ik_swings_as_one_posed_by_hand(self):
         owner = stage.pendulum()
         target = bpy.data.objects.new("Target", None)

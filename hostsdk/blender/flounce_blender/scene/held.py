@@ -7,11 +7,11 @@ it. They are kept as JSON in the file, so that they survive saving and undoing.
 import contextlib
 import functools
 import json
-from typing import Any, Iterable
+from typing import Any, Container, Iterable
 
 from bpy.types import Object
 
-from .actions import playing_actions
+from .actions import key_of, playing_actions
 
 
 def capture(owner: Object, paths: Iterable[str]) -> str:
@@ -48,10 +48,24 @@ def joined(captures: tuple[str, ...]) -> str:
     return json.dumps(values) if values else ""
 
 
+def silence_drivers(owner: Object, paths: Container[str]) -> None:
+    """A driver would override the baked keys, which already hold what it did. Those that were muted
+    for earlier paths are turned on again."""
+    earlier, muted = json.loads(owner.flounce.muted_drivers or "[]"), []
+    for curve in owner.animation_data.drivers if owner.animation_data else ():
+        is_ours = key_of(curve) in earlier
+        if (is_ours or not curve.mute) and not curve.is_property_readonly("mute"):
+            if curve.mute != (curve.data_path in paths):
+                curve.mute = not curve.mute
+            muted += [key_of(curve)] if curve.mute else []
+    owner.flounce.muted_drivers = json.dumps(muted) if muted else ""
+
+
 def follow_action(owner: Object) -> None:
     """Puts the values back once a baked action no longer plays."""
     wanted = joined(tuple(action.flounce_held for action in playing_actions(owner)
                           if is_baked(action)))
     if wanted != owner.flounce.held_for_bake:
         restore(owner, owner.flounce.held_for_bake)
+        silence_drivers(owner, json.loads(wanted or "{}"))
         owner.flounce.held_for_bake = wanted

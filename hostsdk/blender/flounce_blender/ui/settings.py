@@ -56,6 +56,7 @@ class FlounceSettings(PropertyGroup):
         "last_clicked": props.StringProperty(),
         "held_for_live": props.StringProperty(),
         "held_for_bake": kept(props.StringProperty),
+        "muted_drivers": kept(props.StringProperty),
         **{f"{name}_index": kept(props.IntProperty, name="Selected", min=0)
            for name in document.LISTS},
         # On the objects that the add-on makes.
