@@ -165,12 +165,21 @@ def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Acti
     return action
 
 
+def warn_of_overrides(owner: Object, recipe: flounce.Recipe, active: bakes.Lineage) -> None:
+    """An override is in order if it is for any of the owner's actions, baked now or not."""
+    if recipe.unmatched_overrides([bakes.clip_name(owner, active)]):
+        names = [bakes.clip_name(owner, found) for found in (active, *bakes.all_lineages(owner))]
+        for name in recipe.unmatched_overrides(names):
+            flounce.logger.warning(f'The override "{name}" matches no action of {owner.name}')
+
+
 def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
     """Leaves the bake of the active action playing, or after a failure what played before."""
     recipe, before = editing.current(owner), actions.active_action(owner)
     check(owner, recipe)
     active = bakes.lineage_of(owner, before)
     lineages = (bakes.all_lineages(owner) if owner.flounce.scope == "ALL" else []) or [active]
+    warn_of_overrides(owner, recipe, active)
     with borrowing_the_timeline(owner):
         with contextlib.ExitStack() as cleanup:
             cleanup.callback(play, owner, before)
@@ -179,7 +188,8 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
             skeleton, clips = record(owner, jobs)
             baked = flounce.bake(flounce.Asset(skeleton.rig, clips=clips),
                                  animated_colliders.carried(recipe, skeleton),
-                                 report=owner.flounce.check_quality, progress=progress)
+                                 report=owner.flounce.check_quality, shared_recipe=True,
+                                 progress=progress)
             written = [write_action(skeleton, job, clip) for job, clip in zip(jobs, baked)]
         if active in lineages:
             play(owner, written[lineages.index(active)])

@@ -8,7 +8,7 @@ from typing import Any, Iterable, Iterator, Sequence
 from .abi import structs
 from .abi.buffers import array_of
 from .abi.calls import PathLike, Progress, Reference, call, encode, watching
-from .abi.constants import BAKE_REPORT
+from .abi.constants import BAKE_REPORT, BAKE_SHARED_RECIPE
 from .asset import Asset
 from .clip import Clip
 from .recipe import Recipe, RecipeLike
@@ -71,14 +71,18 @@ class Bake:
 
 
 def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] | str | None = None,
-         *, report: bool = False, progress: Progress = None) -> Bake:
-    """Bakes one clip, or an asset's `clips`, which are by default all that it has."""
+         *, report: bool = False, shared_recipe: bool = False, progress: Progress = None) -> Bake:
+    """Bakes one clip, or an asset's `clips`, which are by default all that it has.
+
+    With `shared_recipe`, an override that matches none of the asset's clips gets no warning.
+    """
     asset = source if isinstance(source, Asset) else Asset(source.rig, clips=[source])
     wanted = asset.clips if clips is None else [clips] if isinstance(clips, str) else clips
     chosen = [asset.clip(clip) for clip in wanted]
     context = asset.context
     table = context.api.bake
-    desc = structs.BakeDesc(flags=BAKE_REPORT * report, asset=asset.handle)
+    desc = structs.BakeDesc(flags=BAKE_REPORT * report | BAKE_SHARED_RECIPE * shared_recipe,
+                            asset=asset.handle)
     addresses = (c_void_p * len(chosen))()
     with watching(progress) as watch:
         call(table.bake, array_of(c_void_p, [clip.handle for clip in chosen]), len(chosen),

@@ -134,6 +134,12 @@ class Recipe:
         """A copy with the overrides for that clip applied."""
         return self._derive(self._table.for_clip, encode(name))
 
+    def unmatched_overrides(self, clip_names: Sequence[str]) -> list[str]:
+        """The names of the per-clip overrides that are for none of those clips."""
+        matches = self.context.api.playback.name_matches
+        return [override["name"] for override in self.get("/clips") if not any(
+            matches(encode(override["name"]), encode(name)) for name in clip_names)]
+
     def get(self, pointer: str) -> Any:
         """The value in force, with defaults and presets. None if it follows the rig's size."""
         return json.loads(self.context.fetch(self._table.get, self.handle, encode(pointer)))

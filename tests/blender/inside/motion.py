@@ -1,6 +1,9 @@
 """In Blender: baking and the live preview, on a small rig."""
+import json
+
 import bpy
 import numpy
+from flounce_blender.ui.operators import Bake
 
 import stage
 import support
@@ -177,6 +180,20 @@ class Baking(support.Case):
         self.assertEqual(owner.flounce.findings, "All checks passed")
         owner.animation_data.action = bpy.data.actions["Second"]
         self.assert_swings(stage.joints(owner))
+
+    def test_a_bake_names_its_loops_and_the_overrides_that_match_no_action(self):
+        owner = stage.pendulum()
+        owner.animation_data.action.name = "Run"
+        owner.animation_data.action.copy().name = "Jump"
+        owner.flounce.recipe = json.dumps({**stage.recipe_of(owner), "clips": [
+            {"name": name, "set": {"/bake/loop": "on"}} for name in ("jump", "Rnu")]})
+        with self.assertLogs("flounce") as logs:
+            self.assertEqual(Bake.run(None, bpy.context, owner), "Baked. Played once: Run.")
+        self.assertEqual(logs.output,
+                         ['WARNING:flounce:The override "Rnu" matches no action of Rig'])
+        owner.flounce.scope = "ALL"
+        self.assertEqual(Bake.run(None, bpy.context, owner),
+                         "Baked. Looped: Jump. Played once: Run.")
 
     def test_a_range_is_in_the_frames_of_the_action(self):
         owner = stage.pendulum()

@@ -193,7 +193,9 @@ class Bake(Command, Operator):
         owner.flounce.findings = ""
         if owner.flounce.check_quality:
             owner.flounce.findings = "\n".join(faults_in(baked.report())) or "All checks passed"
-        return f"Baked {', '.join(found.clip.name for found in baked)}"
+        once = [found.clip.name for found in baked if not found.period]
+        return "Baked. " + " ".join(f"{heading}: {', '.join(names)}." for heading, names in (
+            ("Looped", baked.loops), ("Played once", once)) if names)
 
 
 class ShowOriginal(Command, Operator):
