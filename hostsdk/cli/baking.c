@@ -17,8 +17,11 @@ static const number_setting number_options[] = {
 bool baking_check_options(session *run)
 {
     static const char *const loops[] = {"auto", "on", "off", NULL};
+    static const char *const targets[] = {"auto", "character", "clip", NULL};
     uint32_t loop = 0;
+    uint32_t target = 0;
     return session_check_numbers(run, number_options) &&
+           session_choice(run, "--into", targets, &target) &&
            session_choice(run, "--loop", loops, &loop);
 }
 
@@ -26,6 +29,10 @@ fln_recipe *baking_recipe(session *run, const fln_asset *asset)
 {
     fln_recipe *recipe = session_edit_numbers(run, session_recipe(run, asset), number_options);
     const char *loop = arguments_value(run->arguments, "--loop", 0);
+    const char *target = arguments_value(run->arguments, "--into", 0);
+    if (recipe && target) {
+        recipe = session_edit(run, recipe, "/bake/into", target);
+    }
     if (recipe && arguments_count(run->arguments, "--animation-only")) {
         recipe = session_edit(run, recipe, "/bake/animation_only", "true");
     }
@@ -44,7 +51,7 @@ static bool drops_meshes(const session *run, const fln_recipe *recipe)
     fln_blob *value = NULL;
     const bool drops =
         run->api->recipe->get(recipe, "/bake/animation_only", &value, NULL) == FLN_OK &&
-        strcmp(run->api->context->blob_data(value), "true") == 0;
+        strncmp(run->api->context->blob_data(value), "true", strlen("true")) == 0;
     run->api->context->blob_release(value);
     return drops;
 }
@@ -106,7 +113,9 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     }
     results->count = count;
     const fln_baked *const *baked = (const fln_baked *const *)results->baked;
-    return baker->check_output(asset, list->clips, count, output, &run->error) == FLN_OK &&
+    /* check_output answers for the default settings; a skeleton alone fits more formats. */
+    return (drops_meshes(run, recipe) ||
+            baker->check_output(asset, list->clips, count, output, &run->error) == FLN_OK) &&
            baker->bake(list->clips, count, recipe, &desc, &run->progress, results->baked,
                        &run->error) == FLN_OK &&
            check_for_change(run, recipe, list, results) &&

@@ -77,10 +77,9 @@ const command bake_command = {
     .summary = "bake jiggle bones into a file's clips",
     .details =
         "Simulates the chains in every clip and writes the result as keys. OUT ends in .glb,\n"
-        ".gltf, .vrma, or as FILE does in .vrm or .fbx. A glTF, VRM or FBX file is patched, so "
-        "all\n"
-        "that is not simulated stays as it was. With no --recipe and no --chain, the chains are\n"
-        "found as `flounce setup` finds them.\n"
+        ".gltf, .vrma, or as FILE does in .vrm or .fbx; --animation-only writes .fbx from any\n"
+        "FILE. A glTF, VRM or FBX file is patched, so all that is not simulated stays as it was.\n"
+        "With no --recipe and no --chain, the chains are found as `flounce setup` finds them.\n"
         "\n"
         "  flounce bake fox.glb --chain Tail_Base --chain Ear_L --chain Ear_R -o out/fox.glb\n"
         "  flounce bake hero.fbx --recipe hero.json --clip Run --strict -o out/hero.fbx\n"
@@ -97,6 +96,7 @@ const command bake_command = {
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},
             {"--reduce", "METRES", "drop keys while no tip moves by more than this"},
             {"--animation-only", NULL, "write the skeleton and the baked clips, with no mesh"},
+            {"--into", "auto|character|clip", "whose file an FBX output patches (default: auto)"},
             {"--report", "FILE.json", "measure the quality, save it and print a table"},
             {"--strict", NULL, "measure it, and exit with 3 if a clip is past a limit"},
             FORCE_OPTION,

@@ -1,4 +1,5 @@
 /* Writes made-up simulated tracks into FBX files, and reads them back. */
+#include "bake/rebake.h"
 #include "base/context.h"
 #include "fbx/scenes.h"
 #include "formats/fbx/take.h"
@@ -37,7 +38,7 @@ static bake spin(const fln_clip *clip, const char *bone, vec3 axis, float degree
     const fln_clip_desc desc = {sizeof desc, 1, clip->name, &track, .duration = 1};
     bake made = {clip_create(clip->rig, &desc, &test_error)};
     ck_assert_msg(made.simulated, "%s", test_error.message);
-    made.whole = clip_overlay(clip, made.simulated, &test_error);
+    made.whole = rebake_result(clip, made.simulated, &test_error);
     return made;
 }
 

@@ -255,6 +255,16 @@ static void note_written(converter *bone, const bone_tracks *written, buffer *ti
     }
 }
 
+static bool varies(const bone_tracks *bone)
+{
+    for (size_t channel = 0; channel < COUNT_OF(bone->tracks); channel++) {
+        if (bone->tracks[channel] && bone->tracks[channel]->key_count > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A curve that repeats has no keys of its own for the times that it fills. */
 static bool is_extrapolated(const fbx_motion *motion)
 {
@@ -290,7 +300,10 @@ static bool convert(converter made, const fbx_tracks *tracks, int32_t bone, fbx_
     note_written(&made, &written[0], &key_times);
     note_written(&made, &written[1], &key_times);
     buffer_append(&key_times, ends, sizeof ends);
-    fbx_times_add_frames(&frame_times, take);
+    if (!made.is_new_take || varies(&made.own) || varies(&made.helper) ||
+        made.scale->key_count > 0) {
+        fbx_times_add_frames(&frame_times, take);
+    }
     if (!fbx_motion_read(take, &take->scene->models[tracks->match->models[bone]], &made.motion,
                          error) ||
         !fbx_times_finish(&key_times, take, take->memory, &times, error) ||

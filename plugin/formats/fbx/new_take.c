@@ -1,5 +1,6 @@
 #include "formats/fbx/new_take.h"
 
+#include "base/bounds.h"
 #include "formats/fbx/keys.h"
 #include "formats/fbx/morphs.h"
 #include "formats/fbx/take_list.h"
@@ -242,6 +243,19 @@ static double start_in_file(const fbx_scene *scene, const fln_clip *clip)
     return fits ? on_frame : 0;
 }
 
+static bool check_key_count(const fbx_new_take *added, fln_error *error)
+{
+    const fln_clip *clip = added->clip;
+    double keys = 0;
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        keys += clip->tracks[i].key_count > 1 ? clip->duration * added->fps : 0;
+    }
+    return keys <= LIMIT_CLIP_KEYS || fail(error, FLN_ERROR_LIMIT,
+                                           "clip \"%s\" needs more than the limit of %u keys as a "
+                                           "take; split it, or write a .glb",
+                                           clip->name, LIMIT_CLIP_KEYS);
+}
+
 bool fbx_add_take(fbx_editor *editor, const fbx_match *match, const fbx_new_take *added,
                   int64_t *id, fln_error *error)
 {
@@ -260,6 +274,9 @@ bool fbx_add_take(fbx_editor *editor, const fbx_match *match, const fbx_new_take
                           .keyed_morphs = ARENA_NEW(&scratch, bool, scene->graph.object_count)};
     if (scratch.failed) {
         return fail_memory(error);
+    }
+    if (!check_key_count(added, error)) {
+        return false;
     }
     const fbx_node *stack = fbx_list_take(editor, added->name, &writer.take);
     writer.layer = fbx_edit_add_object(editor, FBX_CLASS_LAYER, "BaseLayer", "");

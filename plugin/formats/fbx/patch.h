@@ -5,7 +5,7 @@
 #include "model/asset.h"
 
 typedef struct fbx_baked_clip {
-    const fln_clip *whole;
+    const fln_clip *whole;     /* with its history, which includes this bake */
     const fln_clip *simulated; /* the tracks that the bake changed; may have none */
     double skipped[2];         /* seconds at its start and end that were not simulated */
 } fbx_baked_clip;
