@@ -81,6 +81,16 @@ static const fln_clip *hand_over(fln_baked *baked, const fln_clip *clip)
     return baked->base.memory.failed ? NULL : clip;
 }
 
+static const fln_clip *overlay_section(fln_baked *baked, const take *played, const fln_clip *keyed,
+                                       fln_error *error)
+{
+    const fln_clip *input = baked->input;
+    const fln_clip *changes = rebake_changes(input, input, keyed, played->chains, error);
+    const fln_clip *result = changes ? clip_overlay(played->line.clip, changes, error) : NULL;
+    object_release(changes);
+    return hand_over(baked, result);
+}
+
 /* `keyed` has the simulated tracks of the section that was played. */
 static bool make_clips(fln_baked *baked, const fln_clip *given, const take *played,
                        const fln_clip *keyed, fln_error *error)
@@ -98,9 +108,8 @@ static bool make_clips(fln_baked *baked, const fln_clip *given, const take *play
     if (baked->simulated) {
         baked->whole = hand_over(baked, rebake_result(baked->input, baked->simulated, error));
     }
-    const fln_clip *result = baked->whole && is_section
-                                 ? hand_over(baked, clip_overlay(line->clip, keyed, error))
-                                 : baked->whole;
+    const fln_clip *result =
+        baked->whole && is_section ? overlay_section(baked, played, keyed, error) : baked->whole;
     return (result && playback_init(&baked->play, line, result, &baked->base.memory)) ||
            (baked->base.memory.failed && fail_memory(error));
 }

@@ -3,8 +3,8 @@
 
 #include "formats/gltf_builder.h"
 
-/* glTF rounds times to floats. If a record says "on_grid", the keys lay on this many steps a frame,
- * so that a reader can get the exact times back. */
+/* glTF rounds times to floats. If a record has "on_grid_until", the keys before that end lay on
+ * this many steps a frame, so that a reader can get the exact times back. */
 enum { GLTF_GRID_STEPS = 256 };
 
 /* The object at asset.extras.flounce, which is added if it is not there. */

@@ -88,7 +88,7 @@ static bool keys_lie_on_grid(const fln_clip *clip)
     for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         for (uint32_t key = 0; key < track->key_count; key++) {
             const double step = track->times[key] * clip->fps * GLTF_GRID_STEPS;
-            if (fabs(step - rint(step)) > 1e-5) {
+            if (fabs(step - rint(step)) > 1e-5 && track->times[key] != clip->duration) {
                 return false;
             }
         }
@@ -131,7 +131,7 @@ static void write_whole(const clip_writer *writer, int32_t animation, animation_
     start_record(builder, slot);
     gltf_set(builder, slot->record, "fps", json_real(clip_unbaked(clip)->fps));
     if (keys_lie_on_grid(clip_unbaked(clip))) {
-        gltf_set(builder, slot->record, "on_grid", json_true());
+        gltf_set(builder, slot->record, "on_grid_until", json_real(clip->duration));
     }
     if (slot->is_added || clip->was_added) {
         gltf_set(builder, slot->record, "added", json_true());

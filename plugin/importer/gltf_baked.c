@@ -49,17 +49,20 @@ static bool read_original(const record_reader *reader, const json_t *entry, fln_
     return true;
 }
 
-static double on_grid(double time, double fps)
+static double exact_time(double time, double fps, double end)
 {
-    const double exact = rint(time * fps * GLTF_GRID_STEPS) / GLTF_GRID_STEPS / fps;
-    return (float)exact == (float)time ? exact : time;
+    const double step = rint(time * fps * GLTF_GRID_STEPS) / GLTF_GRID_STEPS / fps;
+    if ((float)time == (float)end) {
+        return end;
+    }
+    return (float)step == (float)time ? step : time;
 }
 
-static void put_keys_on_grid(const fln_clip_desc *clip, double fps)
+static void restore_times(const fln_clip_desc *clip, double fps, double end)
 {
     for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         for (uint32_t key = 0; key < track->key_count; key++) {
-            ((double *)track->times)[key] = on_grid(track->times[key], fps);
+            ((double *)track->times)[key] = exact_time(track->times[key], fps, end);
         }
     }
 }
@@ -70,10 +73,11 @@ static void read_timing(const record_reader *reader, const json_t *record)
     const double fps =
         json_is_number(stated) ? fmax(json_number_value(stated), 0) : reader->clip->fps;
     reader->baked->originals.fps = fps;
-    if (fps > 0 && json_is_true(json_object_get(record, "on_grid"))) {
-        put_keys_on_grid(reader->clip, fps);
-        put_keys_on_grid(&reader->baked->originals, fps);
-        reader->clip->duration = on_grid(reader->clip->duration, fps);
+    const double end = json_number_value(json_object_get(record, "on_grid_until"));
+    if (fps > 0 && end > 0) {
+        restore_times(reader->clip, fps, end);
+        restore_times(&reader->baked->originals, fps, end);
+        reader->clip->duration = exact_time(reader->clip->duration, fps, end);
     }
 }
 

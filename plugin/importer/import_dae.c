@@ -38,7 +38,7 @@ static void convert_space(imported_scene *scene, const struct aiNode *root)
 
 bool import_dae(import_job *job, fln_error *error)
 {
-    dae_document document;
+    __attribute__((cleanup(dae_close))) dae_document document = {0};
     assimp_input input = {.extension = "dae"};
     if (!dae_open(job, &document, error)) {
         return false;

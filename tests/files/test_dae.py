@@ -169,8 +169,8 @@ class RealFiles(Dae):
               <source id="shapes"><IDREF_array count="1">tall_shape</IDREF_array></source>
               {source("weights", "0", 1)}<targets><input semantic="MORPH_TARGET" source="#shapes"/>
               <input semantic="MORPH_WEIGHT" source="#weights"/></targets>
-            </morph></controller></library_controllers>
-            <library_animations>{animation("b", "weights(0)", "1 3", "0 1")}</library_animations>""")
+            </morph></controller></library_controllers><library_animations>
+            {animation("b", "weights(0)", "1 3", "0 1")}</library_animations>""")
         as_controller = text.replace("instance_geometry", "instance_controller").replace(
             'url="#shape"', 'url="#morph"')
         for path in (self.save(text), self.save(as_controller, name="other.dae")):

@@ -36,7 +36,7 @@ class AnimationOnly(Rebaking):
             whole = self.bake(source, "whole.glb", *words)
             alone = self.bake(source, name, *words, "--animation-only")
             file = Gltf(alone)
-            self.assertEqual({"meshes", "materials", "images", "extensions"} & set(file.json), set())
+            self.assertFalse({"meshes", "materials", "images", "extensions"} & set(file.json))
             self.assertEqual(clip_names(alone), ["Run"])
             self.assertEqual(joint_names(file), joint_names(Gltf(whole)))
             found, expected = places(alone, "Run", 0.31), places(whole, "Run", 0.31)

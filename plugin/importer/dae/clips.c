@@ -82,7 +82,7 @@ static bool add_clip(const dae_document *document, xmlNode *const *driven, const
         }
     }
     fln_clip_desc clip = keep_tracks(job, &tracks);
-    clip.name = name;
+    clip.name = arena_string(&job->memory, name);
     clip.fps = keep_tracks(job, &authored).fps;
     if (clip.track_count > 0) {
         job->scene.clips[job->scene.clip_count++] = clip;

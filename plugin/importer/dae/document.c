@@ -114,15 +114,15 @@ dae_numbers dae_read_numbers(const dae_document *document, const xmlNode *elemen
 
 /* Exporters leave "&" and stray bytes in names, so the parser is told to go on past faults. It
  * fetches nothing, and a byte order mark counts for more than the declaration. */
-static xmlNode *parse(const source_file *source)
+static xmlDoc *parse(const source_file *source)
 {
     const bool is_marked = strncmp(source->bytes, "\xEF\xBB\xBF", 3) == 0;
     const char *text = source->bytes + (is_marked ? 3 : 0);
     text += strspn(text, SPACES);
     const int options = XML_PARSE_RECOVER | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                         XML_PARSE_NONET | XML_PARSE_HUGE | (is_marked ? XML_PARSE_IGNORE_ENC : 0);
-    return xmlDocGetRootElement(xmlReadMemory(
-        text, (int)(source->size - (size_t)(text - source->bytes)), NULL, NULL, options));
+    return xmlReadMemory(text, (int)(source->size - (size_t)(text - source->bytes)), NULL, NULL,
+                         options);
 }
 
 bool dae_open(import_job *job, dae_document *document, fln_error *error)
@@ -132,6 +132,7 @@ bool dae_open(import_job *job, dae_document *document, fln_error *error)
         return fail(error, FLN_ERROR_FORMAT, "the file is cut off; copy or export it again");
     }
     *document = (dae_document){job, parse(source), .ids = xmlHashCreate(0)};
+    document->root = xmlDocGetRootElement(document->tree);
     if (!dae_is(document->root, "COLLADA")) {
         return fail(error, FLN_ERROR_FORMAT, "the file is damaged: it is not XML; export it again");
     }
@@ -141,6 +142,14 @@ bool dae_open(import_job *job, dae_document *document, fln_error *error)
             xmlHashAddEntry2(document->ids, (const xmlChar *)id, at->name, at);
         }
     }
-    document->unused = xmlNewDocNode(document->root->doc, NULL, (const xmlChar *)"unused", NULL);
+    document->unused = xmlNewDocNode(document->tree, NULL, (const xmlChar *)"unused", NULL);
     return (document->ids && document->unused) || fail_memory(error);
+}
+
+void dae_close(dae_document *document)
+{
+    xmlFree(document->scene_text);
+    xmlHashFree(document->ids, NULL);
+    xmlFreeNode(document->unused);
+    xmlFreeDoc(document->tree);
 }

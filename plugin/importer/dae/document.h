@@ -6,19 +6,22 @@
 
 #include <libxml/tree.h>
 
-/* All of it lives until the process ends. */
 typedef struct dae_document {
     import_job *job;
+    xmlDoc *tree;
     xmlNode *root;
     xmlNode *unused; /* see dae_split */
     struct _xmlHashTable *ids;
+    xmlChar *scene_text;
 } dae_document;
 
+/* `document` starts zeroed. Close it whether or not this succeeds. */
 bool dae_open(import_job *job, dae_document *document, fln_error *error);
+void dae_close(dae_document *document);
 
 /* Writes the parts that assimp is asked for as UTF-8, so that no other can stop it. The others,
  * such as the libraries of animations, become the children of `unused`. */
-bool dae_split(const dae_document *document, const char **text, size_t *size, fln_error *error);
+bool dae_split(dae_document *document, const char **text, size_t *size, fln_error *error);
 
 /* Each of these takes NULL for an element that is not there. */
 bool dae_is(const xmlNode *element, const char *tag);

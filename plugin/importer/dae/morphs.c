@@ -55,7 +55,7 @@ static void expose_morph(const dae_document *document, xmlNode *morph, uint32_t 
         set_attribute(node, "name", key);
         set_attribute(add_child(node, "instance_geometry"), "url",
                       arena_format(&job->memory, "#%s", id));
-        exposed->names[exposed->target_count++] = name[0] ? name : id;
+        exposed->names[exposed->target_count++] = name[0] ? arena_string(&job->memory, name) : id;
     }
 }
 

@@ -91,7 +91,7 @@ static void mend_blender_order(const dae_document *document)
     }
 }
 
-bool dae_split(const dae_document *document, const char **text, size_t *size, fln_error *error)
+bool dae_split(dae_document *document, const char **text, size_t *size, fln_error *error)
 {
     xmlNode *root = document->root;
     mend_blender_order(document);
@@ -105,12 +105,11 @@ bool dae_split(const dae_document *document, const char **text, size_t *size, fl
             xmlAddChild(document->unused, element);
         }
     }
-    xmlChar *written = NULL;
     int length = 0;
-    xmlDocDumpMemoryEnc(root->doc, &written, &length, "UTF-8");
-    *text = (const char *)written;
+    xmlDocDumpMemoryEnc(root->doc, &document->scene_text, &length, "UTF-8");
+    *text = (const char *)document->scene_text;
     *size = (size_t)length;
-    return written || fail_memory(error);
+    return *text || fail_memory(error);
 }
 
 /* The next <node> and <instance_node> of a node that have no bone yet. */
