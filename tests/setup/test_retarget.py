@@ -201,6 +201,12 @@ class RootMotion(Playing):
                     for name, share in zip((root, hips), shares):
                         self.assertAlmostEqual(pose[name][0][2], share * 2 * SPEED * scale, 3)
 
+    def test_a_helper_far_from_the_body_does_not_hide_the_root(self):
+        figure = rooted(Person("unreal", []))
+        figure.add("weight", "spine_02", (0, -20, 0))
+        pose = self.play(walking(rooted(plain()), root="Root"), figure.scene()).pose("walk", 2)
+        self.assertAlmostEqual(pose["Root"][0][2], 2 * SPEED, 3)
+
     def test_a_turning_root_is_stripped_of_its_turn_too(self):
         source, figure = rooted(plain()), rooted(chibi("unreal"))
         clip = walking(source, root="Root",

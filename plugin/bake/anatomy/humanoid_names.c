@@ -280,7 +280,7 @@ static int32_t find_head(const rig_survey *survey, int32_t skeleton, const human
     const word_set deform = survey->bones[arm].words & WORD(DEFORM);
     for (int32_t bone = 0; bone < (int32_t)survey->rig->bone_count; bone++) {
         const float lead = survey_in_branch(survey, skeleton, bone) ? SAME_PLACE : 0;
-        const float top = survey->bones[bone].position[1] + lead * survey->rig->size;
+        const float top = survey->bones[bone].position[1] + lead * survey->size;
         if (is_body(survey, bone, deform, WORD(SPINE) | WORD(NECK)) && top > height) {
             highest = bone;
             height = top;

@@ -47,7 +47,7 @@ static int32_t limb_root(const rig_survey *survey, int32_t fork, int32_t bone)
 /* The topmost bone above `foot` that is still no more than half-way up the figure's legs. */
 static int32_t shin_of(const rig_survey *survey, int32_t foot)
 {
-    const float limit = survey->bones[foot].position[1] + 0.15F * survey->rig->size;
+    const float limit = survey->bones[foot].position[1] + 0.15F * survey->size;
     int32_t bone = foot;
     while (survey->rig->parents[bone] != FLN_NONE && survey->bones[bone].position[1] < limit) {
         bone = survey->rig->parents[bone];
@@ -107,7 +107,7 @@ static void find_left(const rig_survey *survey, limb_pair *legs, vec3 left)
     surveyed_bone *bones = survey->bones;
     glm_vec3_sub(bones[limb_root(survey, legs->fork, legs->ends[0])].position,
                  bones[limb_root(survey, legs->fork, legs->ends[1])].position, left);
-    if (glm_vec3_norm(left) < 1e-3F * survey->rig->size) {
+    if (glm_vec3_norm(left) < 1e-3F * survey->size) {
         glm_vec3_sub(bones[legs->ends[0]].position, bones[legs->ends[1]].position, left);
     }
     left[1] = 0;

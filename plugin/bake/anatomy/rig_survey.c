@@ -84,6 +84,21 @@ static void weigh_skin(rig_survey *survey)
     }
 }
 
+static void measure_size(rig_survey *survey)
+{
+    vec3 low = {INFINITY, INFINITY, INFINITY};
+    vec3 high = {-INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t index = 0; index < survey->rig->bone_count; index++) {
+        if (survey->bones[index].skin > 0) {
+            glm_vec3_minv(low, survey->bones[index].position, low);
+            glm_vec3_maxv(high, survey->bones[index].position, high);
+        }
+    }
+    glm_vec3_sub(high, low, high);
+    const float size = glm_vec3_max(high);
+    survey->size = size > SAME_PLACE * survey->rig->size ? size : survey->rig->size;
+}
+
 static void sum_branches(rig_survey *survey)
 {
     for (uint32_t index = survey->rig->bone_count; index-- > 0;) {
@@ -158,6 +173,7 @@ bool rig_survey_make(const fln_asset *asset, arena *memory, rig_survey *survey, 
     note_motion(survey);
     note_logic(survey);
     weigh_skin(survey);
+    measure_size(survey);
     sum_branches(survey);
     order_depth_first(survey);
     drop_shared_words(survey);

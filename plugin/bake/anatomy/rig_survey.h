@@ -29,6 +29,8 @@ typedef struct rig_survey {
     const fln_rig *rig;
     surveyed_bone *bones;
     int32_t *depth_first;
+    /* The rig's size, but of the bones with skin alone: a helper may lie far from the body. */
+    float size;
     bool has_skin;
     bool has_motion;
 } rig_survey;

@@ -40,7 +40,7 @@ bool span_ends_meet(const key_span *span, const retarget_plan *plan, arena *memo
     }
     /* Some loops leave out the key that repeats the first. */
     return pose_distance(plan, poses[0], poses[2]) <
-           0.002F * rig->size + 1.5F * pose_distance(plan, poses[0], poses[1]);
+           0.002F * plan->source->size + 1.5F * pose_distance(plan, poses[0], poses[1]);
 }
 
 static int64_t filter_radius(const key_span *span, double seconds)

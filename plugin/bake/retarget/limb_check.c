@@ -45,8 +45,8 @@ static void add_limbs(limb_check *check, const body_map *body, bool with_parents
     const rig_survey *target = check->plan->target;
     for (int limb = 0; body->evidence && limb < LIMB_COUNT; limb++) {
         const int32_t *joints = limb_joints(&body->parts, limb);
-        const float tolerance = LARGEST_GAP * survey_distance(target, joints[0], joints[1]) +
-                                SAME_PLACE * target->rig->size;
+        const float tolerance =
+            LARGEST_GAP * survey_distance(target, joints[0], joints[1]) + SAME_PLACE * target->size;
         for (int joint = 1; joint < 3 && joints[joint] != FLN_NONE; joint++) {
             add_joint(check, joints[joint - 1], joints[joint], tolerance);
             if (with_parents && check->plan->bones[joints[joint]].place == PLACE_CARRIED) {

@@ -105,7 +105,7 @@ static void find_twins(retarget_plan *plan, const named_bone *targets)
         const bool is_sibling = parent != FLN_NONE && parent == target->rig->parents[original] &&
                                 target->bones[bone].branch_size == 1;
         if (targets[next].name[0] && !is_sibling && !survey_in_branch(target, original, bone) &&
-            survey_distance(target, original, bone) < TWIN_DISTANCE * target->rig->size &&
+            survey_distance(target, original, bone) < TWIN_DISTANCE * target->size &&
             plan->bones[bone].namesake == FLN_NONE) {
             plan->bones[bone].twin = original;
             plan->bones[bone].namesake = plan->bones[original].namesake;

@@ -30,7 +30,7 @@ static bool doubles(const rig_survey *target, int32_t bone, int32_t part)
     const word_set telling = BODY_WORDS | SIDE_WORDS | SWING_WORDS | WORD_RANGE(TWIST, POLE);
     const word_set words = target->bones[bone].words & telling;
     return (words & BODY_WORDS) && words == (target->bones[part].words & telling) &&
-           survey_distance(target, bone, part) < SAME_PLACE * target->rig->size &&
+           survey_distance(target, bone, part) < SAME_PLACE * target->size &&
            !survey_in_branch(target, part, bone) && !survey_in_branch(target, bone, part);
 }
 
@@ -98,7 +98,7 @@ static int32_t find_ik_carrier(const retarget_plan *plan, int32_t bone, int limb
     if (joints[2] == FLN_NONE) {
         return FLN_NONE;
     }
-    if (survey_distance(target, bone, joints[2]) < ON_JOINT * target->rig->size) {
+    if (survey_distance(target, bone, joints[2]) < ON_JOINT * target->size) {
         return joints[2];
     }
     if (!(words & target->bones[joints[1]].words & SIDE_WORDS)) {

@@ -53,8 +53,8 @@ static joint_offsets measure_offsets(const retarget_plan *plan, arena *memory)
         measure_offset(plan->target, bone, offset->target, offset->target_local);
         measure_offset(plan->source, plan->bones[bone].source, offset->source,
                        offset->source_local);
-        offsets.count += glm_vec3_norm(offset->target) > 1e-4F * target->size &&
-                         glm_vec3_norm(offset->source) > 1e-4F * plan->source->rig->size;
+        offsets.count += glm_vec3_norm(offset->target) > 1e-4F * plan->target->size &&
+                         glm_vec3_norm(offset->source) > 1e-4F * plan->source->size;
     }
     return offsets;
 }
@@ -211,7 +211,7 @@ static bool lengths_equal(const retarget_plan *plan, int32_t bone)
 {
     const float own = offset_length(plan->target, bone);
     const float other = plan->scale * offset_length(plan->source, plan->bones[bone].source);
-    return fabsf(own - other) <= 0.005F * own + 1e-4F * plan->target->rig->size;
+    return fabsf(own - other) <= 0.005F * own + 1e-4F * plan->target->size;
 }
 
 /* Turns each bone that is modelled another way than its source until it points at its child as the
@@ -260,7 +260,7 @@ static bool rests_as_source(const retarget_plan *plan, int32_t bone)
     quat_rotate(plan->bones[plan->target->rig->parents[bone]].alignment, offset.target,
                 offset.target);
     return offsets_equal(offset.source, plan->scale, offset.target) ||
-           glm_vec3_norm(offset.target) < 1e-4F * plan->target->rig->size;
+           glm_vec3_norm(offset.target) < 1e-4F * plan->target->size;
 }
 
 /* A bone takes its source's translation only where that cannot give it the source's shape. */
@@ -276,7 +276,7 @@ static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_f
         return PLACE_AT_REST;
     }
     const bool rests_at_origin =
-        offset_length(plan->source, source) < SAME_PLACE * plan->source->rig->size;
+        offset_length(plan->source, source) < SAME_PLACE * plan->source->size;
     return is_fleshed || (parents_pair(plan, bone) && !rests_at_origin) ? PLACE_FROM_REST
                                                                         : PLACE_AS_SOURCE;
 }

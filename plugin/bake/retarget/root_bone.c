@@ -40,7 +40,7 @@ int32_t find_creature_hips(const rig_survey *survey)
             }
         }
         const bool is_at_origin =
-            glm_vec3_norm(survey->bones[bone].position) < SAME_PLACE * rig->size;
+            glm_vec3_norm(survey->bones[bone].position) < SAME_PLACE * survey->size;
         if (limbs >= 2 || (survey->bones[bone].skin > 0 && !is_at_origin)) {
             return bone;
         }
@@ -72,7 +72,7 @@ int32_t find_root_bone(const rig_survey *survey, int32_t hips, bool in_clip)
                          (is_named_as_root(survey->rig->names[bone]) ? 2 : 0) +
                          (is_joint(survey, bone) ? 1 : 0);
         const float distance = survey_distance(survey, bone, hips);
-        const bool is_on_floor = distance > ROOT_DISTANCE * survey->rig->size &&
+        const bool is_on_floor = distance > ROOT_DISTANCE * survey->size &&
                                  glm_vec3_norm(survey->bones[bone].position) < 0.5F * distance;
         if (rank > best_rank && is_on_floor) {
             best = bone;

@@ -124,7 +124,7 @@ bool strip_travel(poser *figure, const key_span *span, fln_error *error)
         return fail_memory(error);
     }
     const bool has_root = root_moves(plan);
-    const float least = LEAST_TRAVEL * plan->target->rig->size;
+    const float least = LEAST_TRAVEL * plan->target->size;
     vec3 start = {0};
     bool travels = false;
     for (uint32_t key = 0; key < span->count; key++) {

@@ -17,7 +17,7 @@ static bool names_pair_parts(const retarget_plan *plan)
             /* A rig may hold a part twice, and a clip's file has no skin to choose by. */
             const int32_t named = plan->bones[ours[joint]].source;
             if (named == FLN_NONE || survey_distance(plan->source, named, theirs[joint]) >
-                                         SAME_PLACE * plan->source->rig->size) {
+                                         SAME_PLACE * plan->source->size) {
                 return false;
             }
         }

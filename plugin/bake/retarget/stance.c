@@ -97,7 +97,7 @@ stance stance_measure(const rig_survey *survey, const humanoid *parts)
     figure.trunk_length = glm_vec3_norm(up);
     glm_vec3_normalize(up);
     glm_vec3_sub(thighs[0], thighs[1], left);
-    if (glm_vec3_norm(left) < 1e-4F * survey->rig->size) {
+    if (glm_vec3_norm(left) < 1e-4F * survey->size) {
         glm_vec3_sub(arms[0], arms[1], left);
     }
     glm_vec3_normalize(left);
