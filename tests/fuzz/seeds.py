@@ -10,9 +10,10 @@ import support
 from fbx.fbx_records import CODES, File
 from files.gltf_file import Gltf, Maker
 from files.other_formats import BVH, pmx, textured_dae
+from mmd.mmd_files import Vmd, doll, turn
 
 KEPT = Path(__file__).with_name("inputs")
-BLOB_VERSION = "blob-1"
+BLOB_VERSION = "blob-2"
 EXTENDED = "VRMC_springBone_extended_collider"
 IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 
@@ -148,26 +149,51 @@ def small_effects():
                        "colliders": [{"shape": "plane", "name": "ground"}]})
 
 
+def mmd_model():
+    return (doll().morph("あ", "vertex", [(0, (0, 1, 0))])
+            .morph("肩", "bone", [("左腕", (0, 0, 0), turn((0, 0, 1), 40))])
+            .morph("組", "group", [("あ", 0.5), ("肩", 1)])
+            .body("腕", "左腕", 0).body("袖", "左袖", 1).joint("腕", "袖").bytes())
+
+
+def mmd_motion():
+    return (Vmd().bone("センター", 0).bone("センター", 4, (0, -3, 0), turn((0, 1, 0), 30))
+            .morph("組", 2, 1).camera(0).switch(3, {"左足ＩＫ": False}).bytes())
+
+
+def constrained_character():
+    maker = character()
+    for node, constraint in ((1, {"aim": {"source": 4, "aimAxis": "NegativeY"}}),
+                             (4, {"roll": {"source": 2, "rollAxis": "X", "weight": 0.5}})):
+        maker.json["nodes"][node]["extensions"] = {
+            "VRMC_node_constraint": {"constraint": constraint}}
+    return maker
+
+
 def blob_of(importer, model):
     return subprocess.check_output([importer, BLOB_VERSION, "model"], input=model)
 
 
 def write(folder, importer):
-    """Writes the character, and each target's seeds in a folder of its name."""
+    """Writes the character, an MMD model and motion, and each target's seeds in a folder of its name."""
     skinned_character().save(folder / "character.glb")
     dressed = dressed_character().save(folder / "dressed.glb").read_bytes()
+    (folder / "model.pmx").write_bytes(mmd_model())
+    (folder / "motion.vmd").write_bytes(mmd_motion())
     takes = KEPT / "fbx/takes.fbx"
     seeds = {
-        "blob": [blob_of(importer, model) for model in (dressed, takes.read_bytes(), b"glTF")],
+        "blob": [blob_of(importer, model)
+                 for model in (dressed, takes.read_bytes(), mmd_model(), mmd_motion(), b"glTF")],
         "fbx": [binary_fbx(takes, version) for version in (7400, 7500)],
         "bone_map": [compact({"character": {"root": None, "hips": "#0"}, "clip": [{"hips": "#1"}],
                               "bones": {"#1": "#2", "#0": None}, "follow": {"#2": "#0"}})],
         "gltf": [dressed, as_text(character()), as_text(dressed_character()),
+                 as_text(constrained_character()),
                  (support.ROOT / "tests/files/packed/khr.glb").read_bytes()],
         "json": [compact({"a": [{"b": [1.5, -2, "é\0\""]}, [{}], 1e-300], "c": None, "d": True})],
         "manifest": ['{"model": "a.glb", /**/ "output": "b.glb",}'.encode("utf-16")],
         "pmx": [pmx([("頭", (0, 10, 0), -1), ("髪", (1, 20, 5), 0)]), BVH.encode(),
-                textured_dae("skin.png").encode()],
+                textured_dae("skin.png").encode(), mmd_model(), mmd_motion()],
         "recipe": [*small_effects(), '{"chains": [{"root": "Tail"}]}'.encode("utf-16")],
         "state": [bytes(4096)],
         "vrm": list(avatars()),

@@ -37,6 +37,8 @@ const fln_progress *impatient(int most_reports);
 /* Loads a model as the plugin does, but in this process. NULL if it is refused. */
 fln_asset *import_here(const char *bytes, size_t size);
 source_file *source_of(fln_context *context, const char *bytes, size_t size);
+/* One of the sound files that seeds.py has written. */
+fln_asset *import_file(const char *path);
 /* The small character that recipes and states are tried on. */
 const fln_asset *character(void);
 

@@ -128,16 +128,20 @@ fln_asset *import_here(const char *bytes, size_t size)
     return asset;
 }
 
+fln_asset *import_file(const char *path)
+{
+    SCRATCH_ARENA(scratch, fuzz_context);
+    char *bytes = NULL;
+    size_t size = 0;
+    EXPECT(file_read(&scratch, path, LARGEST_BLOCK, &bytes, &size, &fuzz_error));
+    fln_asset *asset = import_here(bytes, size);
+    EXPECT(asset);
+    return asset;
+}
+
 const fln_asset *character(void)
 {
     static const fln_asset *asset;
-    if (!asset) {
-        SCRATCH_ARENA(scratch, fuzz_context);
-        char *bytes = NULL;
-        size_t size = 0;
-        EXPECT(file_read(&scratch, "character.glb", LARGEST_BLOCK, &bytes, &size, &fuzz_error));
-        asset = import_here(bytes, size);
-        EXPECT(asset);
-    }
+    asset = asset ? asset : import_file("character.glb");
     return asset;
 }

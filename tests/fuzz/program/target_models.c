@@ -16,12 +16,31 @@ static void bake_second_bone(const fln_asset *asset, const char *path)
     bake_first_clip(asset, recipe, path);
 }
 
+/* A PMX model gets a sound motion, and a VMD motion a sound model. */
+static void play_mmd(const fln_asset *asset)
+{
+    static const fln_asset *model;
+    static const fln_asset *motion;
+    model = model ? model : import_file("model.pmx");
+    motion = motion ? motion : import_file("motion.vmd");
+    const bool is_motion = asset->source->format == SOURCE_VMD;
+    fln_clip *clip = NULL;
+    if (!is_motion || (asset->clip_count > 0 && asset->clips[0]->duration < 1)) {
+        accepted(api.setup->retarget(is_motion ? asset : motion, 0, is_motion ? model : asset, NULL,
+                                     impatient(40), &clip, NULL, &fuzz_error));
+    }
+    api.clip->release(clip);
+}
+
 void fuzz_model(const char *bytes, size_t size)
 {
     fln_asset *asset = import_here(bytes, size);
     if (asset) {
         use_asset(asset);
         bake_second_bone(asset, asset->source->format == SOURCE_FBX ? "baked.fbx" : "baked.glb");
+    }
+    if (asset && (asset->source->format == SOURCE_PMX || asset->source->format == SOURCE_VMD)) {
+        play_mmd(asset);
     }
     api.asset->release(asset);
 }
