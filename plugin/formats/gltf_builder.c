@@ -221,7 +221,11 @@ void gltf_set_transform(gltf_builder *builder, json_t *node, const fln_transform
 {
     const fln_transform usual = TRANSFORM_IDENTITY;
     fln_transform own = *transform;
-    quat_normalize(own.rotation);
+    const float *turn = own.rotation;
+    /* One that is good enough keeps its bits, so that the file poses exactly as its source. */
+    if (fabsf(glm_vec3_norm2((float *)turn) + turn[3] * turn[3] - 1) > 1e-6F) {
+        quat_normalize(own.rotation);
+    }
     json_object_del(node, "matrix");
     set_unless_usual(builder, node, "translation", own.translation, usual.translation, 3);
     set_unless_usual(builder, node, "rotation", own.rotation, usual.rotation, 4);

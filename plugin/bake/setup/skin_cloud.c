@@ -19,7 +19,11 @@ static int32_t strongest_bone(const fln_mesh *mesh, uint32_t vertex)
     const size_t first = (size_t)vertex * mesh->influence_count;
     size_t best = first;
     for (size_t at = first + 1; at < first + mesh->influence_count; at++) {
-        best = mesh->weights[at] > mesh->weights[best] ? at : best;
+        /* A tie goes by the bones, as formats list a vertex's joints in different orders. */
+        const bool is_earlier =
+            mesh->joint_bones[mesh->joints[at]] < mesh->joint_bones[mesh->joints[best]];
+        const float lead = mesh->weights[at] - mesh->weights[best];
+        best = lead > (is_earlier ? -1e-5F : 1e-5F) ? at : best;
     }
     return mesh->joint_bones[mesh->joints[best]];
 }
