@@ -119,8 +119,9 @@ class SetUp(support.Case):
         figure.run(["top_bun.001", "top_bun.002"], head, (0, 1.7, -0.1), (0, 1.8, -0.2), 0.04)
         figure.run(["J_acce_00", "J_acce_01"], chest, (0, 1.4, 0.15), (0, 1.3, 0.16), 0.01)
         figure.run(["Acce_Badge", "Acce_Badge_end"], chest, (0.1, 1.4, 0.1), (0.1, 1.4, 0.2), 0.01)
-        self.assertEqual(roots_of(self.set_up(figure.scene())),
-                         {"後クローク1", "top_bun.001", "J_acce_00"})
+        chains = self.set_up(figure.scene())["chains"]
+        self.assertEqual({chain["root"]: chain["preset"] for chain in chains},
+                         {"後クローク1": "skirt", "top_bun.001": "ears", "J_acce_00": "hair"})
 
     def test_a_loose_sleeve_meets_its_own_arm_and_a_fitted_one_stays_on_it(self):
         figure = Person("mixamo", [])

@@ -21,6 +21,7 @@ const swing_traits traits_of[SWING_KIND_COUNT] = {
     [SWING_TAIL] = {"tail", WORD(TAIL), "tail", "tail", UPPER_BODY | LOWER_BODY},
     [SWING_FEELER] = {"feeler", WORD(FEELER), "ears", "tail", REGION_NONE},
     [SWING_CHEST] = {"chest", WORD(BUST), "chest", "chest", REGION_NONE},
+    [SWING_UPRIGHT] = {"upright hair or ribbon", 0, "ears", "ears", REGION_HEAD},
 };
 
 const char *chain_preset(const setup_plan *plan, const planned_chain *chain)

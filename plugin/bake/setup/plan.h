@@ -21,6 +21,7 @@ typedef enum swing_kind {
     SWING_TAIL,
     SWING_FEELER,
     SWING_CHEST,
+    SWING_UPRIGHT, /* hair or a ribbon that stands up */
     SWING_KIND_COUNT,
     SWING_NONE = SWING_KIND_COUNT
 } swing_kind;

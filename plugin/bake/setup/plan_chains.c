@@ -122,8 +122,18 @@ static void leave_branch_alone(setup_plan *plan, int32_t root)
     }
 }
 
-static void add_chain(setup_plan *plan, const planned_chain *chain)
+/* A bun or a bow that stands up on a head is stiff, and would fold over if it moved as hair does.
+ */
+static bool stands_up(const setup_plan *plan, const planned_chain *chain)
 {
+    return (chain->kind == SWING_HAIR || chain->kind == SWING_RIBBON) &&
+           plan->bones[chain->root].region == REGION_HEAD &&
+           chain->end[1] > rest_position(plan, chain->root)[1];
+}
+
+static void add_chain(setup_plan *plan, planned_chain *chain)
+{
+    chain->kind = stands_up(plan, chain) ? SWING_UPRIGHT : chain->kind;
     plan->bones[chain->root].chain = (int32_t)plan->chain_count;
     plan->chains[plan->chain_count++] = *chain;
 }

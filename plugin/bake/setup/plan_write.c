@@ -70,11 +70,17 @@ static bool is_cuff(const setup_plan *plan, const planned_chain *chain)
     return chain->kind == SWING_SLEEVE && glm_vec3_dot(arm, way) > 0.9F * glm_vec3_norm(way);
 }
 
-/* The presets for hair let the last bone turn far, which is too far for the only one. */
+/* The preset for hair lets the last bone turn far. That is too far for the only one, and for short
+ * hair that no collider keeps out of the head. */
 static bool is_tuft(const setup_plan *plan, const planned_chain *chain)
 {
-    return plan->bones[chain->root].joints + (chain->tip_length > 0) <= 2 &&
-           strcmp(traits_of[chain->kind].preset, "hair") == 0;
+    const planned_bone *root = &plan->bones[chain->root];
+    const bool is_one_bone = root->joints + (chain->tip_length > 0) <= 2;
+    const bool is_unguarded =
+        root->region == REGION_HEAD && !(regions_met(plan, chain) & REGION_HEAD);
+    return chain->kind == SWING_UPRIGHT ||
+           (is_one_bone && strcmp(traits_of[chain->kind].preset, "hair") == 0) ||
+           (is_unguarded && strcmp(chain_preset(plan, chain), "hair") == 0);
 }
 
 static bool is_in_recipe(const setup_plan *plan, uint32_t collider)
