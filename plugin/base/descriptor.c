@@ -5,14 +5,17 @@
 /* No struct will grow to this; a larger `size` was never set. */
 enum { MAX_DESCRIPTOR_SIZE = 4096 };
 
-static bool read_size(const void *given, size_t first_size, const char *name, uint32_t *size,
-                      fln_error *error)
+static bool read_size(const void *given, size_t own_size, size_t first_size, const char *name,
+                      uint32_t *size, fln_error *error)
 {
     if (!given) {
         return fail(error, FLN_ERROR_ARGUMENT, "the %s is NULL", name);
     }
     memcpy(size, given, sizeof *size);
-    if (*size < first_size || *size > MAX_DESCRIPTOR_SIZE) {
+    /* No release had a size that ends in the middle of a later pointer. */
+    const bool cuts_field =
+        *size > first_size && *size < own_size && (own_size - *size) % sizeof(void *) != 0;
+    if (*size < first_size || *size > MAX_DESCRIPTOR_SIZE || cuts_field) {
         return fail(error, FLN_ERROR_ARGUMENT, "%s.size is %u; set it to sizeof(%s)", name, *size,
                     name);
     }
@@ -23,7 +26,7 @@ bool descriptor_read(void *own, size_t own_size, size_t first_size, const void *
                      const char *name, fln_error *error)
 {
     uint32_t size = 0;
-    if (!read_size(given, first_size, name, &size, error)) {
+    if (!read_size(given, own_size, first_size, name, &size, error)) {
         return false;
     }
     const char *item = (const char *)given + index * size;
@@ -45,7 +48,7 @@ bool descriptor_write(void *given, const void *own, size_t own_size, size_t firs
                       const char *name, fln_error *error)
 {
     uint32_t size = 0;
-    if (!read_size(given, first_size, name, &size, error)) {
+    if (!read_size(given, own_size, first_size, name, &size, error)) {
         return false;
     }
     memset(given, 0, size);

@@ -27,11 +27,12 @@ void *object_derive(const void *original, size_t size, fln_error *error)
 {
     const object *model = original;
     object *self = object_create(model->context, size, error);
-    if (self) {
-        memcpy(self + 1, model + 1, size - sizeof *self);
-        object_hold(self, original);
+    if (!self) {
+        return NULL;
     }
-    return self;
+    memcpy(self + 1, model + 1, size - sizeof *self);
+    object_hold(self, original);
+    return object_finish_creating(self, true, error);
 }
 
 void object_retain(const void *self)
