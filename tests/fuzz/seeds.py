@@ -175,7 +175,7 @@ def blob_of(importer, model):
 
 
 def write(folder, importer):
-    """Writes the character, an MMD model and motion, and each target's seeds in a folder of its name."""
+    """Writes the sound files, and each target's seeds in a folder of its name."""
     skinned_character().save(folder / "character.glb")
     dressed = dressed_character().save(folder / "dressed.glb").read_bytes()
     (folder / "model.pmx").write_bytes(mmd_model())

@@ -23,7 +23,8 @@ class Reading(Case):
 
     def test_a_ring_of_parents_is_opened(self):
         model = Pmx().bone("甲", (0, 1, 0), "乙").bone("乙", (0, 2, 0), "甲")
-        self.assertIn('"甲" form a ring', support.flounce("inspect", self.save("a.pmx", model)).stderr)
+        result = support.flounce("inspect", self.save("ring.pmx", model))
+        self.assertIn('"甲" form a ring', result.stderr)
 
     def test_alpha_hides_cuts_out_or_blends(self):
         for name, alphas in (("solid", (255, 255)), ("holes", (0, 255)), ("soft", (0, 100))):

@@ -38,7 +38,8 @@ def sleeve():
                      node("Tag", (0, 0, 0), [7], rotation={"source": 3}),
                      node("TagEnd", (0, -0.1, 0)))
     raised = turn((0, 0, 1), 70)
-    maker.clip("Raise", (1, "rotation", [0, 0.5, 5], maker.accessor([(0, 0, 0, 1), raised, raised])))
+    maker.clip("Raise", (1, "rotation", [0, 0.5, 5],
+                         maker.accessor([(0, 0, 0, 1), raised, raised])))
     return maker
 
 
