@@ -43,6 +43,9 @@ static double angle_between(const fln_clip *clip, double first_time, double seco
 
 bool clip_starts_with_bind_frame(const fln_clip *clip, double frame)
 {
+    if (clip->source_had_bind_frame) {
+        return true;
+    }
     const double later_frames = round(clip->duration / frame) - 1;
     const double jump = angle_between(clip, 0, frame);
     if (later_frames < 1 || jump < LEAST_JUMP_RADIANS ||

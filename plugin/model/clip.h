@@ -23,10 +23,18 @@ struct fln_clip {
     const fln_clip *unbaked;    /* as it was before any bake; otherwise NULL */
     const uint8_t *bone_states; /* one a bone */
     bool was_added;             /* a bake brought it into its file */
+    /* For a retargeted clip, on whose skeleton that frame may stand out less; see bind_frame.h. */
+    bool source_had_bind_frame;
     /* Clips that its host has brought along, for it or another to start from. */
     uint32_t companion_count;
     const fln_clip *const *companions;
 };
+
+/* The frame rate that a clip's frames are counted at. */
+static inline double clip_frame_rate(const fln_clip *clip)
+{
+    return clip->fps > 0 ? clip->fps : 30;
+}
 
 enum { CHANNEL_COUNT = FLN_CHANNEL_MORPH + 1 };
 

@@ -4,12 +4,6 @@
 #include "model/clip.h"
 #include "recipe/recipe.h"
 
-/* The frame rate that a clip's frames are counted at. */
-static inline double clip_frame_rate(const fln_clip *clip)
-{
-    return clip->fps > 0 ? clip->fps : 30;
-}
-
 /* A new reference to that part as a clip of its own, which is `clip` itself if it is all of it.
  * `begin` is set to the time in `clip` at which it begins. */
 const fln_clip *section_create(const fln_clip *clip, const fln_recipe *recipe, double *begin,

@@ -5,6 +5,7 @@
 #include "bake/retarget/limb_check.h"
 #include "bake/retarget/root_motion.h"
 #include "model/bake_history.h"
+#include "model/bind_frame.h"
 #include "model/logic_keys.h"
 
 /* What a plan points to. */
@@ -172,6 +173,9 @@ fln_clip *retarget_clip(const fln_asset *source, const fln_clip *clip, const fln
     }
     fln_clip *keyed =
         retarget_make_keys(&job.plan, desc->name ? desc->name : clip->name, progress, error);
+    if (keyed) {
+        keyed->source_had_bind_frame = clip_starts_with_bind_frame(clip, 1 / clip_frame_rate(clip));
+    }
     const bool keeps_origin = keyed && clip->origin && is_unchanged(&job.plan);
     fln_clip *result = NULL;
     if (keyed &&
