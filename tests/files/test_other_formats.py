@@ -20,11 +20,11 @@ class OtherFormats(support.Case):
         self.assertLess(distance(plugin_poses(path, [1 / 30])[1]["bones"],
                                  [(1, 2, 3), (-1, 2, 3), (-2, 2, 3), (-2, 2, 3.5)]), 1e-5)
 
-    def test_bvh_positions_that_cannot_be_read_are_named(self):
-        self.assertEqual(inspect(self.save("whole.bvh", BVH.encode()))["warnings"], [])
-        text = BVH.replace("3 Zrotation Xrotation Yrotation", "3 Xposition Yposition Zposition", 1)
-        warning, = inspect(self.save("slide.bvh", text.encode()))["warnings"]
-        self.assertIn('position keys of "尻尾 1"', warning)
+    def test_a_bvh_joint_may_have_only_some_position_channels(self):
+        text = BVH.replace("3 Zrotation Xrotation Yrotation", "3 Zposition Xposition Yrotation", 1)
+        path = self.save("slide.bvh", text.replace("90 0 0 0 0 0", "0 0 0 0.5 0.25 0").encode())
+        self.assertLess(distance(plugin_poses(path, [1 / 30])[1]["bones"][:2],
+                                 [(1, 2, 3), (1.25, 4, 3.5)]), 1e-5)
 
     def test_dae_in_centimetres_and_z_up_with_repeated_names(self):
         path = self.save("ears.dae", DAE.encode())
