@@ -139,6 +139,16 @@ class Command(Case):
         self.assertIn("shot.vmd: this VMD file moves only a camera", result.stderr)
         self.assertEqual([it["name"] for it in Gltf(output).json["animations"]], ["squat"])
 
+    def test_in_a_batch_a_folders_dances_are_clips_and_no_models(self):
+        (self.folder / "doll").mkdir()
+        self.save("doll/doll.pmx", doll())
+        self.save("doll/squat.vmd", squat())
+        (self.folder / "moves").mkdir()
+        self.save("moves/sink.vmd", squat())
+        support.flounce("batch", self.write_json("all.json", {
+            "model": "doll", "clips_from": "moves", "output": "out/{model}_{name}.glb"}))
+        self.assertEqual([path.name for path in (self.folder / "out").iterdir()], ["doll_sink.glb"])
+
     def test_a_camera_alone_fails_and_says_why(self):
         result = support.flounce("bake", DANCER, "--clips-from",
                                  self.save("shot.vmd", Vmd().camera(0)),

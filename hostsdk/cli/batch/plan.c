@@ -81,7 +81,8 @@ static bool find_files(session *run, plan *batch, const json_t *entry, const cha
     const json_t *patterns = json_object_get(entry, key);
     for (size_t index = 0; index < json_array_size(patterns); index++) {
         const char *pattern = json_string_value(json_array_get(patterns, index));
-        if (!wildcards_expand(pattern, &batch->lists[batch->list_count++])) {
+        if (!wildcards_expand(pattern, strcmp(key, "clips_from") == 0,
+                              &batch->lists[batch->list_count++])) {
             return session_fail(run, "out of memory");
         }
     }

@@ -10,7 +10,8 @@
 
 enum { DEEPEST_FOLDER = 64 };
 #define WILDCARDS "*?["
-#define ANY_MODEL "*.@(glb|gltf|vrm|vrma|fbx|dae|bvh|pmx|vmd)"
+#define ANY_MODEL "*.@(glb|gltf|vrm|vrma|fbx|dae|bvh|pmx)"
+#define ANY_CLIPS "*.@(glb|gltf|vrm|vrma|fbx|dae|bvh|pmx|vmd)"
 
 static bool add_file(file_list *files, const char *path)
 {
@@ -59,8 +60,8 @@ static bool search(file_list *files, const char *folder, const char *pattern, in
     }
     const bool any_depth = strcmp(part.text, "**") == 0;
     const int flags =
-        FNM_PERIOD | FNM_CASEFOLD | (strcmp(part.text, ANY_MODEL) == 0 ? FNM_EXTMATCH : 0);
-    bool added = !any_depth || search(files, folder, rest ? rest : ANY_MODEL, depth);
+        FNM_PERIOD | FNM_CASEFOLD | (strcmp(part.text, files->any_file) == 0 ? FNM_EXTMATCH : 0);
+    bool added = !any_depth || search(files, folder, rest ? rest : files->any_file, depth);
     DIR *listing = opendir(*folder ? folder : ".");
     for (const struct dirent *item; added && listing && (item = readdir(listing));) {
         if (fnmatch(part.text, item->d_name, flags) == 0 && strcmp(item->d_name, ".") != 0 &&
@@ -82,16 +83,18 @@ static int compare_paths(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
-bool wildcards_expand(const char *pattern, file_list *files)
+bool wildcards_expand(const char *pattern, bool for_clips, file_list *files)
 {
+    const char *any_file = for_clips ? ANY_CLIPS : ANY_MODEL;
     const path_text tidy = path_tidy(pattern);
     struct stat status;
     const bool exists = stat(tidy.text, &status) == 0;
     const bool is_folder = exists && S_ISDIR(status.st_mode);
     const path_text full =
-        is_folder ? path_tidy(path_format("%s/" ANY_MODEL, tidy.text).text) : tidy;
+        is_folder ? path_tidy(path_format("%s/%s", tidy.text, any_file).text) : tidy;
     *files = (file_list){.root = exists ? strlen(full.text) : strcspn(full.text, WILDCARDS),
-                         .searched = is_folder || !exists};
+                         .searched = is_folder || !exists,
+                         .any_file = any_file};
     while (files->root > 0 && full.text[files->root - 1] != '/') {
         files->root--;
     }

@@ -69,8 +69,8 @@ static bool try_names(const fln_asset *source, const fln_clip *clip, const fln_a
     const bool moves_bones = bones.bound + bones.unbound.count > 0;
     /* A model with other names for its bones is retargeted like any character. */
     if (may_bind && (bones.bound > 0 || !moves_bones)) {
-        buffer_format(explanation, "Bound %u bones and %u morphs by name.\n", bones.bound,
-                      morphs.bound);
+        buffer_format(explanation, "Bound %u bone%s and %u morph%s by name.\n", bones.bound,
+                      bones.bound == 1 ? "" : "s", morphs.bound, morphs.bound == 1 ? "" : "s");
         explain_unbound(&bones, "bones", explanation);
         explain_unbound(&morphs, "morphs", explanation);
         *result = named_motion_clip(motion, &model, bound, desc->name ? desc->name : clip->name,
@@ -84,7 +84,9 @@ static bool try_names(const fln_asset *source, const fln_clip *clip, const fln_a
                     clip->rig->name, target->rig->name);
     }
     if (morphs.bound + morphs.unbound.count > 0) {
-        buffer_text(explanation, "Its morphs are left out: they play only on a PMX model.\n");
+        buffer_text(
+            explanation,
+            "Its morphs are left out: they play only when it is bound by name to a PMX model.\n");
     }
     return true;
 }
