@@ -92,6 +92,14 @@ static bool check_for_change(session *run, const fln_recipe *recipe, const clip_
                         input);
 }
 
+/* A bake that changes nothing writes a copy of its FBX, with no mark. Whether this run writes the
+ * same again shows only when it writes. */
+static bool claim_output(session *run, const char *output)
+{
+    return session_claim(run, output, FLN_OUTPUT_BAKE) ||
+           (run->error.code == FLN_ERROR_IO && file_guard_holds_copy(&run->files, output));
+}
+
 static bool bake_and_write(session *run, const fln_asset *asset, const fln_recipe *recipe,
                            const clip_list *list, bool measure, bake_results *results)
 {
@@ -103,8 +111,7 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     const fln_bake_desc desc = {sizeof desc, flags, asset};
     const uint32_t count = list->count;
     const char *report = arguments_value(run->arguments, "--report", 0);
-    if (!session_claim(run, output, FLN_OUTPUT_BAKE) ||
-        (report && !session_claim(run, report, FLN_OUTPUT_REPORT))) {
+    if (!claim_output(run, output) || (report && !session_claim(run, report, FLN_OUTPUT_REPORT))) {
         return false;
     }
     results->baked = calloc(count, sizeof *results->baked);

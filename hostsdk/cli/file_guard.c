@@ -158,8 +158,30 @@ static const char *describe_other_work(uint32_t kind)
     }
 }
 
-static bool check_contents(const file_guard *guard, const char *path, uint32_t kind,
-                           fln_error *error)
+/* An empty hash if it cannot be read. */
+static fln_file as_it_is(const file_guard *guard, const char *path)
+{
+    fln_file file = {sizeof file};
+    guard->files->describe(guard->context, path, &file, NULL);
+    return file;
+}
+
+bool file_guard_holds_copy(file_guard *guard, const char *path)
+{
+    const fln_file old = as_it_is(guard, path);
+    bool is_copy = false;
+    const char *input = NULL;
+    const json_t *hash = NULL;
+    pthread_mutex_lock(&guard->lock);
+    json_object_foreach (guard->inputs, input, hash) {
+        is_copy |= strcmp(json_string_value(hash), old.hash) == 0;
+    }
+    pthread_mutex_unlock(&guard->lock);
+    return is_copy;
+}
+
+static bool check_contents(const file_guard *guard, const char *path, const char *hash,
+                           uint32_t kind, fln_error *error)
 {
     uint32_t kinds = 0;
     if (guard->is_forced || json_object_get(guard->allowed, path) ||
@@ -167,14 +189,17 @@ static bool check_contents(const file_guard *guard, const char *path, uint32_t k
         return true;
     }
     return guard->files->identify(guard->context, path, &kinds, error) == FLN_OK &&
-           ((kinds & kind) ||
+           ((kinds & kind) || (*hash && strcmp(as_it_is(guard, path).hash, hash) == 0) ||
             refuse(error, FLN_ERROR_IO, path, describe_other_work(kind), guard->force_advice));
 }
 
-bool file_guard_check(file_guard *guard, const char *path, uint32_t kind, fln_error *error)
+/* `hash` is that of the new bytes, or empty. */
+static bool check(file_guard *guard, const char *path, const char *hash, uint32_t kind,
+                  fln_error *error)
 {
     pthread_mutex_lock(&guard->lock);
-    bool passed = check_inputs(guard, path, error) && check_contents(guard, path, kind, error);
+    bool passed =
+        check_inputs(guard, path, error) && check_contents(guard, path, hash, kind, error);
     if (passed) {
         put(guard, guard->outputs, path, json_true());
     }
@@ -186,11 +211,16 @@ bool file_guard_check(file_guard *guard, const char *path, uint32_t kind, fln_er
     return passed;
 }
 
+bool file_guard_check(file_guard *guard, const char *path, uint32_t kind, fln_error *error)
+{
+    return check(guard, path, "", kind, error);
+}
+
 fln_status file_guard_watch(file_guard *guard, const fln_file *file, uint32_t kind,
                             fln_error *error)
 {
     const bool is_output = file->use == FLN_FILE_WRITE || file->use == FLN_FILE_REMOVE;
-    if (is_output && kind && !file_guard_check(guard, file->path, kind, error)) {
+    if (is_output && kind && !check(guard, file->path, file->hash, kind, error)) {
         return error->code;
     }
     const char *unread = file->use == FLN_FILE_MISSING ? INPUT_MISSING : INPUT_NAMED;

@@ -41,6 +41,8 @@ fln_status file_guard_watch(file_guard *guard, const fln_file *file, uint32_t ki
 bool file_guard_check(file_guard *guard, const char *path, uint32_t kind, fln_error *error);
 /* Whether `path` leads to an input, or to where one was looked for. */
 bool file_guard_has_input(file_guard *guard, const char *path);
+/* Whether the file at `path` has the bytes of an input. */
+bool file_guard_holds_copy(file_guard *guard, const char *path);
 /* For a file that the host knows to be its own, or that the user agreed to lose. */
 void file_guard_allow(file_guard *guard, const char *path);
 

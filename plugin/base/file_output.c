@@ -81,13 +81,10 @@ static int open_output(output_file *file)
     return descriptor;
 }
 
-output_file *output_open(const fln_context *context, const char *path, fln_error *error)
+static output_file *open_unasked(const fln_context *context, const char *path, fln_error *error)
 {
     if (!*path || strlen(path) >= PATH_MAX) {
         fail(error, FLN_ERROR_IO, "the output path is %s", *path ? "too long" : "empty");
-        return NULL;
-    }
-    if (!file_ask(context, path, FLN_FILE_WRITE, error)) {
         return NULL;
     }
     output_file *file = memory_allocate(context, 1, sizeof *file);
@@ -105,6 +102,12 @@ output_file *output_open(const fln_context *context, const char *path, fln_error
         return NULL;
     }
     return file;
+}
+
+output_file *output_open(const fln_context *context, const char *path, fln_error *error)
+{
+    return file_ask(context, path, FLN_FILE_WRITE, error) ? open_unasked(context, path, error)
+                                                          : NULL;
 }
 
 static void note_result(output_file *file, int64_t result)
@@ -221,7 +224,9 @@ void output_abandon(output_file *file)
 bool file_write(const fln_context *context, const char *path, const void *bytes, size_t size,
                 fln_error *error)
 {
-    output_file *file = output_open(context, path, error);
+    output_file *file = file_ask_to_write(context, path, bytes, size, error)
+                            ? open_unasked(context, path, error)
+                            : NULL;
     if (!file) {
         return false;
     }

@@ -41,22 +41,35 @@ void file_report_path(const fln_context *context, const char *path, uint32_t use
     file_report(context, &(fln_file){sizeof(fln_file), use, path});
 }
 
+static bool ask(const fln_context *context, const fln_file *file, fln_error *error)
+{
+    fln_error told = {0};
+    const fln_status status = context->host.watch_file(context->host.user, file, &told);
+    told.message[sizeof told.message - 1] = '\0';
+    if (status != FLN_OK && !told.message[0]) {
+        return fail(error, status, "%s: the host does not let this file be changed", file->path);
+    }
+    return status == FLN_OK || fail(error, status, "%s", told.message);
+}
+
 bool file_ask(const fln_context *context, const char *path, uint32_t use, fln_error *error)
 {
     if (!path) {
         return fail_memory(error);
     }
+    return !files_are_watched(context) ||
+           ask(context, &(fln_file){sizeof(fln_file), use, path}, error);
+}
+
+bool file_ask_to_write(const fln_context *context, const char *path, const void *bytes, size_t size,
+                       fln_error *error)
+{
     if (!files_are_watched(context)) {
         return true;
     }
-    fln_error told = {0};
-    const fln_file file = {sizeof file, use, path};
-    const fln_status status = context->host.watch_file(context->host.user, &file, &told);
-    told.message[sizeof told.message - 1] = '\0';
-    if (status != FLN_OK && !told.message[0]) {
-        return fail(error, status, "%s: the host does not let this file be changed", path);
-    }
-    return status == FLN_OK || fail(error, status, "%s", told.message);
+    fln_file file = file_as_read(path, bytes, size);
+    file.use = FLN_FILE_WRITE;
+    return ask(context, &file, error);
 }
 
 static void add_to_hash(void *state, const char *bytes, size_t size)

@@ -17,6 +17,10 @@ void file_report_path(const fln_context *context, const char *path, uint32_t use
  * of memory. */
 bool file_ask(const fln_context *context, const char *path, uint32_t use, fln_error *error);
 
+/* The same for a write whose bytes are known. */
+bool file_ask_to_write(const fln_context *context, const char *path, const void *bytes, size_t size,
+                       fln_error *error);
+
 /* The file as it is now. The host is not told. */
 bool file_describe(const fln_context *context, const char *path, fln_file *file, fln_error *error);
 

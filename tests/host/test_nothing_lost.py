@@ -30,7 +30,7 @@ class Interrupted(Project):
             path.write_bytes(OLD)
 
     def strike_each_step(self, status, **variables):
-        """Yields the result of each run that was struck, and the files that it added."""
+        """Yields the result of each run that was struck, and what it added but whole backups."""
         variables = {**os.environ, **variables, "LD_PRELOAD": BUILD / "tests/libdisk_faults.so"}
         for line in WRITERS:
             new = self.new_files(line)
@@ -38,7 +38,8 @@ class Interrupted(Project):
                 self.age(new)
                 result = self.flounce(line, status=None,
                                       env={**variables, "DISK_FAULT_STEP": str(step)})
-                found = self.files("out")
+                found = {path: contents for path, contents in self.files("out").items()
+                         if (path.suffix, contents) != (".bak", OLD)}
                 if result.returncode == 0:
                     self.assertEqual(found, new, line)
                     self.assertGreater(step, 2, line)

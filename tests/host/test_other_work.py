@@ -65,6 +65,11 @@ class Replacing(Guarded):
         self.assert_refused(f"bake {MODEL} -o copy.fbx")
         self.assert_refused(f"{PARTICLES} other.glb")
 
+    def test_a_bake_that_changes_nothing_may_be_repeated(self):
+        line = f"bake {MODEL} --set /chains/0/weight=0 -o same.fbx"
+        self.flounce(line)
+        self.flounce(line)
+
     def test_one_command_spares_the_output_of_another(self):
         self.flounce(f"bake {MODEL} -o baked.glb --report report.json")
         self.flounce(f"{PREVIEW} shot.exr --time 0")

@@ -21,7 +21,9 @@ typedef struct fln_file {
     uint32_t size;
     uint32_t use;     /* an FLN_FILE_ value */
     const char *path; /* starts as the path that the host gave; links are not followed */
-    char hash[40];    /* of the bytes that were read: XXH3-128 in hexadecimal; otherwise "" */
+    /* XXH3-128 in hexadecimal: of the bytes that were read, or of those to be written if they are
+     * known beforehand. Otherwise "". */
+    char hash[40];
 } fln_file;
 
 enum {

@@ -11,7 +11,7 @@ from .abi.constants import FileUse
 
 @dataclass(frozen=True)
 class File:
-    """`hash` is that of the bytes that were read, as `xxh128sum` prints it; otherwise empty."""
+    """`hash` is that of the bytes read or to be written, as `xxh128sum` prints it; or empty."""
     path: str
     use: FileUse
     hash: str
