@@ -21,7 +21,7 @@ def bake(source, output, *chains, more=()):
 def convert(source, output):
     """A bake needs a clip, so a source with none is lent one that holds its last bone still."""
     found, more = inspect(source), ()
-    if not found["clips"]:
+    if not any(clip["tracks"] for clip in found["clips"]):
         maker = Maker(*({"name": bone["name"]} for bone in found["bones"]))
         maker.clip("Still", (len(found["bones"]) - 1, "scale", [0], maker.accessor([(1, 1, 1)])))
         more = ("--clips-from", maker.save(output.with_name("still.glb")))
@@ -82,7 +82,7 @@ class Patching(support.Case):
                              ("dancer.vrm", "out.vrm")):
             source = support.FIXTURES / source
             support.flounce("bake", source, "-o", self.folder / name, "--clip", "Run", "--recipe",
-                            support.FIXTURES / "dancer.json")
+                            support.FIXTURES / "dancer.json", "--set", "/bake/keep_springs=true")
             self.assertEqual(len(self.check_survival(source, self.folder / name)), 1)
 
     def test_shared_samplers_matrices_extras_and_unknown_chunks(self):
