@@ -2,6 +2,7 @@
 import json
 import math
 import re
+import sys
 
 import support
 from figures import Person, Skeleton
@@ -34,6 +35,20 @@ class NamedChains(support.Case):
             words = [word for names in figure.strands[kind] for word in ("--chain", names[0])]
             self.assertEqual(self.bake(model, *words).pose("sway", 0.7),
                              self.bake(model).pose("sway", 0.7))
+
+    def test_python_adds_a_fitted_chain_to_a_recipe(self):
+        figure, model = self.person(["hair", "tail"])
+        root, = figure.roots("tail")
+        script = ("import flounce, sys\n"
+                  "asset = flounce.load(sys.argv[1])\n"
+                  "base = {'bake': {'fps': 24}}\n"
+                  "print(flounce.setup(asset, roots=sys.argv[2:], base=base).to_json())")
+        recipe = json.loads(support.run(sys.executable, "-B", "-c", script, model, root, env={
+            "PYTHONPATH": str(support.FIXTURES.parent / "hostsdk/python"),
+            "FLOUNCE_PLUGIN": str(support.FLOUNCE.parents[1] / "lib/libflounce.so")}).stdout)
+        self.assertEqual([(chain["root"], chain["preset"]) for chain in recipe["chains"]],
+                         [(root, "tail")])
+        self.assertEqual(recipe["bake"], {"fps": 24})
 
     def test_a_manifest_s_chains_are_fitted_too(self):
         figure, model = self.person(["tail"])

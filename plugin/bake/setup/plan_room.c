@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MARGIN 0.002F           /* covers the rounding of what is written */
+#define TOUCHING 0.0002F        /* a depth that counts as none, so that rounding decides nothing */
 #define THINNEST 0.6F           /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
@@ -198,7 +199,7 @@ static void thin_chains(setup_plan *plan, const resting_lines *lines, uint32_t c
         for (int end = 0; end < 2; end++) {
             float *radius = &plan->chains[line->chains[end]].radius;
             while (*radius > line->thinnest &&
-                   line_depth(plan, line, collider, *radius, *radius) > 0) {
+                   line_depth(plan, line, collider, *radius, *radius) > TOUCHING * plan->size) {
                 *radius = fmaxf(line->thinnest, 0.9F * *radius);
             }
         }
@@ -209,7 +210,7 @@ static bool is_clear(const setup_plan *plan, const resting_line *line)
 {
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         if (line_depth(plan, line, index, plan->chains[line->chains[0]].radius,
-                       plan->chains[line->chains[1]].radius) > 0) {
+                       plan->chains[line->chains[1]].radius) > TOUCHING * plan->size) {
             return false;
         }
     }
