@@ -9,7 +9,7 @@
 #define GUESSED_TIP 0.05F
 #define SHORTEST_EAR 0.035F /* a person's ears are smaller, and stay still */
 #define SHEET_RADIUS 0.014F
-#define THICKEST_SHEET 0.035F
+#define THICKEST_SHEET 0.025F
 #define USUAL_RADIUS 0.012F
 #define THINNEST 0.005F
 #define THICKEST 0.05F

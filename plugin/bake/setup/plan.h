@@ -86,6 +86,7 @@ typedef struct planned_chain {
     float radius;
     curve_point radius_curve[RADIUS_KNOTS];
     float most_radius;            /* where there is room */
+    bool is_in_closed_ring;       /* of links that collide, with no wide gap */
     float knee_leads[SIDE_COUNT]; /* the `amount` of each knee in its `sync` */
     bool *meets;                  /* for each collider */
 } planned_chain;
@@ -169,8 +170,6 @@ void bodies_plan_contacts(setup_plan *plan);
 
 /* The angle in degrees between two chains, as seen from the axis of what wears them. */
 float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_chain *b);
-/* Across a narrower gap, a straight link stays close to the cloth. */
-#define NARROW_LINK 50.0F
 /* How deep a line with these radii lies in a collider, as the quality report will measure it but
  * with a margin. 0 if it is clear. */
 float rod_depth(const setup_plan *plan, const float *const ends[2], const float radii[2],

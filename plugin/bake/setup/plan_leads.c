@@ -7,17 +7,6 @@
 #define FRONT_LEAD 0.7F /* of the thigh's own turn */
 #define BACK_LEAD 0.35F /* less, as a raised knee would pull it into the seat */
 
-static bool is_closed_ring(const setup_plan *plan, const planned_link *link)
-{
-    bool is_closed = link->ring && link->collides;
-    for (uint32_t index = 0; is_closed && index < link->count; index++) {
-        is_closed =
-            chains_gap(plan, &plan->chains[link->chains[index]],
-                       &plan->chains[link->chains[(index + 1) % link->count]]) < NARROW_LINK;
-    }
-    return is_closed;
-}
-
 static bool lies_on_thighs(const setup_plan *plan, const planned_chain *chain, float hip_height)
 {
     const region where = plan->bones[chain->root].region;
@@ -52,18 +41,8 @@ static void lead_by_knees(const setup_plan *plan, planned_chain *chain)
 
 void plan_leads(setup_plan *plan)
 {
-    bool *is_held = ARENA_NEW(plan->memory, bool, plan->chain_count);
-    if (!is_held || !plan->human.evidence) {
-        return;
-    }
-    for (const planned_link *link = plan->links; link < plan->links + plan->link_count; link++) {
-        const bool is_closed = is_closed_ring(plan, link);
-        for (uint32_t index = 0; index < link->count; index++) {
-            is_held[link->chains[index]] |= is_closed;
-        }
-    }
-    for (uint32_t index = 0; index < plan->chain_count; index++) {
-        if (!is_held[index]) {
+    for (uint32_t index = 0; plan->human.evidence && index < plan->chain_count; index++) {
+        if (!plan->chains[index].is_in_closed_ring) {
             lead_by_knees(plan, &plan->chains[index]);
         }
     }

@@ -12,6 +12,7 @@
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
 #define MOST_LINK_INSET 0.12F   /* links across a wide gap that need more do not collide */
+#define NARROW_LINK 50.0F       /* degrees; across less, a straight link stays close to the cloth */
 #define GROWTH 1.12F
 
 enum { GROWTH_ROUNDS = 12 };
@@ -112,6 +113,27 @@ static void free_cutting_links(const setup_plan *plan, const resting_lines *line
             const float depth = line_depth(plan, line, index, 0, 0);
             line->link->collides &=
                 depth <= MOST_LINK_INSET * least_radius(&plan->colliders[index].shape);
+        }
+    }
+}
+
+static bool is_closed_ring(const setup_plan *plan, const planned_link *link)
+{
+    bool is_closed = link->ring && link->collides;
+    for (uint32_t index = 0; is_closed && index < link->count; index++) {
+        is_closed =
+            chains_gap(plan, &plan->chains[link->chains[index]],
+                       &plan->chains[link->chains[(index + 1) % link->count]]) < NARROW_LINK;
+    }
+    return is_closed;
+}
+
+static void mark_closed_rings(const setup_plan *plan)
+{
+    for (const planned_link *link = plan->links; link < plan->links + plan->link_count; link++) {
+        const bool is_closed = is_closed_ring(plan, link);
+        for (uint32_t index = 0; index < link->count; index++) {
+            plan->chains[link->chains[index]].is_in_closed_ring |= is_closed;
         }
     }
 }
@@ -238,14 +260,16 @@ static void grow_knot(setup_plan *plan, const resting_lines *lines, int knot, bo
 }
 
 /* A collider lies inside the skin, and a chain's skin lies all round its bones. So a chain that can
- * reach more than the head keeps the distance from the body that it was modelled with. */
+ * reach more than the head keeps the distance from the body that it was modelled with. A closed
+ * ring has its links for that, and would only stand off the legs. */
 static void thicken_chains(setup_plan *plan, const resting_lines *lines)
 {
     bool *grows = ARENA_NEW(plan->memory, bool, (size_t)RADIUS_KNOTS * plan->chain_count);
     for (uint32_t index = 0; grows && index < plan->chain_count; index++) {
         for (size_t knot = 1; knot < RADIUS_KNOTS; knot++) {
             grows[knot * plan->chain_count + index] =
-                regions_met(plan, &plan->chains[index]) & ~REGION_HEAD;
+                (regions_met(plan, &plan->chains[index]) & ~REGION_HEAD) &&
+                !plan->chains[index].is_in_closed_ring;
         }
     }
     for (int round = 0; grows && round < GROWTH_ROUNDS; round++) {
@@ -263,6 +287,7 @@ void plan_room(setup_plan *plan, const fln_recipe *recipe, const chain_set *boun
         return;
     }
     free_cutting_links(plan, &lines);
+    mark_closed_rings(plan);
     for (uint32_t index = 0, fitted = plan->collider_count; index < fitted; index++) {
         measure_insets(plan, &lines, index, insets);
         share_insets(plan, insets);

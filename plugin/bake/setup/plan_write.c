@@ -10,6 +10,7 @@
 /* Loose, since the clips may stride wider than the garment was modelled for. */
 #define LINK_COMPLIANCE 0.005F
 #define DRAPING_BEND 45.0F
+#define STRUCK_DAMPING 0.3F
 #define SHORT_SWING 20.0F
 #define LEAST_LEAD 0.05F
 
@@ -135,6 +136,10 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     }
     if (drapes_over_body(plan, chain)) {
         draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
+    }
+    /* A swinging forearm would crack long hair like a whip. */
+    if (drapes_over_body(plan, chain) && (regions_met(plan, chain) & REGION_FOREARM)) {
+        draft_set(recipe, fields, "damping", json_from_float(STRUCK_DAMPING));
     }
     if (chain->tip_length > 0) {
         draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
