@@ -24,16 +24,16 @@ def farthest_apart(first, second, names=None):
 
 
 def blender_gaps(folder, jobs):
-    """For pairs of a Character and names of its clips: each clip, and its greatest distance."""
+    """For pairs of a Character and {clip: times}: each clip, and its greatest distance."""
     request, answer = folder / "jobs.json", folder / "joints.json"
     request.write_text(json.dumps([
         {"path": str(character.path),
-         "clips": {name: [character.clips[name].start + time
-                          for time in frames(character.clips[name])] for name in names}}
-        for character, names in jobs]))
+         "clips": {name: [character.clips[name].start + time for time in times]
+                   for name, times in clips.items()}}
+        for character, clips in jobs]))
     support.blender(Path(__file__).with_name("blender_joints.py"), request, answer)
     return [(f"{character.path.name}: {name}",
              max(distance(character.joints(name, time), theirs)
-                 for time, theirs in zip(frames(character.clips[name]), poses[name])))
-            for (character, names), poses in zip(jobs, json.loads(answer.read_text()))
-            for name in names]
+                 for time, theirs in zip(times, poses[name])))
+            for (character, clips), poses in zip(jobs, json.loads(answer.read_text()))
+            for name, times in clips.items()]

@@ -4,7 +4,7 @@ import json
 import re
 
 import support
-from comparing import TENTH_OF_A_MILLIMETRE, blender_gaps, farthest_apart
+from comparing import TENTH_OF_A_MILLIMETRE, blender_gaps, farthest_apart, frames
 from fbx_records import File
 from hosted import Character
 
@@ -27,6 +27,7 @@ if FILES.is_dir():
         "maya_child_pivots_7700_ascii": "pCube1",
         "maya_mixed_inherit_mode_7700_ascii": "Mid",
     }.items()}
+ONLY_AN_EMPTY_TAKE = {"maya_advanced_skinned_pivot_7700_binary"}
 # Blender reads no ASCII, and misreads these sources: cubic keys, and uneven scale compensation.
 MISREAD_BY_BLENDER = {("max_transformed_skin_7500_binary", "Take 001"),
                       ("maya_game_sausage_7500_binary_combined", "deform")}
@@ -44,8 +45,10 @@ def chain_of(source, root):
 class Pipeline(support.Case):
     def bake(self, source, root, extension, *options):
         output = self.folder / f"{source.stem}.{extension}"
-        support.flounce("bake", source, "--chain", root, "--set", "/chains/0/gravity=[2,-9,1]",
-                        "-o", output, *options)
+        recipe = self.write_json("recipe.json", {"chains": [{"root": root, "gravity": [2, -9, 1]}]})
+        if source.stem in ONLY_AN_EMPTY_TAKE:
+            options += ("--clip", "Take 001")
+        support.flounce("bake", source, "--recipe", recipe, "-o", output, *options)
         return output
 
     def assert_only_animation_changed(self, source, output, bones):
@@ -97,8 +100,8 @@ class Pipeline(support.Case):
                  for source, root in CHAINS.items() if File(source).is_binary
                  for extension in (("fbx", "glb") if "quaternius" in source.name else ("fbx",))]
         baked.append((Character(DANCER), Character(self.bake_into_a_clip_without_hair())))
-        jobs = [(result, [name for name in source.clips
-                          if (source.path.stem, name) not in MISREAD_BY_BLENDER])
+        jobs = [(result, {name: frames(clip) for name, clip in source.clips.items()
+                          if (source.path.stem, name) not in MISREAD_BY_BLENDER})
                 for source, result in baked]
         for place, gap in blender_gaps(self.folder, jobs):
             with self.subTest(place):
@@ -123,13 +126,12 @@ class Pipeline(support.Case):
         even = self.folder / "even.fbx"
         even.write_bytes(re.sub(rb'AnimationStack(: \d+, "AnimStack::deform)', rb"Unused\1",
                                 uneven.read_bytes()))
+        recipe = self.write_json("recipe.json", {"chains": [
+            {"root": "joint1", "limit_angle": 30, "exclude": ["joint4"], "tip_length": 0.02}]})
         results = []
         for source in even, uneven:
             output = self.folder / "out.fbx"
-            result = support.flounce("bake", source, "--chain", "joint1", "-o", output,
-                                     "--set", "/chains/0/limit_angle=30",
-                                     "--set", '/chains/0/exclude=["joint4"]',
-                                     "--set", "/chains/0/tip_length=0.02")
+            result = support.flounce("bake", source, "--recipe", recipe, "-o", output)
             self.assertNotIn("warning", result.stderr)
             results.append(Character(output))
         self.assertEqual(["joint2_unscale" in each.bones for each in results], [False, True])
