@@ -41,6 +41,6 @@ class Layers(unittest.TestCase):
 
     def test_the_plugin_avoids_what_jansson_gets_wrong_when_memory_runs_out(self):
         unsafe = r'json_(load[sb]|copy|object_update_missing)\(|json_pack\("[^"]*s[*?]'
-        self.assertEqual([path.name for path in (ROOT / "plugin").rglob("*.c")
-                          if path.parent.name != "importer" and re.search(unsafe, path.read_text())],
-                         ["json_quick.c"])
+        users = [path.name for path in (ROOT / "plugin").rglob("*.c")
+                 if path.parent.name != "importer" and re.search(unsafe, path.read_text())]
+        self.assertEqual(users, ["json_quick.c"])
