@@ -1,9 +1,12 @@
 """Ranges, overrides and start_from as the command line and a batch take them, and what is said."""
 import json
 import math
+import resource
+import unittest
 
 from clip_files import clips_in, write_clip_files
-from support import FIXTURES, Case, flounce
+from files.gltf_file import Maker
+from support import FIXTURES, FLOUNCE, Case, flounce
 
 DANCER = FIXTURES / "dancer.glb"
 CHAINS = [{"root": "Tail_0"}]
@@ -72,6 +75,19 @@ class OnTheCommandLine(Case):
         self.bake("--clips-from", self.folder / "clips", "--clip", "clip_0002", overrides=chain)
         self.assertEqual(tail_keys(self.output, "clip_0002"), together)
         self.assertNotIn("clip_0001", clips_in(self.output))
+
+    @unittest.skipIf(b"san_init" in FLOUNCE.read_bytes(), "a sanitizer needs all address space")
+    def test_bake_that_cannot_get_its_memory_is_refused_at_once_with_the_amount(self):
+        maker = Maker(*({"name": f"b{bone}", "translation": [0, -0.01, 0],
+                         **({"children": [bone + 1]} if bone < 100 else {})}
+                        for bone in range(101)))
+        maker.json["scenes"] = [{"nodes": [0]}]
+        maker.clip("Long", (0, "translation", [0, 14000], maker.accessor([(0, 0, 0), (1, 0, 0)])))
+        limit = (4 << 30, 4 << 30)
+        said = flounce("bake", maker.save(self.folder / "long.glb"), "--chain", "b0", "--fps", 30,
+                       "--loop", "off", "-o", self.folder / "out.glb", status=1,
+                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit)).stderr
+        self.assertRegex(said, r"420001 frames of 10\d bones need about 10\.\d GB")
 
 
 class InABatch(Case):

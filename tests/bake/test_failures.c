@@ -65,8 +65,8 @@ TEST(test_bad_arguments_are_refused)
                  FLN_ERROR_ARGUMENT, "item 1");
     ASSERT_FAILS(api.bake->bake(clips, 1, NULL, NULL, NULL, baked, &test_error), FLN_ERROR_ARGUMENT,
                  "recipe");
-    ASSERT_FAILS(api.bake->bake(clips, 1, recipe, &(fln_bake_desc){sizeof(fln_bake_desc), 2}, NULL,
-                                baked, &test_error),
+    ASSERT_FAILS(api.bake->bake(clips, 1, recipe, &(fln_bake_desc){sizeof(fln_bake_desc), 1U << 31},
+                                NULL, baked, &test_error),
                  FLN_ERROR_ARGUMENT, "flags");
     ASSERT_OK(api.bake->bake(NULL, 0, recipe, NULL, NULL, NULL, &test_error));
     ASSERT_OK(api.bake->bake(clips, 1, recipe, NULL, NULL, baked, &test_error));
