@@ -100,6 +100,19 @@ TEST_EACH(test_loop_is_the_motion_that_many_laps_settle_into, 8)
     }
 }
 
+/* Four repeats on, and halfway between two frames, which for some is in the gap at the seam. */
+TEST_EACH(test_loop_is_played_on_from_where_it_has_travelled_to, 8)
+{
+    const fln_baked *baked = bake_damped(clip_at_30(cycles[_i / 2], 15 + _i % 2), 0.1, "auto");
+    const fln_clip *laps = clip_at_30(cycles[_i / 2], 90);
+    for (int half_frame = 120; half_frame < 152; half_frame++) {
+        pose played;
+        ASSERT_OK(api.playback->sample(baked, FLN_PLAYBACK_INPUT, half_frame / 60.0, played.bones,
+                                       &test_error));
+        ck_assert_double_lt(joints_apart(played, pose_at(laps, half_frame / 60.0)), 0.002);
+    }
+}
+
 static void sit_down(double time, fln_transform *bones)
 {
     const double eased = time * time * (3 - 2 * time);
