@@ -212,3 +212,54 @@ TEST(test_the_camera_follows_a_character_that_travels)
         glms_vec2_distance(lens_project(&state->sketch.lens, place_of(state, "Hips")), start), 1);
     editing_close(state);
 }
+
+TEST(test_a_loop_that_effects_outlast_travels_on_with_the_camera)
+{
+    const char *bvh = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\n"
+                      "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
+                      "End Site\n{\nOFFSET 0 100 0\n}\n}\nMOTION\nFrames: 6\nFrame Time: 0.2\n"
+                      "0 0 0 0 0 0\n100 0 0 0 0 0\n200 0 0 0 0 0\n"
+                      "300 0 0 0 0 0\n400 0 0 0 0 0\n500 0 0 0 0 0\n";
+    const char *recipe = "{'bake': {'loop': 'on'}, 'effects': [{'type': 'spheres', 'count': 1, "
+                         "'life': 4}]}";
+    editor *state = editing_open((const char *[]){write_scratch("walk.bvh", bvh), "--recipe",
+                                                  write_scratch("recipe.json", recipe), NULL});
+    playhead_seek(&state->player.head, 2);
+    editing_wait(state);
+    const float start = place_of(state, "Hips").x;
+    const float camera = editor_orbit(state).target.x;
+    playhead_seek(&state->player.head, 14);
+    editing_wait(state);
+    ck_assert_float_eq_tol(place_of(state, "Hips").x / start, 7, 1e-3);
+    ck_assert_float_eq_tol((editor_orbit(state).target.x - camera) / start, 6, 1e-2);
+    editing_close(state);
+}
+
+/* The turns of a tail bone on one frame, without its swing and with it. */
+static void read_turns(editor *state, versors turns[2])
+{
+    const int32_t bone = character_find_bone(state->character, "Tail_1");
+    playhead_seek(&state->player.head, 40);
+    editing_wait(state);
+    memcpy(turns[0].raw, state->player.input[bone].rotation, sizeof turns[0].raw);
+    memcpy(turns[1].raw, state->player.shown[bone].rotation, sizeof turns[1].raw);
+}
+
+TEST(test_a_baked_file_plays_and_shakes_from_its_original_keys)
+{
+    versors expected[2];
+    versors found[2];
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Tail_0'}]}");
+    read_turns(state, expected);
+    task_export_clips(state, scratch_path("baked.glb"), false);
+    editing_wait(state);
+    editing_close(state);
+    state = editing_open(
+        (const char *[]){scratch_path("baked.glb"), "--recipe", scratch_path("recipe.json"), NULL});
+    read_turns(state, found);
+    ck_assert_float_lt(fabsf(glms_quat_dot(expected[0], expected[1])), 0.999F);
+    for (int i = 0; i < 2; i++) {
+        ck_assert_float_eq_tol(fabsf(glms_quat_dot(found[i], expected[i])), 1, 1e-6);
+    }
+    editing_close(state);
+}

@@ -22,7 +22,8 @@ static bool bake_clip(take *made, const fln_progress *progress, fln_error *error
     const host *plugin = made->character->host;
     const fln_bake_api *bakes = plugin->api->bake;
     const fln_clip *clip = character_clip(made->character, made->clip);
-    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT, made->character->asset};
+    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST,
+                                made->character->asset};
     fln_blob *blob = NULL;
     if (bakes->bake(&clip, 1, made->recipe, &desc, progress, &made->baked, error) != FLN_OK ||
         bakes->report((const fln_baked *const *)&made->baked, 1, &blob, error) != FLN_OK) {

@@ -124,7 +124,7 @@ bool editor_check(editor *state, bool succeeded, const fln_error *error)
 
 static vec3s travelled(const editor *state)
 {
-    return state->shows[LAYER_FOLLOW] ? travel_at(&state->travel, player_clip_time(&state->player))
+    return state->shows[LAYER_FOLLOW] ? player_travel(&state->player, &state->travel)
                                       : GLMS_VEC3_ZERO;
 }
 

@@ -139,6 +139,16 @@ double player_clip_time(const player *show)
     return played.begin + (played.period > 0 ? fmod(time, played.period) : played.duration);
 }
 
+vec3s player_travel(const player *show, const travel *path)
+{
+    const fln_playback_info played = section(show);
+    const double time = player_clip_time(show);
+    const vec3s in_one_lap = glms_vec3_sub(travel_at(path, played.begin + played.duration),
+                                           travel_at(path, played.begin));
+    const double laps = played.travels ? (show->head.time - time) / played.duration : 0;
+    return glms_vec3_muladds(in_one_lap, (float)laps, travel_at(path, time));
+}
+
 double player_preview_time(const player *show)
 {
     return fmax(show->head.time - section(show).begin, 0);
@@ -212,24 +222,30 @@ static void blend_pose(fln_transform *pose, const fln_transform *other, uint32_t
     }
 }
 
+/* Writes the pose with the swing, or without it. Within its section the bake gives both, since the
+ * clip of a baked file already swings, and since a loop goes on from where it has travelled to. */
+static void sample_clip(const player *show, bool is_baked, fln_transform *pose)
+{
+    const character *model = show->document->character;
+    const fln_playback_info played = section(show);
+    const double time = show->head.time - played.begin;
+    const bool is_in_section = player_baked_clip(show) && time >= 0 && time <= show->head.period;
+    const fln_clip *clip = is_baked ? player_baked_clip(show) : character_clip(model, show->clip);
+    if (is_in_section && (!is_baked || time > played.duration)) {
+        api_of(show)->playback->sample(current_take(show)->baked, is_baked ? 0 : FLN_PLAYBACK_INPUT,
+                                       time, pose, NULL);
+    } else if (clip) {
+        api_of(show)->clip->sample(clip, show->head.time, pose, NULL);
+    } else {
+        memcpy(pose, model->bones.rest, model->bones.bone_count * sizeof *pose);
+    }
+}
+
 /* The shake moves the top bones, as root motion would, so it feels as it will in a bake. */
-static void sample(const player *show, const fln_clip *clip, fln_transform *pose)
+static void sample(const player *show, bool is_baked, fln_transform *pose)
 {
     const fln_rig_desc *bones = &show->document->character->bones;
-    const double time = player_clip_time(show);
-    const fln_playback_info played = section(show);
-    const double past_end = time - played.begin - played.duration;
-    const double gap = played.period - played.duration;
-    if (clip) {
-        api_of(show)->clip->sample(clip, time, pose, NULL);
-    } else {
-        memcpy(pose, bones->rest, bones->bone_count * sizeof *pose);
-    }
-    if (clip && loops_in_place(show) && past_end > 0 && past_end < gap) {
-        g_autofree fln_transform *first = g_new(fln_transform, bones->bone_count);
-        api_of(show)->clip->sample(clip, played.begin, first, NULL);
-        blend_pose(pose, first, bones->bone_count, (float)(past_end / gap));
-    }
+    sample_clip(show, is_baked, pose);
     for (uint32_t bone = 0; bone < bones->bone_count; bone++) {
         if (bones->parents[bone] == FLN_NONE) {
             glm_vec3_add(pose[bone].translation, (float *)show->displacement.raw,
@@ -251,10 +267,10 @@ static void follow_hand(player *show, double elapsed)
 static void step_live(player *show, double elapsed, bool went_round)
 {
     const fln_solver_api *solvers = api_of(show)->solver;
-    const double clip_time = player_clip_time(show);
+    const double time = show->head.time;
     if (show->live_is_astray) {
         solvers->reset(show->solver);
-    } else if ((went_round || clip_time < show->live_time) && !loops_in_place(show)) {
+    } else if ((went_round || time < show->live_time) && !loops_in_place(show)) {
         solvers->teleport(show->solver);
     }
     fln_frame frame = FLN_FRAME_INIT;
@@ -262,7 +278,7 @@ static void step_live(player *show, double elapsed, bool went_round)
     memcpy(show->live, show->input, bone_count(show) * sizeof *show->live);
     solvers->step(show->solver, &frame, show->live, NULL);
     show->live_is_astray = false;
-    show->live_time = clip_time;
+    show->live_time = time;
 }
 
 static void choose_live_share(player *show, double elapsed)
@@ -285,12 +301,12 @@ static void make_pose(player *show, double elapsed, bool went_round)
     const character *model = show->document->character;
     const size_t bytes = bone_count(show) * sizeof *show->shown;
     g_autofree fln_transform *before = g_memdup2(show->shown, bytes);
-    sample(show, character_clip(model, show->clip), show->input);
+    sample(show, false, show->input);
     if (show->head.playing || is_settling(show) || (show->live_is_astray && show->live_share > 0)) {
         step_live(show, elapsed, went_round);
     }
     if (show->live_share < 1) {
-        sample(show, player_baked_clip(show), show->shown);
+        sample(show, true, show->shown);
     }
     if (show->live_share == 1) {
         memcpy(show->shown, show->live, bytes);
@@ -306,7 +322,7 @@ static void make_pose(player *show, double elapsed, bool went_round)
 
 bool player_update(player *show, double elapsed, fln_error *error)
 {
-    if (player_clip_time(show) != show->live_time && !show->head.playing && !show->held) {
+    if (show->head.time != show->live_time && !show->head.playing && !show->held) {
         /* A scrub must show the bake at once. */
         show->live_is_astray = true;
         show->live_seconds = 0;
@@ -320,7 +336,7 @@ bool player_update(player *show, double elapsed, fln_error *error)
     if (bone_count(show) > 0) {
         make_pose(show, elapsed, went_round);
     }
-    show->live_time = player_clip_time(show);
+    show->live_time = show->head.time;
     return followed && baked;
 }
 

@@ -5,6 +5,7 @@
 
 #include "viewer/state/baker.h"
 #include "viewer/state/playhead.h"
+#include "viewer/state/travel.h"
 
 typedef struct player {
     const document *document;
@@ -49,6 +50,8 @@ bool player_is_busy(const player *show);
 
 /* The time in the clip: past its end a loop repeats, and another clip holds. */
 double player_clip_time(const player *show);
+/* Where the clip's path has led so far, with the laps of a loop that effects outlast. */
+vec3s player_travel(const player *show, const travel *path);
 /* A preview counts time from the first frame that was simulated. */
 double player_preview_time(const player *show);
 /* The latest bake and its quality report, or NULL. */
