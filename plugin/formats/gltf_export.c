@@ -268,6 +268,7 @@ static void export_skins_alone(exporter *work)
             finish_skin(work);
         }
     }
+    work->builder->failed |= skin_failed(work);
 }
 
 static bool skins_span_trees(const exporter *work)

@@ -89,6 +89,11 @@ static void set_controls(const dae_curve *curve, const tangents *leaving, const 
     }
 }
 
+static bool is_named(const char *list, const char *first)
+{
+    return strncmp(list, first, strlen(first)) == 0;
+}
+
 /* Blender calls a span BEZIER even where it writes no tangents. */
 static void read_spans(const dae_document *document, const xmlNode *sampler, dae_curve *curve)
 {
@@ -106,12 +111,15 @@ static void read_spans(const dae_document *document, const xmlNode *sampler, dae
         document->job, has_tangents ? curve->key_count * curve->width : 0, sizeof *curve->controls);
     name += strspn(name, SPACES);
     for (size_t key = 0; key + 1 < curve->key_count; key++) {
-        const bool is_hermite = strncmp(name, "HERMITE", strlen("HERMITE")) == 0;
-        if (strncmp(name, "STEP", strlen("STEP")) == 0) {
+        const bool is_hermite = is_named(name, "HERMITE");
+        if (is_named(name, "STEP")) {
             curve->spans[key] = DAE_STEP;
-        } else if (has_tangents && (is_hermite || strncmp(name, "BEZIER", strlen("BEZIER")) == 0)) {
+        } else if (has_tangents && (is_hermite || is_named(name, "BEZIER"))) {
             curve->spans[key] = DAE_BEZIER;
             set_controls(curve, &leaving, &arriving, key, is_hermite);
+        } else if (is_named(name, "BSPLINE") || is_named(name, "CARDINAL")) {
+            job_warn(document->job, "BSPLINE and CARDINAL keys are read as linear; export with the "
+                                    "animation baked");
         }
         /* The last name holds for the keys after it. */
         const char *next = name + strcspn(name, SPACES);
