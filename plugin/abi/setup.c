@@ -3,6 +3,7 @@
 #include "bake/retarget/map_listing.h"
 #include "bake/retarget/with_history.h"
 #include "bake/setup/setup.h"
+#include "base/bounds.h"
 #include "model/bake_history.h"
 
 /* Hands `made` on with its explanation, or releases it and returns NULL. */
@@ -37,6 +38,11 @@ static fln_status make_recipe(const fln_asset *asset, const fln_setup_desc *desc
     }
     if (own.flags & ~(uint32_t)FLN_SETUP_IGNORE_SPRINGS) {
         fail(error, FLN_ERROR_ARGUMENT, "fln_setup_desc: unknown flags %#x", own.flags);
+        return error->code;
+    }
+    if (own.root_count > LIMIT_SETUP_CHAINS) {
+        fail(error, FLN_ERROR_LIMIT, "more than %u roots to fit; write their chains in a recipe",
+             LIMIT_SETUP_CHAINS);
         return error->code;
     }
     for (uint32_t index = 0; index < own.root_count; index++) {

@@ -14,7 +14,7 @@ enum { FLN_SETUP_IGNORE_SPRINGS = 1 }; /* pass over VRM springs and PMX rigid bo
 typedef struct fln_setup_desc {
     uint32_t size;
     uint32_t flags; /* FLN_SETUP_ bits */
-    uint32_t root_count;
+    uint64_t root_count;
     /* Bones that each get a chain, fitted as a found one is. These come last, in this order. */
     const char *const *roots;
     /* NULL, or a recipe that the chains of `roots` are added to; no others are looked for then.

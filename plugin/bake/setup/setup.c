@@ -67,7 +67,7 @@ static bool find_roots(setup_plan *plan, const fln_setup_desc *desc, fln_error *
         }
     }
     plan->roots = roots;
-    plan->root_count = desc->root_count;
+    plan->root_count = (uint32_t)desc->root_count;
     return true;
 }
 

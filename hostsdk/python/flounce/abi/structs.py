@@ -136,7 +136,7 @@ class BakeDesc(Sized):
 
 
 class SetupDesc(Sized):
-    _fields_ = fields(flags=c_uint32, root_count=c_uint32, roots=c_void_p, base=c_void_p)
+    _fields_ = fields(flags=c_uint32, root_count=c_uint64, roots=c_void_p, base=c_void_p)
 
 
 class RetargetDesc(Sized):
