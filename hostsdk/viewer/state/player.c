@@ -21,6 +21,17 @@ static uint32_t bone_count(const player *show)
     return show->document->character->bones.bone_count;
 }
 
+/* Files from Mixamo start with an empty take. */
+static int32_t first_clip_with_motion(const character *model)
+{
+    for (int32_t clip = 0; clip < (int32_t)model->clips.count; clip++) {
+        if (character_describe_clip(model, clip).track_count > 0) {
+            return clip;
+        }
+    }
+    return model->clips.count > 0 ? 0 : FLN_NONE;
+}
+
 void player_init(player *show, const document *file)
 {
     const character *model = file->character;
@@ -33,7 +44,7 @@ void player_init(player *show, const document *file)
         .shown = g_new0(fln_transform, count),
         .matrices = g_new0(mat4s, count),
     };
-    player_set_clip(show, model->clips.count > 0 ? 0 : FLN_NONE);
+    player_set_clip(show, first_clip_with_motion(model));
 }
 
 void player_clear(player *show)
