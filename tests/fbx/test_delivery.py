@@ -121,6 +121,18 @@ class NewTakes(Case):
         self.assertGreater(len(bones), 100)
         self.assertLessEqual(bones, {link[2] for link in result.links if "Lcl Rotation" in link})
 
+    def test_a_new_take_keys_every_channel_that_another_take_does(self):
+        records = fbx_rewrite.read(DANCER)
+        turning = [link[1] for link in child(records, "Connections")[2]
+                   if link[1][-1] == ("S", "Lcl Rotation")]
+        turning[-1][-1], turning[-2][-1] = fbx_rewrite.text("Lcl Scaling", "Lcl Translation")
+        source = fbx_rewrite.write(self.folder / "odd.fbx", records)
+        result = File(self.bake(source, "out.fbx", "--clips-from", ROBED / "run.fbx",
+                                "--retarget", "humanoid"))
+        added = {link[2:] for link in result.links[len(File(source).links):]}
+        for link in turning[-2:]:
+            self.assertIn((link[2][1], link[3][1]), added)
+
     @support.needs_blender
     def test_blender_plays_new_takes_and_skeletons(self):
         outputs = [output for _, output in self.skeletons()]

@@ -333,9 +333,10 @@ bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t b
 }
 
 bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                           const fbx_keys *scale, fbx_keys keys[2], fln_error *error)
+                           const fbx_keys *scale, bool keys_translation, fbx_keys keys[2],
+                           fln_error *error)
 {
-    converter made = {.take = take, .is_new_take = true, .written[FBX_ROTATION] = true};
+    converter made = {.take = take, .is_new_take = true, .written = {keys_translation, true}};
     for (int axis = 0; axis < 3; axis++) {
         made.scale[axis] = fbx_keys_to_curve(take->memory, scale, axis);
     }

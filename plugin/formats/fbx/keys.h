@@ -31,9 +31,10 @@ typedef struct fbx_tracks {
 bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
                        fbx_keys keys[2], fln_error *error);
 /* For a take with no curves but the model's `scale`: a key on each frame, unless nothing moves.
- * The rotation is always keyed. */
+ * The rotation is always keyed, and with `keys_translation` that too. */
 bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                           const fbx_keys *scale, fbx_keys keys[2], fln_error *error);
+                           const fbx_keys *scale, bool keys_translation, fbx_keys keys[2],
+                           fln_error *error);
 
 /* Its keys are NULL if `memory` fails. */
 fbx_curve fbx_keys_to_curve(arena *memory, const fbx_keys *keys, int axis);

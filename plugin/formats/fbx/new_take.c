@@ -19,6 +19,7 @@ typedef struct take_writer {
     fbx_take take; /* with no layer: it gives the span, and every model at rest */
     const fbx_node *layer;
     fbx_tracks tracks;
+    const bool *moved_slots;
     fbx_times scale_times;
     fbx_keys *scales;   /* one a model; no keys where it keeps its rest scale */
     bool *keyed_morphs; /* one an object, as two models may share a mesh */
@@ -132,31 +133,52 @@ static bool is_keyed(const take_writer *writer, int32_t bone, uint32_t channel)
            track_of(writer, fbx_match_helper(tracks->match, tracks->rig, bone), channel);
 }
 
+/* Blender leaves a channel with no keys as another take had it. So one that any take drives is
+ * keyed here too, if only at rest. */
+static bool is_driven_elsewhere(const take_writer *writer, int32_t bone, fbx_part part)
+{
+    static const uint32_t channels[] = {[FBX_TRANSLATION] = FLN_CHANNEL_TRANSLATION,
+                                        [FBX_ROTATION] = FLN_CHANNEL_ROTATION,
+                                        [FBX_SCALING] = FLN_CHANNEL_SCALE};
+    const fbx_model *model = &writer->take.scene->models[writer->tracks.match->models[bone]];
+    FBX_EACH_CHILD_LINK (link, model->object) {
+        if (!link->node->removed && fbx_link_is_to(link, fbx_part_name(part))) {
+            return true;
+        }
+    }
+    return writer->moved_slots[track_slot(bone, channels[part])];
+}
+
 static bool add_transform(take_writer *writer, int32_t bone, fln_error *error)
 {
     SCRATCH_ARENA(scratch, writer->take.memory->context);
     const int32_t index = writer->tracks.match->models[bone];
     const fbx_model *model = &writer->take.scene->models[index];
+    const fbx_keys *scale = &writer->scales[index];
+    const bool translates = is_keyed(writer, bone, FLN_CHANNEL_TRANSLATION) ||
+                            is_driven_elsewhere(writer, bone, FBX_TRANSLATION);
+    const bool turns = fbx_object_is(model->object, "Model", "LimbNode") ||
+                       is_keyed(writer, bone, FLN_CHANNEL_ROTATION) ||
+                       is_driven_elsewhere(writer, bone, FBX_ROTATION);
     fbx_take take = writer->take;
-    fbx_keys keys[FBX_SCALING + 1];
     take.memory = &scratch;
     if (is_keyed(writer, bone, FLN_CHANNEL_SCALE) ||
         (model->inheritance == FBX_INHERIT_NO_PARENT_SCALE &&
          writer->scales[model->parent].count)) {
         find_scale(writer, &scratch, bone);
     }
-    keys[FBX_SCALING] = writer->scales[index];
-    /* In Blender, a bone with no keys would stay as the last take left it. */
-    if (fbx_object_is(model->object, "Model", "LimbNode") || keys[FBX_SCALING].count > 0 ||
-        is_keyed(writer, bone, FLN_CHANNEL_TRANSLATION) ||
-        is_keyed(writer, bone, FLN_CHANNEL_ROTATION)) {
-        if (!fbx_keys_for_new_take(&take, &writer->tracks, bone, &keys[FBX_SCALING], keys, error)) {
+    if (translates || turns || scale->count > 0) {
+        fbx_keys keys[2];
+        if (!fbx_keys_for_new_take(&take, &writer->tracks, bone, scale, translates, keys, error)) {
             return false;
         }
-        for (fbx_part part = FBX_TRANSLATION; part <= FBX_SCALING; part++) {
-            add_part(writer, &scratch, model, part, &keys[part]);
-        }
+        add_part(writer, &scratch, model, FBX_TRANSLATION, &keys[FBX_TRANSLATION]);
+        add_part(writer, &scratch, model, FBX_ROTATION, &keys[FBX_ROTATION]);
     }
+    fbx_vector_key rest = {take.start};
+    memcpy(rest.value, model->rest.values[FBX_SCALING], sizeof rest.value);
+    const fbx_keys at_rest = {is_driven_elsewhere(writer, bone, FBX_SCALING), &rest};
+    add_part(writer, &scratch, model, FBX_SCALING, scale->count > 0 ? scale : &at_rest);
     return !scratch.failed || fail_memory(error);
 }
 
@@ -270,6 +292,7 @@ bool fbx_add_take(fbx_editor *editor, const fbx_match *match, const fbx_new_take
                                    .duration = clip->duration,
                                    .fps = added->fps},
                           .tracks = {clip->rig, match, tracks, tracks},
+                          .moved_slots = added->moved_slots,
                           .scales = ARENA_NEW(&scratch, fbx_keys, scene->model_count),
                           .keyed_morphs = ARENA_NEW(&scratch, bool, scene->graph.object_count)};
     if (scratch.failed) {

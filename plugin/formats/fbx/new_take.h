@@ -10,6 +10,7 @@ typedef struct fbx_new_take {
     const fln_clip *clip; /* of the rig that the match is for */
     double fps;
     bool keys_morphs;
+    const bool *moved_slots; /* by track_slot: what any clip that goes into the file moves */
 } fbx_new_take;
 
 /* `id` gets the id of the take's object. */

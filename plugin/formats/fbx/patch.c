@@ -40,7 +40,8 @@ typedef struct patch {
     fbx_editor editor;
     bool reshaped; /* the graph no longer shows the tree */
     placement *places;
-    bool *marked; /* a flag a bone, as is the next */
+    bool *moved_slots; /* by any of the clips */
+    bool *marked;      /* a flag a bone, as is the next */
     bool *warned;
 } patch;
 
@@ -244,10 +245,31 @@ static bool undo_earlier_bake(patch *file, const fbx_baked_clip *clip, uint32_t 
     return true;
 }
 
+static bool holds_rest(const fln_rig *rig, const fln_track *track)
+{
+    const fln_transform *rest = &rig->rest[track->bone];
+    const float *const values[] = {rest->translation, rest->rotation, rest->scale};
+    return track->key_count == 1 && track->channel < COUNT_OF(values) &&
+           memcmp(track->values, values[track->channel], track->width * sizeof(float)) == 0;
+}
+
+static void note_moved_slots(patch *file)
+{
+    for (uint32_t i = 0; i < file->job->clip_count; i++) {
+        const fln_clip *clip = file->job->clips[i].whole;
+        for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count;
+             track++) {
+            file->moved_slots[track_slot(track->bone, track->channel)] |=
+                !holds_rest(file->rig, track);
+        }
+    }
+}
+
 static bool add_take(patch *file, const fbx_baked_clip *clip, placement *place, fln_error *error)
 {
     const fbx_new_take added = {place->name, clip_unbaked(clip->whole), rate_of(clip),
-                                .keys_morphs = !file->job->animation_only};
+                                .keys_morphs = !file->job->animation_only,
+                                .moved_slots = file->moved_slots};
     file->reshaped = true;
     fbx_edit_sign(&file->editor);
     return fbx_add_take(&file->editor, &file->match, &added, &place->id, error);
@@ -269,6 +291,7 @@ static bool shape_file(patch *file, fln_error *error)
     if (!place_clips(file, baked, error) || !name_takes(file, baked, error)) {
         return false;
     }
+    note_moved_slots(file);
     if (job->animation_only) {
         fbx_remove_surfaces(&file->editor);
         fbx_edit_sign(&file->editor);
@@ -334,14 +357,6 @@ static void add_earlier_bakes(patch *file, const fln_clip *whole, const fln_trac
             mark_bone(file, track->bone);
         }
     }
-}
-
-static bool holds_rest(const fln_rig *rig, const fln_track *track)
-{
-    const fln_transform *rest = &rig->rest[track->bone];
-    const float *const values[] = {rest->translation, rest->rotation, rest->scale};
-    return track->key_count == 1 && track->channel < COUNT_OF(values) &&
-           memcmp(track->values, values[track->channel], track->width * sizeof(float)) == 0;
 }
 
 /* A bake gives back the original of a channel that only an earlier one keyed. The take has that
@@ -443,6 +458,7 @@ bool fbx_patch(const fbx_patch_job *job, buffer *output, fln_error *error)
                   .scene_memory = &scene_memory,
                   .bytes = &bytes,
                   .places = ARENA_NEW(&scratch, placement, job->clip_count),
+                  .moved_slots = ARENA_NEW(&scratch, bool, rig_slot_count(rig)),
                   .marked = ARENA_NEW(&scratch, bool, rig->bone_count),
                   .warned = ARENA_NEW(&scratch, bool, rig->bone_count)};
     if (scratch.failed) {
