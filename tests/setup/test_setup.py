@@ -123,6 +123,16 @@ class SetUp(support.Case):
         self.assertEqual({chain["root"]: chain["preset"] for chain in chains},
                          {"後クローク1": "skirt", "top_bun.001": "ears", "J_acce_00": "hair"})
 
+    def test_what_is_short_on_a_head_swings_little(self):
+        figure = Person("mixamo", [])
+        for name, end in (("Ear", (0.1, 1.8, 0)), ("Bang", (0.13, 1.6, 0)),
+                          ("Hair", (0.2, 1.4, 0))):
+            figure.run([f"{name}{n}" for n in range(4)], figure.parts["head", 1], (0.1, 1.7, 0),
+                       end, 0.01)
+        chains = self.set_up(figure.scene())["chains"]
+        self.assertEqual({chain["root"]: chain.get("limit_angle") for chain in chains},
+                         {"Ear0": 15, "Bang0": 15, "Hair0": None})
+
     def test_a_loose_sleeve_meets_its_own_arm_and_a_fitted_one_stays_on_it(self):
         figure = Person("mixamo", [])
         for side, name in ((1, "LeftForeArmSleeve"), (-1, "joint")):

@@ -11,7 +11,8 @@
 #define LINK_COMPLIANCE 0.005F
 #define DRAPING_BEND 45.0F
 #define STRUCK_DAMPING 0.3F
-#define SHORT_SWING 20.0F
+#define SHORT_CHAIN 0.1F
+#define SHORT_SWING 15.0F
 #define LEAST_LEAD 0.05F
 
 static float hundredths(float value)
@@ -71,16 +72,21 @@ static bool is_cuff(const setup_plan *plan, const planned_chain *chain)
     return chain->kind == SWING_SLEEVE && glm_vec3_dot(arm, way) > 0.9F * glm_vec3_norm(way);
 }
 
-/* The preset for hair lets the last bone turn far. That is too far for the only one, and for short
- * hair that no collider keeps out of the head. */
+/* The presets let a last bone turn far. That is too far for the only one, for what is short or
+ * stands up on a person's head, and for hair that no collider keeps out of the head. */
 static bool is_tuft(const setup_plan *plan, const planned_chain *chain)
 {
     const planned_bone *root = &plan->bones[chain->root];
-    const bool is_one_bone = root->joints + (chain->tip_length > 0) <= 2;
-    const bool is_unguarded =
-        root->region == REGION_HEAD && !(regions_met(plan, chain) & REGION_HEAD);
-    return chain->kind == SWING_UPRIGHT ||
-           (is_one_bone && strcmp(traits_of[chain->kind].preset, "hair") == 0) ||
+    const bool is_hair = strcmp(traits_of[chain->kind].preset, "hair") == 0;
+    if (chain->kind == SWING_UPRIGHT || (is_hair && root->joints + (chain->tip_length > 0) <= 2)) {
+        return true;
+    }
+    if (root->region != REGION_HEAD) {
+        return false;
+    }
+    const bool is_short = chain->length < SHORT_CHAIN * plan->size;
+    const bool is_unguarded = !(regions_met(plan, chain) & REGION_HEAD);
+    return (is_short && plan->human.evidence) ||
            (is_unguarded && strcmp(chain_preset(plan, chain), "hair") == 0);
 }
 
