@@ -4,6 +4,7 @@
  * retargeted to a character that is modelled in an A-pose. */
 #include "model/bind_frame.h"
 
+#include "model/bake_history.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -43,6 +44,8 @@ static double angle_between(const fln_clip *clip, double first_time, double seco
 
 bool clip_starts_with_bind_frame(const fln_clip *clip, double frame)
 {
+    /* A baked swing can start with a jump of its own. */
+    clip = clip_unbaked(clip);
     if (clip->source_had_bind_frame) {
         return true;
     }
