@@ -79,6 +79,29 @@ class Effects(support.Case):
         sparks = evaluated(bpy.data.objects["Flounce dissolve"], 15).vertices
         self.assertAlmostEqual(max(vertex.co.y for vertex in sparks), 0, delta=0.03)
 
+    def test_particles_are_born_where_keyed_shapes_have_moved_the_surface(self):
+        """The cube slides 3 m along X in a second, while the sweep climbs its 1 m."""
+        item = cube({"effects": [{**SWEEP["effects"][0], "speed": 0, "inherit_velocity": 0}]})
+        item.shape_key_add()
+        slide = item.shape_key_add()
+        for point in slide.data:
+            point.co.x += 6
+        group = item.vertex_groups.new()
+        group.add(range(8), 0.5, "REPLACE")
+        slide.vertex_group = group.name
+        for frame in range(31):
+            slide.value = frame / 30
+            slide.keyframe_insert("value", frame=frame)
+        for _ in range(2):
+            bpy.ops.flounce.bake_effects()
+            x, y, z = numpy.transpose([vertex.co for vertex in evaluated(
+                bpy.data.objects["Flounce dissolve"], 29).vertices])
+            on_side = abs(y) < 0.49
+            off_middle = numpy.maximum(abs(x - 3 * (y + 0.5)), abs(z))[on_side]
+            self.assertGreater(len(off_middle), 100)
+            numpy.testing.assert_allclose(off_middle, 0.5, atol=0.03)
+        self.assertEqual(len(bpy.data.objects), 3)
+
     def test_baking_again_replaces_untouched_objects_also_in_a_later_session(self):
         cube({"effects": SWEEP["effects"] + CONFETTI["effects"]})
         bpy.ops.flounce.bake_effects()

@@ -12,8 +12,9 @@ from ..baking import borrowing_the_timeline, plan_take
 from ..colliders import own_collection
 from ..scene import fingerprints
 from ..scene.actions import active_action
+from ..scene.shape_keys import ShapeKeys
 from ..scene.skeleton import Skeleton, set_frame
-from ..scene.surfaces import Surfaces
+from ..scene.surfaces import Surfaces, skins_of
 from .cloud import Recording
 from .dissolve import dissolving_copies
 
@@ -114,13 +115,16 @@ def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
             clip = skeleton.record(name, take.frames, take.fps)
         animated_colliders.warn_of_scaling(skeleton, clip)
         recipe = animated_colliders.carried(recipe, skeleton)
-        with showing_skins(owner), Surfaces(skeleton) as surfaces:
-            recordings = play(flounce.Particles(recipe, surfaces.asset, clip), recipe,
-                              [index / take.fps for index in range(len(take.frames))], progress)
-            keep_edited(owner)
-            clear(owner)
-            dissolves = [found for found in recordings if found.effect.type == "dissolve"]
-            copies = dissolving_copies(surfaces, dissolves, scene.frame_start)
+        times = [index / take.fps for index in range(len(take.frames))]
+        with showing_skins(owner):
+            shapes = ShapeKeys(skins_of(owner), take.frames)
+            with Surfaces(skeleton, shapes) as surfaces:
+                particles = flounce.Particles(recipe, surfaces.asset, shapes.added_to(clip))
+                recordings = play(particles, recipe, times, progress)
+                keep_edited(owner)
+                clear(owner)
+                dissolves = [found for found in recordings if found.effect.type == "dissolve"]
+                copies = dissolving_copies(surfaces, dissolves, scene.frame_start)
         made = [recording.to_object(scene.frame_start) for recording in recordings]
         for item in (*made, *copies.values()):
             item.flounce.owner = owner

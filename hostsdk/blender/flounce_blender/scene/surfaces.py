@@ -8,6 +8,7 @@ import numpy
 from bpy.types import Image, Material, Mesh, Object
 
 from .. import flounce
+from .shape_keys import ShapeKeys
 from .skeleton import Skeleton
 from .transforms import Array, read_array
 
@@ -92,8 +93,8 @@ def base_color(material: Material) -> tuple[tuple[float, ...], Image | None]:
 class Surfaces:
     """`pieces` runs beside `asset.meshes`. Use it in a `with`, which frees `meshes`."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
-        self._skeleton = skeleton
+    def __init__(self, skeleton: Skeleton, shapes: ShapeKeys | None = None) -> None:
+        self._skeleton, self._shapes = skeleton, shapes
         self._materials: dict[Material, flounce.Material] = {}
         self._textures: list[flounce.Texture] = []
         self.pieces: list[Piece] = []
@@ -113,6 +114,7 @@ class Surfaces:
         """One mesh for each material, with a vertex for each pair of position and UV."""
         mesh.calc_loop_triangles()
         positions = read_array(mesh.vertices, "co", "f", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+        targets = self._morph_targets(item, mesh, matrix)
         joints, weights = influences(self._skeleton, item, mesh)
         inverse_binds = numpy.linalg.inv(self._skeleton.rest_matrices[1:len(self._skeleton.bones)])
         inverse_binds = numpy.concatenate((numpy.identity(4, "f")[None], inverse_binds))
@@ -132,7 +134,15 @@ class Surfaces:
                                material=self._material_index(material),
                                uvs=numpy.ascontiguousarray(rows[:, 1:], "f"),
                                joint_bones=range(len(inverse_binds)), inverse_binds=inverse_binds,
-                               joints=joints[vertices], weights=weights[vertices])
+                               joints=joints[vertices], weights=weights[vertices],
+                               morph_positions=None if targets is None
+                               else targets.take(vertices, axis=1))
+
+    def _morph_targets(self, item: Object, mesh: Mesh, matrix: Array) -> Array | None:
+        """Shape keys do not fit a mesh whose modifiers have added or removed vertices."""
+        fits = len(mesh.vertices) == len(item.data.vertices)
+        targets = self._shapes.targets(item) if self._shapes and fits else None
+        return None if targets is None else targets @ matrix[:3, :3].T
 
     def _material_index(self, material: Material | None) -> int:
         if not material:
