@@ -194,6 +194,7 @@ static void name_and_record(const clip_writer *writer, bool is_bake)
     if (is_bake || json_array_size(records) > 0) {
         gltf_set(builder, gltf_own_extras(builder), "version", json_string(FLOUNCE_VERSION));
         gltf_set(builder, gltf_own_extras(builder), "clips", json_incref(records));
+        json_object_del(gltf_own_extras(builder), "exported_by");
     }
     json_decref(records);
 }

@@ -89,6 +89,11 @@ static uint32_t identify_gltf(sample *file, size_t start, size_t length)
     file->out_of_memory |= !root && json_error_code(&fault) == json_error_out_of_memory;
     const json_t *about = json_object_get(root, "asset");
     const json_t *own = json_object_get(json_object_get(about, "extras"), "flounce");
+    /* What a DCC exports has a record too, but holds the artist's work. */
+    if (json_object_get(own, "exported_by")) {
+        json_decref(root);
+        return 0;
+    }
     const bool is_bake = json_object_get(own, "clips");
     const bool is_cache = is_bake ? json_object_get(own, "effects") || has_particle_joints(root)
                                   : own || is_own_generator(json_object_get(about, "generator"));

@@ -148,5 +148,5 @@ class Export:
                  for index, animation in enumerate(gltf.animations or ())
                  if (bones := self._bones.get(id(animation)))]
         if clips:
-            gltf.asset.extras = {**(gltf.asset.extras or {}),
-                                 "flounce": {"version": flounce.__version__, "clips": clips}}
+            record = {"version": flounce.__version__, "exported_by": "Blender", "clips": clips}
+            gltf.asset.extras = {**(gltf.asset.extras or {}), "flounce": record}

@@ -181,6 +181,17 @@ class Files(support.Case):
         self.assertEqual([clip.name for clip in asset.clips], ["Run"])
         self.assertLess(stage.distance(tip_path(asset, "Run", "link4"), animated), 1e-4)
 
+    def test_the_command_does_not_take_an_export_for_its_own_bake(self):
+        baked_joints(running_pendulum())
+        path, patched = self.export("out.glb"), self.folder / "patched.glb"
+        exported = path.read_bytes()
+        self.assertIn("--force", support.flounce("bake", stage.DANCER, "--clip", "Run", "-o", path,
+                                                 status=1).stderr)
+        self.assertEqual(path.read_bytes(), exported)
+        for rate in ("24", "30"):
+            support.flounce("bake", path, "--recipe", self.write_json("none.json", {}), "--fps",
+                            rate, "--clips-from", path, "-o", patched)
+
     def import_file(self, path, recipe):
         stage.clear()
         bpy.ops.import_scene.gltf(filepath=str(path), bone_heuristic="BLENDER",
