@@ -104,6 +104,20 @@ static fbx_baked_clip for_fbx_file(const fln_baked *baked)
         baked->whole, baked->simulated, {baked->play.begin, baked->whole->duration - end}};
 }
 
+/* A patch may replace its source, as it holds all of it. Motion alone does not. */
+static bool check_source_survives(const fln_asset *asset, const char *path, fln_error *error)
+{
+    for (uint32_t i = 0; i < asset->file_count; i++) {
+        if (path_is_same_file(path, asset->files[i].path)) {
+            return fail(error, FLN_ERROR_IO,
+                        "%s: the motion alone would overwrite the character that it is made from; "
+                        "give it another name",
+                        path);
+        }
+    }
+    return true;
+}
+
 bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
                 const char *path, const fln_progress *progress, fln_error *error)
 {
@@ -121,7 +135,8 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
     }
     const write_options options = count > 0 ? baked[0]->options : (write_options){0};
     bool is_new_vrma = false;
-    if (!needs_new_vrma(asset, wholes, count, path, &is_new_vrma, error)) {
+    if (!needs_new_vrma(asset, wholes, count, path, &is_new_vrma, error) ||
+        (options.animation_only && !check_source_survives(asset, path, error))) {
         return false;
     }
     if (is_new_vrma) {

@@ -45,6 +45,26 @@ class Files(support.Case):
         with self.assertRaisesRegex(flounce.Error, "would overwrite"):
             effects.write(self.folder / "mask.png", content="field", side=4)
 
+    def test_a_picture_is_not_saved_over_a_texture_of_its_model(self):
+        (self.folder / "skin.png").write_bytes(PICTURE)
+        (self.folder / "link.png").symlink_to("skin.png")
+        picture = flounce.Preview(self.load("maps/skin.png"), {}).draw(size=(8, 8))
+        for name in ("skin.png", "link.png"):
+            with self.assertRaisesRegex(flounce.Error, "would overwrite"):
+                picture.save(self.folder / name)
+        self.assertEqual((self.folder / "skin.png").read_bytes(), PICTURE)
+        for _ in range(2):
+            picture.save(self.folder / "shot.png")
+
+    def test_motion_alone_does_not_replace_its_character(self):
+        for name in ("dancer.glb", "dancer.fbx"):
+            path, original = self.folder / name, (support.FIXTURES / name).read_bytes()
+            path.write_bytes(original)
+            baked = flounce.bake(flounce.load(path), {"bake": {"animation_only": True}}, "Run")
+            with self.assertRaisesRegex(flounce.Error, "would overwrite"):
+                baked.write(path)
+            self.assertEqual(path.read_bytes(), original)
+
     def test_a_watcher_can_refuse_a_write(self):
         def refuse(file):
             raise PermissionError(f"{file.use.name} is not allowed")

@@ -1,13 +1,18 @@
 """Pixels, and the two file formats that the standard library is enough for."""
 from __future__ import annotations
 
+import os
 import struct
 import zlib
 from pathlib import Path
+from typing import Sequence
 
 from .abi.buffers import byte_count
 from .abi.calls import PathLike
+from .abi.constants import Status
 from .context import Context
+from .errors import Error
+from .files import File
 
 
 def encode_png(width: int, height: int, pixels: memoryview) -> bytes:
@@ -58,10 +63,13 @@ def encode_exr(width: int, height: int, pixels: memoryview) -> bytes:
 
 
 class Picture:
-    """`pixels` is indexed by [row, column, channel], top row first."""
+    """`pixels` is indexed by [row, column, channel], top row first. `sources` are the files of the
+    model that it shows, which `save` does not replace."""
 
-    def __init__(self, context: Context, width: int, height: int, pixels: memoryview) -> None:
+    def __init__(self, context: Context, width: int, height: int, pixels: memoryview,
+                 sources: Sequence[File] = ()) -> None:
         self._context = context
+        self._sources = sources
         self.width = width
         self.height = height
         self.pixels = pixels
@@ -72,4 +80,9 @@ class Picture:
         encoder = encoders.get((self.pixels.format, Path(path).suffix.lower()))
         if not encoder:
             raise ValueError(f"{path}: 8-bit colour is saved as .png, and floats as .exr")
+        if os.path.exists(path) and any(
+                os.path.exists(source.path) and os.path.samefile(source.path, path)
+                for source in self._sources):
+            raise Error(Status.IO, f"{path}: the picture would overwrite a file that it is made "
+                                   "from; give it another name")
         self._context.write_file(path, encoder(self.width, self.height, self.pixels))

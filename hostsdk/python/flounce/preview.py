@@ -31,6 +31,7 @@ class Preview:
         if asset and (clip is not None or asset.clips):
             desc.clip = asset.clip(asset.clips[0] if clip is None else clip).handle
         self.context = context
+        self._sources = asset.files if asset else ()
         self._table = context.api.preview
         renderer = context.create(context.api.render, context.api.render.create, context.handle,
                                   asset.handle if asset else None)
@@ -68,4 +69,5 @@ class Preview:
                             flags=Shot.DEBUG * debug | Shot.COMPARE * compare | Shot.SHEET * sheet)
         with watching(progress) as watch:
             call(self._table.draw, self.handle, shot, image, watch)
-        return Picture(self.context, width, height, shaped(pixels, code, (height, width, depth)))
+        return Picture(self.context, width, height, shaped(pixels, code, (height, width, depth)),
+                       self._sources)
