@@ -80,16 +80,16 @@ static bool check_for_change(session *run, const fln_recipe *recipe, const clip_
         drops_meshes(run, recipe)) {
         return true;
     }
-    if (path) {
+    if (path && !arguments_count(run->arguments, "--strict")) {
         terminal_warn(&run->terminal,
                       "%s has no chain, so nothing swings; add one with --chain BONE", path);
         return true;
     }
     return session_fail(run,
-                        "%s: set-up found no chain, so the output would be a copy; name the bones "
-                        "that should swing with --chain BONE, or with \"chains\" in a manifest "
+                        "%s: %s no chain, so the output would be a copy; name the bones that "
+                        "should swing with --chain BONE, or with \"chains\" in a manifest "
                         "(`flounce inspect` lists them)",
-                        input);
+                        path ? path : input, path ? "it has" : "set-up found");
 }
 
 /* A bake that changes nothing writes a copy of its FBX, with no mark. Whether this run writes the

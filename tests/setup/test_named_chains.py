@@ -124,6 +124,16 @@ class NamedChains(support.Case):
         self.assertIn("set-up found no chain", result.stdout + result.stderr)
         self.assertFalse((self.folder / "batch.glb").exists())
 
+    def test_a_saved_set_up_with_no_chain_does_not_pass_as_strict(self):
+        _, model = self.person([])
+        recipe = self.folder / "found.json"
+        support.flounce("setup", model, "-o", recipe)
+        self.bake(model, "--recipe", recipe, "--strict", status=1)
+        self.assertIn("--chain BONE", self.said)
+        self.assertFalse((self.folder / "out.glb").exists())
+        self.bake(model, "--recipe", recipe)
+        self.assertIn("nothing swings", self.said)
+
     def test_converting_and_retargeting_need_no_chain(self):
         _, model = self.person([])
         self.assertIn("Run", self.bake(model, "--clips-from", DANCER, "--clip", "Run").clip_names())
