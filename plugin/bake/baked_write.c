@@ -5,6 +5,7 @@
 #include "bake/vrma/vrma_write.h"
 #include "base/context.h"
 #include "base/files.h"
+#include "base/real_path.h"
 #include "formats/fbx_write.h"
 #include "formats/vrm.h"
 #include "formats/vrm_baked.h"

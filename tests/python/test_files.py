@@ -64,6 +64,8 @@ class Files(support.Case):
             with self.assertRaisesRegex(flounce.Error, "would overwrite"):
                 baked.write(path)
             self.assertEqual(path.read_bytes(), original)
+            for _ in range(2):
+                baked.write(self.folder / f"motion_{name}")
 
     def test_a_watcher_can_refuse_a_write(self):
         def refuse(file):
