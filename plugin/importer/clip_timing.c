@@ -51,7 +51,8 @@ void time_clip_by_keys(fln_clip_desc *clip)
 {
     double first = INFINITY;
     double last = -INFINITY;
-    for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+    for (uint32_t index = 0; index < clip->track_count; index++) {
+        const fln_track *track = &clip->tracks[index];
         first = fmin(first, track->times[0]);
         last = fmax(last, track->times[track->key_count - 1]);
     }
