@@ -87,7 +87,7 @@ static const vocabulary dictionary[] = {
      "bandana ",
      " 飘带 リボン ﾘﾎﾞﾝ りぼん ネクタイ ﾈｸﾀｲ マフラー ﾏﾌﾗｰ スカーフ ｽｶｰﾌ 帯 フード ﾌｰﾄﾞ "
      "フリル ﾌﾘﾙ "},
-    {WORD(BUST), " bust breast boob oppai ", " 胸 乳 おっぱい "},
+    {WORD(BUST), " bust breast boob oppai mune ", " 胸 乳 おっぱい "},
     {WORD(ROPE), " rope string cord strap belt necklace pendant earring himo ",
      " 紐 ひも ヒモ ﾋﾓ ベルト ﾍﾞﾙﾄ 鎖 首飾 耳飾 ネックレス イヤリング ピアス "},
     {WORD(FEELER), " antenna antennae whisker feeler tentacle tendril plume ", " 触角 触手 "},
