@@ -31,7 +31,8 @@ int json_add_missing(json_t *target, const json_t *others);
 /* Reads strict JSON as json_loadb does, in a fraction of the time. Equal numbers, strings and
  * "target" objects may be one value, so replace them rather than change them.
  * `unread` may be NULL, or names arrays, with a NULL last. Objects in those may stay
- * as unchecked text, which is good only for the writers here to copy. */
+ * as unchecked text, which is good only for the writers here to copy. So does a scalar that jansson
+ * cannot hold, such as NaN, if it lies in an "extras" member. */
 json_t *json_read_quickly(const char *text, size_t size, const char *const *unread,
                           json_error_t *fault);
 

@@ -40,6 +40,7 @@ typedef struct reader {
     const char *const *unread;
     shared_values *shared; /* NULL: each value is its own */
     bool skipping;         /* within an unread array */
+    int open_extras;       /* how many "extras" members hold this place */
     bool out_of_memory;
 } reader;
 
@@ -112,6 +113,23 @@ static bool holds(const recent *known, token word)
            memcmp(known->text.start, word.start, word.length) == 0;
 }
 
+static json_t *as_unread(reader *text, token word)
+{
+    /* The byte before the token makes room for the mark. */
+    json_t *kept = json_stringn_nocheck(word.start - 1, word.length + 1);
+    if (kept) {
+        *(char *)json_string_value(kept) = JSON_UNREAD_MARK;
+    }
+    return made(text, kept);
+}
+
+/* What exporters write and jansson cannot hold: NaN, Infinity, an integer past 64 bits, or a string
+ * that is not valid Unicode. */
+static bool is_foreign_scalar(token word)
+{
+    return word.length > 0 && word.start[0] != '\0' && strchr("\"NI-0123456789", word.start[0]);
+}
+
 static json_t *read_scalar(reader *text)
 {
     bool plain = false;
@@ -124,7 +142,9 @@ static json_t *read_scalar(reader *text)
     *known =
         (recent){word, plain ? made(text, json_stringn_nocheck(word.start + 1, word.length - 2))
                              : json_scalar_read(word.start, word.length, &text->out_of_memory)};
-    return known->value;
+    const bool stays_text =
+        !known->value && !text->out_of_memory && text->open_extras > 0 && is_foreign_scalar(word);
+    return stays_text ? as_unread(text, word) : known->value;
 }
 
 static json_t *keep_unread(reader *text)
@@ -140,12 +160,7 @@ static json_t *keep_unread(reader *text)
             text->at++;
         }
     } while (open > 0 && text->at < text->end);
-    /* The byte before the object makes room for the mark. */
-    json_t *kept = json_stringn_nocheck(start - 1, (size_t)(text->at - start) + 1);
-    if (kept) {
-        *(char *)json_string_value(kept) = JSON_UNREAD_MARK;
-    }
-    return made(text, kept);
+    return as_unread(text, (token){start, (size_t)(text->at - start)});
 }
 
 static bool stays_unread(const reader *text, const char *name)
@@ -185,8 +200,11 @@ static bool read_named_value(reader *text, json_t *owner, const char *name, int 
 {
     const char opener = peek(text);
     text->skipping = opener == '[' && stays_unread(text, name);
+    const bool is_extras = text->shared && strcmp(name, "extras") == 0;
+    text->open_extras += is_extras;
     json_t *value = opener == '{' && strcmp(name, "target") == 0 ? read_target(text, depth)
                                                                  : read_value(text, depth);
+    text->open_extras -= is_extras;
     const size_t before = json_object_size(owner);
     text->out_of_memory |= value && json_object_set_new_nocheck(owner, name, value) != 0;
     /* A repeated key frees a value that may still be listed as recent, so reading must stop. */

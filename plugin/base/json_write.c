@@ -54,7 +54,8 @@ static void write_real(buffer *text, double value)
     do {
         snprintf(digits, sizeof digits, "%.*g", precision++, value);
     } while (precision <= 17 && strtod(digits, NULL) != value);
-    buffer_text(text, digits);
+    /* "-0" would be read back as the integer 0. */
+    buffer_text(text, strcmp(digits, "-0") == 0 ? "-0.0" : digits);
 }
 
 static void write_scalar(buffer *text, const json_t *value)

@@ -97,6 +97,18 @@ class Patching(support.Case):
         times = written.accessor(sampler["input"])
         self.assertEqual((times[0], times[-1], len(times)), ((0.5,), (1.5,), 31))
 
+    def test_extras_that_strict_json_forbids_do_not_stop_a_bake_and_are_kept(self):
+        maker = tail_rig()
+        extras = {"id": 2 ** 64 - 1, "limit": float("inf"), "label": "\ud800"}
+        mesh = maker.triangle()
+        maker.json["nodes"][0]["mesh"] = mesh
+        for owner in (maker.json, maker.json["nodes"][0], maker.json["meshes"][mesh]):
+            owner["extras"] = extras
+        bake(maker.save(self.folder / "rig.glb"), self.folder / "out.glb", "Tail")
+        written = Gltf(self.folder / "out.glb").json
+        for owner in (written, written["nodes"][0], written["meshes"][mesh]):
+            self.assertEqual(owner["extras"], extras)
+
     def test_linked_files_are_taken_in_unless_the_output_lies_beside_them(self):
         maker = tail_rig()
         picture = Gltf(support.FIXTURES / "dancer.glb").image(0)

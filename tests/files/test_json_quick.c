@@ -63,6 +63,33 @@ TEST(test_compact_text_reads_back_as_the_same_values)
     json_decref(again);
 }
 
+TEST(test_negative_zero_is_written_as_a_real)
+{
+    SCRATCH_BUFFER(text, test_context);
+    json_auto_t *zeros = json_pack("[ff]", -0.0, 0.0);
+    json_write_compact(&text, zeros);
+    ck_assert_str_eq(text.data, "[-0.0,0]");
+}
+
+TEST(test_what_jansson_cannot_hold_is_kept_in_extras_and_refused_elsewhere)
+{
+    static const char *const scalars[] = {
+        "NaN", "-Infinity", "1e999", "18446744073709551615", "\"\\ud800\"", "\"caf\xE9\""};
+    for (size_t index = 0; index < sizeof scalars / sizeof *scalars; index++) {
+        SCRATCH_BUFFER(given, test_context);
+        SCRATCH_BUFFER(written, test_context);
+        buffer_format(&given, "{\"extras\":{\"a\":[%s,1]},\"b\":2}", scalars[index]);
+        json_auto_t *root = json_read_quickly(given.data, given.size, NULL, NULL);
+        ck_assert_ptr_nonnull(root);
+        json_write_compact(&written, root);
+        ck_assert_str_eq(written.data, given.data);
+
+        given.size -= strlen("2}");
+        buffer_format(&given, "%s}", scalars[index]);
+        ck_assert_ptr_null(json_read_quickly(given.data, given.size, NULL, NULL));
+    }
+}
+
 TEST(test_unread_objects_are_written_as_they_were)
 {
     const char given[] = "{\"a\":[{\"x\": {\"}\\\"\": 1.50}},{}],\"b\":[{\"c\":[{\"y\": 1.50}]}]}";

@@ -3,6 +3,8 @@
 
 #include "base/json.h"
 
+#include <string.h>
+
 static void expect_same(json_t *ours, const json_t *theirs)
 {
     EXPECT(ours == theirs || json_equal(ours, theirs));
@@ -25,7 +27,14 @@ void fuzz_json(const char *bytes, size_t size)
     static const char *const unread[] = {"accessors", "a", NULL};
     json_t *theirs = json_loadb(bytes, size, JSON_ALLOW_NUL, NULL);
     json_t *partly = json_read_quickly(bytes, size, unread, NULL);
-    expect_same(json_read_quickly(bytes, size, NULL, NULL), theirs);
+    json_t *whole = json_read_quickly(bytes, size, NULL, NULL);
+    /* In "extras" we take more than jansson, and keep it as text. */
+    if (memmem(bytes, size, "extras", strlen("extras"))) {
+        EXPECT(whole || !theirs);
+        json_decref(whole);
+    } else {
+        expect_same(whole, theirs);
+    }
     if (theirs) {
         expect_written_as(partly, bytes, size);
     }
