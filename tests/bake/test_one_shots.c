@@ -17,6 +17,11 @@ static void lunge_throughout(double time, fln_transform *bones)
     bones[HIPS].translation[2] = (float)(0.6 * pulse(time, 0, 1));
 }
 
+static void lean(double time, fln_transform *bones)
+{
+    bones[HIPS].translation[2] = (float)(0.05 * pulse(time, 0.2, 0.6));
+}
+
 /* It leaves the ground and lands at full speed. */
 static void hop(double time, fln_transform *bones)
 {
@@ -52,10 +57,13 @@ static const struct {
     {lunge_throughout, "Armature|WALK02", true},
     {lunge_throughout, "JumpIdle", true},
     {lunge_throughout, "run_attack", false},
-    {lunge_throughout, "Blocking", true},
     {lunge_throughout, "Prune", false},
     {lunge_throughout, "待機01", true},
     {breathe, "Hit", false},
+    /* Any other word in -ing makes a loop only of a clip that keeps its posture. */
+    {lean, "Block", false},
+    {lean, "Blocking", true},
+    {lunge_throughout, "Kneeling", false},
 };
 
 TEST_EACH(test_one_shot_starts_at_rest_and_cycle_closes, sizeof cases / sizeof *cases)

@@ -65,5 +65,5 @@ clip_hint clip_words_read(const char *name)
     }
     /* "Blocking" and "Shooting" go on, where "Block" and "Shoot" happen once. */
     const size_t length = strlen(name);
-    return length > 5 && strcasecmp(name + length - 3, "ing") == 0 ? HINT_CYCLE : HINT_NONE;
+    return length > 5 && strcasecmp(name + length - 3, "ing") == 0 ? HINT_ONGOING : HINT_NONE;
 }

@@ -4,6 +4,7 @@
 typedef enum clip_hint {
     HINT_NONE,
     HINT_ONE_SHOT, /* "Attack", "Jump" */
+    HINT_ONGOING,  /* any other word in -ing: "Blocking", but also "Kneeling" */
     HINT_CYCLE,    /* "Idle", "Walk" */
     HINT_LOOP      /* the author's own word for it: "Loop", "Cycle" */
 } clip_hint;

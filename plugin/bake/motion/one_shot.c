@@ -23,6 +23,8 @@ enum { SAMPLES_PER_SECOND = 30, FEWEST_SAMPLES = 8, MOST_SAMPLES = 600 };
  * the clip goes. Cycles do get shipped with a finger that ends elsewhere. */
 #define HIDDEN_GAP 0.01
 #define HIDDEN_GAP_SHARE 0.05
+/* A pose this far from the first (rig sizes) is another posture, as kneeling is to standing. */
+#define OTHER_POSTURE 0.1
 /* Cosines between the velocities at the two ends. Even motion needs less to count as carried on. */
 #define CARRIES_ON_COSINE 0.75
 #define EVEN_CARRIES_ON_COSINE 0.25
@@ -152,7 +154,8 @@ static bool is_one_shot_by(const speed_profile *speeds, clip_hint hint, bool tra
         return true;
     }
     /* A cycle that is keyed by hand often eases into its seam, just as a one-shot does. */
-    if (hint != HINT_NONE) {
+    const bool changes_posture = speeds->departures == 1 && speeds->farthest > OTHER_POSTURE;
+    if (hint != HINT_NONE && !(hint == HINT_ONGOING && changes_posture)) {
         return hint == HINT_ONE_SHOT;
     }
     const bool idles = speeds->greatest < GENTLE_SPEED && evenness >= BURST_EVENNESS;
