@@ -181,6 +181,20 @@ class Helpers(Playing):
                     self.assertLess(math.dist(pose["Coat:" + name][0], pose[name][0]), 1e-4, name)
                 self.assertLess(math.dist(pose["ik_foot_l"][0], pose["foot_l"][0]), 1e-4)
 
+    def test_an_outfit_may_be_named_after_its_garment_and_fitted_by_moving_its_joints(self):
+        for prefix, size in (("Dress_", 1), ("Coat:", 1.02), ("Outfit_", 1.02)):
+            for habit in ("mixamo", "unreal"):
+                with self.subTest(prefix=prefix, habit=habit):
+                    figure = with_outfit(Person("unreal", []), prefix)
+                    reshaped(figure, lambda name, place: times(
+                        place, size if name.startswith(prefix) else 1))
+                    scene = figure.scene()
+                    rest = scene.pose()
+                    pose = self.play(walking(Person(habit, [])), scene).pose("walk", 1.5)
+                    for name in figure.parts.values():
+                        gaps = [math.dist(at[prefix + name][0], at[name][0]) for at in (rest, pose)]
+                        self.assertAlmostEqual(*gaps, delta=1e-4, msg=name)
+
     def test_both_copies_of_an_mmd_leg_move(self):
         figure = Person("mmd", [])
         figure.bones["左ひざD"] = ("左足D", figure.bones["左ひざ"][1], 0.06)

@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the character's size. An outfit is often fitted by moving its joints a little. */
-#define TWIN_DISTANCE 0.05F
-
 typedef struct named_bone {
     const char *name;
     int32_t bone;
@@ -105,7 +102,7 @@ static void find_twins(retarget_plan *plan, const named_bone *targets)
         const bool is_sibling = parent != FLN_NONE && parent == target->rig->parents[original] &&
                                 target->bones[bone].branch_size == 1;
         if (targets[next].name[0] && !is_sibling && !survey_in_branch(target, original, bone) &&
-            survey_distance(target, original, bone) < TWIN_DISTANCE * target->size &&
+            survey_distance(target, original, bone) < OUTFIT_JOINT_DISTANCE * target->size &&
             plan->bones[bone].namesake == FLN_NONE) {
             plan->bones[bone].twin = original;
             plan->bones[bone].namesake = plan->bones[original].namesake;

@@ -12,6 +12,9 @@
 
 #include <flounce/setup.h>
 
+/* Of the character's size. An outfit is often fitted by moving its joints a little. */
+#define OUTFIT_JOINT_DISTANCE 0.05F
+
 typedef enum placement {
     PLACE_AT_REST,   /* it keeps its own translation */
     PLACE_FROM_REST, /* it adds its source's change of translation, scaled */

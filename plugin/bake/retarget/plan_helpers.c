@@ -4,6 +4,7 @@
 
 /* Of the character's size. */
 #define ON_JOINT 0.02F
+#define MOVED_JOINT 1e-4F
 
 static bool is_planned(const bone_plan *follower)
 {
@@ -24,14 +25,26 @@ static void follow(retarget_plan *plan, int32_t bone, int32_t carrier)
     follower->carrier = carrier;
 }
 
-/* Whether `bone` is a second copy of `part`, in a hierarchy of its own. */
-static bool doubles(const rig_survey *target, int32_t bone, int32_t part)
+/* Whether a bone is in a hierarchy of its own, beside the body's. */
+static bool is_beside_body(const retarget_plan *plan, int32_t bone)
 {
-    const word_set telling = BODY_WORDS | SIDE_WORDS | SWING_WORDS | WORD_RANGE(TWIST, POLE);
+    return !plan->carries_parts[bone] &&
+           !survey_in_branch(plan->target, plan->target_map->parts.trunk[TRUNK_HIPS], bone);
+}
+
+/* Whether `bone` is a second copy of `part`. Beside the body, it may be named after its garment, as
+ * "Hips_Dress" is. */
+static bool doubles(const retarget_plan *plan, int32_t bone, int32_t part)
+{
+    const rig_survey *target = plan->target;
+    const bool is_beside = is_beside_body(plan, bone);
+    const word_set telling =
+        BODY_WORDS | SIDE_WORDS | WORD_RANGE(TWIST, POLE) | (is_beside ? 0 : SWING_WORDS);
     const word_set words = target->bones[bone].words & telling;
+    const float reach = (is_beside ? OUTFIT_JOINT_DISTANCE : SAME_PLACE) * target->size;
     return (words & BODY_WORDS) && words == (target->bones[part].words & telling) &&
-           survey_distance(target, bone, part) < SAME_PLACE * target->size &&
-           !survey_in_branch(target, part, bone) && !survey_in_branch(target, bone, part);
+           survey_distance(target, bone, part) < reach && !survey_in_branch(target, part, bone) &&
+           !survey_in_branch(target, bone, part);
 }
 
 /* A joint's helper, such as a kneecap, lies in the part's place too, but hangs on the limb. */
@@ -40,32 +53,66 @@ static bool hangs_on_limb(const retarget_plan *plan, int32_t bone)
     return limb_of(plan->target, &plan->target_map->parts, bone) != FLN_NONE;
 }
 
+/* The nearest of the moving parts that `bone` is a copy of, or FLN_NONE. */
+static int32_t find_doubled_part(const retarget_plan *plan, int32_t bone)
+{
+    humanoid parts = plan->target_map->parts;
+    int32_t nearest = FLN_NONE;
+    for (int index = 0; index < HUMANOID_PART_COUNT; index++) {
+        const int32_t part = *humanoid_part(&parts, index);
+        if (part != FLN_NONE && plan->bones[part].source != FLN_NONE && doubles(plan, bone, part) &&
+            (nearest == FLN_NONE || survey_distance(plan->target, bone, part) <
+                                        survey_distance(plan->target, bone, nearest))) {
+            nearest = part;
+        }
+    }
+    return nearest;
+}
+
 /* An outfit brings its own skeleton, Rigify hangs the face and hair on `ORG-` copies of the trunk,
  * and MMD's skinned legs inherit from another pair. */
-static void plan_doubles(retarget_plan *plan, int32_t part)
+static void plan_doubles(retarget_plan *plan)
 {
     const rig_survey *target = plan->target;
-    if (part == FLN_NONE || plan->bones[part].source == FLN_NONE) {
-        return;
-    }
     for (int32_t bone = 0; bone < (int32_t)target->rig->bone_count; bone++) {
         const bool matters = survey_moves_skin(target, bone) || target->bones[bone].drives;
-        if (matters && is_free(plan, bone) && doubles(target, bone, part) &&
-            !hangs_on_limb(plan, bone)) {
+        if (!matters || !is_free(plan, bone) || hangs_on_limb(plan, bone)) {
+            continue;
+        }
+        const int32_t part = find_doubled_part(plan, bone);
+        if (part != FLN_NONE) {
             follow(plan, bone, part);
         }
     }
 }
 
-static void plan_all_doubles(retarget_plan *plan)
+static bool has_fitted_outfit(const retarget_plan *plan)
 {
-    const humanoid *parts = &plan->target_map->parts;
-    for (int part = 0; part < TRUNK_PART_COUNT; part++) {
-        plan_doubles(plan, parts->trunk[part]);
+    for (int32_t bone = 0; bone < (int32_t)plan->target->rig->bone_count; bone++) {
+        const int32_t twin = plan->bones[bone].twin;
+        if (twin != FLN_NONE &&
+            survey_distance(plan->target, bone, twin) > MOVED_JOINT * plan->target->size) {
+            return true;
+        }
     }
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        for (int part = 0; part < LIMB_PART_COUNT; part++) {
-            plan_doubles(plan, parts->limbs[side][part]);
+    return false;
+}
+
+/* The clip's keys would pull an outfit's moved joints onto the body's, so it is left to follow. */
+static void unpair_outfit(retarget_plan *plan)
+{
+    for (int32_t bone = 0; bone < (int32_t)plan->target->rig->bone_count; bone++) {
+        const int32_t twin = plan->bones[bone].twin;
+        if (twin == FLN_NONE || plan->bones[bone].source != plan->bones[twin].source) {
+            continue;
+        }
+        const int32_t copy = is_beside_body(plan, bone) ? bone : twin;
+        bone_plan *outfit = &plan->bones[copy];
+        if (is_beside_body(plan, copy) && outfit->source != FLN_NONE && !outfit->is_given) {
+            outfit->source = FLN_NONE;
+            outfit->copies = false;
+            outfit->turns = false;
+            outfit->place = PLACE_AT_REST;
         }
     }
 }
@@ -74,6 +121,9 @@ static void plan_all_doubles(retarget_plan *plan)
 static void plan_twins(retarget_plan *plan)
 {
     const int32_t count = (int32_t)plan->target->rig->bone_count;
+    if (has_fitted_outfit(plan)) {
+        unpair_outfit(plan);
+    }
     for (int32_t bone = 0; bone < count; bone++) {
         const int32_t twin = plan->bones[bone].twin;
         if (twin != FLN_NONE && is_planned(&plan->bones[bone]) && is_free(plan, twin)) {
@@ -288,7 +338,7 @@ void retarget_plan_helpers(retarget_plan *plan)
             plan_twists(plan, limb);
         }
         plan_twins(plan);
-        plan_all_doubles(plan);
+        plan_doubles(plan);
         plan_ik_targets(plan);
     } else {
         plan_twins(plan);

@@ -98,6 +98,19 @@ static region region_of_words(word_set words)
     return words & WORD(HEAD) ? REGION_HEAD : REGION_TRUNK;
 }
 
+/* In an outfit's own skeleton, "Head_Dress" on "Neck_Dress" is a head and no dress. */
+static bool is_named_after_outfit(const setup_plan *plan, int32_t bone)
+{
+    const int32_t hips = plan->human.parts.trunk[TRUNK_HIPS];
+    const int32_t parent = plan->rig->parents[bone];
+    if (hips == FLN_NONE || parent == FLN_NONE || survey_in_branch(&plan->survey, hips, bone)) {
+        return false;
+    }
+    const word_set above = plan->survey.bones[parent].words;
+    return (above & MAIN_BODY_WORDS) &&
+           (above & plan->survey.bones[bone].words & NAMED_SWING_WORDS);
+}
+
 /* A loose sleeve may start at the elbow too, but it has no joint where the arm has its next. */
 static bool leaves_the_body(const setup_plan *plan, int32_t bone)
 {
@@ -111,14 +124,18 @@ static void mark_named_body(setup_plan *plan, int32_t bone)
 {
     const word_set words = plan->survey.bones[bone].words;
     planned_bone *facts = &plan->bones[bone];
-    if (facts->part != FLN_NONE || !(words & MAIN_BODY_WORDS) || leaves_the_body(plan, bone)) {
+    if (facts->part != FLN_NONE || !(words & MAIN_BODY_WORDS)) {
+        return;
+    }
+    const bool is_outfit = is_named_after_outfit(plan, bone);
+    if (!is_outfit && leaves_the_body(plan, bone)) {
         return;
     }
     const int32_t doubled = part_doubled_by(plan, bone);
     if (doubled != FLN_NONE && plan->bones[doubled].region == region_of_words(words)) {
         mark_part(plan, bone, plan->bones[doubled].region);
         facts->part = doubled;
-    } else if (!(words & (NAMED_SWING_WORDS | WORD(ORNAMENT)))) {
+    } else if (is_outfit || !(words & (NAMED_SWING_WORDS | WORD(ORNAMENT)))) {
         facts->is_body = true;
         if (!plan->human.evidence) {
             mark_part(plan, bone, region_of_words(words));
@@ -201,6 +218,17 @@ static void mark_requests(setup_plan *plan)
     }
 }
 
+/* An outfit's fingers may be named after its garment too. */
+static bool is_outfit_finger(const setup_plan *plan, int32_t bone)
+{
+    const int32_t hand = plan->bones[bone].part;
+    const humanoid *parts = &plan->human.parts;
+    return (plan->survey.bones[bone].words & FINGER_WORDS) && hand != FLN_NONE &&
+           (hand == parts->limbs[SIDE_LEFT][LIMB_HAND] ||
+            hand == parts->limbs[SIDE_RIGHT][LIMB_HAND]) &&
+           !survey_in_branch(&plan->survey, hand, bone);
+}
+
 static void inherit(setup_plan *plan, int32_t bone)
 {
     const word_set words = plan->survey.bones[bone].words;
@@ -216,6 +244,7 @@ static void inherit(setup_plan *plan, int32_t bone)
         facts->part = above->part;
         facts->region = above->region;
     }
+    facts->is_body |= is_outfit_finger(plan, bone);
     if (!above->is_body && !(words & (NAMED_SWING_WORDS | WORD(RIGID) | WORD(FACE)))) {
         facts->swing |= above->swing;
     }
