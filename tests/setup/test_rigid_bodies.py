@@ -65,6 +65,11 @@ class RigidBodies(support.Case):
         self.assertEqual(list(self.set_up(model, "--chain", "髪0"))[-1], "髪0")
         self.assertEqual(set(self.set_up(model, "--ignore-springs")), {"髪0"})
 
+    def test_a_still_bone_that_carries_a_chain_is_not_offered(self):
+        model = Mobile().solid("a0", "a0", KINEMATIC).bone("aim", (2, -30, 9), "a0")
+        self.assertEqual(set(self.set_up(model)), {"a1", "b0", "c0", "d0"})
+        self.assertIn("could swing: 髪0.", self.said)
+
     def test_a_counterweight_is_no_part_of_its_chain(self):
         model = Mobile().bone("weight", (30, -90, 0), "a1").solid("weight", "weight", DYNAMIC)
         chains = self.set_up(model)

@@ -5,6 +5,7 @@ import math
 import support
 from figures import HABITS, SKIRT_ORDER, Person, Skeleton, beast
 from gltf_scene import Scene, add, dot, minus, mix, product, rotate, turn
+from walker import with_outfit
 
 PRESETS = {"hair": "ponytail", "ear": "ears", "tail": "tail", "cape": "cape", "ribbon": "hair"}
 NAMED_HABITS = [habit for habit in HABITS if habit != "nameless"]
@@ -96,6 +97,29 @@ class SetUp(support.Case):
         figure.run(["DEF-hairline", "DEF-hairline_end"], face, (0, 1.7, 0.1), (0, 1.6, 0.1), 0.01)
         self.assertEqual(roots_of(self.set_up(figure.scene())), set())
         self.assertIn("no likely roots", self.said)
+
+    def test_an_outfit_s_skeleton_is_no_garment_whatever_it_is_named_after(self):
+        figure = Person("unreal", [])
+        figure.add("Crown", figure.parts["head", 1], (0, 1.75, 0), 0.05)
+        with_outfit(figure, "Dress_")
+        figure.run([f"Dress_Hem{n}" for n in range(4)], "Dress_" + figure.parts["hips", 1],
+                   (0, 0.95, 0.2), (0, 0.5, 0.3), 0.01)
+        self.assertEqual(roots_of(self.set_up(figure.scene())), {"Dress_Hem0"})
+
+    def test_a_knot_with_two_wings_is_not_offered_as_a_chain(self):
+        figure = Person("mixamo", ["tail"])
+        knot = figure.add("Knot", figure.parts["chest", 1], (0, 1.3, 0.15), 0.01)
+        for name, x in (("KnotA", 0.05), ("KnotB", -0.05)):
+            figure.add(name, knot, (x, 1.3, 0.16), 0.01)
+        self.set_up(figure.scene())
+        self.assertNotIn("Knot", self.said)
+
+    def test_a_clip_s_file_with_only_a_face_is_pointed_to_its_character(self):
+        figure = Person("mixamo", ["skirt"])
+        figure.bones = {name: (parent, place, radius if name == figure.parts["head", 1] else 0)
+                        for name, (parent, place, radius) in figure.bones.items()}
+        self.assertEqual(roots_of(self.set_up(figure.scene())), set())
+        self.assertIn("give this one to --clips-from", self.said)
 
     def test_a_gown_may_hang_on_a_control_at_the_feet(self):
         figure = Person("mixamo", [])

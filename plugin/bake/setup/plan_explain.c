@@ -65,14 +65,27 @@ static void explain_colliders(const setup_plan *plan, collider_origin origin, co
     }
 }
 
+/* Whether a chain from this bone would fork at once, or take in a chain that was found. */
+static bool gathers_strands(const setup_plan *plan, int32_t bone)
+{
+    uint32_t children = 0;
+    for (int32_t child = plan->rig->first_children[bone]; child != FLN_NONE;
+         child = plan->rig->next_siblings[child]) {
+        if (plan->bones[last_bone(plan, child)].chain != FLN_NONE) {
+            return true;
+        }
+        children += !plan->bones[child].is_extra;
+    }
+    return plan->bones[bone].forks || (plan->bones[bone].joints == 2 && children > 1);
+}
+
 /* A free run of bones, or a lone one whose name suggests that it should swing. */
 static bool is_likely_root(const setup_plan *plan, int32_t bone)
 {
     const planned_bone *facts = &plan->bones[bone];
     const word_set body = BODY_WORDS & ~WORD_RANGE(MIDDLE, LITTLE);
     if (facts->is_body || facts->is_extra || facts->chain != FLN_NONE ||
-        !survey_moves_skin(&plan->survey, bone) || facts->forks ||
-        plan->bones[last_bone(plan, bone)].chain != FLN_NONE) {
+        !survey_moves_skin(&plan->survey, bone) || gathers_strands(plan, bone)) {
         return false;
     }
     if (facts->swing) {
@@ -101,10 +114,25 @@ static name_run find_likely_roots(const setup_plan *plan)
     return roots;
 }
 
+/* A clip's file often has the character's whole skeleton, but of its meshes only the face. */
+static bool lacks_body_skin(const setup_plan *plan)
+{
+    const humanoid *parts = &plan->human.parts;
+    return plan->human.evidence &&
+           !survey_moves_skin(&plan->survey, parts->limbs[SIDE_LEFT][LIMB_UPPER_LEG]) &&
+           !survey_moves_skin(&plan->survey, parts->limbs[SIDE_RIGHT][LIMB_UPPER_LEG]);
+}
+
 static void explain_nothing(const setup_plan *plan, const name_run *likely, buffer *text)
 {
     buffer_format(text, "Found no hair, ears, tail, skirt, cape or ribbon in %s.\n",
                   plan->rig->name);
+    if (likely->count == 0 && lacks_body_skin(plan)) {
+        buffer_text(text, "It has a mesh but none on the body, and bones that move no mesh are "
+                          "passed over. If it holds a clip, bake the character's file and give "
+                          "this one to --clips-from.\n");
+        return;
+    }
     if (likely->count == 0) {
         buffer_text(text, "There are no likely roots either: every bone seems to be body, limb or "
                           "helper. `flounce inspect` lists them, and --chain BONE takes any.\n");
