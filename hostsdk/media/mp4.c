@@ -32,13 +32,14 @@ static int spawn_encoder(mp4_film *mp4, int input)
     char rate[32];
     snprintf(size, sizeof size, "%ux%u", desc->width, desc->height);
     snprintf(rate, sizeof rate, "%ld/1000", lround(desc->fps * 1000));
+    const char *filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,"
+                          "format=yuv420p,setparams=color_primaries=bt709:color_trc=iec61966-2-1";
     /* clang-format off */
     const char *arguments[] = {
         "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
-        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
-               "setparams=color_primaries=bt709:color_trc=iec61966-2-1",
+        "-vf", filters,
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-crf", "17", "-preset", "fast", "-movflags", "+faststart",
         "-f", "mp4", "file:/proc/self/fd/1", NULL};
