@@ -249,9 +249,10 @@ static bool gather(gathering *job)
     if (arguments_count(run->arguments, "--clips-from") > 0) {
         return job->list->count > 0 || session_fail(run, "--clips-from found no clip");
     }
+    const bool has_keys = count_keyed_clips(run, &own) > 0;
     bool taken = true;
     for (uint32_t i = 0; taken && i < own.clip_count; i++) {
-        if (is_empty(run, own.clips[i])) {
+        if (has_keys && is_empty(run, own.clips[i])) {
             continue;
         }
         const fln_clip *clip = own_clip(job, &own, i);

@@ -21,7 +21,8 @@ typedef struct clip_list {
     fln_clip **made; /* the fitted clips, which the list owns */
 } clip_list;
 
-/* The clips of each --clips-from, or without any, the character's own, but for empty takes. With
+/* The clips of each --clips-from, or without any, the character's own, but for empty takes beside
+ * keyed ones. With
  * --clip, only those so named and in that order, from either place. The list may be empty. It lives
  * no longer than `character`. */
 bool clip_list_gather(session *run, const fln_asset *character, clip_list *list);

@@ -75,6 +75,12 @@ class EmptyTakes(Case):
     def test_the_characters_own_is_passed_over(self):
         self.assertIn("Played once: mixamo.com\nBaked 1 clip ", self.bake())
 
+    def test_a_character_with_no_keyed_take_has_its_empty_ones_baked(self):
+        self.source.write_text(MIXAMO_LIKE.replace('C: "OO",22,21', ""))
+        self.assertIn("Baked 2 clips ", self.bake())
+        baked = package.bake(package.load(self.source), {"chains": [{"root": "Tail"}]})
+        self.assertEqual([each.clip.name for each in baked], ["Take 001", "mixamo.com"])
+
     def test_the_real_take_gets_the_name_of_its_file(self):
         self.assertIn("Baked 1 clip ", self.bake("--clips-from", self.source))
         self.assertIn(("Tail", "rotation"), clips_in(self.folder / "out.glb")["Step Aside"])

@@ -27,7 +27,6 @@ if FILES.is_dir():
         "maya_child_pivots_7700_ascii": "pCube1",
         "maya_mixed_inherit_mode_7700_ascii": "Mid",
     }.items()}
-ONLY_AN_EMPTY_TAKE = {"maya_advanced_skinned_pivot_7700_binary"}
 # Blender reads no ASCII, and misreads these sources: cubic keys, and uneven scale compensation.
 MISREAD_BY_BLENDER = {("max_transformed_skin_7500_binary", "Take 001"),
                       ("maya_game_sausage_7500_binary_combined", "deform")}
@@ -46,8 +45,6 @@ class Pipeline(support.Case):
     def bake(self, source, root, extension, *options):
         output = self.folder / f"{source.stem}.{extension}"
         recipe = self.write_json("recipe.json", {"chains": [{"root": root, "gravity": [2, -9, 1]}]})
-        if source.stem in ONLY_AN_EMPTY_TAKE:
-            options += ("--clip", "Take 001")
         support.flounce("bake", source, "--recipe", recipe, "-o", output, *options)
         return output
 

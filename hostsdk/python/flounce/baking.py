@@ -72,13 +72,14 @@ class Bake:
 
 def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] | str | None = None,
          *, report: bool = False, shared_recipe: bool = False, progress: Progress = None) -> Bake:
-    """Bakes one clip, or an asset's `clips`: by default all but a file's empty takes.
+    """Bakes one clip, or an asset's `clips`, by default all.
 
+    A file's empty takes are passed over if it has a keyed one.
     With `shared_recipe`, an override that matches none of the asset's clips gets no warning.
     """
     asset = source if isinstance(source, Asset) else Asset(source.rig, clips=[source])
     if clips is None:
-        clips = [clip for clip in asset.clips if clip.tracks or not asset.files]
+        clips = [clip for clip in asset.clips if clip.tracks or not asset.files] or asset.clips
     wanted = [clips] if isinstance(clips, str) else clips
     chosen = [asset.clip(clip) for clip in wanted]
     context = asset.context
