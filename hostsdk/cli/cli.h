@@ -77,6 +77,8 @@ bool session_claim(session *run, const char *path, uint32_t kind);
 
 /* Loads a model, allowing it the folders of --search, and prints its warnings. */
 fln_asset *session_load(session *run, const char *path);
+/* The same, but leaves the warnings to the caller. */
+fln_asset *session_load_quietly(session *run, const char *path);
 
 /* The recipe of --recipe, with a fitted chain added for each --chain and then each --set applied.
  * With neither a recipe nor a chain it starts from the automatic set-up of `asset`, and says so;

@@ -1,6 +1,7 @@
 #include "cli/clip_sources.h"
 
 #include "cli/clip_files.h"
+#include "cli/clip_warnings.h"
 #include "cli/retarget_options.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@ typedef struct gathering {
     const fln_asset *character;
     clip_list *list;
     retarget_options options;
+    clip_warnings warnings;
     int wanted_count;  /* of --clip; `list->clips` has a place for each */
     char offered[400]; /* the names passed over, for a message */
 } gathering;
@@ -198,7 +200,10 @@ static bool take_clips(gathering *job, const char *path, const fln_asset *source
 static bool take_file(void *user, const char *path)
 {
     gathering *job = user;
-    fln_asset *source = session_load(job->run, path);
+    fln_asset *source = session_load_quietly(job->run, path);
+    if (source) {
+        clip_warnings_add(job->run, &job->warnings, source, path);
+    }
     const bool taken = source && take_clips(job, path, source);
     job->run->api->asset->release(source);
     return taken;
@@ -238,7 +243,9 @@ static bool take_named_own_clips(gathering *job, const fln_asset_desc *own)
 static bool gather(gathering *job)
 {
     session *run = job->run;
-    if (!clip_files_visit(run, take_file, job)) {
+    const bool visited = clip_files_visit(run, take_file, job);
+    clip_warnings_flush(run, &job->warnings);
+    if (!visited) {
         return false;
     }
     fln_asset_desc own = {.size = sizeof own};

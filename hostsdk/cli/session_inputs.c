@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-fln_asset *session_load(session *run, const char *path)
+fln_asset *session_load_quietly(session *run, const char *path)
 {
     const int folder_count = arguments_count(run->arguments, "--search");
     const char **folders = calloc((size_t)folder_count + 1, sizeof *folders);
@@ -20,7 +20,12 @@ fln_asset *session_load(session *run, const char *path)
     fln_asset *asset = NULL;
     run->api->asset->load(run->context, path, &desc, &run->progress, &asset, &run->error);
     free(folders);
+    return asset;
+}
 
+fln_asset *session_load(session *run, const char *path)
+{
+    fln_asset *asset = session_load_quietly(run, path);
     fln_asset_desc contents = {.size = sizeof contents};
     run->api->asset->describe(asset, &contents, NULL);
     for (uint32_t i = 0; i < contents.warning_count; i++) {

@@ -38,6 +38,22 @@ class ClipsFrom(support.Case):
     def play(self, clip, character, *words):
         return self.bake(character, "--clips-from", clip.write(self.folder / "clip.glb"), *words)
 
+    def test_a_warning_that_several_clip_files_share_is_said_once(self):
+        figure = Person("mixamo", ["tail"])
+        (self.folder / "clips").mkdir()
+        for name, image in (("a", "skin.png"), ("b", "skin.png"), ("c", "hat.png")):
+            clip = figure.scene()
+            clip.animate(name, 1, 30, {(figure.parts["chest", 1], "rotation"):
+                                       lambda t: turn((1, 0, 0), 20 * t)})
+            clip.json.update(images=[{"uri": image}], textures=[{"source": 0}], materials=[
+                {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])
+            clip.json["meshes"][0]["primitives"][0]["material"] = 0
+            clip.write(self.folder / f"clips/{name}.glb")
+        self.bake(figure.scene(), "--clips-from", self.folder / "clips")
+        self.assertEqual(self.said.count("a texture is left out"), 2)
+        self.assertIn('a.glb and 1 more: a texture is left out: "skin.png"', self.said)
+        self.assertIn('c.glb: a texture is left out: "hat.png"', self.said)
+
     def test_limbs_point_as_the_source_s_do_between_any_habits(self):
         plain = Person("mixamo", [])
         wanted = dancing(plain).pose("dance", 1)
