@@ -21,11 +21,11 @@ target_link_libraries(flounce_media PUBLIC flounce_headers PRIVATE PkgConfig::ME
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/cli/program/main\\.c$")
 add_library(flounce_commands STATIC ${cli_sources})
 target_include_directories(flounce_commands SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(flounce_commands PUBLIC flounce_loader flounce_media PkgConfig::JANSSON Threads::Threads m)
-add_executable(flounce cli/main.c)
+add_executable(flounce cli/program/main.c)
 target_link_libraries(flounce PRIVATE flounce_commands)
 
 if(FLOUNCE_VIEWER)

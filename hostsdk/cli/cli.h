@@ -41,12 +41,8 @@ typedef struct command {
 #define FORCE_OPTION {"--force", NULL, "replace a file that this command did not write, or that was edited"}
 /* clang-format on */
 
-/* Each ends with a NULL. */
-extern const command *const commands[];
+/* Ends with a NULL name. */
 extern const option common_options[];
-
-/* NULL if there is none. */
-const command *command_named(const char *name);
 
 /* Makes the context that the common options ask for, runs the command and returns its exit status.
  * Warnings go to `messages`, and a failure's message is left in `error`. */

@@ -116,6 +116,16 @@ bool session_claim(session *run, const char *path, uint32_t kind)
     return claimed;
 }
 
+fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value)
+{
+    fln_recipe *result = NULL;
+    if (pointer && value) {
+        run->api->recipe->edit(recipe, pointer, value, &result, &run->error);
+    }
+    run->api->recipe->release(recipe);
+    return result;
+}
+
 static void log_message(void *user, int32_t level, const char *message)
 {
     terminal_log(&((session *)user)->terminal, level, message);

@@ -108,16 +108,6 @@ static fln_recipe *first_recipe(session *run, const fln_asset *asset)
     return recipe;
 }
 
-fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value)
-{
-    fln_recipe *result = NULL;
-    if (pointer && value) {
-        run->api->recipe->edit(recipe, pointer, value, &result, &run->error);
-    }
-    run->api->recipe->release(recipe);
-    return result;
-}
-
 fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
                               const char *bone)
 {

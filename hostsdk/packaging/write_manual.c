@@ -1,5 +1,5 @@
 /* Writes the man page from the table of commands, so that it says what --help does. */
-#include "cli/cli.h"
+#include "cli/program/command_list.h"
 
 #include <string.h>
 

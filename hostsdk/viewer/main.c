@@ -1,8 +1,8 @@
 /* `flounce-view`: the window of `flounce view`, which starts it with its own arguments. */
+#include "cli/commands/commands.h"
 #include "cli/heap.h"
-#include "cli/view_options.h"
 #include "viewer/state/task.h"
-#include "viewer/widgets/window.h"
+#include "viewer/widgets/main_window.h"
 
 #include <glib-unix.h>
 #include <locale.h>
@@ -39,7 +39,7 @@ static bool start_gtk(fln_error *error)
 static void run_window(host *plugin, const arguments *given, const char *const *words)
 {
     window view;
-    window_open(&view, plugin);
+    main_window_open(&view, plugin);
     task_open(&view.editor, words);
     view.editor.search_words = search_words(given);
     g_unix_signal_add(SIGINT, on_signal, &view);
@@ -47,7 +47,7 @@ static void run_window(host *plugin, const arguments *given, const char *const *
     while (!view.is_closing) {
         g_main_context_iteration(NULL, true);
     }
-    window_clear(&view);
+    main_window_clear(&view);
     if (arguments_count(given, "--stats") > 0) {
         g_autofree char *table = host_timer_table(plugin);
         fprintf(stderr, "%s\n", table);

@@ -70,6 +70,7 @@ editor *editing_open_rig(const char *nodes, const char *recipe)
 
 void editing_close(editor *state)
 {
+    task_abandon(state);
     editor_clear(state);
     host_close(&plugin);
 }

@@ -5,6 +5,7 @@
 #include "viewer/state/commands.h"
 #include "viewer/state/pointer.h"
 #include "viewer/state/task.h"
+#include "viewer/state/update.h"
 
 /* Opens what the words of a command line name, pauses on the first frame and waits for the bake.
  * `editing_close` must follow. */

@@ -1,6 +1,5 @@
 #include "cli/batch/clip_notes.h"
 
-#include "cli/batch/summary.h"
 #include "cli/clip_sources.h"
 #include "cli/name_lines.h"
 
@@ -72,7 +71,7 @@ static json_t *gather_unmatched(const plan *batch)
 {
     json_t *unmatched = json_object();
     for (size_t place = 0; unmatched && place < batch->job_count; place++) {
-        json_t *record = summary_record(batch, &batch->jobs[place]);
+        json_t *record = record_load_or_blank(batch, &batch->jobs[place]);
         const json_t *names = json_object_get(record, UNMATCHED);
         for (size_t index = 0; index < json_array_size(names); index++) {
             json_object_set_new(unmatched, json_string_value(json_array_get(names, index)),
@@ -94,7 +93,7 @@ void clip_notes_warn_of_overrides(session *run, const plan *batch)
     json_t *value = NULL;
     void *next = NULL;
     for (size_t place = 0; json_object_size(unmatched) > 0 && place < batch->job_count; place++) {
-        json_t *record = summary_record(batch, &batch->jobs[place]);
+        json_t *record = record_load_or_blank(batch, &batch->jobs[place]);
         json_object_foreach_safe (unmatched, next, name, value) {
             if (record_has_clip(run, record, name)) {
                 json_object_del(unmatched, name);

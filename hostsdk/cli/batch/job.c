@@ -1,12 +1,18 @@
 #include "cli/batch/job.h"
 
 #include "cli/batch/manifest.h"
+#include "cli/commands/commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const job_extras[EXTRA_COUNT] = {"preview", "particles"};
+
+const command *job_extra_command(const char *extra)
+{
+    return strcmp(extra, preview_command.name) == 0 ? &preview_command : &particles_command;
+}
 
 const char *job_source(const job *work)
 {

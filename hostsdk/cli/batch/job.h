@@ -28,6 +28,7 @@ typedef struct job {
 /* The commands that a job can also run for each clip. Each is a key of the manifest too. */
 enum { EXTRA_COUNT = 2 };
 extern const char *const job_extras[EXTRA_COUNT];
+const command *job_extra_command(const char *extra);
 
 /* The file that its clips come from. */
 const char *job_source(const job *work);

@@ -154,7 +154,7 @@ static bool check_extra_options(session *run, const plan *batch, const json_t *e
         const json_t *words = job_extra_options(&(job){entry}, name);
         arguments given = {0};
         const bool parsed =
-            !words || job_parse_words(command_named(name), words, &given, &run->error);
+            !words || job_parse_words(job_extra_command(name), words, &given, &run->error);
         arguments_free(&given);
         if (!parsed) {
             return session_fail(run, "%s: \"%s_options\": %s", batch->name, name,
@@ -190,7 +190,7 @@ bool plan_make(session *run, plan *batch)
     for (size_t index = 0; made && index < json_array_size(batch->source.entries); index++) {
         made = add_entry(run, batch, json_array_get(batch->source.entries, index));
     }
-    return made && plan_resolve_clashes(run, batch);
+    return made;
 }
 
 void plan_free(plan *batch)

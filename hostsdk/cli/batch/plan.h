@@ -24,6 +24,6 @@ typedef struct plan {
 bool plan_make(session *run, plan *batch);
 void plan_free(plan *batch);
 
-/* Drops the jobs whose input a pattern found among the outputs, and fails if two jobs would write
- * one file or a job would write an input. */
+/* Follows plan_make. Drops the jobs whose input a pattern found among the outputs, and fails if two
+ * jobs would write one file or a job would write an input. */
 bool plan_resolve_clashes(session *run, plan *batch);

@@ -22,18 +22,6 @@ path_text record_sheet_name(const job *work, uint32_t clip)
     return path_format("sheets/%016" PRIx64 "_%u.png", identity_of(work), clip);
 }
 
-json_t *json_from_any_text(const char *text)
-{
-    json_t *json = json_string(text);
-    char *copy = json || !text ? NULL : strdup(text);
-    for (char *at = copy; at && *at; at++) {
-        *at = (unsigned char)*at < 0x80 ? *at : '?';
-    }
-    json = copy ? json_string(copy) : json;
-    free(copy);
-    return json;
-}
-
 digest digest_of_settings(const job *work, const char *version)
 {
     const json_t *entry = work->entry;
@@ -79,6 +67,18 @@ bool record_save(session *run, const plan *batch, const job *work, const json_t 
 json_t *record_load(const plan *batch, const job *work)
 {
     return json_load_file(record_path(batch, work).text, 0, NULL);
+}
+
+json_t *record_load_or_blank(const plan *batch, const job *work)
+{
+    json_t *record = work->state == JOB_NOT_RUN ? NULL : record_load(batch, work);
+    if (!record) {
+        record = record_new(work, &(digest){""});
+        json_object_set_new(
+            record, "error",
+            json_string("no result: it has not run, or its files have changed since"));
+    }
+    return record;
 }
 
 bool record_is_current(const session *run, const json_t *record, const digest *settings)

@@ -21,9 +21,9 @@ bool record_save(session *run, const plan *batch, const job *work, const json_t 
 /* NULL if there is none that can be read. */
 json_t *record_load(const plan *batch, const job *work);
 
+/* The job's record; for one that has not run, a blank with that as its error. */
+json_t *record_load_or_blank(const plan *batch, const job *work);
+
 /* Whether it was made with these settings, and its files are still as they were read or written. */
 bool record_is_current(const session *run, const json_t *record, const digest *settings);
 bool record_is_below_quality(const json_t *record);
-
-/* A JSON string, with '?' for each byte that is not ASCII if the text is not UTF-8. */
-json_t *json_from_any_text(const char *text);

@@ -1,9 +1,21 @@
 #include "cli/batch/record_files.h"
 
-#include "cli/batch/record.h"
+#include "cli/batch/path_template.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+json_t *json_from_any_text(const char *text)
+{
+    json_t *json = json_string(text);
+    char *copy = json || !text ? NULL : strdup(text);
+    for (char *at = copy; at && *at; at++) {
+        *at = (unsigned char)*at < 0x80 ? *at : '?';
+    }
+    json = copy ? json_string(copy) : json;
+    free(copy);
+    return json;
+}
 
 /* A texture's name need not be UTF-8, so an input's path is kept with %XX as in a URL. */
 static path_text escaped(const char *path)

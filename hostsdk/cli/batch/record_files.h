@@ -13,3 +13,6 @@ bool record_add_outputs(session *run, json_t *record);
 
 /* False too for a record that lists no inputs, as those of Flounce 1.0.0 do not. */
 bool record_files_are_unchanged(const session *run, const json_t *record);
+
+/* A JSON string, with '?' for each byte that is not ASCII if the text is not UTF-8. */
+json_t *json_from_any_text(const char *text);

@@ -1,6 +1,7 @@
 #include "cli/batch/summary.h"
 
 #include "cli/batch/record_files.h"
+#include "cli/batch/summary_page.h"
 
 #include <errno.h>
 #include <math.h>
@@ -8,17 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-json_t *summary_record(const plan *batch, const job *work)
-{
-    json_t *record = work->state == JOB_NOT_RUN ? NULL : record_load(batch, work);
-    if (!record) {
-        record = record_new(work, &(digest){""});
-        json_object_set_new(
-            record, "error",
-            json_string("no result: it has not run, or its files have changed since"));
-    }
-    return record;
-}
+#define REPORT_START "{\"version\":1,\"jobs\":[\n"
 
 static bool add_rows(summary *results, uint32_t place, const json_t *record)
 {
@@ -57,7 +48,7 @@ static bool print_report(FILE *stream, summary *results)
     bool printed = true;
     fputs(REPORT_START, stream);
     for (uint32_t index = 0; printed && index < batch->job_count; index++) {
-        json_t *record = summary_record(batch, &batch->jobs[index]);
+        json_t *record = record_load_or_blank(batch, &batch->jobs[index]);
         json_object_del(record, RECORD_INPUTS);
         fputs(index > 0 ? ",\n" : "", stream);
         printed =

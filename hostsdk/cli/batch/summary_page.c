@@ -1,7 +1,6 @@
-/* The page that lists a batch's results. It needs no script and nothing from the network. */
-#include "cli/batch/summary.h"
+#include "cli/batch/summary_page.h"
 
-#include "cli/batch/worker.h"
+#include "cli/batch/contact_sheet.h"
 #include "cli/quality_text.h"
 
 #include <stdlib.h>
@@ -173,7 +172,7 @@ void summary_print_page(FILE *page, const summary *results)
     for (const summary_row *row = results->rows; row < results->rows + results->row_count; row++) {
         if (!record || row->job != row[-1].job) {
             json_decref(record);
-            record = summary_record(batch, &batch->jobs[row->job]);
+            record = record_load_or_blank(batch, &batch->jobs[row->job]);
         }
         const json_t *clips = json_object_get(record, "clips");
         print_row(&writer, record,

@@ -32,8 +32,8 @@ bool worker_open(worker *self, const fln_api *api, const plan *batch, const argu
 static void forget_setup(worker *self)
 {
     const fln_api *api = self->run.api;
-    api->render->release(self->renderer);
-    api->recipe->release(self->sheet_recipe);
+    api->render->release(self->sheet.renderer);
+    api->recipe->release(self->sheet.recipe);
     api->recipe->release(self->recipe);
     api->asset->release(self->asset);
     json_decref(self->setup_words);
@@ -41,8 +41,8 @@ static void forget_setup(worker *self)
     free((void *)self->run.batch_clip_files);
     self->run.batch_clip_files = NULL;
     file_guard_clear(&self->setup_files);
-    self->renderer = NULL;
-    self->sheet_recipe = NULL;
+    self->sheet.renderer = NULL;
+    self->sheet.recipe = NULL;
     self->recipe = NULL;
     self->asset = NULL;
     self->setup_words = NULL;
@@ -143,7 +143,7 @@ static bool run_command(worker *self, const command *chosen, const arguments *gi
 static bool run_extra(worker *self, const job *work, const char *extra, const char *clip)
 {
     session *run = &self->run;
-    const command *chosen = command_named(extra);
+    const command *chosen = job_extra_command(extra);
     json_t *words = job_extra_words(work, extra, clip);
     json_array_append_new(words, json_string("--quiet"));
     json_array_append_new(words,
@@ -201,7 +201,8 @@ static bool add_sheet(worker *self, const errand *task, const bake_results *resu
     const path_text name = record_sheet_name(task->work, index);
     const path_text path = path_format("%s/%s", self->batch->report_folder.text, name.text);
     return session_claim(&self->run, path.text, FLN_OUTPUT_PREVIEW) &&
-           worker_draw_sheet(self, results->baked[index], path.text) &&
+           contact_sheet_write(&self->run, &self->sheet, self->asset, self->recipe,
+                               results->baked[index], path.text) &&
            name_in_clip(self, clip, "sheet", name.text);
 }
 

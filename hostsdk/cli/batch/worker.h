@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/baking.h"
+#include "cli/batch/contact_sheet.h"
 #include "cli/batch/record.h"
 
 typedef struct worker {
@@ -14,8 +15,7 @@ typedef struct worker {
     fln_recipe *recipe;
     char *setup_messages;
     file_guard setup_files; /* only its inputs are used */
-    fln_renderer *renderer;
-    fln_recipe *sheet_recipe;
+    contact_sheet sheet;
 } worker;
 
 /* Close it even after a failure, which leaves its message in `self->run.error`. */
@@ -24,8 +24,3 @@ void worker_close(worker *self);
 
 /* Fills `record` with the job's results, or its error. */
 void worker_run(worker *self, const job *work, json_t *record);
-
-/* Draws a contact sheet of one baked clip into a PNG file. */
-bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path);
-
-enum { SHEET_WIDTH = 768, SHEET_HEIGHT = 160 };

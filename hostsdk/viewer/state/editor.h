@@ -84,15 +84,12 @@ typedef struct editor {
 
 /* The editor must stay where it is. It starts with no character. */
 void editor_init(editor *state, host *plugin);
+/* Call task_abandon first. */
 void editor_clear(editor *state);
 
 /* Takes the character in place of the old one, with an empty recipe. */
 void editor_set_character(editor *state, character *model);
 void editor_set_clip(editor *state, int32_t clip);
-
-/* Moves time on, and brings the picture and the sketch up to date. Returns whether it should be
- * called again even if nothing else happens. */
-bool editor_update(editor *state, double elapsed);
 
 /* `quality` is the clip's part of a report. */
 void editor_note_verdict(editor *state, int32_t clip, const json_t *quality);
@@ -101,8 +98,10 @@ void editor_tell(editor *state, tone weight, const char *format, ...) G_GNUC_PRI
 /* Tells of the error unless `succeeded`, which it returns. */
 bool editor_check(editor *state, bool succeeded, const fln_error *error);
 
+/* How far the camera has followed the character. */
+vec3s editor_travel(const editor *state);
+/* The viewport's width, or half of it in a comparison. */
+float editor_view_width(const editor *state);
 /* The camera with the travel added; and its lens, which in a comparison is the right half's. */
 orbit editor_orbit(const editor *state);
 lens editor_lens(const editor *state);
-/* Shows the whole character, or if `selected` what is selected. */
-void editor_frame(editor *state, bool selected);

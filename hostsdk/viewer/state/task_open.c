@@ -1,5 +1,5 @@
 /* Opening goes through the command line's own code, so the window shows what it would bake. */
-#include "cli/view_options.h"
+#include "cli/commands/commands.h"
 #include "viewer/state/document_file.h"
 #include "viewer/state/task.h"
 

@@ -1,8 +1,9 @@
 #include "viewer/state/commands.h"
 #include "viewer/state/pointer.h"
 #include "viewer/state/task.h"
-#include "viewer/widgets/actions.h"
+#include "viewer/state/update.h"
 #include "viewer/widgets/files.h"
+#include "viewer/widgets/help.h"
 
 #define NO_ARGUMENT int which G_GNUC_UNUSED
 
@@ -159,7 +160,7 @@ static void step_clip(window *view, int direction)
 
 static void help(window *view, NO_ARGUMENT)
 {
-    actions_show_help(view);
+    help_show(view, action_table);
 }
 
 static bool is_editable(const editor *state, NO_ARGUMENT)

@@ -1,5 +1,6 @@
 #include "viewer/widgets/actions.h"
 
+#include "viewer/widgets/action.h"
 #include "viewer/widgets/parts.h"
 
 #include <string.h>
@@ -93,14 +94,6 @@ void actions_attach(window *view)
     window_add_pane(view, refresh, NULL, NULL);
 }
 
-static char *keys_label(const action *entry)
-{
-    guint key = 0;
-    GdkModifierType modifiers = 0;
-    gtk_accelerator_parse(entry->keys, &key, &modifiers);
-    return gtk_accelerator_get_label(key, modifiers);
-}
-
 static const char *face_property(const char *face)
 {
     return g_str_has_suffix(face, "-symbolic") ? "icon-name" : "label";
@@ -110,7 +103,7 @@ GtkWidget *action_button(const char *name, const char *face)
 {
     const action *entry = find_action(name);
     g_autofree char *detailed = g_strconcat("view.", name, NULL);
-    g_autofree char *keys = entry->keys ? keys_label(entry) : NULL;
+    g_autofree char *keys = entry->keys ? keys_label(entry->keys) : NULL;
     g_autofree char *tip = g_strconcat(entry->title, keys ? "  (" : NULL, keys, ")", NULL);
     return g_object_new(entry->is_on ? GTK_TYPE_TOGGLE_BUTTON : GTK_TYPE_BUTTON,
                         face_property(face), face, "action-name", detailed, "tooltip-text", tip,
@@ -140,46 +133,4 @@ GtkWidget *action_menu(const char *face, const char *const *names)
     }
     return g_object_new(GTK_TYPE_MENU_BUTTON, face_property(face), face, "menu-model", menu, "name",
                         face, "focus-on-click", false, "valign", GTK_ALIGN_CENTER, NULL);
-}
-
-static void add_help_line(GtkGrid *grid, int *line, const char *keys, const char *use)
-{
-    enum { LINES_IN_COLUMN = 18 };
-    const int column = *line / LINES_IN_COLUMN * 2;
-    const int row = (*line)++ % LINES_IN_COLUMN;
-    GtkWidget *left = g_object_new(GTK_TYPE_LABEL, "label", keys, "xalign", 1.0, NULL);
-    gtk_grid_attach(grid, styled(left, "caution"), column, row, 1, 1);
-    gtk_grid_attach(grid, g_object_new(GTK_TYPE_LABEL, "label", use, "xalign", 0.0, NULL),
-                    column + 1, row, 1, 1);
-}
-
-void actions_show_help(window *view)
-{
-    static const char *const mouse[][2] = {
-        {"Click", "Select; again for what is behind"},
-        {"Drag the character", "Shake it"},
-        {"Drag beside it", "Orbit (or Alt, or middle button)"},
-        {"Right drag", "Pan (or Shift)"},
-        {"Wheel", "Zoom"},
-        {"Drag a handle", "Ctrl snaps; Escape cancels"},
-        {"Drag a number", "Shift is finer; click to type"},
-        {"Click a curve", "Add a point; right click removes"},
-    };
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 6, NULL);
-    int line = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(mouse); i++) {
-        add_help_line(grid, &line, mouse[i][0], mouse[i][1]);
-    }
-    for (const action *entry = action_table; entry->name; entry++) {
-        g_autofree char *keys = entry->keys ? keys_label(entry) : NULL;
-        if (keys) {
-            add_help_line(grid, &line, keys, entry->title);
-        }
-    }
-    GtkWidget *dialog =
-        gtk_dialog_new_with_buttons("Mouse and Keys", view->frame, GTK_DIALOG_DESTROY_WITH_PARENT,
-                                    "_Close", GTK_RESPONSE_CLOSE, NULL);
-    append(styled(gtk_dialog_get_content_area(GTK_DIALOG(dialog)), "help"), GTK_WIDGET(grid));
-    g_signal_connect(dialog, "response", G_CALLBACK(gtk_window_destroy), NULL);
-    gtk_window_present(GTK_WINDOW(dialog));
 }

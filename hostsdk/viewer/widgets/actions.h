@@ -1,20 +1,7 @@
-/* Everything that a button, a menu or a key can do, in one table. */
+/* Buttons, menus and keys for the rows of the action table. */
 #pragma once
 
 #include "viewer/widgets/window.h"
-
-typedef struct action {
-    const char *name;
-    const char *title;
-    const char *keys; /* as gtk_accelerator_parse reads them; may be NULL */
-    void (*run)(window *view, int which);
-    int which;
-    bool (*is_enabled)(const editor *state, int which); /* NULL: always */
-    bool (*is_on)(const editor *state, int which);      /* NULL unless it is a switch */
-} action;
-
-/* Ends with a NULL name. */
-extern const action action_table[];
 
 void actions_attach(window *view);
 
@@ -22,6 +9,3 @@ void actions_attach(window *view);
 GtkWidget *action_button(const char *name, const char *face);
 /* `names` ends with a NULL; an empty one starts a section. */
 GtkWidget *action_menu(const char *face, const char *const *names);
-
-/* Shows the mouse's and the keys' uses. */
-void actions_show_help(window *view);

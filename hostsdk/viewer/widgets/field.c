@@ -94,7 +94,7 @@ static void show_heading(field *line, const json_t *value)
     gtk_widget_set_visible(line->controls[1], is_list ? !lists_colliders : !is_given);
 }
 
-field *field_new(window *view, const form_line *plan, GHashTable *open)
+field *field_new(window *view, const form_line *plan, const field_kind *kind, GHashTable *open)
 {
     static const field_kind heading = {"heading", build_heading, show_heading};
     const bool is_heading = plan->kind == LINE_GROUP || plan->kind == LINE_LIST;
@@ -103,7 +103,7 @@ field *field_new(window *view, const form_line *plan, GHashTable *open)
                     plan,
                     open,
                     view->editor.selection.revision,
-                    .kind = is_heading ? &heading : field_kind_for(plan),
+                    .kind = is_heading ? &heading : kind,
                     .whole = column_new(3),
                     .label = styled(label_new(""), "key")};
     const char *unit = member_text(plan->row, "x-unit");

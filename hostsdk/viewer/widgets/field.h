@@ -26,8 +26,9 @@ struct field {
     GtkWidget *controls[3];
 };
 
-/* Its widget, `whole`, must be destroyed before it is freed with g_free. */
-field *field_new(window *view, const form_line *plan, GHashTable *open);
+/* Its widget, `whole`, must be destroyed before it is freed with g_free. A group or a
+ * list gets a heading, whatever `kind` is. */
+field *field_new(window *view, const form_line *plan, const field_kind *kind, GHashTable *open);
 void field_show(field *line);
 
 /* Whether a signal from its controls is the user's, and still meant for what is selected. */

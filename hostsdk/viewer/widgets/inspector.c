@@ -72,7 +72,8 @@ static void rebuild(inspector *panel, GArray *plan)
     g_array_unref(panel->plan);
     panel->plan = g_array_ref(plan);
     for (guint i = 0; i < plan->len; i++) {
-        field *line = field_new(view, &g_array_index(plan, form_line, i), panel->open);
+        const form_line *planned = &g_array_index(plan, form_line, i);
+        field *line = field_new(view, planned, field_kind_for(planned), panel->open);
         g_ptr_array_add(panel->fields, line);
         g_object_set_data(G_OBJECT(append(panel->form, line->whole)), "inspector", panel);
         g_signal_connect_swapped(add_controller(line->whole, gtk_event_controller_motion_new()),

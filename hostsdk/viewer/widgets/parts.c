@@ -98,3 +98,11 @@ void draw_text(GtkWidget *widget, cairo_t *canvas, const char *text, double x, d
     pango_cairo_show_layout(canvas, layout);
     cairo_new_path(canvas);
 }
+
+char *keys_label(const char *keys)
+{
+    guint key = 0;
+    GdkModifierType modifiers = 0;
+    gtk_accelerator_parse(keys, &key, &modifiers);
+    return gtk_accelerator_get_label(key, modifiers);
+}

@@ -27,6 +27,9 @@ GtkEventController *add_controller(GtkWidget *widget, void *controller);
 void set_text(GtkWidget *label, const char *text);
 void set_style(GtkWidget *widget, const char *css_class, bool on);
 
+/* An accelerator as the user reads it, such as "Ctrl+S". Free it. */
+char *keys_label(const char *keys);
+
 /* `rgb` is 0xRRGGBB. */
 void set_colour(cairo_t *canvas, guint32 rgb, double alpha);
 /* Small text with its top at `y`. `anchor` runs from 0, starting at `x`, to 1, ending there. */

@@ -1,5 +1,5 @@
-/* The window. Widgets change the editor and wake the window; on the next frame every pane then
- * looks at the editor and shows what it finds. No widget tells another anything. */
+/* What all widgets share. They change the editor and wake the window; on the next frame every pane
+ * reads the editor and shows what it finds. No pane calls another to update it. */
 #pragma once
 
 #include "viewer/state/editor.h"
@@ -15,8 +15,8 @@ typedef struct window {
     GtkWidget *side_pages;
     GtkWidget *work_area; /* all that edits the recipe */
     GActionMap *actions;
-    GArray *panes;
-    guint ticker; /* 0 while nothing moves */
+    GArray *panes; /* of pane_entry */
+    guint ticker;  /* 0 while nothing moves */
     gint64 last_tick;
     bool is_woken;  /* since this frame began */
     bool was_woken; /* before it began */
@@ -26,9 +26,11 @@ typedef struct window {
 
 typedef void (*pane_refresh)(window *view, void *pane);
 
-/* The window must stay where it is. */
-void window_open(window *view, host *plugin);
-void window_clear(window *view);
+typedef struct pane_entry {
+    pane_refresh refresh;
+    void *pane;
+    GDestroyNotify free;
+} pane_entry;
 
 void window_wake(window *view);
 

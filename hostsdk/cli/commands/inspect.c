@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "cli/inspect_map.h"
+#include "cli/commands/inspect_map.h"
 
 #include <math.h>
 #include <stdlib.h>

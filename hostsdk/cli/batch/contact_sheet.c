@@ -1,29 +1,28 @@
-#include "cli/batch/worker.h"
+#include "cli/batch/contact_sheet.h"
 
 #include "media/media.h"
 
 #include <stdlib.h>
 
 /* A plain look: the default one would take longer than the bake. */
-static bool prepare(worker *self)
+static bool prepare(session *run, contact_sheet *self, const fln_asset *asset,
+                    const fln_recipe *recipe)
 {
-    session *run = &self->run;
-    if (!self->sheet_recipe && run->api->recipe->edit(self->recipe, "/preview/sheet_frames", "6",
-                                                      &self->sheet_recipe, &run->error) == FLN_OK) {
-        self->sheet_recipe = session_edit(run, self->sheet_recipe, "/preview/sun/shadows", "false");
+    if (!self->recipe && run->api->recipe->edit(recipe, "/preview/sheet_frames", "6", &self->recipe,
+                                                &run->error) == FLN_OK) {
+        self->recipe = session_edit(run, self->recipe, "/preview/sun/shadows", "false");
     }
-    return self->sheet_recipe &&
-           (self->renderer || run->api->render->create(run->context, self->asset, &self->renderer,
-                                                       &run->error) == FLN_OK);
+    return self->recipe &&
+           (self->renderer ||
+            run->api->render->create(run->context, asset, &self->renderer, &run->error) == FLN_OK);
 }
 
-static bool draw(worker *self, const fln_baked *baked, uint8_t *pixels)
+static bool draw(session *run, const contact_sheet *self, const fln_baked *baked, uint8_t *pixels)
 {
-    session *run = &self->run;
     const fln_api *api = run->api;
     const fln_clip *clip = api->bake->clip(baked);
     const fln_preview_desc desc = {
-        .size = sizeof desc, .clip = clip, .recipe = self->sheet_recipe, .baked = baked};
+        .size = sizeof desc, .clip = clip, .recipe = self->recipe, .baked = baked};
     const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
     const fln_plane plane = {sizeof plane, 0, "color", pixels,
                              (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};
@@ -37,16 +36,16 @@ static bool draw(worker *self, const fln_baked *baked, uint8_t *pixels)
     return drawn;
 }
 
-bool worker_draw_sheet(worker *self, const fln_baked *baked, const char *path)
+bool contact_sheet_write(session *run, contact_sheet *self, const fln_asset *asset,
+                         const fln_recipe *recipe, const fln_baked *baked, const char *path)
 {
-    session *run = &self->run;
     uint8_t *pixels = calloc((size_t)SHEET_WIDTH * SHEET_HEIGHT, 4);
     if (!pixels) {
         return session_fail(run, "out of memory");
     }
     const media_host host = {run->api->context, run->context};
     const bool written =
-        prepare(self) && draw(self, baked, pixels) &&
+        prepare(run, self, asset, recipe) && draw(run, self, baked, pixels) &&
         media_write_png(&host, path, SHEET_WIDTH, SHEET_HEIGHT, pixels, &run->error);
     free(pixels);
     return written;

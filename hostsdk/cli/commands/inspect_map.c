@@ -1,4 +1,4 @@
-#include "cli/inspect_map.h"
+#include "cli/commands/inspect_map.h"
 
 #include "cli/clip_files.h"
 #include "cli/retarget_options.h"

@@ -1,4 +1,4 @@
-#include "cli/recipe_checksum.h"
+#include "cli/commands/recipe_checksum.h"
 
 static bool save_recipe(session *run, const fln_recipe *recipe, const char *text, const char *path)
 {

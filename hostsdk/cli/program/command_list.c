@@ -1,16 +1,10 @@
-/* The commands, in the order that help lists them. */
-#include "cli/cli.h"
+#include "cli/program/command_list.h"
+
+#include "cli/commands/commands.h"
 
 #include <string.h>
 
-extern const command bake_command;
 extern const command batch_command;
-extern const command inspect_command;
-extern const command particles_command;
-extern const command preview_command;
-extern const command schema_command;
-extern const command setup_command;
-extern const command view_command;
 
 const command *const commands[] = {
     &inspect_command,   &setup_command,   &bake_command,

@@ -1,6 +1,6 @@
 /* `flounce`: the reference host. It reaches the plugin through dlopen only. */
-#include "cli/cli.h"
 #include "cli/heap.h"
+#include "cli/program/command_list.h"
 
 #include <errno.h>
 #include <signal.h>

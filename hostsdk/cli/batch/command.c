@@ -129,7 +129,7 @@ static bool run_batch(session *run)
     crew_orders orders;
     plan batch = {0};
     const bool done = read_orders(run, &orders) && plan_make(run, &batch) &&
-                      summary_claim(run, &batch) &&
+                      plan_resolve_clashes(run, &batch) && summary_claim(run, &batch) &&
                       (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &orders);
     plan_free(&batch);
     return done;

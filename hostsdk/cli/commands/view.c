@@ -1,6 +1,6 @@
 /* The window is a program of its own, so that the command line needs no GTK. */
 #include "cli/clip_sources.h"
-#include "cli/view_options.h"
+#include "cli/commands/commands.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "cli/recipe_checksum.h"
+#include "cli/commands/recipe_checksum.h"
 
 #include "cli/digest.h"
 

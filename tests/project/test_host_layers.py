@@ -1,0 +1,58 @@
+"""Holds the C hosts to the layers of docs/architecture.md."""
+import graphlib
+import re
+import unittest
+from collections import defaultdict
+
+from support import ROOT
+
+HOSTS = ROOT / "hostsdk"
+SOURCES = {path.relative_to(HOSTS): path.read_text() for folder in ("cli", "media", "viewer")
+           for path in sorted((HOSTS / folder).rglob("*.[ch]"))}
+COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
+# A function or a constant that is not static, as clang-format lays it out.
+DEFINITION = re.compile(r"^(?!static|typedef)\w[\w *]*?\b(\w+)(?:\([^;{]*\)\n\{|(?:\[\w*\])? = )",
+                        re.MULTILINE)
+
+
+def includes(text):
+    return re.findall(r'^#\s*include ["<](.*)[">]', text, re.MULTILINE)
+
+
+def dependencies():
+    """Pairs of files. The first includes the second, or uses a name that the second defines."""
+    code = {path: COMMENT_OR_STRING.sub("", text) for path, text in SOURCES.items()
+            if path.suffix == ".c"}
+    homes = {name: path for path, text in code.items() for name in DEFINITION.findall(text)
+             if name != "main"}
+    for path, text in SOURCES.items():
+        for header in includes(text):
+            yield from ((path, other) for other in SOURCES
+                        if other.as_posix() == header or other == path.parent / header)
+    for path, text in code.items():
+        statics = re.findall(r"^static [^=(]*?(\w+)\(", text, re.MULTILINE)
+        for name in set(re.findall(r"(?<![\w.>])\w+", text)).difference(statics) & homes.keys():
+            yield path, homes[name]
+
+
+class HostLayers(unittest.TestCase):
+    def assert_no_cycle(self, group_of):
+        graph = defaultdict(set)
+        for user, used in dependencies():
+            if group_of(user) != group_of(used):
+                graph[group_of(used)].add(group_of(user))
+        self.assertTrue(graph)
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            self.fail(" uses ".join(map(str, reversed(error.args[1]))))
+
+    def test_a_call_through_a_shared_header_counts_as_a_dependency(self):
+        self.assertIn(("main_window", "timeline"),
+                      {(user.stem, used.stem) for user, used in dependencies()})
+
+    def test_modules_form_no_cycle(self):
+        self.assert_no_cycle(lambda path: path.with_suffix(""))
+
+    def test_folders_form_no_cycle(self):
+        self.assert_no_cycle(lambda path: path.parent)
