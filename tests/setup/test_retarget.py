@@ -43,6 +43,19 @@ class Limbs(Playing):
             pose = self.play(walking(plain()), figure.scene(), *words).pose("walk", 0.5)
             self.assert_points_as_the_walk_does(figure, pose)
 
+    def test_equal_names_in_another_hierarchy_keep_the_body_together(self):
+        clip = walking(rooted(plain()))
+        wanted = clip.pose("walk", 1.5)
+        for loose in ([("spine", 1)], [("foot", 1), ("foot", -1)], [("hand", 1), ("hand", -1)],
+                      [("head", 1)]):
+            with self.subTest(loose=loose):
+                figure = rooted(plain())
+                for name in map(figure.parts.get, loose):
+                    figure.bones[name] = ("Root", *figure.bones[name][1:])
+                pose = self.play(clip, figure.scene()).pose("walk", 1.5)
+                for name in figure.parts.values():
+                    self.assertLess(math.dist(pose[name][0], wanted[name][0]), 0.002, name)
+
     def test_sides_that_are_named_from_the_front_follow_the_body(self):
         figure = reshaped(plain(), lambda _, place: (-place[0], *place[1:]))
         figure.parts = {(part, -side if (part, -1) in figure.parts else side): name

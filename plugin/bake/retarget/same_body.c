@@ -1,6 +1,7 @@
 /* Equal names do not mean equal skeletons. Names give a humanoid the source's pose only if they
- * pair the same parts on the same sides, every bone between the hips and a part has the source's
- * length and direction once aligned, and both rigs stand on the same floor. */
+ * pair the same parts on the same sides, each part hangs on the same bones, every bone between the
+ * hips and a part has the source's length and direction once aligned, and both rigs stand on the
+ * same floor. */
 #include "bake/retarget/plan.h"
 
 /* Shares of a bone's length. A finger's length moves nothing else. */
@@ -20,6 +21,34 @@ static bool names_pair_parts(const retarget_plan *plan)
                                          SAME_PLACE * plan->source->size) {
                 return false;
             }
+        }
+    }
+    return true;
+}
+
+/* Whether an animated bone carries the same parts of the body in both rigs. */
+static bool carries_alike(const retarget_plan *plan, int32_t bone)
+{
+    humanoid parts = plan->target_map->parts;
+    for (int index = 0; index < HUMANOID_PART_COUNT; index++) {
+        const int32_t part = *humanoid_part(&parts, index);
+        if (part != FLN_NONE && plan->bones[part].source != FLN_NONE &&
+            survey_in_branch(plan->target, bone, part) !=
+                survey_in_branch(plan->source, plan->bones[bone].source,
+                                 plan->bones[part].source)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool hierarchies_agree(const retarget_plan *plan)
+{
+    for (int32_t bone = 0; bone < (int32_t)plan->target->rig->bone_count; bone++) {
+        const int32_t source = plan->bones[bone].source;
+        if (plan->carries_parts[bone] && source != FLN_NONE &&
+            plan->source->bones[source].animated && !carries_alike(plan, bone)) {
+            return false;
         }
     }
     return true;
@@ -115,5 +144,6 @@ static bool floors_agree(const retarget_plan *plan)
 
 bool retarget_is_same_body(const retarget_plan *plan)
 {
-    return names_pair_parts(plan) && bones_agree(plan) && floors_agree(plan);
+    return names_pair_parts(plan) && hierarchies_agree(plan) && bones_agree(plan) &&
+           floors_agree(plan);
 }
