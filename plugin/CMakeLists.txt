@@ -11,7 +11,7 @@ target_link_libraries(flounce_internal INTERFACE flounce_headers PkgConfig::JANS
                       m ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/plugin/(abi|importer)/")
+list(FILTER sources EXCLUDE REGEX "/plugin/(abi|importer/helper)/")
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
 
@@ -60,12 +60,12 @@ endif()
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_package(meshoptimizer CONFIG REQUIRED)
 pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET libxml-2.0)
-file(GLOB_RECURSE importer_sources CONFIGURE_DEPENDS importer/*.c)
+file(GLOB_RECURSE importer_sources CONFIGURE_DEPENDS importer/helper/*.c)
 list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
 add_library(flounce_readers STATIC ${importer_sources})
 target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP PkgConfig::LIBXML2
                       meshoptimizer::meshoptimizer)
-add_executable(flounce-import importer/main.c)
+add_executable(flounce-import importer/helper/main.c)
 set_target_properties(flounce-import PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 target_link_libraries(flounce-import PRIVATE flounce_readers)

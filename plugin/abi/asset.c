@@ -1,6 +1,6 @@
 #include "abi/entry.h"
 
-#include "formats/load.h"
+#include "importer/load.h"
 #include "model/skin.h"
 
 #include <math.h>

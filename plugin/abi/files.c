@@ -3,8 +3,8 @@
 #include "base/bounds.h"
 #include "base/file_watch.h"
 #include "base/files.h"
-#include "formats/identify.h"
-#include "formats/sequence.h"
+#include "formats/outputs/identify.h"
+#include "formats/outputs/sequence.h"
 
 #include <string.h>
 

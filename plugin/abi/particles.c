@@ -1,6 +1,6 @@
 #include "abi/entry.h"
 
-#include "bake/effects/export.h"
+#include "effects/export.h"
 
 static bool read_desc(const fln_particles_desc *given, fln_particles_desc *desc, fln_error *error)
 {

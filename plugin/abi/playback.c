@@ -1,7 +1,7 @@
 #include "abi/entry.h"
 
 #include "bake/baked.h"
-#include "bake/motion/section.h"
+#include "model/timeline/section.h"
 #include "recipe/clip_names.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "abi/entry.h"
 
-#include "bake/preview/preview.h"
 #include "base/bounds.h"
+#include "preview/preview.h"
 
 static bool check_time(const char *name, double seconds, fln_error *error)
 {

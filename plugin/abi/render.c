@@ -1,6 +1,6 @@
 #include "abi/entry.h"
 
-#include "formats/image.h"
+#include "formats/images/image.h"
 #include "render/host_scene.h"
 
 static fln_status create(fln_context *context, const fln_asset *asset, fln_renderer **renderer,

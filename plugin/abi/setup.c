@@ -1,10 +1,10 @@
 #include "abi/entry.h"
 
-#include "bake/retarget/map_listing.h"
-#include "bake/retarget/with_history.h"
-#include "bake/setup/setup.h"
 #include "base/bounds.h"
 #include "model/bake_history.h"
+#include "retarget/map_listing.h"
+#include "retarget/with_history.h"
+#include "setup/setup.h"
 
 /* Hands `made` on with its explanation, or releases it and returns NULL. */
 static void *explained(void *made, const buffer *text, fln_blob **explanation, fln_error *error)

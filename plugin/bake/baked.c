@@ -2,13 +2,13 @@
 
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
-#include "bake/motion/section.h"
 #include "bake/rebake.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/tasks.h"
 #include "base/text.h"
 #include "model/logic_keys.h"
+#include "model/timeline/section.h"
 
 #include <math.h>
 
@@ -39,7 +39,7 @@ static uint64_t work_in(const fln_clip *clip)
     return 1000 + (uint64_t)(clip->duration * 1000);
 }
 
-static bool choose_frames(const take *played, frame_grid *grid, fln_error *error)
+static bool choose_frames(const clip_run *played, frame_grid *grid, fln_error *error)
 {
     const fln_clip *clip = played->line.clip;
     const double own = fmin(clip_frame_rate(clip), LIMIT_FPS);
@@ -55,7 +55,7 @@ static bool choose_frames(const take *played, frame_grid *grid, fln_error *error
 
 /* A bake's large blocks are needed one after another, the last when most of the work is done. So
  * their sum is asked for first, in one block that is never touched. */
-static bool check_memory(const take *played, const frame_grid *grid, fln_error *error)
+static bool check_memory(const clip_run *played, const frame_grid *grid, fln_error *error)
 {
     const double steps = grid->duration * STEPS_PER_SECOND;
     const uint32_t bones = played->chains->written.count;
@@ -81,8 +81,8 @@ static const fln_clip *hand_over(fln_baked *baked, const fln_clip *clip)
     return baked->base.memory.failed ? NULL : clip;
 }
 
-static const fln_clip *overlay_section(fln_baked *baked, const take *played, const fln_clip *keyed,
-                                       fln_error *error)
+static const fln_clip *overlay_section(fln_baked *baked, const clip_run *played,
+                                       const fln_clip *keyed, fln_error *error)
 {
     const fln_clip *input = baked->input;
     const fln_clip *changes = rebake_changes(input, input, keyed, played->chains, error);
@@ -92,7 +92,7 @@ static const fln_clip *overlay_section(fln_baked *baked, const take *played, con
 }
 
 /* `keyed` has the simulated tracks of the section that was played. */
-static bool make_clips(fln_baked *baked, const fln_clip *given, const take *played,
+static bool make_clips(fln_baked *baked, const fln_clip *given, const clip_run *played,
                        const fln_clip *keyed, fln_error *error)
 {
     const timeline *line = &played->line;
@@ -114,8 +114,8 @@ static bool make_clips(fln_baked *baked, const fln_clip *given, const take *play
            (baked->base.memory.failed && fail_memory(error));
 }
 
-static bool keep_keys(fln_baked *baked, const fln_clip *given, take *played, const key_table *keys,
-                      double fps, fln_error *error)
+static bool keep_keys(fln_baked *baked, const fln_clip *given, clip_run *played,
+                      const key_table *keys, double fps, fln_error *error)
 {
     const float tolerance = played->settings->reduce;
     const bool *kept = tolerance > 0 ? keys_reduce(keys, played, tolerance, error) : NULL;
@@ -130,18 +130,18 @@ static bool keep_keys(fln_baked *baked, const fln_clip *given, take *played, con
     return succeeded;
 }
 
-static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, const bake_run *run,
-                      fln_error *error)
+static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *played,
+                          const bake_run *run, fln_error *error)
 {
     frame_grid grid;
     motion recorded;
     SCRATCH_KEYS(keys, baked->base.context, played->chains);
-    watch_begin_stage(played->watcher, run->measures ? 0.4 : 0.6);
+    progress_begin_stage(played->tracker, run->measures ? 0.4 : 0.6);
     if (!choose_frames(played, &grid, error) || !check_memory(played, &grid, error) ||
         !motion_record(&recorded, played, &run->library, error)) {
         return false;
     }
-    watch_begin_stage(played->watcher, run->measures ? 0.7 : 1);
+    progress_begin_stage(played->tracker, run->measures ? 0.7 : 1);
     if (!keys_from_motion(&keys, &recorded, &grid, error) ||
         !keep_keys(baked, given, played, &keys, grid.fps, error)) {
         return false;
@@ -149,14 +149,18 @@ static bool bake_take(fln_baked *baked, const fln_clip *given, take *played, con
     if (!run->measures) {
         return true;
     }
-    watch_begin_stage(played->watcher, 1);
+    progress_begin_stage(played->tracker, 1);
     quality *measured = ARENA_NEW(&baked->base.memory, quality, 1);
     if (!measured) {
         return fail_memory(error);
     }
     baked->measured = measured;
+    const quality_input input = {&played->line, played->recipe, played->chains, played->matters,
+                                 played->tracker};
     const bool succeeded =
-        quality_measure(measured, played, baked->play.result, &grid, &baked->base.memory, error);
+        quality_measure(measured, &input, baked->play.result, &grid, &baked->base.memory, error);
+    measured->whole = baked->whole;
+    measured->simulated = baked->simulated;
     measured->added_keys = keys.count - grid.count;
     return succeeded;
 }
@@ -172,11 +176,11 @@ static fln_baked *bake_clip(bake_run *run, uint32_t index, fln_error *error)
     object_hold(baked, clip);
     const bake_settings *shared = &run->library.recipe->settings.bake;
     baked->options = (write_options){shared->animation_only, shared->keep_springs, shared->into};
-    watch watcher = {.shared = &run->progress, .total = work_in(clip)};
-    SCRATCH_TAKE(played);
-    const bool succeeded = take_open(&played, clip, run->library.recipe, &watcher, error) &&
-                           bake_take(baked, run->clips[index], &played, run, error) &&
-                           watch_finish(&watcher, error);
+    progress_tracker tracker = {.shared = &run->progress, .total = work_in(clip)};
+    SCRATCH_CLIP_RUN(played);
+    const bool succeeded = clip_run_open(&played, clip, run->library.recipe, &tracker, error) &&
+                           bake_clip_run(baked, run->clips[index], &played, run, error) &&
+                           progress_finish(&tracker, error);
     return object_finish_creating(baked, succeeded, error);
 }
 
@@ -303,4 +307,18 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
         object_release(inputs[--made]);
     }
     return succeeded;
+}
+
+fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, baked[0]->base.context);
+    const quality **measured = ARENA_NEW(&scratch, const quality *, count);
+    if (!measured) {
+        fail_memory(error);
+        return NULL;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        measured[index] = baked[index]->measured;
+    }
+    return quality_report(measured, count, error);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "bake/playback.h"
-#include "bake/quality/quality.h"
-#include "formats/write_options.h"
+#include "formats/common/write_options.h"
 #include "model/asset.h"
+#include "quality/quality.h"
 
 #include <flounce/bake.h>
 

@@ -1,14 +1,14 @@
 /* Picks the writer for a bake. */
 #include "bake/baked.h"
 
-#include "bake/anatomy/rig_survey.h"
+#include "anatomy/rig_survey.h"
 #include "bake/vrma/vrma_write.h"
 #include "base/context.h"
 #include "base/files.h"
 #include "base/real_path.h"
-#include "formats/fbx_write.h"
-#include "formats/vrm.h"
-#include "formats/vrm_baked.h"
+#include "formats/fbx/write.h"
+#include "formats/vrm/baked.h"
+#include "formats/vrm/vrm.h"
 
 /* A VRMA's own clips are patched, which keeps its expressions. All others need a new file. */
 static bool needs_new_vrma(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,

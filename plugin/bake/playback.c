@@ -1,6 +1,6 @@
 #include "bake/playback.h"
 
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  * the section's first frame. */
 #pragma once
 
-#include "bake/motion/timeline.h"
+#include "model/timeline/timeline.h"
 
 /* What one repeat of a loop adds to a bone, in its parent's space. */
 typedef struct bone_travel {

@@ -1,7 +1,7 @@
 /* What a bake reads and keeps of a clip that may have been baked before. */
 #pragma once
 
-#include "jiggle/chains.h"
+#include "jiggle/chains/chains.h"
 #include "model/bake_history.h"
 
 /* A new reference to the clip that a bake with `recipe` plays: `clip`, with its original keys on

@@ -18,7 +18,7 @@ struct fln_context {
     struct thread_pool *pool;      /* NULL with one thread or the host's parallel_for */
     atomic_bool host_threads_busy; /* not every parallel_for can be entered twice */
     pthread_mutex_t lock;
-    struct company *companies; /* of its solvers; used under the lock */
+    struct solver_batch *solver_batches; /* of its solvers; used under the lock */
     stage_timer timers[STAGE_COUNT];
 };
 

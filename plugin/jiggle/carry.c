@@ -1,7 +1,7 @@
 /* Takes the chains along to another moment, as if they had been there all the time. */
 #include "jiggle/machine.h"
 
-#include "jiggle/reversed.h"
+#include "jiggle/chains/reversed.h"
 #include "model/transform.h"
 
 static void root_frame(const chain_set *set, const placement *placed, const group_chain *chain,

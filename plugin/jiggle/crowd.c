@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
-#include "jiggle/company.h"
+#include "jiggle/solver_batch.h"
 
 #include <stdio.h>
 
@@ -24,7 +24,7 @@ typedef struct crowd {
 
 static bool have_one_plan(const fln_solver *a, const fln_solver *b)
 {
-    return a->company == b->company;
+    return a->solver_batch == b->solver_batch;
 }
 
 static bool can_sit_together(const fln_solver *a, const fln_solver *b)
@@ -103,28 +103,28 @@ static bool report_first_fault(const crowd *all, fln_error *error)
 }
 
 /* The lanes that a thread works in. It keeps to them while it can, since they are in its cache. */
-typedef struct loan {
+typedef struct acquired_plan {
     const fln_solver *lender; /* one that the thread has taken */
-    solver_plan *shared;      /* from the lender's company; may be NULL */
-} loan;
+    solver_plan *shared;      /* from the lender's batch; may be NULL */
+} acquired_plan;
 
-static void borrow_for(const fln_solver *solver, loan *lanes)
+static void acquire_for(const fln_solver *solver, acquired_plan *lanes)
 {
     if (!lanes->lender || !have_one_plan(lanes->lender, solver)) {
-        company_give_back(lanes->shared);
-        *lanes = (loan){solver, company_borrow(solver->company)};
+        solver_batch_release(lanes->shared);
+        *lanes = (acquired_plan){solver, solver_batch_acquire(solver->solver_batch)};
     }
 }
 
 /* With more than a quarter of the shared lanes empty, the lender's own are faster. */
-static const solver_plan *plan_for(const loan *lanes, uint32_t count)
+static const solver_plan *plan_for(const acquired_plan *lanes, uint32_t count)
 {
     const bool fills_shared = lanes->shared && 4 * count >= 3 * lanes->shared->most_seats;
     return fills_shared ? lanes->shared : &lanes->lender->plan;
 }
 
 /* Steps the waiting solvers that are like the first, and returns how many still wait. */
-static uint32_t step_alike(const loan *lanes, fln_solver **waiting, uint32_t count)
+static uint32_t step_alike(const acquired_plan *lanes, fln_solver **waiting, uint32_t count)
 {
     const fln_solver *first = waiting[0];
     fln_solver *alike[LONGEST_SHARE];
@@ -145,7 +145,7 @@ static uint32_t step_alike(const loan *lanes, fln_solver **waiting, uint32_t cou
     return left;
 }
 
-static void step_share(const crowd *all, uint32_t share, loan *lanes)
+static void step_share(const crowd *all, uint32_t share, acquired_plan *lanes)
 {
     const uint32_t first = share * all->share_length;
     fln_solver *waiting[LONGEST_SHARE];
@@ -158,7 +158,7 @@ static void step_share(const crowd *all, uint32_t share, loan *lanes)
         }
     }
     while (count > 0) {
-        borrow_for(waiting[0], lanes);
+        acquire_for(waiting[0], lanes);
         count = step_alike(lanes, waiting, count);
     }
     release_claims(all, first, share_end(all, first));
@@ -169,11 +169,11 @@ static void step_shares(void *data, uint32_t task, uint32_t worker)
     (void)task;
     (void)worker;
     crowd *all = data;
-    loan lanes = {0};
+    acquired_plan lanes = {0};
     for (uint32_t share = 0; (share = all->shares_taken++) < all->share_count;) {
         step_share(all, share, &lanes);
     }
-    company_give_back(lanes.shared);
+    solver_batch_release(lanes.shared);
 }
 
 static uint32_t divided_up(uint32_t count, uint32_t size)
@@ -185,7 +185,7 @@ static uint32_t divided_up(uint32_t count, uint32_t size)
 static uint32_t choose_share_length(const fln_solver *solver, uint32_t count, uint32_t threads)
 {
     const solver_plan *plan = &solver->plan;
-    const uint32_t shared_seats = company_seats(solver->company);
+    const uint32_t shared_seats = solver_batch_capacity(solver->solver_batch);
     const uint32_t seats = shared_seats > 0 ? shared_seats : plan->most_seats;
     const uint32_t worth = POINTS_WORTH_A_SHARE / (plan->chains.point_count * seats + 1) + 1;
     const uint32_t most_runs = worth < LONGEST_SHARE / seats ? worth : LONGEST_SHARE / seats;

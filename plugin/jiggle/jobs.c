@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
-#include "jiggle/reversed.h"
+#include "jiggle/chains/reversed.h"
 
 #include <string.h>
 

@@ -80,7 +80,7 @@ struct fln_solver {
     point_motion *motion;
     char *placements; /* each group's at the last step; they follow `motion` */
     moment stepped;   /* of the last step */
-    struct company *company;
+    struct solver_batch *solver_batch;
     solver_plan plan;
     moment seen;            /* the host's last, if that lay between steps */
     moment ahead;           /* the next step's, as far as it can be guessed */

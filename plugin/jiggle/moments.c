@@ -1,7 +1,7 @@
 /* Copies and blends poses, of which only the bones that are read matter. */
 #include "jiggle/machine.h"
 
-#include "jiggle/reversed.h"
+#include "jiggle/chains/reversed.h"
 #include "model/transform.h"
 
 #include <string.h>

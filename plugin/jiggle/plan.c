@@ -2,7 +2,7 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
-#include "jiggle/reversed.h"
+#include "jiggle/chains/reversed.h"
 
 #include <math.h>
 

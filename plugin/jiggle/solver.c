@@ -2,7 +2,7 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
-#include "jiggle/company.h"
+#include "jiggle/solver_batch.h"
 #include "model/transform.h"
 
 static moment new_moment(const fln_rig *rig, arena *memory)
@@ -41,9 +41,9 @@ static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *reci
     solver_plan *plan = &solver->plan;
     if (plan_make(rig, recipe, SEATING_PACKED, &solver->memory, plan, error) &&
         make_state(solver, error)) {
-        solver->company = company_join(plan, error);
+        solver->solver_batch = solver_batch_join(plan, error);
     }
-    if (!solver->company) {
+    if (!solver->solver_batch) {
         arena_free(&solver->memory);
         plan->recipe = NULL;
         return false;
@@ -55,7 +55,7 @@ static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *reci
 static void finish(void *self)
 {
     fln_solver *solver = self;
-    company_leave(solver->company);
+    solver_batch_leave(solver->solver_batch);
     object_release(solver->plan.recipe);
     arena_free(&solver->memory);
     arena_free(&solver->debug_memory);

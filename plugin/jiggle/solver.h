@@ -3,7 +3,7 @@
  * with object_release. Only creating and changing the recipe allocate. */
 #pragma once
 
-#include "jiggle/chains.h"
+#include "jiggle/chains/chains.h"
 
 #include <flounce/solver.h>
 

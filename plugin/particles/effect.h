@@ -4,6 +4,7 @@
 #include "particles/obstacles.h"
 #include "particles/surface/births.h"
 #include "particles/surface/posing.h"
+#include "particles/system.h"
 
 typedef struct running_effect {
     effect_summary summary;

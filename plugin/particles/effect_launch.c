@@ -104,7 +104,7 @@ particle_range effect_launch_next(running_effect *effect, int32_t until)
 
     const scene_moment *earlier = scene_at(effect->scene, instant - spacing);
     const scene_moment *now = scene_at(effect->scene, instant);
-    earlier = earlier->take == now->take ? earlier : now;
+    earlier = earlier->jump_count == now->jump_count ? earlier : now;
     const int32_t bone = dissolve ? FLN_NONE : effect->bone;
     launch_job job = {effect,
                       {&effect->rules, instant, into_effect(effect, now, bone)},

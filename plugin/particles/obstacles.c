@@ -100,7 +100,7 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
 {
     obstacle_list *list = &course->at_end;
     list->count = 0;
-    list->take = moment->take;
+    list->jump_count = moment->jump_count;
     if (!course->settings->collide) {
         return;
     }
@@ -121,7 +121,8 @@ void obstacles_place(obstacle_course *course, const scene_moment *moment,
     /* When the host's list changes in length, its places no longer match. */
     const uint32_t known =
         course->at_start.count == list->count ? list->count : course->chosen_count;
-    for (uint32_t i = 0; i < known && elapsed > 0 && course->at_start.take == list->take; i++) {
+    for (uint32_t i = 0;
+         i < known && elapsed > 0 && course->at_start.jump_count == list->jump_count; i++) {
         set_motion(&list->items[i], &course->at_start.items[i], elapsed);
     }
 }

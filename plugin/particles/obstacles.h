@@ -1,12 +1,12 @@
 /* The colliders that one effect meets, and how they move through a step. */
 #pragma once
 
-#include "particles/clock.h"
 #include "particles/kernels/kernels.h"
-#include "particles/scene.h"
+#include "particles/state/clock.h"
+#include "particles/state/scene.h"
 
 typedef struct obstacle_list {
-    uint32_t take; /* of the moment that placed them */
+    uint32_t jump_count; /* of the moment that placed them */
     uint32_t count;
     obstacle *items;
 } obstacle_list;

@@ -15,15 +15,6 @@ struct particle_system {
     running_effect *effects;
 };
 
-size_t particles_morph_count(const fln_asset *asset)
-{
-    size_t count = 0;
-    for (uint32_t i = 0; asset && i < asset->mesh_count; i++) {
-        count += asset->meshes[i].morph_count;
-    }
-    return count;
-}
-
 static bool past_limit(fln_error *error)
 {
     error->code = FLN_ERROR_LIMIT;

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "bake/quality/depth.h"
+#include "quality/depth.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static float depth_of_ball(const fln_collider *shape, const float centre[3], flo
     line_block lines = {0};
     set_ball(&lines.ends[0].ball, 0, centre, radius);
     set_ball(&lines.ends[1].ball, 0, centre, radius);
-    sound_depths_scalar(&lines, 1, shape, 0, 1e-6F);
+    measure_penetration_scalar(&lines, 1, shape, 0, 1e-6F);
     return lines.depth[0];
 }
 
@@ -95,7 +95,7 @@ TEST_EACH(test_depth_of_a_line_is_that_of_its_deepest_point_on_every_isa, 4)
             set_ball(&lines.ends[end % 2].ball, end / 2, centre, between(0, 0.2F));
         }
         line_block scalar = lines;
-        sound_depths_scalar(&scalar, ALL_LANES, &shape, 7, 1e-4F);
+        measure_penetration_scalar(&scalar, ALL_LANES, &shape, 7, 1e-4F);
         for (int lane = 0; lane < MAX_LANES; lane++) {
             ck_assert_float_eq_tol(scalar.depth[lane], deepest_of_many_points(&shape, &lines, lane),
                                    0.002F);
@@ -104,7 +104,7 @@ TEST_EACH(test_depth_of_a_line_is_that_of_its_deepest_point_on_every_isa, 4)
             isa_level isa;
             line_block wide = lines;
             ck_assert(isa_choose(*name, &isa, &test_error));
-            KERNEL_PICK(isa, sound_depths)(&wide, ALL_LANES, &shape, 7, 1e-4F);
+            KERNEL_PICK(isa, measure_penetration)(&wide, ALL_LANES, &shape, 7, 1e-4F);
             ck_assert_mem_eq(&wide, &scalar, sizeof wide);
         }
     }

@@ -85,17 +85,17 @@ TEST_EACH(test_cycle_closes_in_position_and_speed, 8)
     ck_assert_double_gt(rotations_apart(baked_at(once, 0), baked_at(once, 0.5)), 1);
 }
 
-TEST_EACH(test_loop_is_the_motion_that_many_laps_settle_into, 8)
+TEST_EACH(test_loop_is_the_motion_that_many_passes_settle_into, 8)
 {
     const uint32_t frames = _i % 2 ? 15 : 16;
     const fln_baked *loop = bake_damped(clip_at_30(cycles[_i / 2], frames), 0.1, "auto");
-    const fln_baked *laps = bake_damped(clip_at_30(cycles[_i / 2], 301), 0.1, "off");
+    const fln_baked *passes = bake_damped(clip_at_30(cycles[_i / 2], 301), 0.1, "off");
     ck_assert_double_eq(finding(loop, "loop", "closing_frame"), frames == 16);
     ck_assert_double_eq(finding(loop, "loop", "period"), 0.5);
     ck_assert_uint_eq(simulated_tracks(loop).tracks[0].key_count, frames);
     for (uint32_t frame = 0; frame < frames; frame++) {
         ck_assert_double_lt(
-            rotations_apart(baked_at(loop, frame / 30.0), baked_at(laps, 9.5 + frame / 30.0)),
+            rotations_apart(baked_at(loop, frame / 30.0), baked_at(passes, 9.5 + frame / 30.0)),
             0.05);
     }
 }
@@ -104,12 +104,12 @@ TEST_EACH(test_loop_is_the_motion_that_many_laps_settle_into, 8)
 TEST_EACH(test_loop_is_played_on_from_where_it_has_travelled_to, 8)
 {
     const fln_baked *baked = bake_damped(clip_at_30(cycles[_i / 2], 15 + _i % 2), 0.1, "auto");
-    const fln_clip *laps = clip_at_30(cycles[_i / 2], 90);
+    const fln_clip *passes = clip_at_30(cycles[_i / 2], 90);
     for (int half_frame = 120; half_frame < 152; half_frame++) {
         pose played;
         ASSERT_OK(api.playback->sample(baked, FLN_PLAYBACK_INPUT, half_frame / 60.0, played.bones,
                                        &test_error));
-        ck_assert_double_lt(joints_apart(played, pose_at(laps, half_frame / 60.0)), 0.002);
+        ck_assert_double_lt(joints_apart(played, pose_at(passes, half_frame / 60.0)), 0.002);
     }
 }
 

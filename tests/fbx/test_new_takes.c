@@ -1,6 +1,6 @@
 /* Adds made-up clips to FBX files as new takes, and reads them back. */
 #include "fbx/scenes.h"
-#include "formats/fbx_write.h"
+#include "formats/fbx/write.h"
 #include "model/transform.h"
 
 #include <stdio.h>

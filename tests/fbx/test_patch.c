@@ -3,7 +3,7 @@
 #include "base/context.h"
 #include "fbx/scenes.h"
 #include "formats/fbx/take.h"
-#include "formats/fbx_write.h"
+#include "formats/fbx/write.h"
 #include "model/bake_history.h"
 #include "model/transform.h"
 #include "support/faults.h"

@@ -1,6 +1,6 @@
 /* Meshes, skins and blend shapes: by hand, and against meshes that Maya and Max posed. */
 #include "fbx/scenes.h"
-#include "formats/gltf_write.h"
+#include "formats/gltf/write.h"
 
 #include <math.h>
 #include <stdlib.h>

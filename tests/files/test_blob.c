@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include "formats/blob.h"
-#include "formats/load.h"
+#include "importer/blob.h"
+#include "importer/load.h"
 #include "model/bake_history.h"
 #include "model/transform.h"
 

@@ -1,9 +1,9 @@
 /* Writing an asset that a host made, and failing at any point of loading or writing. */
 #include "support/faults.h"
 
-#include "formats/gltf_write.h"
-#include "formats/image.h"
-#include "formats/load.h"
+#include "formats/gltf/write.h"
+#include "formats/images/image.h"
+#include "importer/load.h"
 #include "model/transform.h"
 
 #include <unistd.h>

@@ -10,12 +10,12 @@ uint64_t tour(trial *run, tour_leg *const *legs, int count, uint32_t threads)
     /* Only one leg pays for the faults of gathering. */
     const fault_kind kind = run->kind;
     run->kind = legs[0] == tour_context ? kind : FAULT_NONE;
-    const troupe cast = troupe_gather(run, threads);
+    const test_scene stage = test_scene_gather(run, threads);
     run->kind = kind;
     for (int i = 0; i < count; i++) {
-        legs[i](run, &cast);
+        legs[i](run, &stage);
     }
-    troupe_release(run, &cast);
+    test_scene_release(run, &stage);
     ck_assert_int_eq(run->heap.held, 0);
     return run->digest;
 }

@@ -1,4 +1,4 @@
-#include "puppet.h"
+#include "character.h"
 
 vector vector_of(const float values[3])
 {

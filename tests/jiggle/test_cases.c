@@ -1,5 +1,5 @@
 /* The faults that users of other jiggle tools report, each in several forms. */
-#include "puppet.h"
+#include "character.h"
 
 #include <stdio.h>
 
@@ -26,22 +26,22 @@ static const char *const resting_places[] = {
 TEST_EACH(test_a_chain_at_rest_on_a_collider_does_not_twitch,
           sizeof resting_places / sizeof(char *))
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'radius': 0.01, " GRAVITY "}], 'colliders': [%s]}",
-                 resting_places[_i]);
+    test_character *doll = character_standard();
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'radius': 0.01, " GRAVITY "}], 'colliders': [%s]}",
+                    resting_places[_i]);
     vector settled[TIP + 1] = {0};
     double time = 0;
     double most = 0;
     for (int frame = 0; time < 10; time += uneven_seconds(frame++)) {
-        puppet_step(doll, uneven_seconds(frame));
+        character_step(doll, uneven_seconds(frame));
         for (int32_t bone = 1; bone <= TIP; bone++) {
-            settled[bone] = time < 9 ? puppet_at(doll, bone) : settled[bone];
-            most = fmax(most, distance(puppet_at(doll, bone), settled[bone]));
+            settled[bone] = time < 9 ? character_at(doll, bone) : settled[bone];
+            most = fmax(most, distance(character_at(doll, bone), settled[bone]));
         }
     }
     ck_assert_double_lt(most, 1e-5);
-    ck_assert_double_eq_tol(puppet_depth(doll), 0, 3e-4);
+    ck_assert_double_eq_tol(character_depth(doll), 0, 3e-4);
 }
 
 enum { BONE_TURNS, COMPONENT_TURNS_IN_WORLD_SPACE, COMPONENT_TURNS, WAYS_TO_TURN };
@@ -49,17 +49,17 @@ enum { BONE_TURNS, COMPONENT_TURNS_IN_WORLD_SPACE, COMPONENT_TURNS, WAYS_TO_TURN
 /* The mean over the last second. `wobble` rises to the greatest change in its speed. */
 static double flare_at(double degrees_a_second, int way, int seconds, double *wobble)
 {
-    puppet *doll = puppet_new();
-    const int32_t tip = puppet_chain(doll, "A", 0, (vector){0.2, 0, 0}, 5, (vector){0, -0.1, 0});
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'space': '%s'}]}",
-                 way == COMPONENT_TURNS_IN_WORLD_SPACE ? "world" : "component");
+    test_character *doll = character_new();
+    const int32_t tip = character_chain(doll, "A", 0, (vector){0.2, 0, 0}, 5, (vector){0, -0.1, 0});
+    character_dress(doll, "{'chains': [{'root': 'A0', 'space': '%s'}]}",
+                    way == COMPONENT_TURNS_IN_WORLD_SPACE ? "world" : "component");
     fln_transform *turned = way == BONE_TURNS ? &doll->animated[0] : &doll->component;
     double flares[RATE];
     for (int step = 0; step < seconds * RATE; step++) {
         set_rotation(turned->rotation, (vector){0, 1, 0}, degrees_a_second * step * STEP);
-        puppet_step(doll, STEP);
-        flares[step % RATE] =
-            distance(puppet_at(doll, tip), puppet_point(doll, doll->animated, tip, (vector){0}));
+        character_step(doll, STEP);
+        flares[step % RATE] = distance(character_at(doll, tip),
+                                       character_point(doll, doll->animated, tip, (vector){0}));
     }
     double sum = 0;
     for (int i = 0; i < RATE; i++) {
@@ -99,16 +99,16 @@ TEST_EACH(test_a_thin_collider_at_ten_metres_a_second_carries_the_chain_ahead, 4
 {
     const int form = _i % 4;
     const int start = _i / 4;
-    puppet *doll = puppet_standard();
-    const int32_t rod = puppet_bone(doll, "Rod", FLN_NONE,
-                                    (vector){-0.4 - 0.033 * start, -0.25 + 0.011 * start, 0});
+    test_character *doll = character_standard();
+    const int32_t rod = character_bone(doll, "Rod", FLN_NONE,
+                                       (vector){-0.4 - 0.033 * start, -0.25 + 0.011 * start, 0});
     const char *capsule = "{'shape': 'capsule', 'bone': 'Rod', 'rotation': [90, 0, 0], "
                           "'radius': 0.015, 'length': 2}";
     const char *box = "{'shape': 'box', 'bone': 'Rod', 'size': [0.03, 0.03, 2]}";
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.002}], 'colliders': [%s]}",
-                 form == 1   ? ""
-                 : form == 2 ? box
-                             : capsule);
+    character_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.002}], 'colliders': [%s]}",
+                    form == 1   ? ""
+                    : form == 2 ? box
+                                : capsule);
     fln_collider hosted = {sizeof hosted, FLN_SHAPE_CAPSULE, .radius = 0.015F, .length = 2};
     set_rotation(hosted.rotation, (vector){1, 0, 0}, 90);
     doll->frame.colliders = &hosted;
@@ -118,15 +118,15 @@ TEST_EACH(test_a_thin_collider_at_ten_metres_a_second_carries_the_chain_ahead, 4
         doll->animated[form == 3 ? 0 : rod].translation[0] +=
             step == 0 ? 0 : (form == 3 ? -10.0F : 10.0F) / RATE;
         memcpy(hosted.position, doll->animated[rod].translation, sizeof hosted.position);
-        puppet_step(doll, STEP);
-        from_root = subtract(puppet_at(doll, rod), puppet_at(doll, 1));
-        ck_assert_double_lt(puppet_depth(doll), 1e-3);
+        character_step(doll, STEP);
+        from_root = subtract(character_at(doll, rod), character_at(doll, 1));
+        ck_assert_double_lt(character_depth(doll), 1e-3);
     }
     /* Seen from the rod, the chain winds from its root over the top, and never under it. */
     double winding = 0;
     for (int32_t bone = 1; bone < TIP; bone++) {
-        const vector from = subtract(puppet_at(doll, bone), puppet_at(doll, rod));
-        const vector to = subtract(puppet_at(doll, bone + 1), puppet_at(doll, rod));
+        const vector from = subtract(character_at(doll, bone), character_at(doll, rod));
+        const vector to = subtract(character_at(doll, bone + 1), character_at(doll, rod));
         winding += atan2(cross(from, to).z, from.x * to.x + from.y * to.y);
     }
     ck_assert_double_lt(winding, 0);
@@ -135,83 +135,85 @@ TEST_EACH(test_a_thin_collider_at_ten_metres_a_second_carries_the_chain_ahead, 4
 /* Slow and fast, straight between two chains and askew, and last against limits. */
 TEST_EACH(test_a_thigh_that_lifts_between_linked_chains_lifts_the_skirt, 8)
 {
-    puppet *doll = puppet_new();
-    puppet_skirt(doll, 8);
-    const int32_t thigh = puppet_bone(doll, "Thigh", 0, (vector){0, -0.07, 0});
+    test_character *doll = character_new();
+    character_skirt(doll, 8);
+    const int32_t thigh = character_bone(doll, "Thigh", 0, (vector){0, -0.07, 0});
     char chains[2048] = "";
     for (int i = 0; i < 8; i++) {
         sprintf(chains + strlen(chains),
                 "{'root': 'S%d_0', 'radius': 0.005, 'limit_angle': %d, " GRAVITY "},", i,
                 _i < 6 ? 0 : 40);
     }
-    puppet_dress(doll,
-                 "{'chains': [%s], "
-                 "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': %d}], "
-                 "'colliders': [{'shape': 'capsule', 'bone': 'Thigh', "
-                 "'offset': [0, -0.25, 0], 'radius': 0.05, 'length': 0.5}]}",
-                 chains, _i % 2);
+    character_dress(doll,
+                    "{'chains': [%s], "
+                    "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': %d}], "
+                    "'colliders': [{'shape': 'capsule', 'bone': 'Thigh', "
+                    "'offset': [0, -0.25, 0], 'radius': 0.05, 'length': 0.5}]}",
+                    chains, _i % 2);
     const double seconds = (const double[]){1, 0.3, 0.1, 0.5}[_i / 2];
     for (int step = 0; step < 90; step++) {
         set_rotation(doll->animated[thigh].rotation, (vector){-1, 0, 0.1 * (_i % 2)},
                      90 * fmin(step * STEP / seconds, 1));
-        puppet_step(doll, STEP);
-        ck_assert_double_lt(puppet_depth(doll), 1e-3);
+        character_step(doll, STEP);
+        ck_assert_double_lt(character_depth(doll), 1e-3);
     }
     /* The hem still goes once around the thigh. */
     double winding = 0;
     for (int i = 0; i < 8; i++) {
         const rotation back = inverse(rotation_of(doll->pose[thigh].rotation));
         const vector from =
-            rotated(back, subtract(puppet_at(doll, 5 * i + 5), puppet_at(doll, thigh)));
-        const vector to =
-            rotated(back, subtract(puppet_at(doll, 5 * ((i + 1) % 8) + 5), puppet_at(doll, thigh)));
+            rotated(back, subtract(character_at(doll, 5 * i + 5), character_at(doll, thigh)));
+        const vector to = rotated(
+            back, subtract(character_at(doll, 5 * ((i + 1) % 8) + 5), character_at(doll, thigh)));
         winding += atan2(cross(from, to).y, from.x * to.x + from.z * to.z);
     }
     ck_assert_double_eq_tol(winding, 2 * M_PI, 0.01);
 }
 
 /* "Body" carries the armature's scale, and the bones' units make up for it or do not. */
-static puppet *scaled_puppet(vector scale, double units, double world, bool has_gravity,
-                             const char *model)
+static test_character *scaled_character(vector scale, double units, double world, bool has_gravity,
+                                        const char *model)
 {
-    puppet *doll = puppet_new();
+    test_character *doll = character_new();
     set_vector(doll->animated[0].scale, scale);
-    const int32_t hips = puppet_bone(doll, "Hips", 0, (vector){0});
-    puppet_chain(doll, "A", hips, (vector){0}, 5, (vector){0.02 * units, -0.1 * units, 0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'tip_length': %g, 'model': '%s', %s}], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'Hips', 'offset': [%g, %g, "
-                 "0], 'radius': %g}]}",
-                 0.05 * world, model,
-                 has_gravity ? (*model == 'v' ? "'gravity_power': 1" : GRAVITY) : "", -0.27 * world,
-                 -0.3 * world, 0.25 * world);
+    const int32_t hips = character_bone(doll, "Hips", 0, (vector){0});
+    character_chain(doll, "A", hips, (vector){0}, 5, (vector){0.02 * units, -0.1 * units, 0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'tip_length': %g, 'model': '%s', %s}], "
+                    "'colliders': [{'shape': 'sphere', 'bone': 'Hips', 'offset': [%g, %g, "
+                    "0], 'radius': %g}]}",
+                    0.05 * world, model,
+                    has_gravity ? (*model == 'v' ? "'gravity_power': 1" : GRAVITY) : "",
+                    -0.27 * world, -0.3 * world, 0.25 * world);
     for (int step = 0; step < 45; step++) {
         set_vector(doll->animated[hips].translation,
                    scaled((vector){0.1 * sin(step * 0.1), 0, 0.05 * sin(step * 0.2)}, units));
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
     }
     return doll;
 }
 
 TEST(test_scale_and_mirroring_do_not_change_the_rotations)
 {
-    const puppet *plain = scaled_puppet((vector){1, 1, 1}, 1, 1, false, "pose");
+    const test_character *plain = scaled_character((vector){1, 1, 1}, 1, 1, false, "pose");
     ck_assert_double_gt(degrees_apart(rotation_of(plain->pose[2].rotation), (rotation){{0}, 1}), 2);
     const vector scales[] = {{0.01, 0.01, 0.01}, {100, 100, 100}, {-1, 1, 1}, {-100, -100, -100}};
     for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
-        const puppet *other = scaled_puppet(scales[i], 1, fabs(scales[i].x), false, "pose");
-        ck_assert_double_lt(puppets_apart(plain, other, 2, 7), 0.01);
+        const test_character *other =
+            scaled_character(scales[i], 1, fabs(scales[i].x), false, "pose");
+        ck_assert_double_lt(characters_apart(plain, other, 2, 7), 0.01);
     }
 }
 
 TEST_EACH(test_units_do_not_change_the_rotations_under_gravity, 2)
 {
     const char *model = _i ? "vrm" : "pose";
-    const puppet *plain = scaled_puppet((vector){1, 1, 1}, 1, 1, true, model);
+    const test_character *plain = scaled_character((vector){1, 1, 1}, 1, 1, true, model);
     const vector scales[] = {{0.01, 0.01, 0.01}, {100, 100, 100}, {-0.01, 0.01, 0.01}};
     for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
         ck_assert_double_lt(
-            puppets_apart(plain, scaled_puppet(scales[i], 1 / scales[i].y, 1, true, model), 2, 7),
+            characters_apart(plain, scaled_character(scales[i], 1 / scales[i].y, 1, true, model), 2,
+                             7),
             0.01);
     }
 }
@@ -219,26 +221,26 @@ TEST_EACH(test_units_do_not_change_the_rotations_under_gravity, 2)
 /* Moved by a bone above the body or by the host, to 100 m and to 100 km. */
 TEST_EACH(test_a_distant_turned_rig_moves_as_one_at_the_origin, 8)
 {
-    puppet *dolls[2];
+    test_character *dolls[2];
     for (int far = 0; far < 2; far++) {
-        puppet *doll = dolls[far] = puppet_new();
-        const int32_t hips = puppet_bone(doll, "Hips", 0, (vector){0});
-        puppet_chain(doll, "A", hips, (vector){0}, 5, (vector){0, -0.1, 0});
-        puppet_dress(doll,
-                     "{'chains': [{'root': 'A0', 'radius': 0.01, %s}], "
-                     "'colliders': [{'shape': 'sphere', 'bone': 'Hips', "
-                     "'offset': [0.15, -0.3, 0], 'radius': 0.1}]}",
-                     _i & 4 ? "'model': 'vrm'" : GRAVITY);
+        test_character *doll = dolls[far] = character_new();
+        const int32_t hips = character_bone(doll, "Hips", 0, (vector){0});
+        character_chain(doll, "A", hips, (vector){0}, 5, (vector){0, -0.1, 0});
+        character_dress(doll,
+                        "{'chains': [{'root': 'A0', 'radius': 0.01, %s}], "
+                        "'colliders': [{'shape': 'sphere', 'bone': 'Hips', "
+                        "'offset': [0.15, -0.3, 0], 'radius': 0.1}]}",
+                        _i & 4 ? "'model': 'vrm'" : GRAVITY);
         fln_transform *place = _i & 1 ? &doll->component : &doll->animated[0];
         set_vector(place->translation, scaled((vector){60, 0, -80}, far * (_i & 2 ? 1000 : 1)));
         set_rotation(place->rotation, (vector){0, 1, 0}, far * 137);
         for (int step = 0; step < 200; step++) {
             set_vector(doll->animated[hips].translation,
                        (vector){0.1 * sin(step * 0.1), 0, 0.05 * sin(step * 0.2)});
-            puppet_step(doll, STEP);
+            character_step(doll, STEP);
         }
     }
-    ck_assert_double_lt(puppets_apart(dolls[0], dolls[1], 2, 7), 0.01);
+    ck_assert_double_lt(characters_apart(dolls[0], dolls[1], 2, 7), 0.01);
 }
 
 static const char *const calm_settings[] = {
@@ -251,18 +253,18 @@ static const char *const calm_settings[] = {
 
 TEST_EACH(test_a_still_pose_comes_out_as_it_went_in, sizeof calm_settings / sizeof(char *))
 {
-    puppet *doll = puppet_standard();
-    puppet_chain(doll, "B", 3, (vector){0.1, 0, 0}, 2, (vector){0.05, 0.05, 0});
+    test_character *doll = character_standard();
+    character_chain(doll, "B", 3, (vector){0.1, 0, 0}, 2, (vector){0.05, 0.05, 0});
     for (int32_t bone = 0; bone <= TIP; bone++) {
         set_rotation(doll->animated[bone].rotation, (vector){1, bone, 2}, 25);
     }
-    puppet_dress(doll, "{'chains': [{'root': 'A0', %s}]}", calm_settings[_i]);
+    character_dress(doll, "{'chains': [{'root': 'A0', %s}]}", calm_settings[_i]);
     set_vector(doll->component.translation, (vector){5, 0, 7});
     for (int frame = 0; frame < 120; frame++) {
-        puppet_step(doll, uneven_seconds(frame));
+        character_step(doll, uneven_seconds(frame));
         for (int32_t bone = 0; bone < (int32_t)doll->count; bone++) {
-            ck_assert_double_lt(distance(puppet_at(doll, bone),
-                                         puppet_point(doll, doll->animated, bone, (vector){0})),
+            ck_assert_double_lt(distance(character_at(doll, bone),
+                                         character_point(doll, doll->animated, bone, (vector){0})),
                                 1e-5);
         }
         if (frame == 0) {
@@ -273,32 +275,32 @@ TEST_EACH(test_a_still_pose_comes_out_as_it_went_in, sizeof calm_settings / size
 
 TEST_EACH(test_a_squeezed_chain_keeps_its_lengths_and_recovers, 3)
 {
-    puppet *doll = puppet_standard();
-    puppet_chain(doll, "B", 3, (vector){0, -0.1, 0.01}, 1, (vector){0, -0.1, 0});
-    const int32_t left = puppet_bone(doll, "L", 0, (vector){0});
-    const int32_t right = puppet_bone(doll, "R", 0, (vector){0});
+    test_character *doll = character_standard();
+    character_chain(doll, "B", 3, (vector){0, -0.1, 0.01}, 1, (vector){0, -0.1, 0});
+    const int32_t left = character_bone(doll, "L", 0, (vector){0});
+    const int32_t right = character_bone(doll, "R", 0, (vector){0});
     const char *jaw = "'shape': 'capsule', 'radius': 0.06, 'length': 0.3";
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'radius': 0.01}], "
-                 "'colliders': [{'bone': 'L', %s, 'rotation': [%d, 0, 0]}, {'bone': 'R', %s, "
-                 "'rotation': [%d, 0, 0]}]}",
-                 jaw, 45 * _i, jaw, 45 * _i);
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'radius': 0.01}], "
+                    "'colliders': [{'bone': 'L', %s, 'rotation': [%d, 0, 0]}, {'bone': 'R', %s, "
+                    "'rotation': [%d, 0, 0]}]}",
+                    jaw, 45 * _i, jaw, 45 * _i);
     for (int step = 0; step < 480; step++) {
         const double gap =
             step < 120 ? fmax(0.3 - step * 0.01, 0.03) : fmin(0.03 + (step - 120) * 0.02, 1);
         set_vector(doll->animated[left].translation, (vector){gap, -0.3, 0});
         set_vector(doll->animated[right].translation, (vector){-gap, -0.3, 0});
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         for (int32_t bone = 2; bone < left; bone++) {
             ck_assert_double_eq_tol(
-                distance(puppet_at(doll, bone), puppet_at(doll, doll->parents[bone])),
+                distance(character_at(doll, bone), character_at(doll, doll->parents[bone])),
                 norm(vector_of(doll->animated[bone].translation)), 1e-6);
         }
     }
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0, -0.5, 0}), 1e-4);
+    ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0, -0.5, 0}), 1e-4);
 }
 
-static void assert_sound(const puppet *doll)
+static void assert_sound(const test_character *doll)
 {
     for (uint32_t bone = 0; bone < doll->count; bone++) {
         const float *q = doll->pose[bone].rotation;
@@ -309,13 +311,13 @@ static void assert_sound(const puppet *doll)
 
 TEST_EACH(test_bones_without_length_stay_finite_and_are_named, 4)
 {
-    puppet *doll = puppet_standard();
+    test_character *doll = character_standard();
     set_vector(doll->animated[3].translation, (vector){0, _i & 1 ? 1e-7 : 0, 0});
-    puppet_dress(doll, "{'chains': [{'root': 'A0', %s}]}", _i & 2 ? "'model': 'vrm'" : GRAVITY);
+    character_dress(doll, "{'chains': [{'root': 'A0', %s}]}", _i & 2 ? "'model': 'vrm'" : GRAVITY);
     ASSERT_CONTAINS(test_log(), "bone \"A1\" has no length");
     for (int step = 0; step < 60; step++) {
-        puppet_dance(doll, step * STEP);
-        puppet_step(doll, STEP);
+        character_dance(doll, step * STEP);
+        character_step(doll, STEP);
         assert_sound(doll);
         ck_assert_double_lt(degrees_apart(rotation_of(doll->pose[2].rotation), (rotation){{0}, 1}),
                             1e-3);
@@ -324,33 +326,33 @@ TEST_EACH(test_bones_without_length_stay_finite_and_are_named, 4)
 
 TEST_EACH(test_a_chain_on_a_collider_s_axis_is_pushed_out, 2)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'radius': 0.01}], "
-                 "'colliders': [{'shape': '%s', 'offset': [0, -0.3, 0], 'radius': 0.05}]}",
-                 _i ? "sphere" : "capsule");
+    test_character *doll = character_standard();
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'radius': 0.01}], "
+                    "'colliders': [{'shape': '%s', 'offset': [0, -0.3, 0], 'radius': 0.05}]}",
+                    _i ? "sphere" : "capsule");
     for (int step = 0; step < 30; step++) {
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         assert_sound(doll);
-        ck_assert_double_lt(puppet_depth(doll), 1e-3);
+        ck_assert_double_lt(character_depth(doll), 1e-3);
     }
 }
 
 TEST_EACH(test_a_zero_or_enormous_scale_key_is_survived, 8)
 {
-    puppet *doll = puppet_standard();
+    test_character *doll = character_standard();
     const int32_t bone = _i & 1 ? 3 : 0;
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', %s}], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'Body', 'offset': [0.3, 0, 0]}]}",
-                 _i & 2 ? "'model': 'vrm'" : GRAVITY);
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', %s}], "
+                    "'colliders': [{'shape': 'sphere', 'bone': 'Body', 'offset': [0.3, 0, 0]}]}",
+                    _i & 2 ? "'model': 'vrm'" : GRAVITY);
     for (int step = 0; step < 900; step++) {
         const double scale = step < 10 || step > 20 ? 1 : _i & 4 ? 1e30 : 0;
         set_vector(doll->animated[bone].scale, (vector){scale, scale, scale});
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         assert_sound(doll);
     }
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0, -0.5, 0}), 1e-3);
+    ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0, -0.5, 0}), 1e-3);
     if (_i < 4) {
         ASSERT_CONTAINS(test_log(), bone ? "bone \"A2\" is scaled to nothing"
                                          : "bone \"Body\" is scaled to nothing");
@@ -360,49 +362,49 @@ TEST_EACH(test_a_zero_or_enormous_scale_key_is_survived, 8)
 /* The animation turns a limp bone round and round, exactly through its reverse or just past it. */
 TEST_EACH(test_a_bone_that_reverses_does_not_snap_its_roll, 4)
 {
-    puppet *doll = puppet_new();
-    puppet_chain(doll, "A", 0, (vector){0}, 1, (vector){0, -0.1, 0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'stiffness': 0, 'damping': 0.5, "
-                 "'gravity': [0, -9.81, %g]}]}",
-                 (const double[]){0, 0.001, 0.1, 1}[_i]);
-    puppet_run(doll, 200);
+    test_character *doll = character_new();
+    character_chain(doll, "A", 0, (vector){0}, 1, (vector){0, -0.1, 0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'stiffness': 0, 'damping': 0.5, "
+                    "'gravity': [0, -9.81, %g]}]}",
+                    (const double[]){0, 0.001, 0.1, 1}[_i]);
+    character_run(doll, 200);
     for (int step = 1; step <= 400; step++) {
         const rotation last = rotation_of(doll->pose[1].rotation);
         set_rotation(doll->animated[0].rotation, (vector){0, 0, 1}, 2 * step);
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         const rotation now = rotation_of(doll->pose[1].rotation);
         ck_assert_double_lt(degrees_apart(last, now), 7);
         ck_assert_double_gt(dot(last.axis, now.axis) + last.w * now.w, 0);
-        ck_assert_double_lt(puppet_at(doll, 2).y, -0.099);
+        ck_assert_double_lt(character_at(doll, 2).y, -0.099);
     }
 }
 
 TEST_EACH(test_frames_that_take_no_time_change_nothing, 4)
 {
-    puppet *dolls[2] = {puppet_standard(), puppet_standard()};
+    test_character *dolls[2] = {character_standard(), character_standard()};
     for (int i = 0; i < 2; i++) {
-        puppet_dress(dolls[i], "{'chains': [{'root': 'A0', %s}]}",
-                     _i & 2 ? "'model': 'vrm'" : GRAVITY);
+        character_dress(dolls[i], "{'chains': [{'root': 'A0', %s}]}",
+                        _i & 2 ? "'model': 'vrm'" : GRAVITY);
     }
     for (int frame = 0; frame < 50; frame++) {
         for (int i = 0; i < 2; i++) {
-            puppet_dance(dolls[i], frame * STEP);
-            puppet_step(dolls[i], _i & 1 ? uneven_seconds(frame) : STEP);
+            character_dance(dolls[i], frame * STEP);
+            character_step(dolls[i], _i & 1 ? uneven_seconds(frame) : STEP);
         }
         for (int again = 0; again < (frame % 7 ? 0 : 10); again++) {
-            puppet_step(dolls[1], 0);
+            character_step(dolls[1], 0);
         }
-        ck_assert(puppets_are_equal(dolls[0], dolls[1]));
+        ck_assert(characters_are_equal(dolls[0], dolls[1]));
     }
 }
 
-static puppet *pinned_puppet(vector pin)
+static test_character *pinned_character(vector pin)
 {
-    puppet *doll = puppet_standard();
-    puppet_bone(doll, "Hand", FLN_NONE, pin);
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'preset': 'rope', 'damping': 0.1, "
-                       "'pin': {'bone': 'Hand'}}]}");
+    test_character *doll = character_standard();
+    character_bone(doll, "Hand", FLN_NONE, pin);
+    character_dress(doll, "{'chains': [{'root': 'A0', 'preset': 'rope', 'damping': 0.1, "
+                          "'pin': {'bone': 'Hand'}}]}");
     return doll;
 }
 
@@ -410,26 +412,26 @@ TEST_EACH(test_a_pinned_end_stays_on_its_pin, 5)
 {
     const vector pin =
         (const vector[]){{0.4, 0, 0}, {0, -0.4, 0}, {0, 0.4, 0}, {0.499, 0, 0}, {0, 0, 0}}[_i];
-    puppet *doll = pinned_puppet(pin);
+    test_character *doll = pinned_character(pin);
     ck_assert_str_eq(test_log(), "");
     for (int step = 0; step < 600; step++) {
         set_vector(doll->animated[TIP + 1].translation,
                    scaled(pin, step < 120 ? 1 - 0.5 * pow(sin(step * M_PI / 60), 2) : 1));
-        puppet_step(doll, STEP);
-        ck_assert_double_lt(distance(puppet_at(doll, TIP), puppet_at(doll, TIP + 1)), 1e-4);
+        character_step(doll, STEP);
+        ck_assert_double_lt(distance(character_at(doll, TIP), character_at(doll, TIP + 1)), 1e-4);
     }
     if (_i == 0) {
         /* It hangs evenly between its two ends. */
-        ck_assert_double_lt(puppet_at(doll, 3).y, -0.1);
-        ck_assert_double_eq_tol(puppet_at(doll, 3).y, puppet_at(doll, 4).y, 0.02);
+        ck_assert_double_lt(character_at(doll, 3).y, -0.1);
+        ck_assert_double_eq_tol(character_at(doll, 3).y, character_at(doll, 4).y, 0.02);
     }
 }
 
 TEST(test_a_pin_out_of_reach_warns_and_is_pointed_at)
 {
-    puppet *doll = pinned_puppet((vector){0.6, 0, 0});
+    test_character *doll = pinned_character((vector){0.6, 0, 0});
     ASSERT_CONTAINS(test_log(),
                     "the pin on \"Hand\" is 0.6 m from \"A0\", but the chain is 0.5 m long");
-    puppet_run(doll, 30);
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0.5, 0, 0}), 1e-4);
+    character_run(doll, 30);
+    ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0.5, 0, 0}), 1e-4);
 }

@@ -1,5 +1,5 @@
 /* Whole bones against every shape, friction, lists, and links. */
-#include "puppet.h"
+#include "character.h"
 
 #include <stdio.h>
 
@@ -22,30 +22,30 @@ static const char *const shapes[] = {
 
 TEST_EACH(test_thrown_tapered_bones_touch_each_shape_and_stay_clear, sizeof shapes / sizeof(char *))
 {
-    puppet *doll = puppet_standard();
-    puppet_chain(doll, "B", 2, (vector){0, -0.05, 0.08}, 2, (vector){0, -0.12, 0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'gravity': [3, -9.81, 0], 'limit_angle': 70, "
-                 "'radius': {'value': 0.03, 'curve': [[0, 0.2], [0.4, 1], [1, 0.1]]}}], "
-                 "'colliders': [{'bone': 'Body', %s}]}",
-                 shapes[_i]);
+    test_character *doll = character_standard();
+    character_chain(doll, "B", 2, (vector){0, -0.05, 0.08}, 2, (vector){0, -0.12, 0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'gravity': [3, -9.81, 0], 'limit_angle': 70, "
+                    "'radius': {'value': 0.03, 'curve': [[0, 0.2], [0.4, 1], [1, 0.1]]}}], "
+                    "'colliders': [{'bone': 'Body', %s}]}",
+                    shapes[_i]);
     double deepest = -INFINITY;
     for (int step = 0; step < 240; step++) {
-        puppet_dance(doll, step * STEP);
-        puppet_step(doll, STEP);
-        deepest = fmax(deepest, puppet_depth(doll));
+        character_dance(doll, step * STEP);
+        character_step(doll, STEP);
+        deepest = fmax(deepest, character_depth(doll));
     }
     ck_assert_double_eq_tol(deepest, 0, 5e-4);
 }
 
 TEST(test_the_debug_shapes_are_where_the_bones_and_colliders_are)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(
+    test_character *doll = character_standard();
+    character_dress(
         doll, "{'chains': [{'root': 'A0', 'radius': 0.01, 'limit_angle': 80}], 'colliders': "
               "[{'shape': 'sphere', 'bone': 'Body', 'offset': [0.03, -0.25, 0], 'radius': 0.05}]}");
     doll->animated[0].translation[0] = 2;
-    puppet_run(doll, 60);
+    character_run(doll, 60);
     const fln_debug_shape *drawn = NULL;
     uint32_t count = 0;
     uint32_t counts[FLN_DEBUG_TIP + 1] = {0};
@@ -58,11 +58,11 @@ TEST(test_the_debug_shapes_are_where_the_bones_and_colliders_are)
             ck_assert_double_eq_tol(distance(place, (vector){2.03, -0.25, 0}),
                                     shape->kind == FLN_DEBUG_CONTACT ? 0.05 : 0, 1e-5);
         } else {
-            ck_assert_double_lt(distance(place, puppet_at(doll, shape->bone)), 1e-5);
+            ck_assert_double_lt(distance(place, character_at(doll, shape->bone)), 1e-5);
         }
         if (shape->kind == FLN_DEBUG_BONE) {
-            ck_assert_double_lt(distance(vector_of(shape->end), puppet_at(doll, shape->bone + 1)),
-                                1e-5);
+            ck_assert_double_lt(
+                distance(vector_of(shape->end), character_at(doll, shape->bone + 1)), 1e-5);
         }
     }
     /* The two bones that meet beside the ball both touch it. */
@@ -72,33 +72,33 @@ TEST(test_the_debug_shapes_are_where_the_bones_and_colliders_are)
 
 TEST(test_a_root_inside_a_collider_leaves_the_chain_calm_and_its_end_clear)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(
+    test_character *doll = character_standard();
+    character_dress(
         doll, "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}], 'colliders': "
               "[{'shape': 'sphere', 'offset': [0.09, 0, 0], 'radius': 0.1}]}");
-    puppet_run(doll, 600);
-    const vector tip = puppet_at(doll, TIP);
-    puppet_run(doll, 7);
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), tip), 1e-5);
+    character_run(doll, 600);
+    const vector tip = character_at(doll, TIP);
+    character_run(doll, 7);
+    ck_assert_double_lt(distance(character_at(doll, TIP), tip), 1e-5);
     ck_assert_double_lt(degrees_between(tip, (vector){0, -1, 0}), 3);
-    ck_assert_double_gt(distance(puppet_at(doll, 2), (vector){0.09, 0, 0}), 0.11);
+    ck_assert_double_gt(distance(character_at(doll, 2), (vector){0.09, 0, 0}), 0.11);
 }
 
 /* A floor slides sideways under a tip that drags on it. */
 static double dragged_by_floor(double friction)
 {
-    puppet *doll = puppet_new();
-    const int32_t tip = puppet_chain(doll, "A", 0, (vector){0}, 1, (vector){0.3, -0.1, 0});
-    const int32_t floor = puppet_bone(doll, "Floor", 0, (vector){0, -0.11, 0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}], "
-                 "'colliders': [{'shape': 'plane', 'bone': 'Floor', 'friction': %g}]}",
-                 friction);
+    test_character *doll = character_new();
+    const int32_t tip = character_chain(doll, "A", 0, (vector){0}, 1, (vector){0.3, -0.1, 0});
+    const int32_t floor = character_bone(doll, "Floor", 0, (vector){0, -0.11, 0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}], "
+                    "'colliders': [{'shape': 'plane', 'bone': 'Floor', 'friction': %g}]}",
+                    friction);
     for (int step = 0; step <= 20; step++) {
         doll->animated[floor].translation[2] = 0.001F * (float)step;
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
     }
-    return puppet_at(doll, tip).z;
+    return character_at(doll, tip).z;
 }
 
 TEST(test_friction_runs_from_sliding_to_sticking)
@@ -113,53 +113,55 @@ TEST(test_a_chain_meets_the_colliders_that_it_lists_and_their_mirrored_twins)
     const char *const lists[] = {"", "'colliders': ['arm']", "'colliders': ['other']",
                                  "'colliders': []"};
     for (int i = 0; i < 4; i++) {
-        puppet *doll = puppet_standard();
-        puppet_bone(doll, "Arm_L", 0, (vector){1, -0.5, 0});
-        puppet_bone(doll, "Arm_R", 0, (vector){-1, -0.5, 0});
+        test_character *doll = character_standard();
+        character_bone(doll, "Arm_L", 0, (vector){1, -0.5, 0});
+        character_bone(doll, "Arm_R", 0, (vector){-1, -0.5, 0});
         doll->animated[1].translation[0] = -0.92F;
-        puppet_dress(doll,
-                     "{'chains': [{'root': 'A0', 'radius': 0, %s}], 'colliders': ["
-                     "{'name': 'other', 'shape': 'sphere', 'offset': [0, 5, 0]}, "
-                     "{'name': 'arm', 'shape': 'sphere', 'bone': 'Arm_L', 'offset': [-0.1, 0, 0], "
-                     "'radius': 0.05, 'mirror': true}]}",
-                     lists[i]);
-        puppet_run(doll, 60);
-        ck_assert_double_eq_tol(distance(puppet_at(doll, TIP), (vector){-0.9, -0.5, 0}),
+        character_dress(
+            doll,
+            "{'chains': [{'root': 'A0', 'radius': 0, %s}], 'colliders': ["
+            "{'name': 'other', 'shape': 'sphere', 'offset': [0, 5, 0]}, "
+            "{'name': 'arm', 'shape': 'sphere', 'bone': 'Arm_L', 'offset': [-0.1, 0, 0], "
+            "'radius': 0.05, 'mirror': true}]}",
+            lists[i]);
+        character_run(doll, 60);
+        ck_assert_double_eq_tol(distance(character_at(doll, TIP), (vector){-0.9, -0.5, 0}),
                                 i < 2 ? 0.05 : 0.02, 2e-3);
     }
 }
 
 TEST(test_a_host_s_collider_stands_in_the_world)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}]}");
+    test_character *doll = character_standard();
+    character_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.01, 'gravity': [0, -9.81, 0]}]}");
     doll->component = (fln_transform){{7, 1, 0}, {0, 0, 0, 1}, {2, 2, 2}};
     set_rotation(doll->component.rotation, (vector){0, 1, 0}, 90);
     const fln_collider floor = {sizeof floor, FLN_SHAPE_PLANE, .position = {0, 0.1F, 0},
                                 .rotation = {0, 0, 0, 1}};
     doll->frame.colliders = &floor;
     doll->frame.collider_count = 1;
-    puppet_run(doll, 120);
-    ck_assert_double_eq_tol(1 + 2 * puppet_at(doll, TIP).y, 0.1 + 2 * 0.01, 5e-4);
+    character_run(doll, 120);
+    ck_assert_double_eq_tol(1 + 2 * character_at(doll, TIP).y, 0.1 + 2 * 0.01, 5e-4);
 }
 
 TEST_EACH(test_a_nested_chain_or_a_riding_collider_sees_the_simulated_bones, 2)
 {
-    puppet *doll = puppet_standard();
-    const int32_t end = puppet_chain(doll, "B", _i ? 0 : TIP, (vector){0.4 * _i, 0, 0}, 1,
-                                     (vector){0, _i ? -0.3 : -0.1, 0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'B0', 'preset': 'rope', 'damping': 0.2, 'radius': 0.01}, "
-                 "{'root': 'A0', 'exclude': ['B0'], 'stiffness': 0, 'gravity': [9, -9, 0], "
-                 "'colliders': []}], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'A5', 'radius': %g}]}",
-                 0.1 * _i - 0.0);
-    puppet_run(doll, 600);
+    test_character *doll = character_standard();
+    const int32_t end = character_chain(doll, "B", _i ? 0 : TIP, (vector){0.4 * _i, 0, 0}, 1,
+                                        (vector){0, _i ? -0.3 : -0.1, 0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'B0', 'preset': 'rope', 'damping': 0.2, 'radius': 0.01}, "
+                    "{'root': 'A0', 'exclude': ['B0'], 'stiffness': 0, 'gravity': [9, -9, 0], "
+                    "'colliders': []}], "
+                    "'colliders': [{'shape': 'sphere', 'bone': 'A5', 'radius': %g}]}",
+                    0.1 * _i - 0.0);
+    character_run(doll, 600);
     if (_i) {
-        ck_assert_double_eq_tol(distance(puppet_at(doll, end), puppet_at(doll, TIP)), 0.11, 1e-3);
+        ck_assert_double_eq_tol(distance(character_at(doll, end), character_at(doll, TIP)), 0.11,
+                                1e-3);
     } else {
         ck_assert_double_lt(
-            degrees_between(subtract(puppet_at(doll, end), puppet_at(doll, end - 1)),
+            degrees_between(subtract(character_at(doll, end), character_at(doll, end - 1)),
                             (vector){0, -1, 0}),
             0.1);
     }
@@ -169,21 +171,22 @@ TEST_EACH(test_a_nested_chain_or_a_riding_collider_sees_the_simulated_bones, 2)
  */
 static double hem_stretch(const char *links, int first, int second)
 {
-    puppet *doll = puppet_new();
-    puppet_skirt(doll, 12);
+    test_character *doll = character_new();
+    character_skirt(doll, 12);
     char chains[512] = "";
     for (int i = 12; i-- > 0;) {
         sprintf(chains + strlen(chains), "{'root': 'S%d_0'},", i);
     }
-    puppet_dress(doll, "{'chains': [%s], 'links': [%s]}", chains, links);
-    puppet_step(doll, 0);
+    character_dress(doll, "{'chains': [%s], 'links': [%s]}", chains, links);
+    character_step(doll, 0);
     const double at_rest =
-        distance(puppet_at(doll, 5 * first + 5), puppet_at(doll, 5 * second + 5));
+        distance(character_at(doll, 5 * first + 5), character_at(doll, 5 * second + 5));
     for (int step = 0; step < 120; step++) {
         set_rotation(doll->animated[0].rotation, (vector){0, 1, 0}, 9 * step);
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
     }
-    return distance(puppet_at(doll, 5 * first + 5), puppet_at(doll, 5 * second + 5)) / at_rest;
+    return distance(character_at(doll, 5 * first + 5), character_at(doll, 5 * second + 5)) /
+           at_rest;
 }
 
 TEST(test_links_hold_a_hem_by_their_compliance_and_slack)
@@ -210,18 +213,20 @@ TEST(test_a_pattern_links_chains_in_the_order_of_their_numbers_and_an_open_sheet
 
 TEST_EACH(test_subdivisions_stop_what_fits_between_the_links, 2)
 {
-    puppet *doll = puppet_new();
-    const int32_t left = puppet_chain(doll, "L", 0, (vector){-0.1, 0, 0}, 1, (vector){0, -0.4, 0});
-    puppet_chain(doll, "R", 0, (vector){0.1, 0, 0}, 1, (vector){0, -0.4, 0});
-    const int32_t knee = puppet_bone(doll, "Knee", 0, (vector){0, -0.2, -0.2});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'L0'}, {'root': 'R0'}], 'links': [{'chains': ['L0', 'R0'], "
-                 "'subdivisions': %d}], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'Knee', 'radius': 0.05}]}",
-                 5 * _i);
+    test_character *doll = character_new();
+    const int32_t left =
+        character_chain(doll, "L", 0, (vector){-0.1, 0, 0}, 1, (vector){0, -0.4, 0});
+    character_chain(doll, "R", 0, (vector){0.1, 0, 0}, 1, (vector){0, -0.4, 0});
+    const int32_t knee = character_bone(doll, "Knee", 0, (vector){0, -0.2, -0.2});
+    character_dress(
+        doll,
+        "{'chains': [{'root': 'L0'}, {'root': 'R0'}], 'links': [{'chains': ['L0', 'R0'], "
+        "'subdivisions': %d}], "
+        "'colliders': [{'shape': 'sphere', 'bone': 'Knee', 'radius': 0.05}]}",
+        5 * _i);
     for (int step = 0; step < 60; step++) {
         doll->animated[knee].translation[2] += 0.004F;
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
     }
-    ck_assert(_i ? puppet_at(doll, left).z > 0.15 : fabs(puppet_at(doll, left).z) < 1e-6);
+    ck_assert(_i ? character_at(doll, left).z > 0.15 : fabs(character_at(doll, left).z) < 1e-6);
 }

@@ -1,21 +1,21 @@
 /* Limits, spaces, keys and forces, each against the value that it should settle on. */
-#include "puppet.h"
+#include "character.h"
 
 /* One hanging bone of 10 cm, whose end is bone 2. */
-static puppet *pendulum(const char *chain, const char *rest_of_recipe)
+static test_character *pendulum(const char *chain, const char *rest_of_recipe)
 {
-    puppet *doll = puppet_new();
-    puppet_chain(doll, "A", 0, (vector){0}, 1, (vector){0, -0.1, 0});
-    puppet_bone(doll, "Knee", 0, (vector){0, -0.2, 0});
-    puppet_dress(doll, "{'chains': [{'root': 'A0', %s}], %s}", chain, rest_of_recipe);
+    test_character *doll = character_new();
+    character_chain(doll, "A", 0, (vector){0}, 1, (vector){0, -0.1, 0});
+    character_bone(doll, "Knee", 0, (vector){0, -0.2, 0});
+    character_dress(doll, "{'chains': [{'root': 'A0', %s}], %s}", chain, rest_of_recipe);
     return doll;
 }
 
 static vector settled(const char *chain, const char *rest_of_recipe)
 {
-    puppet *doll = pendulum(chain, rest_of_recipe);
-    puppet_run(doll, 600);
-    return scaled(puppet_at(doll, 2), 10);
+    test_character *doll = pendulum(chain, rest_of_recipe);
+    character_run(doll, 600);
+    return scaled(character_at(doll, 2), 10);
 }
 
 #define ASSERT_ALONG(way, ...)                                                                     \
@@ -28,13 +28,13 @@ TEST(test_a_cone_holds_a_bone_at_its_angle)
 
 TEST(test_a_bend_limit_holds_each_bone_near_the_way_of_its_parent)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(
+    test_character *doll = character_standard();
+    character_dress(
         doll, "{'chains': [{'root': 'A0', 'stiffness': 0, 'gravity': [9, 0, 0], 'bend_limit': 10, "
               "'limit_angle': {'value': 90, 'curve': [[0.2, 0.5], [0.4, 1]]}}]}");
-    puppet_run(doll, 600);
+    character_run(doll, 600);
     for (int32_t bone = 1; bone < TIP; bone++) {
-        const vector way = subtract(puppet_at(doll, bone + 1), puppet_at(doll, bone));
+        const vector way = subtract(character_at(doll, bone + 1), character_at(doll, bone));
         ck_assert_double_eq_tol(degrees_between(way, (vector){0, -1, 0}), 35 + 10 * bone, 0.02);
     }
 }
@@ -59,22 +59,22 @@ TEST(test_a_contact_keeps_to_a_hinge_and_wins_over_a_cone)
     const char *ball =
         "'colliders': [{'shape': 'sphere', 'offset': [0.01, -0.1, 0.01], 'radius': 0.04}]";
     ck_assert_double_eq_tol(settled("'radius': 0, 'hinge_axis': [1, 0, 0]", ball).x, 0, 1e-5);
-    puppet *doll = pendulum("'radius': 0, 'limit_angle': 2", ball);
-    puppet_run(doll, 60);
-    ck_assert_double_eq_tol(puppet_depth(doll), 0, 1e-4);
+    test_character *doll = pendulum("'radius': 0, 'limit_angle': 2", ball);
+    character_run(doll, 60);
+    ck_assert_double_eq_tol(character_depth(doll), 0, 1e-4);
 }
 
 TEST(test_kept_shape_gives_way_to_gravity_only_as_the_body_tilts)
 {
-    puppet *doll = pendulum("'gravity': [0, -9.81, 0], 'keep_shape': 1", "");
-    puppet *plain = pendulum("'gravity': [0, -9.81, 0]", "");
+    test_character *doll = pendulum("'gravity': [0, -9.81, 0], 'keep_shape': 1", "");
+    test_character *plain = pendulum("'gravity': [0, -9.81, 0]", "");
     set_rotation(doll->animated[0].rotation, (vector){0, 0, 1}, 90);
     plain->animated[0] = doll->animated[0];
-    puppet_run(doll, 600);
-    puppet_run(plain, 600);
+    character_run(doll, 600);
+    character_run(plain, 600);
     /* A bone that is modelled hanging shows no sag, so there is none to take away. */
-    ck_assert_double_lt(puppet_at(doll, 2).y, -0.03);
-    ck_assert_double_lt(distance(puppet_at(doll, 2), puppet_at(plain, 2)), 1e-3);
+    ck_assert_double_lt(character_at(doll, 2).y, -0.03);
+    ck_assert_double_lt(distance(character_at(doll, 2), character_at(plain, 2)), 1e-3);
 }
 
 /* Damping d turns a wind w into a push of d w h in each step, and gravity g is one of g h h. */
@@ -87,22 +87,22 @@ TEST(test_wind_is_the_drag_of_the_air)
     ASSERT_ALONG(settled("'stiffness': 0, 'gravity': [0, -6, 0], 'wind': 0.5",
                          "'wind': {'velocity': [2, 0, 0]}"),
                  1, -1, 0);
-    puppet *doll = pendulum(limp, "");
+    test_character *doll = pendulum(limp, "");
     doll->frame.wind[0] = 2;
     set_rotation(doll->component.rotation, (vector){0, 1, 0}, 90);
-    puppet_run(doll, 600);
-    ASSERT_ALONG(puppet_at(doll, 2), 0, -1, 2);
+    character_run(doll, 600);
+    ASSERT_ALONG(character_at(doll, 2), 0, -1, 2);
 }
 
 TEST(test_a_ripple_flutters_at_its_frequency)
 {
-    puppet *doll =
+    test_character *doll =
         pendulum("", "'wind': {'velocity': [1, 0, 0], 'ripple': 1, 'ripple_frequency': 2}");
     vector tips[3];
-    puppet_run(doll, 300);
+    character_run(doll, 300);
     for (int i = 0; i < 3; i++) {
-        puppet_run(doll, RATE / 4);
-        tips[i] = puppet_at(doll, 2);
+        character_run(doll, RATE / 4);
+        tips[i] = character_at(doll, 2);
     }
     ck_assert_double_gt(distance(tips[0], tips[1]), 0.01);
     ck_assert_double_lt(distance(tips[0], tips[2]), 1e-5);
@@ -112,12 +112,12 @@ TEST_EACH(test_travel_trails_the_chain_as_real_motion_does, 3)
 {
     const char *chain =
         (const char *[]){"", "'model': 'vrm'", "'space': 'bone', 'base_bone': 'Body'"}[_i];
-    puppet *moving = pendulum(chain, "");
+    test_character *moving = pendulum(chain, "");
     for (int step = 0; step < 300; step++) {
         moving->animated[0].translation[2] = (float)(1.5 * step * STEP);
-        puppet_step(moving, STEP);
+        character_step(moving, STEP);
     }
-    const vector trail = subtract(puppet_at(moving, 2), puppet_at(moving, 1));
+    const vector trail = subtract(character_at(moving, 2), character_at(moving, 1));
     ck_assert_double_lt(trail.z, -0.02);
     ASSERT_ALONG(settled(chain, "'simulation': {'travel': [0, 0, 1.5]}"), trail.x, trail.y,
                  trail.z);
@@ -125,67 +125,70 @@ TEST_EACH(test_travel_trails_the_chain_as_real_motion_does, 3)
 
 TEST(test_world_space_feels_the_component_as_component_space_feels_a_bone)
 {
-    puppet *carried = pendulum("'space': 'world', 'gravity': [0, -9.81, 0]", "");
-    puppet *animated = pendulum("'gravity': [0, -9.81, 0]", "");
+    test_character *carried = pendulum("'space': 'world', 'gravity': [0, -9.81, 0]", "");
+    test_character *animated = pendulum("'gravity': [0, -9.81, 0]", "");
     for (int step = 0; step < 200; step++) {
-        puppet_dance(animated, step * STEP);
+        character_dance(animated, step * STEP);
         carried->component = animated->animated[0];
-        puppet_step(animated, STEP);
-        puppet_step(carried, STEP);
-        ck_assert_double_lt(puppets_apart(carried, animated, 1, 1), 0.01);
+        character_step(animated, STEP);
+        character_step(carried, STEP);
+        ck_assert_double_lt(characters_apart(carried, animated, 1, 1), 0.01);
     }
 }
 
 TEST(test_bone_space_feels_its_bone_as_component_space_feels_the_component)
 {
-    puppet *carried = pendulum("'gravity': [0, -9.81, 0], 'world_damping_rotation': 0.5", "");
-    puppet *animated = pendulum("'gravity': [0, -9.81, 0], 'world_damping_rotation': 0.5, 'space': "
-                                "'bone', 'base_bone': 'Body'",
-                                "");
+    test_character *carried =
+        pendulum("'gravity': [0, -9.81, 0], 'world_damping_rotation': 0.5", "");
+    test_character *animated =
+        pendulum("'gravity': [0, -9.81, 0], 'world_damping_rotation': 0.5, 'space': "
+                 "'bone', 'base_bone': 'Body'",
+                 "");
     for (int step = 0; step < 200; step++) {
-        puppet_dance(animated, step * STEP);
+        character_dance(animated, step * STEP);
         carried->component = animated->animated[0];
-        puppet_step(animated, STEP);
-        puppet_step(carried, STEP);
-        ck_assert_double_lt(puppets_apart(carried, animated, 1, 1), 0.01);
+        character_step(animated, STEP);
+        character_step(carried, STEP);
+        ck_assert_double_lt(characters_apart(carried, animated, 1, 1), 0.01);
     }
 }
 
 TEST_EACH(test_a_sync_bone_shifts_the_target_until_it_is_out_of_range, 2)
 {
-    puppet *doll = pendulum(_i ? "'sync': [{'bone': 'Knee', 'range': 0.2}]"
-                               : "'sync': [{'bone': 'Knee', 'amount': 0.5}]",
-                            "");
+    test_character *doll = pendulum(_i ? "'sync': [{'bone': 'Knee', 'range': 0.2}]"
+                                       : "'sync': [{'bone': 'Knee', 'amount': 0.5}]",
+                                    "");
     doll->animated[3].translation[2] = 0.2F;
     set_rotation(doll->animated[0].rotation, (vector){0, 1, 0}, 90);
-    puppet_run(doll, 600);
-    ASSERT_ALONG(puppet_at(doll, 2), _i ? 0 : 0.1, -0.1, 0);
+    character_run(doll, 600);
+    ASSERT_ALONG(character_at(doll, 2), _i ? 0 : 0.1, -0.1, 0);
 }
 
 TEST(test_keyed_multipliers_take_effect_at_their_time)
 {
-    puppet *doll = pendulum("'stiffness': 0.5, 'gravity': [5, 0, 0], 'over_time': {'gravity': [[1, "
-                            "0], [1.5, 1]], 'stiffness': [[5, 1], [5.5, 0]]}",
-                            "");
-    puppet_run(doll, RATE);
-    ASSERT_ALONG(puppet_at(doll, 2), 0, -1, 0);
-    puppet_run(doll, 3 * RATE);
-    ASSERT_ALONG(puppet_at(doll, 2), 0.5 * 5 * STEP * STEP, -0.5 * 0.1, 0);
-    puppet_run(doll, 8 * RATE);
-    ASSERT_ALONG(puppet_at(doll, 2), 1, 0, 0);
+    test_character *doll =
+        pendulum("'stiffness': 0.5, 'gravity': [5, 0, 0], 'over_time': {'gravity': [[1, "
+                 "0], [1.5, 1]], 'stiffness': [[5, 1], [5.5, 0]]}",
+                 "");
+    character_run(doll, RATE);
+    ASSERT_ALONG(character_at(doll, 2), 0, -1, 0);
+    character_run(doll, 3 * RATE);
+    ASSERT_ALONG(character_at(doll, 2), 0.5 * 5 * STEP * STEP, -0.5 * 0.1, 0);
+    character_run(doll, 8 * RATE);
+    ASSERT_ALONG(character_at(doll, 2), 1, 0, 0);
 }
 
 TEST(test_weights_blend_the_output_and_leave_the_motion_alone)
 {
-    puppet *full = pendulum("", "");
-    puppet *faded =
+    test_character *full = pendulum("", "");
+    test_character *faded =
         pendulum("'over_time': {'weight': [[0.2, 0], [0.3, 0.5], [0.6, 0.5], [0.7, 1]]}", "");
     for (int step = 0; step < RATE; step++) {
-        puppet_dance(full, step * STEP);
-        puppet_dance(faded, step * STEP);
+        character_dance(full, step * STEP);
+        character_dance(faded, step * STEP);
         faded->frame.weight = step == 30 ? 0.5F : 1;
-        puppet_step(full, STEP);
-        puppet_step(faded, STEP);
+        character_step(full, STEP);
+        character_step(faded, STEP);
         const rotation input = rotation_of(full->animated[1].rotation);
         if (step < 12) {
             ck_assert_mem_eq(faded->pose, faded->animated, 3 * sizeof(fln_transform));
@@ -195,21 +198,21 @@ TEST(test_weights_blend_the_output_and_leave_the_motion_alone)
                                     0.01);
         }
     }
-    ck_assert(puppets_are_equal(full, faded));
+    ck_assert(characters_are_equal(full, faded));
 }
 
 TEST(test_a_weight_curve_blends_each_bone_by_its_length_rate)
 {
-    puppet *full = puppet_standard();
-    puppet *faded = puppet_standard();
-    puppet_dress(full, "{'chains': [{'root': 'A0'}]}");
-    puppet_dress(
+    test_character *full = character_standard();
+    test_character *faded = character_standard();
+    character_dress(full, "{'chains': [{'root': 'A0'}]}");
+    character_dress(
         faded, "{'chains': [{'root': 'A0', 'weight': {'value': 0.5, 'curve': [[0, 0], [1, 1]]}}]}");
     for (int step = 0; step < RATE / 2; step++) {
-        puppet_dance(full, step * STEP);
-        puppet_dance(faded, step * STEP);
-        puppet_step(full, STEP);
-        puppet_step(faded, STEP);
+        character_dance(full, step * STEP);
+        character_dance(faded, step * STEP);
+        character_step(full, STEP);
+        character_step(faded, STEP);
     }
     for (int joint = 0; joint < 5; joint++) {
         const int bone = joint + 1;
@@ -225,14 +228,14 @@ TEST_EACH(test_every_preset_swings_and_comes_to_rest, 8)
 {
     const char *const presets[] = {"hair", "ponytail", "skirt", "cape",
                                    "tail", "ears",     "chest", "rope"};
-    puppet *doll = puppet_standard();
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'preset': '%s'}]}", presets[_i]);
-    puppet_step(doll, 0);
+    test_character *doll = character_standard();
+    character_dress(doll, "{'chains': [{'root': 'A0', 'preset': '%s'}]}", presets[_i]);
+    character_step(doll, 0);
     doll->animated[0].translation[0] = 0.1F;
-    puppet_run(doll, 2);
-    ck_assert_double_gt(distance(puppet_at(doll, TIP), (vector){0.1, -0.5, 0}), 0.01);
-    puppet_run(doll, 10 * RATE);
-    ck_assert_double_lt(distance(puppet_at(doll, TIP), (vector){0.1, -0.5, 0}), 1e-3);
+    character_run(doll, 2);
+    ck_assert_double_gt(distance(character_at(doll, TIP), (vector){0.1, -0.5, 0}), 0.01);
+    character_run(doll, 10 * RATE);
+    ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0.1, -0.5, 0}), 1e-3);
 }
 
 static const char *const bad_recipes[][3] = {
@@ -257,17 +260,17 @@ static const char *const bad_recipes[][3] = {
 TEST_EACH(test_a_recipe_that_does_not_fit_the_rig_names_the_setting,
           sizeof bad_recipes / sizeof *bad_recipes)
 {
-    ASSERT_FAILS(puppet_try(puppet_standard(), "{'chains': [%s}", bad_recipes[_i][0]),
+    ASSERT_FAILS(character_try(character_standard(), "{'chains': [%s}", bad_recipes[_i][0]),
                  FLN_ERROR_RECIPE, bad_recipes[_i][2]);
     ck_assert_str_eq(test_error.path, bad_recipes[_i][1]);
 }
 
 TEST_EACH(test_nothing_to_simulate_warns_and_changes_nothing, 3)
 {
-    puppet *doll = puppet_standard();
-    puppet_dress(doll, "{'chains': [%s]}",
-                 (const char *[]){"", "{'root': 'A5'}", "{'root': 'A5', 'model': 'vrm'}"}[_i]);
-    puppet_run(doll, 3);
+    test_character *doll = character_standard();
+    character_dress(doll, "{'chains': [%s]}",
+                    (const char *[]){"", "{'root': 'A5'}", "{'root': 'A5', 'model': 'vrm'}"}[_i]);
+    character_run(doll, 3);
     ck_assert_mem_eq(doll->pose, doll->animated, doll->count * sizeof(fln_transform));
     ASSERT_CONTAINS(test_log(), _i ? "nothing to simulate" : "");
 }

@@ -1,5 +1,5 @@
-/* The same bytes, whatever the lanes, the threads, the company or the way of calling. */
-#include "puppet.h"
+/* The same bytes, whatever the lanes, the threads, the other solvers or the way of calling. */
+#include "character.h"
 
 #include "jiggle/solver.h"
 
@@ -33,30 +33,30 @@ static const char everything[] =
 
 enum { LEG = 1, FRAMES = 90 };
 
-static puppet *ornate_puppet(fln_context *context, double weight)
+static test_character *ornate_character(fln_context *context, double weight)
 {
-    puppet *doll = puppet_new();
+    test_character *doll = character_new();
     const vector down = {0, -0.08, 0};
     doll->context = context;
-    puppet_bone(doll, "Leg", 0, (vector){0, -0.05, 0});
-    puppet_skirt(doll, 3);
-    const int32_t end = puppet_chain(doll, "A", 0, (vector){0, 0.1, -0.1}, 5, down);
-    puppet_chain(doll, "B", end - 3, (vector){0.05, -0.05, 0}, 2, down);
-    puppet_chain(doll, "N", end - 1, (vector){0.05, 0, 0}, 2, down);
-    const int32_t last = puppet_chain(doll, "V", 0, (vector){0.1, 0, 0}, 4, down);
-    puppet_chain(doll, "W", last - 2, (vector){0, 0, 0.05}, 3, down);
-    puppet_chain(doll, "H", 0, (vector){-0.1, 0, 0}, 3, down);
-    puppet_chain(doll, "P", 0, (vector){0, 0, 0.1}, 6, down);
-    puppet_dress(doll, everything, weight);
+    character_bone(doll, "Leg", 0, (vector){0, -0.05, 0});
+    character_skirt(doll, 3);
+    const int32_t end = character_chain(doll, "A", 0, (vector){0, 0.1, -0.1}, 5, down);
+    character_chain(doll, "B", end - 3, (vector){0.05, -0.05, 0}, 2, down);
+    character_chain(doll, "N", end - 1, (vector){0.05, 0, 0}, 2, down);
+    const int32_t last = character_chain(doll, "V", 0, (vector){0.1, 0, 0}, 4, down);
+    character_chain(doll, "W", last - 2, (vector){0, 0, 0.05}, 3, down);
+    character_chain(doll, "H", 0, (vector){-0.1, 0, 0}, 3, down);
+    character_chain(doll, "P", 0, (vector){0, 0, 0.1}, 6, down);
+    character_dress(doll, everything, weight);
     return doll;
 }
 
 /* Each `role` moves in its own way, at its own frame rate. Returns the frame's seconds. */
-static double act(puppet *doll, int frame, int role, fln_collider *ball)
+static double act(test_character *doll, int frame, int role, fln_collider *ball)
 {
     const double seconds = role % 3 == 0 ? STEP : 0.004 + 0.011 * (role % 5);
     const double time = frame * seconds * (1 + role % 4);
-    puppet_dance(doll, time);
+    character_dance(doll, time);
     set_rotation(doll->animated[LEG].rotation, (vector){1, 0, 0.3}, 80 * sin(7 * time));
     if (role % 2) {
         set_vector(doll->component.translation, (vector){0.3 * sin(time), 0, 0});
@@ -75,13 +75,13 @@ TEST_EACH(test_every_instruction_set_gives_the_same_bytes, 4)
 {
     fln_collider ball;
     for (const char *const *isa = test_isas() + 1; *isa; isa++) {
-        puppet *dolls[2] = {ornate_puppet(test_context_with("scalar", 1), 0.5),
-                            ornate_puppet(test_context_with(*isa, 1), 0.5)};
+        test_character *dolls[2] = {ornate_character(test_context_with("scalar", 1), 0.5),
+                                    ornate_character(test_context_with(*isa, 1), 0.5)};
         for (int frame = 0; frame < FRAMES; frame++) {
             for (int i = 0; i < 2; i++) {
-                puppet_step(dolls[i], act(dolls[i], frame, _i, &ball));
+                character_step(dolls[i], act(dolls[i], frame, _i, &ball));
             }
-            ck_assert_msg(puppets_are_equal(dolls[0], dolls[1]), "%s differs at frame %d", *isa,
+            ck_assert_msg(characters_are_equal(dolls[0], dolls[1]), "%s differs at frame %d", *isa,
                           frame);
         }
     }
@@ -92,16 +92,16 @@ TEST_EACH(test_a_crowd_moves_as_its_members_do_alone, 3)
 {
     enum { COUNT = 24 };
     fln_context *context = test_context_with(NULL, (const uint32_t[]){1, 2, 8}[_i]);
-    puppet *alone[COUNT];
-    puppet *crowd[COUNT];
+    test_character *alone[COUNT];
+    test_character *crowd[COUNT];
     fln_solver *solvers[COUNT];
     fln_transform *poses[COUNT];
     fln_frame frames[COUNT];
     fln_collider balls[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        alone[i] = ornate_puppet(context, 1);
-        crowd[i] = ornate_puppet(context, 1);
-        const puppet *model = crowd[i % 11 == 10 ? i : 0];
+        alone[i] = ornate_character(context, 1);
+        crowd[i] = ornate_character(context, 1);
+        const test_character *model = crowd[i % 11 == 10 ? i : 0];
         ASSERT_OK(api.solver->create(model->rig, model->recipe, &solvers[i], &test_error));
         poses[i] = crowd[i]->pose;
     }
@@ -111,14 +111,14 @@ TEST_EACH(test_a_crowd_moves_as_its_members_do_alone, 3)
                 (i % 2 ? api.solver->reset : api.solver->teleport)(alone[i]->solver);
                 (i % 2 ? api.solver->reset : api.solver->teleport)(solvers[i]);
             }
-            puppet_step(alone[i], act(alone[i], frame, i, &balls[i]));
+            character_step(alone[i], act(alone[i], frame, i, &balls[i]));
             crowd[i]->frame.elapsed = act(crowd[i], frame, i, &balls[i]);
             frames[i] = crowd[i]->frame;
             memcpy(poses[i], crowd[i]->animated, crowd[i]->count * sizeof **poses);
         }
         ASSERT_OK(api.solver->step_many(solvers, frames, poses, COUNT, &test_error));
         for (int i = 0; i < COUNT; i++) {
-            ck_assert_msg(puppets_are_equal(alone[i], crowd[i]), "%d differs at frame %d", i,
+            ck_assert_msg(characters_are_equal(alone[i], crowd[i]), "%d differs at frame %d", i,
                           frame);
         }
     }
@@ -128,7 +128,7 @@ TEST_EACH(test_a_crowd_moves_as_its_members_do_alone, 3)
 TEST_EACH(test_a_crowd_of_many_shares_moves_as_one_member_does_alone, 2)
 {
     enum { COUNT = 170 };
-    puppet *doll = ornate_puppet(test_context_with(NULL, _i + 1), 1);
+    test_character *doll = ornate_character(test_context_with(NULL, _i + 1), 1);
     const size_t size = doll->count * sizeof(fln_transform);
     fln_solver *solvers[COUNT];
     fln_transform *poses[COUNT];
@@ -145,68 +145,69 @@ TEST_EACH(test_a_crowd_of_many_shares_moves_as_one_member_does_alone, 2)
             memcpy(poses[i], doll->animated, size);
         }
         ASSERT_OK(api.solver->step_many(solvers, frames, poses, COUNT, &test_error));
-        puppet_step(doll, frames->elapsed);
+        character_step(doll, frames->elapsed);
         for (int i = 0; i < COUNT; i++) {
             ck_assert_mem_eq(poses[i], doll->pose, size);
         }
     }
 }
 
-static puppet *shaggy_puppet(uint32_t threads)
+static test_character *shaggy_character(uint32_t threads)
 {
     enum { CHAINS = 700 };
-    puppet *doll = puppet_new();
+    test_character *doll = character_new();
     doll->context = test_context_with(NULL, threads);
     char *chains = calloc(CHAINS, 32);
     for (int i = 0, length = 0; i < CHAINS; i++) {
         char name[16];
         snprintf(name, sizeof name, "C%d_", i);
-        puppet_chain(doll, name, 0, (vector){0.2 * sin(i), 0, 0.2 * cos(i)}, 2 + i % 9,
-                     (vector){0, -0.05, 0});
+        character_chain(doll, name, 0, (vector){0.2 * sin(i), 0, 0.2 * cos(i)}, 2 + i % 9,
+                        (vector){0, -0.05, 0});
         length += sprintf(chains + length, "{'root': '%s0'},", name);
     }
-    puppet_dress(doll,
-                 "{'chains': [%s], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'Body', 'offset': [0, -0.3, 0], "
-                 "'radius': 0.18}]}",
-                 chains);
+    character_dress(doll,
+                    "{'chains': [%s], "
+                    "'colliders': [{'shape': 'sphere', 'bone': 'Body', 'offset': [0, -0.3, 0], "
+                    "'radius': 0.18}]}",
+                    chains);
     free(chains);
     return doll;
 }
 
 TEST(test_a_large_rig_gives_the_same_bytes_on_any_number_of_threads)
 {
-    puppet *dolls[2] = {shaggy_puppet(1), shaggy_puppet(8)};
+    test_character *dolls[2] = {shaggy_character(1), shaggy_character(8)};
     for (int step = 0; step < 30; step++) {
         for (int i = 0; i < 2; i++) {
-            puppet_dance(dolls[i], step * STEP);
-            puppet_step(dolls[i], STEP);
+            character_dance(dolls[i], step * STEP);
+            character_step(dolls[i], STEP);
         }
-        ck_assert(puppets_are_equal(dolls[0], dolls[1]));
+        ck_assert(characters_are_equal(dolls[0], dolls[1]));
     }
 }
 
 TEST(test_a_reset_solver_repeats_itself_whatever_ran_in_between)
 {
-    puppet *dolls[2] = {ornate_puppet(test_context, 1), ornate_puppet(test_context, 1)};
+    test_character *dolls[2] = {ornate_character(test_context, 1),
+                                ornate_character(test_context, 1)};
     fln_collider ball;
     for (int frame = 0; frame < FRAMES; frame++) {
-        puppet_step(dolls[1], act(dolls[1], frame, 1, &ball));
+        character_step(dolls[1], act(dolls[1], frame, 1, &ball));
     }
     api.solver->reset(dolls[1]->solver);
     dolls[1]->component = dolls[0]->component;
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int i = 0; i < 2; i++) {
-            puppet_step(dolls[i], act(dolls[i], frame, 2, &ball));
+            character_step(dolls[i], act(dolls[i], frame, 2, &ball));
         }
-        ck_assert(puppets_are_equal(dolls[0], dolls[1]));
+        ck_assert(characters_are_equal(dolls[0], dolls[1]));
     }
 }
 
 TEST_EACH(test_a_loaded_state_goes_on_exactly, 2)
 {
-    puppet *dolls[2] = {ornate_puppet(test_context, 1),
-                        ornate_puppet(test_context_with("scalar", 1), 1)};
+    test_character *dolls[2] = {ornate_character(test_context, 1),
+                                ornate_character(test_context_with("scalar", 1), 1)};
     fln_collider ball;
     for (int frame = 0; frame < FRAMES; frame++) {
         if (frame == 31) {
@@ -217,22 +218,22 @@ TEST_EACH(test_a_loaded_state_goes_on_exactly, 2)
             api.context->blob_release(state);
         }
         for (int i = 0; i < (frame < 31 ? 1 : 2); i++) {
-            puppet_step(dolls[i], act(dolls[i], frame, _i, &ball));
+            character_step(dolls[i], act(dolls[i], frame, _i, &ball));
         }
-        ck_assert(frame < 31 || puppets_are_equal(dolls[0], dolls[1]));
+        ck_assert(frame < 31 || characters_are_equal(dolls[0], dolls[1]));
     }
 }
 
 TEST(test_the_bake_s_steps_are_a_live_host_s_at_sixty_hertz)
 {
-    puppet *live = ornate_puppet(test_context, 0.5);
-    puppet *baked = ornate_puppet(test_context, 0.5);
+    test_character *live = ornate_character(test_context, 0.5);
+    test_character *baked = ornate_character(test_context, 0.5);
     fln_collider ball;
     for (int frame = 0; frame < FRAMES; frame++) {
         act(live, frame, 0, &ball);
-        puppet_step(live, 1.0F / 60);
+        character_step(live, 1.0F / 60);
         memcpy(baked->pose, live->animated, live->count * sizeof *live->pose);
         solver_advance(baked->solver, baked->pose);
-        ck_assert(puppets_are_equal(live, baked));
+        ck_assert(characters_are_equal(live, baked));
     }
 }

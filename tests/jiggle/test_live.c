@@ -1,5 +1,5 @@
 /* What a live host does besides stepping, and what it gets wrong. */
-#include "puppet.h"
+#include "character.h"
 #include "support/faults.h"
 
 #include <stdlib.h>
@@ -7,39 +7,39 @@
 #define SWINGING "{'chains': [{'root': 'A0', 'gravity': [0, -9.81, 0]}]}"
 
 /* Two that have danced alike for a while. */
-static void dance_together(puppet *dolls[2], const char *recipe)
+static void dance_together(test_character *dolls[2], const char *recipe)
 {
     for (int i = 0; i < 2; i++) {
-        dolls[i] = puppet_standard();
-        puppet_dress(dolls[i], "%s", recipe);
+        dolls[i] = character_standard();
+        character_dress(dolls[i], "%s", recipe);
         for (int step = 0; step < 20; step++) {
-            puppet_dance(dolls[i], step * STEP);
-            puppet_step(dolls[i], STEP);
+            character_dance(dolls[i], step * STEP);
+            character_step(dolls[i], STEP);
         }
     }
 }
 
-static void run_both(puppet *dolls[2], int steps)
+static void run_both(test_character *dolls[2], int steps)
 {
-    puppet_run(dolls[0], steps);
-    puppet_run(dolls[1], steps);
+    character_run(dolls[0], steps);
+    character_run(dolls[1], steps);
 }
 
 /* The body moves at a steady speed, so that blending the host's poses loses nothing. */
-static vector tip_after(puppet *doll, double time, double elapsed)
+static vector tip_after(test_character *doll, double time, double elapsed)
 {
     doll->animated[0].translation[0] = (float)time;
-    puppet_step(doll, elapsed);
-    return puppet_at(doll, TIP);
+    character_step(doll, elapsed);
+    return character_at(doll, TIP);
 }
 
 TEST_EACH(test_output_follows_one_smooth_path_at_any_host_rate, 6)
 {
     const double rate = (const double[]){7, 24, 50, 61, 144, 1000}[_i];
-    puppet *dolls[2] = {puppet_standard(), puppet_standard()};
+    test_character *dolls[2] = {character_standard(), character_standard()};
     vector path[RATE + 2];
-    puppet_dress(dolls[0], SWINGING);
-    puppet_dress(dolls[1], SWINGING);
+    character_dress(dolls[0], SWINGING);
+    character_dress(dolls[1], SWINGING);
     for (int step = 0; step < RATE + 2; step++) {
         path[step] = tip_after(dolls[0], step * STEP, STEP);
     }
@@ -56,7 +56,7 @@ TEST_EACH(test_output_follows_one_smooth_path_at_any_host_rate, 6)
 /* Told by the host, or found from the distance or the angle. */
 TEST_EACH(test_a_teleport_is_not_felt, 4)
 {
-    puppet *dolls[2];
+    test_character *dolls[2];
     dance_together(dolls, "{'chains': [{'root': 'A0', 'space': 'world'}]}");
     fln_transform *moved = _i == 0 ? &dolls[1]->animated[0] : &dolls[1]->component;
     moved->translation[2] += (const float[]){10, 0.2F, 10, 0}[_i];
@@ -66,28 +66,28 @@ TEST_EACH(test_a_teleport_is_not_felt, 4)
     }
     for (int step = 0; step < 20; step++) {
         run_both(dolls, 1);
-        ck_assert_double_lt(puppets_apart(dolls[0], dolls[1], 1, TIP), 0.01);
+        ck_assert_double_lt(characters_apart(dolls[0], dolls[1], 1, TIP), 0.01);
     }
 }
 
 TEST(test_settling_is_holding_the_pose)
 {
-    puppet *dolls[2] = {puppet_standard(), puppet_standard()};
+    test_character *dolls[2] = {character_standard(), character_standard()};
     for (int i = 0; i < 2; i++) {
-        puppet_dress(dolls[i], SWINGING);
+        character_dress(dolls[i], SWINGING);
         set_rotation(dolls[i]->animated[0].rotation, (vector){0, 0, 1}, 80);
     }
-    puppet_run(dolls[0], 1 + 30);
+    character_run(dolls[0], 1 + 30);
     dolls[1]->frame.elapsed = 0.5;
     ASSERT_OK(
         api.solver->settle(dolls[1]->solver, &dolls[1]->frame, dolls[1]->animated, &test_error));
     run_both(dolls, 1);
-    ck_assert(puppets_are_equal(dolls[0], dolls[1]));
+    ck_assert(characters_are_equal(dolls[0], dolls[1]));
 }
 
 TEST(test_a_new_recipe_keeps_the_motion_and_a_bad_one_changes_nothing)
 {
-    puppet *dolls[2];
+    test_character *dolls[2];
     dance_together(dolls, "{'chains': [{'root': 'A3'}]}");
     fln_solver *solver = dolls[1]->solver;
     ASSERT_FAILS(api.solver->apply_recipe(solver, test_recipe("{\"chains\": [{\"root\": \"B\"}]}"),
@@ -103,37 +103,37 @@ TEST(test_a_new_recipe_keeps_the_motion_and_a_bad_one_changes_nothing)
     run_both(dolls, 5);
     ck_assert_double_gt(degrees_apart(rotation_of(dolls[0]->pose[4].rotation), (rotation){{0}, 1}),
                         5);
-    ck_assert_double_lt(puppets_apart(dolls[0], dolls[1], 1, TIP), 0.01);
+    ck_assert_double_lt(characters_apart(dolls[0], dolls[1], 1, TIP), 0.01);
 }
 
 TEST_EACH(test_a_pose_in_component_space_gives_the_same_places, 2)
 {
-    puppet *dolls[2] = {puppet_standard(), puppet_standard()};
+    test_character *dolls[2] = {character_standard(), character_standard()};
     for (int i = 0; i < 2; i++) {
         set_vector(dolls[i]->animated[0].scale, (vector){_i ? -2 : 2, 2, 2});
-        puppet_dress(dolls[i],
-                     "{'chains': [{'root': 'A0', 'exclude': ['A4'], 'gravity': [0, -9.81, 0]}]}");
+        character_dress(
+            dolls[i], "{'chains': [{'root': 'A0', 'exclude': ['A4'], 'gravity': [0, -9.81, 0]}]}");
     }
     fln_transform *pose = dolls[1]->pose;
     dolls[1]->frame.space = FLN_SPACE_COMPONENT;
     dolls[1]->frame.elapsed = STEP;
     for (int step = 0; step < 40; step++) {
-        puppet_dance(dolls[0], step * STEP);
-        puppet_step(dolls[0], STEP);
+        character_dance(dolls[0], step * STEP);
+        character_step(dolls[0], STEP);
         for (int32_t bone = 0; bone <= TIP; bone++) {
             pose[bone] = dolls[0]->animated[0];
             set_vector(pose[bone].translation,
-                       puppet_point(dolls[0], dolls[0]->animated, bone, (vector){0}));
+                       character_point(dolls[0], dolls[0]->animated, bone, (vector){0}));
         }
         ASSERT_OK(api.solver->step(dolls[1]->solver, &dolls[1]->frame, pose, &test_error));
         for (int32_t bone = 0; bone <= TIP; bone++) {
             ck_assert_double_lt(
-                distance(vector_of(pose[bone].translation), puppet_at(dolls[0], bone)), 1e-4);
+                distance(vector_of(pose[bone].translation), character_at(dolls[0], bone)), 1e-4);
         }
     }
 }
 
-static const char *spoil(puppet *doll, int way, fln_collider *collider)
+static const char *spoil(test_character *doll, int way, fln_collider *collider)
 {
     *collider =
         (fln_collider){sizeof *collider, .rotation = {0, 0, 0, 1}, .radius = way == 0 ? NAN : 1};
@@ -151,8 +151,8 @@ static const char *spoil(puppet *doll, int way, fln_collider *collider)
 
 TEST_EACH(test_a_bad_frame_is_named_and_changes_no_solver, 10)
 {
-    puppet *dolls[2];
-    puppet *others[2];
+    test_character *dolls[2];
+    test_character *others[2];
     fln_collider collider;
     dance_together(dolls, SWINGING);
     dance_together(others, SWINGING);
@@ -169,12 +169,13 @@ TEST_EACH(test_a_bad_frame_is_named_and_changes_no_solver, 10)
     spoil(dolls[1], 10, &collider);
     run_both(dolls, 1);
     run_both(others, 1);
-    ck_assert(puppets_are_equal(dolls[0], dolls[1]) && puppets_are_equal(others[0], others[1]));
+    ck_assert(characters_are_equal(dolls[0], dolls[1]) &&
+              characters_are_equal(others[0], others[1]));
 }
 
 TEST(test_a_solver_listed_twice_or_missing_is_refused)
 {
-    puppet *dolls[2];
+    test_character *dolls[2];
     dance_together(dolls, SWINGING);
     fln_solver *solvers[] = {dolls[0]->solver, dolls[0]->solver};
     const fln_frame frames[] = {dolls[0]->frame, dolls[1]->frame};
@@ -190,10 +191,10 @@ TEST(test_a_solver_listed_twice_or_missing_is_refused)
 
 TEST(test_a_damaged_or_foreign_state_is_refused)
 {
-    puppet *dolls[2];
-    puppet *other = puppet_standard();
+    test_character *dolls[2];
+    test_character *other = character_standard();
     dance_together(dolls, SWINGING);
-    puppet_dress(other, "{'chains': [{'root': 'A1'}]}");
+    character_dress(other, "{'chains': [{'root': 'A1'}]}");
     fln_blob *state = NULL;
     ASSERT_OK(api.solver->save_state(dolls[0]->solver, &state, &test_error));
     const size_t size = api.context->blob_size(state);
@@ -211,20 +212,20 @@ TEST(test_a_damaged_or_foreign_state_is_refused)
     free(bytes);
     api.context->blob_release(state);
     run_both(dolls, 1);
-    ck_assert(puppets_are_equal(dolls[0], dolls[1]));
+    ck_assert(characters_are_equal(dolls[0], dolls[1]));
 }
 
 TEST(test_stepping_allocates_nothing)
 {
     static test_heap count;
-    puppet *doll = puppet_new();
-    puppet_skirt(doll, 2);
+    test_character *doll = character_new();
+    character_skirt(doll, 2);
     doll->context = heap_context(&count);
-    puppet_dress(doll, "{'chains': [{'root': 'S0_0'}, {'root': 'S1_0'}], 'links': [{'chains': "
-                       "['S*']}], 'colliders': [{'shape': 'sphere'}]}");
+    character_dress(doll, "{'chains': [{'root': 'S0_0'}, {'root': 'S1_0'}], 'links': [{'chains': "
+                          "['S*']}], 'colliders': [{'shape': 'sphere'}]}");
     const long made = count.made;
-    puppet_run(doll, 2);
+    character_run(doll, 2);
     api.solver->teleport(doll->solver);
-    puppet_step(doll, 0.021);
+    character_step(doll, 0.021);
     ck_assert_int_eq(count.made, made);
 }

@@ -1,5 +1,5 @@
 /* Both models beside plain double-precision versions of their equations. */
-#include "puppet.h"
+#include "character.h"
 
 enum { MOST_POINTS = 32, STEPS = 600 };
 
@@ -17,12 +17,12 @@ typedef struct plain_chain {
     double limit; /* in degrees, at the tip; half of it at the root */
 } plain_chain;
 
-static vector animated_at(const puppet *doll, const plain_point *point)
+static vector animated_at(const test_character *doll, const plain_point *point)
 {
-    return puppet_point(doll, doll->animated, point->bone, point->offset);
+    return character_point(doll, doll->animated, point->bone, point->offset);
 }
 
-static double add_point(plain_chain *chain, const puppet *doll, int32_t bone, vector offset,
+static double add_point(plain_chain *chain, const test_character *doll, int32_t bone, vector offset,
                         int parent)
 {
     plain_point *point = &chain->points[chain->count++];
@@ -35,7 +35,7 @@ static double add_point(plain_chain *chain, const puppet *doll, int32_t bone, ve
 }
 
 /* Bones 1 to `last`, with a tip of 5 cm straight on from each leaf. */
-static plain_chain plain_chain_of(const puppet *doll, int32_t last, const int32_t leaves[2])
+static plain_chain plain_chain_of(const test_character *doll, int32_t last, const int32_t leaves[2])
 {
     plain_chain chain = {0};
     double longest = 0;
@@ -65,7 +65,7 @@ static vector within_cone(vector way, vector axis, double degrees)
                scaled(side, sin(degrees * M_PI / 180)));
 }
 
-static void plain_pose_step(plain_chain *chain, const puppet *doll,
+static void plain_pose_step(plain_chain *chain, const test_character *doll,
                             const fln_transform *last_component)
 {
     const rotation back = inverse(rotation_of(doll->component.rotation));
@@ -99,15 +99,16 @@ static void plain_pose_step(plain_chain *chain, const puppet *doll,
 }
 
 /* A fork at bone 3, with bones that are turned against each other, and one bone left out. */
-static puppet *forked_puppet(int32_t leaves[2])
+static test_character *forked_character(int32_t leaves[2])
 {
-    puppet *doll = puppet_new();
+    test_character *doll = character_new();
     const int32_t fork =
-        puppet_chain(doll, "A", 0, (vector){0.1, 1, 0}, 2, (vector){0.03, -0.1, 0});
+        character_chain(doll, "A", 0, (vector){0.1, 1, 0}, 2, (vector){0.03, -0.1, 0});
     leaves[0] =
-        puppet_chain(doll, "B", fork, (vector){0.05, -0.05, 0}, 1, (vector){0, -0.08, 0.02});
-    leaves[1] = puppet_chain(doll, "C", fork, (vector){-0.05, -0.07, 0}, 3, (vector){0, -0.06, 0});
-    puppet_bone(doll, "Ring", fork, (vector){0, 0, 0.1});
+        character_chain(doll, "B", fork, (vector){0.05, -0.05, 0}, 1, (vector){0, -0.08, 0.02});
+    leaves[1] =
+        character_chain(doll, "C", fork, (vector){-0.05, -0.07, 0}, 3, (vector){0, -0.06, 0});
+    character_bone(doll, "Ring", fork, (vector){0, 0, 0.1});
     for (int32_t bone = 1; bone <= leaves[1]; bone++) {
         set_rotation(doll->animated[bone].rotation, (vector){sin(bone), 2, cos(bone)}, 11 * bone);
     }
@@ -119,10 +120,10 @@ enum { PLAIN, MOVING_COMPONENT, LIMITED, DISTANT_COLLIDER, SQUASHED, VARIANTS };
 TEST_EACH(test_pose_model_follows_its_equations_within_a_tenth_of_a_millimetre, VARIANTS)
 {
     int32_t leaves[2];
-    puppet *doll = forked_puppet(leaves);
+    test_character *doll = forked_character(leaves);
     plain_chain chain = plain_chain_of(doll, leaves[1], leaves);
     chain.limit = _i == LIMITED ? 30 : 0;
-    puppet_dress(
+    character_dress(
         doll,
         "{'chains': [{'root': 'A0', 'exclude': ['Ring'], 'tip_length': 0.05, "
         "'gravity': [1, -9.81, 0], 'damping': {'value': 0.1, "
@@ -133,12 +134,12 @@ TEST_EACH(test_pose_model_follows_its_equations_within_a_tenth_of_a_millimetre, 
         "'colliders': [%s]}",
         chain.limit,
         _i == DISTANT_COLLIDER ? "{'shape': 'sphere', 'radius': 0.001, 'offset': [5, 0, 0]}" : "");
-    puppet_step(doll, 0);
+    character_step(doll, 0);
     double worst = 0;
     double swing = 0;
     for (int step = 1; step <= STEPS; step++) {
         const fln_transform last_component = doll->component;
-        puppet_dance(doll, step * STEP);
+        character_dance(doll, step * STEP);
         set_rotation(doll->animated[2].rotation, (vector){sin(2), 2, cos(2)},
                      22 + 30 * sin(step * STEP));
         if (_i == MOVING_COMPONENT) {
@@ -148,12 +149,12 @@ TEST_EACH(test_pose_model_follows_its_equations_within_a_tenth_of_a_millimetre, 
         if (_i == SQUASHED) {
             doll->animated[0].scale[1] = (float)(1 + 0.3 * sin(step * STEP * 6));
         }
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         plain_pose_step(&chain, doll, &last_component);
         for (const plain_point *point = chain.points; point < chain.points + chain.count; point++) {
-            const vector ours = puppet_point(doll, doll->pose, point->bone, point->offset);
+            const vector ours = character_point(doll, doll->pose, point->bone, point->offset);
             const vector from = _i == SQUASHED && point->parent >= 0
-                                    ? puppet_at(doll, chain.points[point->parent].bone)
+                                    ? character_at(doll, chain.points[point->parent].bone)
                                     : ours;
             /* A squashed bone changes its length as it turns, so only its aim can be right. */
             const vector wanted =
@@ -174,7 +175,8 @@ static rotation shortest_arc(vector from, vector to)
     return (rotation){cross(unit(from), half), dot(unit(from), half)};
 }
 
-static rotation component_rotation(const puppet *doll, const fln_transform *pose, int32_t bone)
+static rotation component_rotation(const test_character *doll, const fln_transform *pose,
+                                   int32_t bone)
 {
     rotation total = {{0}, 1};
     for (; bone != FLN_NONE; bone = doll->parents[bone]) {
@@ -186,11 +188,11 @@ static rotation component_rotation(const puppet *doll, const fln_transform *pose
 TEST(test_bones_take_the_shortest_arc_and_forks_do_not_turn)
 {
     int32_t leaves[2];
-    puppet *doll = forked_puppet(leaves);
-    puppet_dress(doll, "{'chains': [{'root': 'A0', 'exclude': ['Ring']}]}");
+    test_character *doll = forked_character(leaves);
+    character_dress(doll, "{'chains': [{'root': 'A0', 'exclude': ['Ring']}]}");
     for (int step = 0; step < 40; step++) {
-        puppet_dance(doll, step * STEP / 3);
-        puppet_step(doll, STEP);
+        character_dance(doll, step * STEP / 3);
+        character_step(doll, STEP);
     }
     const int32_t turning[] = {1, 2, 4, 6, 7, 8};
     for (size_t i = 0; i < sizeof turning / sizeof *turning; i++) {
@@ -198,7 +200,7 @@ TEST(test_bones_take_the_shortest_arc_and_forks_do_not_turn)
         const rotation animated = component_rotation(doll, doll->animated, bone);
         const rotation arc =
             shortest_arc(rotated(animated, vector_of(doll->animated[bone + 1].translation)),
-                         subtract(puppet_at(doll, bone + 1), puppet_at(doll, bone)));
+                         subtract(character_at(doll, bone + 1), character_at(doll, bone)));
         ck_assert_double_gt(degrees_apart(arc, (rotation){{0}, 1}), 1);
         ck_assert_double_lt(
             degrees_apart(component_rotation(doll, doll->pose, bone), composed(arc, animated)),
@@ -235,22 +237,22 @@ static vector pushed_by_vrm_colliders(vector tail, vector head, vector body)
 
 TEST_EACH(test_vrm_model_follows_its_equations_with_and_without_a_centre, 2)
 {
-    puppet *doll = puppet_standard();
-    const int32_t centre = puppet_bone(doll, "Centre", FLN_NONE, (vector){0});
-    puppet_dress(doll,
-                 "{'chains': [{'root': 'A0', 'model': 'vrm', 'stiffness_force': 0.7, "
-                 "'drag': 0.4, 'gravity_power': 0.2, 'radius': 0.01, 'space': '%s', "
-                 "'base_bone': 'Centre', 'joints': [{'bone': 'A2', 'drag': 0.8}]}], "
-                 "'colliders': [{'shape': 'sphere', 'bone': 'Body', "
-                 "'offset': [0.09, -0.2, 0], 'radius': 0.06}, "
-                 "{'shape': 'sphere', 'bone': 'Body', 'offset': [0, -0.22, 0], 'radius': 0.3, "
-                 "'inside': true}, "
-                 "{'shape': 'plane', 'offset': [0, 0, -0.1], 'normal': [0, 0, 1]}]}",
-                 _i ? "bone" : "component");
-    puppet_step(doll, 0);
+    test_character *doll = character_standard();
+    const int32_t centre = character_bone(doll, "Centre", FLN_NONE, (vector){0});
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'model': 'vrm', 'stiffness_force': 0.7, "
+                    "'drag': 0.4, 'gravity_power': 0.2, 'radius': 0.01, 'space': '%s', "
+                    "'base_bone': 'Centre', 'joints': [{'bone': 'A2', 'drag': 0.8}]}], "
+                    "'colliders': [{'shape': 'sphere', 'bone': 'Body', "
+                    "'offset': [0.09, -0.2, 0], 'radius': 0.06}, "
+                    "{'shape': 'sphere', 'bone': 'Body', 'offset': [0, -0.22, 0], 'radius': 0.3, "
+                    "'inside': true}, "
+                    "{'shape': 'plane', 'offset': [0, 0, -0.1], 'normal': [0, 0, 1]}]}",
+                    _i ? "bone" : "component");
+    character_step(doll, 0);
     plain_point tails[5];
     for (int i = 0; i < 5; i++) {
-        tails[i].now = tails[i].before = puppet_at(doll, i + 2);
+        tails[i].now = tails[i].before = character_at(doll, i + 2);
     }
     double worst = 0;
     for (int step = 1; step <= STEPS; step++) {
@@ -258,25 +260,25 @@ TEST_EACH(test_vrm_model_follows_its_equations_with_and_without_a_centre, 2)
                    (vector){0.15 * sin(step * 0.1), 0, 0.08 * sin(step * 0.07)});
         set_vector(doll->animated[centre].translation, (vector){0.05 * sin(step * 0.1), 0, 0});
         set_rotation(doll->animated[centre].rotation, (vector){0, 1, 1}, 10 * sin(step * 0.05));
-        puppet_step(doll, STEP);
+        character_step(doll, STEP);
         const int32_t space = _i ? centre : FLN_NONE;
-        const vector body = puppet_at(doll, 0);
+        const vector body = character_at(doll, 0);
         vector head = body;
         vector rest = {0, -1, 0};
         for (int i = 0; i < 5; i++) {
             const vector coasted = add(
                 tails[i].now, scaled(subtract(tails[i].now, tails[i].before), i == 2 ? 0.2 : 0.6));
-            vector tail = add(puppet_point(doll, doll->animated, space, coasted),
+            vector tail = add(character_point(doll, doll->animated, space, coasted),
                               scaled(add(scaled(rest, 0.7), (vector){0, -0.2, 0}), STEP));
             tail = pushed_by_vrm_colliders(add(head, scaled(unit(subtract(tail, head)), 0.1)), head,
                                            body);
             tails[i].before = tails[i].now;
             tails[i].now = _i ? rotated(inverse(rotation_of(doll->pose[centre].rotation)),
-                                        subtract(tail, puppet_at(doll, centre)))
+                                        subtract(tail, character_at(doll, centre)))
                               : tail;
             rest = unit(subtract(tail, head));
             head = tail;
-            worst = fmax(worst, distance(tail, puppet_at(doll, i + 2)));
+            worst = fmax(worst, distance(tail, character_at(doll, i + 2)));
         }
     }
     ck_assert_double_lt(worst, 1e-4);

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/lanes_geometry.h"
-#include "formats/png_write.h"
+#include "formats/images/png_write.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The renderer skips the field wherever its bounds allow; no pixel may be the worse for it. */
-#include "formats/image.h"
+#include "formats/images/image.h"
 #include "model/dissolve.h"
 #include "render/stage.h"
 

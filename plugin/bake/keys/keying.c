@@ -1,7 +1,7 @@
 #include "bake/keys/keying.h"
 
-#include "bake/motion/rotation.h"
-#include "bake/quality/gauge.h"
+#include "model/timeline/rotation.h"
+#include "quality/penetration_meter.h"
 
 #include <float.h>
 #include <string.h>
@@ -19,14 +19,14 @@ enum {
 typedef struct key {
     double time;
     fln_transform *row;
-    float *depths; /* one for each line of the gauge */
+    float *depths; /* one for each line of the penetration meter */
 } key;
 
 typedef struct keyer {
     const motion *recorded;
-    const take *played;
+    const clip_run *played;
     key_table *keys;
-    gauge meter;
+    penetration_meter meter;
     float tolerance;
     fln_transform *animated;
     fln_transform *pose;
@@ -46,10 +46,10 @@ typedef struct intrusion {
 
 static void measure(keyer *work, key *measured)
 {
-    take_copy_pose(work->played, work->animated, work->pose);
-    take_write_row(work->played, measured->row, work->pose);
-    gauge_place(&work->meter, work->pose);
-    gauge_measure(&work->meter, measured->depths);
+    clip_run_copy_pose(work->played, work->animated, work->pose);
+    clip_run_write_row(work->played, measured->row, work->pose);
+    penetration_meter_place(&work->meter, work->pose);
+    penetration_meter_measure(&work->meter, measured->depths);
 }
 
 static bool is_clear(const keyer *work, const key *measured)
@@ -65,7 +65,7 @@ static bool is_clear(const keyer *work, const key *measured)
 static void resolve(keyer *work, key *measured)
 {
     solver_resolve(work->played->solver, work->played->line.begin + measured->time, work->pose);
-    take_read_row(work->played, work->pose, measured->row);
+    clip_run_read_row(work->played, work->pose, measured->row);
     measure(work, measured);
 }
 
@@ -225,15 +225,16 @@ static key new_key(const keyer *work, arena *memory)
 
 static bool make_room(keyer *work, arena *memory)
 {
-    const take *played = work->played;
-    const float limit = take_penetration_limit(played);
+    const clip_run *played = work->played;
+    const float limit = penetration_limit(played->recipe, played->line.clip->rig);
     /* Half, because a probe seldom lands on the very deepest moment. */
     work->tolerance = limit / 2;
-    if (!gauge_init(&work->meter, played->line.clip->rig, played->chains, limit, memory)) {
+    if (!penetration_meter_init(&work->meter, played->line.clip->rig, played->chains, limit,
+                                memory)) {
         return false;
     }
-    work->animated = take_new_pose(played, memory);
-    work->pose = take_new_pose(played, memory);
+    work->animated = clip_run_new_pose(played, memory);
+    work->pose = clip_run_new_pose(played, memory);
     work->frames[0] = new_key(work, memory);
     work->frames[1] = new_key(work, memory);
     work->probe = new_key(work, memory);
@@ -247,7 +248,7 @@ static bool make_room(keyer *work, arena *memory)
 bool keys_from_motion(key_table *keys, const motion *recorded, const frame_grid *grid,
                       fln_error *error)
 {
-    const take *played = recorded->played;
+    const clip_run *played = recorded->played;
     SCRATCH_ARENA(scratch, played->memory.context);
     keyer work = {.recorded = recorded, .played = played, .keys = keys};
     if (!make_room(&work, &scratch) || !keys_reserve(keys, grid->count)) {
@@ -267,7 +268,7 @@ bool keys_from_motion(key_table *keys, const motion *recorded, const frame_grid 
         if (keys_failed(keys)) {
             return fail_memory(error);
         }
-        if (!watch_tick(played->watcher, (double)frame / grid->count, error)) {
+        if (!progress_tick(played->tracker, (double)frame / grid->count, error)) {
             return false;
         }
     }

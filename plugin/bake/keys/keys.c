@@ -1,8 +1,7 @@
 #include "bake/keys/keys.h"
 
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
-#include <float.h>
 #include <string.h>
 
 void keys_free(key_table *keys)
@@ -28,20 +27,6 @@ void keys_append(key_table *keys, double time, const fln_transform *row)
     buffer_append(&keys->times, &time, sizeof time);
     buffer_append(&keys->rows, row, keys->chains->written.count * sizeof *row);
     keys->count += !keys_failed(keys);
-}
-
-frame_grid frame_grid_for(const fln_clip *clip, double fps)
-{
-    /* An end that is a multiple but for a file's rounding must not get a second key beside it. */
-    const double slack = fmax(1e-3, 4 * FLT_EPSILON * (fabs(clip->start) + clip->duration) * fps);
-    const double whole_frames =
-        fmax(ceil(clip->duration * fps - fmin(slack, 0.5)), clip->duration > 1e-6);
-    return (frame_grid){fps, clip->duration, (uint32_t)whole_frames + 1};
-}
-
-double frame_grid_time(const frame_grid *grid, uint32_t frame)
-{
-    return frame > 0 && frame + 1 == grid->count ? grid->duration : frame / grid->fps;
 }
 
 static fln_track make_track(const key_table *keys, uint32_t column, uint32_t channel,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "jiggle/chains.h"
-#include "model/clip.h"
+#include "jiggle/chains/chains.h"
+#include "model/timeline/frame_grid.h"
 
 typedef struct key_table {
     const chain_set *chains; /* the bones that it writes are the columns */
@@ -31,16 +31,6 @@ static inline fln_transform *keys_row(const key_table *keys, uint32_t key)
 {
     return (fln_transform *)(void *)keys->rows.data + (size_t)key * keys->chains->written.count;
 }
-
-/* The frames of a clip: every multiple of 1/fps, and its end. */
-typedef struct frame_grid {
-    double fps;
-    double duration;
-    uint32_t count;
-} frame_grid;
-
-frame_grid frame_grid_for(const fln_clip *clip, double fps);
-double frame_grid_time(const frame_grid *grid, uint32_t frame);
 
 /* A clip like `source` with only the simulated tracks. `kept` has a flag for each key of each
  * column, one column after another; NULL keeps them all. */

@@ -2,8 +2,8 @@
  * Parents go first, and each bone may use, at each key, its share of what they left. */
 #include "bake/keys/reduction.h"
 
-#include "bake/motion/rotation.h"
-#include "bake/quality/gauge.h"
+#include "model/timeline/rotation.h"
+#include "quality/penetration_meter.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ typedef struct column_work {
     bool *kept;
 } column_work;
 
-static void measure_pose(const gauge *meter, lever *levers, float *reaches)
+static void measure_pose(const penetration_meter *meter, lever *levers, float *reaches)
 {
     const chain_set *chains = meter->chains;
     memset(reaches, 0, chains->point_count * sizeof *reaches);
@@ -75,20 +75,20 @@ static void count_levels(const chain_set *chains, lever *levers)
 }
 
 /* One for each point. Scale may be keyed, so lengths are the greatest over the clip. */
-static const lever *measure_levers(const key_table *keys, const take *played, arena *memory)
+static const lever *measure_levers(const key_table *keys, const clip_run *played, arena *memory)
 {
     const chain_set *chains = played->chains;
     lever *levers = ARENA_NEW(memory, lever, chains->point_count);
     float *reaches = ARENA_NEW(memory, float, chains->point_count);
-    fln_transform *pose = take_new_pose(played, memory);
-    gauge meter;
-    if (!gauge_init(&meter, played->line.clip->rig, chains, 0, memory)) {
+    fln_transform *pose = clip_run_new_pose(played, memory);
+    penetration_meter meter;
+    if (!penetration_meter_init(&meter, played->line.clip->rig, chains, 0, memory)) {
         return NULL;
     }
     for (uint32_t key = 0; key < keys->count; key++) {
         timeline_sample_keys(&played->line, keys_time(keys, key), pose);
-        take_write_row(played, keys_row(keys, key), pose);
-        gauge_place(&meter, pose);
+        clip_run_write_row(played, keys_row(keys, key), pose);
+        penetration_meter_place(&meter, pose);
         measure_pose(&meter, levers, reaches);
     }
     count_levels(chains, levers);
@@ -150,7 +150,7 @@ static void reduce_column(const column_work *work)
     }
 }
 
-const bool *keys_reduce(const key_table *keys, take *played, float tolerance, fln_error *error)
+const bool *keys_reduce(const key_table *keys, clip_run *played, float tolerance, fln_error *error)
 {
     const bone_list *written = &played->chains->written;
     const size_t cells = (size_t)written->count * keys->count;
@@ -173,7 +173,7 @@ const bool *keys_reduce(const key_table *keys, take *played, float tolerance, fl
             .errors = errors + (size_t)column * keys->count,
             .kept = kept + (size_t)column * keys->count,
         });
-        if (!watch_tick(played->watcher, 1, error)) {
+        if (!progress_tick(played->tracker, 1, error)) {
             return NULL;
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/keys/keys.h"
-#include "bake/motion/take.h"
+#include "bake/motion/clip_run.h"
 
-/* Returns the flags that keys_to_clip takes, in the take's memory. */
-const bool *keys_reduce(const key_table *keys, take *played, float tolerance, fln_error *error);
+/* Returns the flags that keys_to_clip takes, in the run's memory. */
+const bool *keys_reduce(const key_table *keys, clip_run *played, float tolerance, fln_error *error);

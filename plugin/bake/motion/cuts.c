@@ -1,7 +1,7 @@
 #include "bake/motion/cuts.h"
 
-#include "bake/motion/rotation.h"
 #include "base/buffer.h"
+#include "model/timeline/rotation.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Finds the places where a character jumps instead of moving. */
 #pragma once
 
-#include "bake/motion/timeline.h"
+#include "model/timeline/timeline.h"
 #include "recipe/bake_keys.h"
 
 /* Gives `line` a bridge for each cut that the settings mark, and for each lone jump of a bone that

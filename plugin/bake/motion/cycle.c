@@ -5,8 +5,8 @@
 #include "bake/motion/cycle.h"
 
 #include "bake/motion/one_shot.h"
-#include "bake/motion/rotation.h"
 #include "bake/motion/travel.h"
+#include "model/timeline/rotation.h"
 
 #define RADIANS_PER_RIG_SIZE 3.0F
 #define STILL_RADIANS 0.01

@@ -1,7 +1,7 @@
 /* Finds out whether a clip is a cycle, and joins its end to its start. */
 #pragma once
 
-#include "bake/motion/timeline.h"
+#include "model/timeline/timeline.h"
 
 /* If the clip is a cycle, or `forced` to be one, gives `line` its period and a bridge for the
  * seam. Comes after cuts_find. False if memory ran out. */

@@ -1,6 +1,6 @@
 #include "bake/motion/handover.h"
 
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
 enum { FADE_STEPS = STEPS_PER_SECOND / 4 };
 #define SAME_POSE 1e-5F
@@ -24,10 +24,10 @@ static void fade_column(motion *later, uint32_t column, const fln_transform *wan
 
 bool handover_blend(motion *later, const motion *earlier)
 {
-    const take *before = earlier->played;
+    const clip_run *before = earlier->played;
     const uint32_t width = later->played->chains->written.count;
     SCRATCH_ARENA(scratch, before->memory.context);
-    fln_transform *pose = take_new_pose(before, &scratch);
+    fln_transform *pose = clip_run_new_pose(before, &scratch);
     fln_transform *last_row = ARENA_NEW(&scratch, fln_transform, before->chains->written.count);
     fln_transform *wanted = ARENA_NEW(&scratch, fln_transform, width);
     if (scratch.failed) {
@@ -35,8 +35,8 @@ bool handover_blend(motion *later, const motion *earlier)
     }
     timeline_sample_keys(&before->line, before->line.clip->duration, pose);
     motion_sample(earlier, before->line.clip->duration, pose, last_row);
-    take_write_row(before, last_row, pose);
-    take_read_row(later->played, pose, wanted);
+    clip_run_write_row(before, last_row, pose);
+    clip_run_read_row(later->played, pose, wanted);
     if (transforms_difference(wanted, later->simulated, width) > SAME_POSE) {
         later->first_unblended = (uint32_t)fmin(FADE_STEPS, fmax(later->step_count, 1));
         for (uint32_t column = 0; column < width; column++) {

@@ -1,14 +1,14 @@
 #include "bake/motion/lead_in.h"
 
-#include "bake/motion/rotation.h"
-#include "bake/quality/gauge.h"
+#include "model/timeline/rotation.h"
+#include "quality/penetration_meter.h"
 
 #define AUTOMATIC_SECONDS 1.0
 
 typedef struct rehearsal {
-    take *played;
+    clip_run *played;
     fln_transform *pose;
-    gauge meter;
+    penetration_meter meter;
     float *depths;
     const fln_progress *progress;
 } rehearsal;
@@ -17,7 +17,7 @@ typedef struct rehearsal {
  * False if it was cancelled. */
 static bool play(const rehearsal *work, double seconds)
 {
-    const take *played = work->played;
+    const clip_run *played = work->played;
     const fln_transform *first = played->line.first_pose;
     const fln_transform *rest = played->line.clip->rig->rest;
     const bone_list *read = &played->chains->read;
@@ -41,10 +41,10 @@ static bool play(const rehearsal *work, double seconds)
 
 static float deepest_contact(rehearsal *work)
 {
-    take_copy_pose(work->played, work->played->line.first_pose, work->pose);
+    clip_run_copy_pose(work->played, work->played->line.first_pose, work->pose);
     solver_show(work->played->solver, work->pose);
-    gauge_place(&work->meter, work->pose);
-    gauge_measure(&work->meter, work->depths);
+    penetration_meter_place(&work->meter, work->pose);
+    penetration_meter_measure(&work->meter, work->depths);
     float deepest = 0;
     for (uint32_t line = 0; line < work->meter.line_count; line++) {
         deepest = fmaxf(deepest, work->depths[line]);
@@ -82,16 +82,16 @@ static bool may_tangle(const chain_set *chains)
     return chains->colliders.count > 0;
 }
 
-lead_in_result lead_in(take *played, const fln_progress *progress)
+lead_in_result lead_in(clip_run *played, const fln_progress *progress)
 {
     const double seconds = played->settings->lead_in;
     if (seconds == 0 || (isnan(seconds) && !may_tangle(played->chains))) {
         return LEAD_IN_NONE;
     }
     SCRATCH_ARENA(scratch, played->memory.context);
-    const float limit = take_penetration_limit(played);
-    rehearsal work = {played, take_new_pose(played, &scratch), .progress = progress};
-    gauge_init(&work.meter, played->line.clip->rig, played->chains, limit, &scratch);
+    const float limit = penetration_limit(played->recipe, played->line.clip->rig);
+    rehearsal work = {played, clip_run_new_pose(played, &scratch), .progress = progress};
+    penetration_meter_init(&work.meter, played->line.clip->rig, played->chains, limit, &scratch);
     work.depths = ARENA_NEW(&scratch, float, work.meter.line_count);
     if (scratch.failed) {
         return LEAD_IN_NO_MEMORY;

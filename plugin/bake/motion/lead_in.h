@@ -2,7 +2,7 @@
  * cloth belongs on. Moving the limbs there from their rest pose does. */
 #pragma once
 
-#include "bake/motion/take.h"
+#include "bake/motion/clip_run.h"
 
 typedef enum lead_in_result {
     LEAD_IN_NONE,
@@ -11,6 +11,6 @@ typedef enum lead_in_result {
     LEAD_IN_CANCELLED
 } lead_in_result;
 
-/* Leads a fresh solver to the take's first pose, if the recipe asks for it or that untangles the
+/* Leads a fresh solver to the run's first pose, if the recipe asks for it or that untangles the
  * chains. Otherwise the solver is left fresh. */
-lead_in_result lead_in(take *played, const fln_progress *progress);
+lead_in_result lead_in(clip_run *played, const fln_progress *progress);

@@ -1,12 +1,12 @@
 #include "bake/motion/motion.h"
 
 #include "bake/motion/handover.h"
-#include "bake/motion/lap.h"
 #include "bake/motion/lead_in.h"
-#include "bake/motion/rotation.h"
+#include "bake/motion/loop_pass.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/text.h"
+#include "model/timeline/rotation.h"
 #include "recipe/clip_names.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@
 enum {
     MOST_PREDECESSORS = 64,
     BLEND_STEPS = STEPS_PER_SECOND,
-    /* Laps go on until they repeat, are near it and get no nearer, or have taken too long. */
+    /* Passes go on until they repeat, are near it and get no nearer, or have taken too long. */
     PATIENCE_STEPS = 3 * STEPS_PER_SECOND,
     MOST_LOOP_STEPS = 20 * STEPS_PER_SECOND,
     MOST_CHOICE_STEPS = 10 * STEPS_PER_SECOND,
@@ -25,21 +25,21 @@ enum {
 
 typedef struct player {
     motion *recorded;
-    take *played;
+    clip_run *played;
     size_t width;
     fln_transform *animated;
     fln_transform *pose;
-    /* In a loop: the rows that the lap before ended with, and how far the last lap's are off. */
+    /* In a loop: the rows that the pass before ended with, and how far the last pass's are off. */
     fln_transform *earlier_ending;
     uint32_t ending_count;
     float mismatch;
-    fln_transform *samples; /* the first lap's, for the others; NULL unless it is a short loop */
+    fln_transform *samples; /* the first pass's, for the others; NULL unless it is a short loop */
 } player;
 
 static void record_step(const player *run, uint32_t step)
 {
-    take_read_row(run->played, run->animated, run->recorded->animated + step * run->width);
-    take_read_row(run->played, run->pose, run->recorded->simulated + step * run->width);
+    clip_run_read_row(run->played, run->animated, run->recorded->animated + step * run->width);
+    clip_run_read_row(run->played, run->pose, run->recorded->simulated + step * run->width);
 }
 
 static void sample_step(const player *run, uint32_t step, double time)
@@ -47,7 +47,7 @@ static void sample_step(const player *run, uint32_t step, double time)
     TIME_STAGE(run->played->recipe->base.context, STAGE_SAMPLE);
     const bone_list *read = &run->played->chains->read;
     fln_transform *kept = run->samples ? run->samples + (size_t)(step - 1) * read->count : NULL;
-    if (kept && run->recorded->laps > 0) {
+    if (kept && run->recorded->passes > 0) {
         bones_from_row(read, kept, run->animated);
     } else {
         timeline_sample(&run->played->line, time, run->animated);
@@ -55,7 +55,7 @@ static void sample_step(const player *run, uint32_t step, double time)
             bones_to_row(read, run->animated, kept);
         }
     }
-    take_copy_pose(run->played, run->animated, run->pose);
+    clip_run_copy_pose(run->played, run->animated, run->pose);
 }
 
 /* Carries the chains over the bridges from `next` on that end by `time`. Returns the one after. */
@@ -66,7 +66,7 @@ static const bridge *cross_bridges(const player *run, const bridge *next, double
     if (next == last || next->end > time) {
         return next;
     }
-    take_copy_pose(run->played, run->animated, run->pose);
+    clip_run_copy_pose(run->played, run->animated, run->pose);
     for (; next < last && next->end <= time; next++) {
         bridge_cross(next, run->pose);
     }
@@ -74,7 +74,7 @@ static const bridge *cross_bridges(const player *run, const bridge *next, double
     return next;
 }
 
-static bool play_lap(const player *run, fln_error *error)
+static bool play_pass(const player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
     const timeline *line = &run->played->line;
@@ -88,19 +88,19 @@ static bool play_lap(const player *run, fln_error *error)
         sample_step(run, step, wraps ? 0 : time);
         solver_advance(run->played->solver, run->pose);
         record_step(run, step);
-        /* How many laps there will be is not known, so each takes half of what is left. */
+        /* How many passes there will be is not known, so each takes half of what is left. */
         const double share = (double)step / recorded->step_count;
         const double done =
-            line->period > 0 ? 1 - ldexp(1 - share / 2, -(int)recorded->laps) : share;
-        if (!watch_tick(run->played->watcher, done, error)) {
+            line->period > 0 ? 1 - ldexp(1 - share / 2, -(int)recorded->passes) : share;
+        if (!progress_tick(run->played->tracker, done, error)) {
             return false;
         }
     }
-    recorded->laps++;
+    recorded->passes++;
     return true;
 }
 
-static bool play_another_lap(player *run, fln_error *error)
+static bool play_another_pass(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
     const fln_transform *ending = recorded->simulated + recorded->first_blended * run->width;
@@ -109,7 +109,7 @@ static bool play_another_lap(player *run, fln_error *error)
     record_step(run, 0);
     solver_set_clock(run->played->solver, run->played->line.begin,
                      (double)recorded->step_count / STEPS_PER_SECOND);
-    if (!play_lap(run, error)) {
+    if (!play_pass(run, error)) {
         return false;
     }
     run->mismatch = transforms_difference(ending, run->earlier_ending, size);
@@ -122,40 +122,40 @@ static bool play_until_it_repeats(player *run, fln_error *error)
     float best = INFINITY;
     uint32_t since_best = 0;
     do {
-        if (!play_another_lap(run, error)) {
+        if (!play_another_pass(run, error)) {
             return false;
         }
         since_best = run->mismatch < 0.8F * best ? 0 : since_best + recorded->step_count;
         best = since_best == 0 ? run->mismatch : best;
     } while (run->mismatch > REPEAT_RADIANS &&
-             recorded->laps * recorded->step_count < MOST_LOOP_STEPS &&
+             recorded->passes * recorded->step_count < MOST_LOOP_STEPS &&
              (run->mismatch > NEAR_RADIANS || since_best < PATIENCE_STEPS));
     return true;
 }
 
-/* A chain that its cycle drives into chaos never repeats. Of some more laps, this keeps the one
+/* A chain that its cycle drives into chaos never repeats. Of some more passes, this keeps the one
  * that needs the least fading and has a calm moment for its seam. */
-static bool choose_among_laps(player *run, fln_error *error)
+static bool choose_among_passes(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
     const uint32_t steps = recorded->step_count;
     const size_t size = (steps + 1) * run->width;
-    lap best = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
-    lap next = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
+    loop_pass best = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
+    loop_pass next = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
     if (!best.rows || !next.rows) {
         return fail_memory(error);
     }
     float least_cost = 0;
     for (uint32_t played = 0; played <= MOST_CHOICE_STEPS; played += steps) {
-        if (played > 0 && !play_another_lap(run, error)) {
+        if (played > 0 && !play_another_pass(run, error)) {
             return false;
         }
         memcpy(next.rows, recorded->simulated, size * sizeof *next.rows);
-        lap_fade_into(&next, run->earlier_ending, run->ending_count);
-        const float excess = fmaxf(lap_seam_kick(&next) / CALM_KICK, 1);
+        loop_pass_fade_into(&next, run->earlier_ending, run->ending_count);
+        const float excess = fmaxf(loop_pass_seam_kick(&next) / CALM_KICK, 1);
         const float cost = run->mismatch * excess * excess;
         if (played == 0 || cost < least_cost) {
-            const lap spare = best;
+            const loop_pass spare = best;
             best = next;
             next = spare;
             least_cost = cost;
@@ -180,10 +180,10 @@ static bool close_loop(player *run, fln_error *error)
         return false;
     }
     if (run->mismatch > NEAR_RADIANS) {
-        return choose_among_laps(run, error);
+        return choose_among_passes(run, error);
     }
-    lap_fade_into(&(lap){recorded->simulated, steps, run->width}, run->earlier_ending,
-                  run->ending_count);
+    loop_pass_fade_into(&(loop_pass){recorded->simulated, steps, run->width}, run->earlier_ending,
+                        run->ending_count);
     return true;
 }
 
@@ -212,22 +212,22 @@ static bool make_room(player *run, fln_error *error)
         const size_t width = run->played->chains->read.count;
         run->samples = ARENA_NEW(memory, fln_transform, recorded->step_count * width);
     }
-    run->animated = take_new_pose(run->played, memory);
-    run->pose = take_new_pose(run->played, memory);
+    run->animated = clip_run_new_pose(run->played, memory);
+    run->pose = clip_run_new_pose(run->played, memory);
     return !memory->failed || fail_memory(error);
 }
 
-static int32_t tick_warming_up(void *watcher, const char *stage, double fraction)
+static int32_t tick_warming_up(void *tracker, const char *stage, double fraction)
 {
     (void)stage;
     (void)fraction;
-    return !watch_tick(watcher, 0, &(fln_error){0});
+    return !progress_tick(tracker, 0, &(fln_error){0});
 }
 
 /* Takes over the state of `earlier`, if there is one. */
-static bool start(const player *run, const take *earlier, fln_error *error)
+static bool start(const player *run, const clip_run *earlier, fln_error *error)
 {
-    take *played = run->played;
+    clip_run *played = run->played;
     if (earlier) {
         const size_t size = solver_state_size(earlier->solver);
         void *state = arena_allocate(&played->memory, size, 1);
@@ -243,7 +243,7 @@ static bool start(const player *run, const take *earlier, fln_error *error)
         }
         solver_rebase(played->solver, run->pose);
     }
-    const fln_progress progress = {tick_warming_up, played->watcher};
+    const fln_progress progress = {tick_warming_up, played->tracker};
     const lead_in_result led = earlier ? LEAD_IN_NONE : lead_in(played, &progress);
     if (led == LEAD_IN_NO_MEMORY) {
         return fail_memory(error);
@@ -268,12 +268,12 @@ static bool start(const player *run, const take *earlier, fln_error *error)
 }
 
 /* `earlier` is the motion of the clip that it starts from, or NULL. */
-static bool play(motion *recorded, take *played, const motion *earlier, fln_error *error)
+static bool play(motion *recorded, clip_run *played, const motion *earlier, fln_error *error)
 {
     *recorded = (motion){.played = played};
     player run = {.recorded = recorded, .played = played, .width = played->chains->written.count};
     if (!make_room(&run, error) || !start(&run, earlier ? earlier->played : NULL, error) ||
-        !play_lap(&run, error)) {
+        !play_pass(&run, error)) {
         return false;
     }
     if (played->line.period > 0) {
@@ -282,10 +282,10 @@ static bool play(motion *recorded, take *played, const motion *earlier, fln_erro
     return !earlier || handover_blend(recorded, earlier) || fail_memory(error);
 }
 
-static const fln_clip *find_predecessor(const take *played, const clip_library *library,
+static const fln_clip *find_predecessor(const clip_run *played, const clip_library *library,
                                         fln_error *error)
 {
-    suggestion nearest = {.wanted = take_predecessor(played)};
+    suggestion nearest = {.wanted = clip_run_predecessor(played)};
     const fln_clip *loose_match = NULL;
     for (size_t list = 0; list < COUNT_OF(library->clips); list++) {
         for (uint32_t index = 0; index < library->counts[list]; index++) {
@@ -309,10 +309,10 @@ static const fln_clip *find_predecessor(const take *played, const clip_library *
 }
 
 /* Fills `line` with the clips that lead up to `played`, nearest first. */
-static bool list_predecessors(const take *played, const clip_library *library, take *line,
+static bool list_predecessors(const clip_run *played, const clip_library *library, clip_run *line,
                               uint32_t *count, fln_error *error)
 {
-    for (const take *later = played; take_predecessor(later); later = &line[*count - 1]) {
+    for (const clip_run *later = played; clip_run_predecessor(later); later = &line[*count - 1]) {
         const fln_clip *clip = find_predecessor(later, library, error);
         if (!clip) {
             return false;
@@ -323,19 +323,20 @@ static bool list_predecessors(const take *played, const clip_library *library, t
                                "let one of them start by itself",
                                played->line.clip->name, MOST_PREDECESSORS);
         }
-        if (!take_open(&line[(*count)++], clip, library->recipe, played->watcher, error)) {
+        if (!clip_run_open(&line[(*count)++], clip, library->recipe, played->tracker, error)) {
             return false;
         }
     }
     return true;
 }
 
-bool motion_record(motion *recorded, take *played, const clip_library *library, fln_error *error)
+bool motion_record(motion *recorded, clip_run *played, const clip_library *library,
+                   fln_error *error)
 {
-    if (!take_predecessor(played)) {
+    if (!clip_run_predecessor(played)) {
         return play(recorded, played, NULL, error);
     }
-    take *line = ARENA_NEW(&played->memory, take, MOST_PREDECESSORS);
+    clip_run *line = ARENA_NEW(&played->memory, clip_run, MOST_PREDECESSORS);
     uint32_t count = 0;
     bool succeeded =
         line ? list_predecessors(played, library, line, &count, error) : fail_memory(error);
@@ -346,7 +347,7 @@ bool motion_record(motion *recorded, take *played, const clip_library *library, 
     }
     succeeded = succeeded && play(recorded, played, &earlier, error);
     for (uint32_t index = 0; index < count; index++) {
-        take_close(&line[index]);
+        clip_run_close(&line[index]);
     }
     return succeeded;
 }

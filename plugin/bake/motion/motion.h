@@ -2,7 +2,7 @@
  * frame rate of the keys. */
 #pragma once
 
-#include "bake/motion/take.h"
+#include "bake/motion/clip_run.h"
 
 /* Where to look for a clip that another starts from. */
 typedef struct clip_library {
@@ -12,7 +12,7 @@ typedef struct clip_library {
 } clip_library;
 
 typedef struct motion {
-    const take *played;
+    const clip_run *played;
     uint32_t step_count;
     /* Steps a second of the clip: 60, or in a loop the nearest that fits it a whole number. */
     double rate;
@@ -21,12 +21,13 @@ typedef struct motion {
     fln_transform *simulated;
     const bridge **bridges;   /* the one that a step touches, or NULL */
     uint32_t first_unblended; /* before this step, a clip is a blend with the one it starts from */
-    uint32_t first_blended;   /* from this step on, a loop is a blend of two laps */
-    uint32_t laps;
+    uint32_t first_blended;   /* from this step on, a loop is a blend of two passes */
+    uint32_t passes;
 } motion;
 
-/* Plays the take from its start; a loop until it repeats. The result lives in the take's memory. */
-bool motion_record(motion *recorded, take *played, const clip_library *library, fln_error *error);
+/* Plays the run from its start; a loop until it repeats. The result lives in the run's memory. */
+bool motion_record(motion *recorded, clip_run *played, const clip_library *library,
+                   fln_error *error);
 
 /* Writes the row at `time`, where the clip's keys give `pose`. Returns whether that is a step just
  * as the solver made it. */

@@ -1,6 +1,6 @@
 #include "bake/motion/motion.h"
 
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
 #include <float.h>
 #include <string.h>

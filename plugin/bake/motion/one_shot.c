@@ -3,7 +3,7 @@
 #include "bake/motion/one_shot.h"
 
 #include "bake/motion/clip_words.h"
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* An attack or a jump ends in the pose that it began in, as a cycle does. This tells them apart. */
 #pragma once
 
-#include "bake/motion/timeline.h"
+#include "model/timeline/timeline.h"
 
 /* What the bones' own keys say of a clip's ends. */
 typedef enum clip_ends { ENDS_DIFFER, ENDS_MEET, ENDS_MEET_AFTER_TRAVEL } clip_ends;

@@ -1,6 +1,6 @@
 #include "bake/motion/travel.h"
 
-#include "bake/motion/rotation.h"
+#include "model/timeline/rotation.h"
 
 #include <string.h>
 

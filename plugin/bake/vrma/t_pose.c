@@ -1,7 +1,7 @@
 #include "bake/vrma/t_pose.h"
 
-#include "bake/anatomy/humanoid.h"
-#include "formats/vrm.h"
+#include "anatomy/humanoid.h"
+#include "formats/vrm/vrm.h"
 
 #include <math.h>
 #include <string.h>

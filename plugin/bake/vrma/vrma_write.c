@@ -2,7 +2,7 @@
 
 #include "bake/vrma/t_pose.h"
 #include "base/context.h"
-#include "formats/vrm.h"
+#include "formats/vrm/vrm.h"
 #include "model/bake_history.h"
 
 static bool find_t_pose(const fln_asset *character, const char *path, arena *memory, t_pose *pose,

@@ -1,7 +1,7 @@
 /* Writes bakes of any humanoid as a VRM animation. */
 #pragma once
 
-#include "formats/gltf_write.h"
+#include "formats/gltf/write.h"
 
 /* Fails, with the reason and the way out, if the character cannot be a VRMA's. */
 bool vrma_can_write(const fln_asset *character, const char *path, fln_error *error);

@@ -1,7 +1,7 @@
 /* What a particle cache is written from, and the formats. */
 #pragma once
 
-#include "formats/gltf_write.h"
+#include "formats/gltf/write.h"
 #include "model/effect.h"
 
 #include <flounce/particles.h>

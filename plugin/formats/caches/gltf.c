@@ -3,8 +3,8 @@
 #include "base/context.h"
 #include "formats/caches/gltf_look.h"
 #include "formats/caches/paths.h"
-#include "formats/gltf_record.h"
-#include "formats/vrm_baked.h"
+#include "formats/gltf/record.h"
+#include "formats/vrm/baked.h"
 #include "model/transform.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formats/caches/gltf_look.h"
 
 #include "formats/caches/colors.h"
-#include "formats/png_write.h"
+#include "formats/images/png_write.h"
 
 enum { MOST_SWATCHES = 256 };
 

@@ -1,7 +1,7 @@
 #include "formats/caches/names.h"
 
 #include "base/files.h"
-#include "formats/sequence.h"
+#include "formats/outputs/sequence.h"
 
 #include <stdio.h>
 #include <string.h>

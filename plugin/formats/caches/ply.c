@@ -2,7 +2,7 @@
 #include "formats/caches/cache.h"
 #include "formats/caches/colors.h"
 #include "formats/caches/rows.h"
-#include "formats/sequence.h"
+#include "formats/outputs/sequence.h"
 
 static const char properties[] = "property float x\nproperty float y\nproperty float z\n"
                                  "property float vx\nproperty float vy\nproperty float vz\n"

@@ -1,7 +1,7 @@
 /* Particles as one glTF mesh: a quad or a ball for each. */
 #pragma once
 
-#include "formats/gltf_builder.h"
+#include "formats/gltf/builder.h"
 #include "model/effect.h"
 
 /* One particle's copy of the shape. */

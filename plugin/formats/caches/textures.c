@@ -6,7 +6,7 @@
 #include "formats/caches/cache.h"
 #include "formats/caches/names.h"
 #include "formats/caches/shapes.h"
-#include "formats/caches/texture_shaders.h"
+#include "formats/outputs/texture_shaders.h"
 
 #include <math.h>
 #include <string.h>

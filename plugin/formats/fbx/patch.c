@@ -6,7 +6,7 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/files.h"
-#include "formats/clip_names.h"
+#include "formats/common/clip_names.h"
 #include "formats/fbx/baked_curves.h"
 #include "formats/fbx/graft.h"
 #include "formats/fbx/new_take.h"

@@ -5,8 +5,8 @@
  * model's translation and the undoing. */
 #pragma once
 
-#include "formats/blob.h"
 #include "formats/fbx/scene.h"
+#include "model/imported_scene.h"
 
 /* A model's bone, and the scales that its children need for the pose last placed. */
 typedef struct fbx_joint {

@@ -3,9 +3,9 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/real_path.h"
-#include "formats/base64.h"
-#include "formats/image.h"
-#include "formats/load_source.h"
+#include "formats/common/base64.h"
+#include "formats/common/source_files.h"
+#include "formats/images/image.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/isa.h"
-#include "jiggle/scene.h"
+#include "jiggle/scene/scene.h"
 
 /* All that a point keeps from step to step. For the `vrm` model it is the bone's tail. */
 typedef struct point_motion {

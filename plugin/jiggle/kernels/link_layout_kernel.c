@@ -4,9 +4,9 @@
 #include <math.h>
 
 typedef struct packer {
-    uint32_t *free_rows;        /* for each point, the first row after those that use it */
-    uint32_t *counts;           /* of the links in each row */
-    const chain_link **members; /* `width` for each row */
+    uint32_t *free_rows;      /* for each point, the first row after those that use it */
+    uint32_t *counts;         /* of the links in each row */
+    const chain_link **batch; /* `width` for each row */
     uint32_t first_open;
 } packer;
 
@@ -21,7 +21,7 @@ static void pack(const layout_builder *work, packer *packed, const chain_link *l
     while (packed->counts[index] == width) {
         index++;
     }
-    packed->members[index * width + packed->counts[index]++] = link;
+    packed->batch[index * width + packed->counts[index]++] = link;
     packed->free_rows[link->points[0]] = index + 1;
     packed->free_rows[link->points[1]] = index + 1;
     while (packed->counts[packed->first_open] == width) {
@@ -92,6 +92,6 @@ void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch)
     }
     lanes->link_rows = ARENA_NEW(work->memory, link_row, lanes->link_row_count);
     for (uint32_t i = 0; lanes->link_rows && i < lanes->link_row_count; i++) {
-        fill_row(work, packed.members + i * lanes->width, packed.counts[i], &lanes->link_rows[i]);
+        fill_row(work, packed.batch + i * lanes->width, packed.counts[i], &lanes->link_rows[i]);
     }
 }

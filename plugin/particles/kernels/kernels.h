@@ -3,8 +3,8 @@
 
 #include "model/noise.h"
 #include "model/particle_arrays.h"
-#include "particles/placement.h"
-#include "particles/pool.h"
+#include "particles/state/placement.h"
+#include "particles/state/pool.h"
 #include "recipe/effect_keys.h"
 
 /* An effect's settings, with the defaults that follow the character's size filled in. */

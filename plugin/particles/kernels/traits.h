@@ -1,8 +1,8 @@
 /* What makes one particle unlike the next. It is hashed from its number, and never stored. */
 #pragma once
 
-#include "particles/clock.h"
 #include "particles/kernels/kernels.h"
+#include "particles/state/clock.h"
 
 LANE_INLINE vint particle_numbers(const batch *part, uint32_t slot)
 {

@@ -4,8 +4,8 @@
  * and a step has to pose only those that it bears. */
 #pragma once
 
-#include "particles/scene.h"
-#include "particles/schedule.h"
+#include "particles/state/scene.h"
+#include "particles/state/schedule.h"
 #include "particles/surface/points.h"
 
 typedef struct surface_birth {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/skin.h"
+#include "particles/state/moment.h"
 #include "particles/surface/points.h"
-#include "particles/system.h"
 
 typedef struct surface_pose {
     const fln_asset *asset;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/overlay/ink.h"
-#include "render/view.h"
+#include "render/scene/view.h"
 
 typedef struct diagram {
     const render_target *target;

@@ -1,7 +1,7 @@
 /* Smooth lines on the finished picture. */
 #pragma once
 
-#include "render/scene.h"
+#include "render/scene/scene.h"
 
 typedef struct ink {
     uint8_t color[3]; /* sRGB */

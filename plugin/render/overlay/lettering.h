@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/overlay/font.h"
-#include "render/scene.h"
+#include "render/scene/scene.h"
 
 /* In pixels, for capitals `height` tall. */
 float lettering_width(const font *face, const char *text, float height);

@@ -83,7 +83,7 @@ static void store_backdrop(const frame *work, const tile_scratch *tile, const su
         .normal = {zero, vselect(is_ground, vsplat(1), zero), zero},
         .albedo = v3_select(is_ground, ground->albedo, v3_grey(zero)),
         .openness = vselect(is_ground, ground->openness, vsplat(1)),
-        .nearness = vselect(is_ground, ground->nearness, zero),
+        .inverse_depth = vselect(is_ground, ground->inverse_depth, zero),
         .id = vselect_int(is_ground, vsplat_int(FLN_ID_GROUND), vsplat_int(FLN_ID_BACKDROP))};
     const vint pixel[] = {vlane_index() + (tile->left + x), vsplat_int(tile->top + y)};
     KERNEL(store_surfaces)
@@ -98,12 +98,12 @@ LANE_INLINE vvec3 shade_pixels(const frame *work, const tile_scratch *tile, int3
     const vfloat row = vsplat((float)(tile->top + y) + 0.5F);
     vvec3 color = backdrop_at(work, columns, row);
     surface ground;
-    ground.nearness = plane_at(work->set->ground, columns, row);
+    ground.inverse_depth = plane_at(work->set->ground, columns, row);
     ground.albedo = color;
     ground.openness = vsplat(1);
-    const vmask is_ground = vless(vsplat(1e-6F / work->set->distance), ground.nearness);
+    const vmask is_ground = vless(vsplat(1e-6F / work->set->distance), ground.inverse_depth);
     if (vany(is_ground)) {
-        const vvec3 point = view_unproject(seen, columns, row, ground.nearness);
+        const vvec3 point = view_unproject(seen, columns, row, ground.inverse_depth);
         ground.offset = view_to_world_axes(seen, point);
         ground.albedo = ground_albedo(work, ground.offset, point.z);
         ground.openness = is_occluded ? openness_at(work, columns, row, point.z) : vsplat(1);

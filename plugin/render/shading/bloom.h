@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/isa.h"
-#include "render/room.h"
-#include "render/scene.h"
+#include "render/scene/room.h"
+#include "render/scene/scene.h"
 
 #include <stdatomic.h>
 

@@ -2,11 +2,11 @@
 #include "render/shading/frame.h"
 
 LANE_INLINE uint32_t append(fragment_list *list, uint32_t count, vmask chosen, vint primitives,
-                            vint places, vint nearness)
+                            vint places, vint inverse_depth)
 {
     vstore_chosen(list->primitives + count, chosen, primitives);
     vstore_chosen(list->places + count, chosen, places);
-    vstore_chosen(list->nearness + count, chosen, nearness);
+    vstore_chosen(list->inverse_depth + count, chosen, inverse_depth);
     return count + vcount(chosen);
 }
 
@@ -50,7 +50,7 @@ LANE_INLINE uint32_t collect_pixels(const frame *work, tile_scratch *tile, int32
                             (y * SUBPIXELS + samples->place.y) << PLACE_Y_SHIFT |
                             (vint)((vuint)same.count << PLACE_COUNT_SHIFT);
         count = append(&tile->waiting, count, is_new, primitives, places,
-                       vload_int(samples->nearness + at));
+                       vload_int(samples->inverse_depth + at));
         left &= ~same.layers;
     }
     return count;
@@ -74,7 +74,7 @@ static void pad(fragment_list *list)
     const uint32_t last = list->count - 1;
     vstore_int(list->primitives + list->count, vsplat_int(list->primitives[last]));
     vstore_int(list->places + list->count, vsplat_int(list->places[last]));
-    vstore_int(list->nearness + list->count, vsplat_int(list->nearness[last]));
+    vstore_int(list->inverse_depth + list->count, vsplat_int(list->inverse_depth[last]));
 }
 
 static int32_t earliest_primitive(const fragment_list *list)
@@ -104,15 +104,16 @@ void KERNEL(choose_fragments)(const frame *work, tile_scratch *tile, const batch
     for (uint32_t first = 0; first < waiting->count; first += LANES) {
         const vint primitives = vload_int(waiting->primitives + first);
         const vint places = vload_int(waiting->places + first);
-        const vint nearness = vload_int(waiting->nearness + first);
+        const vint inverse_depth = vload_int(waiting->inverse_depth + first);
         const vmask listed =
             vless_int(vlane_index(), vsplat_int((int32_t)(waiting->count - first)));
         const vmask belongs = vless_int(primitives, end);
         if (vany(belongs)) {
-            chosen = append(&tile->chosen, chosen, listed & belongs, primitives, places, nearness);
+            chosen =
+                append(&tile->chosen, chosen, listed & belongs, primitives, places, inverse_depth);
         }
         if (!vall(belongs)) {
-            kept = append(waiting, kept, listed & vnot(belongs), primitives, places, nearness);
+            kept = append(waiting, kept, listed & vnot(belongs), primitives, places, inverse_depth);
         }
     }
     waiting->count = kept;

@@ -1,10 +1,10 @@
 /* Everything that shading one tile reads, and the memory that it works in. */
 #pragma once
 
+#include "render/scene/target.h"
 #include "render/shading/bloom.h"
 #include "render/shading/occlusion.h"
 #include "render/shading/studio.h"
-#include "render/target.h"
 
 /* One sample is always at the pixel's centre, so their number is odd. */
 enum { MAX_LAYERS = MAX_SAMPLES + 1 };
@@ -30,7 +30,7 @@ enum { MOST_FRAGMENTS = TILE_PIXELS * MAX_LAYERS + 2 * MAX_LANES };
 typedef struct fragment_list {
     _Alignas(64) int32_t primitives[MOST_FRAGMENTS];
     int32_t places[MOST_FRAGMENTS];
-    int32_t nearness[MOST_FRAGMENTS]; /* the bits of floats */
+    int32_t inverse_depth[MOST_FRAGMENTS]; /* the bits of floats */
     uint32_t count;
 } fragment_list;
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/lanes_records.h"
+#include "render/scene/view_lanes.h"
 #include "render/shading/frame.h"
-#include "render/view_lanes.h"
 
 /* What the G-buffer holds about a point. */
 typedef struct surface {
@@ -15,7 +15,7 @@ typedef struct surface {
     vfloat smoothness;
     vfloat alpha;
     vfloat openness;
-    vfloat nearness;
+    vfloat inverse_depth;
     vint id;
 } surface;
 
@@ -34,9 +34,9 @@ LANE_INLINE vfloat tent(vfloat place, int tap, int radius)
     return (float)radius - vabs(place + (float)(radius - 1 - tap));
 }
 
-LANE_INLINE vfloat weight_if_nearer(vfloat caster, vfloat nearness, vfloat weight)
+LANE_INLINE vfloat weight_if_nearer(vfloat caster, vfloat inverse_depth, vfloat weight)
 {
-    return vselect(vless(nearness, caster), weight, vsplat(0));
+    return vselect(vless(inverse_depth, caster), weight, vsplat(0));
 }
 
 /* The share of sunlight at a point, under a tent filter whose `radius` is 2 or 4 texels. */
@@ -53,7 +53,7 @@ LANE_INLINE vfloat sunlight_at(const frame *work, vvec3 offset, const int radius
     if (!vany(on_map)) {
         return vsplat(1);
     }
-    const vfloat nearness = vmax(-v3_dot(from_sun, v3_splat(sun->ahead)), vsplat(0));
+    const vfloat inverse_depth = vmax(-v3_dot(from_sun, v3_splat(sun->ahead)), vsplat(0));
     const vint column = vto_int(vselect(on_map, x, vsplat(0)));
     const vint row = vto_int(vselect(on_map, y, vsplat(0)));
     const vfloat across = x - vto_float(column);
@@ -63,11 +63,12 @@ LANE_INLINE vfloat sunlight_at(const frame *work, vvec3 offset, const int radius
     for (int line = 0; line < 2 * radius; line++) {
         vfloat sum = vsplat(0);
         for (int tap = 0; tap < 2 * radius; tap += 4) {
-            const vquat casters = vgather_four(map->nearness + line * map->pitch + tap, corner);
-            sum += weight_if_nearer(casters.x, nearness, tent(across, tap, radius)) +
-                   weight_if_nearer(casters.y, nearness, tent(across, tap + 1, radius)) +
-                   weight_if_nearer(casters.z, nearness, tent(across, tap + 2, radius)) +
-                   weight_if_nearer(casters.w, nearness, tent(across, tap + 3, radius));
+            const vquat casters =
+                vgather_four(map->inverse_depth + line * map->pitch + tap, corner);
+            sum += weight_if_nearer(casters.x, inverse_depth, tent(across, tap, radius)) +
+                   weight_if_nearer(casters.y, inverse_depth, tent(across, tap + 1, radius)) +
+                   weight_if_nearer(casters.z, inverse_depth, tent(across, tap + 2, radius)) +
+                   weight_if_nearer(casters.w, inverse_depth, tent(across, tap + 3, radius));
         }
         hidden += sum * tent(down, line, radius);
     }

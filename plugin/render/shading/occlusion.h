@@ -10,8 +10,8 @@ typedef struct occlusion_map {
     int32_t shift; /* a cell is 1 << shift pixels across */
     int32_t columns;
     bool *busy_tiles; /* the others are open all over */
-    /* As wide as `depth`, with no margin. Each is the bits of its nearness, but with its openness
-     * in the lowest byte, so that one look-up gives both. */
+    /* As wide as `depth`, with no margin. Each is the bits of its inverse depth, but with its
+     * openness in the lowest byte, so that one look-up gives both. */
     float *cells;
     room tile_room, cell_room;
 } occlusion_map;
@@ -33,7 +33,7 @@ enum { TAP_PAIRS = 32 };
 /* A step to another cell, which is taken both ways. */
 typedef struct tap_pair {
     int32_t offset;
-    float slope; /* turns a relative difference in nearness into rise over run */
+    float slope; /* turns a relative difference in inverse depth into rise over run */
     float span;  /* its length over the radius */
 } tap_pair;
 

@@ -19,12 +19,12 @@ void KERNEL(occlude_tile)(const occlusion_map *map, const tap_pair *taps, uint32
 {
     for (ptrdiff_t y = top; y < top + TILE_HEIGHT; y++) {
         for (ptrdiff_t x = left; x < left + TILE_WIDTH; x += LANES) {
-            const float *center = map->depth.nearness + y * map->depth.pitch + x;
-            const vfloat nearness = vload(center);
-            const vmask is_surface = vless(vsplat(0), nearness);
+            const float *center = map->depth.inverse_depth + y * map->depth.pitch + x;
+            const vfloat inverse_depth = vload(center);
+            const vmask is_surface = vless(vsplat(0), inverse_depth);
             vfloat folds = vsplat(0);
             if (tap_count > 0 && vany(is_surface)) {
-                const vfloat depth = 1.0F / nearness;
+                const vfloat depth = 1.0F / inverse_depth;
                 for (uint32_t tap = 0; tap < tap_count; tap++) {
                     folds += fold_between(center, depth, &taps[tap]);
                 }
@@ -32,7 +32,7 @@ void KERNEL(occlude_tile)(const occlusion_map *map, const tap_pair *taps, uint32
             const vfloat hidden = vselect(is_surface, folds * (1.0F / TAP_PAIRS), vsplat(0));
             const vint openness = vto_int(vsaturate(1.0F - hidden) * FULLY_OPEN + 0.5F);
             vstore_int(map->cells + y * map->depth.seen.width + x,
-                       (vbits(nearness) & ~FULLY_OPEN) | openness);
+                       (vbits(inverse_depth) & ~FULLY_OPEN) | openness);
         }
     }
 }

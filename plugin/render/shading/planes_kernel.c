@@ -36,6 +36,6 @@ void KERNEL(store_surfaces)(const frame *work, const surface *seen, const vint p
                 (vfloat[]){seen->normal.x, seen->normal.y, seen->normal.z}, 3);
     store_plane(&planes[PLANE_EMISSION], at, chosen,
                 (vfloat[]){seen->emission.x, seen->emission.y, seen->emission.z}, 3);
-    store_plane(&planes[PLANE_DEPTH], at, chosen, (vfloat[]){1.0F / seen->nearness}, 1);
+    store_plane(&planes[PLANE_DEPTH], at, chosen, (vfloat[]){1.0F / seen->inverse_depth}, 1);
     store_plane(&planes[PLANE_ID], at, chosen, (vfloat[]){vfrom_bits(seen->id)}, 1);
 }

@@ -116,8 +116,8 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
 
     surface seen;
     seen.alpha = vsplat(1);
-    seen.nearness = vfrom_bits(vload_int(tile->chosen.nearness + first));
-    const vvec3 point = view_unproject(&work->sorted->seen, x, y, seen.nearness);
+    seen.inverse_depth = vfrom_bits(vload_int(tile->chosen.inverse_depth + first));
+    const vvec3 point = view_unproject(&work->sorted->seen, x, y, seen.inverse_depth);
     seen.offset = view_to_world_axes(&work->sorted->seen, point);
     seen.openness =
         work->occlusion && source->casts_shadow ? openness_at(work, x, y, point.z) : vsplat(1);

@@ -1,8 +1,8 @@
 /* The lights, the ground and the backdrop of one frame. Colours are linear. */
 #pragma once
 
-#include "render/scene.h"
-#include "render/view.h"
+#include "render/scene/scene.h"
+#include "render/scene/view.h"
 
 typedef struct studio {
     const preview_settings *look;
@@ -14,7 +14,7 @@ typedef struct studio {
     float toward_rim[3];
     float rim_color[3];
     bool has_ground;
-    float ground[3];     /* its nearness on screen, as a plane; zero if it has none */
+    float ground[3];     /* its inverse depth on screen, as a plane; zero if it has none */
     float focus[3];      /* from the eye */
     float reach;         /* about the subject's radius */
     float distance;      /* from the eye to its target */

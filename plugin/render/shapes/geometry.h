@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/skin.h"
-#include "render/room.h"
-#include "render/scene.h"
+#include "render/scene/room.h"
+#include "render/scene/scene.h"
 #include "render/shapes/mipmap.h"
 
 /* A mesh of the asset. Its arrays have a spare value at their end, for vgather_four. */

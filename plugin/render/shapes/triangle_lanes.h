@@ -3,9 +3,9 @@
 
 #include "base/lanes_records.h"
 #include "model/dissolve_lanes.h"
+#include "render/scene/view_lanes.h"
 #include "render/shapes/geometry.h"
 #include "render/shapes/mipmap_lanes.h"
-#include "render/view_lanes.h"
 
 typedef struct triangle_lanes {
     vint corners[3];

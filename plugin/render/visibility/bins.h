@@ -1,8 +1,8 @@
 /* The geometry as one view sees it: its points on screen, and its primitives sorted into tiles. */
 #pragma once
 
+#include "render/scene/view.h"
 #include "render/shapes/geometry.h"
-#include "render/view.h"
 
 enum { TILE_WIDTH = 64, TILE_HEIGHT = 32, TILE_PIXELS = TILE_WIDTH * TILE_HEIGHT };
 
@@ -11,7 +11,7 @@ enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS };
 
 typedef struct screen_point {
     int32_t x, y;
-    float nearness;
+    float inverse_depth;
     uint32_t outside; /* a bit for each clipping plane that it lies beyond; then it has no place */
 } screen_point;
 

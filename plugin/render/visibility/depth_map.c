@@ -20,10 +20,11 @@ static void draw_tile(void *data, uint32_t tile, uint32_t worker)
     layer->place = CENTER_SAMPLE;
     KERNEL_PICK(work->isa, raster_tile)(work->sorted, tile, work->ground, PASS_SOLID, layer, 1);
     const ptrdiff_t pitch = work->map->pitch;
-    float *corner = work->map->nearness + bins_tile_top(work->sorted, tile) * pitch +
+    float *corner = work->map->inverse_depth + bins_tile_top(work->sorted, tile) * pitch +
                     bins_tile_left(work->sorted, tile);
     for (ptrdiff_t y = 0; y < TILE_HEIGHT; y++) {
-        memcpy(corner + y * pitch, layer->nearness + y * LAYER_PITCH, TILE_WIDTH * sizeof(float));
+        memcpy(corner + y * pitch, layer->inverse_depth + y * LAYER_PITCH,
+               TILE_WIDTH * sizeof(float));
     }
 }
 
@@ -31,7 +32,7 @@ static void clear_margin(const depth_map *map)
 {
     const size_t side_bytes = DEPTH_MARGIN * sizeof(float);
     for (ptrdiff_t y = -DEPTH_MARGIN; y < map->seen.height + DEPTH_MARGIN; y++) {
-        float *row = map->nearness + y * map->pitch;
+        float *row = map->inverse_depth + y * map->pitch;
         const bool is_inside = y >= 0 && y < map->seen.height;
         memset(row - DEPTH_MARGIN, 0,
                side_bytes + (is_inside ? 0 : map->seen.width * sizeof(float)));
@@ -51,7 +52,7 @@ bool depth_map_draw(fln_context *context, depth_map *map, const geometry *shapes
     if (!values) {
         return fail_memory(error);
     }
-    map->nearness = values + DEPTH_MARGIN * (map->pitch + 1);
+    map->inverse_depth = values + DEPTH_MARGIN * (map->pitch + 1);
     clear_margin(map);
     if (!bins_fill(context, sorted, shapes, &map->seen, true, error)) {
         return false;

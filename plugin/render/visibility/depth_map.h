@@ -1,4 +1,4 @@
-/* The nearness of every pixel of a view, for shadows and for occlusion. */
+/* The inverse depth of every pixel of a view, for shadows and for occlusion. */
 #pragma once
 
 #include "render/visibility/raster.h"
@@ -7,8 +7,8 @@
 enum { DEPTH_MARGIN = 32 };
 
 typedef struct depth_map {
-    view seen;       /* whole tiles wide and high */
-    float *nearness; /* at pixel (0, 0) */
+    view seen;            /* whole tiles wide and high */
+    float *inverse_depth; /* at pixel (0, 0) */
     int32_t pitch;
     room storage;
 } depth_map;

@@ -11,7 +11,7 @@ typedef enum waiting_field {
     WAITING_INDEX, /* counted through all layers */
     WAITING_X,
     WAITING_Y,
-    WAITING_NEARNESS,
+    WAITING_INVERSE_DEPTH,
     WAITING_FIELDS
 } waiting_field;
 
@@ -59,7 +59,7 @@ LANE_INLINE vmask is_solid(const holed_triangle *holed, const triangle_lanes *la
     const mesh_part *part = holed->source->part;
     const vvec3 point = view_unproject(seen, waiting_floats(holed, WAITING_X, first),
                                        waiting_floats(holed, WAITING_Y, first),
-                                       waiting_floats(holed, WAITING_NEARNESS, first));
+                                       waiting_floats(holed, WAITING_INVERSE_DEPTH, first));
     const corner_shares shares = shares_at(lanes, view_to_world_axes(seen, point));
     vmask solid = vless_int(vlane_index(), vsplat_int((int32_t)(holed->count - first)));
     if (part->has_holes) {
@@ -85,15 +85,15 @@ static inline void cover_sample(const holed_triangle *holed, uint32_t sample)
     const int32_t index = holed->waiting[WAITING_INDEX][sample];
     sample_layer *layer = &holed->layers[index / LAYER_SAMPLES];
     const int32_t at = index % LAYER_SAMPLES;
-    float nearness = 0;
-    memcpy(&nearness, &holed->waiting[WAITING_NEARNESS][sample], sizeof nearness);
+    float inverse_depth = 0;
+    memcpy(&inverse_depth, &holed->waiting[WAITING_INVERSE_DEPTH][sample], sizeof inverse_depth);
     if (holed->pass == PASS_OPAQUE || holed->pass == PASS_SOLID) {
-        layer->nearness[at] = nearness;
+        layer->inverse_depth[at] = inverse_depth;
         layer->primitives[at] = (int32_t)holed->primitive;
     } else if (layer->primitives[at] == NO_PRIMITIVE ||
-               (holed->pass == PASS_PEEL_FARTHEST ? nearness < layer->peeled[at]
-                                                  : nearness > layer->peeled[at])) {
-        layer->peeled[at] = nearness;
+               (holed->pass == PASS_PEEL_FARTHEST ? inverse_depth < layer->peeled[at]
+                                                  : inverse_depth > layer->peeled[at])) {
+        layer->peeled[at] = inverse_depth;
         layer->primitives[at] = (int32_t)holed->primitive;
     }
 }

@@ -1,5 +1,5 @@
 #include "base/lanes_records.h"
-#include "render/view_lanes.h"
+#include "render/scene/view_lanes.h"
 #include "render/visibility/outline.h"
 #include "render/visibility/projection.h"
 
@@ -62,11 +62,11 @@ void KERNEL(project_corners)(const bins *sorted, const batch *source, uint32_t b
         const vvec3 point = points_in_view(&seen, source, vitems_from(first, end));
         const vint outside = outside_bits(&seen, point);
         const vmask inside = vequal_int(outside, vsplat_int(0));
-        const vfloat nearness = seen.parallel ? -point.z : 1.0F / point.z;
-        const vfloat scale = seen.parallel ? vsplat(seen.scale) : seen.scale * nearness;
+        const vfloat inverse_depth = seen.parallel ? -point.z : 1.0F / point.z;
+        const vfloat scale = seen.parallel ? vsplat(seen.scale) : seen.scale * inverse_depth;
         const vint fields[] = {snap_lanes(seen.center[0] + point.x * scale, inside),
                                snap_lanes(seen.center[1] + point.y * scale, inside),
-                               vbits(nearness), outside};
+                               vbits(inverse_depth), outside};
         store_points(sorted->points + source->first_point + first, end - first, fields);
     }
 }

@@ -32,13 +32,13 @@ typedef enum raster_pass {
 
 /* One sample of each of a tile's pixels. */
 typedef struct sample_layer {
-    _Alignas(64) float nearness[LAYER_SAMPLES];
+    _Alignas(64) float inverse_depth[LAYER_SAMPLES];
     int32_t primitives[LAYER_SAMPLES];
     float peeled[LAYER_SAMPLES]; /* the best surface so far in a peeling pass */
     sample_place place;
 } sample_layer;
 
-/* Each layer's `place` must be set. `ground` is the nearness of a plane that hides what lies
+/* Each layer's `place` must be set. `ground` is the inverse depth of a plane that hides what lies
  * behind it. Of two primitives at one depth the earlier wins. */
 KERNEL_DECLARE(void, raster_tile,
                (const bins *sorted, uint32_t tile, const float ground[3], raster_pass pass,

@@ -36,10 +36,11 @@ LANE_INLINE float sample_row(int32_t y, int32_t subpixels)
 }
 
 /* Not a masked store: the next primitive often loads these pixels at once, and would wait. */
-LANE_INLINE void cover(sample_layer *layer, int32_t at, vmask covered, vfloat nearness,
+LANE_INLINE void cover(sample_layer *layer, int32_t at, vmask covered, vfloat inverse_depth,
                        int32_t primitive)
 {
-    vstore(layer->nearness + at, vselect(covered, nearness, vload(layer->nearness + at)));
+    vstore(layer->inverse_depth + at,
+           vselect(covered, inverse_depth, vload(layer->inverse_depth + at)));
     vstore_int(layer->primitives + at,
                vselect_int(covered, vsplat_int(primitive), vload_int(layer->primitives + at)));
 }
@@ -51,7 +52,7 @@ static void clear_layer(const tile_work *tile, sample_layer *layer, const float 
         for (int32_t x = 0; x < TILE_WIDTH; x += LANES) {
             const vfloat plane =
                 plane_at(ground, sample_columns(tile->left + x, layer->place.x), row);
-            vstore(layer->nearness + y * LAYER_PITCH + x, vmax(plane, vsplat(0)));
+            vstore(layer->inverse_depth + y * LAYER_PITCH + x, vmax(plane, vsplat(0)));
             vstore_int(layer->primitives + y * LAYER_PITCH + x, vsplat_int(NO_PRIMITIVE));
         }
     }
@@ -64,8 +65,8 @@ LANE_INLINE uint32_t rows_in_front(const sample_layer *layer, region area, int32
 {
     uint32_t rows = 0;
     for (int32_t y = area.bottom; y >= area.top; y--) {
-        rows = 2 * rows +
-               vany(in_area & vless(vload(layer->nearness + y * LAYER_PITCH + x), vsplat(front)));
+        rows = 2 * rows + vany(in_area & vless(vload(layer->inverse_depth + y * LAYER_PITCH + x),
+                                               vsplat(front)));
     }
     return rows << area.top;
 }
@@ -98,10 +99,11 @@ LANE_INLINE void draw_sphere_in_perspective(const tile_work *tile, sample_layer 
             const vfloat b = column_b + ray_y * miss_y;
             const vfloat discriminant = b * b + a * (column_c - miss_y * miss_y);
             /* A miss gives NaN, which fails the comparisons. */
-            const vfloat nearness = a / (a * depth - b - vsqrt(discriminant));
+            const vfloat inverse_depth = a / (a * depth - b - vsqrt(discriminant));
             const int32_t at = y * LAYER_PITCH + x;
-            const vmask nearer = vless(vload(layer->nearness + at), nearness);
-            cover(layer, at, in_area & nearer & vless(nearness, nearest), nearness, primitive);
+            const vmask nearer = vless(vload(layer->inverse_depth + at), inverse_depth);
+            cover(layer, at, in_area & nearer & vless(inverse_depth, nearest), inverse_depth,
+                  primitive);
         }
     }
 }
@@ -119,10 +121,10 @@ LANE_INLINE void draw_sphere_in_parallel(const tile_work *tile, sample_layer *la
         for (int32_t y = area.top; y <= area.bottom; y++) {
             const float miss_y =
                 ((float)(tile->top + y) + 0.5F - seen->center[1]) * metres - sphere[1];
-            const vfloat nearness = vsqrt(column - miss_y * miss_y) - sphere[2];
+            const vfloat inverse_depth = vsqrt(column - miss_y * miss_y) - sphere[2];
             const int32_t at = y * LAYER_PITCH + x;
-            const vmask nearer = vless(vload(layer->nearness + at), nearness);
-            cover(layer, at, in_area & nearer, nearness, primitive);
+            const vmask nearer = vless(vload(layer->inverse_depth + at), inverse_depth);
+            cover(layer, at, in_area & nearer, inverse_depth, primitive);
         }
     }
 }
@@ -160,7 +162,7 @@ typedef struct edge {
 
 typedef struct triangle_setup {
     edge edges[3];
-    float nearness[3]; /* as a plane over pixels from the first point */
+    float inverse_depth[3]; /* as a plane over pixels from the first point */
     float first[2];
     region area;
     int32_t primitive;
@@ -201,18 +203,19 @@ LANE_INLINE void fill_triangle(const tile_work *tile, sample_layer *layer,
         vint second = edge_at(&edges[1], x, area.top, place);
         vint third = edge_at(&edges[2], x, area.top, place);
         const vfloat columns = sample_columns(tile->left + x, place.x);
-        const vfloat along = (columns - setup->first[0]) * setup->nearness[0] + setup->nearness[2];
+        const vfloat along =
+            (columns - setup->first[0]) * setup->inverse_depth[0] + setup->inverse_depth[2];
         vfloat row = vsplat(sample_row(tile->top + area.top, place.y) - setup->first[1]);
         for (int32_t y = area.top; y <= area.bottom; y++, row += 1.0F) {
             const int32_t at = y * LAYER_PITCH + x;
-            const vfloat nearness = along + row * setup->nearness[1];
+            const vfloat inverse_depth = along + row * setup->inverse_depth[1];
             const vmask covered = vless_int(vsplat_int(-1), first | second | third) &
-                                  vless(vload(layer->nearness + at), nearness);
+                                  vless(vload(layer->inverse_depth + at), inverse_depth);
             if (!holed) {
-                cover(layer, at, covered, nearness, setup->primitive);
+                cover(layer, at, covered, inverse_depth, setup->primitive);
             } else if (vany(covered)) {
                 cover_later(holed, layer, at, covered,
-                            (vvec3){columns, row + setup->first[1], nearness});
+                            (vvec3){columns, row + setup->first[1], inverse_depth});
             }
             first += edges[0].per_y;
             second += edges[1].per_y;
@@ -231,13 +234,14 @@ LANE_INLINE void draw_triangle(const tile_work *tile, const screen_point *a, con
     const screen_point *second = area > 0 ? b : c;
     const screen_point *third = area > 0 ? c : b;
     const float per_area = (float)SUBPIXELS / (float)area;
-    const float to_b = (b->nearness - a->nearness) * per_area;
-    const float to_c = (c->nearness - a->nearness) * per_area;
+    const float to_b = (b->inverse_depth - a->inverse_depth) * per_area;
+    const float to_c = (c->inverse_depth - a->inverse_depth) * per_area;
     const triangle_setup setup = {
         .edges = {edge_between(tile, a, second), edge_between(tile, second, third),
                   edge_between(tile, third, a)},
-        .nearness = {to_b * (float)(c->y - a->y) - to_c * (float)(b->y - a->y),
-                     to_c * (float)(b->x - a->x) - to_b * (float)(c->x - a->x), a->nearness},
+        .inverse_depth = {to_b * (float)(c->y - a->y) - to_c * (float)(b->y - a->y),
+                          to_c * (float)(b->x - a->x) - to_b * (float)(c->x - a->x),
+                          a->inverse_depth},
         .first = {(float)a->x / SUBPIXELS, (float)a->y / SUBPIXELS},
         .area = region_in_tile(tile, tile->sorted->boxes[primitive]),
         .primitive = (int32_t)primitive};
@@ -306,8 +310,8 @@ static void keep_peeled_depths(sample_layer *layer)
 {
     for (int32_t at = 0; at < LAYER_SAMPLES; at += LANES) {
         const vmask none = vequal_int(vload_int(layer->primitives + at), vsplat_int(NO_PRIMITIVE));
-        vstore(layer->nearness + at,
-               vselect(none, vload(layer->nearness + at), vload(layer->peeled + at)));
+        vstore(layer->inverse_depth + at,
+               vselect(none, vload(layer->inverse_depth + at), vload(layer->peeled + at)));
     }
 }
 

@@ -2,9 +2,9 @@
 #include "fuzz.h"
 
 #include "base/files.h"
-#include "formats/load.h"
-#include "formats/load_source.h"
-#include "importer/assimp_scene.h"
+#include "importer/helper/assimp_scene.h"
+#include "importer/load.h"
+#include "importer/source_format.h"
 
 #include <assimp/cimport.h>
 

@@ -2,7 +2,7 @@
  * parse the file again, inside the host's process. */
 #include "fuzz.h"
 
-#include "formats/load.h"
+#include "importer/load.h"
 
 #include <string.h>
 

@@ -1,0 +1,42 @@
+/* One clip with all that it takes to play it: its own recipe, a solver and a timeline. */
+#pragma once
+
+#include "base/progress_tracker.h"
+#include "jiggle/solver.h"
+#include "model/timeline/timeline.h"
+
+typedef struct clip_run {
+    arena memory;
+    const fln_clip *source;   /* `line` has the section of it that is simulated */
+    const fln_recipe *recipe; /* with the clip's overrides */
+    const bake_settings *settings;
+    fln_solver *solver;
+    const chain_set *chains;
+    bool *matters; /* for each bone, whether the solver reads or writes it */
+    bool *carries; /* and whether it is a chain's root or above one */
+    timeline line;
+    progress_tracker *tracker;
+} clip_run;
+
+/* A run that is closed when its scope ends, whether or not it was opened. */
+#define SCRATCH_CLIP_RUN(name) __attribute__((cleanup(clip_run_close))) clip_run name = {0}
+
+bool clip_run_open(clip_run *played, const fln_clip *clip, const fln_recipe *recipe,
+                   progress_tracker *tracker, fln_error *error);
+void clip_run_close(clip_run *played);
+
+/* The name of the clip that it starts from, or NULL. */
+const char *clip_run_predecessor(const clip_run *played);
+
+/* A copy of the first pose, for timeline_sample to write into. */
+fln_transform *clip_run_new_pose(const clip_run *played, arena *memory);
+
+/* Between a pose and a row, which holds only the bones that the solver writes. */
+void clip_run_read_row(const clip_run *played, const fln_transform *pose, fln_transform *row);
+void clip_run_write_row(const clip_run *played, const fln_transform *row, fln_transform *pose);
+/* The same for a row of any bones. */
+void bones_to_row(const bone_list *bones, const fln_transform *pose, fln_transform *row);
+void bones_from_row(const bone_list *bones, const fln_transform *row, fln_transform *pose);
+
+/* Copies the bones that the solver reads. */
+void clip_run_copy_pose(const clip_run *played, const fln_transform *from, fln_transform *to);

@@ -1,0 +1,53 @@
+#include "bake/motion/loop_pass.h"
+
+#include "model/timeline/rotation.h"
+
+#include <string.h>
+
+/* Accelerations are taken over two steps, which is one frame of most clips. */
+enum { STRIDE = 2 };
+
+void loop_pass_fade_into(const loop_pass *later, const fln_transform *earlier_ending,
+                         uint32_t count)
+{
+    const size_t width = later->width;
+    fln_transform *ending = later->rows + (later->step_count + 1 - count) * width;
+    for (uint32_t row = 0; row + 1 < count; row++) {
+        const float t = (float)(row + 1) / (float)count;
+        const float share = t * t * t * (10 + t * (6 * t - 15));
+        for (size_t index = row * width; index < (row + 1) * width; index++) {
+            ending[index] = transform_blend(&ending[index], &earlier_ending[index], share);
+        }
+    }
+    const size_t last = (count - 1) * width;
+    memcpy(ending + last, earlier_ending + last, width * sizeof *ending);
+}
+
+static float acceleration_at(const loop_pass *closed, uint32_t step)
+{
+    const uint32_t count = closed->step_count;
+    const fln_transform *before =
+        closed->rows + (step + STRIDE * (count - 1)) % count * closed->width;
+    const fln_transform *now = closed->rows + step * closed->width;
+    const fln_transform *after = closed->rows + (step + STRIDE) % count * closed->width;
+    float greatest = 0;
+    for (size_t column = 0; column < closed->width; column++) {
+        float turns[2][3];
+        rotation_step(before[column].rotation, now[column].rotation, turns[0]);
+        rotation_step(now[column].rotation, after[column].rotation, turns[1]);
+        greatest = fmaxf(greatest, distance_between(turns[0], turns[1]));
+    }
+    return greatest;
+}
+
+float loop_pass_seam_kick(const loop_pass *closed)
+{
+    float at_seam = 0;
+    float inside = 0;
+    for (uint32_t step = 0; step < closed->step_count; step += STRIDE) {
+        float *greatest =
+            step <= STRIDE || step + STRIDE >= closed->step_count ? &at_seam : &inside;
+        *greatest = fmaxf(*greatest, acceleration_at(closed, step));
+    }
+    return inside > 0 ? at_seam / inside : 0;
+}

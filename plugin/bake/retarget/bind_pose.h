@@ -1,9 +1,0 @@
-/* Many files rest in a frame of some clip. The pose that their skin was bound in is the one that
- * the character was modelled in, and the one to compare with another's. */
-#pragma once
-
-#include "bake/retarget/stance.h"
-
-/* If the humanoid's rest is not neutral and its bind pose is, makes `survey` that of a rig which
- * rests in the bind pose and lives in `memory`. A failure sets `memory->failed`. */
-void survey_take_bind_pose(rig_survey *survey, const humanoid *parts, arena *memory);

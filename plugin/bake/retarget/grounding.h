@@ -1,8 +1,0 @@
-/* Makes a humanoid of other proportions meet the floor where its source does. */
-#pragma once
-
-#include "bake/retarget/poser.h"
-
-/* Sets the tilt, the lift and the reaches of the span's corrections. */
-bool ground_keys(poser *figure, const key_span *span, const fln_progress *progress,
-                 fln_error *error);

@@ -1,9 +1,0 @@
-/* The list of the files that a load used. */
-#pragma once
-
-#include "formats/blob.h"
-#include "model/asset.h"
-
-/* Gives `asset` its source's file and then those of the importer, each once, and tells the host of
- * the latter. */
-bool asset_list_files(fln_asset *asset, const imported_scene *scene, fln_error *error);

@@ -1,0 +1,426 @@
+#include "jiggle/chains/chains.h"
+
+#include "model/helper_bones.h"
+#include "model/transform.h"
+
+#include <float.h>
+#include <stdio.h>
+
+typedef struct binder {
+    const fln_rig *rig;
+    const fln_recipe *recipe;
+    arena *memory;
+    chain_set *set;
+    fln_error *error;
+    const bound_chain **excluded_by; /* for each bone */
+    float *reaches;                  /* for each point, the longest way down from it */
+} binder;
+
+/* A NULL name is no bone, and no error. */
+static bool find_bone(const binder *work, const char *name, const recipe_place *place,
+                      const char *key, int32_t *bone)
+{
+    *bone = name ? rig_find(work->rig, name, work->error) : FLN_NONE;
+    return !name || *bone != FLN_NONE || recipe_blame(work->recipe, place, key, work->error);
+}
+
+static const float *rest_position(const fln_rig *rig, int32_t bone)
+{
+    return rig->rest_matrices[bone].columns[3];
+}
+
+/* From metres along the bone's normalised axes to its own units. */
+static void to_bone_units(const fln_rig *rig, int32_t bone, const float metres[3], float result[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const float scale = glm_vec3_norm((float *)rig->rest_matrices[bone].columns[axis]);
+        result[axis] = scale > 0 ? metres[axis] / scale : 0;
+    }
+}
+
+static chain_point *add_point(const binder *work, uint32_t chain, int32_t bone, int32_t parent)
+{
+    chain_set *set = work->set;
+    chain_point *point = &set->points[set->point_count++];
+    *point = (chain_point){.bone = bone, .parent = parent, .heir = FLN_NONE, .chain = chain};
+    if (parent != FLN_NONE) {
+        set->points[parent].child_count++;
+    }
+    return point;
+}
+
+static bool add_bone(const binder *work, uint32_t chain, int32_t bone, int32_t parent)
+{
+    chain_set *set = work->set;
+    if (set->bone_points[bone] != FLN_NONE) {
+        const chain_settings *other =
+            set->chains[set->points[set->bone_points[bone]].chain].settings;
+        return recipe_fail(work->recipe, &set->chains[chain].settings->place, "root", work->error,
+                           "bone \"%s\" is already in the chain of \"%s\" (%s); remove one chain, "
+                           "or put the inner root in the outer chain's \"exclude\"",
+                           work->rig->names[bone], other->root, other->place.path);
+    }
+    set->bone_points[bone] = (int32_t)set->point_count;
+    chain_point *point = add_point(work, chain, bone, parent);
+    if (parent != FLN_NONE) {
+        point->length =
+            glm_vec3_distance((float *)rest_position(work->rig, bone),
+                              (float *)rest_position(work->rig, set->points[parent].bone));
+    }
+    return true;
+}
+
+/* Along the bone's normalised axes: on from the nearest ancestor that stands apart from it. */
+static void straight_on(const fln_rig *rig, int32_t bone, vec3 direction)
+{
+    for (int32_t above = rig->parents[bone]; above != FLN_NONE; above = rig->parents[above]) {
+        vec3 apart;
+        glm_vec3_sub((float *)rest_position(rig, bone), (float *)rest_position(rig, above), apart);
+        if (glm_vec3_norm(apart) > 1e-5F * rig->size) {
+            for (int axis = 0; axis < 3; axis++) {
+                direction[axis] =
+                    glm_vec3_dot(apart, (float *)rig->rest_matrices[bone].columns[axis]);
+            }
+            to_bone_units(rig, bone, direction, direction);
+            return;
+        }
+    }
+    glm_vec3_copy(GLM_YUP, direction);
+}
+
+static void add_tip(const binder *work, uint32_t chain, int32_t last)
+{
+    const chain_settings *settings = work->set->chains[chain].settings;
+    chain_point *tip = add_point(work, chain, work->set->points[last].bone, last);
+    vec3 way;
+    glm_vec3_copy((float *)settings->tip_direction, way);
+    if (glm_vec3_norm2(way) == 0) {
+        straight_on(work->rig, tip->bone, way);
+    }
+    glm_vec3_scale_as(way, settings->tip_length, way);
+    to_bone_units(work->rig, tip->bone, way, tip->offset);
+    tip->is_tip = true;
+    tip->length = settings->tip_length;
+}
+
+static bool add_descendants(const binder *work, uint32_t index)
+{
+    const chain_set *set = work->set;
+    bound_chain *chain = &set->chains[index];
+    for (int32_t at = (int32_t)chain->first_point; at < (int32_t)set->point_count; at++) {
+        if (set->points[at].is_tip) {
+            continue;
+        }
+        for (int32_t child = work->rig->first_children[set->points[at].bone]; child != FLN_NONE;
+             child = work->rig->next_siblings[child]) {
+            if (work->excluded_by[child] != chain && !add_bone(work, index, child, at)) {
+                return false;
+            }
+        }
+        if (set->points[at].child_count == 0 && chain->settings->tip_length > 0) {
+            add_tip(work, index, at);
+        }
+    }
+    chain->point_count = set->point_count - chain->first_point;
+    return true;
+}
+
+static bool mark_excluded(const binder *work, const bound_chain *chain, int32_t root)
+{
+    const chain_settings *settings = chain->settings;
+    for (uint32_t i = 0; i < settings->exclude.count; i++) {
+        char key[32];
+        int32_t bone = FLN_NONE;
+        snprintf(key, sizeof key, "exclude/%u", i);
+        if (!find_bone(work, settings->exclude.items[i], &settings->place, key, &bone)) {
+            return false;
+        }
+        if (bone == root) {
+            return recipe_fail(work->recipe, &settings->place, key, work->error,
+                               "a chain cannot exclude its own root; remove the chain instead");
+        }
+        const int32_t helper = bone_helper(work->rig, bone);
+        work->excluded_by[helper == FLN_NONE ? bone : helper] = chain;
+    }
+    return true;
+}
+
+static void find_heirs(const binder *work, bound_chain *chain)
+{
+    chain_point *points = work->set->points;
+    for (uint32_t at = chain->first_point + chain->point_count; --at > chain->first_point;) {
+        const float reach = work->reaches[at] + points[at].length;
+        if (!(reach < work->reaches[points[at].parent])) {
+            work->reaches[points[at].parent] = reach;
+            points[points[at].parent].heir = (int32_t)at;
+        }
+    }
+    chain->length = work->reaches[chain->first_point];
+}
+
+static void measure(const binder *work, bound_chain *chain)
+{
+    const bool is_reversed = chain->settings->reversed;
+    curved radius = chain->settings->radius;
+    radius.value = isnan(radius.value) ? 0.01F * work->rig->size : radius.value;
+    for (uint32_t i = 0; i < chain->point_count; i++) {
+        chain_point *point = &work->set->points[chain->first_point + i];
+        point->rate = is_reversed ? 1 : 0;
+        if (i > 0 && chain->length > 0) {
+            const float step = point->length / chain->length;
+            point->rate =
+                glm_clamp_zo(work->set->points[point->parent].rate + (is_reversed ? -step : step));
+        }
+        point->radius = curved_at(&radius, point->rate);
+        point->tail_radius = point->radius;
+        point->weight = curved_at(&chain->settings->weight, point->rate);
+        chain->is_partial |= point->weight < 1;
+    }
+}
+
+static void choose_pose_outputs(const chain_set *set, const bound_chain *chain)
+{
+    for (uint32_t i = 0; i < chain->point_count; i++) {
+        chain_point *point = &set->points[chain->first_point + i];
+        /* A fork keeps its rotation in component space, which takes a local one below a turn. */
+        point->turns = point->child_count == 1 || (point->child_count > 1 && i > 0);
+        point->moves =
+            i > 0 ? set->points[point->parent].child_count > 1 : chain->settings->reversed;
+    }
+}
+
+static bool attach_joints(const binder *work, uint32_t index)
+{
+    const chain_set *set = work->set;
+    const chain_settings *settings = set->chains[index].settings;
+    for (uint32_t i = 0; i < settings->joints.count; i++) {
+        const joint_settings *joint = &settings->joints.items[i];
+        int32_t bone = FLN_NONE;
+        if (!find_bone(work, joint->bone, &joint->place, "bone", &bone)) {
+            return false;
+        }
+        const int32_t point = set->bone_points[bone];
+        if (point == FLN_NONE || set->points[point].chain != index) {
+            return recipe_fail(work->recipe, &joint->place, "bone", work->error,
+                               "\"%s\" is not in the chain of \"%s\"; name the root or a bone "
+                               "below it that is not excluded",
+                               joint->bone, settings->root);
+        }
+        set->points[point].joint = joint;
+    }
+    return true;
+}
+
+static void apply_joint(const fln_rig *rig, const joint_settings *joint, chain_point *point)
+{
+    if (joint->rigid) {
+        glm_vec3_zero(point->tail);
+    } else if (!isnan(joint->tail[0])) {
+        to_bone_units(rig, point->bone, joint->tail, point->tail);
+    }
+    point->tail_radius = isnan(joint->radius) ? point->tail_radius : joint->radius;
+}
+
+/* Going backward leaves each bone with the tail of its first child. */
+static void choose_tails(const binder *work, const bound_chain *chain)
+{
+    chain_point *points = work->set->points;
+    for (uint32_t at = chain->first_point + chain->point_count; at-- > chain->first_point;) {
+        chain_point *point = &points[at];
+        if (point->joint) {
+            apply_joint(work->rig, point->joint, point);
+        }
+        point->turns = glm_vec3_norm2(point->tail) > 0;
+        if (point->parent == FLN_NONE) {
+            continue;
+        }
+        chain_point *parent = &points[point->parent];
+        const float *offset =
+            point->is_tip ? point->offset : work->rig->rest[point->bone].translation;
+        glm_vec3_copy((float *)offset, parent->tail);
+        parent->tail_radius = point->radius;
+        if (parent->joint && !isnan(parent->joint->radius)) {
+            point->radius = parent->joint->radius;
+        }
+    }
+}
+
+static bool find_guides(const binder *work, bound_chain *chain)
+{
+    const chain_settings *settings = chain->settings;
+    const bool has_base = settings->space == CHAIN_SPACE_BONE;
+    if (has_base && !settings->base_bone) {
+        return recipe_fail(work->recipe, &settings->place, "space", work->error,
+                           "the \"bone\" space needs a \"base_bone\"");
+    }
+    if (settings->sync.count > LIMIT_SYNC_BONES) {
+        return recipe_fail(work->recipe, &settings->place, "sync", work->error,
+                           "a chain can follow %u bones at most; keep the nearest",
+                           LIMIT_SYNC_BONES);
+    }
+    if (settings->hinge_min > settings->hinge_max) {
+        return recipe_fail(work->recipe, &settings->place, "hinge_min", work->error,
+                           "it is above \"hinge_max\"; swap the two");
+    }
+    for (uint32_t i = 0; i < LIMIT_SYNC_BONES; i++) {
+        const sync_settings *sync = i < settings->sync.count ? &settings->sync.items[i] : NULL;
+        chain->sync_bones[i] = FLN_NONE;
+        if (sync && !find_bone(work, sync->bone, &sync->place, "bone", &chain->sync_bones[i])) {
+            return false;
+        }
+    }
+    return find_bone(work, has_base ? settings->base_bone : NULL, &settings->place, "base_bone",
+                     &chain->base_bone) &&
+           find_bone(work, settings->pin.bone, &settings->pin.place, "bone", &chain->pin_bone);
+}
+
+static bool bind_chain(const binder *work, uint32_t index)
+{
+    const chain_settings *settings = &work->recipe->settings.chains.items[index];
+    bound_chain *chain = &work->set->chains[index];
+    *chain = (bound_chain){.settings = settings, .first_point = work->set->point_count};
+    int32_t root = FLN_NONE;
+    if (!find_bone(work, settings->root, &settings->place, "root", &root) ||
+        !mark_excluded(work, chain, root) || !add_bone(work, index, root, FLN_NONE) ||
+        !add_descendants(work, index) || !attach_joints(work, index)) {
+        return false;
+    }
+    find_heirs(work, chain);
+    measure(work, chain);
+    if (settings->model == MODEL_VRM) {
+        choose_tails(work, chain);
+    } else {
+        choose_pose_outputs(work->set, chain);
+    }
+    return find_guides(work, chain);
+}
+
+static bool check_reversed(const binder *work, const bound_chain *chain)
+{
+    const chain_settings *settings = chain->settings;
+    const chain_point *points = work->set->points + chain->first_point;
+    const char *cause = NULL;
+    for (uint32_t i = 0; i < chain->point_count; i++) {
+        cause = points[i].child_count > 1 ? "cannot fork; put all but one branch in \"exclude\""
+                                          : cause;
+    }
+    if (settings->model != MODEL_POSE) {
+        cause = "needs the \"pose\" model";
+    } else if (chain->point_count == 1) {
+        cause = "of one bone needs a \"tip_length\"";
+    } else if (chain->is_linked) {
+        cause = "cannot be linked; take it out of \"links\"";
+    }
+    return !cause || recipe_fail(work->recipe, &settings->place, "reversed", work->error,
+                                 "a reversed chain %s", cause);
+}
+
+static void mark_with_ancestors(const fln_rig *rig, int32_t bone, bool *marks)
+{
+    for (; bone != FLN_NONE && !marks[bone]; bone = rig->parents[bone]) {
+        marks[bone] = true;
+    }
+}
+
+static void mark_read_bones(const fln_rig *rig, const chain_set *set, bool *marks)
+{
+    for (uint32_t i = 0; i < set->point_count; i++) {
+        mark_with_ancestors(rig, set->points[i].bone, marks);
+    }
+    for (uint32_t i = 0; i < set->colliders.count; i++) {
+        mark_with_ancestors(rig, set->colliders.items[i].bone, marks);
+    }
+    for (uint32_t i = 0; i < set->chain_count; i++) {
+        mark_with_ancestors(rig, set->chains[i].base_bone, marks);
+        mark_with_ancestors(rig, set->chains[i].pin_bone, marks);
+        for (uint32_t sync = 0; sync < LIMIT_SYNC_BONES; sync++) {
+            mark_with_ancestors(rig, set->chains[i].sync_bones[sync], marks);
+        }
+    }
+}
+
+static bool list_bones(const binder *work, arena *scratch)
+{
+    chain_set *set = work->set;
+    bool *is_read = ARENA_NEW(scratch, bool, work->rig->bone_count);
+    set->read.items = ARENA_NEW(work->memory, int32_t, work->rig->bone_count);
+    set->turned.items = ARENA_NEW(work->memory, int32_t, set->point_count);
+    set->moved.items = ARENA_NEW(work->memory, int32_t, set->point_count);
+    set->written.items = ARENA_NEW(work->memory, int32_t, set->point_count);
+    if (!is_read || work->memory->failed) {
+        return fail_memory(work->error);
+    }
+    mark_read_bones(work->rig, set, is_read);
+    for (int32_t bone = 0; bone < (int32_t)work->rig->bone_count; bone++) {
+        bone_list_add_if(is_read[bone], &set->read, bone);
+        if (set->bone_points[bone] != FLN_NONE) {
+            const chain_point *point = &set->points[set->bone_points[bone]];
+            bone_list_add_if(point->turns, &set->turned, bone);
+            bone_list_add_if(point->moves, &set->moved, bone);
+            bone_list_add_if(point->turns || point->moves, &set->written, bone);
+        }
+    }
+    return true;
+}
+
+bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                 fln_error *error)
+{
+    *set = (chain_set){.chain_count = recipe->settings.chains.count};
+    if (!colliders_bind(rig, recipe, memory, &set->colliders, error)) {
+        return false;
+    }
+    SCRATCH_ARENA(scratch, memory->context);
+    const size_t most_points = 2 * (size_t)rig->bone_count;
+    const binder work = {rig,
+                         recipe,
+                         memory,
+                         set,
+                         error,
+                         ARENA_NEW(&scratch, const bound_chain *, rig->bone_count),
+                         ARENA_NEW(&scratch, float, most_points)};
+    set->chains = ARENA_NEW(memory, bound_chain, set->chain_count);
+    set->points = arena_reserve(memory, most_points, sizeof *set->points);
+    set->bone_points = ARENA_NEW(memory, int32_t, rig->bone_count);
+    if (scratch.failed || memory->failed) {
+        return fail_memory(error);
+    }
+    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
+        set->bone_points[bone] = FLN_NONE;
+    }
+    for (uint32_t i = 0; i < set->chain_count; i++) {
+        if (!bind_chain(&work, i)) {
+            return false;
+        }
+    }
+    if (!chain_colliders_bind(recipe, memory, set, error) || !list_bones(&work, &scratch) ||
+        !links_bind(rig, recipe, memory, set, error)) {
+        return false;
+    }
+    for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
+        if (chain->settings->reversed && !check_reversed(&work, chain)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig)
+{
+    return fmaxf(1e-5F * chain->length, 1e-6F * rig->size);
+}
+
+float chain_slop(const bound_chain *chain)
+{
+    return fmaxf(8e-5F * chain->length, FLT_MIN);
+}
+
+void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float position[3])
+{
+    glm_vec3_copy((float *)pin_bone->columns[3], position);
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 along;
+        glm_vec3_normalize_to((float *)pin_bone->columns[axis], along);
+        glm_vec3_muladds(along, chain->settings->pin.offset[axis], position);
+    }
+}

@@ -1,0 +1,264 @@
+/* Works out what moves the chains in one step: their spaces, the wind and the recipe's keys. */
+#include "jiggle/scene/scene.h"
+
+#include "model/transform.h"
+#include "model/wind.h"
+
+#include <cglm/affine.h>
+
+#include <string.h>
+
+/* How far a bone and a collider may close in one substep, as a share of their two radii. */
+#define SUBSTEP_TRAVEL 0.9F
+
+static void subtract_identity(matrix *change)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        change->columns[axis][axis] -= 1;
+    }
+}
+
+/* The inverse of the axes alone. Collapsed ones leave nothing to see, so any answer will do. */
+static void invert_axes(const matrix *frame, matrix *inverse)
+{
+    matrix axes = *frame;
+    glm_vec4_copy(GLM_VEC4_BLACK, axes.columns[3]);
+    glm_mat4_inv(axes.columns, inverse->columns);
+    if (!floats_are_finite(inverse->values, COUNT_OF(inverse->values))) {
+        glm_mat4_identity(inverse->columns);
+    }
+}
+
+static inline bool same_floats(const float *a, const float *b, size_t count)
+{
+    bool same = true;
+    for (size_t i = 0; i < count; i++) {
+        same &= a[i] == b[i];
+    }
+    return same;
+}
+
+static inline bool same_axes(const fln_transform *a, const fln_transform *b)
+{
+    return same_floats(a->rotation, b->rotation, 4) && same_floats(a->scale, b->scale, 3);
+}
+
+void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found)
+{
+    static const fln_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    glm_mat4_identity(found->from_world.columns);
+    glm_mat4_zero(found->change.columns);
+    found->scale = 1;
+    found->is_turned = !same_axes(now, &identity);
+    found->has_moved =
+        !same_axes(before, now) || !same_floats(before->translation, now->translation, 3);
+    matrix frame;
+    if (found->is_turned) {
+        transform_to_matrix(now, frame.columns);
+        invert_axes(&frame, &found->from_world);
+        found->scale = glm_vec3_norm(found->from_world.columns[1]);
+    }
+    if (!same_axes(before, now)) {
+        transform_to_matrix(before, frame.columns);
+        glm_mat4_mul(found->from_world.columns, frame.columns, found->change.columns);
+        subtract_identity(&found->change);
+    }
+    if (found->has_moved) {
+        vec4 back = {0};
+        glm_vec3_sub((float *)before->translation, (float *)now->translation, back);
+        glm_mat4_mulv(found->from_world.columns, back, found->change.columns[3]);
+    }
+}
+
+/* Where a point that stands still in the world goes, in the parts that world damping tells apart.
+ */
+typedef struct drift {
+    matrix turn;
+    vec4 travel;
+    vec4 shift; /* of the origin, and by the recipe's `travel` */
+} drift;
+
+static void find_drift(const recipe_settings *recipe, const bearing *lie, const placement *before,
+                       const placement *placed, drift *found)
+{
+    vec4 origin = {0};
+    found->shift[3] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        origin[axis] = (float)before->origin[axis];
+        found->shift[axis] = (float)(before->origin[axis] - placed->origin[axis]) -
+                             recipe->simulation.travel[axis] / STEPS_PER_SECOND;
+    }
+    found->turn = lie->change;
+    glm_vec4_copy((float *)lie->change.columns[3], found->travel);
+    glm_mat4_mulv((vec4 *)lie->change.columns, origin, found->turn.columns[3]);
+}
+
+void frame_change(const matrix *from, const matrix *to, matrix *change)
+{
+    matrix back;
+    invert_axes(from, &back);
+    glm_translate(back.columns, (vec3){-from->values[12], -from->values[13], -from->values[14]});
+    glm_mat4_mul((vec4 *)to->columns, back.columns, change->columns);
+}
+
+static void follow_bone(const matrix *before, const matrix *now, const matrix *still,
+                        bool feels_base, space_motion *motion)
+{
+    frame_change(before, now, &motion->carry);
+    subtract_identity(&motion->carry);
+    if (!feels_base) {
+        return;
+    }
+    /* What is felt is the rest of the way to standing still, parted at the bone's origin. */
+    for (int column = 0; column < 4; column++) {
+        glm_vec4_sub((float *)still->columns[column], motion->carry.columns[column],
+                     motion->turn.columns[column]);
+    }
+    matrix_point(motion->turn.values, before->columns[3], motion->travel);
+    glm_vec3_sub(motion->turn.columns[3], motion->travel, motion->turn.columns[3]);
+}
+
+static void move_spaces(const group_plan *group, const drift *world, const bearing *lie,
+                        const placement *before, const placement *placed, forces *result)
+{
+    matrix still = world->turn;
+    glm_vec4_addadd((float *)world->travel, (float *)world->shift, still.columns[3]);
+    for (uint32_t i = 0; i < group->space_count; i++) {
+        const chain_space *space = &group->spaces[i];
+        space_motion *motion = &result->spaces[i];
+        *motion = (space_motion){0};
+        if (space->kind == CHAIN_SPACE_BONE) {
+            follow_bone(&before->frames[space->base_slot], &placed->frames[space->base_slot],
+                        &still, space->feels_base, motion);
+            result->features |= FEATURE_CARRY_TURNS | FEATURE_FELT_MOTION;
+        } else if (space->kind == CHAIN_SPACE_WORLD) {
+            motion->carry = still;
+            result->features |= lie->has_moved ? FEATURE_CARRY_TURNS : 0;
+        } else {
+            glm_vec4_copy((float *)world->shift, motion->carry.columns[3]);
+            motion->turn = world->turn;
+            memcpy(motion->travel, world->travel, sizeof motion->travel);
+            result->features |= lie->has_moved ? FEATURE_FELT_MOTION : 0;
+        }
+    }
+}
+
+static void blow(const wind_settings *wind, const moment *now, const bearing *lie,
+                 scene_clock clock, forces *result)
+{
+    glm_vec3_zero(result->wind);
+    result->ripple_delay = wind->ripple_delay;
+    glm_vec3_zero(result->ripple);
+    result->ripple_phase = 0;
+    if (!wind_is_still(wind)) {
+        wind_velocity(wind, clock.time, clock.period, result->wind);
+        wind_ripple(wind, clock.time, clock.period, result->ripple, &result->ripple_phase);
+    } else if (glm_vec3_eq((float *)now->wind, 0)) {
+        return;
+    }
+    result->features |= FEATURE_WIND;
+    glm_vec3_add(result->wind, (float *)now->wind, result->wind);
+    float *const velocities[] = {result->wind, result->ripple};
+    for (size_t i = 0; i < COUNT_OF(velocities); i++) {
+        matrix_vector(lie->from_world.values, velocities[i], velocities[i]);
+        glm_vec3_divs(velocities[i], STEPS_PER_SECOND, velocities[i]);
+    }
+}
+
+static void cue_chain(const group_chain *chain, const placement *placed, float time,
+                      chain_cues *cues)
+{
+    const chain_settings *settings = chain->bound->settings;
+    const multiplier_settings *keys = &settings->over_time;
+    *cues = (chain_cues){curve_at(&keys->damping, time), curve_at(&keys->stiffness, time),
+                         curve_at(&keys->gravity, time), curve_at(&keys->wind, time)};
+    if (chain->bound->pin_bone != FLN_NONE) {
+        chain_pin_position(chain->bound, &placed->frames[chain->pin_slot], cues->pin);
+        cues->has_pin_bone = 1;
+    }
+    for (uint32_t i = 0; i < settings->sync.count; i++) {
+        sync_cue *sync = &cues->sync[i];
+        const float range = settings->sync.items[i].range;
+        glm_vec3_copy((float *)placed->frames[chain->sync_slots[i]].columns[3], sync->position);
+        matrix_point(placed->frames[chain->anchor_slot].values, chain->sync_rests[i], sync->offset);
+        glm_vec3_sub(sync->position, sync->offset, sync->offset);
+        sync->inverse_range = range > 0 ? 1 / range : 0;
+    }
+}
+
+static float farthest_move(const placed_collider *from, const placed_collider *to)
+{
+    const float moved = glm_vec3_distance((float *)from->centre, (float *)to->centre);
+    const float tilted = glm_vec3_distance((float *)from->up, (float *)to->up);
+    if (to->kind != COLLIDER_BOX) {
+        return moved + tilted * to->half_height;
+    }
+    const float spun = glm_vec3_distance((float *)from->side, (float *)to->side);
+    return moved + (tilted + spun) * (to->half_height + to->half_width + to->half_depth);
+}
+
+static void plan_sweeps(const group_plan *group, float farthest_sweep, placement *before,
+                        const placement *placed, forces *result)
+{
+    const placed_collider *now = placed_colliders(group, placed);
+    placed_collider *last = placed_colliders(group, before);
+    const uint32_t known = !before->can_sweep ? 0
+                           : before->collider_count == placed->collider_count
+                               ? placed->collider_count
+                               : group->collider_count;
+    float fastest = 0;
+    for (uint32_t i = 0; i < placed->collider_count; i++) {
+        float move =
+            i < known && last[i].kind == now[i].kind ? farthest_move(&last[i], &now[i]) : NAN;
+        if (!(move <= farthest_sweep)) {
+            last[i] = now[i];
+            move = 0;
+        }
+        result->features |= now[i].friction > 0 ? FEATURE_FRICTION : 0;
+        /* Nothing can pass through a plane or out of a hollow. */
+        if (now[i].kind == COLLIDER_ROUND || now[i].kind == COLLIDER_BOX) {
+            const float thickness =
+                now[i].kind == COLLIDER_ROUND
+                    ? now[i].radius + glm_min(now[i].taper, 0)
+                    : glm_min(now[i].half_height, glm_min(now[i].half_width, now[i].half_depth));
+            const float per_metre =
+                1 / glm_max(SUBSTEP_TRAVEL * (thickness + group->thinnest), 1e-20F);
+            result->substeps = glm_max(result->substeps, move * per_metre);
+            result->substeps_per_metre = glm_max(result->substeps_per_metre, per_metre);
+            fastest = glm_max(fastest, move);
+        }
+    }
+    result->safe_move = 1 / result->substeps_per_metre - fastest;
+}
+
+static void turn_gravity(const group_plan *group, const bearing *lie, forces *result)
+{
+    /* VRM's gravity is weighed against its stiffness, so the two have to scale alike. */
+    const float factor = group->model == MODEL_VRM ? 1 / lie->scale : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        glm_vec4_scale((float *)lie->from_world.columns[axis], factor, result->from_world[axis]);
+    }
+    result->from_world[0][3] = lie->scale;
+    result->features |= lie->is_turned ? FEATURE_TURNED : 0;
+}
+
+void scene_forces(const group_plan *group, const recipe_settings *recipe, const moment *now,
+                  const bearing *lie, scene_clock clock, float farthest_sweep, placement *before,
+                  const placement *placed, forces *result)
+{
+    result->features = 0;
+    result->substeps = 0;
+    result->substeps_per_metre = 0;
+    turn_gravity(group, lie, result);
+    blow(&recipe->wind, now, lie, clock, result);
+    drift world;
+    find_drift(recipe, lie, before ? before : placed, placed, &world);
+    move_spaces(group, &world, lie, before ? before : placed, placed, result);
+    if (before && group->model == MODEL_POSE) {
+        plan_sweeps(group, farthest_sweep, before, placed, result);
+    }
+    chain_cues *cues = (chain_cues *)(result->spaces + group->space_count);
+    for (uint32_t i = 0; group->has_cues && i < group->chain_count; i++) {
+        cue_chain(&group->chains[i], placed, (float)clock.time, &cues[i]);
+    }
+}

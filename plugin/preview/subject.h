@@ -1,0 +1,26 @@
+/* Where the subject of a preview is, over its whole duration. */
+#pragma once
+
+#include "preview/character.h"
+#include "preview/effects.h"
+
+typedef struct subject {
+    int32_t anchor;      /* the bone that the camera follows, or FLN_NONE */
+    bool follows_travel; /* without an anchor, it keeps pace with a loop that travels */
+    /* Enough points to outline it, from subject_origin. */
+    size_t point_count;
+    float (*points)[3];
+    float center[3]; /* likewise */
+    float reach;     /* about its radius */
+    float lowest;    /* in the world */
+    float azimuth;   /* from where it looks best */
+} subject;
+
+/* The point that the camera moves with. Uses the character's `pose` and `bones`. */
+void subject_origin(const subject *found, const preview_character *character, double time,
+                    float origin[3]);
+
+/* Surveys the character, or without one the effects. What the camera follows must be set. */
+bool subject_survey(arena *memory, const preview_character *character, effects *shown,
+                    double duration, const fln_progress *progress, subject *found,
+                    fln_error *error);

@@ -1,0 +1,14 @@
+/* What a baked clip is measured against. */
+#pragma once
+
+#include "base/progress_tracker.h"
+#include "jiggle/chains/chains.h"
+#include "model/timeline/timeline.h"
+
+typedef struct quality_input {
+    const timeline *source; /* the clip before the bake, with its cuts and its loop */
+    const fln_recipe *recipe;
+    const chain_set *chains;
+    const bool *matters; /* for each bone, whether the solver reads or writes it */
+    progress_tracker *tracker;
+} quality_input;

@@ -1,0 +1,240 @@
+#include "quality/quality.h"
+
+#include "base/context.h"
+#include "model/timeline/rotation.h"
+#include "quality/seam.h"
+
+#include <string.h>
+
+/* Probes a frame are odd in number, so that they fall between the keys that contacts add. */
+enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
+/* An impact rings for a few frames; a shake goes on. */
+enum { SHAKE_TURNS = 6 };
+
+typedef struct inspection {
+    quality *result;
+    const quality_input *input;
+    timeline baked;
+    const bone_tracks *baked_bones;
+    const bone_tracks *source_bones;
+    penetration_meter meter;
+    seam_inspector seam;
+    fln_transform *pose;
+    float *depths;
+} inspection;
+
+/* Returns whether it is the worst so far. */
+static bool note(quality *result, quality_check check, float value, double time, int32_t bone)
+{
+    finding *worst = &result->findings[check];
+    if (value > worst->limit) {
+        const double frame = fmin(round(time * result->grid.fps), result->grid.count - 1);
+        result->failures[(uint32_t)frame] |= (uint8_t)(1U << check);
+    }
+    if (value <= worst->value) {
+        return false;
+    }
+    *worst = (finding){true, value, worst->limit, time, bone};
+    return true;
+}
+
+static void inspect_contacts(inspection *work, double time)
+{
+    timeline_sample_keys(&work->baked, time, work->pose);
+    penetration_meter_place(&work->meter, work->pose);
+    penetration_meter_measure(&work->meter, work->depths);
+    for (uint32_t index = 0; index < work->meter.line_count; index++) {
+        const measured_line *line = &work->meter.lines[index];
+        if (work->depths[index] > 0 &&
+            note(work->result, CHECK_PENETRATION, work->depths[index], time, line->bone)) {
+            work->result->linked_bone = line->linked_bone;
+            work->result->collider = penetration_meter_deepest_collider(&work->meter, index);
+        }
+    }
+}
+
+/* A rotation cannot change a length, so only the bones with translation keys need a look. */
+static void inspect_lengths(inspection *work, double time)
+{
+    const chain_set *chains = work->input->chains;
+    const bone_list *moved = &chains->moved;
+    for (uint32_t index = 0; index < moved->count; index++) {
+        const int32_t bone = moved->items[index];
+        fln_transform animated = bone_at(&work->source_bones[bone], time);
+        fln_transform baked = bone_at(&work->baked_bones[bone], time);
+        const float length = glm_vec3_norm(animated.translation);
+        /* The root of a reversed chain is its free end, and no bone leads to it. */
+        const bool is_root = chains->points[chains->bone_points[bone]].parent == FLN_NONE;
+        if (length > 1e-6F && !is_root) {
+            const float stretch = fabsf(glm_vec3_norm(baked.translation) / length - 1);
+            note(work->result, CHECK_STRETCH, stretch, time, bone);
+        }
+    }
+}
+
+static bool inspect_moments(inspection *work, fln_error *error)
+{
+    const frame_grid *grid = &work->result->grid;
+    const uint32_t probes =
+        (uint32_t)fmin(fmax(FEWEST_PROBES, ceil(PROBES_PER_SECOND / grid->fps)), 1e6) | 1U;
+    for (uint32_t frame = 0; frame < grid->count; frame++) {
+        const bool is_last = frame + 1 == grid->count;
+        const double begin = frame_grid_time(grid, frame);
+        const double length = is_last ? 0 : frame_grid_time(grid, frame + 1) - begin;
+        for (uint32_t probe = 0; probe < (is_last ? 1 : probes); probe++) {
+            const double time = begin + length * probe / probes;
+            /* Within a cut a character is nowhere. */
+            if (work->meter.line_count > 0 &&
+                (probe == 0 || !timeline_bridge_at(work->input->source, time))) {
+                inspect_contacts(work, time);
+            }
+            inspect_lengths(work, time);
+            if (!progress_tick(work->input->tracker, (double)frame / grid->count, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A bone's turn over one frame, and what the simulation adds to the animation's own. */
+typedef struct frame_turn {
+    float whole[3];
+    float added;
+} frame_turn;
+
+static frame_turn turn_between(const inspection *work, int32_t bone, double begin, double end)
+{
+    const fln_transform baked[2] = {bone_at(&work->baked_bones[bone], begin),
+                                    bone_at(&work->baked_bones[bone], end)};
+    const fln_transform source[2] = {bone_at(&work->source_bones[bone], begin),
+                                     bone_at(&work->source_bones[bone], end)};
+    float offsets[2][4];
+    rotation_offset(source[0].rotation, baked[0].rotation, offsets[0]);
+    rotation_offset(source[1].rotation, baked[1].rotation, offsets[1]);
+    frame_turn turn;
+    rotation_step(baked[0].rotation, baked[1].rotation, turn.whole);
+    turn.added = fminf(glm_vec3_norm(turn.whole), (float)quat_angle(offsets[0], offsets[1]));
+    return turn;
+}
+
+/* Turns that each go against the one before are a shake; its size is the least of them. */
+static float shake_of(frame_turn turns[SHAKE_TURNS])
+{
+    float least = turns[0].added;
+    for (int index = 1; index < SHAKE_TURNS; index++) {
+        float *now = turns[index].whole;
+        float *before = turns[index - 1].whole;
+        if (glm_vec3_dot(now, before) >= -0.5F * glm_vec3_norm(now) * glm_vec3_norm(before)) {
+            return 0;
+        }
+        least = fminf(least, turns[index].added);
+    }
+    return least;
+}
+
+static void inspect_turns(inspection *work, int32_t bone)
+{
+    const frame_grid *grid = &work->result->grid;
+    frame_turn turns[SHAKE_TURNS] = {0};
+    frame_turn *newest = &turns[SHAKE_TURNS - 1];
+    for (uint32_t frame = 1; frame < grid->count; frame++) {
+        const double time = frame_grid_time(grid, frame);
+        memmove(turns, turns + 1, sizeof turns - sizeof *turns);
+        *newest = turn_between(work, bone, frame_grid_time(grid, frame - 1), time);
+        note(work->result, CHECK_FLIP, glm_deg(newest->added), time, bone);
+        note(work->result, CHECK_JITTER, glm_deg(shake_of(turns)), time, bone);
+    }
+}
+
+static void inspect_seam(inspection *work)
+{
+    quality *result = work->result;
+    if (result->findings[CHECK_SEAM_ANGLE].applies) {
+        const seam_measure angle = seam_angle(&work->seam);
+        note(result, CHECK_SEAM_ANGLE, angle.value, result->grid.duration, angle.bone);
+    }
+    if (result->findings[CHECK_SEAM_KICK].applies) {
+        const seam_measure kick = seam_kick(&work->seam);
+        note(result, CHECK_SEAM_KICK, kick.value, 0, kick.bone);
+    }
+}
+
+static quality blank_report(const quality_input *input, const frame_grid *grid, arena *memory)
+{
+    const timeline *line = input->source;
+    const quality_settings *limits = &input->recipe->settings.quality;
+    const bool closes = line->period > 0 && line->period == line->clip->duration;
+    quality blank = {
+        .grid = *grid,
+        .begin = line->begin,
+        .period = line->period,
+        .travels = line->travel.bone_count > 0,
+        .has_closing_frame = closes,
+        .cut_count = line->cut_count,
+        .cuts = ARENA_NEW(memory, double, line->cut_count),
+        .findings =
+            {
+                [CHECK_PENETRATION] = {.applies = true,
+                                       .limit = penetration_limit(input->recipe,
+                                                                  input->source->clip->rig)},
+                [CHECK_SEAM_ANGLE] = {.applies = closes, .limit = limits->seam_angle},
+                [CHECK_SEAM_KICK] = {.applies = line->period > 0 && grid->count > 4,
+                                     .limit = limits->seam_kick},
+                [CHECK_JITTER] = {.applies = true, .limit = limits->jitter},
+                [CHECK_FLIP] = {.applies = true, .limit = limits->flip},
+                [CHECK_STRETCH] = {.applies = true, .limit = limits->stretch},
+            },
+        .linked_bone = FLN_NONE,
+        .failures = ARENA_NEW(memory, uint8_t, grid->count),
+    };
+    for (int check = 0; check < CHECK_COUNT; check++) {
+        blank.findings[check].bone = FLN_NONE;
+    }
+    for (uint32_t cut = 0; blank.cuts && cut < line->cut_count; cut++) {
+        blank.cuts[cut] = line->bridges[cut].end;
+    }
+    return blank;
+}
+
+static bool make_room(inspection *work, const fln_clip *baked, arena *scratch)
+{
+    const quality_input *input = work->input;
+    if (!timeline_init(&work->baked, baked, input->matters, scratch) ||
+        !penetration_meter_init(&work->meter, baked->rig, input->chains,
+                                penetration_limit(input->recipe, input->source->clip->rig),
+                                scratch)) {
+        return false;
+    }
+    work->baked_bones = timeline_tracks_by_bone(&work->baked, scratch);
+    work->source_bones = timeline_tracks_by_bone(input->source, scratch);
+    work->pose = ARENA_COPY(scratch, work->baked.first_pose, baked->rig->bone_count);
+    work->depths = ARENA_NEW(scratch, float, work->meter.line_count);
+    work->seam = (seam_inspector){input, &work->baked, &work->result->grid, &work->meter};
+    return seam_inspector_init(&work->seam, scratch);
+}
+
+bool quality_measure(quality *measured, const quality_input *input, const fln_clip *baked,
+                     const frame_grid *grid, arena *memory, fln_error *error)
+{
+    TIME_STAGE(baked->base.context, STAGE_REPORT);
+    SCRATCH_ARENA(scratch, memory->context);
+    *measured = blank_report(input, grid, memory);
+    inspection work = {.result = measured, .input = input};
+    if (memory->failed || !make_room(&work, baked, &scratch)) {
+        return fail_memory(error);
+    }
+    if (!inspect_moments(&work, error)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < input->chains->turned.count; index++) {
+        inspect_turns(&work, input->chains->turned.items[index]);
+    }
+    inspect_seam(&work);
+    if (measured->findings[CHECK_PENETRATION].bone != FLN_NONE) {
+        const bound_collider *collider = &input->chains->colliders.items[measured->collider];
+        measured->collider = collider->recipe_index;
+        measured->collider_name = arena_string(memory, collider->name);
+    }
+    return !memory->failed || fail_memory(error);
+}

@@ -1,0 +1,51 @@
+/* Measures a baked clip as a player will show it: on its keys and between them. */
+#pragma once
+
+#include "model/timeline/frame_grid.h"
+#include "quality/input.h"
+
+#define CHECKS(X)                                                                                  \
+    X(PENETRATION, "penetration")                                                                  \
+    X(SEAM_ANGLE, "seam_angle")                                                                    \
+    X(SEAM_KICK, "seam_kick")                                                                      \
+    X(JITTER, "jitter")                                                                            \
+    X(FLIP, "flip")                                                                                \
+    X(STRETCH, "stretch")
+
+#define CHECK_ENUMERATOR(id, name) CHECK_##id,
+typedef enum quality_check { CHECKS(CHECK_ENUMERATOR) CHECK_COUNT } quality_check;
+
+/* The worst moment for one check. */
+typedef struct finding {
+    bool applies;
+    float value;
+    float limit;
+    double time;
+    int32_t bone; /* FLN_NONE while the value is 0 */
+} finding;
+
+typedef struct quality {
+    const fln_clip *whole; /* the result, and its simulated tracks alone */
+    const fln_clip *simulated;
+    frame_grid grid;
+    double begin;        /* of the section that was simulated, which the times below count from */
+    uint32_t added_keys; /* between frames, before any reduction */
+    double period;
+    bool travels;
+    bool has_closing_frame;
+    uint32_t cut_count;
+    double *cuts;
+    finding findings[CHECK_COUNT];
+    /* Of the deepest penetration. */
+    int32_t linked_bone;
+    uint32_t collider;
+    const char *collider_name;
+    uint8_t *failures; /* for each frame, a bit for each check that it fails */
+} quality;
+
+/* `baked` is the whole result. What `measured` points to is put in `memory`. */
+bool quality_measure(quality *measured, const quality_input *input, const fln_clip *baked,
+                     const frame_grid *grid, arena *memory, fln_error *error);
+
+/* The report as JSON, worst clip first. `count` is at least 1. */
+fln_blob *quality_report(const quality *const *clips, uint32_t count, fln_error *error);

@@ -1,0 +1,249 @@
+/* Writes a plan as a recipe that a person can read and tune. */
+#include "setup/plan.h"
+
+#include "recipe/defaults.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DIRECTION_STEP 0.001
+/* Loose, since the clips may stride wider than the garment was modelled for. */
+#define LINK_COMPLIANCE 0.005F
+#define DRAPING_BEND 45.0F
+#define STRUCK_DAMPING 0.3F
+#define SHORT_CHAIN 0.1F
+#define SHORT_SWING 15.0F
+#define LEAST_LEAD 0.05F
+
+static float hundredths(float value)
+{
+    return roundf(100 * value) / 100;
+}
+
+static json_t *radius_of(draft *recipe, const planned_chain *chain)
+{
+    json_t *radius = json_object();
+    draft_set(recipe, radius, "value", draft_length(recipe, chain->radius));
+    for (uint32_t index = 0; index < RADIUS_KNOTS; index++) {
+        const curve_point *point = &chain->radius_curve[index];
+        const float share = hundredths(point->y);
+        draft_append(recipe, radius, "curve", json_from_floats((float[]){point->x, share}, 2));
+    }
+    return radius;
+}
+
+float gravity_scale(const setup_plan *plan)
+{
+    return plan->size < SMALLEST_TRUE_SIZE || plan->size > LARGEST_TRUE_SIZE
+               ? plan->size / USUAL_HEIGHT
+               : 1;
+}
+
+static void write_gravity(const setup_plan *plan, json_t *chain, draft *recipe)
+{
+    if (gravity_scale(plan) == 1) {
+        return;
+    }
+    json_t *preset = defaults_filled(&chain_group, chain);
+    const double usual = json_number_value(json_array_get(json_object_get(preset, "gravity"), 1));
+    if (!preset || usual != 0) {
+        const vec3 gravity = {0, (float)usual * gravity_scale(plan), 0};
+        draft_set(recipe, chain, "gravity",
+                  preset ? draft_vector(gravity, 10 * recipe->length_step) : NULL);
+    }
+    json_decref(preset);
+}
+
+/* The presets for hair bend too little to lie over a shoulder: the limit would push it into the
+ * body on every step, and the contact out again, so that it shakes. */
+static bool drapes_over_body(const setup_plan *plan, const planned_chain *chain)
+{
+    return strcmp(traits_of[chain->kind].preset, "hair") == 0 &&
+           (regions_met(plan, chain) & ~REGION_HEAD);
+}
+
+/* A sleeve that runs along its arm has the hand inside it, and stands by its own stiffness. */
+static bool is_cuff(const setup_plan *plan, const planned_chain *chain)
+{
+    vec3 arm;
+    vec3 way;
+    part_direction(plan, plan->bones[chain->root].part, arm);
+    glm_vec3_sub((float *)chain->end, rest_position(plan, chain->root), way);
+    return chain->kind == SWING_SLEEVE && glm_vec3_dot(arm, way) > 0.9F * glm_vec3_norm(way);
+}
+
+/* The presets let a last bone turn far. That is too far for the only one, for what is short or
+ * stands up on a person's head, and for hair that no collider keeps out of the head. */
+static bool is_tuft(const setup_plan *plan, const planned_chain *chain)
+{
+    const planned_bone *root = &plan->bones[chain->root];
+    const bool is_hair = strcmp(traits_of[chain->kind].preset, "hair") == 0;
+    if (chain->kind == SWING_UPRIGHT || (is_hair && root->joints + (chain->tip_length > 0) <= 2)) {
+        return true;
+    }
+    if (root->region != REGION_HEAD) {
+        return false;
+    }
+    const bool is_short = chain->length < SHORT_CHAIN * plan->size;
+    const bool is_unguarded = !(regions_met(plan, chain) & REGION_HEAD);
+    return (is_short && plan->human.evidence) ||
+           (is_unguarded && strcmp(chain_preset(plan, chain), "hair") == 0);
+}
+
+static bool is_in_recipe(const setup_plan *plan, uint32_t collider)
+{
+    return plan->colliders[collider].origin == COLLIDER_FROM_RECIPE ||
+           is_collider_used(plan, collider);
+}
+
+/* A chain names what it ignores, so that it meets a collider that is added later. */
+static void write_ignored(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                          draft *recipe)
+{
+    const char *last = "";
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        const char *name = plan->colliders[index].name;
+        if (!chain->meets[index] && is_in_recipe(plan, index) && name && *name &&
+            strcmp(name, last) != 0) {
+            draft_append(recipe, fields, "ignore_colliders", json_string(name));
+            last = name;
+        }
+    }
+}
+
+static void write_leads(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                        draft *recipe)
+{
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (chain->knee_leads[side] > LEAST_LEAD) {
+            json_t *sync = draft_add(recipe, fields, "sync");
+            draft_set(recipe, sync, "bone",
+                      draft_bone(recipe, plan->human.parts.limbs[side][LIMB_LOWER_LEG]));
+            draft_set(recipe, sync, "amount", json_from_float(hundredths(chain->knee_leads[side])));
+        }
+    }
+}
+
+static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "chains");
+    draft_set(recipe, fields, "root", draft_bone(recipe, chain->root));
+    draft_set(recipe, fields, "preset", json_string(chain_preset(plan, chain)));
+    if (chain->is_reversed) {
+        draft_set(recipe, fields, "reversed", json_true());
+    }
+    if (is_cuff(plan, chain)) {
+        draft_set(recipe, fields, "gravity", draft_vector(GLM_VEC3_ZERO, 0));
+    } else {
+        write_gravity(plan, fields, recipe);
+    }
+    if (is_cuff(plan, chain) || is_tuft(plan, chain)) {
+        draft_set(recipe, fields, "limit_angle", json_from_float(SHORT_SWING));
+    }
+    if (drapes_over_body(plan, chain)) {
+        draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
+    }
+    /* A swinging forearm would crack long hair like a whip. */
+    if (drapes_over_body(plan, chain) && (regions_met(plan, chain) & REGION_FOREARM)) {
+        draft_set(recipe, fields, "damping", json_from_float(STRUCK_DAMPING));
+    }
+    if (chain->tip_length > 0) {
+        draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
+    }
+    if (glm_vec3_norm2((float *)chain->tip_direction) > 0) {
+        draft_set(recipe, fields, "tip_direction",
+                  draft_vector(chain->tip_direction, DIRECTION_STEP));
+    }
+    draft_set(recipe, fields, "radius", radius_of(recipe, chain));
+    write_leads(plan, chain, fields, recipe);
+    write_ignored(plan, chain, fields, recipe);
+}
+
+/* The plan's chains are the last in the recipe. */
+static void write_exclusions(const setup_plan *plan, draft *recipe)
+{
+    const json_t *chains = json_object_get(recipe->root, "chains");
+    const size_t first = json_array_size(chains) - plan->chain_count;
+    for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
+        const int32_t parent = plan->rig->parents[bone];
+        const int32_t above = parent == FLN_NONE ? FLN_NONE : plan->bones[parent].chain;
+        if (above != FLN_NONE && plan->bones[bone].chain != above) {
+            draft_append(recipe, json_array_get(chains, first + (size_t)above), "exclude",
+                         draft_bone(recipe, bone));
+        }
+    }
+}
+
+static void write_link(const setup_plan *plan, const planned_link *link, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "links");
+    for (uint32_t index = 0; index < link->count; index++) {
+        draft_append(recipe, fields, "chains",
+                     draft_bone(recipe, plan->chains[link->chains[index]].root));
+    }
+    draft_set(recipe, fields, "ring", json_boolean(link->ring));
+    draft_set(recipe, fields, "compliance", json_from_float(LINK_COMPLIANCE));
+    if (!link->collides) {
+        draft_set(recipe, fields, "collide", json_false());
+    }
+}
+
+static void write_collider(const setup_plan *plan, const planned_collider *collider, draft *recipe)
+{
+    json_t *fields = draft_add(recipe, recipe->root, "colliders");
+    draft_set(recipe, fields, "name", json_string(collider->name));
+    if (collider->region == REGION_FLOOR) {
+        draft_set(recipe, fields, "shape", json_string("plane"));
+        return;
+    }
+    draft_set(recipe, fields, "bone", draft_bone(recipe, collider->bone));
+    const fln_collider *shape = &collider->shape;
+    vec3 centre;
+    mat3 axes = GLM_MAT3_IDENTITY_INIT;
+    glm_vec3_sub((float *)shape->position, rest_position(plan, collider->bone), centre);
+    along_bone_axes(plan->rig, collider->bone, centre, centre);
+    for (int axis = 0; axis < 3; axis++) {
+        quat_rotate(shape->rotation, axes[axis], axes[axis]);
+        along_bone_axes(plan->rig, collider->bone, axes[axis], axes[axis]);
+    }
+    if (shape->shape == FLN_SHAPE_BOX) {
+        draft_box(recipe, fields, centre, axes, shape->extent);
+        return;
+    }
+    vec3 ends[2];
+    for (int end = 0; end < 2; end++) {
+        glm_vec3_copy(centre, ends[end]);
+        glm_vec3_muladds(axes[1], (end ? 0.5F : -0.5F) * shape->length, ends[end]);
+    }
+    draft_capsule(recipe, fields, ends[0], ends[1], shape->radius, shape->end_radius);
+}
+
+/* Chains that the recipe had before move as they did. */
+static void keep_from_earlier_chains(const planned_collider *collider, size_t count, draft *recipe)
+{
+    for (size_t index = 0; index < count; index++) {
+        json_t *chain = json_array_get(json_object_get(recipe->root, "chains"), index);
+        draft_append(recipe, chain, "ignore_colliders", json_string(collider->name));
+    }
+}
+
+void plan_write(const setup_plan *plan, draft *recipe)
+{
+    const size_t earlier_count = json_array_size(json_object_get(recipe->root, "chains"));
+    /* Millimetres, for a person. */
+    recipe->length_step = pow(10, floor(log10(0.001 * plan->size)));
+    for (uint32_t index = 0; index < plan->chain_count; index++) {
+        write_chain(plan, &plan->chains[index], recipe);
+    }
+    write_exclusions(plan, recipe);
+    for (uint32_t index = 0; index < plan->link_count; index++) {
+        write_link(plan, &plan->links[index], recipe);
+    }
+    for (uint32_t index = 0; index < plan->collider_count; index++) {
+        const planned_collider *collider = &plan->colliders[index];
+        if (collider->origin != COLLIDER_FROM_RECIPE && is_collider_used(plan, index)) {
+            write_collider(plan, collider, recipe);
+            keep_from_earlier_chains(collider, earlier_count, recipe);
+        }
+    }
+}

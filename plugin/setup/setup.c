@@ -1,0 +1,140 @@
+#include "setup/setup.h"
+
+#include "setup/plan.h"
+#include "setup/spring_recipe.h"
+
+/* `base` may be NULL. */
+static fln_recipe *finish_draft(const fln_asset *asset, const fln_recipe *base, draft *recipe,
+                                fln_error *error)
+{
+    if (recipe->memory->failed) {
+        json_decref(recipe->root);
+        recipe->root = NULL;
+    }
+    fln_recipe *made = recipe_from_json(asset->base.context, recipe->root,
+                                        base ? base->name : "automatic set-up", error);
+    if (made && base) {
+        made->comments = json_incref(base->comments);
+    }
+    return made;
+}
+
+static fln_recipe *recipe_of_plan(const setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    draft recipe = base ? (draft){json_deep_copy(base->json), plan->rig, plan->memory}
+                        : draft_start(plan->rig, plan->memory);
+    plan_write(plan, &recipe);
+    return finish_draft(plan->survey.asset, base, &recipe, error);
+}
+
+/* A recipe with colliders has a body already, and one with effects would change if it got one. */
+static bool choose_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    if (base && base->settings.colliders.count + base->settings.effects.count > 0) {
+        return plan_recipe_colliders(plan, base, error);
+    }
+    plan_colliders(plan);
+    return !plan->memory->failed || fail_memory(error);
+}
+
+/* The solver itself says where a recipe's bones and links lie, so the chains are bound once
+ * before they have colliders. */
+static bool add_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    fln_recipe *bare = recipe_of_plan(plan, NULL, error);
+    chain_set bound;
+    const bool is_done = bare && chains_bind(plan->rig, bare, plan->memory, &bound, error) &&
+                         choose_colliders(plan, base, error);
+    if (is_done) {
+        plan_contacts(plan);
+        plan_room(plan, bare, &bound);
+        plan_leads(plan);
+    }
+    object_release(bare);
+    return is_done;
+}
+
+static bool find_roots(setup_plan *plan, const fln_setup_desc *desc, fln_error *error)
+{
+    int32_t *roots = ARENA_NEW(plan->memory, int32_t, desc->root_count);
+    if (!roots) {
+        return fail_memory(error);
+    }
+    for (uint32_t index = 0; index < desc->root_count; index++) {
+        roots[index] = rig_find(plan->rig, desc->roots[index], error);
+        if (roots[index] == FLN_NONE) {
+            return false;
+        }
+    }
+    plan->roots = roots;
+    plan->root_count = (uint32_t)desc->root_count;
+    return true;
+}
+
+static bool ignores_springs(const fln_asset *asset, const fln_setup_desc *desc)
+{
+    return !asset->source || (desc->flags & FLN_SETUP_IGNORE_SPRINGS);
+}
+
+static fln_recipe *recipe_from_rig(const fln_asset *asset, const fln_setup_desc *desc,
+                                   const fln_progress *progress, buffer *explanation,
+                                   fln_error *error)
+{
+    SCRATCH_ARENA(scratch, asset->base.context);
+    setup_plan plan = {.rig = asset->rig, .memory = &scratch, .finds_chains = !desc->base};
+    if (!ignores_springs(asset, desc) && bodies_swing_bones(&asset->source->physics)) {
+        plan.physics = &asset->source->physics;
+    }
+    if (!find_roots(&plan, desc, error) || !rig_survey_make(asset, &scratch, &plan.survey, error) ||
+        !humanoid_find(&plan.survey, &plan.human, error) ||
+        !skin_cloud_make(asset, &scratch, &plan.skin, error) || !plan_bones(&plan, error) ||
+        !plan_chains(&plan, error) || !progress_report(progress, "set-up", 0.5, error)) {
+        return NULL;
+    }
+    plan_links(&plan);
+    if (plan.chain_count > 0 && !add_colliders(&plan, desc->base, error)) {
+        return NULL;
+    }
+    plan_explain(&plan, explanation);
+    return recipe_of_plan(&plan, desc->base, error);
+}
+
+/* Leaves `*result` NULL if the file has no springs. */
+static bool recipe_from_springs(const fln_asset *asset, buffer *explanation, fln_recipe **result,
+                                fln_error *error)
+{
+    SCRATCH_ARENA(scratch, asset->base.context);
+    vrm_springs springs;
+    if (!vrm_read_springs(asset->source, &scratch, &springs, error)) {
+        return false;
+    }
+    if (springs.spring_count == 0) {
+        return true;
+    }
+    draft recipe = draft_start(asset->rig, &scratch);
+    if (spring_recipe_write(&springs, &recipe, explanation) == 0 && !scratch.failed) {
+        json_decref(recipe.root);
+        return true;
+    }
+    *result = finish_draft(asset, NULL, &recipe, error);
+    return *result;
+}
+
+fln_recipe *setup_make_recipe(const fln_asset *asset, const fln_setup_desc *desc,
+                              const fln_progress *progress, buffer *explanation, fln_error *error)
+{
+    fln_recipe *springs = NULL;
+    if (!progress_report(progress, "set-up", 0, error) ||
+        (!desc->base && !ignores_springs(asset, desc) &&
+         !recipe_from_springs(asset, explanation, &springs, error))) {
+        return NULL;
+    }
+    fln_setup_desc rest = *desc;
+    rest.base = springs ? springs : desc->base;
+    if (springs && desc->root_count == 0) {
+        return springs;
+    }
+    fln_recipe *result = recipe_from_rig(asset, &rest, progress, explanation, error);
+    object_release(springs);
+    return result;
+}
