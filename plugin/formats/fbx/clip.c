@@ -306,7 +306,8 @@ static uint32_t copy_tracks(fln_track *to, const fln_clip_desc *from, const uint
                             bool baked)
 {
     uint32_t count = 0;
-    for (const fln_track *track = from->tracks; track < from->tracks + from->track_count; track++) {
+    for (uint32_t index = 0; index < from->track_count; index++) {
+        const fln_track *track = &from->tracks[index];
         if ((states[track->bone] == BONE_BAKED && track->channel != FLN_CHANNEL_MORPH) == baked) {
             to[count++] = *track;
         }
