@@ -14,10 +14,43 @@ static const fln_mesh *find_body_mesh(const fln_asset *asset)
     return body;
 }
 
-/* Puts each joint of the meshes on the body's node where it was bound, given the `space` of their
- * vertices. Other bones keep their own transforms. */
-static void pose_as_bound(const fln_asset *asset, matrix *space, fln_rig *bound, bool *is_joint)
+/* The hand or foot that a helper, such as an IK target, rests on; or FLN_NONE. */
+static int32_t find_held_end(const stance *resting, int32_t bone)
 {
+    static const limb_part ends[] = {LIMB_FOOT, LIMB_HAND};
+    const rig_survey *survey = resting->survey;
+    for (int side = 0; side < SIDE_COUNT && (survey->bones[bone].words & WORD(HELPER)); side++) {
+        for (size_t index = 0; index < COUNT_OF(ends); index++) {
+            const int32_t end = resting->parts->limbs[side][ends[index]];
+            if (end != FLN_NONE && !survey_in_branch(survey, bone, end) &&
+                survey_distance(survey, bone, end) < SAME_PLACE * survey->size) {
+                return end;
+            }
+        }
+    }
+    return FLN_NONE;
+}
+
+/* Takes a bone that the skin does not bind along with the hand or foot that it rests on, if any. */
+static bool place_helper(const stance *resting, const bool *is_joint, int32_t bone, fln_rig *bound)
+{
+    const int32_t end = find_held_end(resting, bone);
+    if (end == FLN_NONE || !is_joint[end]) {
+        return false;
+    }
+    matrix *rest = resting->survey->rig->rest_matrices;
+    matrix *placed = &bound->rest_matrices[bone];
+    glm_mat4_inv(rest[end].columns, placed->columns);
+    glm_mat4_mul(placed->columns, rest[bone].columns, placed->columns);
+    glm_mat4_mul(bound->rest_matrices[end].columns, placed->columns, placed->columns);
+    return true;
+}
+
+/* Puts each joint of the meshes on the body's node where it was bound, given the `space` of their
+ * vertices. Other bones keep their own transforms, but for helpers on a hand or foot. */
+static void pose_as_bound(const stance *resting, matrix *space, fln_rig *bound, bool *is_joint)
+{
+    const fln_asset *asset = resting->survey->asset;
     const fln_rig *rig = asset->rig;
     const int32_t node = find_body_mesh(asset)->bone;
     for (const fln_mesh *mesh = asset->meshes; mesh < asset->meshes + asset->mesh_count; mesh++) {
@@ -36,9 +69,11 @@ static void pose_as_bound(const fln_asset *asset, matrix *space, fln_rig *bound,
             parent = bound->rest_matrices[rig->parents[bone]];
         }
         bound->rest[bone] = rig->rest[bone];
+        const bool is_placed =
+            is_joint[bone] || place_helper(resting, is_joint, (int32_t)bone, bound);
         glm_mat4_inv(parent.columns, local.columns);
         glm_mat4_mul(local.columns, bound->rest_matrices[bone].columns, local.columns);
-        if (is_joint[bone] && floats_are_finite(local.values, 16)) {
+        if (is_placed && floats_are_finite(local.values, 16)) {
             transform_from_matrix(local.values, &bound->rest[bone]);
             glm_vec3_copy(rig->rest[bone].scale, bound->rest[bone].scale);
         }
@@ -73,7 +108,7 @@ void survey_take_bind_pose(rig_survey *survey, const humanoid *parts, arena *mem
         spaces[0] = rig->rest_matrices[body->bone];
     }
     for (size_t index = 0; index < COUNT_OF(spaces); index++) {
-        pose_as_bound(survey->asset, &spaces[index], bound, is_joint);
+        pose_as_bound(&resting, &spaces[index], bound, is_joint);
         for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
             glm_vec3_copy(matrices[bone].columns[3], other.bones[bone].position);
         }

@@ -85,6 +85,15 @@ class Limbs(Playing):
         self.assert_points_as_the_walk_does(figure, pose, [("knee", "foot")])
         self.assertLess(degrees_between(between(pose, "spine_02", "head"), (0, 1, 0)), 0.1)
 
+    def test_an_unbound_ik_target_stays_on_a_foot_that_rests_in_a_stride(self):
+        character = Person("unreal", []).scene()
+        for name, degrees in (("thigh_l", -50), ("calf_l", 40)):
+            character.json["nodes"][character.node(name)]["rotation"] = turn((1, 0, 0), degrees)
+        character.json["scenes"][0]["nodes"].append(character.append(
+            "nodes", {"name": "LeftFootIK", "translation": character.pose()["foot_l"][0]}))
+        pose = self.play(walking(plain()), character).pose("walk", 1.5)
+        self.assertLess(math.dist(pose["LeftFootIK"][0], pose["foot_l"][0]), 1e-4)
+
     def test_a_clip_that_stretches_on_purpose_passes_the_check(self):
         source = plain()
         hand, elbow = source.parts["hand", 1], source.parts["elbow", 1]
