@@ -108,7 +108,7 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     /* A batch judges the overrides itself, by the clips of all its jobs. */
     const uint32_t flags =
         (measure ? FLN_BAKE_REPORT : 0) | (run->batch_clip_files ? FLN_BAKE_SHARED_RECIPE : 0);
-    const fln_bake_desc desc = {sizeof desc, flags, asset};
+    const fln_bake_desc desc = {.size = sizeof desc, .flags = flags, .asset = asset};
     const uint32_t count = list->count;
     const char *report = arguments_value(run->arguments, "--report", 0);
     if (!claim_output(run, output) || (report && !session_claim(run, report, FLN_OUTPUT_REPORT))) {

@@ -161,7 +161,7 @@ static const char *describe_other_work(uint32_t kind)
 /* An empty hash if it cannot be read. */
 static fln_file as_it_is(const file_guard *guard, const char *path)
 {
-    fln_file file = {sizeof file};
+    fln_file file = {.size = sizeof file};
     guard->files->describe(guard->context, path, &file, NULL);
     return file;
 }

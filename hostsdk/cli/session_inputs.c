@@ -16,7 +16,8 @@ fln_asset *session_load_quietly(session *run, const char *path)
     for (int i = 0; i < folder_count; i++) {
         folders[i] = arguments_value(run->arguments, "--search", i);
     }
-    const fln_load_desc desc = {sizeof desc, (uint32_t)folder_count, folders};
+    const fln_load_desc desc = {
+        .size = sizeof desc, .folder_count = (uint32_t)folder_count, .folders = folders};
     fln_asset *asset = NULL;
     run->api->asset->load(run->context, path, &desc, &run->progress, &asset, &run->error);
     free(folders);
@@ -54,7 +55,11 @@ static fln_recipe *set_up(session *run, const fln_asset *asset, uint32_t flags,
     for (int i = 0; i < root_count; i++) {
         roots[i] = arguments_value(run->arguments, "--chain", i);
     }
-    const fln_setup_desc desc = {sizeof desc, flags, (uint32_t)root_count, roots, base};
+    const fln_setup_desc desc = {.size = sizeof desc,
+                                 .flags = flags,
+                                 .root_count = (uint32_t)root_count,
+                                 .roots = roots,
+                                 .base = base};
     fln_recipe *recipe = NULL;
     run->api->setup->make_recipe(asset, &desc, &run->progress, &recipe, explanation, &run->error);
     free(roots);

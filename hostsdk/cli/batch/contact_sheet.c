@@ -24,9 +24,16 @@ static bool draw(session *run, const contact_sheet *self, const fln_baked *baked
     const fln_preview_desc desc = {
         .size = sizeof desc, .clip = clip, .recipe = self->recipe, .baked = baked};
     const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
-    const fln_plane plane = {sizeof plane, 0, "color", pixels,
-                             (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};
-    const fln_image image = {sizeof image, SHEET_WIDTH, SHEET_HEIGHT, 1, &plane, 1, 0};
+    const fln_plane plane = {.size = sizeof plane,
+                             .name = "color",
+                             .pixels = pixels,
+                             .byte_count = (uint64_t)SHEET_WIDTH * SHEET_HEIGHT * 4};
+    const fln_image image = {.size = sizeof image,
+                             .width = SHEET_WIDTH,
+                             .height = SHEET_HEIGHT,
+                             .samples = 1,
+                             .planes = &plane,
+                             .plane_count = 1};
     fln_preview *preview = NULL;
     const bool drawn =
         api->preview->create(self->renderer, &desc, &run->progress, &preview, &run->error) ==

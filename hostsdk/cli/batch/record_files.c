@@ -60,7 +60,7 @@ bool record_add_outputs(session *run, json_t *record)
     const char *path = NULL;
     const json_t *unused = NULL;
     json_object_foreach (run->files.outputs, path, unused) {
-        fln_file file = {sizeof file};
+        fln_file file = {.size = sizeof file};
         /* One that cannot be read keeps an empty hash, which never matches. */
         run->api->files->describe(run->context, path, &file, NULL);
         json_t *name = json_from_any_text(path);
@@ -88,8 +88,9 @@ static bool are_unchanged(const session *run, json_t *hashes, bool is_escaped)
             unescape(path);
         }
         files[count] =
-            (fln_file){sizeof *files,
-                       strcmp(hash, INPUT_MISSING) == 0 ? FLN_FILE_MISSING : FLN_FILE_READ, path};
+            (fln_file){.size = sizeof *files,
+                       .use = strcmp(hash, INPUT_MISSING) == 0 ? FLN_FILE_MISSING : FLN_FILE_READ,
+                       .path = path};
         snprintf(files[count++].hash, sizeof files->hash, "%s", hash);
     }
     int32_t changed = 0;

@@ -52,7 +52,8 @@ static bool draw_frames(session *run, fln_preview *preview, const preview_reques
     const frame_range frames = frames_of(output, request, &info);
     bool drawn = output_open(output, request->width, request->height, frames.count, info.fps);
     for (uint32_t frame = 0; drawn && frame < frames.count; frame++) {
-        const fln_shot shot = {sizeof shot, request->flags, frames.start + frame / info.fps};
+        const fln_shot shot = {
+            .size = sizeof shot, .flags = request->flags, .time = frames.start + frame / info.fps};
         drawn = draw_frame(run, preview, &shot, output, frame, frames.count);
     }
     if (!drawn || !output_finish(output)) {

@@ -59,7 +59,8 @@ static bool add_plane(canvas *sheet, const char *name, uint32_t values_per_pixel
     const size_t size =
         (size_t)sheet->image.width * sheet->image.height * values_per_pixel * VALUE_BYTES;
     fln_plane *plane = &sheet->planes[sheet->image.plane_count++];
-    *plane = (fln_plane){sizeof *plane, 0, name, malloc(size), size};
+    *plane = (fln_plane){
+        .size = sizeof *plane, .name = name, .pixels = malloc(size), .byte_count = size};
     return plane->pixels != NULL;
 }
 
@@ -67,7 +68,10 @@ static bool add_canvas(frame_output *output, uint32_t width, uint32_t height)
 {
     canvas *sheet = &output->canvases[output->canvas_count++];
     *sheet = (canvas){.output = output,
-                      .image = {sizeof sheet->image, width, height, .planes = sheet->planes}};
+                      .image = {.size = sizeof sheet->image,
+                                .width = width,
+                                .height = height,
+                                .planes = sheet->planes}};
     bool added = output->format == OUTPUT_EXR || add_plane(sheet, "color", 1);
     for (int layer = 0; added && output->format == OUTPUT_EXR && layer < MOST_OUTPUT_PLANES;
          layer++) {

@@ -22,8 +22,9 @@ static bool bake_clip(take *made, const fln_progress *progress, fln_error *error
     const host *plugin = made->character->host;
     const fln_bake_api *bakes = plugin->api->bake;
     const fln_clip *clip = character_clip(made->character, made->clip);
-    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST,
-                                made->character->asset};
+    const fln_bake_desc desc = {.size = sizeof desc,
+                                .flags = FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST,
+                                .asset = made->character->asset};
     fln_blob *blob = NULL;
     if (bakes->bake(&clip, 1, made->recipe, &desc, progress, &made->baked, error) != FLN_OK ||
         bakes->report((const fln_baked *const *)&made->baked, 1, &blob, error) != FLN_OK) {
@@ -43,8 +44,10 @@ static bool make_take(void *data, const fln_progress *progress, fln_error *error
         return false;
     }
     const fln_preview_api *previews = made->character->host->api->preview;
-    const fln_preview_desc desc = {sizeof desc, 0, character_clip(made->character, made->clip),
-                                   made->recipe, made->baked};
+    const fln_preview_desc desc = {.size = sizeof desc,
+                                   .clip = character_clip(made->character, made->clip),
+                                   .recipe = made->recipe,
+                                   .baked = made->baked};
     if (previews->create(made->character->renderer, &desc, progress, &made->preview, error) !=
         FLN_OK) {
         return false;
@@ -86,8 +89,11 @@ void baker_request(baker *oven, const document *file, int32_t clip, double time)
         }
     } else if (!baker_is_current(oven, file, clip)) {
         oven->next = g_new(take, 1);
-        *oven->next = (take){file->character, clip, g_strdup(document_text(file)),
-                             document_copy_recipe(file, NULL), .time = time};
+        *oven->next = (take){.character = file->character,
+                             .clip = clip,
+                             .recipe_text = g_strdup(document_text(file)),
+                             .recipe = document_copy_recipe(file, NULL),
+                             .time = time};
         oven->job = job_start(make_take, oven->next);
     }
 }

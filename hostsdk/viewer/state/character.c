@@ -39,8 +39,11 @@ character *character_load(const host *plugin, session *run)
     const fln_api *api = plugin->api;
     const fln_preview_desc plain = {.size = sizeof plain};
     character *model = g_new(character, 1);
-    *model = (character){plugin, g_strdup(arguments_value(run->arguments, NULL, 0)),
-                         .low = {{-1, 0, -1}}, .high = {{1, 2, 1}}, .size = 2};
+    *model = (character){.host = plugin,
+                         .path = g_strdup(arguments_value(run->arguments, NULL, 0)),
+                         .low = {{-1, 0, -1}},
+                         .high = {{1, 2, 1}},
+                         .size = 2};
     file_guard_open(&model->files, api->files);
     if ((model->path && !load_asset(model, run)) ||
         api->render->create(plugin->context, model->asset, &model->renderer, &run->error) !=

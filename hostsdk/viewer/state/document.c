@@ -52,8 +52,8 @@ static bool effects_fit(const document *file, const fln_recipe *recipe, const js
         return true;
     }
     const fln_particles_api *api = file->character->host->api->particles;
-    const fln_particles_desc desc = {sizeof desc, .recipe = recipe,
-                                     .asset = file->character->asset};
+    const fln_particles_desc desc = {
+        .size = sizeof desc, .recipe = recipe, .asset = file->character->asset};
     fln_particles *particles = NULL;
     const fln_status status = api->create(&desc, NULL, &particles, error);
     api->release(particles);

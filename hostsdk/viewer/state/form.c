@@ -47,13 +47,19 @@ bool form_applies(const json_t *row, const json_t *group, const json_t *object)
     return true;
 }
 
+/* That of the number in a vector, or in a setting that may also be a curve. NULL if it has none. */
 static const json_t *number_schema(const json_t *row)
 {
-    while (row && !json_object_get(row, "minimum")) {
-        const json_t *items = json_object_get(row, "items");
-        row = items ? items : value_at(row, "/anyOf/0");
+    if (!row || json_object_get(row, "minimum")) {
+        return row;
     }
-    return row;
+    const json_t *choices = json_object_get(row, "anyOf");
+    for (size_t i = 0; i < json_array_size(choices); i++) {
+        if (member_is(json_array_get(choices, i), "type", "number")) {
+            return json_array_get(choices, i);
+        }
+    }
+    return number_schema(json_object_get(row, "items"));
 }
 
 static double usual_size(const json_t *row, float rig_size)

@@ -38,8 +38,12 @@ static bool shoot(const player *show, const framing *wanted, const fln_image *im
 {
     const fln_preview_api *previews = show->document->character->host->api->preview;
     const fln_camera camera = orbit_camera(&wanted->orbit);
-    const fln_shot shot = {sizeof shot, wanted->flags, wanted->time,
-                           &camera,     show->input,   show->shown};
+    const fln_shot shot = {.size = sizeof shot,
+                           .flags = wanted->flags,
+                           .time = wanted->time,
+                           .camera = &camera,
+                           .input_pose = show->input,
+                           .simulated_pose = show->shown};
     return previews->draw(player_preview(show), &shot, image, NULL, error) == FLN_OK;
 }
 

@@ -40,7 +40,7 @@ static bool export_clips(void *data, const fln_progress *progress, fln_error *er
     exporting *work = data;
     const fln_asset *asset = work->character->asset;
     const fln_bake_api *bakes = work->character->host->api->bake;
-    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT, asset};
+    const fln_bake_desc desc = {.size = sizeof desc, .flags = FLN_BAKE_REPORT, .asset = asset};
     g_autofree fln_baked **results = g_new0(fln_baked *, work->count);
     const fln_baked *const *baked = (const fln_baked *const *)results;
     fln_blob *report = NULL;
@@ -135,7 +135,8 @@ static bool export_effects(void *data, const fln_progress *progress, fln_error *
     };
     const host *plugin = work->character->host;
     media_host media = {plugin->api->context, plugin->context};
-    const fln_cache_desc cache = {sizeof cache, .store_image = media_store_image, .user = &media};
+    const fln_cache_desc cache = {
+        .size = sizeof cache, .store_image = media_store_image, .user = &media};
     host_guard_thread(&work->files, FLN_OUTPUT_PARTICLES);
     const bool done =
         plugin->api->particles->write(&desc, &cache, work->path, progress, error) == FLN_OK;
@@ -172,8 +173,11 @@ static void start_exporting(editor *state, const task_kind *kind, const char *pa
     fln_recipe *recipe = document_copy_recipe(&state->document, &error);
     if (editor_check(state, recipe, &error)) {
         exporting *work = g_new(exporting, 1);
-        *work = (exporting){state->character, recipe, g_strdup(path), clips->clips,
-                            all ? clips->count : shown != FLN_NONE};
+        *work = (exporting){.character = state->character,
+                            .recipe = recipe,
+                            .path = g_strdup(path),
+                            .clips = clips->clips,
+                            .count = all ? clips->count : shown != FLN_NONE};
         if (!all && shown != FLN_NONE) {
             work->clips += shown;
         }

@@ -56,7 +56,10 @@ static bool open_files(void *data, const fln_progress *progress, fln_error *erro
     if (!messages) {
         return refuse(error, "out of memory");
     }
-    session run = {open->host->api, &open->arguments, open->host->context, .progress = *progress};
+    session run = {.api = open->host->api,
+                   .arguments = &open->arguments,
+                   .context = open->host->context,
+                   .progress = *progress};
     terminal_open(&run.terminal, messages, false);
     const bool opened = read_inputs(open, &run);
     open->warned = json_object_size(run.terminal.warned) > 0;

@@ -99,10 +99,10 @@ field *field_new(window *view, const form_line *plan, const field_kind *kind, GH
     static const field_kind heading = {"heading", build_heading, show_heading};
     const bool is_heading = plan->kind == LINE_GROUP || plan->kind == LINE_LIST;
     field *line = g_new(field, 1);
-    *line = (field){view,
-                    plan,
-                    open,
-                    view->editor.selection.revision,
+    *line = (field){.view = view,
+                    .line = plan,
+                    .open = open,
+                    .selection_revision = view->editor.selection.revision,
                     .kind = is_heading ? &heading : kind,
                     .whole = column_new(3),
                     .label = styled(label_new(""), "key")};

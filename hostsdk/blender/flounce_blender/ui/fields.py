@@ -29,7 +29,7 @@ def owner_in(context: Context) -> Object | None:
 
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
     """That of the number in a vector, or in a setting that may also be a curve."""
-    schema = schema.get("anyOf", [schema])[0]
+    schema = next((form for form in schema.get("anyOf", ()) if form["type"] == "number"), schema)
     return dict(schema["items"]) if schema["type"] == "array" else schema
 
 
