@@ -70,17 +70,19 @@ class Baking(Case):
     def test_strict_exits_with_3_and_names_the_fault(self):
         recipe = self.write_json("buried.json", BURIED)
         self.bake("--recipe", recipe, "--clip", "Run", "--report", self.folder / "report.json")
+        lenient = self.output.read_bytes()
         self.output.unlink()
         result = self.bake("--recipe", recipe, "--clip", "Run", "--strict", status=3)
         self.assertRegex(result.stdout, r'penetration .* on "Tail_[23]", in /colliders/0 "ball"')
         self.assertIn('the worst is "Run"', result.stderr)
-        self.assertTrue(self.output.exists())
+        self.assertTrue(self.output.read_bytes() == lenient)
         self.bake("--recipe", recipe, "--clip", "Run", "--strict",
                   "--set", "/quality/penetration=1")
 
     def test_chain_with_nothing_to_simulate_warns_and_bakes(self):
         self.assertIn("Tail_6", self.bake("--chain", "Tail_6", "--strict").stderr)
         self.assertEqual(len(clips_in(self.output)), 5)
+        self.assertTrue(clips_in(self.output) == clips_in(DANCER))
 
     def test_excluding_a_bone_outside_the_chain_warns(self):
         words = ["--chain", "Tail_0", "--clip", "Run", "--set"]

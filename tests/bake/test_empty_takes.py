@@ -1,6 +1,8 @@
 """A take with no keys beside the real one, as Mixamo writes it."""
-from clip_files import clips_in
+import math
+
 from python.package import flounce as package
+from setup.gltf_scene import Scene
 from support import Case, flounce
 
 SECOND = 46186158000
@@ -72,8 +74,18 @@ class EmptyTakes(Case):
         return flounce("bake", self.source, "--chain", "Tail", "-o", self.folder / "out.glb",
                        *words).stderr
 
+    def assert_steps_aside(self, clip):
+        """The hips move 30 cm in the first half second, and the 50 cm tail trails behind them."""
+        baked = Scene.read(self.folder / "out.glb")
+        for time, x in (0, 0), (0.25, 0.15), (0.5, 0.3), (1, 0.3):
+            pose = baked.pose(clip, time)
+            self.assertLess(math.dist(pose["Hips"][0], (x, 0, 0)), 1e-6)
+            self.assertAlmostEqual(math.dist(pose["Hips"][0], pose["Tip"][0]), 0.5, 5)
+        self.assertLess(baked.pose(clip, 0.1)["Tip"][0][0], 0.06 - 0.01)
+
     def test_the_characters_own_is_passed_over(self):
         self.assertIn("Played once: mixamo.com\nBaked 1 clip ", self.bake())
+        self.assert_steps_aside("mixamo.com")
 
     def test_a_character_with_no_keyed_take_has_its_empty_ones_baked(self):
         self.source.write_text(MIXAMO_LIKE.replace('C: "OO",22,21', ""))
@@ -83,7 +95,7 @@ class EmptyTakes(Case):
 
     def test_the_real_take_gets_the_name_of_its_file(self):
         self.assertIn("Baked 1 clip ", self.bake("--clips-from", self.source))
-        self.assertIn(("Tail", "rotation"), clips_in(self.folder / "out.glb")["Step Aside"])
+        self.assert_steps_aside("Step Aside")
 
     def test_python_passes_it_over_and_says_what_was_played(self):
         recipe = {"chains": [{"root": "Tail"}], "bake": {"fps": 30}}

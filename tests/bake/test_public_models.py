@@ -4,7 +4,10 @@ import math
 import re
 
 from clip_files import clips_in
+from fbx.fbx_records import File, child
+from fbx.hosted import Character
 from files.gltf_reference import Reference
+from setup.gltf_scene import Scene
 from support import ASSETS, Case, flounce, needs_assets
 
 CHAINS = {
@@ -13,6 +16,13 @@ CHAINS = {
     "glb/khronos_fox.glb": ["b_Tail01_012"],
     "glb/kaykit_mage.glb": ["upperarm.l"],
 }
+GAME_FILES = {
+    "fbx/quaternius_rat.fbx": "Tail1",
+    "fbx/quaternius_velociraptor.fbx": "Tail1",
+    "fbx/quaternius_female_dress.fbx": "Neck",
+}
+GAME_FPS = 24
+TICKS_PER_SECOND = 46186158000
 CYCLES = re.compile(r"Run|Walk|Idle|Sneak|Fly|Survey|(Shoot|Block|Spinn|cast)ing$")
 NO_CYCLES = re.compile(r"Death|Death_.|.*_Down|.*_StandUp|Dodge_.*")
 
@@ -22,7 +32,7 @@ def degrees_between(a, b):
 
 
 def seam_kick(path, clip, bone, frames):
-    """The bone's acceleration where those frames repeat, over its greatest between them."""
+    """The bone's acceleration at the loop's seam, divided by its peak in the other frames."""
     file = Reference(path)
     clips = [animation["name"] for animation in file.json["animations"]]
     bones = [file.json["nodes"][node]["name"] for node in file.order]
@@ -31,6 +41,21 @@ def seam_kick(path, clip, bone, frames):
     accelerations = [math.hypot(*(a - 2 * b + c for a, b, c in zip(*three)))
                      for three in zip(places[-1:] + places, places, places[1:] + places)]
     return max(accelerations[0], accelerations[-1]) / max(accelerations[1:-1])
+
+
+def take_lengths(path):
+    """Each take's length in seconds, from the FBX file's own records."""
+    spans = {take[1][0]: child(take[2], "LocalTime")[1]
+             for take in child(File(path).records, "Takes")[2] if take[0] == "Take"}
+    return {name: (end - start) / TICKS_PER_SECOND for name, (start, end) in spans.items()}
+
+
+def bones_below(scene, root):
+    """The names of `root` and its descendants, parents first."""
+    nodes = [scene.json["nodes"][scene.node(root)]]
+    for node in nodes:
+        nodes += [scene.json["nodes"][index] for index in node.get("children", [])]
+    return [node["name"] for node in nodes]
 
 
 @needs_assets
@@ -74,12 +99,39 @@ class PublicModels(Case):
         self.assertLessEqual(kicks["auto"], 1)
         self.assertGreater(kicks["off"], 3)
 
-    def test_every_take_of_the_game_fbx_files_bakes(self):
-        for name, root in (("rat", "Tail1"), ("velociraptor", "Tail1"), ("female_dress", "Neck")):
-            path = f"fbx/quaternius_{name}.fbx"
-            takes = json.loads(flounce("inspect", ASSETS / path, "--json").stdout)["clips"]
+    def test_every_take_of_the_game_fbx_files_keeps_its_frames_and_its_body_motion(self):
+        for path, root in GAME_FILES.items():
+            source = Character(ASSETS / path)
             result, report = self.bake(path, "--chain", root)
-            self.assertCountEqual(report, [take["name"] for take in takes])
+            baked = Scene.read(self.folder / "out.glb")
+            swinging = bones_below(baked, root)
+            lengths = take_lengths(ASSETS / path)
+            self.assertCountEqual(report, lengths)
             for clip, measured in report.items():
-                self.assertGreater(measured["keys"], 0)
-                self.assertIn((root, "rotation"), result[clip])
+                with self.subTest(model=path, clip=clip):
+                    frames = round(lengths[clip] * GAME_FPS) + 1
+                    times = result[clip][root, "rotation"][1]
+                    self.assertEqual(measured["frames"], frames)
+                    self.assertEqual(len(times), frames + measured["contact_keys"])
+                    self.assertLessEqual(set(range(frames)),
+                                         {round(time * GAME_FPS, 3) for time in times})
+                    self.assertEqual(measured["keys"], len(times) * sum(
+                        "children" in baked.json["nodes"][baked.node(bone)] for bone in swinging))
+                    time = frames // 2 / GAME_FPS
+                    before, after = source.joints(clip, time), baked.pose(clip, time)
+                    for bone in before.keys() - swinging[1:]:
+                        self.assertLess(math.dist(after[bone][0], before[bone]), 1e-4, bone)
+
+    def test_a_limp_neck_starts_every_take_in_line_with_gravity(self):
+        path, down = "fbx/quaternius_female_dress.fbx", (0.6, -0.8, 0)
+        recipe = self.write_json("limp.json", {"chains": [
+            {"root": "Neck", "stiffness": 0, "damping": 0.1, "gravity": [50 * x for x in down]}]})
+        self.bake(path, "--recipe", recipe, "--loop", "off", "--warm-up", 10)
+        source, baked = Character(ASSETS / path), Scene.read(self.folder / "out.glb")
+        bones = bones_below(baked, "Neck")
+        for clip in source.clips:
+            with self.subTest(clip):
+                before, after = source.joints(clip, 0), baked.pose(clip, 0)
+                length = sum(math.dist(before[a], before[b]) for a, b in zip(bones, bones[1:]))
+                tip = [start + length * x for start, x in zip(before["Neck"], down)]
+                self.assertLess(math.dist(after[bones[-1]][0], tip), 0.001 * length)

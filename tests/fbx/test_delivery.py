@@ -165,6 +165,10 @@ class BakingAgain(Case):
         before, after = File(first).baked_curves(), File(second).baked_curves()
         self.assertGreater(len(after), len(before))
         self.assertTrue(all(curve in after for curve in before))
+        first, second = Character(first), Character(second)
+        for time in frames(first.clips["Run"]):
+            self.assertEqual(second.joints("Run", time)["Hair_L_4"],
+                             first.joints("Run", time)["Hair_L_4"])
 
     def test_an_added_take_is_baked_again_from_its_unbaked_keys(self):
         first = self.bake(self.copy_robed(), "art/first.fbx", "--clips-from", DANCER_GLB,

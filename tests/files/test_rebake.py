@@ -152,7 +152,10 @@ class Names(Rebaking):
         once = self.bake(source, "once.glb", *words, "--clips-from", self.rig("clips.glb"))
         self.assertIn('"Slide (original)"', self.result.stderr)
         self.assertEqual(clip_names(once), ["Slide (original)", "Other", "Slide"])
-        self.assertIn(("Slide", "Middle", "rotation"), keys(once))
+        direct = keys(self.bake(source, "direct.glb", *words))
+        for bone in "Tail", "Middle":
+            _, turns = keys(once)["Slide", bone, "rotation"]
+            self.assertEqual(turns, direct["Slide", bone, "rotation"][1])
         self.assertEqual(keys(once)["Slide (original)", "Tail", "rotation"],
                          keys(source)["Slide", "Tail", "rotation"])
         twice = self.bake(once, "twice.glb", *words, "--clips-from", self.folder / "clips.glb")

@@ -1,4 +1,4 @@
-"""A seed that the product refuses would leave the fuzzer at the parser's door."""
+"""The fuzz seeds are valid inputs, so that their mutations reach the code behind the parsers."""
 import support
 from fuzz import seeds
 

@@ -30,7 +30,8 @@ class Interrupted(Project):
             path.write_bytes(OLD)
 
     def strike_each_step(self, status, **variables):
-        """Yields the result of each run that was struck, and what it added but whole backups."""
+        """Injects a fault at each disk call in turn. Yields each failed run's result and the
+        extra files that it left, not counting intact backups."""
         variables = {**os.environ, **variables, "LD_PRELOAD": BUILD / "tests/libdisk_faults.so"}
         for line in WRITERS:
             new = self.new_files(line)
@@ -77,7 +78,11 @@ class Interrupted(Project):
         (self.folder / "kept.mp4").write_bytes(OLD)
         (self.folder / "link.mp4").symlink_to("kept.mp4")
         self.flounce(f"{PREVIEW} link.mp4")
-        self.assertIn(b"ftyp", (self.folder / "kept.mp4").read_bytes())
+        self.flounce(f"{PREVIEW} direct.mp4")
+        film = (self.folder / "kept.mp4").read_bytes()
+        self.assertEqual(film[4:8], b"ftyp")
+        self.assertEqual(film, (self.folder / "direct.mp4").read_bytes())
+        self.assertEqual(os.readlink(self.folder / "link.mp4"), "kept.mp4")
 
 
 class OutputIsInput(Project):
@@ -87,7 +92,7 @@ class OutputIsInput(Project):
             with self.subTest(line):
                 result = self.flounce(line, status=None)
                 self.assertEqual(self.files(), before)
-                self.assertNotEqual(result.returncode, 0)
+                self.assertIn(result.returncode, (1, 2))
                 self.assertRegex(result.stderr, "would overwrite|both read and written")
 
     def test_model_and_recipe_are_spared_by_any_name(self):

@@ -22,7 +22,7 @@ class Guarded(Project):
     def assert_refused(self, line, advice="--force"):
         before = self.files()
         result = self.flounce(line, status=None)
-        self.assertNotEqual(result.returncode, 0, line)
+        self.assertIn(result.returncode, (1, 2), line)
         self.assertIn(advice, result.stderr)
         self.assertEqual(self.files(), before, line)
 
@@ -40,6 +40,12 @@ class Replacing(Guarded):
                 shutil.copytree(released_outputs(line), self.folder / "out")
                 self.flounce(line)
                 self.flounce(line + OTHERWISE)
+                replaced = self.files("out")
+                shutil.rmtree(self.folder / "out")
+                self.flounce(line + OTHERWISE)
+                for path, contents in self.files("out").items():
+                    if "report" not in path.parent.parts:  # A batch's report holds timings.
+                        self.assertTrue(replaced[path] == contents, path.name)
 
     def test_every_file_of_every_command_is_spared_if_it_holds_something_else(self):
         for line in WRITERS:
@@ -68,7 +74,9 @@ class Replacing(Guarded):
     def test_a_bake_that_changes_nothing_may_be_repeated(self):
         line = f"bake {MODEL} --set /chains/0/weight=0 -o same.fbx"
         self.flounce(line)
+        first = self.files()
         self.flounce(line)
+        self.assertEqual(self.files(), first)
 
     def test_one_command_spares_the_output_of_another(self):
         self.flounce(f"bake {MODEL} -o baked.glb --report report.json")
@@ -174,9 +182,10 @@ class Inputs(Guarded):
     def test_a_texture_is_not_removed_as_a_later_frame(self):
         self.picture("skin_50.png")
         (self.folder / "c.dae").write_text(textured_dae("skin_50.png"))
+        texture = (self.folder / "skin_50.png").read_bytes()
         result = self.flounce("preview c.dae --size 4x4 --fps 1 -o skin_##.png", status=1)
         self.assertIn("skin_50.png", result.stderr)
-        self.assertTrue((self.folder / "skin_50.png").exists())
+        self.assertEqual((self.folder / "skin_50.png").read_bytes(), texture)
 
 
 class Sequences(Guarded):

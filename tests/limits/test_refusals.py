@@ -63,7 +63,11 @@ class Refusals(support.Case):
         return "--recipe", self.write_json("effect.json", recipe)
 
     def test_real_work_fits_under_the_caps(self):
-        capped("bake", DANCER, "--chain", "Tail_0", "-o", self.folder / "out.glb", status=0)
+        words = "bake", DANCER, "--chain", "Tail_0", "-o"
+        capped(*words, self.folder / "capped.glb", status=0)
+        support.flounce(*words, self.folder / "free.glb")
+        self.assertTrue((self.folder / "capped.glb").read_bytes() ==
+                        (self.folder / "free.glb").read_bytes())
 
     def test_file_size(self):
         huge = self.folder / "huge"

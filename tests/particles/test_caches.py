@@ -118,6 +118,7 @@ class Refusals(caches.Case):
         for words in (("--clip", "Run"), ("--fps", "0"), ("--maps", "--field"), ("--field",),
                       ("--side", 8), ("--seconds", -1)):
             self.bake("a.usda", *words, status=2)
+            self.assertIn(words[0].lstrip("-"), self.result.stderr.splitlines()[0])
 
     def test_a_recipe_with_no_effect_says_how_to_add_one(self):
         self.bake("a.usda", recipe={}, status=1)

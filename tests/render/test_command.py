@@ -2,6 +2,7 @@
 import json
 import math
 import os
+import struct
 from pathlib import Path
 
 import support
@@ -78,12 +79,55 @@ class Formats(Preview):
 
 
 class Views(Preview):
-    def test_each_option_gives_another_picture(self):
-        options = [(), ("--debug",), ("--compare",), ("--input",), ("--orbit", 120),
-                   ("--elevation", 90), ("--zoom", 2), ("--follow", "Head"), ("--turntable",)]
-        pictures = {self.preview("a.png", *DANCER, "--time", 1.1, *words).read_bytes()
-                    for words in options}
-        self.assertEqual(len(pictures), len(options))
+    def test_debug_view_of_a_character_is_another_picture(self):
+        plain, debug = (self.preview("a.png", *DANCER, "--time", 1.1, *words).read_bytes()
+                        for words in ((), ("--debug",)))
+        self.assertTrue(plain != debug)
+
+    def test_followed_bone_stays_in_the_same_pixels(self):
+        maker = Maker({"name": "Sail", "mesh": 0})
+        maker.triangle()
+        maker.clip("Slide", (0, "translation", [0, 1], maker.accessor([(0, 0, 0), (4, 0, 0)])))
+        words = maker.save(self.folder / "a.glb"), "--recipe", self.write_json("empty.json", {})
+        first, last = (self.covered(*words, "--follow", "Sail", "--time", time) for time in (0, 1))
+        self.assertGreater(sum(first), 30)
+        self.assertEqual(first, last)
+
+    def camera_place(self, *words, time=0):
+        """Where the camera is, from the normal and depth of a unit ball at the picture's centre."""
+        recipe = self.write_json("ball.json", {
+            "effects": [{"type": "spheres", "count": 1, "size": 2, "speed": 0,
+                         "gravity": [0, 0, 0]}],
+            "preview": {"camera": {"target": [0, 0, 0]}, "ground": {"visible": False}}})
+        layers = exr_channels(self.preview("ball.exr", "--recipe", recipe, "--time", time, *words,
+                                           size="33x33"))
+        middle = {name: values[33 * 33 // 2] for name, values in layers.items()}
+        return [(1 + middle["depth.Z"]) * middle[f"normal.{axis}"] for axis in "XYZ"]
+
+    def test_orbit_elevation_and_zoom_place_the_camera(self):
+        for orbit, elevation in (0, 0), (120, 30), (-90, 60):
+            words = "--orbit", orbit, "--elevation", elevation
+            place = self.camera_place(*words)
+            around, up, distance = math.radians(orbit), math.radians(elevation), math.hypot(*place)
+            direction = (math.sin(around) * math.cos(up), math.sin(up),
+                         math.cos(around) * math.cos(up))
+            self.assertLess(math.dist([x / distance for x in place], direction), 0.002)
+        self.assertLess(math.dist(self.camera_place(*words, "--zoom", 2), [x / 2 for x in place]),
+                        0.002 * distance)
+
+    def test_turntable_makes_a_quarter_turn_in_a_quarter_of_the_preview(self):
+        x, _, z = self.camera_place("--orbit", 0, "--turntable", "--seconds", 3, time=1)
+        self.assertAlmostEqual(math.degrees(math.atan2(x, z)), 90, delta=0.2)
+
+    def test_compare_shows_the_input_on_the_left_and_the_bake_on_the_right(self):
+        camera = '/preview/camera={"position": [0, 1, 4], "target": [0, 1, 0]}'
+        words = *DANCER, "--time", 1.1, "--set", camera
+        both = self.covered(*words, "--compare", size="128x64")
+        left, right = ([covered for at, covered in enumerate(both) if at // 64 % 2 == side]
+                       for side in (0, 1))
+        self.assertEqual(left, self.covered(*words, "--input", size="64x64"))
+        self.assertEqual(right, self.covered(*words, size="64x64"))
+        self.assertNotEqual(left, right)
 
     def titled_sheet(self, name, **options):
         maker = Maker({"mesh": 0})
@@ -105,14 +149,22 @@ class Views(Preview):
         self.assertEqual(self.titled_sheet("Run", **bare), self.titled_sheet("Walk", **bare))
         self.assertIn("no font was found", self.result.stderr)
 
+    @needs_ffmpeg
     def test_debug_view_of_effects_alone_shows_their_colliders(self):
-        def picture(radius):
+        side, distance, line_width = 128, 3, 1
+        camera = {"position": [0, 0, distance], "target": [0, 0, 0], "fov": 90}
+        for radius in 0.5, 1:
             recipe = self.write_json("a.json", {
-                "effects": [{"type": "confetti", "count": 50, "collide": False}],
-                "colliders": [{"shape": "sphere", "radius": radius}]})
-            return self.preview("a.png", "--recipe", recipe, "--debug").read_bytes()
-
-        self.assertTrue(picture(0.5) != picture(1))
+                "effects": [{"type": "confetti", "count": 50, "collide": False,
+                             "palette": [[1, 0, 0]]}],
+                "colliders": [{"shape": "sphere", "radius": radius}],
+                "preview": {"camera": camera}})
+            pixels = decoded(self.preview("a.png", "--recipe", recipe, "--debug",
+                                          size=f"{side}x{side}"))
+            blue = [at % side for at in range(side * side)
+                    if pixels[3 * at + 2] > pixels[3 * at] + 50]
+            diameter = side * math.tan(math.asin(radius / distance))
+            self.assertAlmostEqual(max(blue) + 1 - min(blue), diameter + line_width, delta=2)
 
     @support.needs_blender
     def test_fbx_texture_is_see_through_only_if_it_is_wired_to_the_transparency(self):
@@ -210,4 +262,5 @@ class Mistakes(Preview):
         self.assertIn("past the end", self.result.stderr)
 
     def test_smallest_picture_is_drawn(self):
-        self.assertTrue(self.preview("a.png", *DANCER, "--compare", "--debug", size="1x1").exists())
+        picture = self.preview("a.png", *DANCER, "--compare", "--debug", size="1x1").read_bytes()
+        self.assertEqual(struct.unpack_from(">4s2I", picture, 12), (b"IHDR", 1, 1))

@@ -5,6 +5,7 @@ import re
 import sys
 
 import support
+from bake.clip_files import clips_in
 from figures import Person, Skeleton
 from gltf_scene import Scene, add
 
@@ -136,7 +137,12 @@ class NamedChains(support.Case):
 
     def test_converting_and_retargeting_need_no_chain(self):
         _, model = self.person([])
-        self.assertIn("Run", self.bake(model, "--clips-from", DANCER, "--clip", "Run").clip_names())
-        self.assertNotIn("meshes", self.bake(model, "--animation-only", output="bare.glb").json)
+        retargeted = self.bake(model, "--clips-from", DANCER, "--clip", "Run")
+        self.assertEqual(retargeted.clip_names(), ["sway", "Run"])
+        bare = self.bake(model, "--animation-only", output="bare.glb")
+        self.assertNotIn("meshes", bare.json)
+        pose = bare.pose("sway", 0.7)
+        for bone, (place, _) in Scene.read(model).pose("sway", 0.7).items():
+            self.assertLess(math.dist(pose[bone][0], place), 1e-6, bone)
         support.flounce("bake", model, "-o", self.folder / "out.gltf")
-        self.assertTrue(json.loads((self.folder / "out.gltf").read_text())["animations"])
+        self.assertEqual(clips_in(self.folder / "out.gltf"), clips_in(model))
