@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/descriptor.h"
-#include "base/environment.h"
+#include "platform/environment.h"
 #include "base/object.h"
 
 #include <flounce/flounce.h>

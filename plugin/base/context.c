@@ -30,7 +30,7 @@ fln_context *context_create(const fln_context_desc *desc, fln_error *error)
         return NULL;
     }
     memcpy(context, &draft, sizeof draft);
-    pthread_mutex_init(&context->lock, NULL);
+    mutex_init(&context->lock);
     if (context->threads > 1 && !desc->parallel_for) {
         context->pool = thread_pool_create(context, context->threads - 1);
         if (!context->pool) {
@@ -52,19 +52,19 @@ void context_release(fln_context *context)
 {
     if (context && atomic_fetch_sub(&context->references, 1) == 1) {
         thread_pool_destroy(context, context->pool);
-        pthread_mutex_destroy(&context->lock);
+        mutex_destroy(&context->lock);
         memory_free(context, context);
     }
 }
 
 void context_lock(fln_context *context)
 {
-    pthread_mutex_lock(&context->lock);
+    mutex_lock(&context->lock);
 }
 
 void context_unlock(fln_context *context)
 {
-    pthread_mutex_unlock(&context->lock);
+    mutex_unlock(&context->lock);
 }
 
 PRINTF_LIKE(3, 0)

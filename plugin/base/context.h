@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/isa.h"
 #include "base/timers.h"
+#include "platform/threads.h"
 
 #include <flounce/context.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct fln_context {
@@ -17,7 +17,7 @@ struct fln_context {
     uint32_t threads;
     struct thread_pool *pool;      /* NULL with one thread or the host's parallel_for */
     atomic_bool host_threads_busy; /* not every parallel_for can be entered twice */
-    pthread_mutex_t lock;
+    mutex lock;
     struct solver_batch *solver_batches; /* of its solvers; used under the lock */
     stage_timer timers[STAGE_COUNT];
 };

@@ -4,17 +4,11 @@
 #include "base/file_watch.h"
 #include "base/real_path.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-bool fail_system(fln_error *error, const char *path, const char *action, int number)
+bool system_succeeded(system_error code, const char *path, const char *action, fln_error *error)
 {
     char text[128];
-    return fail(error, FLN_ERROR_IO, "%s: cannot %s: %s", path, action,
-                strerror_r(number, text, sizeof text));
+    return code == 0 || fail(error, FLN_ERROR_IO, "%s: cannot %s: %s", path, action,
+                system_error_text(code, text, sizeof text));
 }
 
 static bool fail_too_large(fln_error *error, const char *path, size_t max_size)
@@ -23,36 +17,37 @@ static bool fail_too_large(fln_error *error, const char *path, size_t max_size)
                 max_size >> 20);
 }
 
-/* Stops short only at the end of the file. */
-static bool read_fully(int descriptor, char *bytes, size_t wanted, size_t *got)
+typedef struct input_file {
+    const char *path;
+    file_handle handle;
+    file_status status;
+} input_file;
+
+static bool open_input(const char *path, input_file *file, fln_error *error)
 {
-    *got = 0;
-    while (*got < wanted) {
-        const ssize_t count = read(descriptor, bytes + *got, wanted - *got);
-        if (count == 0) {
-            break;
-        }
-        if (count < 0 && errno != EINTR) {
-            return false;
-        }
-        *got += count > 0 ? (size_t)count : 0;
-    }
-    return true;
+    *file = (input_file){.path = path};
+    return system_succeeded(handle_open(path, &file->handle, &file->status), path, "open", error);
 }
 
-static bool read_pipe(arena *memory, int descriptor, const char *path, size_t max_size,
+static bool read_input(const input_file *file, char *bytes, size_t wanted, size_t *got,
+                       fln_error *error)
+{
+    return system_succeeded(handle_read(file->handle, bytes, wanted, got), file->path, "read", error);
+}
+
+static bool read_pipe(arena *memory, const input_file *file, size_t max_size,
                       char **contents, size_t *size, fln_error *error)
 {
     SCRATCH_BUFFER(bytes, memory->context);
     char chunk[16384];
     size_t got = sizeof chunk;
     while (got == sizeof chunk && !bytes.failed) {
-        if (!read_fully(descriptor, chunk, sizeof chunk, &got)) {
-            return fail_system(error, path, "read", errno);
+        if (!read_input(file, chunk, sizeof chunk, &got, error)) {
+            return false;
         }
         buffer_append(&bytes, chunk, got);
         if (bytes.size > max_size) {
-            return fail_too_large(error, path, max_size);
+            return fail_too_large(error, file->path, max_size);
         }
     }
     *size = bytes.size;
@@ -60,50 +55,33 @@ static bool read_pipe(arena *memory, int descriptor, const char *path, size_t ma
     return *contents || fail_memory(error);
 }
 
-static bool read_open_file(arena *memory, int descriptor, const char *path, size_t max_size,
+static bool read_whole(arena *memory, const input_file *file, size_t max_size,
                            char **contents, size_t *size, fln_error *error)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || fcntl(descriptor, F_SETFL, 0) != 0) {
-        return fail_system(error, path, "read", errno);
+    const file_status status = file->status;
+    if (status.kind == FILE_PIPE) {
+        return read_pipe(memory, file, max_size, contents, size, error);
     }
-    if (S_ISFIFO(status.st_mode)) {
-        return read_pipe(memory, descriptor, path, max_size, contents, size, error);
+    if (status.kind != FILE_REGULAR) {
+        return fail(error, FLN_ERROR_IO, "%s: this is a %s, not a file", file->path,
+                    status.kind == FILE_FOLDER ? "folder" : "device");
     }
-    if (!S_ISREG(status.st_mode)) {
-        return fail(error, FLN_ERROR_IO, "%s: this is a %s, not a file", path,
-                    S_ISDIR(status.st_mode) ? "folder" : "device");
+    if (status.size > max_size) {
+        return fail_too_large(error, file->path, max_size);
     }
-    if ((uint64_t)status.st_size > max_size) {
-        return fail_too_large(error, path, max_size);
-    }
-    *contents = ARENA_NEW(memory, char, (size_t)status.st_size + 1);
-    if (!*contents) {
-        return fail_memory(error);
-    }
-    return read_fully(descriptor, *contents, (size_t)status.st_size, size) ||
-           fail_system(error, path, "read", errno);
-}
-
-/* Opening a pipe that nobody writes to would otherwise wait for ever. */
-static int open_to_read(const char *path, fln_error *error)
-{
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        fail_system(error, path, "open", errno);
-    }
-    return descriptor;
+    *contents = ARENA_NEW(memory, char, (size_t)status.size + 1);
+    return *contents ? read_input(file, *contents, (size_t)status.size, size, error) : fail_memory(error);
 }
 
 bool file_read_unreported(arena *memory, const char *path, size_t max_size, char **contents,
                           size_t *size, fln_error *error)
 {
-    const int descriptor = open_to_read(path, error);
-    if (descriptor < 0) {
+    input_file file;
+    if (!open_input(path, &file, error)) {
         return false;
     }
-    const bool done = read_open_file(memory, descriptor, path, max_size, contents, size, error);
-    close(descriptor);
+    const bool done = read_whole(memory, &file, max_size, contents, size, error);
+    handle_close(file.handle);
     return done;
 }
 
@@ -122,36 +100,27 @@ bool file_read(arena *memory, const char *path, size_t max_size, char **contents
 }
 
 /* A pipe is not even opened, which would disturb its writer. */
-static int open_regular(const char *path, size_t *size, fln_error *error)
+static bool open_regular(const char *path, input_file *file, fln_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        fail_system(error, path, "open", errno);
-        return -1;
-    }
-    if (!S_ISREG(status.st_mode)) {
-        fail(error, FLN_ERROR_IO, "%s: this is not a regular file", path);
-        return -1;
-    }
-    *size = (size_t)status.st_size;
-    return open_to_read(path, error);
+    file_status status = {0};
+    return system_succeeded(path_status(path, &status), path, "open", error) &&
+           (status.kind == FILE_REGULAR || fail(error, FLN_ERROR_IO, "%s: this is not a regular file", path)) &&
+           open_input(path, file, error);
 }
 
 bool file_read_start(arena *memory, const char *path, size_t wanted, char **contents, size_t *size,
                      fln_error *error)
 {
-    size_t whole = 0;
-    const int descriptor = open_regular(path, &whole, error);
-    if (descriptor < 0) {
+    input_file file = {0};
+    if (!open_regular(path, &file, error)) {
         return false;
     }
-    wanted = whole < wanted ? whole : wanted;
+    wanted = file.status.size < wanted ? (size_t)file.status.size : wanted;
     char *bytes = arena_reserve(memory, wanted + 1, 1);
     size_t got = 0;
-    const bool done = bytes ? read_fully(descriptor, bytes, wanted, &got) ||
-                                  fail_system(error, path, "read", errno)
+    const bool done = bytes ? read_input(&file, bytes, wanted, &got, error)
                             : fail_memory(error);
-    close(descriptor);
+    handle_close(file.handle);
     if (bytes && done) {
         bytes[got] = '\0';
         *contents = bytes;
@@ -165,19 +134,17 @@ bool file_scan(const fln_context *context, const char *path,
                fln_error *error)
 {
     enum { PIECE_BYTES = 1 << 16 };
-    size_t whole = 0;
-    const int descriptor = open_regular(path, &whole, error);
-    if (descriptor < 0) {
+    input_file file = {0};
+    if (!open_regular(path, &file, error)) {
         return false;
     }
     char *piece = memory_allocate(context, PIECE_BYTES, 1);
     bool done = piece || fail_memory(error);
     for (size_t got = PIECE_BYTES; piece && done && got == PIECE_BYTES;) {
-        done = read_fully(descriptor, piece, PIECE_BYTES, &got) ||
-               fail_system(error, path, "read", errno);
+        done = read_input(&file, piece, PIECE_BYTES, &got, error);
         take(user, piece, got);
     }
     memory_free(context, piece);
-    close(descriptor);
+    handle_close(file.handle);
     return done;
 }

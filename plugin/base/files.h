@@ -3,9 +3,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "platform/system_error.h"
 
-/* "<path>: cannot <action>: <what the errno value means>". Returns false. */
-bool fail_system(fln_error *error, const char *path, const char *action, int number);
+/* Success is true. A failure fills `error` with "<path>: cannot <action>: <the cause>". */
+bool system_succeeded(system_error code, const char *path, const char *action, fln_error *error);
 
 /* A zero byte follows the contents. Only regular files and pipes are read. The host is told that
  * the file was read, or is missing. */

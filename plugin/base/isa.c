@@ -12,33 +12,10 @@ static const struct {
     [ISA_AVX512] = {"avx512", 16}, [ISA_NEON] = {"neon", 4},
 };
 
-static bool is_available(isa_level isa)
-{
-    switch (isa) {
-    case ISA_SCALAR:
-#if defined(__x86_64__)
-    case ISA_SSE2:
-        return true;
-    case ISA_AVX2:
-        return __builtin_cpu_supports("avx2");
-    case ISA_AVX512:
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-#elif defined(__aarch64__)
-    case ISA_NEON:
-        return true;
-#else
-        return true;
-#endif
-    default:
-        return false;
-    }
-}
-
 static isa_level best_available(void)
 {
     isa_level best = ISA_NEON;
-    while (!is_available(best)) {
+    while (!cpu_has(best)) {
         best--;
     }
     return best;
@@ -54,7 +31,7 @@ bool isa_choose(const char *name, isa_level *isa, fln_error *error)
         if (strcmp(name, levels[level].name) != 0) {
             continue;
         }
-        if (!is_available(level)) {
+        if (!cpu_has(level)) {
             return fail(error, FLN_ERROR_UNSUPPORTED, "this processor has no %s; its best is %s",
                         name, isa_name(*isa));
         }

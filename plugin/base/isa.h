@@ -6,8 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-
-typedef enum isa_level { ISA_SCALAR, ISA_SSE2, ISA_AVX2, ISA_AVX512, ISA_NEON } isa_level;
+#include "platform/cpu.h"
 
 /* The widest build. Pad arrays to a multiple of it, and every build can run whole vectors. */
 enum { MAX_LANES = 16 };

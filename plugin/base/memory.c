@@ -1,12 +1,11 @@
 #include "base/memory.h"
 
 #include "base/context.h"
+#include "platform/heap.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #if defined(__SANITIZE_ADDRESS__) || defined(FLOUNCE_SANITIZE)
 /* A block for each request, so that the sanitizer sees an overrun. */
@@ -24,21 +23,6 @@ static bool total_size(size_t count, size_t size, size_t *total)
     return !__builtin_mul_overflow(count, size, total) && *total <= SIZE_MAX / 4;
 }
 
-/* Streaming through a large block is about a tenth faster on huge pages. It is only advice. */
-static void *with_huge_pages(void *block, size_t size)
-{
-#if defined(MADV_HUGEPAGE)
-    const size_t page = 2 << 20;
-    const size_t gap = -(uintptr_t)block & (page - 1);
-    if (size >= 8 * page) {
-        madvise((char *)block + gap, (size - gap) / page * page, MADV_HUGEPAGE);
-    }
-#else
-    (void)size;
-#endif
-    return block;
-}
-
 void *memory_allocate(const fln_context *context, size_t count, size_t size)
 {
     size_t total = 0;
@@ -49,9 +33,7 @@ void *memory_allocate(const fln_context *context, size_t count, size_t size)
     if (context->host.allocate) {
         return context->host.allocate(context->host.user, total);
     }
-    void *block = NULL;
-    return posix_memalign(&block, MEMORY_ALIGNMENT, total) == 0 ? with_huge_pages(block, total)
-                                                                : NULL;
+    return heap_allocate(total, MEMORY_ALIGNMENT);
 }
 
 void memory_free(const fln_context *context, void *block)
@@ -59,7 +41,7 @@ void memory_free(const fln_context *context, void *block)
     if (block && context->host.deallocate) {
         context->host.deallocate(context->host.user, block);
     } else {
-        free(block);
+        heap_free(block);
     }
 }
 

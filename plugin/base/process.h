@@ -35,10 +35,5 @@ bool process_run(const process_request *request, buffer *output, process_result 
 /* The path of a program in the plugin's folder, whether or not it is there. */
 char *process_locate(arena *memory, const char *name);
 
-/* For the helper. Caps its memory, ties its life to its parent's, and keeps the real standard
- * output for process_reply, out of reach of libraries that print. Returns the reply channel. */
-int process_confine_self(uint64_t max_memory);
-/* Memory that is much cheaper to touch than the heap's, and is never freed. May be NULL. */
-void *process_take_large_pages(size_t size);
+/* For the helper: appends all of its standard input. */
 bool process_receive(buffer *input);
-bool process_reply(int channel, const buffer *output);

@@ -2,30 +2,13 @@
 
 #include "base/files.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 char *path_resolve(arena *memory, const char *path)
 {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? arena_string(memory, resolved) : NULL;
-}
-
-void folder_visit(const char *folder, void (*visit)(void *user, const char *name), void *user)
-{
-    DIR *entries = opendir(folder);
-    if (!entries) {
-        return;
-    }
-    for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        visit(user, entry->d_name);
-    }
-    closedir(entries);
+    char resolved[PATH_BYTES];
+    return path_follow(path, resolved) ? arena_string(memory, resolved) : NULL;
 }
 
 typedef struct name_match {
@@ -50,7 +33,7 @@ char *path_find_any_case(arena *memory, const char *path)
         char *end = part + strcspn(part, "/");
         const char after = *end;
         *end = '\0';
-        name_match match = {part, access(found, F_OK) == 0};
+        name_match match = {part, path_exists(found)};
         const char *folder =
             match.found ? NULL : arena_format(memory, "%.*s.", (int)(part - found), found);
         if (folder) {
@@ -103,24 +86,4 @@ bool path_is_below(const char *path, const char *folder)
 {
     const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && path[length] == '/';
-}
-
-bool path_is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool path_is_same_file(const char *first, const char *second)
-{
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-bool path_is_link(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "platform/files.h"
 
 /* Absolute, with every link followed. NULL if nothing is there, or if `memory` failed. */
 char *path_resolve(arena *memory, const char *path);
@@ -13,11 +14,3 @@ char *path_find_any_case(arena *memory, const char *path);
 char *path_way_from(arena *memory, const char *file, const char *folder);
 /* Whether `path` is inside `folder`, at any depth. Both are resolved paths. */
 bool path_is_below(const char *path, const char *folder);
-/* False for a folder, a device or a pipe. */
-bool path_is_file(const char *path);
-/* False if either is missing. */
-bool path_is_same_file(const char *first, const char *second);
-bool path_is_link(const char *path);
-
-/* Calls `visit` with the name of each entry, in no order. A folder that cannot be read has none. */
-void folder_visit(const char *folder, void (*visit)(void *user, const char *name), void *user);

@@ -1,10 +1,8 @@
 #include "base/tasks.h"
 
 #include "base/context.h"
-#include "base/environment.h"
+#include "platform/environment.h"
 #include "base/thread_pool.h"
-
-#include <pthread.h>
 
 typedef struct task_queue {
     task_function task;
@@ -42,9 +40,4 @@ void tasks_run(fln_context *context, uint32_t count, task_function task, void *d
     } else {
         drain(&queue, 0);
     }
-}
-
-uintptr_t thread_identity(void)
-{
-    return (uintptr_t)pthread_self();
 }

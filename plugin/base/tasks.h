@@ -1,6 +1,8 @@
 /* Runs independent tasks on the context's threads or the host's. */
 #pragma once
 
+#include "platform/threads.h"
+
 #include <flounce/core.h>
 
 /* `worker` is below the context's thread count, and no two tasks of one run share it at the same
@@ -10,6 +12,3 @@ typedef void (*task_function)(void *data, uint32_t index, uint32_t worker);
 /* Runs task(data, i, worker) for each i below count, and returns when all are done. While the
  * threads are busy, as inside another task, the caller does all the work. Allocates nothing. */
 void tasks_run(fln_context *context, uint32_t count, task_function task, void *data);
-
-/* A value that no other running thread has. */
-uintptr_t thread_identity(void);

@@ -5,8 +5,6 @@
 
 typedef struct thread_pool thread_pool;
 
-uint32_t processor_count(void);
-
 /* Makes do with fewer threads if the system refuses some. */
 thread_pool *thread_pool_create(const fln_context *context, uint32_t thread_count);
 void thread_pool_destroy(const fln_context *context, thread_pool *pool);

@@ -1,15 +1,7 @@
 #include "base/timers.h"
 
 #include "base/context.h"
-
-#include <time.h>
-
-uint64_t clock_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
+#include "platform/clock.h"
 
 #define STAGE_NAME(id, name) name,
 

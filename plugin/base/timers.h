@@ -28,7 +28,6 @@ typedef struct running_timer {
     uint64_t start;
 } running_timer;
 
-uint64_t clock_nanoseconds(void);
 const char *stage_name(timed_stage which);
 running_timer timer_start(fln_context *context, timed_stage which);
 void timer_stop(const running_timer *running);

@@ -31,6 +31,7 @@ class Aarch64(support.Case):
         for headers in ("cglm", "stb"):
             shutil.copytree(f"/usr/include/{headers}", root / "usr/include" / headers,
                             dirs_exist_ok=True)
+        shutil.copy("/usr/include/xxhash.h", root / "usr/include")
         folder = build("aarch64", [
             "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
             f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_FIND_ROOT_PATH={root}",

@@ -48,8 +48,8 @@ class Layers(unittest.TestCase):
         self.assert_none("plugin", lambda path, header: header.startswith("assimp/")
                          and not path.is_relative_to("importer/helper"))
 
-    def test_only_the_base_calls_the_system_in_the_plugin(self):
-        self.assert_none("plugin", lambda path, header: room_of(path) != "base"
+    def test_only_the_platform_calls_the_system_in_the_plugin(self):
+        self.assert_none("plugin", lambda path, header: path.parent != PurePath("platform/posix")
                          and re.fullmatch(SYSTEM_HEADERS, header))
 
     def test_hosts_see_nothing_of_the_plugin(self):

@@ -1,6 +1,6 @@
 #include "formats/fbx/array.h"
 
-#include "base/environment.h"
+#include "platform/environment.h"
 #include "formats/fbx/encodings.h"
 #include "formats/fbx/inflate.h"
 

@@ -1,7 +1,7 @@
 #include "formats/fbx/tree.h"
 
 #include "base/bounds.h"
-#include "base/environment.h"
+#include "platform/environment.h"
 #include "formats/fbx/encodings.h"
 
 #include <math.h>

@@ -8,7 +8,7 @@ typedef struct import_job {
     arena memory; /* for all that `scene` points to; checked once, when the import ends */
     const source_file *source;
     imported_scene scene;
-    int reply_channel;
+    intptr_t reply_channel; /* a file_handle */
 } import_job;
 
 void job_warn(import_job *job, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -3,9 +3,11 @@
 #include "base/bounds.h"
 #include "base/process.h"
 #include "importer/helper/job.h"
-#include "importer/helper/quick_heap.h"
+#include "base/context.h"
+#include "platform/child.h"
 #include "importer/source_format.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +29,18 @@ void job_finish(const import_job *job, const fln_error *error)
         fputs("out of memory", stderr);
     }
     /* Freeing a large scene piece by piece would take as long as reading it. */
-    _Exit(!reply.failed && process_reply(job->reply_channel, &reply) ? 0 : 1);
+    _Exit(!reply.failed && child_reply(job->reply_channel, reply.data, reply.size) ? 0 : 1);
+}
+
+/* The process is ours, so no reader need check a JSON value. */
+static void *allocate_or_end(size_t size)
+{
+    void *block = malloc(size);
+    if (!block) {
+        fputs("out of memory", stderr);
+        _Exit(1);
+    }
+    return block;
 }
 
 static bool receive_source(source_file *source, fln_error *error)
@@ -52,8 +65,9 @@ int main(int count, char **arguments)
         return 2;
     }
     fln_error error = {0};
-    import_job job = {.reply_channel = process_confine_self(LIMIT_IMPORT_MEMORY_BYTES)};
-    job.context = quick_heap_context(&error);
+    import_job job = {.reply_channel = child_confine_self(LIMIT_IMPORT_MEMORY_BYTES)};
+    json_set_alloc_funcs(allocate_or_end, free);
+    job.context = context_create(&(fln_context_desc){.size = sizeof(fln_context_desc), .threads = 1}, &error);
     source_file *source = job.context ? object_create(job.context, sizeof *source, &error) : NULL;
     if (!source) {
         fputs(error.message, stderr);

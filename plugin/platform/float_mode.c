@@ -1,6 +1,4 @@
-#include "base/environment.h"
-
-#include <locale.h>
+#include "platform/environment.h"
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -77,19 +75,5 @@ void float_mode_leave(const uint64_t *saved)
 {
     if (*saved != OWN_MODE) {
         write_mode(*saved);
-    }
-}
-
-void *locale_enter(void)
-{
-    /* The C library keeps the "C" locale ready made, so this allocates nothing. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void locale_leave(void *const *saved)
-{
-    if (*saved) {
-        freelocale(uselocale(*saved));
     }
 }

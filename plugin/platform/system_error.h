@@ -1,0 +1,10 @@
+/* Why a call of the system failed. */
+#pragma once
+
+#include <stddef.h>
+
+/* 0 is success. Other values mean something only to the function below. */
+typedef int system_error;
+
+/* The result may or may not lie in `room`. */
+const char *system_error_text(system_error code, char *room, size_t size);
