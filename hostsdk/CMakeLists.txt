@@ -12,19 +12,21 @@ if(NOT FLOUNCE_HOST)
   return()
 endif()
 
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(MEDIA REQUIRED IMPORTED_TARGET zlib cgif imagequant)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 file(GLOB media_sources CONFIGURE_DEPENDS media/*.c)
 add_library(flounce_media STATIC ${media_sources})
 target_include_directories(flounce_media PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(flounce_media PUBLIC flounce_headers PRIVATE PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
+target_link_libraries(flounce_media PUBLIC flounce_headers PkgConfig::GLIB
+                      PRIVATE PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/cli/program/main\\.c$")
 add_library(flounce_commands STATIC ${cli_sources})
 target_include_directories(flounce_commands SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(flounce_commands PUBLIC flounce_loader flounce_media PkgConfig::JANSSON Threads::Threads m)
+target_link_libraries(flounce_commands PUBLIC flounce_loader flounce_media PkgConfig::JANSSON m)
 add_executable(flounce cli/program/main.c)
 target_link_libraries(flounce PRIVATE flounce_commands)
 

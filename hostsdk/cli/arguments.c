@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
 #include <getopt.h>
-#include <pthread.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +10,6 @@ enum { MAX_WORD = 64, MAX_OPTIONS = 128 };
 
 /* What getopt_long returns for an operand, and for the first row of its table. */
 enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 void nearest_word_offer(nearest_word *nearest, const char *word)
 {
@@ -27,8 +22,9 @@ void nearest_word_offer(nearest_word *nearest, const char *word)
         int diagonal = costs[0]++;
         for (int i = 1; i <= length; i++) {
             const int replaced = diagonal + (*typed != word[i - 1]);
+            const int shifted = MIN(costs[i], costs[i - 1]) + 1;
             diagonal = costs[i];
-            costs[i] = least(replaced, least(costs[i], costs[i - 1]) + 1);
+            costs[i] = MIN(replaced, shifted);
         }
     }
     if (costs[length] <= 2 && (!nearest->best || costs[length] < nearest->distance)) {
@@ -127,8 +123,8 @@ static bool run_getopt(int count, char *const *line, const option_table *table, 
                        int *used, fln_error *error)
 {
     /* getopt keeps its state in globals, and a batch parses on many threads. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static GMutex lock;
+    g_mutex_lock(&lock);
     optind = 0;
     bool read = true;
     for (int at = 1, code = 0;
@@ -141,7 +137,7 @@ static bool run_getopt(int count, char *const *line, const option_table *table, 
         }
     }
     *used = optind - 1;
-    pthread_mutex_unlock(&lock);
+    g_mutex_unlock(&lock);
     return read;
 }
 
@@ -153,19 +149,13 @@ static bool parse(int count, const char *const *words, const option_table *table
     for (int i = 0; i < count; i++) {
         most_items += words[i][0] == '-' && words[i][1] != '-' ? strlen(words[i]) : 1;
     }
-    *parsed = (arguments){.items = calloc(most_items, sizeof(argument))};
-    const char **line = calloc((size_t)count + 2, sizeof *line);
-    if (!parsed->items || !line) {
-        free(line);
-        return refuse(error, "flounce", "is out of memory");
-    }
+    *parsed = (arguments){.items = g_new0(argument, most_items)};
+    g_autofree const char **line = g_new0(const char *, (size_t)count + 2);
     line[0] = "flounce";
     for (int i = 0; i < count; i++) {
         line[i + 1] = words[i];
     }
-    const bool read = run_getopt(count + 1, (char *const *)line, table, parsed, used, error);
-    free(line);
-    return read;
+    return run_getopt(count + 1, (char *const *)line, table, parsed, used, error);
 }
 
 bool arguments_parse(int count, const char *const *words, const option *const *lists,
@@ -192,7 +182,7 @@ bool arguments_parse_leading(int count, const char *const *words, const option *
 
 void arguments_free(arguments *parsed)
 {
-    free(parsed->items);
+    g_free(parsed->items);
     *parsed = (arguments){0};
 }
 
@@ -218,4 +208,14 @@ const char *arguments_value(const arguments *parsed, const char *name, int index
         }
     }
     return NULL;
+}
+
+const char **arguments_values(const arguments *parsed, const char *name)
+{
+    const int count = arguments_count(parsed, name);
+    const char **values = g_new0(const char *, (size_t)count + 1);
+    for (int i = 0; i < count; i++) {
+        values[i] = arguments_value(parsed, name, i);
+    }
+    return values;
 }

@@ -36,6 +36,8 @@ void arguments_free(arguments *parsed);
 int arguments_count(const arguments *parsed, const char *name);
 /* NULL if there are not that many. */
 const char *arguments_value(const arguments *parsed, const char *name, int index);
+/* All of them, and then a NULL. Free the list with g_free. */
+const char **arguments_values(const arguments *parsed, const char *name);
 
 /* The known word nearest to a mistyped one: offer each in turn. */
 typedef struct nearest_word {

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const number_setting number_options[] = {
     {"--fps", "/bake/fps", 0.001, 1000},
@@ -43,7 +42,7 @@ static bool have_one_extension(const char *first, const char *second)
 {
     const char *a = strrchr(first, '.');
     const char *b = strrchr(second, '.');
-    return a && b && strcasecmp(a, b) == 0;
+    return a && b && g_ascii_strcasecmp(a, b) == 0;
 }
 
 static bool drops_meshes(const session *run, const fln_recipe *recipe)

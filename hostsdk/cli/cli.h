@@ -3,6 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/file_guard.h"
+#include "cli/os.h"
 #include "cli/terminal.h"
 
 #include <flounce_loader.h>

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { NAME_BYTES = 512 };
 
@@ -65,7 +64,7 @@ static bool is_stock_name(const char *name)
         length--;
     }
     for (size_t i = 0; i < sizeof stock / sizeof *stock; i++) {
-        if (length == strlen(stock[i]) && strncasecmp(name, stock[i], length) == 0) {
+        if (length == strlen(stock[i]) && g_ascii_strncasecmp(name, stock[i], length) == 0) {
             return true;
         }
     }

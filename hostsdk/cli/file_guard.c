@@ -1,15 +1,15 @@
 #include "cli/file_guard.h"
 
-#include <limits.h>
+#include "cli/os.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void file_guard_open(file_guard *guard, const fln_files_api *files)
 {
     *guard = (file_guard){files, .inputs = json_object(), .outputs = json_object(),
                           .allowed = json_object()};
-    pthread_mutex_init(&guard->lock, NULL);
+    g_mutex_init(&guard->lock);
 }
 
 void file_guard_close(file_guard *guard)
@@ -17,17 +17,17 @@ void file_guard_close(file_guard *guard)
     json_decref(guard->inputs);
     json_decref(guard->outputs);
     json_decref(guard->allowed);
-    pthread_mutex_destroy(&guard->lock);
+    g_mutex_clear(&guard->lock);
 }
 
 void file_guard_clear(file_guard *guard)
 {
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     json_object_clear(guard->inputs);
     json_object_clear(guard->outputs);
     json_object_clear(guard->allowed);
     guard->is_incomplete = false;
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
 }
 
 /* A path need not be UTF-8. Takes the reference to `value`. */
@@ -48,53 +48,48 @@ static void note_input(file_guard *guard, const char *path, const char *state)
 
 void file_guard_allow(file_guard *guard, const char *path)
 {
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     put(guard, guard->allowed, path, json_true());
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
 }
 
 void file_guard_merge(file_guard *guard, const file_guard *other)
 {
     const char *path = NULL;
     const json_t *state = NULL;
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     json_object_foreach (other->inputs, path, state) {
         note_input(guard, path, json_string_value(state));
     }
     guard->is_incomplete |=
         other->is_incomplete || json_object_update(guard->outputs, other->outputs) != 0;
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
 }
 
-static bool is_file_at(const struct stat *file, const char *path)
+static bool is_file_at(const os_file *file, const char *path)
 {
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-/* Returns the name. */
-static const char *split_path(const char *path, char folder[PATH_MAX])
-{
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
-    return name;
+    const os_file other = os_file_at(path);
+    return file->exists && other.exists && other.device == file->device &&
+           other.index == file->index;
 }
 
 static bool have_one_name_and_folder(const char *first, const char *second)
 {
-    char folders[2][PATH_MAX];
-    struct stat folder;
-    return strcmp(split_path(first, folders[0]), split_path(second, folders[1])) == 0 &&
-           (strcmp(folders[0], folders[1]) == 0 ||
-            (stat(folders[0], &folder) == 0 && is_file_at(&folder, folders[1])));
+    g_autofree char *name = g_path_get_basename(first);
+    g_autofree char *other_name = g_path_get_basename(second);
+    if (strcmp(name, other_name) != 0) {
+        return false;
+    }
+    g_autofree char *folder = g_path_get_dirname(first);
+    g_autofree char *other_folder = g_path_get_dirname(second);
+    const os_file found = os_file_at(folder);
+    return strcmp(folder, other_folder) == 0 || is_file_at(&found, other_folder);
 }
 
 bool paths_are_one_file(const char *first, const char *second)
 {
-    struct stat file;
-    return stat(first, &file) == 0 ? is_file_at(&file, second)
-                                   : have_one_name_and_folder(first, second);
+    const os_file file = os_file_at(first);
+    return file.exists ? is_file_at(&file, second) : have_one_name_and_folder(first, second);
 }
 
 static bool refuse(fln_error *error, fln_status code, const char *path, const char *cause,
@@ -109,19 +104,18 @@ static bool refuse(fln_error *error, fln_status code, const char *path, const ch
 /* A new file where a model looks for a missing texture would become that texture. */
 static bool check_inputs(const file_guard *guard, const char *path, fln_error *error)
 {
-    struct stat file;
-    const bool exists = stat(path, &file) == 0;
-    if (exists ? !S_ISREG(file.st_mode) : guard->is_forced) {
+    const os_file file = os_file_at(path);
+    if (file.exists ? !file.is_regular : guard->is_forced) {
         return true;
     }
     const char *input = NULL;
     const json_t *state = NULL;
     json_object_foreach (guard->inputs, input, state) {
-        if (exists && is_file_at(&file, input)) {
+        if (is_file_at(&file, input)) {
             return refuse(error, FLN_ERROR_ARGUMENT, path,
                           "the output would overwrite a file that it is made from", NULL);
         }
-        if (!exists && have_one_name_and_folder(path, input)) {
+        if (!file.exists && have_one_name_and_folder(path, input)) {
             return refuse(error, FLN_ERROR_ARGUMENT, path,
                           "the model or the recipe looks for a file here, and would take the "
                           "output for it",
@@ -134,9 +128,9 @@ static bool check_inputs(const file_guard *guard, const char *path, fln_error *e
 bool file_guard_has_input(file_guard *guard, const char *path)
 {
     fln_error unused;
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     const bool has = !check_inputs(guard, path, &unused);
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
     return has;
 }
 
@@ -172,11 +166,11 @@ bool file_guard_holds_copy(file_guard *guard, const char *path)
     bool is_copy = false;
     const char *input = NULL;
     const json_t *hash = NULL;
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     json_object_foreach (guard->inputs, input, hash) {
         is_copy |= strcmp(json_string_value(hash), old.hash) == 0;
     }
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
     return is_copy;
 }
 
@@ -197,7 +191,7 @@ static bool check_contents(const file_guard *guard, const char *path, const char
 static bool check(file_guard *guard, const char *path, const char *hash, uint32_t kind,
                   fln_error *error)
 {
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     bool passed =
         check_inputs(guard, path, error) && check_contents(guard, path, hash, kind, error);
     if (passed) {
@@ -207,7 +201,7 @@ static bool check(file_guard *guard, const char *path, const char *hash, uint32_
         *error = (fln_error){FLN_ERROR_MEMORY, .message = "out of memory"};
         passed = false;
     }
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
     return passed;
 }
 
@@ -224,12 +218,12 @@ fln_status file_guard_watch(file_guard *guard, const fln_file *file, uint32_t ki
         return error->code;
     }
     const char *unread = file->use == FLN_FILE_MISSING ? INPUT_MISSING : INPUT_NAMED;
-    pthread_mutex_lock(&guard->lock);
+    g_mutex_lock(&guard->lock);
     if (!is_output) {
         note_input(guard, file->path, file->use == FLN_FILE_READ ? file->hash : unread);
     } else if (file->use == FLN_FILE_REMOVE) {
         json_object_del(guard->outputs, file->path);
     }
-    pthread_mutex_unlock(&guard->lock);
+    g_mutex_unlock(&guard->lock);
     return FLN_OK;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <flounce_loader.h>
+#include <glib.h>
 #include <jansson.h>
-#include <pthread.h>
 #include <stdbool.h>
 
 /* What stands for an input that has no one hash. */
@@ -24,7 +24,7 @@ typedef struct file_guard {
     json_t *outputs;          /* the set of the paths that have passed */
     json_t *allowed;          /* the set of the paths that may be replaced, whatever they hold */
     bool is_incomplete;       /* memory ran out, so nothing passes */
-    pthread_mutex_t lock;
+    GMutex lock;
 } file_guard;
 
 /* Set `context` once there is one. */

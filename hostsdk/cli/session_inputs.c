@@ -8,19 +8,11 @@
 fln_asset *session_load_quietly(session *run, const char *path)
 {
     const int folder_count = arguments_count(run->arguments, "--search");
-    const char **folders = calloc((size_t)folder_count + 1, sizeof *folders);
-    if (!folders) {
-        session_fail(run, "out of memory");
-        return NULL;
-    }
-    for (int i = 0; i < folder_count; i++) {
-        folders[i] = arguments_value(run->arguments, "--search", i);
-    }
+    g_autofree const char **folders = arguments_values(run->arguments, "--search");
     const fln_load_desc desc = {
         .size = sizeof desc, .folder_count = (uint32_t)folder_count, .folders = folders};
     fln_asset *asset = NULL;
     run->api->asset->load(run->context, path, &desc, &run->progress, &asset, &run->error);
-    free(folders);
     return asset;
 }
 
@@ -47,14 +39,7 @@ static fln_recipe *set_up(session *run, const fln_asset *asset, uint32_t flags,
                           const fln_recipe *base, fln_blob **explanation)
 {
     const int root_count = arguments_count(run->arguments, "--chain");
-    const char **roots = calloc((size_t)root_count + 1, sizeof *roots);
-    if (!roots) {
-        session_fail(run, "out of memory");
-        return NULL;
-    }
-    for (int i = 0; i < root_count; i++) {
-        roots[i] = arguments_value(run->arguments, "--chain", i);
-    }
+    g_autofree const char **roots = arguments_values(run->arguments, "--chain");
     const fln_setup_desc desc = {.size = sizeof desc,
                                  .flags = flags,
                                  .root_count = (uint32_t)root_count,
@@ -62,7 +47,6 @@ static fln_recipe *set_up(session *run, const fln_asset *asset, uint32_t flags,
                                  .base = base};
     fln_recipe *recipe = NULL;
     run->api->setup->make_recipe(asset, &desc, &run->progress, &recipe, explanation, &run->error);
-    free(roots);
     return recipe;
 }
 
@@ -130,14 +114,13 @@ fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *poin
 static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *setting)
 {
     const char *equals = strchr(setting, '=');
-    char *pointer = equals && *setting == '/' ? strndup(setting, (size_t)(equals - setting)) : NULL;
+    g_autofree char *pointer =
+        equals && *setting == '/' ? g_strndup(setting, (size_t)(equals - setting)) : NULL;
     if (!pointer) {
         session_misused(run, "--set takes /POINTER=VALUE, as in /chains/0/damping=0.2, not \"%s\"",
                         setting);
     }
-    recipe = session_edit(run, recipe, pointer, equals ? equals + 1 : NULL);
-    free(pointer);
-    return recipe;
+    return session_edit(run, recipe, pointer, equals ? equals + 1 : NULL);
 }
 
 fln_recipe *session_apply_options(session *run, fln_recipe *recipe)

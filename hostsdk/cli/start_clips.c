@@ -23,7 +23,9 @@ static bool search_file(void *user, const char *path)
 {
     const search *wanted = user;
     const char *slash = strrchr(path, '/');
-    const bool has_name = strcasestr(slash ? slash : path, wanted->name);
+    g_autofree char *file_name = g_ascii_strdown(slash ? slash : path, -1);
+    g_autofree char *name = g_ascii_strdown(wanted->name, -1);
+    const bool has_name = strstr(file_name, name);
     return is_found(wanted) || has_name != wanted->by_file_name ||
            clip_list_add_named(wanted->run, wanted->character, path, wanted->name, wanted->found);
 }

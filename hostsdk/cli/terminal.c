@@ -1,24 +1,17 @@
 #include "cli/terminal.h"
 
+#include "cli/os.h"
+
 #include <flounce/context.h>
 
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 static const double SECONDS_BEFORE_BAR = 0.3;
 static const double SECONDS_BETWEEN_DRAWS = 0.1;
 
-static atomic_int caught_signal;
-
 static double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
 void terminal_open(terminal *screen, FILE *stream, bool quiet)
@@ -26,17 +19,18 @@ void terminal_open(terminal *screen, FILE *stream, bool quiet)
     *screen = (terminal){
         .stream = stream,
         .quiet = quiet,
-        .interactive = !quiet && isatty(fileno(stream)),
+        .interactive = !quiet && os_is_terminal(stream),
         .next_draw = seconds_now() + SECONDS_BEFORE_BAR,
         .warned = json_object(),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    g_mutex_init(&screen->lock);
 }
 
 void terminal_close(terminal *screen)
 {
     terminal_clear_progress(screen);
     json_decref(screen->warned);
+    g_mutex_clear(&screen->lock);
 }
 
 static int print_escaped(FILE *stream, const char *text, bool keep_newlines)
@@ -62,20 +56,13 @@ int print_name(FILE *stream, const char *name)
     return print_escaped(stream, name, false);
 }
 
-__attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list values)
-{
-    char *text = NULL;
-    return vasprintf(&text, format, values) < 0 ? NULL : text;
-}
-
 void print_plain(FILE *stream, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    char *text = formatted(format, values);
+    g_autofree char *text = g_strdup_vprintf(format, values);
     va_end(values);
     print_escaped(stream, text ? text : "(out of memory)\n", true);
-    free(text);
 }
 
 static void erase_bar(terminal *screen)
@@ -90,7 +77,7 @@ void terminal_log(void *user, int32_t level, const char *message)
 {
     terminal *screen = user;
     const bool warning = level == FLN_LOG_WARNING;
-    pthread_mutex_lock(&screen->lock);
+    g_mutex_lock(&screen->lock);
     if (warning ? !json_object_get(screen->warned, message) : !screen->quiet) {
         erase_bar(screen);
         print_plain(screen->stream, "%s%s\n", warning ? "warning: " : "", message);
@@ -98,15 +85,14 @@ void terminal_log(void *user, int32_t level, const char *message)
     if (warning) {
         json_object_set_new_nocheck(screen->warned, message, json_true());
     }
-    pthread_mutex_unlock(&screen->lock);
+    g_mutex_unlock(&screen->lock);
 }
 
 __attribute__((format(printf, 3, 0))) static void log_formatted(terminal *screen, int32_t level,
                                                                 const char *format, va_list values)
 {
-    char *text = formatted(format, values);
+    g_autofree char *text = g_strdup_vprintf(format, values);
     terminal_log(screen, level, text ? text : "(out of memory)");
-    free(text);
 }
 
 void terminal_note(terminal *screen, const char *format, ...)
@@ -140,36 +126,18 @@ static void draw_bar(terminal *screen, const char *stage, double fraction)
 int32_t terminal_progress(void *user, const char *stage, double fraction)
 {
     terminal *screen = user;
-    pthread_mutex_lock(&screen->lock);
+    g_mutex_lock(&screen->lock);
     if (screen->interactive && seconds_now() >= screen->next_draw) {
         draw_bar(screen, stage, fraction);
         screen->next_draw = seconds_now() + SECONDS_BETWEEN_DRAWS;
     }
-    pthread_mutex_unlock(&screen->lock);
-    return interrupt_signal();
+    g_mutex_unlock(&screen->lock);
+    return os_interrupt_signal();
 }
 
 void terminal_clear_progress(terminal *screen)
 {
-    pthread_mutex_lock(&screen->lock);
+    g_mutex_lock(&screen->lock);
     erase_bar(screen);
-    pthread_mutex_unlock(&screen->lock);
-}
-
-static void note_signal(int number)
-{
-    caught_signal = number;
-}
-
-void catch_interrupts(void)
-{
-    const struct sigaction action = {.sa_handler = note_signal,
-                                     .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-int interrupt_signal(void)
-{
-    return caught_signal;
+    g_mutex_unlock(&screen->lock);
 }

@@ -1,8 +1,8 @@
 /* Messages and the progress bar. Names from files pass through here as plain text. */
 #pragma once
 
+#include <glib.h>
 #include <jansson.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@ typedef struct terminal {
     bool bar_shown;
     double next_draw;
     json_t *warned; /* the set of warnings already printed */
-    pthread_mutex_t lock;
+    GMutex lock;
 } terminal;
 
 void terminal_open(terminal *screen, FILE *stream, bool quiet);
@@ -33,8 +33,3 @@ void terminal_warn(terminal *screen, const char *format, ...) __attribute__((for
 void terminal_log(void *user, int32_t level, const char *message);
 int32_t terminal_progress(void *user, const char *stage, double fraction);
 void terminal_clear_progress(terminal *screen);
-
-/* After this the first Ctrl-C cancels through terminal_progress, and the second kills. */
-void catch_interrupts(void);
-/* The signal that was caught, or 0. */
-int interrupt_signal(void);

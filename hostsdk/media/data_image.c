@@ -1,9 +1,9 @@
 #include "media/media.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool store_exr(const media_host *host, const fln_data_image *image, fln_error *error)
 {
@@ -36,7 +36,7 @@ static bool store_png(const media_host *host, const fln_data_image *image, fln_e
 fln_status media_store_image(void *host, const fln_data_image *image, fln_error *error)
 {
     const char *dot = strrchr(image->path, '.');
-    const bool stored = dot && strcasecmp(dot, ".png") == 0 ? store_png(host, image, error)
-                                                            : store_exr(host, image, error);
+    const bool stored = dot && g_ascii_strcasecmp(dot, ".png") == 0 ? store_png(host, image, error)
+                                                                    : store_exr(host, image, error);
     return stored ? FLN_OK : error->code;
 }

@@ -31,6 +31,8 @@ typedef struct gif_film {
     uint8_t *first_pixels;
     uint8_t *indices;
     uint8_t *nearest; /* for each 24-bit colour, its index plus 1; 0 until it is needed */
+    uint8_t *encoded;
+    size_t encoded_size;
 } gif_film;
 
 static bool fail_spool(const gif_film *gif, fln_error *error)
@@ -167,12 +169,20 @@ static void paint_frame(gif_film *gif, bool is_first)
     }
 }
 
-static int append_bytes(void *stream, const uint8_t *bytes, const size_t size)
+static int append_bytes(void *film, const uint8_t *bytes, const size_t size)
 {
-    return fwrite(bytes, 1, size, stream) == size ? 0 : -1;
+    gif_film *gif = film;
+    uint8_t *grown = realloc(gif->encoded, gif->encoded_size + size);
+    if (!grown) {
+        return -1;
+    }
+    memcpy(grown + gif->encoded_size, bytes, size);
+    gif->encoded = grown;
+    gif->encoded_size += size;
+    return 0;
 }
 
-static CGIF *start_encoder(const gif_film *gif, uint8_t colors[][3], FILE *stream)
+static CGIF *start_encoder(gif_film *gif, uint8_t colors[][3])
 {
     for (unsigned index = 0; index < gif->palette.count; index++) {
         memcpy(colors[index], &gif->palette.entries[index], 3);
@@ -183,14 +193,14 @@ static CGIF *start_encoder(const gif_film *gif, uint8_t colors[][3], FILE *strea
                           .height = (uint16_t)gif->base.desc.height,
                           .numGlobalPaletteEntries = (uint16_t)gif->palette.count,
                           .pWriteFn = append_bytes,
-                          .pContext = stream};
+                          .pContext = gif};
     return cgif_newgif(&config);
 }
 
-static bool encode_frames(gif_film *gif, FILE *stream)
+static bool encode_frames(gif_film *gif)
 {
     uint8_t colors[PALETTE_COLORS][3] = {{0}};
-    CGIF *encoder = start_encoder(gif, colors, stream);
+    CGIF *encoder = start_encoder(gif, colors);
     bool encoded = encoder != NULL;
     for (uint32_t frame = 0; encoded && frame < gif->kept_count; frame++) {
         encoded = fread(gif->pixels, 4, gif->pixel_count, gif->spool) == gif->pixel_count;
@@ -212,15 +222,9 @@ static bool finish(media_film *film, fln_error *error)
     if (fseek(gif->spool, 0, SEEK_SET) != 0) {
         return fail_spool(gif, error);
     }
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    bool written = stream && choose_palette(gif) && encode_frames(gif, stream);
-    written = stream && fclose(stream) == 0 && written;
-    written = written ? media_save(&film->host, film->desc.path, bytes, size, error)
-                      : media_fail_memory(error, film->desc.path);
-    free(bytes);
-    return written;
+    return choose_palette(gif) && encode_frames(gif)
+               ? media_save(&film->host, film->desc.path, gif->encoded, gif->encoded_size, error)
+               : media_fail_memory(error, film->desc.path);
 }
 
 static void free_film(media_film *film)
@@ -235,6 +239,7 @@ static void free_film(media_film *film)
     free(gif->first_pixels);
     free(gif->indices);
     free(gif->nearest);
+    free(gif->encoded);
     free(gif);
 }
 

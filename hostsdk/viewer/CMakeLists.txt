@@ -1,18 +1,14 @@
-# The editing state needs only GLib, so it is built and tested wherever that is found.
-pkg_check_modules(GLIB QUIET IMPORTED_TARGET glib-2.0>=2.68)
+# The editing state needs no GTK, so it is built and tested without it too.
+file(GLOB_RECURSE state_sources CONFIGURE_DEPENDS state/*.c)
+add_library(flounce_viewer_state STATIC ${state_sources})
+# GLib aligns its blocks to 16 bytes, which is too little for cglm's matrices under AVX.
+target_compile_definitions(flounce_viewer_state PUBLIC CGLM_ALL_UNALIGNED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+target_include_directories(flounce_viewer_state SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
+target_link_libraries(flounce_viewer_state PUBLIC flounce_commands)
+
 pkg_check_modules(GTK QUIET IMPORTED_TARGET gtk4>=4.6)
-
-if(GLIB_FOUND)
-  file(GLOB_RECURSE state_sources CONFIGURE_DEPENDS state/*.c)
-  add_library(flounce_viewer_state STATIC ${state_sources})
-  # GLib aligns its blocks to 16 bytes, which is too little for cglm's matrices under AVX.
-  target_compile_definitions(flounce_viewer_state PUBLIC CGLM_ALL_UNALIGNED)
-  find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
-  target_include_directories(flounce_viewer_state SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
-  target_link_libraries(flounce_viewer_state PUBLIC flounce_commands PkgConfig::GLIB)
-endif()
-
-if(GLIB_FOUND AND GTK_FOUND)
+if(GTK_FOUND)
   file(GLOB_RECURSE widget_sources CONFIGURE_DEPENDS widgets/*.c)
   add_executable(flounce-view main.c ${widget_sources})
   file(READ widgets/style.css style_sheet HEX)

@@ -1,10 +1,9 @@
 /* `flounce-view`: the window of `flounce view`, which starts it with its own arguments. */
 #include "cli/commands/commands.h"
-#include "cli/heap.h"
+#include "cli/json_memory.h"
 #include "viewer/state/task.h"
 #include "viewer/widgets/main_window.h"
 
-#include <glib-unix.h>
 #include <locale.h>
 
 static gboolean on_signal(void *view)
@@ -42,8 +41,7 @@ static void run_window(host *plugin, const arguments *given, const char *const *
     main_window_open(&view, plugin);
     task_open(&view.editor, words);
     view.editor.search_words = search_words(given);
-    g_unix_signal_add(SIGINT, on_signal, &view);
-    g_unix_signal_add(SIGTERM, on_signal, &view);
+    os_on_interrupt(on_signal, &view);
     while (!view.is_closing) {
         g_main_context_iteration(NULL, true);
     }
@@ -84,7 +82,7 @@ int main(int count, char **line)
     const option *const lists[] = {view_options, common_options, NULL};
     arguments given;
     fln_error error = {0};
-    heap_check_json();
+    exit_when_json_memory_fails();
     const bool parsed =
         arguments_parse(count - 1, words, lists, &given, &error) &&
         (arguments_count(&given, "--help") == 0 ||

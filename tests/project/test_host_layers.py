@@ -13,6 +13,13 @@ COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*\"
 # A function or a constant that is not static, as clang-format lays it out.
 DEFINITION = re.compile(r"^(?!static|typedef)\w[\w *]*?\b(\w+)(?:\([^;{]*\)\n\{|(?:\[\w*\])? = )",
                         re.MULTILINE)
+STANDARD_HEADERS = ("ctype|errno|float|inttypes|limits|locale|math|signal|stdarg|stdatomic|stdbool"
+                    "|stddef|stdint|stdio|stdlib|string")
+PORTABLE_LIBRARIES = ("flounce.*|glib|glib/gstdio|gtk/gtk|cairo|cglm/.*|jansson|xxhash|getopt|zlib"
+                      "|cgif|libimagequant|tinyexr")
+# These come with the standard headers under _GNU_SOURCE, but Windows lacks them.
+POSIX_CALLS = (r"\b(v?asprintf|realpath|open_memstream|strndup|strn?casecmp|strcasestr|memrchr"
+               r"|memmem|sigaction|kill|setenv|mkstemp|getline)\(")
 
 
 def includes(text):
@@ -56,3 +63,10 @@ class HostLayers(unittest.TestCase):
 
     def test_folders_form_no_cycle(self):
         self.assert_no_cycle(lambda path: path.parent)
+
+    def test_only_the_posix_files_call_the_system(self):
+        portable = re.compile(rf"({STANDARD_HEADERS}|{PORTABLE_LIBRARIES})\.h")
+        callers = [path.as_posix() for path, text in SOURCES.items()
+                   if re.search(POSIX_CALLS, text)
+                   or not all(map(portable.fullmatch, re.findall(r"#\s*include <(.*)>", text)))]
+        self.assertEqual(callers, ["cli/os_posix.c", "media/mp4_posix.c"])

@@ -59,9 +59,8 @@ static bool list_jobs(session *run, plan *batch, const crew_orders *orders)
     }
     for (size_t index = orders->first; index < batch->job_count; index += orders->stride) {
         if (batch->jobs[index].state != JOB_UNCHANGED) {
-            char *line = job_command_line(&batch->jobs[index]);
+            g_autofree char *line = job_command_line(&batch->jobs[index]);
             print_plain(stdout, "%s\n", line ? line : "(out of memory)");
-            free(line);
         }
     }
     return true;
@@ -104,8 +103,9 @@ static bool sum_up(session *run, const plan *batch, const tally *counts)
     if (!summary_write(run, batch)) {
         return false;
     }
-    char page[PATH_MAX];
-    if (realpath(path_format("%s/index.html", batch->report_folder.text).text, page)) {
+    g_autofree char *page =
+        os_real_path(path_format("%s/index.html", batch->report_folder.text).text);
+    if (page) {
         terminal_note(&run->terminal, "Results: %s", page);
     }
     return true;

@@ -1,13 +1,12 @@
 #include "cli/batch/crew.h"
 
 #include "cli/batch/worker.h"
-#include "cli/heap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { JOBS_BETWEEN_TIDYING = 16 };
+enum { JOBS_BETWEEN_TRIMS = 16 };
 
 typedef struct crew {
     session *run;
@@ -21,7 +20,7 @@ typedef struct crew {
 typedef struct member {
     crew *team;
     worker tools;
-    pthread_t thread;
+    GThread *thread;
 } member;
 
 static void tell(terminal *screen, const job *work, const json_t *record)
@@ -53,7 +52,7 @@ static void run_job(member *self, job *work, const digest *settings)
     json_t *record = record_new(work, settings);
     worker_run(&self->tools, work, record);
     /* A job that was interrupted has not failed. */
-    if (!interrupt_signal() || !text_member(record, "error")) {
+    if (!os_interrupt_signal() || !text_member(record, "error")) {
         tell(screen, work, record);
         if (record_save(own, self->team->batch, work, record)) {
             set_state(work, record, JOB_BAKED);
@@ -88,11 +87,11 @@ static void *take_jobs(void *data)
 {
     member *self = data;
     crew *team = self->team;
-    for (size_t turn; !interrupt_signal() && (turn = team->next++) < team->total;) {
+    for (size_t turn; !os_interrupt_signal() && (turn = team->next++) < team->total;) {
         see_to(self, &team->batch->jobs[team->orders->first + turn * team->orders->stride]);
         const size_t finished = ++team->finished;
-        if (finished % JOBS_BETWEEN_TIDYING == 0) {
-            heap_tidy();
+        if (finished % JOBS_BETWEEN_TRIMS == 0) {
+            os_trim_heap();
         }
         char stage[64];
         snprintf(stage, sizeof stage, "%zu of %zu jobs", finished, team->total);
@@ -106,12 +105,12 @@ static void work_together(member *members, size_t count)
 {
     size_t started = 1;
     while (started < count &&
-           pthread_create(&members[started].thread, NULL, take_jobs, &members[started]) == 0) {
+           (members[started].thread = g_thread_try_new(NULL, take_jobs, &members[started], NULL))) {
         started++;
     }
     take_jobs(&members[0]);
     while (--started > 0) {
-        pthread_join(members[started].thread, NULL);
+        g_thread_join(members[started].thread);
     }
 }
 
@@ -159,6 +158,6 @@ bool crew_work(session *run, plan *batch, const crew_orders *orders)
                         &run->error) &&
         hire_and_work(&team, count, &common);
     arguments_free(&common);
-    return done && (!interrupt_signal() ||
+    return done && (!os_interrupt_signal() ||
                     session_fail(run, "interrupted; run it again to go on from here"));
 }

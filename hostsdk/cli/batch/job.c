@@ -141,37 +141,18 @@ bool job_parse_words(const command *chosen, const json_t *words, arguments *pars
     return done;
 }
 
-static void print_for_shell(FILE *stream, const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=";
-    if (*word && !word[strspn(word, plain)]) {
-        fprintf(stream, " %s", word);
-        return;
-    }
-    fputs(" '", stream);
-    for (; *word; word++) {
-        if (*word == '\'') {
-            fputs("'\\'", stream);
-        }
-        fputc(*word, stream);
-    }
-    fputc('\'', stream);
-}
-
 char *job_command_line(const job *work)
 {
-    char *line = NULL;
-    size_t size = 0;
-    json_t *words = job_bake_words(work);
-    FILE *stream = words ? open_memstream(&line, &size) : NULL;
-    if (stream) {
-        fputs("flounce bake", stream);
-        for (size_t index = 0; index < json_array_size(words); index++) {
-            print_for_shell(stream, json_string_value(json_array_get(words, index)));
-        }
-        fclose(stream);
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./=";
+    json_auto_t *words = job_bake_words(work);
+    if (!words) {
+        return NULL;
     }
-    json_decref(words);
-    return line;
+    GString *line = g_string_new("flounce bake");
+    for (size_t index = 0; index < json_array_size(words); index++) {
+        const char *word = json_string_value(json_array_get(words, index));
+        g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : g_shell_quote(word);
+        g_string_append_printf(line, " %s", quoted ? quoted : word);
+    }
+    return g_string_free(line, false);
 }

@@ -1,8 +1,8 @@
 /* One model and one file of clips, baked into one output. */
 #pragma once
 
-#include "cli/batch/path_template.h"
 #include "cli/cli.h"
+#include "cli/path_template.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -50,5 +50,6 @@ json_t *job_extra_words(const job *work, const char *extra, const char *clip);
 bool job_parse_words(const command *chosen, const json_t *words, arguments *parsed,
                      fln_error *error);
 
-/* The `flounce bake` that does the same, for a shell in the manifest's folder. Free it. */
+/* The `flounce bake` that does the same, for a shell in the manifest's folder. Free it with g_free.
+ */
 char *job_command_line(const job *work);

@@ -1,7 +1,7 @@
 #include "cli/batch/manifest.h"
 
 #include "cli/arguments.h"
-#include "cli/batch/path_template.h"
+#include "cli/path_template.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,16 +1,16 @@
 #include "cli/batch/plan.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_MANIFEST_BYTES = 16 << 20, MOST_JOBS = 1000000 };
 
 static bool read_manifest(session *run, plan *batch)
 {
     char *text = malloc(MOST_MANIFEST_BYTES);
-    FILE *file = text ? fopen(batch->name, "rbe") : NULL;
+    FILE *file = text ? g_fopen(batch->name, "rb") : NULL;
     const size_t size = file ? fread(text, 1, MOST_MANIFEST_BYTES, file) : 0;
     bool read = false;
     if (!file || ferror(file)) {
@@ -32,9 +32,8 @@ static bool read_manifest(session *run, plan *batch)
 /* A path on the command line is meant from where the command was typed. */
 static json_t *absolute_path(const char *path)
 {
-    char here[PATH_MAX];
-    const bool is_relative = path[0] != '/' && getcwd(here, sizeof here);
-    return json_string_nocheck(is_relative ? path_format("%s/%s", here, path).text : path);
+    g_autofree char *here = g_path_is_absolute(path) ? NULL : os_real_path(".");
+    return json_string_nocheck(here ? path_format("%s/%s", here, path).text : path);
 }
 
 /* Takes the reference to `item`. Entries share their lists, so this one gets a copy. */
@@ -64,35 +63,30 @@ static bool apply_common_options(const arguments *given, json_t *entry)
 
 static bool enter_folder(session *run, plan *batch)
 {
-    const char *slash = strrchr(batch->name, '/');
-    const path_text folder =
-        path_format("%.*s.", slash ? (int)(slash + 1 - batch->name) : 0, batch->name);
+    g_autofree char *folder = g_path_get_dirname(batch->name);
     const char *named = json_string_value(batch->source.report);
     batch->report_folder =
         named ? path_tidy(named)
               : path_template_fill("{name}_report", &(placeholders){.source = batch->name});
-    return chdir(folder.text) == 0 ||
+    return g_chdir(folder) == 0 ||
            session_fail(run, "%s: cannot enter its folder: %s", batch->name, strerror(errno));
 }
 
 /* Adds a list for each pattern under `key`. */
-static bool find_files(session *run, plan *batch, const json_t *entry, const char *key)
+static void find_files(plan *batch, const json_t *entry, const char *key)
 {
     const json_t *patterns = json_object_get(entry, key);
     for (size_t index = 0; index < json_array_size(patterns); index++) {
         const char *pattern = json_string_value(json_array_get(patterns, index));
-        if (!wildcards_expand(pattern, strcmp(key, "clips_from") == 0,
-                              &batch->lists[batch->list_count++])) {
-            return session_fail(run, "out of memory");
-        }
+        batch->lists[batch->list_count++] =
+            wildcards_expand(pattern, strcmp(key, "clips_from") == 0);
     }
-    return true;
 }
 
 /* Adds a job like `sample` for each file, as its clips or else as its model. */
 static bool add_jobs(session *run, plan *batch, job sample, const file_list *files)
 {
-    const size_t count = batch->job_count + files->count;
+    const size_t count = batch->job_count + files->paths->len;
     if (count > MOST_JOBS) {
         return session_fail(run, "%s: comes to more than %d jobs; split it", batch->name,
                             MOST_JOBS);
@@ -105,8 +99,8 @@ static bool add_jobs(session *run, plan *batch, job sample, const file_list *fil
     sample.source_root = (uint16_t)files->root;
     sample.searched = sample.searched || files->searched;
     const char **source = sample.model ? &sample.clips_from : &sample.model;
-    for (size_t index = 0; index < files->count; index++) {
-        *source = files->paths[index];
+    for (size_t index = 0; index < files->paths->len; index++) {
+        *source = files->paths->pdata[index];
         jobs[batch->job_count++] = sample;
     }
     return true;
@@ -116,8 +110,8 @@ static bool add_jobs_with_clips(session *run, plan *batch, const json_t *entry,
                                 const file_list *models, const file_list *clips)
 {
     const file_list *end = batch->lists + batch->list_count;
-    for (size_t index = 0; index < models->count; index++) {
-        const job sample = {entry, models->paths[index], .searched = models->searched};
+    for (size_t index = 0; index < models->paths->len; index++) {
+        const job sample = {entry, models->paths->pdata[index], .searched = models->searched};
         for (const file_list *files = clips; files < end; files++) {
             if (!add_jobs(run, batch, sample, files)) {
                 return false;
@@ -136,8 +130,9 @@ static bool add_entry(session *run, plan *batch, const json_t *entry)
 {
     const file_list *models = batch->lists + batch->list_count;
     const file_list *clips = models + pattern_count(entry, "model");
-    bool added =
-        find_files(run, batch, entry, "model") && find_files(run, batch, entry, "clips_from");
+    find_files(batch, entry, "model");
+    find_files(batch, entry, "clips_from");
+    bool added = true;
     for (; added && models < clips; models++) {
         added = pattern_count(entry, "clips_from") > 0
                     ? add_jobs_with_clips(run, batch, entry, models, clips)
@@ -196,7 +191,7 @@ bool plan_make(session *run, plan *batch)
 void plan_free(plan *batch)
 {
     for (size_t index = 0; index < batch->list_count; index++) {
-        file_list_free(&batch->lists[index]);
+        g_ptr_array_unref(batch->lists[index].paths);
     }
     free(batch->lists);
     free(batch->jobs);

@@ -3,8 +3,8 @@
 
 #include "cli/batch/job.h"
 #include "cli/batch/manifest.h"
-#include "cli/batch/wildcards.h"
 #include "cli/cli.h"
+#include "cli/wildcards.h"
 
 #define OVERWRITE_ADVICE "replace it with --overwrite"
 

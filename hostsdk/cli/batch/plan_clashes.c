@@ -3,10 +3,7 @@
 
 #include "cli/digest.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* Paths are kept as hashes, so that memory hardly grows with the jobs. */
 typedef struct claim {
@@ -16,7 +13,7 @@ typedef struct claim {
 } claim;
 
 typedef struct claims {
-    path_text here;
+    const char *here;
     size_t count;
     claim *items;
 } claims;
@@ -29,17 +26,10 @@ static const char *key_of(uint32_t kind)
 /* The same for each way to spell a path. Links are followed only to a file that exists. */
 static uint64_t path_identity(const claims *written, const char *path)
 {
-    char real[PATH_MAX];
-    if (realpath(path, real)) {
-        return digest_of_name(real);
-    }
-    path_text full =
-        path_tidy(path_format("%s/%s", path[0] == '/' ? "" : written->here.text, path).text);
-    for (char *up; (up = strstr(full.text, "/../"));) {
-        char *parent = memrchr(full.text, '/', (size_t)(up - full.text));
-        memmove(parent ? parent : up, up + 3, strlen(up + 3) + 1);
-    }
-    return digest_of_name(full.text);
+    g_autofree char *real = os_real_path(path);
+    g_autofree char *full =
+        real ? NULL : g_canonicalize_filename(path_tidy(path).text, written->here);
+    return digest_of_name(real ? real : full);
 }
 
 static int compare_paths(const void *first, const void *second)
@@ -103,8 +93,8 @@ static bool check_inputs(session *run, const plan *batch, const claims *written)
 static bool check_report(session *run, const plan *batch)
 {
     const path_text report = path_format("%s/report.json", batch->report_folder.text);
-    const char *slash = strrchr(batch->name, '/');
-    bool is_read = paths_are_one_file(report.text, slash ? slash + 1 : batch->name);
+    g_autofree char *manifest_name = g_path_get_basename(batch->name);
+    bool is_read = paths_are_one_file(report.text, manifest_name);
     for (const job *work = batch->jobs; work < batch->jobs + batch->job_count; work++) {
         is_read = is_read || paths_are_one_file(report.text, job_path(work, "recipe", NULL).text);
     }
@@ -133,12 +123,11 @@ static bool check_outputs(session *run, const plan *batch, const claims *written
 
 bool plan_resolve_clashes(session *run, plan *batch)
 {
-    claims written = {.items = calloc(batch->job_count * (EXTRA_COUNT + 1), sizeof(claim))};
+    g_autofree char *here = os_real_path(".");
+    claims written = {.here = here,
+                      .items = calloc(batch->job_count * (EXTRA_COUNT + 1), sizeof(claim))};
     if (!written.items) {
         return session_fail(run, "out of memory");
-    }
-    if (!getcwd(written.here.text, sizeof written.here.text)) {
-        written.here = path_format("/.");
     }
     list_claims(batch, &written);
     drop_found_outputs(batch, &written);

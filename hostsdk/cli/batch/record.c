@@ -25,7 +25,7 @@ path_text record_sheet_name(const job *work, uint32_t clip)
 digest digest_of_settings(const job *work, const char *version)
 {
     const json_t *entry = work->entry;
-    char *line = job_command_line(work);
+    g_autofree char *line = job_command_line(work);
     json_t *settings = json_pack("[sIO?]", version, (json_int_t)(line ? digest_of_name(line) : 0),
                                  json_object_get(entry, "sheets"));
     bool whole = line;
@@ -36,20 +36,18 @@ digest digest_of_settings(const job *work, const char *version)
     }
     const digest result = digest_of_json(whole ? settings : NULL);
     json_decref(settings);
-    free(line);
     return result;
 }
 
 json_t *record_new(const job *work, const digest *settings)
 {
-    char *line = job_command_line(work);
+    g_autofree char *line = job_command_line(work);
     json_t *record = json_pack("{s:o, s:o?, s:o, s:o, s:s, s:n, s:s, s:{}, s:[]}", "model",
                                json_from_any_text(work->model), "clips_from",
                                json_from_any_text(work->clips_from), "output",
                                json_from_any_text(job_path(work, "output", NULL).text), "command",
                                json_from_any_text(line), "inputs", settings->text, "error",
                                "messages", "", "files", "clips");
-    free(line);
     return record;
 }
 

@@ -1,43 +1,16 @@
 #include "cli/batch/record_files.h"
 
-#include "cli/batch/path_template.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 json_t *json_from_any_text(const char *text)
 {
     json_t *json = json_string(text);
-    char *copy = json || !text ? NULL : strdup(text);
+    g_autofree char *copy = json ? NULL : g_strdup(text);
     for (char *at = copy; at && *at; at++) {
         *at = (unsigned char)*at < 0x80 ? *at : '?';
     }
-    json = copy ? json_string(copy) : json;
-    free(copy);
-    return json;
-}
-
-/* A texture's name need not be UTF-8, so an input's path is kept with %XX as in a URL. */
-static path_text escaped(const char *path)
-{
-    path_text result;
-    char *end = result.text;
-    for (; *path && end + sizeof "%XX" <= result.text + sizeof result.text; path++) {
-        const unsigned char byte = (unsigned char)*path;
-        end += snprintf(end, sizeof "%XX", byte >= 0x80 || byte == '%' ? "%%%02X" : "%c", byte);
-    }
-    *end = '\0';
-    return result;
-}
-
-static void unescape(char *path)
-{
-    for (const char *at = path; *at; at++) {
-        const bool is_escape = at[0] == '%' && at[1] && at[2];
-        *path++ = is_escape ? (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at;
-        at += is_escape ? 2 : 0;
-    }
-    *path = '\0';
+    return copy ? json_string(copy) : json;
 }
 
 bool record_add_inputs(session *run, json_t *record)
@@ -47,8 +20,11 @@ bool record_add_inputs(session *run, json_t *record)
     const char *path = NULL;
     json_t *state = NULL;
     json_object_foreach (run->files.inputs, path, state) {
+        /* A texture's name need not be UTF-8, so an input's path is kept with %XX as in a URL. */
+        g_autofree char *key =
+            g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", false);
         added = added && (strcmp(json_string_value(state), INPUT_NAMED) == 0 ||
-                          json_object_set(inputs, escaped(path).text, state) == 0);
+                          json_object_set(inputs, key, state) == 0);
     }
     added = added && json_object_set(record, RECORD_INPUTS, inputs) == 0;
     json_decref(inputs);
@@ -83,10 +59,7 @@ static bool are_unchanged(const session *run, json_t *hashes, bool is_escaped)
     const json_t *state = NULL;
     json_object_foreach (files ? hashes : NULL, name, state) {
         const char *hash = json_is_string(state) ? json_string_value(state) : "";
-        char *path = strdup(name);
-        if (path && is_escaped) {
-            unescape(path);
-        }
+        char *path = is_escaped ? g_uri_unescape_string(name, NULL) : g_strdup(name);
         files[count] =
             (fln_file){.size = sizeof *files,
                        .use = strcmp(hash, INPUT_MISSING) == 0 ? FLN_FILE_MISSING : FLN_FILE_READ,
@@ -98,7 +71,7 @@ static bool are_unchanged(const session *run, json_t *hashes, bool is_escaped)
         run->api->files->find_changed(run->context, files, count, &changed, NULL);
     }
     while (count > 0) {
-        free((char *)files[--count].path);
+        g_free((char *)files[--count].path);
     }
     free(files);
     return changed == FLN_NONE;

@@ -4,10 +4,10 @@
 #include "cli/batch/summary_page.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define REPORT_START "{\"version\":1,\"jobs\":[\n"
 
@@ -74,15 +74,15 @@ static bool write_streamed(session *run, summary *results, const char *name,
 {
     const char *folder = results->batch->report_folder.text;
     const path_text path = path_format("%s/%s", folder, name);
-    const path_text temporary = path_format("%s/.%s.%d.tmp", folder, name, (int)getpid());
-    FILE *stream = fopen(temporary.text, "we");
+    const path_text temporary = path_format("%s/.%s.%08x.tmp", folder, name, g_random_int());
+    FILE *stream = g_fopen(temporary.text, "wb");
     const bool printed = stream && print(stream, results) && fflush(stream) == 0 &&
-                         !ferror(stream) && fsync(fileno(stream)) == 0;
-    if (stream && fclose(stream) == 0 && printed && rename(temporary.text, path.text) == 0) {
+                         !ferror(stream) && g_fsync(fileno(stream)) == 0;
+    if (stream && fclose(stream) == 0 && printed && g_rename(temporary.text, path.text) == 0) {
         return true;
     }
     session_fail(run, "%s: cannot write it: %s", path.text, strerror(errno));
-    unlink(temporary.text);
+    g_unlink(temporary.text);
     return false;
 }
 
@@ -90,7 +90,7 @@ static bool claim(session *run, const plan *batch, const char *name, const char 
 {
     const path_text path = path_format("%s/%s", batch->report_folder.text, name);
     char found[sizeof PAGE_START] = "";
-    FILE *old = fopen(path.text, "re");
+    FILE *old = g_fopen(path.text, "rb");
     const bool is_empty = !old || fread(found, 1, strlen(start), old) == 0;
     if (old) {
         fclose(old);

@@ -46,10 +46,8 @@ static void print_element(FILE *page, const char *opening, const char *text, con
 /* A colon is escaped too, so no file's name can pass for a scheme. */
 static void print_address(FILE *page, const char *path)
 {
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-        const bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
-        fprintf(page, is_letter || strchr("0123456789-._/", *at) ? "%c" : "%%%02X", *at);
-    }
+    g_autofree char *address = g_uri_escape_string(path, "/", false);
+    fputs(address, page);
 }
 
 static void print_link(const page_writer *writer, const char *lead, const char *path)
@@ -65,10 +63,10 @@ static void print_link(const page_writer *writer, const char *lead, const char *
 
 static path_text find_way_back(const char *folder)
 {
-    char from[PATH_MAX];
-    char to[PATH_MAX];
+    g_autofree char *from = os_real_path(folder);
+    g_autofree char *to = os_real_path(".");
     path_text way = {""};
-    if (!realpath(folder, from) || !realpath(".", to)) {
+    if (!from || !to) {
         return way;
     }
     const path_text start = path_tidy(path_format("%s/", from).text);
@@ -152,8 +150,7 @@ static void print_heading(FILE *page, const summary *results)
         errors += row->clip == FLN_NONE;
         poor += row->clip != FLN_NONE && row->score > 1;
     }
-    const char *slash = strrchr(results->batch->name, '/');
-    const char *name = slash ? slash + 1 : results->batch->name;
+    g_autofree char *name = g_path_get_basename(results->batch->name);
     fputs(head, page);
     print_element(page, "<title>", name, "</title>\n");
     print_element(page, "<h1>", name, "</h1>\n");

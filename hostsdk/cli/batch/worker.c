@@ -37,7 +37,7 @@ static void forget_setup(worker *self)
     api->recipe->release(self->recipe);
     api->asset->release(self->asset);
     json_decref(self->setup_words);
-    free(self->setup_messages);
+    g_free(self->setup_messages);
     free((void *)self->run.batch_clip_files);
     self->run.batch_clip_files = NULL;
     file_guard_clear(&self->setup_files);
@@ -65,13 +65,12 @@ static void talk_to(worker *self, FILE *stream)
 /* Runs `task` as if `words` had been typed after `flounce bake`, and keeps what it says. */
 static bool run_errand(worker *self, const errand *task, const json_t *words, char **messages)
 {
-    size_t size = 0;
-    FILE *stream = open_memstream(messages, &size);
-    if (!stream) {
+    os_text_stream memory;
+    if (!os_text_stream_open(&memory)) {
         return session_fail(&self->run, "out of memory");
     }
     arguments given = {0};
-    talk_to(self, stream);
+    talk_to(self, memory.stream);
     self->run.arguments = &given;
     self->run.writes = FLN_OUTPUT_BAKE;
     const bool done =
@@ -80,7 +79,7 @@ static bool run_errand(worker *self, const errand *task, const json_t *words, ch
     self->run.arguments = self->common;
     talk_to(self, stderr);
     arguments_free(&given);
-    fclose(stream);
+    *messages = os_text_stream_close(&memory);
     return done;
 }
 
@@ -238,19 +237,15 @@ static bool bake(worker *self, const errand *task)
 
 void worker_run(worker *self, const job *work, json_t *record)
 {
-    char *own = NULL;
+    g_autofree char *own = NULL;
     json_t *words = job_bake_words(work);
     if (!prepare(self, work) || !run_errand(self, &(errand){work, record, bake}, words, &own)) {
         json_object_set_new(record, "error", json_from_any_text(self->run.error.message));
     }
     /* If this fails, the record is never taken to be current. */
     record_add_inputs(&self->run, record);
-    char *messages = NULL;
-    if (asprintf(&messages, "%s%s", self->setup_messages ? self->setup_messages : "",
-                 own ? own : "") >= 0) {
-        json_object_set_new(record, "messages", json_from_any_text(messages));
-        free(messages);
-    }
-    free(own);
+    g_autofree char *messages =
+        g_strconcat(self->setup_messages ? self->setup_messages : "", own, NULL);
+    json_object_set_new(record, "messages", json_from_any_text(messages));
     json_decref(words);
 }

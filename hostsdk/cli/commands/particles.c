@@ -5,14 +5,13 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_SECONDS = 14400, MOST_FPS = 1000, LONGEST_SIDE = 4096 };
 
 static bool ends_with(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 static bool read_content(session *run, const char *output, fln_cache_desc *cache)

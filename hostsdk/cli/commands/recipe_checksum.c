@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define CHECKSUM_KEY "checksum"
 
@@ -49,8 +48,7 @@ fln_recipe *recipe_add_checksum(session *run, fln_recipe *recipe)
 
 bool recipe_file_is_untouched(const char *path, const char *fresh)
 {
-    struct stat status;
-    const bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
     /* Strict JSON, so that a comment counts as work. */
     json_auto_t *old = is_file ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : NULL;
     json_auto_t *replacement = json_loads(fresh, 0, NULL);

@@ -3,10 +3,7 @@
 #include "cli/commands/commands.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define VIEWER_NAME "flounce-view"
 
@@ -16,20 +13,6 @@ const option view_options[] = {
     CLIP_SOURCE_OPTIONS,
     {0},
 };
-
-static bool find_viewer(session *run, char path[PATH_MAX])
-{
-    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - sizeof VIEWER_NAME);
-    path[length > 0 ? length : 0] = '\0';
-    char *slash = strrchr(path, '/');
-    memcpy(slash ? slash + 1 : path, VIEWER_NAME, sizeof VIEWER_NAME);
-    return access(path, F_OK) == 0 ||
-           session_fail(run,
-                        "the viewer is not installed: there is no %s. It is built only where "
-                        "GTK 4 is found (on Debian, libgtk-4-dev); `flounce preview` makes "
-                        "pictures without it",
-                        path);
-}
 
 /* The options, and then the operand, which may start with a dash. `words` is zeroed. */
 static void spell_out(const arguments *given, const char **words)
@@ -49,19 +32,21 @@ static void spell_out(const arguments *given, const char **words)
 
 static bool run_view(session *run)
 {
-    char path[PATH_MAX];
-    if (!find_viewer(run, path)) {
-        return false;
+    g_autofree char *own_path = os_program_path();
+    g_autofree char *folder = g_path_get_dirname(own_path ? own_path : "");
+    g_autofree char *path = g_build_filename(folder, VIEWER_NAME, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return session_fail(run,
+                            "the viewer is not installed: there is no %s. It is built only where "
+                            "GTK 4 is found (on Debian, libgtk-4-dev); `flounce preview` makes "
+                            "pictures without it",
+                            path);
     }
-    const char **words = calloc(2 * (size_t)run->arguments->count + 4, sizeof *words);
-    if (words) {
-        words[0] = path;
-        spell_out(run->arguments, words + 1);
-        execv(path, (char *const *)words);
-    }
-    session_fail(run, "%s: cannot be started: %s", path, strerror(errno));
-    free(words);
-    return false;
+    g_autofree const char **words = g_new0(const char *, 2 * (size_t)run->arguments->count + 4);
+    words[0] = path;
+    spell_out(run->arguments, words + 1);
+    os_exec(words);
+    return session_fail(run, "%s: cannot be started: %s", path, strerror(errno));
 }
 
 const command view_command = {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_LAYER_CHANNELS = 4, VALUE_BYTES = 4 };
 
@@ -25,12 +24,6 @@ static const struct {
     {"id", MEDIA_UINT, 1, {"id.V"}},
 };
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool output_choose(session *run, frame_output *output)
 {
     static const char *const extensions[] = {".png", ".exr", ".gif", ".mp4"};
@@ -40,9 +33,10 @@ bool output_choose(session *run, frame_output *output)
         return false;
     }
     const char *extension = strrchr(output->path, '.');
-    output->is_numbered = strstr(file_name(output->path), "##") != NULL;
+    g_autofree char *name = g_path_get_basename(output->path);
+    output->is_numbered = strstr(name, "##") != NULL;
     for (int format = OUTPUT_PNG; extension && format <= OUTPUT_MP4; format++) {
-        if (strcasecmp(extension, extensions[format]) == 0) {
+        if (g_ascii_strcasecmp(extension, extensions[format]) == 0) {
             output->format = (output_format)format;
             return !output->is_numbered || !output_is_film(output) ||
                    session_misused(
@@ -178,9 +172,8 @@ static void *write_canvas(void *data)
 /* Returns whether its frame was written. The first failure is the one that is told. */
 static bool wait_for(canvas *sheet)
 {
-    if (sheet->is_busy) {
-        pthread_join(sheet->writer, NULL);
-        sheet->is_busy = false;
+    if (sheet->writer) {
+        g_thread_join(g_steal_pointer(&sheet->writer));
     }
     fln_error *told = &sheet->output->run->error;
     if (sheet->error.code != FLN_OK && told->code == FLN_OK) {
@@ -212,9 +205,9 @@ bool output_add(frame_output *output, uint32_t frame)
     }
     canvas *sheet = &output->canvases[frame % output->canvas_count];
     sheet->frame = frame;
-    sheet->is_busy =
-        output->canvas_count > 1 && pthread_create(&sheet->writer, NULL, write_canvas, sheet) == 0;
-    if (!sheet->is_busy) {
+    sheet->writer =
+        output->canvas_count > 1 ? g_thread_try_new(NULL, write_canvas, sheet, NULL) : NULL;
+    if (!sheet->writer) {
         write_canvas(sheet);
     }
     return true;

@@ -14,8 +14,7 @@ typedef struct canvas {
     fln_plane planes[MOST_OUTPUT_PLANES];
     fln_image image;
     uint32_t frame;
-    bool is_busy;
-    pthread_t writer;
+    GThread *writer; /* NULL unless it is being written */
     fln_error error;
 } canvas;
 

@@ -1,5 +1,5 @@
 /* `flounce`: the reference host. It reaches the plugin through dlopen only. */
-#include "cli/heap.h"
+#include "cli/json_memory.h"
 #include "cli/program/command_list.h"
 
 #include <errno.h>
@@ -82,7 +82,7 @@ static int run_in_plugin(const command *chosen, const arguments *given, fln_erro
     if (fln_api_open(arguments_value(given, "--plugin", 0), &api, error) != FLN_OK) {
         return EXIT_FAILED;
     }
-    catch_interrupts();
+    os_catch_interrupts();
     const int status = session_run(&api, chosen, given, stderr, error);
     fln_api_close(&api);
     return status;
@@ -152,10 +152,8 @@ static int dispatch(int count, const char **words)
 
 int main(int count, char **words)
 {
-    /* Past a file size limit, a write should fail with a message, not kill. */
-    signal(SIGXFSZ, SIG_IGN);
-    heap_prepare();
-    heap_check_json();
+    os_survive_size_limit();
+    exit_when_json_memory_fails();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(count - 1, (const char **)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
@@ -163,8 +161,8 @@ int main(int count, char **words)
         status = EXIT_FAILED;
     }
     /* A shell stops its loop only if the program died of the signal. */
-    if (status != EXIT_DONE && interrupt_signal()) {
-        raise(interrupt_signal());
+    if (status != EXIT_DONE && os_interrupt_signal()) {
+        raise(os_interrupt_signal());
     }
     return status;
 }

@@ -22,7 +22,7 @@ static void free_opening(void *data)
     arguments_free(&open->arguments);
     g_strfreev(open->words);
     g_free(open->recipe_text);
-    free(open->messages);
+    g_free(open->messages);
     g_free(open);
 }
 
@@ -51,20 +51,19 @@ static bool open_files(void *data, const fln_progress *progress, fln_error *erro
                          &open->arguments, error)) {
         return false;
     }
-    size_t size = 0;
-    FILE *messages = open_memstream(&open->messages, &size);
-    if (!messages) {
+    os_text_stream messages;
+    if (!os_text_stream_open(&messages)) {
         return refuse(error, "out of memory");
     }
     session run = {.api = open->host->api,
                    .arguments = &open->arguments,
                    .context = open->host->context,
                    .progress = *progress};
-    terminal_open(&run.terminal, messages, false);
+    terminal_open(&run.terminal, messages.stream, false);
     const bool opened = read_inputs(open, &run);
     open->warned = json_object_size(run.terminal.warned) > 0;
     terminal_close(&run.terminal);
-    fclose(messages);
+    open->messages = os_text_stream_close(&messages);
     *error = run.error;
     return opened;
 }

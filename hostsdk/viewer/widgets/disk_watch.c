@@ -4,8 +4,6 @@
 #include "viewer/widgets/files.h"
 #include "viewer/widgets/panes.h"
 
-#include <sys/stat.h>
-
 enum { POLL_MILLISECONDS = 250 };
 
 typedef struct disk_watch {
@@ -17,13 +15,8 @@ typedef struct disk_watch {
 
 static guint64 stamp_of(const char *path)
 {
-    struct stat status;
-    if (!path || stat(path, &status) != 0) {
-        return 0;
-    }
-    const guint64 time =
-        (guint64)status.st_mtim.tv_sec * 1000000000 + (guint64)status.st_mtim.tv_nsec;
-    return time ^ (guint64)status.st_size << 40 ^ (guint64)status.st_ino << 20;
+    const os_file file = path ? os_file_at(path) : (os_file){0};
+    return file.modified ^ file.size << 40 ^ file.index << 20;
 }
 
 static gboolean look(void *data)

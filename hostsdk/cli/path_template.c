@@ -1,4 +1,4 @@
-#include "cli/batch/path_template.h"
+#include "cli/path_template.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -106,7 +106,7 @@ static void disarm(char *name, size_t length)
 
 path_text path_template_fill(const char *text, const placeholders *values)
 {
-    char filled[PATH_MAX];
+    char filled[PATH_CAPACITY];
     size_t length = 0;
     while (*text) {
         const placeholder which = *text == '{' ? placeholder_at(text) : NO_PLACEHOLDER;

@@ -1,13 +1,14 @@
 /* Paths with placeholders, such as "out/{folder}/{name}.glb". */
 #pragma once
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { PATH_CAPACITY = 4096 };
+
 /* Empty if it did not fit, so that opening it fails. */
 typedef struct path_text {
-    char text[PATH_MAX];
+    char text[PATH_CAPACITY];
 } path_text;
 
 path_text path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,100 @@
+#include "cli/os.h"
+
+#include <fnmatch.h>
+#include <glib-unix.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static atomic_int caught_signal;
+
+os_file os_file_at(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return (os_file){0};
+    }
+    return (os_file){.exists = true,
+                     .is_regular = S_ISREG(status.st_mode),
+                     .device = status.st_dev,
+                     .index = status.st_ino,
+                     .size = (guint64)status.st_size,
+                     .modified = (guint64)status.st_mtim.tv_sec * 1000000000 +
+                                 (guint64)status.st_mtim.tv_nsec};
+}
+
+char *os_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+bool os_name_matches(const char *pattern, const char *name, bool has_lists)
+{
+    return fnmatch(pattern, name, FNM_PERIOD | FNM_CASEFOLD | (has_lists ? FNM_EXTMATCH : 0)) == 0;
+}
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+bool os_text_stream_open(os_text_stream *memory)
+{
+    memory->stream = open_memstream(&memory->text, &memory->size);
+    return memory->stream != NULL;
+}
+
+char *os_text_stream_close(os_text_stream *memory)
+{
+    fclose(memory->stream);
+    return memory->text;
+}
+
+void os_trim_heap(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+char *os_program_path(void)
+{
+    return g_file_read_link("/proc/self/exe", NULL);
+}
+
+void os_exec(const char *const *words)
+{
+    execv(words[0], (char *const *)words);
+}
+
+void os_survive_size_limit(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void note_signal(int number)
+{
+    caught_signal = number;
+}
+
+void os_catch_interrupts(void)
+{
+    const struct sigaction action = {.sa_handler = note_signal,
+                                     .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int os_interrupt_signal(void)
+{
+    return caught_signal;
+}
+
+void os_on_interrupt(GSourceFunc handler, void *data)
+{
+    g_unix_signal_add(SIGINT, handler, data);
+    g_unix_signal_add(SIGTERM, handler, data);
+}
