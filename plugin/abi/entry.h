@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/descriptor.h"
-#include "platform/environment.h"
 #include "base/object.h"
+#include "platform/environment.h"
 
 #include <flounce/flounce.h>
 

@@ -8,7 +8,7 @@ bool system_succeeded(system_error code, const char *path, const char *action, f
 {
     char text[128];
     return code == 0 || fail(error, FLN_ERROR_IO, "%s: cannot %s: %s", path, action,
-                system_error_text(code, text, sizeof text));
+                             system_error_text(code, text, sizeof text));
 }
 
 static bool fail_too_large(fln_error *error, const char *path, size_t max_size)
@@ -32,11 +32,12 @@ static bool open_input(const char *path, input_file *file, fln_error *error)
 static bool read_input(const input_file *file, char *bytes, size_t wanted, size_t *got,
                        fln_error *error)
 {
-    return system_succeeded(handle_read(file->handle, bytes, wanted, got), file->path, "read", error);
+    return system_succeeded(handle_read(file->handle, bytes, wanted, got), file->path, "read",
+                            error);
 }
 
-static bool read_pipe(arena *memory, const input_file *file, size_t max_size,
-                      char **contents, size_t *size, fln_error *error)
+static bool read_pipe(arena *memory, const input_file *file, size_t max_size, char **contents,
+                      size_t *size, fln_error *error)
 {
     SCRATCH_BUFFER(bytes, memory->context);
     char chunk[16384];
@@ -55,8 +56,8 @@ static bool read_pipe(arena *memory, const input_file *file, size_t max_size,
     return *contents || fail_memory(error);
 }
 
-static bool read_whole(arena *memory, const input_file *file, size_t max_size,
-                           char **contents, size_t *size, fln_error *error)
+static bool read_whole(arena *memory, const input_file *file, size_t max_size, char **contents,
+                       size_t *size, fln_error *error)
 {
     const file_status status = file->status;
     if (status.kind == FILE_PIPE) {
@@ -70,7 +71,8 @@ static bool read_whole(arena *memory, const input_file *file, size_t max_size,
         return fail_too_large(error, file->path, max_size);
     }
     *contents = ARENA_NEW(memory, char, (size_t)status.size + 1);
-    return *contents ? read_input(file, *contents, (size_t)status.size, size, error) : fail_memory(error);
+    return *contents ? read_input(file, *contents, (size_t)status.size, size, error)
+                     : fail_memory(error);
 }
 
 bool file_read_unreported(arena *memory, const char *path, size_t max_size, char **contents,
@@ -104,7 +106,8 @@ static bool open_regular(const char *path, input_file *file, fln_error *error)
 {
     file_status status = {0};
     return system_succeeded(path_status(path, &status), path, "open", error) &&
-           (status.kind == FILE_REGULAR || fail(error, FLN_ERROR_IO, "%s: this is not a regular file", path)) &&
+           (status.kind == FILE_REGULAR ||
+            fail(error, FLN_ERROR_IO, "%s: this is not a regular file", path)) &&
            open_input(path, file, error);
 }
 
@@ -118,8 +121,7 @@ bool file_read_start(arena *memory, const char *path, size_t wanted, char **cont
     wanted = file.status.size < wanted ? (size_t)file.status.size : wanted;
     char *bytes = arena_reserve(memory, wanted + 1, 1);
     size_t got = 0;
-    const bool done = bytes ? read_input(&file, bytes, wanted, &got, error)
-                            : fail_memory(error);
+    const bool done = bytes ? read_input(&file, bytes, wanted, &got, error) : fail_memory(error);
     handle_close(file.handle);
     if (bytes && done) {
         bytes[got] = '\0';

@@ -9,7 +9,7 @@ struct output_file {
     const fln_context *context;
     replacement target;
     system_error failure; /* the first one */
-    size_t pending; /* bytes waiting in `bytes` */
+    size_t pending;       /* bytes waiting in `bytes` */
     char path[PATH_BYTES];
     char bytes[65536];
 };
@@ -71,8 +71,8 @@ void output_patch(output_file *file, uint64_t offset, const void *bytes, size_t 
 {
     flush(file);
     if (!file->failure) {
- file->failure = replacement_patch(&file->target, offset, bytes, size);
-}
+        file->failure = replacement_patch(&file->target, offset, bytes, size);
+    }
 }
 
 bool output_failed(const output_file *file)

@@ -59,7 +59,8 @@ bool process_run(const process_request *request, buffer *output, process_result 
     if (code != 0) {
         char text[128];
         result->end = PROCESS_NOT_STARTED;
-        snprintf(result->detail, sizeof result->detail, "%s", system_error_text(code, text, sizeof text));
+        snprintf(result->detail, sizeof result->detail, "%s",
+                 system_error_text(code, text, sizeof text));
         return true;
     }
     const bool finished = converse(&helper, request, output, result, error);

@@ -1,8 +1,8 @@
 #include "base/tasks.h"
 
 #include "base/context.h"
-#include "platform/environment.h"
 #include "base/thread_pool.h"
+#include "platform/environment.h"
 
 typedef struct task_queue {
     task_function task;

@@ -49,7 +49,8 @@ thread_pool *thread_pool_create(const fln_context *context, uint32_t thread_coun
     mutex_init(&pool->lock);
     condition_init(&pool->work_offered);
     condition_init(&pool->work_finished);
-    while (pool->thread_count < thread_count && thread_start(&pool->threads[pool->thread_count], work, pool)) {
+    while (pool->thread_count < thread_count &&
+           thread_start(&pool->threads[pool->thread_count], work, pool)) {
         pool->thread_count++;
     }
     return pool;

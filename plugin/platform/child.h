@@ -19,7 +19,8 @@ typedef struct child {
 size_t child_scratch_size(void);
 /* `arguments` are the program, as a path or a name on PATH, and then the rest, with a NULL last.
  * Finish the child unless this fails. */
-system_error child_start(child *helper, const char *const *arguments, void *scratch, size_t scratch_size);
+system_error child_start(child *helper, const char *const *arguments, void *scratch,
+                         size_t scratch_size);
 /* Waits that long at most, sends some input, and returns how much output it put in `room`. */
 size_t child_exchange(child *helper, int milliseconds, char *room, size_t size);
 /* Ends the child if it still runs. Returns the name of its crash, or NULL. */

@@ -6,8 +6,8 @@
 /* The members are the platform's own. */
 typedef struct replacement {
     file_handle handle;
-    bool named;    /* whether `temporary` exists */
-    bool in_place; /* a device or pipe, which cannot be replaced */
+    bool named;              /* whether `temporary` exists */
+    bool in_place;           /* a device or pipe, which cannot be replaced */
     char target[PATH_BYTES]; /* with links followed */
     char temporary[PATH_BYTES + 64];
 } replacement;

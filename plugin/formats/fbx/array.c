@@ -1,8 +1,8 @@
 #include "formats/fbx/array.h"
 
-#include "platform/environment.h"
 #include "formats/fbx/encodings.h"
 #include "formats/fbx/inflate.h"
+#include "platform/environment.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "formats/fbx/tree.h"
 
 #include "base/bounds.h"
-#include "platform/environment.h"
 #include "formats/fbx/encodings.h"
+#include "platform/environment.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* flounce-import: reads a character file on standard input and answers with a blob.
  * Its arguments are the blob's version, the file's path and the other folders that it may read. */
 #include "base/bounds.h"
+#include "base/context.h"
 #include "base/process.h"
 #include "importer/helper/job.h"
-#include "base/context.h"
-#include "platform/child.h"
 #include "importer/source_format.h"
+#include "platform/child.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -67,7 +67,8 @@ int main(int count, char **arguments)
     fln_error error = {0};
     import_job job = {.reply_channel = child_confine_self(LIMIT_IMPORT_MEMORY_BYTES)};
     json_set_alloc_funcs(allocate_or_end, free);
-    job.context = context_create(&(fln_context_desc){.size = sizeof(fln_context_desc), .threads = 1}, &error);
+    job.context =
+        context_create(&(fln_context_desc){.size = sizeof(fln_context_desc), .threads = 1}, &error);
     source_file *source = job.context ? object_create(job.context, sizeof *source, &error) : NULL;
     if (!source) {
         fputs(error.message, stderr);

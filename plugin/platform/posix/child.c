@@ -89,7 +89,8 @@ static void reset_signals(posix_spawnattr_t *attributes)
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 }
 
-system_error child_start(child *helper, const char *const *arguments, void *scratch, size_t scratch_size)
+system_error child_start(child *helper, const char *const *arguments, void *scratch,
+                         size_t scratch_size)
 {
     int data = -1;
     int messages = -1;
@@ -99,7 +100,8 @@ system_error child_start(child *helper, const char *const *arguments, void *scra
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     reset_signals(&attributes);
-    const bool opened = open_channel(&helper->data_channel, &data) && open_channel(&helper->message_channel, &messages);
+    const bool opened = open_channel(&helper->data_channel, &data) &&
+                        open_channel(&helper->message_channel, &messages);
     system_error code = opened ? redirect(&actions, data, messages) : errno;
     pid_t id = 0;
     if (code == 0) {
@@ -191,7 +193,8 @@ const char *child_finish(child *helper)
     return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL ? strsignal(WTERMSIG(status)) : NULL;
 }
 
-/* The host may have opened the plugin by a relative path and changed folder since, so its folder comes from the dynamic loader. */
+/* The host may have opened the plugin by a relative path and changed folder since, so its folder
+ * comes from the dynamic loader. */
 bool own_file(char path[PATH_BYTES])
 {
     static const char anchor = 0;

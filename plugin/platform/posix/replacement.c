@@ -96,7 +96,8 @@ static ssize_t write_without_signals(int descriptor, const void *bytes, size_t s
 system_error replacement_append(replacement *file, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write_without_signals((int)file->handle, (const char *)bytes + done, size - done);
+        const ssize_t count =
+            write_without_signals((int)file->handle, (const char *)bytes + done, size - done);
         if (count < 0 && errno != EINTR) {
             return errno;
         }

@@ -5,7 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-_Static_assert(sizeof(pthread_mutex_t) <= sizeof(mutex) && sizeof(pthread_cond_t) <= sizeof(condition) && sizeof(pthread_t) <= sizeof((thread){0}.room), "the system's types must fit their room");
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof(mutex) &&
+                   sizeof(pthread_cond_t) <= sizeof(condition) &&
+                   sizeof(pthread_t) <= sizeof((thread){0}.room),
+               "the system's types must fit their room");
 
 uint32_t processor_count(void)
 {
