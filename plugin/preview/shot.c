@@ -226,7 +226,7 @@ bool preview_draw(fln_preview *preview, const fln_shot *shot, const render_targe
         return false;
     }
     if (shot->flags & (FLN_SHOT_SHEET | FLN_SHOT_COMPARE) && !preview->labels) {
-        preview->labels = font_open(preview->base.context, title_of(preview), error);
+        preview->labels = renderer_font(preview->renderer, title_of(preview), error);
         if (!preview->labels) {
             return false;
         }

@@ -20,6 +20,7 @@ static void finish(void *self)
 {
     fln_renderer *renderer = self;
     const fln_context *context = renderer->base.context;
+    object_release(renderer->ascii_font);
     geometry_free(context, &renderer->shapes);
     bins_free(context, &renderer->sorted);
     occlusion_free(context, &renderer->occlusion);
@@ -89,6 +90,20 @@ fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, imag
     const bool created = !renderer->base.memory.failed && renderer->default_recipe &&
                          (!asset || load_asset(renderer, decode, error));
     return object_finish_creating(renderer, created, error);
+}
+
+font *renderer_font(fln_renderer *renderer, const char *text, fln_error *error)
+{
+    for (const char *letter = text; *letter; letter++) {
+        if ((unsigned char)*letter > '~') {
+            return font_open(renderer->base.context, text, error);
+        }
+    }
+    if (!renderer->ascii_font) {
+        renderer->ascii_font = font_open(renderer->base.context, "", error);
+    }
+    object_retain(renderer->ascii_font);
+    return renderer->ascii_font;
 }
 
 /* A lattice with one sample in each row and column, the first at the centre. */

@@ -1,11 +1,13 @@
 /* The deferred renderer: visibility first, then each pixel is shaded once for each thing in it. */
 #pragma once
 
+#include "render/overlay/font.h"
 #include "render/shading/frame.h"
 
 struct fln_renderer {
     object base;
     const fln_asset *asset; /* may be NULL */
+    font *ascii_font;       /* NULL until it is wanted */
     geometry shapes;
     bins sorted;
     depth_map shadows;
@@ -23,6 +25,9 @@ struct fln_renderer {
 
 fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, image_decoder decode,
                               fln_error *error);
+
+/* A new reference to a font for `text`. Finding one is slow, so that for ASCII is kept. */
+font *renderer_font(fln_renderer *renderer, const char *text, fln_error *error);
 
 bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const render_target *target,
                    const fln_progress *progress, fln_error *error);
