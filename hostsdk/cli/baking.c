@@ -137,7 +137,7 @@ static bool check_for_clips(session *run, const clip_list *list)
 }
 
 /* Names the loops, or the other clips, with their frames if not all were simulated. */
-static void tell_loops(session *run, const bake_results *results, bool loops)
+static void print_loops(session *run, const bake_results *results, bool loops)
 {
     name_lines lines = {&run->terminal, loops ? "Looped" : "Played once"};
     for (uint32_t index = 0; index < results->count; index++) {
@@ -166,8 +166,8 @@ bool baking_run(session *run, const fln_asset *asset, const fln_recipe *recipe, 
                       bake_and_write(run, asset, recipe, &list, measure, results);
     clip_list_free(run, &list);
     if (done) {
-        tell_loops(run, results, true);
-        tell_loops(run, results, false);
+        print_loops(run, results, true);
+        print_loops(run, results, false);
         terminal_note(&run->terminal, "Baked %u clip%s into %s", results->count,
                       results->count == 1 ? "" : "s", session_output(run));
     }

@@ -1,4 +1,4 @@
-/* The frame that each command of `flounce` runs in. */
+/* The session that each command of `flounce` runs in. */
 #pragma once
 
 #include "cli/arguments.h"
@@ -11,7 +11,7 @@
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_QUALITY = 3 };
 
 /* One run of one command. A function that takes it and can fail returns false or NULL, and leaves
- * the message in `error` for the frame to print. */
+ * the message in `error` for main to print. */
 typedef struct session {
     const fln_api *api;
     const arguments *arguments;

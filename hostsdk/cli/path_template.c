@@ -94,7 +94,7 @@ static span value_of(placeholder which, const placeholders *values)
 
 /* A clip's name comes from a file. It must not reach into other folders, or stand for a frame
  * number, and must be a name that Windows takes too. */
-static void disarm(char *name, size_t length)
+static void sanitize_name(char *name, size_t length)
 {
     for (size_t index = 0; index < length; index++) {
         const bool hides = index == 0 && name[0] == '.';
@@ -116,7 +116,7 @@ path_text path_template_fill(const char *text, const placeholders *values)
         }
         memcpy(filled + length, value.start, value.length);
         if (which == CLIP) {
-            disarm(filled + length, value.length);
+            sanitize_name(filled + length, value.length);
         }
         length += value.length;
         text += which == NO_PLACEHOLDER ? 1 : strlen(spellings[which]);

@@ -101,11 +101,11 @@ static bool wait_for_encoder(mp4_film *mp4)
 static bool fail_encoding(const mp4_film *mp4, fln_error *error)
 {
     char line[300] = "";
-    const bool spoke =
+    const bool has_message =
         fseek(mp4->messages, 0, SEEK_SET) == 0 && fgets(line, sizeof line, mp4->messages) != NULL;
     line[strcspn(line, "\r\n")] = '\0';
     return media_fail(error, FLN_ERROR_IO, mp4->base.desc.path, "ffmpeg failed: %s",
-                      spoke ? line : "it gave no reason");
+                      has_message ? line : "it gave no reason");
 }
 
 static bool add_frame(media_film *film, const uint8_t *pixels, fln_error *error)

@@ -27,25 +27,26 @@ static editor *open_collider(const char *recipe, int variant, tool chosen)
     return state;
 }
 
-static grip grip_of(const editor *state)
+static gizmo gizmo_of(const editor *state)
 {
-    grip held;
-    ck_assert(overlay_grip(state, &held));
+    gizmo held;
+    ck_assert(overlay_gizmo(state, &held));
     return held;
 }
 
 static handle handle_of(const editor *state, int index)
 {
-    const grip held = grip_of(state);
+    const gizmo held = gizmo_of(state);
     handle handles[MOST_HANDLES];
-    ck_assert_int_gt((int)handles_list(&held, state->tool, &state->sketch.lens, handles), index);
+    ck_assert_int_gt((int)handles_list(&held, state->tool, &state->draw_list.projection, handles),
+                     index);
     return handles[index];
 }
 
 static void drag_between(editor *state, vec3s from, vec3s to, unsigned keys)
 {
-    const lens eye = state->sketch.lens;
-    editing_drag(state, lens_project(&eye, from), lens_project(&eye, to), keys);
+    const projection eye = state->draw_list.projection;
+    editing_drag(state, project_point(&eye, from), project_point(&eye, to), keys);
 }
 
 static void pull(editor *state, int index, float metres, unsigned keys)
@@ -58,7 +59,7 @@ static void pull(editor *state, int index, float metres, unsigned keys)
 
 static vec3s centre_of(const editor *state)
 {
-    return vector_of(grip_of(state).shape.position);
+    return vector_of(gizmo_of(state).shape.position);
 }
 
 TEST_EACH(test_an_arrow_moves_the_collider_along_one_axis_of_its_bone, VARIANTS)
@@ -75,11 +76,11 @@ TEST_EACH(test_an_arrow_moves_the_collider_along_one_axis_of_its_bone, VARIANTS)
 TEST_EACH(test_the_centre_stays_under_the_pointer, VARIANTS)
 {
     editor *state = open_collider(CAPSULE, _i, TOOL_MOVE);
-    const vec2s from = lens_project(&state->sketch.lens, centre_of(state));
+    const vec2s from = project_point(&state->draw_list.projection, centre_of(state));
     const vec2s to = {{from.x + 70, from.y - 45}};
     editing_drag(state, from, to, 0);
-    ck_assert_float_lt(glms_vec2_distance(lens_project(&state->sketch.lens, centre_of(state)), to),
-                       0.1);
+    ck_assert_float_lt(
+        glms_vec2_distance(project_point(&state->draw_list.projection, centre_of(state)), to), 0.1);
     editing_close(state);
 }
 
@@ -87,15 +88,15 @@ TEST_EACH(test_the_centre_stays_under_the_pointer, VARIANTS)
 static vec3s free_spoke(editor *state, int index)
 {
     const handle ring = handle_of(state, index);
-    const lens *eye = &state->sketch.lens;
+    const projection *eye = &state->draw_list.projection;
     vec3s points[CIRCLE_POINTS];
-    circle_points(ring.place, ring.direction, RING_PIXELS * lens_pixel_size(eye, ring.place),
+    circle_points(ring.place, ring.direction, RING_PIXELS * projection_pixel_size(eye, ring.place),
                   points);
     vec3s nearest = point_along(ring.place, eye->forward, 1);
     for (int i = 0; i < CIRCLE_POINTS; i++) {
-        pointer_hover(state, lens_project(eye, points[i]));
+        pointer_hover(state, project_point(eye, points[i]));
         if (state->hovered.index == index &&
-            lens_depth(eye, points[i]) < lens_depth(eye, nearest)) {
+            projection_depth(eye, points[i]) < projection_depth(eye, nearest)) {
             nearest = points[i];
         }
     }
@@ -111,13 +112,13 @@ TEST_EACH(test_a_ring_turns_the_collider_with_the_pointer, 2 * VARIANTS)
     for (int index = 0; index < 3; index++) {
         const handle ring = handle_of(state, index);
         const vec3s spoke = free_spoke(state, index);
-        const mat3s before = grip_of(state).own_axes;
+        const mat3s before = gizmo_of(state).own_axes;
         drag_between(
             state, glms_vec3_add(ring.place, spoke),
             glms_vec3_add(ring.place, glms_vec3_rotate(spoke, glm_rad(27), ring.direction)),
             HOLDS_CONTROL);
         for (int axis = 0; axis < 3; axis++) {
-            ASSERT_NEAR(grip_of(state).own_axes.col[axis],
+            ASSERT_NEAR(gizmo_of(state).own_axes.col[axis],
                         glms_vec3_rotate(before.col[axis], glm_rad(30), ring.direction), 3e-3);
         }
     }
@@ -158,11 +159,11 @@ TEST(test_a_drag_is_steady_while_the_clip_plays_and_can_be_cancelled)
     command_select_target(state, (target){TARGET_COLLIDER, 3});
     editor_update(state, 0);
     const handle arrow = handle_of(state, 0);
-    const lens eye = state->sketch.lens;
-    pointer_press(state, lens_project(&eye, arrow.place), BUTTON_LEFT, 0);
+    const projection eye = state->draw_list.projection;
+    pointer_press(state, project_point(&eye, arrow.place), BUTTON_LEFT, 0);
     playhead_set_playing(&state->player.head, true);
     editing_run(state, 20);
-    pointer_drag(state, lens_project(&eye, point_along(arrow.place, arrow.direction, 0.03F)), 0);
+    pointer_drag(state, project_point(&eye, point_along(arrow.place, arrow.direction, 0.03F)), 0);
     ASSERT_SETTING(state, "/colliders/3/offset", "[0.03, 0.12, 0]");
     pointer_cancel(state);
     ck_assert(!document_is_modified(&state->document));

@@ -94,13 +94,13 @@ TEST(test_a_shaken_character_follows_the_hand_swings_and_comes_home)
     editing_run(state, 30);
     const vec3s head = place_of(state, "Head");
     const vec3s tip = place_of(state, "Hair_L_6");
-    const lens eye = state->sketch.lens;
-    const vec2s grabbed = lens_project(&eye, place_of(state, "Hips"));
+    const projection eye = state->draw_list.projection;
+    const vec2s grabbed = project_point(&eye, place_of(state, "Hips"));
     pointer_press(state, grabbed, BUTTON_LEFT, 0);
     pointer_drag(state, (vec2s){{grabbed.x + 150, grabbed.y}}, 0);
     editing_run(state, 7);
     const float pulled = glms_vec3_dot(glms_vec3_sub(place_of(state, "Head"), head), eye.right);
-    ck_assert_float_eq_tol(pulled, 150 * lens_pixel_size(&eye, head), 0.03);
+    ck_assert_float_eq_tol(pulled, 150 * projection_pixel_size(&eye, head), 0.03);
     ck_assert_float_lt(glms_vec3_dot(glms_vec3_sub(place_of(state, "Hair_L_6"), tip), eye.right),
                        pulled - 0.05F);
     pointer_release(state);
@@ -204,12 +204,14 @@ TEST(test_the_camera_follows_a_character_that_travels)
                       "End Site\n{\nOFFSET 0 100 0\n}\n}\n"
                       "MOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0 0 0\n900 0 0 0 0 0\n";
     editor *state = editing_open((const char *[]){write_scratch("walk.bvh", bvh), NULL});
-    const vec2s start = lens_project(&state->sketch.lens, place_of(state, "Hips"));
+    const vec2s start = project_point(&state->draw_list.projection, place_of(state, "Hips"));
     playhead_seek(&state->player.head, G_MAXINT);
     editing_wait(state);
     ck_assert_float_gt(place_of(state, "Hips").x, 8 * state->character->size);
     ck_assert_float_lt(
-        glms_vec2_distance(lens_project(&state->sketch.lens, place_of(state, "Hips")), start), 1);
+        glms_vec2_distance(project_point(&state->draw_list.projection, place_of(state, "Hips")),
+                           start),
+        1);
     editing_close(state);
 }
 

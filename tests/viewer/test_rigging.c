@@ -63,8 +63,8 @@ TEST(test_a_new_capsule_runs_from_its_bone_to_the_child)
     editing_select_bone(state, "Arm");
     command_add_collider(state, "capsule");
     editor_update(state, 0);
-    grip held;
-    ck_assert(overlay_grip(state, &held));
+    gizmo held;
+    ck_assert(overlay_gizmo(state, &held));
     const int32_t hand = character_find_bone(state->character, "Hand");
     const vec3s end =
         point_along(vector_of(held.shape.position), held.own_axes.col[1], held.shape.length / 2);

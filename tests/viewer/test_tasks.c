@@ -31,7 +31,7 @@ TEST(test_borrowing_clips_keeps_the_recipe_and_its_history)
     const fln_asset *before = state->character->asset;
     editing_select_bone(state, "Tail_0");
     command_add_chain(state);
-    task_borrow_clips(state, source_path("fixtures/dancer.fbx"));
+    task_use_clips_from(state, source_path("fixtures/dancer.fbx"));
     editing_wait(state);
     ck_assert_ptr_ne(state->character->asset, before);
     ck_assert_uint_gt(state->character->clips.made_count, 0);

@@ -14,7 +14,7 @@ from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.transforms import Array
 
 
-class Take(NamedTuple):
+class ClipRun(NamedTuple):
     """With no action, it is whatever else moves the armature."""
     action: Action | None
     frames: list[float]
@@ -26,12 +26,13 @@ def play(owner: Object, action: Action | None) -> None:
     held.follow_action(owner)
 
 
-def plan_take(action: Action | None, use_scene_range: bool) -> Take:
+def plan_run(action: Action | None, use_scene_range: bool) -> ClipRun:
     scene = bpy.context.scene
     first, last, spacing = scene.frame_start, scene.frame_end, 1.0
     if action and not use_scene_range and actions.all_curves(action):
         (first, last), spacing = action.frame_range, actions.key_spacing(action)
-    return Take(action, actions.frames_between(first, last, spacing), frame_rate(scene) / spacing)
+    frames = actions.frames_between(first, last, spacing)
+    return ClipRun(action, frames, frame_rate(scene) / spacing)
 
 
 def check(owner: Object, recipe: flounce.Recipe) -> None:
@@ -98,13 +99,13 @@ def warn_of_connected_bones(skeleton: Skeleton, baked: flounce.BakedClip) -> Non
 
 
 class Job(NamedTuple):
-    """One clip to bake. Its take plays the original with the edits of the earlier bake, and with
+    """One clip to bake. Its run plays the original with the edits of the earlier bake, and with
     the curves in `restored` put back as they were before its file was baked."""
     lineage: bakes.Lineage
     name: str
     edits: bakes.Edits
     restored: set[str]
-    take: Take
+    run: ClipRun
 
 
 def plan_job(owner: Object, lineage: bakes.Lineage, recipe: flounce.Recipe,
@@ -116,7 +117,7 @@ def plan_job(owner: Object, lineage: bakes.Lineage, recipe: flounce.Recipe,
         cleanup.callback(bpy.data.actions.remove, action)
         restored = imported.undo_bake(
             action, imported.simulated_bones(owner, recipe.for_clip(name)), name)
-    return Job(lineage, name, edits, restored, plan_take(action, owner.flounce.scope == "SCENE"))
+    return Job(lineage, name, edits, restored, plan_run(action, owner.flounce.scope == "SCENE"))
 
 
 def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.ExitStack) -> None:
@@ -126,41 +127,41 @@ def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.Exi
         if held.is_baked(action) or action.flounce_imported:
             earlier = action if held.is_baked(action) else None
             lineage = bakes.Lineage(bakes.source_of(action), earlier)
-            unbaked = plan_job(owner, lineage, recipe, cleanup).take.action
+            unbaked = plan_job(owner, lineage, recipe, cleanup).run.action
             setting, value = ("action", unbaked) if unbaked else ("mute", True)
             cleanup.callback(setattr, strip, setting, getattr(strip, setting))
             setattr(strip, setting, value)
 
 
 def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]]:
-    """The rig stands where the first take starts, so the current frame makes no difference."""
+    """The rig stands where the first run starts, so the current frame makes no difference."""
     animated, clips = animated_colliders.objects_of(owner), []
     with animated_colliders.evaluating(animated):
-        play(owner, jobs[0].take.action)
-        set_frame(bpy.context.scene, jobs[0].take.frames[0])
+        play(owner, jobs[0].run.action)
+        set_frame(bpy.context.scene, jobs[0].run.frames[0])
         skeleton = Skeleton(owner, animated)
         for job in jobs:
-            play(owner, job.take.action)
-            clips.append(skeleton.record(job.name, job.take.frames, job.take.fps))
+            play(owner, job.run.action)
+            clips.append(skeleton.record(job.name, job.run.frames, job.run.fps))
             animated_colliders.warn_of_scaling(skeleton, clips[-1])
     return skeleton, clips
 
 
 def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Action:
-    """Makes a copy of the take's action with the simulated bones' curves replaced."""
-    owner, take = skeleton.owner, job.take
-    play(owner, take.action)
+    """Makes a copy of the run's action with the simulated bones' curves replaced."""
+    owner, run = skeleton.owner, job.run
+    play(owner, run.action)
     keyed = list(keyed_channels(skeleton, baked))
     paths = [path for _, _, (path, _) in keyed]
     warn_of_connected_bones(skeleton, baked)
-    action = take.action.copy() if take.action else bpy.data.actions.new(job.name)
+    action = run.action.copy() if run.action else bpy.data.actions.new(job.name)
     action.flounce_held = held.capture(owner, paths)
     play(owner, action)
     warn_of_drivers(owner, paths)
     writer = actions.CurveWriter(owner)
     fps = frame_rate(bpy.context.scene)
     for bone, times, (path, values) in keyed:
-        writer.write(skeleton.rig.names[bone], path, take.frames[0] + times * fps, values)
+        writer.write(skeleton.rig.names[bone], path, run.frames[0] + times * fps, values)
     bakes.seal(owner, action, job.lineage, writer.written | job.restored, job.edits)
     return action
 

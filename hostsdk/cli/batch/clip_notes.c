@@ -47,7 +47,7 @@ bool record_add_unmatched_overrides(session *run, const fln_asset *model, const 
     return done || session_fail(run, "out of memory");
 }
 
-void clip_notes_tell_loops(session *run, const plan *batch, size_t first, size_t stride)
+void clip_notes_print_loops(session *run, const plan *batch, size_t first, size_t stride)
 {
     name_lines lines = {&run->terminal, "Looped"};
     for (size_t place = first; place < batch->job_count; place += stride) {

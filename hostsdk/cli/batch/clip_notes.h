@@ -8,7 +8,7 @@ bool record_add_unmatched_overrides(session *run, const fln_asset *model, const 
                                     json_t *record);
 
 /* Names the loops of every `stride`th job from `first` on. */
-void clip_notes_tell_loops(session *run, const plan *batch, size_t first, size_t stride);
+void clip_notes_print_loops(session *run, const plan *batch, size_t first, size_t stride);
 
 /* Warns of the overrides that match no clip of any job, if all jobs have their results. */
 void clip_notes_warn_of_overrides(session *run, const plan *batch);

@@ -1,5 +1,5 @@
 #include "cli/batch/clip_notes.h"
-#include "cli/batch/crew.h"
+#include "cli/batch/scheduler.h"
 #include "cli/batch/summary.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static bool has(const session *run, const char *flag)
 }
 
 /* Shard 0 is shard N, so that counting from 0 and from 1 both cover every job once. */
-static bool read_shard(session *run, crew_orders *orders)
+static bool read_shard(session *run, schedule *options)
 {
     const char *text = arguments_value(run->arguments, "--shard", 0);
     if (!text) {
@@ -34,30 +34,30 @@ static bool read_shard(session *run, crew_orders *orders)
         return session_misused(run, "--shard takes K/N with K from 1 to N, as in 3/8, not \"%s\"",
                                text);
     }
-    orders->first = (uint32_t)((shard + count - 1) % count);
-    orders->stride = (uint32_t)count;
+    options->first = (uint32_t)((shard + count - 1) % count);
+    options->stride = (uint32_t)count;
     return true;
 }
 
-static bool read_orders(session *run, crew_orders *orders)
+static bool read_schedule(session *run, schedule *options)
 {
-    *orders = (crew_orders){.duty = has(run, "--force") ? RUN_ALL : RUN_CHANGED, .stride = 1};
+    *options = (schedule){.mode = has(run, "--force") ? RUN_ALL : RUN_CHANGED, .stride = 1};
     if (has(run, "--merge") && (has(run, "--shard") || has(run, "--force"))) {
         return session_misused(run, "--merge bakes nothing, so it takes no --shard or --force");
     }
     if (has(run, "--merge") || (has(run, "--dry-run") && !has(run, "--force"))) {
-        orders->duty = ONLY_LOOK;
+        options->mode = CHECK_ONLY;
     }
-    return session_integer(run, "--jobs", 0, MOST_WORKERS, &orders->workers) &&
-           read_shard(run, orders);
+    return session_integer(run, "--jobs", 0, MOST_WORKERS, &options->workers) &&
+           read_shard(run, options);
 }
 
-static bool list_jobs(session *run, plan *batch, const crew_orders *orders)
+static bool list_jobs(session *run, plan *batch, const schedule *options)
 {
-    if (orders->duty == ONLY_LOOK && !crew_work(run, batch, orders)) {
+    if (options->mode == CHECK_ONLY && !scheduler_run(run, batch, options)) {
         return false;
     }
-    for (size_t index = orders->first; index < batch->job_count; index += orders->stride) {
+    for (size_t index = options->first; index < batch->job_count; index += options->stride) {
         if (batch->jobs[index].state != JOB_UNCHANGED) {
             g_autofree char *line = job_command_line(&batch->jobs[index]);
             print_plain(stdout, "%s\n", line ? line : "(out of memory)");
@@ -66,10 +66,10 @@ static bool list_jobs(session *run, plan *batch, const crew_orders *orders)
     return true;
 }
 
-static tally count_jobs(const plan *batch, const crew_orders *orders)
+static tally count_jobs(const plan *batch, const schedule *options)
 {
     tally counts = {0};
-    for (size_t index = orders->first; index < batch->job_count; index += orders->stride) {
+    for (size_t index = options->first; index < batch->job_count; index += options->stride) {
         const job *work = &batch->jobs[index];
         counts.total++;
         counts.states[work->state]++;
@@ -80,7 +80,7 @@ static tally count_jobs(const plan *batch, const crew_orders *orders)
     return counts;
 }
 
-static bool judge(session *run, const plan *batch, const tally *counts)
+static bool check_results(session *run, const plan *batch, const tally *counts)
 {
     if (counts->states[JOB_FAILED] + counts->states[JOB_NOT_RUN] > 0) {
         return session_fail(run, "%s: of %zu jobs, %zu failed and %zu have no result", batch->name,
@@ -94,7 +94,7 @@ static bool judge(session *run, const plan *batch, const tally *counts)
     return true;
 }
 
-static bool sum_up(session *run, const plan *batch, const tally *counts)
+static bool write_summary(session *run, const plan *batch, const tally *counts)
 {
     if (has(run, "--shard") || counts->states[JOB_NOT_RUN] == counts->total) {
         return true;
@@ -111,26 +111,26 @@ static bool sum_up(session *run, const plan *batch, const tally *counts)
     return true;
 }
 
-static bool run_jobs(session *run, plan *batch, const crew_orders *orders)
+static bool run_jobs(session *run, plan *batch, const schedule *options)
 {
-    if (!crew_work(run, batch, orders)) {
+    if (!scheduler_run(run, batch, options)) {
         return false;
     }
-    clip_notes_tell_loops(run, batch, orders->first, orders->stride);
-    const tally counts = count_jobs(batch, orders);
+    clip_notes_print_loops(run, batch, options->first, options->stride);
+    const tally counts = count_jobs(batch, options);
     terminal_note(&run->terminal, "%zu baked, %zu unchanged, %zu failed; %zu past a quality limit",
                   counts.states[JOB_BAKED], counts.states[JOB_UNCHANGED], counts.states[JOB_FAILED],
                   counts.below_quality);
-    return sum_up(run, batch, &counts) && judge(run, batch, &counts);
+    return write_summary(run, batch, &counts) && check_results(run, batch, &counts);
 }
 
 static bool run_batch(session *run)
 {
-    crew_orders orders;
+    schedule options;
     plan batch = {0};
-    const bool done = read_orders(run, &orders) && plan_make(run, &batch) &&
+    const bool done = read_schedule(run, &options) && plan_make(run, &batch) &&
                       plan_resolve_clashes(run, &batch) && summary_claim(run, &batch) &&
-                      (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &orders);
+                      (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &options);
     plan_free(&batch);
     return done;
 }

@@ -1,4 +1,4 @@
-/* A batch manifest, checked, with its shared keys handed down to each job. */
+/* A batch manifest, checked, with its shared keys copied into each job. */
 #pragma once
 
 #include <flounce_loader.h>

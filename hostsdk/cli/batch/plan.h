@@ -1,4 +1,4 @@
-/* The jobs that a manifest comes to, once its patterns have met the files. */
+/* The jobs of a manifest, with its patterns expanded to files. */
 #pragma once
 
 #include "cli/batch/job.h"

@@ -1,4 +1,4 @@
-/* What came of a job, kept as a file of its own. It is written after the job's outputs, so a run
+/* The result of a job, kept as a file of its own. It is written after the job's outputs, so a run
  * that is killed loses only the jobs under way, and shards never write the same file. */
 #pragma once
 

@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* Work for the session, with a command line and a terminal of its own. */
-typedef struct errand {
+typedef struct worker_step {
     const job *work;
     json_t *record;
-    bool (*run)(worker *self, const struct errand *task);
-} errand;
+    bool (*run)(worker *self, const struct worker_step *task);
+} worker_step;
 
 static bool open_session(session *run, const fln_api *api, const plan *batch,
                          const arguments *given, FILE *messages)
@@ -56,28 +56,28 @@ void worker_close(worker *self)
     session_close(&self->run, true);
 }
 
-static void talk_to(worker *self, FILE *stream)
+static void redirect_messages(worker *self, FILE *stream)
 {
     terminal_close(&self->run.terminal);
     terminal_open(&self->run.terminal, stream, false);
 }
 
-/* Runs `task` as if `words` had been typed after `flounce bake`, and keeps what it says. */
-static bool run_errand(worker *self, const errand *task, const json_t *words, char **messages)
+/* Runs `task` as if `words` had been typed after `flounce bake`, and keeps its messages. */
+static bool run_step(worker *self, const worker_step *task, const json_t *words, char **messages)
 {
     os_text_stream memory;
     if (!os_text_stream_open(&memory)) {
         return session_fail(&self->run, "out of memory");
     }
     arguments given = {0};
-    talk_to(self, memory.stream);
+    redirect_messages(self, memory.stream);
     self->run.arguments = &given;
     self->run.writes = FLN_OUTPUT_BAKE;
     const bool done =
         job_parse_words(&bake_command, words, &given, &self->run.error) && task->run(self, task);
     self->run.writes = 0;
     self->run.arguments = self->common;
-    talk_to(self, stderr);
+    redirect_messages(self, stderr);
     arguments_free(&given);
     *messages = os_text_stream_close(&memory);
     return done;
@@ -97,7 +97,7 @@ static bool list_clip_files(worker *self, const char *model)
     return paths || session_fail(&self->run, "out of memory");
 }
 
-static bool load_setup(worker *self, const errand *task)
+static bool load_setup(worker *self, const worker_step *task)
 {
     if (!list_clip_files(self, task->work->model)) {
         return false;
@@ -120,7 +120,7 @@ static bool prepare(worker *self, const job *work)
     }
     forget_setup(self);
     self->setup_words = words;
-    return run_errand(self, &(errand){work, NULL, load_setup}, words, &self->setup_messages);
+    return run_step(self, &(worker_step){work, NULL, load_setup}, words, &self->setup_messages);
 }
 
 /* In a session of its own, whose files join the job's. */
@@ -163,7 +163,8 @@ static bool name_in_clip(worker *self, json_t *clip, const char *key, const char
 }
 
 /* Names that differ may come to one path, as "a|b" and "a_b" do. */
-static bool is_shared(const errand *task, const char *extra, const json_t *clip, const char *path)
+static bool is_shared(const worker_step *task, const char *extra, const json_t *clip,
+                      const char *path)
 {
     const json_t *clips = json_object_get(task->record, "clips");
     for (size_t index = 0; index < json_array_size(clips); index++) {
@@ -176,7 +177,7 @@ static bool is_shared(const errand *task, const char *extra, const json_t *clip,
     return false;
 }
 
-static bool add_extra(worker *self, const errand *task, const char *extra, json_t *clip)
+static bool add_extra(worker *self, const worker_step *task, const char *extra, json_t *clip)
 {
     const char *name = text_member(clip, "name");
     const path_text path = job_path(task->work, extra, name);
@@ -189,7 +190,8 @@ static bool add_extra(worker *self, const errand *task, const char *extra, json_
     return run_extra(self, task->work, extra, name) && name_in_clip(self, clip, extra, path.text);
 }
 
-static bool add_sheet(worker *self, const errand *task, const bake_results *results, json_t *clip)
+static bool add_sheet(worker *self, const worker_step *task, const bake_results *results,
+                      json_t *clip)
 {
     const char *wanted = text_member(task->work->entry, "sheets");
     const bool passed = json_is_true(json_object_get(clip, "passed"));
@@ -205,7 +207,7 @@ static bool add_sheet(worker *self, const errand *task, const bake_results *resu
            name_in_clip(self, clip, "sheet", name.text);
 }
 
-static bool finish_clips(worker *self, const errand *task, const bake_results *results)
+static bool finish_clips(worker *self, const worker_step *task, const bake_results *results)
 {
     json_t *report = json_loads(self->run.api->context->blob_data(results->report), 0, NULL);
     json_t *clips = json_object_get(report, "clips");
@@ -223,7 +225,7 @@ static bool finish_clips(worker *self, const errand *task, const bake_results *r
     return done;
 }
 
-static bool bake(worker *self, const errand *task)
+static bool bake(worker *self, const worker_step *task)
 {
     bake_results results = {0};
     const bool done =
@@ -239,7 +241,7 @@ void worker_run(worker *self, const job *work, json_t *record)
 {
     g_autofree char *own = NULL;
     json_t *words = job_bake_words(work);
-    if (!prepare(self, work) || !run_errand(self, &(errand){work, record, bake}, words, &own)) {
+    if (!prepare(self, work) || !run_step(self, &(worker_step){work, record, bake}, words, &own)) {
         json_object_set_new(record, "error", json_from_any_text(self->run.error.message));
     }
     /* If this fails, the record is never taken to be current. */

@@ -9,7 +9,7 @@ typedef struct worker {
     const plan *batch;
     const arguments *common; /* --threads, --isa and --stats */
     session run;
-    /* The last job's model and recipe, the words that made them, and what they had to say. */
+    /* The last job's model and recipe, the words that made them, and the messages from that. */
     json_t *setup_words;
     fln_asset *asset;
     fln_recipe *recipe;

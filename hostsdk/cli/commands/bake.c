@@ -22,7 +22,7 @@ static bool check_quality(session *run, const json_t *report)
         json_string_value(json_object_get(json_array_get(clips, 0), "name")));
 }
 
-static bool tell_quality(session *run, const fln_blob *blob)
+static bool print_quality(session *run, const fln_blob *blob)
 {
     const fln_context_api *contexts = run->api->context;
     const char *text = contexts->blob_data(blob);
@@ -64,7 +64,7 @@ static bool run_bake(session *run)
     fln_recipe *recipe = asset ? baking_recipe(run, asset) : NULL;
     bake_results results = {0};
     const bool done = recipe && baking_run(run, asset, recipe, measure, &results) &&
-                      (!measure || tell_quality(run, results.report));
+                      (!measure || print_quality(run, results.report));
     baking_release(run, &results);
     run->api->recipe->release(recipe);
     run->api->asset->release(asset);

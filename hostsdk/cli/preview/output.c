@@ -48,11 +48,11 @@ bool output_choose(session *run, frame_output *output)
                            output->path);
 }
 
-static bool add_plane(canvas *sheet, const char *name, uint32_t values_per_pixel)
+static bool add_plane(canvas *buffer, const char *name, uint32_t values_per_pixel)
 {
     const size_t size =
-        (size_t)sheet->image.width * sheet->image.height * values_per_pixel * VALUE_BYTES;
-    fln_plane *plane = &sheet->planes[sheet->image.plane_count++];
+        (size_t)buffer->image.width * buffer->image.height * values_per_pixel * VALUE_BYTES;
+    fln_plane *plane = &buffer->planes[buffer->image.plane_count++];
     *plane = (fln_plane){
         .size = sizeof *plane, .name = name, .pixels = malloc(size), .byte_count = size};
     return plane->pixels != NULL;
@@ -60,16 +60,16 @@ static bool add_plane(canvas *sheet, const char *name, uint32_t values_per_pixel
 
 static bool add_canvas(frame_output *output, uint32_t width, uint32_t height)
 {
-    canvas *sheet = &output->canvases[output->canvas_count++];
-    *sheet = (canvas){.output = output,
-                      .image = {.size = sizeof sheet->image,
-                                .width = width,
-                                .height = height,
-                                .planes = sheet->planes}};
-    bool added = output->format == OUTPUT_EXR || add_plane(sheet, "color", 1);
+    canvas *buffer = &output->canvases[output->canvas_count++];
+    *buffer = (canvas){.output = output,
+                       .image = {.size = sizeof buffer->image,
+                                 .width = width,
+                                 .height = height,
+                                 .planes = buffer->planes}};
+    bool added = output->format == OUTPUT_EXR || add_plane(buffer, "color", 1);
     for (int layer = 0; added && output->format == OUTPUT_EXR && layer < MOST_OUTPUT_PLANES;
          layer++) {
-        added = add_plane(sheet, layers[layer].plane, layers[layer].count);
+        added = add_plane(buffer, layers[layer].plane, layers[layer].count);
     }
     return added ||
            session_fail(output->run, "%s: out of memory; try a smaller --size", output->path);
@@ -123,63 +123,63 @@ bool output_open(frame_output *output, uint32_t width, uint32_t height, uint32_t
     return output->film != NULL;
 }
 
-static void write_still(canvas *sheet, const char *path)
+static void write_still(canvas *buffer, const char *path)
 {
-    const media_host host = host_of(sheet->output);
-    const fln_image *image = &sheet->image;
-    if (sheet->output->format == OUTPUT_PNG) {
-        media_write_png(&host, path, image->width, image->height, sheet->planes[0].pixels,
-                        &sheet->error);
+    const media_host host = host_of(buffer->output);
+    const fln_image *image = &buffer->image;
+    if (buffer->output->format == OUTPUT_PNG) {
+        media_write_png(&host, path, image->width, image->height, buffer->planes[0].pixels,
+                        &buffer->error);
         return;
     }
     media_channel channels[MOST_OUTPUT_PLANES * MOST_LAYER_CHANNELS];
     size_t count = 0;
     for (int layer = 0; layer < MOST_OUTPUT_PLANES; layer++) {
-        const char *values = sheet->planes[layer].pixels;
+        const char *values = buffer->planes[layer].pixels;
         for (size_t channel = 0; channel < layers[layer].count; channel++) {
             channels[count++] =
                 (media_channel){layers[layer].channels[channel], values + channel * VALUE_BYTES,
                                 layers[layer].count, layers[layer].stored_as};
         }
     }
-    media_write_exr(&host, path, image->width, image->height, channels, count, &sheet->error);
+    media_write_exr(&host, path, image->width, image->height, channels, count, &buffer->error);
 }
 
-static void write_numbered(canvas *sheet)
+static void write_numbered(canvas *buffer)
 {
-    const session *run = sheet->output->run;
+    const session *run = buffer->output->run;
     fln_blob *path = NULL;
-    if (run->api->files->frame_path(run->context, sheet->output->path, sheet->frame, &path,
-                                    &sheet->error) == FLN_OK) {
-        write_still(sheet, run->api->context->blob_data(path));
+    if (run->api->files->frame_path(run->context, buffer->output->path, buffer->frame, &path,
+                                    &buffer->error) == FLN_OK) {
+        write_still(buffer, run->api->context->blob_data(path));
     }
     run->api->context->blob_release(path);
 }
 
 static void *write_canvas(void *data)
 {
-    canvas *sheet = data;
-    if (sheet->output->film) {
-        media_film_add(sheet->output->film, sheet->planes[0].pixels, &sheet->error);
-    } else if (sheet->output->is_numbered) {
-        write_numbered(sheet);
+    canvas *buffer = data;
+    if (buffer->output->film) {
+        media_film_add(buffer->output->film, buffer->planes[0].pixels, &buffer->error);
+    } else if (buffer->output->is_numbered) {
+        write_numbered(buffer);
     } else {
-        write_still(sheet, sheet->output->path);
+        write_still(buffer, buffer->output->path);
     }
     return NULL;
 }
 
-/* Returns whether its frame was written. The first failure is the one that is told. */
-static bool wait_for(canvas *sheet)
+/* Returns whether its frame was written. The first failure is the one reported. */
+static bool wait_for(canvas *buffer)
 {
-    if (sheet->writer) {
-        g_thread_join(g_steal_pointer(&sheet->writer));
+    if (buffer->writer) {
+        g_thread_join(g_steal_pointer(&buffer->writer));
     }
-    fln_error *told = &sheet->output->run->error;
-    if (sheet->error.code != FLN_OK && told->code == FLN_OK) {
-        *told = sheet->error;
+    fln_error *reported = &buffer->output->run->error;
+    if (buffer->error.code != FLN_OK && reported->code == FLN_OK) {
+        *reported = buffer->error;
     }
-    return sheet->error.code == FLN_OK;
+    return buffer->error.code == FLN_OK;
 }
 
 static bool wait_for_all(frame_output *output)
@@ -193,8 +193,8 @@ static bool wait_for_all(frame_output *output)
 
 const fln_image *output_image(frame_output *output, uint32_t frame)
 {
-    canvas *sheet = &output->canvases[frame % output->canvas_count];
-    return wait_for(sheet) ? &sheet->image : NULL;
+    canvas *buffer = &output->canvases[frame % output->canvas_count];
+    return wait_for(buffer) ? &buffer->image : NULL;
 }
 
 bool output_add(frame_output *output, uint32_t frame)
@@ -203,12 +203,12 @@ bool output_add(frame_output *output, uint32_t frame)
     if (output->film && !wait_for_all(output)) {
         return false;
     }
-    canvas *sheet = &output->canvases[frame % output->canvas_count];
-    sheet->frame = frame;
-    sheet->writer =
-        output->canvas_count > 1 ? g_thread_try_new(NULL, write_canvas, sheet, NULL) : NULL;
-    if (!sheet->writer) {
-        write_canvas(sheet);
+    canvas *buffer = &output->canvases[frame % output->canvas_count];
+    buffer->frame = frame;
+    buffer->writer =
+        output->canvas_count > 1 ? g_thread_try_new(NULL, write_canvas, buffer, NULL) : NULL;
+    if (!buffer->writer) {
+        write_canvas(buffer);
     }
     return true;
 }
@@ -227,10 +227,10 @@ void output_close(frame_output *output)
 {
     wait_for_all(output);
     media_film_free(output->film);
-    for (const canvas *sheet = output->canvases; sheet < output->canvases + output->canvas_count;
-         sheet++) {
-        for (uint32_t plane = 0; plane < sheet->image.plane_count; plane++) {
-            free(sheet->planes[plane].pixels);
+    for (const canvas *buffer = output->canvases; buffer < output->canvases + output->canvas_count;
+         buffer++) {
+        for (uint32_t plane = 0; plane < buffer->image.plane_count; plane++) {
+            free(buffer->planes[plane].pixels);
         }
     }
 }

@@ -5,7 +5,7 @@ from ctypes import addressof, c_char_p, c_int32, c_void_p
 from typing import Sequence
 
 from .abi import structs
-from .abi.buffers import Lent, allocate, array_of, items_at, texts_at
+from .abi.buffers import Span, allocate, array_of, items_at, texts_at
 from .abi.calls import PathLike, Progress, Reference, call, encode, watching
 from .clip import Clip
 from .context import Context
@@ -20,7 +20,7 @@ class Asset:
 
     def __init__(self, rig: Rig, *, meshes: Sequence[Mesh] = (), clips: Sequence[Clip] = (),
                  materials: Sequence[Material] = (), textures: Sequence[Texture] = ()) -> None:
-        held: list[Lent] = []
+        held: list[Span] = []
         arrays = {
             "meshes": array_of(structs.Mesh, [describe_mesh(mesh, held) for mesh in meshes]),
             "materials": array_of(structs.Material, list(map(describe_material, materials))),
@@ -68,7 +68,7 @@ class Asset:
         positions = allocate("f", len(self.meshes[mesh].positions), 3)
         call(self.context.api.asset.deform, self.handle, mesh,
              None if clip is None else self.clip(clip).handle, time,
-             Lent("positions", positions, "f"), None)
+             Span("positions", positions, "f"), None)
         return positions
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Sequence, TypeVar, overload
 
 from .abi import structs
-from .abi.buffers import Lent, Numbers, array_of, borrow, items_at
+from .abi.buffers import Span, Numbers, array_of, borrow, items_at
 from .abi.calls import Reference, call, decode, encode
 from .abi.constants import Channel, Interpolation
 from .rig import Pose, Rig
@@ -30,8 +30,8 @@ def row_count(interpolation: int, key_count: int) -> int:
     return key_count * (3 if interpolation == Interpolation.CUBIC else 1)
 
 
-def describe_track(track: Track, held: list[Lent]) -> structs.Track:
-    times, values = Lent("times", track.times, "d"), Lent("values", track.values, "f")
+def describe_track(track: Track, held: list[Span]) -> structs.Track:
+    times, values = Span("times", track.times, "d"), Span("values", track.values, "f")
     held += (times, values)
     return structs.Track(bone=track.bone, channel=track.channel, interpolation=track.interpolation,
                          width=values.rows(row_count(track.interpolation, times.count)),
@@ -43,7 +43,7 @@ class Clip:
 
     def __init__(self, rig: Rig, tracks: Sequence[Track], *, name: str = "clip",
                  duration: float | None = None, fps: float = 0, start: float = 0) -> None:
-        held: list[Lent] = []
+        held: list[Span] = []
         described = array_of(structs.Track, [describe_track(track, held) for track in tracks])
         if duration is None:
             duration = max((track.times[-1] for track in tracks), default=0)
@@ -90,7 +90,7 @@ class Clip:
     def sample(self, time: float, out: Numbers = None) -> Numbers:
         """The bone-local pose at `time`, in `out` if that is given."""
         pose = self.rig.rest_pose() if out is None else out
-        call(self.rig.context.api.clip.sample, self.handle, time, self.rig.lend(pose, written=True))
+        call(self.rig.context.api.clip.sample, self.handle, time, self.rig.span(pose, written=True))
         return pose
 
     def __repr__(self) -> str:

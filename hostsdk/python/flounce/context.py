@@ -8,7 +8,7 @@ import os
 from typing import Any, Callable, ClassVar, Iterable
 
 from .abi import structs
-from .abi.buffers import Lent, Numbers, array_of
+from .abi.buffers import Span, Numbers, array_of
 from .abi.calls import PathLike, Reference, call, decode, encode
 from .abi.constants import CONTEXT_TIMERS, NONE, Log, Status
 from .abi.plugin import Plugin
@@ -86,8 +86,8 @@ class Context:
 
     def write_file(self, path: PathLike, data: Numbers) -> None:
         """Writes the file whole or not at all, making missing folders."""
-        lent = Lent("data", data, "B")
-        call(self.api.context.write_file, self.handle, encode(path), lent, lent.count)
+        span = Span("data", data, "B")
+        call(self.api.context.write_file, self.handle, encode(path), span, span.count)
 
     def find_changed(self, files: Iterable[File]) -> File | None:
         """The first that was read and now has other bytes, or was missing and is now there."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 from typing import NamedTuple, Sequence
 
 from .abi import structs
-from .abi.buffers import Lent, Numbers, borrow
+from .abi.buffers import Span, Numbers, borrow
 from .abi.calls import decode, encode
 from .abi.constants import NONE
 
@@ -59,10 +59,10 @@ def array_layouts(desc: structs.Mesh) -> dict[str, tuple[str, int, int]]:
     }
 
 
-def describe_mesh(mesh: Mesh, held: list[Lent]) -> structs.Mesh:
+def describe_mesh(mesh: Mesh, held: list[Span]) -> structs.Mesh:
     def rows(name: str, code: str, width: int) -> int:
         values = getattr(mesh, name)
-        return 0 if values is None else Lent(name, values, code).rows(width)
+        return 0 if values is None else Span(name, values, code).rows(width)
 
     vertices = rows("positions", "f", 3)
     desc = structs.Mesh(name=encode(mesh.name), bone=mesh.bone, material=mesh.material,
@@ -72,7 +72,7 @@ def describe_mesh(mesh: Mesh, held: list[Lent]) -> structs.Mesh:
                         morph_count=rows("morph_positions", "f", 3 * vertices))
     for name, (code, count, width) in array_layouts(desc).items():
         if getattr(mesh, name) is not None:
-            held.append(Lent(name, getattr(mesh, name), code, count * width))
+            held.append(Span(name, getattr(mesh, name), code, count * width))
             setattr(desc, name, held[-1].address)
     return desc
 
@@ -90,7 +90,7 @@ def describe_material(material: Material) -> structs.Material:
                             texture=material.texture, emission_texture=NONE)
 
 
-def describe_texture(texture: Texture, held: list[Lent]) -> structs.Texture:
-    held.append(Lent("data", texture.data, "B"))
+def describe_texture(texture: Texture, held: list[Span]) -> structs.Texture:
+    held.append(Span("data", texture.data, "B"))
     return structs.Texture(name=encode(texture.name), width=texture.width, height=texture.height,
                            bytes=held[-1].address, byte_count=held[-1].count)

@@ -7,7 +7,7 @@ from ctypes import c_uint32
 from typing import Literal
 
 from .abi import structs
-from .abi.buffers import Lent, Numbers, allocate, borrow
+from .abi.buffers import Span, Numbers, allocate, borrow
 from .abi.calls import PathLike, Progress, Watch, call, decode, encode, watching
 from .abi.constants import CACHE_ALONE, Cache, Status
 from .asset import Asset
@@ -40,16 +40,16 @@ class Effect:
 
     def read(self, attribute: str, out: Numbers) -> int:
         """Fills the start of `out` with the living particles' values, and returns their count."""
-        lent = Lent("out", out, "I" if attribute == "id" else "f", written=True)
-        return self._read(structs.ParticleArray(name=encode(attribute), values=lent.address,
-                                                byte_count=lent.byte_count))
+        span = Span("out", out, "I" if attribute == "id" else "f", written=True)
+        return self._read(structs.ParticleArray(name=encode(attribute), values=span.address,
+                                                byte_count=span.byte_count))
 
     def field(self, mesh: int) -> memoryview:
         """A dissolve's field at each vertex of one of the asset's meshes."""
         asset = self._particles.asset
         values = allocate("f", len(asset.meshes[mesh].positions) if asset else 0)
         call(self._table.field, self._particles.handle, self._index, mesh,
-             Lent("values", values, "f"))
+             Span("values", values, "f"))
         return values
 
     def __getitem__(self, attribute: str) -> memoryview:
@@ -115,12 +115,12 @@ class Particles:
     def step(self, pose: Numbers, frame: Frame | float, morph_weights: Numbers = None) -> None:
         """Advances to the moment of `pose`, which may be None for the rest pose."""
         frame = Frame.of(frame)
-        lent_pose = lent_weights = None
+        pose_span = weights_span = None
         if pose is not None and self._rig is not None:
-            lent_pose = self._rig.lend(pose)
+            pose_span = self._rig.span(pose)
         if morph_weights is not None and self.asset:
-            lent_weights = Lent("morph_weights", morph_weights, "f", self.asset.morph_count)
-        call(self._table.step, self.handle, frame.desc, lent_pose, lent_weights)
+            weights_span = Span("morph_weights", morph_weights, "f", self.asset.morph_count)
+        call(self._table.step, self.handle, frame.desc, pose_span, weights_span)
 
     def reset(self) -> None:
         self._table.reset(self.handle)

@@ -4,7 +4,7 @@ from __future__ import annotations
 from ctypes import addressof
 
 from .abi import structs
-from .abi.buffers import Lent, Numbers, allocate, shaped
+from .abi.buffers import Span, Numbers, allocate, shaped
 from .abi.calls import Progress, call, encode, watching
 from .abi.constants import Shot
 from .asset import Asset
@@ -61,8 +61,8 @@ class Preview:
             raise ValueError(f"no plane {plane!r}; there are {', '.join(PLANES)}")
         (width, height), (code, depth) = size, PLANES[plane]
         pixels = allocate(code, height, width, depth) if out is None else out
-        lent = Lent("out", pixels, code, height * width * depth, written=True)
-        target = structs.Plane(name=encode(plane), pixels=lent.address, byte_count=lent.byte_count)
+        span = Span("out", pixels, code, height * width * depth, written=True)
+        target = structs.Plane(name=encode(plane), pixels=span.address, byte_count=span.byte_count)
         image = structs.Image(width=width, height=height, samples=samples, plane_count=1,
                               planes=addressof(target))
         shot = structs.Shot(time=time, camera=addressof(camera) if camera else None,

@@ -5,7 +5,7 @@ import ctypes
 from typing import TYPE_CHECKING, Sequence
 
 from .abi import structs
-from .abi.buffers import TRANSFORM_FLOATS, Lent, Numbers, allocate, array_of, borrow, texts_at
+from .abi.buffers import TRANSFORM_FLOATS, Span, Numbers, allocate, array_of, borrow, texts_at
 from .abi.calls import Reference, call, decode, encode
 from .context import Context
 
@@ -25,11 +25,11 @@ class Rig:
                  name: str = "the rig", extent: float = 0, context: Context | None = None) -> None:
         context = context or Context.default()
         texts = array_of(ctypes.c_char_p, [encode(text) for text in names])
-        lent_parents = Lent("parents", parents, "i", len(names))
-        lent_rest = Lent("rest", rest, "f", len(names) * TRANSFORM_FLOATS)
+        parents_span = Span("parents", parents, "i", len(names))
+        rest_span = Span("rest", rest, "f", len(names) * TRANSFORM_FLOATS)
         desc = structs.RigDesc(bone_count=len(names), name=encode(name),
-                               names=ctypes.addressof(texts), parents=lent_parents.address,
-                               rest=lent_rest.address, extent=extent)
+                               names=ctypes.addressof(texts), parents=parents_span.address,
+                               rest=rest_span.address, extent=extent)
         table = context.api.rig
         self._describe(context, context.create(table, table.create, context.handle, desc))
 
@@ -62,12 +62,12 @@ class Rig:
     def matrices(self, pose: Numbers) -> memoryview:
         """Each bone's component-space matrix for a bone-local pose, by [bone, column, row]."""
         result = allocate("f", len(self), 4, 4)
-        call(self.context.api.rig.matrices, self.handle, self.lend(pose),
-             Lent("matrices", result, "f"))
+        call(self.context.api.rig.matrices, self.handle, self.span(pose),
+             Span("matrices", result, "f"))
         return result
 
-    def lend(self, pose: Numbers, *, written: bool = False) -> Lent:
-        return Lent("pose", pose, "f", len(self) * TRANSFORM_FLOATS, written=written)
+    def span(self, pose: Numbers, *, written: bool = False) -> Span:
+        return Span("pose", pose, "f", len(self) * TRANSFORM_FLOATS, written=written)
 
     def __len__(self) -> int:
         return len(self.names)

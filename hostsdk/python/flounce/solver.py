@@ -5,7 +5,7 @@ from ctypes import addressof, c_uint32, c_void_p
 from typing import Literal, Sequence
 
 from .abi import structs
-from .abi.buffers import TRANSFORM_FLOATS, Lent, Numbers, array_of, borrow, items_at
+from .abi.buffers import TRANSFORM_FLOATS, Span, Numbers, array_of, borrow, items_at
 from .abi.calls import call
 from .abi.constants import Space
 from .recipe import Recipe, RecipeLike
@@ -27,7 +27,7 @@ class Frame:
                                   colliders=addressof(self._colliders),
                                   collider_count=len(colliders), weight=weight)
         if component is not None:
-            self._component = Lent("component", component, "f", TRANSFORM_FLOATS)
+            self._component = Span("component", component, "f", TRANSFORM_FLOATS)
             self.desc.component = self._component.address
 
     @classmethod
@@ -54,12 +54,12 @@ class Solver:
     def step(self, pose: Numbers, frame: Frame | float) -> None:
         """Advances time. `pose` holds the animated pose, and gets the simulated bones."""
         frame = Frame.of(frame)
-        call(self._table.step, self.handle, frame.desc, self.rig.lend(pose, written=True))
+        call(self._table.step, self.handle, frame.desc, self.rig.span(pose, written=True))
 
     def settle(self, pose: Numbers, frame: Frame | float) -> None:
         """Holds `pose` for that long, so that the chains come to hang."""
         frame = Frame.of(frame)
-        call(self._table.settle, self.handle, frame.desc, self.rig.lend(pose))
+        call(self._table.settle, self.handle, frame.desc, self.rig.span(pose))
 
     def reset(self) -> None:
         """Forgets all motion."""
@@ -78,14 +78,14 @@ class Solver:
 
     def load_state(self, state: bytes) -> None:
         """Takes the state of any solver with the same chains, and goes on exactly as it would."""
-        lent = Lent("state", state, "B")
-        call(self._table.load_state, self.handle, lent, lent.count)
+        span = Span("state", state, "B")
+        call(self._table.load_state, self.handle, span, span.count)
 
     def debug_shapes(self, animated: Numbers, simulated: Numbers) -> list[structs.DebugShape]:
         """The bones, links, colliders, limits and contacts to draw, for bone-local poses."""
         shapes, count = c_void_p(), c_uint32()
-        call(self._table.debug_shapes, self.handle, self.rig.lend(animated),
-             self.rig.lend(simulated), shapes, count)
+        call(self._table.debug_shapes, self.handle, self.rig.span(animated),
+             self.rig.span(simulated), shapes, count)
         return items_at(shapes.value, structs.DebugShape, count.value)
 
 
@@ -96,9 +96,9 @@ def step_many(solvers: Sequence[Solver], poses: Sequence[Numbers],
     if not len(solvers) == len(poses) == len(each):
         raise ValueError(f"{len(solvers)} solvers need as many poses and frames, "
                          f"not {len(poses)} and {len(each)}")
-    lent = [solver.rig.lend(pose, written=True) for solver, pose in zip(solvers, poses)]
+    span = [solver.rig.span(pose, written=True) for solver, pose in zip(solvers, poses)]
     if solvers:
         call(solvers[0].rig.context.api.solver.step_many,
              array_of(c_void_p, [solver.handle for solver in solvers]),
              array_of(structs.Frame, [frame.desc for frame in each]),
-             array_of(c_void_p, [pose.address for pose in lent]), len(solvers))
+             array_of(c_void_p, [pose.address for pose in span]), len(solvers))

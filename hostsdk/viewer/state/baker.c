@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static const double PATIENCE_SECONDS = 0.3;
+static const double STALE_BAKE_SECONDS = 0.3;
 
-static void free_take(take *old)
+static void free_run(clip_run *old)
 {
     if (old) {
         const fln_api *api = old->character->host->api;
@@ -17,7 +17,7 @@ static void free_take(take *old)
     }
 }
 
-static bool bake_clip(take *made, const fln_progress *progress, fln_error *error)
+static bool bake_clip(clip_run *made, const fln_progress *progress, fln_error *error)
 {
     const host *plugin = made->character->host;
     const fln_bake_api *bakes = plugin->api->bake;
@@ -37,9 +37,9 @@ static bool bake_clip(take *made, const fln_progress *progress, fln_error *error
     return true;
 }
 
-static bool make_take(void *data, const fln_progress *progress, fln_error *error)
+static bool make_run(void *data, const fln_progress *progress, fln_error *error)
 {
-    take *made = data;
+    clip_run *made = data;
     if (made->clip != FLN_NONE && !bake_clip(made, progress, error)) {
         return false;
     }
@@ -59,63 +59,63 @@ static bool make_take(void *data, const fln_progress *progress, fln_error *error
                           error) == FLN_OK;
 }
 
-void baker_clear(baker *oven)
+void baker_clear(baker *self)
 {
-    if (oven->job) {
-        job_cancel(oven->job);
-        job_finish(oven->job, NULL);
+    if (self->job) {
+        job_cancel(self->job);
+        job_finish(self->job, NULL);
     }
-    free_take(oven->latest);
-    free_take(oven->next);
-    *oven = (baker){0};
+    free_run(self->latest);
+    free_run(self->next);
+    *self = (baker){0};
 }
 
-static bool is_of(const take *made, const document *file, int32_t clip)
+static bool is_of(const clip_run *made, const document *file, int32_t clip)
 {
     return made && made->clip == clip && strcmp(made->recipe_text, document_text(file)) == 0;
 }
 
-bool baker_is_current(const baker *oven, const document *file, int32_t clip)
+bool baker_is_current(const baker *self, const document *file, int32_t clip)
 {
-    return is_of(oven->latest, file, clip);
+    return is_of(self->latest, file, clip);
 }
 
-void baker_request(baker *oven, const document *file, int32_t clip, double time)
+void baker_request(baker *self, const document *file, int32_t clip, double time)
 {
-    if (oven->job) {
-        if (!is_of(oven->next, file, clip) &&
-            (oven->next->clip != clip || job_poll(oven->job).seconds > PATIENCE_SECONDS)) {
-            job_cancel(oven->job);
+    if (self->job) {
+        if (!is_of(self->next, file, clip) &&
+            (self->next->clip != clip || job_poll(self->job).seconds > STALE_BAKE_SECONDS)) {
+            job_cancel(self->job);
         }
-    } else if (!baker_is_current(oven, file, clip)) {
-        oven->next = g_new(take, 1);
-        *oven->next = (take){.character = file->character,
-                             .clip = clip,
-                             .recipe_text = g_strdup(document_text(file)),
-                             .recipe = document_copy_recipe(file, NULL),
-                             .time = time};
-        oven->job = job_start(make_take, oven->next);
+    } else if (!baker_is_current(self, file, clip)) {
+        self->next = g_new(clip_run, 1);
+        *self->next = (clip_run){.character = file->character,
+                                 .clip = clip,
+                                 .recipe_text = g_strdup(document_text(file)),
+                                 .recipe = document_copy_recipe(file, NULL),
+                                 .time = time};
+        self->job = job_start(make_run, self->next);
     }
 }
 
-bool baker_collect(baker *oven, int32_t clip, fln_error *error)
+bool baker_collect(baker *self, int32_t clip, fln_error *error)
 {
     *error = (fln_error){0};
-    if (oven->latest && oven->latest->clip != clip) {
-        free_take(g_steal_pointer(&oven->latest));
+    if (self->latest && self->latest->clip != clip) {
+        free_run(g_steal_pointer(&self->latest));
         return true;
     }
-    if (!oven->job || !job_poll(oven->job).done) {
+    if (!self->job || !job_poll(self->job).done) {
         return false;
     }
-    job_finish(g_steal_pointer(&oven->job), error);
-    take *made = g_steal_pointer(&oven->next);
+    job_finish(g_steal_pointer(&self->job), error);
+    clip_run *made = g_steal_pointer(&self->next);
     if (made->clip != clip || error->code == FLN_ERROR_CANCELLED) {
         *error = (fln_error){0};
-        free_take(made);
+        free_run(made);
         return false;
     }
-    free_take(oven->latest);
-    oven->latest = made;
+    free_run(self->latest);
+    self->latest = made;
     return true;
 }

@@ -4,7 +4,7 @@
 #include "viewer/state/document.h"
 #include "viewer/state/job.h"
 
-typedef struct take {
+typedef struct clip_run {
     const character *character;
     int32_t clip;
     char *recipe_text;
@@ -15,22 +15,22 @@ typedef struct take {
     fln_preview *preview;     /* NULL after a failure */
     double time;              /* that its effects are played up to beforehand */
     double duration;          /* of the clip and the effects */
-} take;
+} clip_run;
 
 typedef struct baker {
-    take *latest; /* of the clip last asked for, or NULL */
-    take *next;
+    clip_run *latest; /* of the clip last asked for, or NULL */
+    clip_run *next;
     job *job;
 } baker;
 
-void baker_clear(baker *oven);
+void baker_clear(baker *self);
 
 /* Whether `latest` comes from the document as it is now. */
-bool baker_is_current(const baker *oven, const document *file, int32_t clip);
+bool baker_is_current(const baker *self, const document *file, int32_t clip);
 
 /* Starts a bake if one is needed. A short one that is out of date may finish first, so that a drag
  * shows results as it goes. */
-void baker_request(baker *oven, const document *file, int32_t clip, double time);
+void baker_request(baker *self, const document *file, int32_t clip, double time);
 
 /* Returns whether `latest` changed. If that bake failed, `error` says why. */
-bool baker_collect(baker *oven, int32_t clip, fln_error *error);
+bool baker_collect(baker *self, int32_t clip, fln_error *error);

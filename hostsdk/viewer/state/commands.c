@@ -96,7 +96,7 @@ static void select_last(editor *state, const char *section)
 static bool has_bone(editor *state)
 {
     if (state->selection.bone == FLN_NONE) {
-        editor_tell(state, TONE_NOTE, "Select a bone first.");
+        editor_notify(state, SEVERITY_NOTE, "Select a bone first.");
     }
     return state->selection.bone != FLN_NONE;
 }
@@ -181,7 +181,8 @@ void command_add_override(editor *state)
 void command_link_chains(editor *state)
 {
     if (selection_first(&state->selection, "chains") < 0 || state->selection.items->len < 2) {
-        editor_tell(state, TONE_NOTE, "Select two or more chains first, each beside the next.");
+        editor_notify(state, SEVERITY_NOTE,
+                      "Select two or more chains first, each beside the next.");
         return;
     }
     const GArray *chains = state->selection.items;
@@ -206,7 +207,7 @@ void command_toggle_mirror(editor *state)
         return;
     }
     if (!state->character->rig) {
-        editor_tell(state, TONE_NOTE, "A twin needs a bone, so open a character first.");
+        editor_notify(state, SEVERITY_NOTE, "A twin needs a bone, so open a character first.");
         return;
     }
     const fln_api *api = state->host->api;
@@ -261,7 +262,8 @@ bool command_save_recipe(editor *state, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     if (file_guard_has_input(&state->character->files, path)) {
-        editor_tell(state, TONE_ERROR, "%s belongs to the open model; choose another name.", path);
+        editor_notify(state, SEVERITY_ERROR, "%s belongs to the open model; choose another name.",
+                      path);
         return false;
     }
     g_autofree char *backup = NULL;
@@ -271,12 +273,12 @@ bool command_save_recipe(editor *state, const char *path)
     }
     if (*backup) {
         g_autofree char *backup_name = g_path_get_basename(backup);
-        editor_tell(state, TONE_WARNING,
-                    "Saved %s. The old file had comments or changes that this one lacks, and is "
-                    "kept as %s.",
-                    name, backup_name);
+        editor_notify(state, SEVERITY_WARNING,
+                      "Saved %s. The old file had comments or changes that this one lacks, and is "
+                      "kept as %s.",
+                      name, backup_name);
     } else {
-        editor_tell(state, TONE_NOTE, "Saved %s.", name);
+        editor_notify(state, SEVERITY_NOTE, "Saved %s.", name);
     }
     return true;
 }
@@ -288,7 +290,7 @@ void command_reload(editor *state)
     if (path &&
         editor_check(state, document_load(&state->document, path, "Reload", &error), &error)) {
         g_autofree char *name = g_path_get_basename(path);
-        editor_tell(state, TONE_NOTE, "Reloaded %s.", name);
+        editor_notify(state, SEVERITY_NOTE, "Reloaded %s.", name);
     }
 }
 

@@ -18,7 +18,7 @@ void editor_init(editor *state, host *plugin)
     };
     g_array_set_clear_func(state->notices, clear_notice);
     selection_init(&state->selection);
-    sketch_init(&state->sketch);
+    draw_list_init(&state->draw_list);
     editor_set_character(state, character_none(plugin));
 }
 
@@ -40,7 +40,7 @@ void editor_clear(editor *state)
     g_assert(!state->task);
     drop_character(state);
     selection_clear(&state->selection);
-    sketch_clear(&state->sketch);
+    draw_list_clear(&state->draw_list);
     g_array_unref(state->notices);
     g_strfreev(state->search_words);
 }
@@ -57,7 +57,7 @@ void editor_set_character(editor *state, character *model)
     selection_set_bone(&state->selection, FLN_NONE);
     player_init(&state->player, &state->document);
     state->verdicts = g_new0(verdict, model->clips.count);
-    sketch_begin(&state->sketch, &state->sketch.lens);
+    draw_list_begin(&state->draw_list, &state->draw_list.projection);
     state->travel = travel_find(model, state->player.clip);
     state->gesture = (gesture){0};
     state->hovered = (target){0};
@@ -96,20 +96,20 @@ void editor_note_verdict(editor *state, int32_t clip, const json_t *quality)
     }
 }
 
-void editor_tell(editor *state, tone weight, const char *format, ...)
+void editor_notify(editor *state, severity level, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     g_autofree char *text = g_strdup_vprintf(format, values);
     va_end(values);
-    const notice told = {weight, g_strchomp(g_utf8_make_valid(text, -1))};
-    g_array_append_val(state->notices, told);
+    const notice added = {level, g_strchomp(g_utf8_make_valid(text, -1))};
+    g_array_append_val(state->notices, added);
 }
 
 bool editor_check(editor *state, bool succeeded, const fln_error *error)
 {
     if (!succeeded) {
-        editor_tell(state, TONE_ERROR, "%s", error->message);
+        editor_notify(state, SEVERITY_ERROR, "%s", error->message);
     }
     return succeeded;
 }
@@ -132,9 +132,9 @@ float editor_view_width(const editor *state)
     return state->shows[LAYER_COMPARE] ? state->size.x / 2 : state->size.x;
 }
 
-lens editor_lens(const editor *state)
+projection editor_projection(const editor *state)
 {
     const orbit view = editor_orbit(state);
-    return orbit_lens(&view, state->size.x - editor_view_width(state), editor_view_width(state),
-                      state->size.y);
+    return orbit_projection(&view, state->size.x - editor_view_width(state),
+                            editor_view_width(state), state->size.y);
 }

@@ -39,10 +39,10 @@ typedef struct gesture {
     handle_drag drag;
 } gesture;
 
-typedef enum tone { TONE_NOTE, TONE_WARNING, TONE_ERROR } tone;
+typedef enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } severity;
 
 typedef struct notice {
-    tone tone;
+    severity severity;
     char *text;
 } notice;
 
@@ -74,12 +74,12 @@ typedef struct editor {
     bool effects_lag; /* they are still being played up to the playhead, which waits */
     bool shows[LAYER_COUNT];
     tool tool;
-    sketch sketch;
+    draw_list draw_list;
     target hovered;
     gesture gesture;
 
-    task *task;      /* the long work in hand, or NULL */
-    GArray *notices; /* all that the user has been told, oldest first */
+    task *task;      /* the running task, or NULL */
+    GArray *notices; /* every message so far, oldest first */
 } editor;
 
 /* The editor must stay where it is. It starts with no character. */
@@ -94,14 +94,14 @@ void editor_set_clip(editor *state, int32_t clip);
 /* `quality` is the clip's part of a report. */
 void editor_note_verdict(editor *state, int32_t clip, const json_t *quality);
 
-void editor_tell(editor *state, tone weight, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Tells of the error unless `succeeded`, which it returns. */
+void editor_notify(editor *state, severity level, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Adds the error as a notice unless `succeeded`, which it returns. */
 bool editor_check(editor *state, bool succeeded, const fln_error *error);
 
 /* How far the camera has followed the character. */
 vec3s editor_travel(const editor *state);
 /* The viewport's width, or half of it in a comparison. */
 float editor_view_width(const editor *state);
-/* The camera with the travel added; and its lens, which in a comparison is the right half's. */
+/* The camera with the travel added; and its projection, the right half's in a comparison. */
 orbit editor_orbit(const editor *state);
-lens editor_lens(const editor *state);
+projection editor_projection(const editor *state);

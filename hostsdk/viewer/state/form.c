@@ -78,11 +78,11 @@ static double usual_size(const json_t *row, float rig_size)
     return usual > 0 ? 4 * usual : counts ? 100 : member_text(row, "x-unit") ? 10 : 2;
 }
 
-dial form_dial(const json_t *row, double value, float rig_size)
+drag_range form_drag_range(const json_t *row, double value, float rig_size)
 {
     const json_t *number = number_schema(row);
-    dial range = {json_number_value(json_object_get(number, "minimum")),
-                  json_number_value(json_object_get(number, "maximum"))};
+    drag_range range = {json_number_value(json_object_get(number, "minimum")),
+                        json_number_value(json_object_get(number, "maximum"))};
     const double usual = usual_size(row, rig_size);
     const double width = range.maximum - range.minimum;
     const bool is_guard = width > WIDEST_RANGE || width > 10 * usual;

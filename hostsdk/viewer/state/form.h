@@ -4,13 +4,13 @@
 #include "viewer/state/editor.h"
 
 /* How a number is dragged. It can be typed anywhere in the schema's range. */
-typedef struct dial {
+typedef struct drag_range {
     double minimum; /* the schema's */
     double maximum;
     double low; /* the stretch that one sweep of the field covers */
     double high;
     double step;
-} dial;
+} drag_range;
 
 json_t *form_schema(const host *plugin);
 
@@ -24,7 +24,7 @@ json_t *form_item(const json_t *row);
 /* Whether the row has a use beside the choices in `object`, which `group` describes. */
 bool form_applies(const json_t *row, const json_t *group, const json_t *object);
 
-dial form_dial(const json_t *row, double value, float rig_size);
+drag_range form_drag_range(const json_t *row, double value, float rig_size);
 
 /* A value to start from: for an object, only its required keys. `bone` may be NULL. */
 json_t *form_new_item(const json_t *row, const char *bone);

@@ -14,8 +14,8 @@ static float snapped(float value, float step, bool snap)
 /* How far along the handle's line lies the point that is drawn nearest to the pixel. */
 static float place_on_line(const handle_drag *drag, vec2s pixel)
 {
-    const vec3s ray = lens_ray(&drag->lens, pixel);
-    const vec3s to_eye = glms_vec3_sub(drag->lens.eye, drag->handle.place);
+    const vec3s ray = projection_ray(&drag->projection, pixel);
+    const vec3s to_eye = glms_vec3_sub(drag->projection.eye, drag->handle.place);
     const float lean = glms_vec3_dot(ray, drag->handle.direction);
     return (glms_vec3_dot(to_eye, drag->handle.direction) - lean * glms_vec3_dot(to_eye, ray)) /
            fmaxf(1 - lean * lean, 1e-3F);
@@ -29,22 +29,22 @@ static float slid(const handle_drag *drag, vec2s pixel, bool snap)
 
 static json_t *moved_offset(const handle_drag *drag, vec3s motion)
 {
-    const vec3s in_bone = glms_mat3_mulv(glms_mat3_inv(drag->grip.bone_axes), motion);
+    const vec3s in_bone = glms_mat3_mulv(glms_mat3_inv(drag->gizmo.bone_axes), motion);
     return vector_to_json(glms_vec3_add(drag->offset, in_bone), drag->step);
 }
 
 static vec3s motion_in_view(const handle_drag *drag, vec2s pixel)
 {
-    const float depth = lens_depth(&drag->lens, drag->handle.place);
-    return glms_vec3_sub(lens_unproject(&drag->lens, pixel, depth),
-                         lens_unproject(&drag->lens, drag->start, depth));
+    const float depth = projection_depth(&drag->projection, drag->handle.place);
+    return glms_vec3_sub(unproject_pixel(&drag->projection, pixel, depth),
+                         unproject_pixel(&drag->projection, drag->start, depth));
 }
 
 /* From the ring's centre to where the pixel meets its plane. */
 static vec3s spoke(const handle_drag *drag, vec2s pixel)
 {
-    const vec3s ray = lens_ray(&drag->lens, pixel);
-    const vec3s to_eye = glms_vec3_sub(drag->lens.eye, drag->handle.place);
+    const vec3s ray = projection_ray(&drag->projection, pixel);
+    const vec3s to_eye = glms_vec3_sub(drag->projection.eye, drag->handle.place);
     const float lean = glms_vec3_dot(ray, drag->handle.direction);
     const float reach =
         fabsf(glms_vec3_dot(to_eye, drag->handle.direction)) / fmaxf(fabsf(lean), 1e-3F);
@@ -54,9 +54,11 @@ static vec3s spoke(const handle_drag *drag, vec2s pixel)
 static float turned_radians(const handle_drag *drag, vec2s pixel)
 {
     const vec3s axis = drag->handle.direction;
-    const vec3s to_eye = glms_vec3_normalize(glms_vec3_sub(drag->lens.eye, drag->handle.place));
+    const vec3s to_eye =
+        glms_vec3_normalize(glms_vec3_sub(drag->projection.eye, drag->handle.place));
     if (fabsf(glms_vec3_dot(to_eye, axis)) < FLATTEST_RING) {
-        const float radius = RING_PIXELS * lens_pixel_size(&drag->lens, drag->handle.place);
+        const float radius =
+            RING_PIXELS * projection_pixel_size(&drag->projection, drag->handle.place);
         return glms_vec3_dot(motion_in_view(drag, pixel), glms_vec3_crossn(axis, to_eye)) / radius;
     }
     const vec3s from = spoke(drag, drag->start);
@@ -84,7 +86,7 @@ static vec3s degrees_from_matrix(mat4s turn)
 
 static json_t *turned_rotation(const handle_drag *drag, vec2s pixel, bool snap)
 {
-    const mat3s bone_axes = drag->grip.bone_axes;
+    const mat3s bone_axes = drag->gizmo.bone_axes;
     const float angle = snapped(turned_radians(drag, pixel), glm_rad(SNAP_DEGREES), snap);
     const vec3s axis = glms_mat3_mulv(glms_mat3_inv(bone_axes), drag->handle.direction);
     const mat4s turn = glms_rotate_make(glms_mat3_det(bone_axes) < 0 ? -angle : angle, axis);
@@ -99,14 +101,14 @@ static json_t *grown(const handle_drag *drag, float size, float growth)
 
 static json_t *radius_settings(const handle_drag *drag, float growth)
 {
-    const fln_collider *shape = &drag->grip.shape;
+    const fln_collider *shape = &drag->gizmo.shape;
     return json_pack("{so so*}", "radius", grown(drag, shape->radius, growth), "end_radius",
                      drag->tapered ? grown(drag, shape->end_radius, growth) : NULL);
 }
 
 static json_t *face_settings(const handle_drag *drag, float growth)
 {
-    const fln_collider *shape = &drag->grip.shape;
+    const fln_collider *shape = &drag->gizmo.shape;
     const bool is_box = shape->shape == FLN_SHAPE_BOX;
     vec3s size = is_box ? vector_of(shape->extent) : glms_vec3_broadcast(shape->length);
     growth = fmaxf(growth, -size.raw[drag->handle.axis]);
@@ -132,7 +134,7 @@ json_t *handle_drag_settings(const handle_drag *drag, vec2s pixel, bool snap)
     case HANDLE_RADIUS:
         return radius_settings(drag, distance);
     case HANDLE_END_RADIUS:
-        return json_pack("{so}", "end_radius", grown(drag, drag->grip.shape.end_radius, distance));
+        return json_pack("{so}", "end_radius", grown(drag, drag->gizmo.shape.end_radius, distance));
     case HANDLE_FACE:
         return face_settings(drag, distance);
     }

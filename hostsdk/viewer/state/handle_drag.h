@@ -6,8 +6,8 @@
 /* A drag keeps the view and pose of its start, so it is steady while the clip plays. */
 typedef struct handle_drag {
     handle handle;
-    grip grip;
-    lens lens;
+    gizmo gizmo;
+    projection projection;
     vec2s start;
     vec3s offset; /* the collider's settings at the start */
     vec3s rotation;

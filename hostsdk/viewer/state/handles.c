@@ -17,8 +17,8 @@ static mat3s handed_axes(const fln_collider *shape, bool left_handed)
     return axes;
 }
 
-grip grip_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
-               bool is_twin)
+gizmo gizmo_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
+                 bool is_twin)
 {
     mat3s bone = bone_matrix ? glms_mat4_pick3(*bone_matrix) : GLMS_MAT3_IDENTITY;
     for (int axis = 0; axis < 3; axis++) {
@@ -30,13 +30,13 @@ grip grip_make(const fln_collider *original, const mat4s *bone_matrix, const fln
     const bool left_handed = glms_mat3_det(bone) < 0;
     const mat3s own = handed_axes(shown, left_handed != is_twin);
     const mat3s to_shown = glms_mat3_mul(own, glms_mat3_inv(handed_axes(original, left_handed)));
-    return (grip){*shown, glms_mat3_mul(to_shown, bone), own};
+    return (gizmo){*shown, glms_mat3_mul(to_shown, bone), own};
 }
 
-static size_t list_move(const grip *held, const lens *eye, handle *handles)
+static size_t list_move(const gizmo *held, const projection *eye, handle *handles)
 {
     const vec3s centre = vector_of(held->shape.position);
-    const float reach = ARROW_PIXELS * lens_pixel_size(eye, centre);
+    const float reach = ARROW_PIXELS * projection_pixel_size(eye, centre);
     for (int axis = 0; axis < 3; axis++) {
         const vec3s direction = held->bone_axes.col[axis];
         handles[axis] =
@@ -46,7 +46,7 @@ static size_t list_move(const grip *held, const lens *eye, handle *handles)
     return 4;
 }
 
-static size_t list_rotate(const grip *held, handle *handles)
+static size_t list_rotate(const gizmo *held, handle *handles)
 {
     for (int axis = 0; axis < 3; axis++) {
         handles[axis] =
@@ -55,7 +55,7 @@ static size_t list_rotate(const grip *held, handle *handles)
     return 3;
 }
 
-static size_t list_faces(const grip *held, int axis, float reach, handle *handles)
+static size_t list_faces(const gizmo *held, int axis, float reach, handle *handles)
 {
     for (int side = 0; side < 2; side++) {
         const vec3s direction = glms_vec3_scale(held->own_axes.col[axis], side ? -1 : 1);
@@ -66,7 +66,7 @@ static size_t list_faces(const grip *held, int axis, float reach, handle *handle
     return 2;
 }
 
-static size_t list_capsule_sizes(const grip *held, const lens *eye, handle *handles)
+static size_t list_capsule_sizes(const gizmo *held, const projection *eye, handle *handles)
 {
     const fln_collider *shape = &held->shape;
     const vec3s centre = vector_of(shape->position);
@@ -85,7 +85,7 @@ static size_t list_capsule_sizes(const grip *held, const lens *eye, handle *hand
     return 4;
 }
 
-static size_t list_resize(const grip *held, const lens *eye, handle *handles)
+static size_t list_resize(const gizmo *held, const projection *eye, handle *handles)
 {
     const fln_collider *shape = &held->shape;
     size_t count = 0;
@@ -101,38 +101,41 @@ static size_t list_resize(const grip *held, const lens *eye, handle *handles)
     return count;
 }
 
-size_t handles_list(const grip *held, tool chosen, const lens *eye, handle handles[MOST_HANDLES])
+size_t handles_list(const gizmo *held, tool chosen, const projection *eye,
+                    handle handles[MOST_HANDLES])
 {
     return chosen == TOOL_MOVE     ? list_move(held, eye, handles)
            : chosen == TOOL_ROTATE ? list_rotate(held, handles)
                                    : list_resize(held, eye, handles);
 }
 
-static void sketch_handle(const handle *shown, vec3s centre, pen style, sketch *lines)
+static void draw_handle(const handle *shown, vec3s centre, pen style, draw_list *lines)
 {
-    const vec3s sight = glms_vec3_normalize(glms_vec3_sub(shown->place, lines->lens.eye));
+    const vec3s sight = glms_vec3_normalize(glms_vec3_sub(shown->place, lines->projection.eye));
     if (shown->kind == HANDLE_TURN) {
         vec3s ring[CIRCLE_POINTS];
-        circle_points(centre, shown->direction, RING_PIXELS * lens_pixel_size(&lines->lens, centre),
-                      ring);
-        sketch_add(lines, style, ring, CIRCLE_POINTS);
+        circle_points(centre, shown->direction,
+                      RING_PIXELS * projection_pixel_size(&lines->projection, centre), ring);
+        draw_list_add(lines, style, ring, CIRCLE_POINTS);
     } else if (fabsf(glms_vec3_dot(sight, shown->direction)) < STEEPEST_AXIS) {
         const vec3s shaft[] = {centre, shown->place};
         const bool arrow = shown->kind == HANDLE_SLIDE;
         style.form = arrow ? FORM_ARROW : FORM_KNOB;
-        sketch_add(lines, style, arrow ? shaft : &shown->place, arrow ? 2 : 1);
+        draw_list_add(lines, style, arrow ? shaft : &shown->place, arrow ? 2 : 1);
     }
 }
 
-void handles_sketch(const grip *held, tool chosen, int hot, sketch *lines)
+void handles_draw(const gizmo *held, tool chosen, int hot, draw_list *lines)
 {
     handle handles[MOST_HANDLES];
-    const int count = (int)handles_list(held, chosen, &lines->lens, handles);
+    const int count = (int)handles_list(held, chosen, &lines->projection, handles);
     for (int i = 0; i < count; i++) {
         const handle_kind kind = handles[i].kind;
         const bool has_axis = kind == HANDLE_SLIDE || kind == HANDLE_TURN || kind == HANDLE_FACE;
-        const ink colour = i == hot ? INK_HOT : has_axis ? INK_X + handles[i].axis : INK_FREE;
-        sketch_handle(&handles[i], vector_of(held->shape.position),
-                      (pen){colour, FORM_LINE, {TARGET_HANDLE, i}}, lines);
+        const line_style colour = i == hot   ? STYLE_HOT
+                                  : has_axis ? STYLE_X + handles[i].axis
+                                             : STYLE_FREE;
+        draw_handle(&handles[i], vector_of(held->shape.position),
+                    (pen){colour, FORM_LINE, {TARGET_HANDLE, i}}, lines);
     }
 }

@@ -1,16 +1,16 @@
 /* The handles of a selected collider. */
 #pragma once
 
-#include "viewer/state/sketch.h"
+#include "viewer/state/draw_list.h"
 
 typedef enum tool { TOOL_MOVE, TOOL_ROTATE, TOOL_RESIZE } tool;
 
 /* A collider where it stands now. Both sets of axes are left-handed for a mirrored twin. */
-typedef struct grip {
+typedef struct gizmo {
     fln_collider shape;
     mat3s bone_axes; /* from the space of its `offset` and `rotation` to the scene */
     mat3s own_axes;
-} grip;
+} gizmo;
 
 typedef enum handle_kind {
     HANDLE_SLIDE,
@@ -31,10 +31,11 @@ typedef struct handle {
 enum { MOST_HANDLES = 6, ARROW_PIXELS = 78, RING_PIXELS = 66 };
 
 /* `shown` is `original` or its twin. `bone_matrix` is the original's, or NULL. */
-grip grip_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
-               bool is_twin);
+gizmo gizmo_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
+                 bool is_twin);
 mat3s collider_axes(const fln_collider *shape);
 
-size_t handles_list(const grip *held, tool chosen, const lens *eye, handle handles[MOST_HANDLES]);
+size_t handles_list(const gizmo *held, tool chosen, const projection *eye,
+                    handle handles[MOST_HANDLES]);
 /* `hot` is the place in the list of the one to light up, or -1. */
-void handles_sketch(const grip *held, tool chosen, int hot, sketch *lines);
+void handles_draw(const gizmo *held, tool chosen, int hot, draw_list *lines);

@@ -53,7 +53,7 @@ void orbit_turn(orbit *view, vec2s motion)
         glm_clamp(view->pitch + RADIANS_PER_PIXEL * motion.y, -STEEPEST_PITCH, STEEPEST_PITCH);
 }
 
-void orbit_pan(orbit *view, const lens *eye, vec2s motion)
+void orbit_pan(orbit *view, const projection *eye, vec2s motion)
 {
     const float metres = view->distance / eye->focal;
     view->target = point_along(view->target, eye->right, -metres * motion.x);
@@ -68,7 +68,7 @@ void orbit_zoom(orbit *view, float steps, float scene_size)
 
 void orbit_frame(orbit *view, vec3s low, vec3s high, float aspect)
 {
-    const lens eye = orbit_lens(view, 0, aspect, 1);
+    const projection eye = orbit_projection(view, 0, aspect, 1);
     const vec3s half = glms_vec3_scale(glms_vec3_sub(high, low), 0.5F);
     const float wide = glms_vec3_dot(half, glms_vec3_abs(eye.right));
     const float tall = glms_vec3_dot(half, glms_vec3_abs(eye.up));
@@ -80,11 +80,11 @@ void orbit_frame(orbit *view, vec3s low, vec3s high, float aspect)
     }
 }
 
-lens orbit_lens(const orbit *view, float left, float width, float height)
+projection orbit_projection(const orbit *view, float left, float width, float height)
 {
     const vec3s forward = glms_vec3_negate(toward_eye(view));
     const vec3s right = glms_vec3_crossn(forward, GLMS_YUP);
-    return (lens){
+    return (projection){
         .eye = point_along(view->target, forward, -view->distance),
         .right = right,
         .up = glms_vec3_cross(right, forward),
@@ -95,20 +95,20 @@ lens orbit_lens(const orbit *view, float left, float width, float height)
     };
 }
 
-float lens_depth(const lens *eye, vec3s point)
+float projection_depth(const projection *eye, vec3s point)
 {
     return glms_vec3_dot(glms_vec3_sub(point, eye->eye), eye->forward);
 }
 
-vec2s lens_project(const lens *eye, vec3s point)
+vec2s project_point(const projection *eye, vec3s point)
 {
     const vec3s away = glms_vec3_sub(point, eye->eye);
-    const float scale = 1 / lens_pixel_size(eye, point);
+    const float scale = 1 / projection_pixel_size(eye, point);
     return (vec2s){{eye->centre.x + scale * glms_vec3_dot(away, eye->right),
                     eye->centre.y - scale * glms_vec3_dot(away, eye->up)}};
 }
 
-vec3s lens_unproject(const lens *eye, vec2s pixel, float depth)
+vec3s unproject_pixel(const projection *eye, vec2s pixel, float depth)
 {
     const float scale = depth / eye->focal;
     vec3s point = point_along(eye->eye, eye->forward, depth);
@@ -116,14 +116,14 @@ vec3s lens_unproject(const lens *eye, vec2s pixel, float depth)
     return point_along(point, eye->up, scale * (eye->centre.y - pixel.y));
 }
 
-vec3s lens_ray(const lens *eye, vec2s pixel)
+vec3s projection_ray(const projection *eye, vec2s pixel)
 {
-    lens at_origin = *eye;
+    projection at_origin = *eye;
     at_origin.eye = GLMS_VEC3_ZERO;
-    return glms_vec3_normalize(lens_unproject(&at_origin, pixel, 1));
+    return glms_vec3_normalize(unproject_pixel(&at_origin, pixel, 1));
 }
 
-float lens_pixel_size(const lens *eye, vec3s point)
+float projection_pixel_size(const projection *eye, vec3s point)
 {
-    return fmaxf(lens_depth(eye, point), eye->near) / eye->focal;
+    return fmaxf(projection_depth(eye, point), eye->near) / eye->focal;
 }

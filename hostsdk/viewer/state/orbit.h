@@ -15,7 +15,7 @@ typedef struct orbit {
 } orbit;
 
 /* An orbit's camera, in a view of some size. */
-typedef struct lens {
+typedef struct projection {
     vec3s eye;
     vec3s right;
     vec3s up;
@@ -23,31 +23,31 @@ typedef struct lens {
     vec2s centre; /* the pixel that it looks at */
     float focal;  /* in pixels */
     float near;
-} lens;
+} projection;
 
 orbit orbit_from_camera(const fln_camera *camera);
 fln_camera orbit_camera(const orbit *view);
 
 /* `motion` is the pointer's, in pixels. The scene follows it. */
 void orbit_turn(orbit *view, vec2s motion);
-void orbit_pan(orbit *view, const lens *eye, vec2s motion);
+void orbit_pan(orbit *view, const projection *eye, vec2s motion);
 /* Positive steps move away. The distance stays within reason for a scene of that size. */
 void orbit_zoom(orbit *view, float steps, float scene_size);
 /* Keeps the direction, and shows the whole box in a view of that width over height. */
 void orbit_frame(orbit *view, vec3s low, vec3s high, float aspect);
 
 /* The view is `width` by `height` pixels, and starts `left` pixels into the picture. */
-lens orbit_lens(const orbit *view, float left, float width, float height);
+projection orbit_projection(const orbit *view, float left, float width, float height);
 
-float lens_depth(const lens *eye, vec3s point);
+float projection_depth(const projection *eye, vec3s point);
 /* Meaningful only for a point deeper than `near`. */
-vec2s lens_project(const lens *eye, vec3s point);
+vec2s project_point(const projection *eye, vec3s point);
 /* The point at that depth under the pixel. */
-vec3s lens_unproject(const lens *eye, vec2s pixel, float depth);
+vec3s unproject_pixel(const projection *eye, vec2s pixel, float depth);
 /* The unit direction from the eye through the pixel. */
-vec3s lens_ray(const lens *eye, vec2s pixel);
+vec3s projection_ray(const projection *eye, vec2s pixel);
 /* The metres that one pixel covers at the point. */
-float lens_pixel_size(const lens *eye, vec3s point);
+float projection_pixel_size(const projection *eye, vec3s point);
 
 /* from + direction × distance */
 vec3s point_along(vec3s from, vec3s direction, float distance);

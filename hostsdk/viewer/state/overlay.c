@@ -19,7 +19,7 @@ static bool is_twin(const player *show, uint32_t shape)
            show->shapes[shape - 1].index == show->shapes[shape].index;
 }
 
-bool overlay_grip(const editor *state, grip *held)
+bool overlay_gizmo(const editor *state, gizmo *held)
 {
     const player *show = &state->player;
     const int collider = selection_first(&state->selection, "colliders");
@@ -29,7 +29,7 @@ bool overlay_grip(const editor *state, grip *held)
             const bool twin =
                 state->selection.twin && i + 1 < show->shape_count && is_twin(show, i + 1);
             const mat4s *bone = original->bone == FLN_NONE ? NULL : &show->matrices[original->bone];
-            *held = grip_make(&original->shape, bone, &original[twin].shape, twin);
+            *held = gizmo_make(&original->shape, bone, &original[twin].shape, twin);
             return true;
         }
     }
@@ -37,7 +37,7 @@ bool overlay_grip(const editor *state, grip *held)
 }
 
 /* The circle along which a ball meets the lines of sight. */
-static void ball_outline(const lens *eye, vec3s centre, float radius, vec3s *points)
+static void ball_outline(const projection *eye, vec3s centre, float radius, vec3s *points)
 {
     const vec3s to_eye = glms_vec3_sub(eye->eye, centre);
     const float sine = fminf(radius / glms_vec3_norm(to_eye), 1);
@@ -45,33 +45,33 @@ static void ball_outline(const lens *eye, vec3s centre, float radius, vec3s *poi
                   radius * sqrtf(1 - sine * sine), points);
 }
 
-static void sketch_ring(sketch *lines, ink colour, vec3s centre, vec3s axis, float radius)
+static void draw_ring(draw_list *lines, line_style colour, vec3s centre, vec3s axis, float radius)
 {
     vec3s ring[CIRCLE_POINTS];
     circle_points(centre, axis, radius, ring);
-    sketch_add(lines, (pen){colour}, ring, CIRCLE_POINTS);
+    draw_list_add(lines, (pen){colour}, ring, CIRCLE_POINTS);
 }
 
-static void sketch_rod(sketch *lines, pen outline, vec3s from, float from_radius, vec3s to,
-                       float to_radius)
+static void draw_rod(draw_list *lines, pen outline, vec3s from, float from_radius, vec3s to,
+                     float to_radius)
 {
     vec3s points[2 * CIRCLE_POINTS];
-    ball_outline(&lines->lens, from, from_radius, points);
-    ball_outline(&lines->lens, to, to_radius, points + CIRCLE_POINTS);
+    ball_outline(&lines->projection, from, from_radius, points);
+    ball_outline(&lines->projection, to, to_radius, points + CIRCLE_POINTS);
     outline.form = FORM_AREA;
-    sketch_add(lines, outline, points, G_N_ELEMENTS(points));
+    draw_list_add(lines, outline, points, G_N_ELEMENTS(points));
 }
 
-static void sketch_round(sketch *lines, pen outline, ink detail, const fln_collider *shape)
+static void draw_round(draw_list *lines, pen outline, line_style detail, const fln_collider *shape)
 {
     const vec3s axis = collider_axes(shape).col[1];
     const vec3s bottom = point_along(vector_of(shape->position), axis, -shape->length / 2);
     const vec3s top = point_along(bottom, axis, shape->length);
     const float top_radius = shape->end_radius > 0 ? shape->end_radius : shape->radius;
-    sketch_rod(lines, outline, bottom, shape->radius, top, top_radius);
-    sketch_ring(lines, detail, bottom, axis, shape->radius);
+    draw_rod(lines, outline, bottom, shape->radius, top, top_radius);
+    draw_ring(lines, detail, bottom, axis, shape->radius);
     if (shape->length > 0) {
-        sketch_ring(lines, detail, top, axis, top_radius);
+        draw_ring(lines, detail, top, axis, top_radius);
     }
 }
 
@@ -80,7 +80,7 @@ static vec3s collider_point(const fln_collider *shape, vec3s own)
     return glms_vec3_add(vector_of(shape->position), glms_mat3_mulv(collider_axes(shape), own));
 }
 
-static void sketch_box(sketch *lines, pen outline, ink detail, const fln_collider *shape)
+static void draw_box(draw_list *lines, pen outline, line_style detail, const fln_collider *shape)
 {
     vec3s corners[8];
     for (int corner = 0; corner < 8; corner++) {
@@ -91,17 +91,17 @@ static void sketch_box(sketch *lines, pen outline, ink detail, const fln_collide
         corners[corner] = collider_point(shape, own);
         for (int bit = 1; bit <= corner; bit *= 2) {
             if (corner & bit) {
-                sketch_add(lines, (pen){detail}, (vec3s[]){corners[corner - bit], corners[corner]},
-                           2);
+                draw_list_add(lines, (pen){detail},
+                              (vec3s[]){corners[corner - bit], corners[corner]}, 2);
             }
         }
     }
     outline.form = FORM_AREA;
-    sketch_add(lines, outline, corners, 8);
+    draw_list_add(lines, outline, corners, 8);
 }
 
-static void sketch_plane(sketch *lines, pen outline, ink detail, const fln_collider *shape,
-                         float reach)
+static void draw_plane(draw_list *lines, pen outline, line_style detail, const fln_collider *shape,
+                       float reach)
 {
     for (int line = 0; line < 2 * PLANE_LINES; line++) {
         const int step = line / 2;
@@ -111,14 +111,14 @@ static void sketch_plane(sketch *lines, pen outline, ink detail, const fln_colli
         const vec3s ends[] = {collider_point(shape, point_along(middle, along, -reach)),
                               collider_point(shape, point_along(middle, along, reach))};
         const bool on_edge = step == 0 || step == PLANE_LINES - 1;
-        sketch_add(lines, on_edge ? outline : (pen){detail}, ends, 2);
+        draw_list_add(lines, on_edge ? outline : (pen){detail}, ends, 2);
     }
     const vec3s normal[] = {vector_of(shape->position),
                             collider_point(shape, glms_vec3_scale(GLMS_YUP, reach / 4))};
-    sketch_add(lines, (pen){detail, FORM_ARROW}, normal, 2);
+    draw_list_add(lines, (pen){detail, FORM_ARROW}, normal, 2);
 }
 
-static void sketch_collider(const editor *state, uint32_t index, sketch *lines)
+static void draw_collider(const editor *state, uint32_t index, draw_list *lines)
 {
     const fln_debug_shape *listed = &state->player.shapes[index];
     const bool selected = selection_has(&state->selection, "colliders", listed->index);
@@ -126,52 +126,52 @@ static void sketch_collider(const editor *state, uint32_t index, sketch *lines)
         return;
     }
     const target aim = {TARGET_COLLIDER, listed->index, is_twin(&state->player, index)};
-    const ink unselected = targets_equal(aim, state->hovered) ? INK_FREE : INK_COLLIDER;
-    const pen outline = {selected ? INK_SELECTED : unselected, FORM_LINE, aim};
-    const ink detail = selected ? INK_SELECTED_FAINT : INK_FAINT;
+    const line_style unselected = targets_equal(aim, state->hovered) ? STYLE_FREE : STYLE_COLLIDER;
+    const pen outline = {selected ? STYLE_SELECTED : unselected, FORM_LINE, aim};
+    const line_style detail = selected ? STYLE_SELECTED_FAINT : STYLE_FAINT;
     if (listed->shape.shape == FLN_SHAPE_PLANE) {
-        sketch_plane(lines, outline, detail, &listed->shape, PLANE_REACH * state->character->size);
+        draw_plane(lines, outline, detail, &listed->shape, PLANE_REACH * state->character->size);
     } else if (listed->shape.shape == FLN_SHAPE_BOX) {
-        sketch_box(lines, outline, detail, &listed->shape);
+        draw_box(lines, outline, detail, &listed->shape);
     } else {
-        sketch_round(lines, outline, detail, &listed->shape);
+        draw_round(lines, outline, detail, &listed->shape);
     }
 }
 
 /* Bones lie inside what they move, so a line counts as hidden only well behind the surface. */
-static bool is_hidden(const editor *state, const lens *eye, const fln_debug_shape *line)
+static bool is_hidden(const editor *state, const projection *eye, const fln_debug_shape *line)
 {
     const vec3s middle = glms_vec3_center(vector_of(line->shape.position), vector_of(line->end));
     const float surface =
-        picture_depth(&state->picture, glms_vec2_div(lens_project(eye, middle), state->size));
-    return lens_depth(eye, middle) >
+        picture_depth(&state->picture, glms_vec2_div(project_point(eye, middle), state->size));
+    return projection_depth(eye, middle) >
            surface + 1.5F * line->shape.radius + SKIN_DEPTH * state->character->size;
 }
 
-static void sketch_chain_bone(const editor *state, const fln_debug_shape *listed, sketch *lines)
+static void draw_chain_bone(const editor *state, const fln_debug_shape *listed, draw_list *lines)
 {
     const bool selected = selection_has(&state->selection, "chains", listed->index);
     if (!selected && !state->shows[LAYER_CHAINS]) {
         return;
     }
     const vec3s ends[] = {vector_of(listed->shape.position), vector_of(listed->end)};
-    const bool hidden = is_hidden(state, &lines->lens, listed);
-    const ink colour = selected ? INK_SELECTED : hidden ? INK_HIDDEN : INK_CHAIN;
-    sketch_add(lines, (pen){colour, FORM_LINE, {TARGET_BONE, listed->bone}}, ends, 2);
+    const bool hidden = is_hidden(state, &lines->projection, listed);
+    const line_style colour = selected ? STYLE_SELECTED : hidden ? STYLE_HIDDEN : STYLE_CHAIN;
+    draw_list_add(lines, (pen){colour, FORM_LINE, {TARGET_BONE, listed->bone}}, ends, 2);
     if (state->player.shape_count > MOST_DETAILED_SHAPES) {
         return;
     }
-    sketch_add(lines, (pen){colour, FORM_DOT}, &ends[1], 1);
+    draw_list_add(lines, (pen){colour, FORM_DOT}, &ends[1], 1);
     if (selected && (!hidden || state->selection.items->len == 1) && state->shows[LAYER_CHAINS]) {
         const fln_collider *rod = &listed->shape;
         vec3s ring[CIRCLE_POINTS];
-        ball_outline(&lines->lens, ends[1], rod->end_radius > 0 ? rod->end_radius : rod->radius,
-                     ring);
-        sketch_add(lines, (pen){INK_SELECTED_FAINT}, ring, CIRCLE_POINTS);
+        ball_outline(&lines->projection, ends[1],
+                     rod->end_radius > 0 ? rod->end_radius : rod->radius, ring);
+        draw_list_add(lines, (pen){STYLE_SELECTED_FAINT}, ring, CIRCLE_POINTS);
     }
 }
 
-static void sketch_skeleton(const editor *state, sketch *lines)
+static void draw_skeleton(const editor *state, draw_list *lines)
 {
     const fln_rig_desc *bones = &state->character->bones;
     for (int32_t bone = 0; bone < (int32_t)bones->bone_count; bone++) {
@@ -179,43 +179,43 @@ static void sketch_skeleton(const editor *state, sketch *lines)
         const vec3s ends[] = {bone_place(state, bone),
                               bone_place(state, parent == FLN_NONE ? bone : parent)};
         if (state->shows[LAYER_SKELETON]) {
-            sketch_add(lines, (pen){INK_BONE, FORM_DOT, {TARGET_BONE, bone}}, ends, 1);
+            draw_list_add(lines, (pen){STYLE_BONE, FORM_DOT, {TARGET_BONE, bone}}, ends, 1);
         }
         if (parent != FLN_NONE && parent == state->selection.bone) {
-            sketch_add(lines, (pen){INK_FREE}, ends, 2);
+            draw_list_add(lines, (pen){STYLE_FREE}, ends, 2);
         } else if (parent != FLN_NONE && state->shows[LAYER_SKELETON]) {
-            sketch_add(lines, (pen){INK_BONE, FORM_LINE, {TARGET_BONE, parent}}, ends, 2);
+            draw_list_add(lines, (pen){STYLE_BONE, FORM_LINE, {TARGET_BONE, parent}}, ends, 2);
         }
         if (bone == state->selection.bone) {
-            sketch_add(lines, (pen){INK_FREE, FORM_DOT}, ends, 1);
+            draw_list_add(lines, (pen){STYLE_FREE, FORM_DOT}, ends, 1);
         }
     }
 }
 
-void overlay_sketch(const editor *state, sketch *lines)
+void overlay_draw(const editor *state, draw_list *lines)
 {
-    const lens eye = editor_lens(state);
-    sketch_begin(lines, &eye);
+    const projection eye = editor_projection(state);
+    draw_list_begin(lines, &eye);
     if (state->shows[LAYER_INPUT] && !state->shows[LAYER_COMPARE]) {
         return;
     }
-    sketch_skeleton(state, lines);
+    draw_skeleton(state, lines);
     for (uint32_t i = 0; i < state->player.shape_count; i++) {
         const fln_debug_shape *listed = &state->player.shapes[i];
         if (listed->kind == FLN_DEBUG_COLLIDER) {
-            sketch_collider(state, i, lines);
+            draw_collider(state, i, lines);
         } else if (listed->kind == FLN_DEBUG_BONE) {
-            sketch_chain_bone(state, listed, lines);
+            draw_chain_bone(state, listed, lines);
         } else if (listed->kind == FLN_DEBUG_LINK && state->shows[LAYER_CHAINS] &&
                    !is_hidden(state, &eye, listed)) {
             const vec3s ends[] = {vector_of(listed->shape.position), vector_of(listed->end)};
-            sketch_add(lines, (pen){INK_LINK}, ends, 2);
+            draw_list_add(lines, (pen){STYLE_LINK}, ends, 2);
         }
     }
-    grip held;
-    if (overlay_grip(state, &held)) {
+    gizmo held;
+    if (overlay_gizmo(state, &held)) {
         const int hot = state->hovered.kind == TARGET_HANDLE ? state->hovered.index : -1;
-        handles_sketch(&held, state->tool, hot, lines);
+        handles_draw(&held, state->tool, hot, lines);
     }
 }
 

@@ -1,12 +1,12 @@
-/* Sketches the bones, chains, colliders and handles as they stand in the pose on show. */
+/* Draws the bones, chains, colliders and handles as they stand in the pose on show. */
 #pragma once
 
 #include "viewer/state/editor.h"
 
-void overlay_sketch(const editor *state, sketch *lines);
+void overlay_draw(const editor *state, draw_list *lines);
 
 /* The collider that has the handles. False if there is none. */
-bool overlay_grip(const editor *state, grip *held);
+bool overlay_gizmo(const editor *state, gizmo *held);
 
 /* False if nothing that is selected has a place. */
 bool overlay_selection_bounds(const editor *state, vec3s *low, vec3s *high);

@@ -14,7 +14,7 @@ static const fineness for_picking = {0.5F, 1};
 /* The window needs the rest of a thirtieth of a second. */
 static const double SLOW_SECONDS = 0.016;
 static const double FAST_SECONDS = 0.011;
-enum { FRAMES_TO_JUDGE = 12, LONGEST_PATIENCE = 400, CATCH_UP_MICROSECONDS = 60000 };
+enum { FRAMES_TO_MEASURE = 12, LONGEST_BACKOFF = 400, CATCH_UP_MICROSECONDS = 60000 };
 
 void picture_clear(picture *view)
 {
@@ -67,24 +67,24 @@ static void adapt(picture *view, double seconds)
     view->since_change++;
     /* One slow frame, as when another program takes the processor, says little. */
     seconds = fmin(seconds, 2 * SLOW_SECONDS);
-    view->cost += (seconds - view->cost) / MIN(view->since_change, FRAMES_TO_JUDGE);
+    view->cost += (seconds - view->cost) / MIN(view->since_change, FRAMES_TO_MEASURE);
     const bool coarser = view->cost > SLOW_SECONDS && view->level + 1 < G_N_ELEMENTS(levels);
     const bool finer =
-        view->cost < FAST_SECONDS && view->level > 0 && view->since_change > view->patience;
-    if (view->since_change < FRAMES_TO_JUDGE || (!coarser && !finer)) {
+        view->cost < FAST_SECONDS && view->level > 0 && view->since_change > view->backoff;
+    if (view->since_change < FRAMES_TO_MEASURE || (!coarser && !finer)) {
         return;
     }
     if (coarser) {
         /* A level that fails at once is tried ever less often, or the picture would flicker. */
-        const bool failed_at_once = view->since_change < 4 * FRAMES_TO_JUDGE;
-        view->patience =
-            failed_at_once ? MIN(2 * view->patience + FRAMES_TO_JUDGE, LONGEST_PATIENCE) : 0;
+        const bool failed_at_once = view->since_change < 4 * FRAMES_TO_MEASURE;
+        view->backoff =
+            failed_at_once ? MIN(2 * view->backoff + FRAMES_TO_MEASURE, LONGEST_BACKOFF) : 0;
     }
     view->level = coarser ? view->level + 1 : view->level - 1;
     view->since_change = 0;
 }
 
-void picture_hurry(picture *view)
+void picture_use_coarsest(picture *view)
 {
     view->level = G_N_ELEMENTS(levels) - 1;
     view->since_change = 0;

@@ -22,7 +22,7 @@ typedef struct picture {
     size_t level;          /* of coarseness while moving */
     double cost;           /* of a recent moving frame, in seconds */
     unsigned since_change; /* frames drawn at this level */
-    unsigned patience;     /* frames before a finer level is tried */
+    unsigned backoff;      /* frames before a finer level is tried */
     uint8_t *pixels;       /* RGBA */
     float *depths;
     uint32_t width;
@@ -37,7 +37,7 @@ void picture_clear(picture *view);
 bool picture_catch_up(const player *show);
 
 /* Draws what moves at the coarsest level for a while. */
-void picture_hurry(picture *view);
+void picture_use_coarsest(picture *view);
 
 /* Draws, unless `pixels` already show that. */
 bool picture_draw(picture *view, const player *show, const framing *wanted, bool moving,

@@ -11,14 +11,14 @@ static const double SECONDS_TO_BAKED = 0.3;
 static const double HELD_RATE = 40;
 static const double RETURN_RATE = 9;
 
-static const fln_api *api_of(const player *show)
+static const fln_api *api_of(const player *self)
 {
-    return show->document->character->host->api;
+    return self->document->character->host->api;
 }
 
-static uint32_t bone_count(const player *show)
+static uint32_t bone_count(const player *self)
 {
-    return show->document->character->bones.bone_count;
+    return self->document->character->bones.bone_count;
 }
 
 /* Files from Mixamo start with an empty take. */
@@ -32,11 +32,11 @@ static int32_t first_clip_with_motion(const character *model)
     return model->clips.count > 0 ? 0 : FLN_NONE;
 }
 
-void player_init(player *show, const document *file)
+void player_init(player *self, const document *file)
 {
     const character *model = file->character;
     const uint32_t count = model->bones.bone_count;
-    *show = (player){
+    *self = (player){
         .document = file,
         .head = {.speed = 1, .playing = true, .repeats = true},
         .input = g_new0(fln_transform, count),
@@ -44,70 +44,70 @@ void player_init(player *show, const document *file)
         .shown = g_new0(fln_transform, count),
         .matrices = g_new0(mat4s, count),
     };
-    player_set_clip(show, first_clip_with_motion(model));
+    player_set_clip(self, first_clip_with_motion(model));
 }
 
-void player_clear(player *show)
+void player_clear(player *self)
 {
-    baker_clear(&show->baker);
-    api_of(show)->solver->release(show->solver);
-    api_of(show)->recipe->release(show->recipe);
-    g_free(show->input);
-    g_free(show->live);
-    g_free(show->shown);
-    g_free(show->matrices);
+    baker_clear(&self->baker);
+    api_of(self)->solver->release(self->solver);
+    api_of(self)->recipe->release(self->recipe);
+    g_free(self->input);
+    g_free(self->live);
+    g_free(self->shown);
+    g_free(self->matrices);
 }
 
-static const take *current_take(const player *show)
+static const clip_run *current_run(const player *self)
 {
-    const take *latest = show->baker.latest;
-    return latest && latest->clip == show->clip && latest->preview ? latest : NULL;
+    const clip_run *latest = self->baker.latest;
+    return latest && latest->clip == self->clip && latest->preview ? latest : NULL;
 }
 
-const fln_clip *player_baked_clip(const player *show)
+const fln_clip *player_baked_clip(const player *self)
 {
-    const take *made = current_take(show);
-    return made && made->baked ? api_of(show)->bake->clip(made->baked) : NULL;
+    const clip_run *made = current_run(self);
+    return made && made->baked ? api_of(self)->bake->clip(made->baked) : NULL;
 }
 
-const json_t *player_quality(const player *show)
+const json_t *player_quality(const player *self)
 {
-    return current_take(show) ? current_take(show)->quality : NULL;
+    return current_run(self) ? current_run(self)->quality : NULL;
 }
 
-fln_preview *player_preview(const player *show)
+fln_preview *player_preview(const player *self)
 {
-    const take *made = current_take(show);
-    return made ? made->preview : show->document->character->plain_preview;
+    const clip_run *made = current_run(self);
+    return made ? made->preview : self->document->character->plain_preview;
 }
 
-static fln_clip_desc clip_desc(const player *show)
+static fln_clip_desc clip_desc(const player *self)
 {
-    return character_describe_clip(show->document->character, show->clip);
+    return character_describe_clip(self->document->character, self->clip);
 }
 
 /* The section of the clip that was simulated, and how it loops. Before a bake, the whole clip. */
-static fln_playback_info section(const player *show)
+static fln_playback_info section(const player *self)
 {
-    const take *made = current_take(show);
+    const clip_run *made = current_run(self);
     return made && made->baked ? made->played
-                               : (fln_playback_info){.duration = clip_desc(show).duration};
+                               : (fln_playback_info){.duration = clip_desc(self).duration};
 }
 
-static bool loops_in_place(const player *show)
+static bool loops_in_place(const player *self)
 {
-    return section(show).period > 0 && !section(show).travels;
+    return section(self).period > 0 && !section(self).travels;
 }
 
 /* The timeline has the whole clip, and repeats the section. Effects may outlast both. */
-static void measure_timeline(player *show)
+static void measure_timeline(player *self)
 {
-    const bool has_effects = json_array_size(value_at(show->document->given, "/effects")) > 0;
-    const double seconds = has_effects && current_take(show) ? current_take(show)->duration : 0;
-    const fln_clip_desc clip = clip_desc(show);
-    const fln_playback_info played = section(show);
-    const double baked_fps = json_number_value(value_at(player_quality(show), "/fps"));
-    playhead *head = &show->head;
+    const bool has_effects = json_array_size(value_at(self->document->given, "/effects")) > 0;
+    const double seconds = has_effects && current_run(self) ? current_run(self)->duration : 0;
+    const fln_clip_desc clip = clip_desc(self);
+    const fln_playback_info played = section(self);
+    const double baked_fps = json_number_value(value_at(player_quality(self), "/fps"));
+    playhead *head = &self->head;
     head->fps = baked_fps > 0 ? baked_fps : clip.fps > 0 ? clip.fps : DEFAULT_FPS;
     const bool effects_outlast = seconds > played.duration + 1.5 / head->fps;
     head->duration = fmax(clip.duration, effects_outlast ? played.begin + seconds : 0);
@@ -116,96 +116,96 @@ static void measure_timeline(player *show)
     head->time = fmin(head->time, fmax(head->duration, head->begin + head->period));
 }
 
-void player_set_clip(player *show, int32_t clip)
+void player_set_clip(player *self, int32_t clip)
 {
-    show->clip = clip;
-    show->head.time = 0;
-    show->scene_revision++;
-    show->document_revision = 0;
-    show->live_is_astray = true;
-    measure_timeline(show);
+    self->clip = clip;
+    self->head.time = 0;
+    self->scene_revision++;
+    self->document_revision = 0;
+    self->live_needs_reset = true;
+    measure_timeline(self);
 }
 
-void player_hold(player *show, vec3s pull)
+void player_hold(player *self, vec3s pull)
 {
-    show->held = true;
-    show->pull = pull;
+    self->held = true;
+    self->pull = pull;
 }
 
-void player_let_go(player *show)
+void player_let_go(player *self)
 {
-    show->held = false;
-    show->pull = GLMS_VEC3_ZERO;
+    self->held = false;
+    self->pull = GLMS_VEC3_ZERO;
 }
 
-double player_clip_time(const player *show)
+double player_clip_time(const player *self)
 {
-    const fln_playback_info played = section(show);
-    const double time = player_preview_time(show);
+    const fln_playback_info played = section(self);
+    const double time = player_preview_time(self);
     const double once = fmax(played.period, played.duration);
-    const bool effects_outlast = show->head.period > once;
+    const bool effects_outlast = self->head.period > once;
     if (!effects_outlast || time <= once) {
-        return show->head.time;
+        return self->head.time;
     }
     return played.begin + (played.period > 0 ? fmod(time, played.period) : played.duration);
 }
 
-vec3s player_travel(const player *show, const travel *path)
+vec3s player_travel(const player *self, const travel *path)
 {
-    const fln_playback_info played = section(show);
-    const double time = player_clip_time(show);
-    const vec3s in_one_lap = glms_vec3_sub(travel_at(path, played.begin + played.duration),
-                                           travel_at(path, played.begin));
-    const double laps = played.travels ? (show->head.time - time) / played.duration : 0;
-    return glms_vec3_muladds(in_one_lap, (float)laps, travel_at(path, time));
+    const fln_playback_info played = section(self);
+    const double time = player_clip_time(self);
+    const vec3s per_pass = glms_vec3_sub(travel_at(path, played.begin + played.duration),
+                                         travel_at(path, played.begin));
+    const double passes = played.travels ? (self->head.time - time) / played.duration : 0;
+    return glms_vec3_muladds(per_pass, (float)passes, travel_at(path, time));
 }
 
-double player_preview_time(const player *show)
+double player_preview_time(const player *self)
 {
-    return fmax(show->head.time - section(show).begin, 0);
+    return fmax(self->head.time - section(self).begin, 0);
 }
 
-static bool follow_document(player *show, fln_error *error)
+static bool follow_document(player *self, fln_error *error)
 {
-    const document *file = show->document;
-    if (show->document_revision == file->revision) {
+    const document *file = self->document;
+    if (self->document_revision == file->revision) {
         return true;
     }
-    const fln_api *api = api_of(show);
-    show->document_revision = file->revision;
-    show->shape_count = 0;
-    if (show->head.playing || show->clip == FLN_NONE) {
-        const bool at_rest = show->clip == FLN_NONE;
-        show->live_seconds =
-            fmax(show->live_seconds, at_rest ? SECONDS_LIVE_AFTER_SHAKE : SECONDS_LIVE_AFTER_EDIT);
+    const fln_api *api = api_of(self);
+    self->document_revision = file->revision;
+    self->shape_count = 0;
+    if (self->head.playing || self->clip == FLN_NONE) {
+        const bool at_rest = self->clip == FLN_NONE;
+        self->live_seconds =
+            fmax(self->live_seconds, at_rest ? SECONDS_LIVE_AFTER_SHAKE : SECONDS_LIVE_AFTER_EDIT);
     }
-    fln_recipe *recipe = show->clip == FLN_NONE ? document_copy_recipe(file, error) : NULL;
-    if (show->clip != FLN_NONE) {
-        api->recipe->for_clip(file->recipe, clip_desc(show).name, &recipe, error);
+    fln_recipe *recipe = self->clip == FLN_NONE ? document_copy_recipe(file, error) : NULL;
+    if (self->clip != FLN_NONE) {
+        api->recipe->for_clip(file->recipe, clip_desc(self).name, &recipe, error);
     }
     if (!recipe) {
         return false;
     }
-    api->recipe->release(show->recipe);
-    show->recipe = recipe;
+    api->recipe->release(self->recipe);
+    self->recipe = recipe;
     const fln_rig *rig = file->character->rig;
     return !rig ||
-           (show->solver ? api->solver->apply_recipe(show->solver, recipe, error)
-                         : api->solver->create(rig, recipe, &show->solver, error)) == FLN_OK;
+           (self->solver ? api->solver->apply_recipe(self->solver, recipe, error)
+                         : api->solver->create(rig, recipe, &self->solver, error)) == FLN_OK;
 }
 
-static bool follow_bakes(player *show, fln_error *error)
+static bool follow_bakes(player *self, fln_error *error)
 {
-    const bool playing = show->head.playing;
+    const bool playing = self->head.playing;
     /* A new bake waits until the old one is off the stage, or the swap would show. */
-    const bool leaving_old = playing && show->live_seconds > 0 && show->live_share < 1;
+    const bool leaving_old = playing && self->live_seconds > 0 && self->live_share < 1;
     fln_error failure = {0};
-    if (!leaving_old && baker_collect(&show->baker, show->clip, &failure)) {
-        show->scene_revision++;
-        measure_timeline(show);
+    if (!leaving_old && baker_collect(&self->baker, self->clip, &failure)) {
+        self->scene_revision++;
+        measure_timeline(self);
     }
-    if (!playing || !show->defers_bakes) {
-        baker_request(&show->baker, show->document, show->clip, show->head.time);
+    if (!playing || !self->defers_bakes) {
+        baker_request(&self->baker, self->document, self->clip, self->head.time);
     }
     if (failure.code != FLN_OK) {
         *error = failure;
@@ -235,139 +235,140 @@ static void blend_pose(fln_transform *pose, const fln_transform *other, uint32_t
 
 /* Writes the pose with the swing, or without it. Within its section the bake gives both, since the
  * clip of a baked file already swings, and since a loop goes on from where it has travelled to. */
-static void sample_clip(const player *show, bool is_baked, fln_transform *pose)
+static void sample_clip(const player *self, bool is_baked, fln_transform *pose)
 {
-    const character *model = show->document->character;
-    const fln_playback_info played = section(show);
-    const double time = show->head.time - played.begin;
-    const bool is_in_section = player_baked_clip(show) && time >= 0 && time <= show->head.period;
-    const fln_clip *clip = is_baked ? player_baked_clip(show) : character_clip(model, show->clip);
+    const character *model = self->document->character;
+    const fln_playback_info played = section(self);
+    const double time = self->head.time - played.begin;
+    const bool is_in_section = player_baked_clip(self) && time >= 0 && time <= self->head.period;
+    const fln_clip *clip = is_baked ? player_baked_clip(self) : character_clip(model, self->clip);
     if (is_in_section && (!is_baked || time > played.duration)) {
-        api_of(show)->playback->sample(current_take(show)->baked, is_baked ? 0 : FLN_PLAYBACK_INPUT,
+        api_of(self)->playback->sample(current_run(self)->baked, is_baked ? 0 : FLN_PLAYBACK_INPUT,
                                        time, pose, NULL);
     } else if (clip) {
-        api_of(show)->clip->sample(clip, show->head.time, pose, NULL);
+        api_of(self)->clip->sample(clip, self->head.time, pose, NULL);
     } else {
         memcpy(pose, model->bones.rest, model->bones.bone_count * sizeof *pose);
     }
 }
 
 /* The shake moves the top bones, as root motion would, so it feels as it will in a bake. */
-static void sample(const player *show, bool is_baked, fln_transform *pose)
+static void sample(const player *self, bool is_baked, fln_transform *pose)
 {
-    const fln_rig_desc *bones = &show->document->character->bones;
-    sample_clip(show, is_baked, pose);
+    const fln_rig_desc *bones = &self->document->character->bones;
+    sample_clip(self, is_baked, pose);
     for (uint32_t bone = 0; bone < bones->bone_count; bone++) {
         if (bones->parents[bone] == FLN_NONE) {
-            glm_vec3_add(pose[bone].translation, (float *)show->displacement.raw,
+            glm_vec3_add(pose[bone].translation, (float *)self->displacement.raw,
                          pose[bone].translation);
         }
     }
 }
 
-static void follow_hand(player *show, double elapsed)
+static void follow_hand(player *self, double elapsed)
 {
-    const float share = (float)(1 - exp(-elapsed * (show->held ? HELD_RATE : RETURN_RATE)));
-    show->live_seconds =
-        show->held ? SECONDS_LIVE_AFTER_SHAKE : fmax(show->live_seconds - elapsed, 0);
-    show->displacement = show->live_seconds > 0
-                             ? glms_vec3_lerp(show->displacement, show->pull, share)
+    const float share = (float)(1 - exp(-elapsed * (self->held ? HELD_RATE : RETURN_RATE)));
+    self->live_seconds =
+        self->held ? SECONDS_LIVE_AFTER_SHAKE : fmax(self->live_seconds - elapsed, 0);
+    self->displacement = self->live_seconds > 0
+                             ? glms_vec3_lerp(self->displacement, self->pull, share)
                              : GLMS_VEC3_ZERO;
 }
 
-static void step_live(player *show, double elapsed, bool went_round)
+static void step_live(player *self, double elapsed, bool went_round)
 {
-    const fln_solver_api *solvers = api_of(show)->solver;
-    const double time = show->head.time;
-    if (show->live_is_astray) {
-        solvers->reset(show->solver);
-    } else if ((went_round || time < show->live_time) && !loops_in_place(show)) {
-        solvers->teleport(show->solver);
+    const fln_solver_api *solvers = api_of(self)->solver;
+    const double time = self->head.time;
+    if (self->live_needs_reset) {
+        solvers->reset(self->solver);
+    } else if ((went_round || time < self->live_time) && !loops_in_place(self)) {
+        solvers->teleport(self->solver);
     }
     fln_frame frame = FLN_FRAME_INIT;
-    frame.elapsed = elapsed * show->head.speed;
-    memcpy(show->live, show->input, bone_count(show) * sizeof *show->live);
-    solvers->step(show->solver, &frame, show->live, NULL);
-    show->live_is_astray = false;
-    show->live_time = time;
+    frame.elapsed = elapsed * self->head.speed;
+    memcpy(self->live, self->input, bone_count(self) * sizeof *self->live);
+    solvers->step(self->solver, &frame, self->live, NULL);
+    self->live_needs_reset = false;
+    self->live_time = time;
 }
 
-static void choose_live_share(player *show, double elapsed)
+static void choose_live_share(player *self, double elapsed)
 {
     const bool outdated =
-        show->head.playing && !baker_is_current(&show->baker, show->document, show->clip);
-    const double change = show->live_seconds > 0 || outdated ? elapsed / SECONDS_TO_LIVE
+        self->head.playing && !baker_is_current(&self->baker, self->document, self->clip);
+    const double change = self->live_seconds > 0 || outdated ? elapsed / SECONDS_TO_LIVE
                                                              : -elapsed / SECONDS_TO_BAKED;
-    show->live_share = player_baked_clip(show) ? glm_clamp_zo(show->live_share + (float)change) : 1;
+    self->live_share = player_baked_clip(self) ? glm_clamp_zo(self->live_share + (float)change) : 1;
 }
 
 /* While paused, the live solver runs only until the bake has the stage back. */
-static bool is_settling(const player *show)
+static bool is_settling(const player *self)
 {
-    return show->live_seconds > 0 || (show->live_share > 0 && player_baked_clip(show));
+    return self->live_seconds > 0 || (self->live_share > 0 && player_baked_clip(self));
 }
 
-static void make_pose(player *show, double elapsed, bool went_round)
+static void make_pose(player *self, double elapsed, bool went_round)
 {
-    const character *model = show->document->character;
-    const size_t bytes = bone_count(show) * sizeof *show->shown;
-    g_autofree fln_transform *before = g_memdup2(show->shown, bytes);
-    sample(show, false, show->input);
-    if (show->head.playing || is_settling(show) || (show->live_is_astray && show->live_share > 0)) {
-        step_live(show, elapsed, went_round);
+    const character *model = self->document->character;
+    const size_t bytes = bone_count(self) * sizeof *self->shown;
+    g_autofree fln_transform *before = g_memdup2(self->shown, bytes);
+    sample(self, false, self->input);
+    if (self->head.playing || is_settling(self) ||
+        (self->live_needs_reset && self->live_share > 0)) {
+        step_live(self, elapsed, went_round);
     }
-    if (show->live_share < 1) {
-        sample(show, true, show->shown);
+    if (self->live_share < 1) {
+        sample(self, true, self->shown);
     }
-    if (show->live_share == 1) {
-        memcpy(show->shown, show->live, bytes);
-    } else if (show->live_share > 0) {
-        blend_pose(show->shown, show->live, bone_count(show),
-                   glm_smoothstep(0, 1, show->live_share));
+    if (self->live_share == 1) {
+        memcpy(self->shown, self->live, bytes);
+    } else if (self->live_share > 0) {
+        blend_pose(self->shown, self->live, bone_count(self),
+                   glm_smoothstep(0, 1, self->live_share));
     }
-    show->pose_revision += memcmp(before, show->shown, bytes) != 0;
-    api_of(show)->rig->matrices(model->rig, show->shown, (float *)show->matrices, NULL);
-    api_of(show)->solver->debug_shapes(show->solver, show->input, show->shown, &show->shapes,
-                                       &show->shape_count, NULL);
+    self->pose_revision += memcmp(before, self->shown, bytes) != 0;
+    api_of(self)->rig->matrices(model->rig, self->shown, (float *)self->matrices, NULL);
+    api_of(self)->solver->debug_shapes(self->solver, self->input, self->shown, &self->shapes,
+                                       &self->shape_count, NULL);
 }
 
-bool player_update(player *show, double elapsed, fln_error *error)
+bool player_update(player *self, double elapsed, fln_error *error)
 {
-    if (show->head.time != show->live_time && !show->head.playing && !show->held) {
+    if (self->head.time != self->live_time && !self->head.playing && !self->held) {
         /* A scrub must show the bake at once. */
-        show->live_is_astray = true;
-        show->live_seconds = 0;
-        show->live_share = 0;
+        self->live_needs_reset = true;
+        self->live_seconds = 0;
+        self->live_share = 0;
     }
-    const bool followed = follow_document(show, error);
-    const bool baked = follow_bakes(show, error);
-    const bool went_round = playhead_advance(&show->head, elapsed);
-    follow_hand(show, elapsed);
-    choose_live_share(show, elapsed);
-    if (bone_count(show) > 0) {
-        make_pose(show, elapsed, went_round);
+    const bool followed = follow_document(self, error);
+    const bool baked = follow_bakes(self, error);
+    const bool went_round = playhead_advance(&self->head, elapsed);
+    follow_hand(self, elapsed);
+    choose_live_share(self, elapsed);
+    if (bone_count(self) > 0) {
+        make_pose(self, elapsed, went_round);
     }
-    show->live_time = show->head.time;
+    self->live_time = self->head.time;
     return followed && baked;
 }
 
-bool player_is_busy(const player *show)
+bool player_is_busy(const player *self)
 {
-    const bool can_move = show->head.duration > 0 || show->shape_count > 0;
-    return (show->head.playing && can_move) || is_settling(show) || show->baker.job ||
-           show->document_revision != show->document->revision ||
-           !baker_is_current(&show->baker, show->document, show->clip);
+    const bool can_move = self->head.duration > 0 || self->shape_count > 0;
+    return (self->head.playing && can_move) || is_settling(self) || self->baker.job ||
+           self->document_revision != self->document->revision ||
+           !baker_is_current(&self->baker, self->document, self->clip);
 }
 
-int player_next_failure(const player *show)
+int player_next_failure(const player *self)
 {
-    const int count = playhead_last_frame(&show->head) + 1;
-    const int now = playhead_frame(&show->head);
+    const int count = playhead_last_frame(&self->head) + 1;
+    const int now = playhead_frame(&self->head);
     int nearest = -1;
     int least = count + 1;
     size_t index = 0;
     json_t *run = NULL;
-    json_array_foreach (value_at(player_quality(show), "/failures"), index, run) {
+    json_array_foreach (value_at(player_quality(self), "/failures"), index, run) {
         const int first = (int)json_integer_value(json_object_get(run, "first_frame"));
         const int distance = (first - now + count - 1) % count;
         if (distance < least) {

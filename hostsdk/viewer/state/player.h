@@ -18,12 +18,12 @@ typedef struct player {
     bool defers_bakes; /* during a drag that the live solver shows by itself */
 
     bool held;
-    vec3s pull;          /* where the hand holds the character, from where it belongs */
-    vec3s displacement;  /* where it is */
-    double live_seconds; /* for which the live solver keeps the stage */
-    float live_share;    /* of the pose on show */
-    bool live_is_astray; /* the playhead has moved without it */
-    double live_time;    /* the playhead's at its last step */
+    vec3s pull;            /* where the hand holds the character, from where it belongs */
+    vec3s displacement;    /* where it is */
+    double live_seconds;   /* for which the live solver keeps the stage */
+    float live_share;      /* of the pose on show */
+    bool live_needs_reset; /* the playhead has moved without it */
+    double live_time;      /* the playhead's at its last step */
 
     fln_transform *input; /* bone-local */
     fln_transform *live;
@@ -35,29 +35,29 @@ typedef struct player {
     unsigned scene_revision; /* counts the bakes */
 } player;
 
-void player_init(player *show, const document *file);
-void player_clear(player *show);
+void player_init(player *self, const document *file);
+void player_clear(player *self);
 
-void player_set_clip(player *show, int32_t clip);
+void player_set_clip(player *self, int32_t clip);
 
-void player_hold(player *show, vec3s pull);
-void player_let_go(player *show);
+void player_hold(player *self, vec3s pull);
+void player_let_go(player *self);
 
 /* Follows the document and moves on. After a failure it still shows what it can. */
-bool player_update(player *show, double elapsed, fln_error *error);
+bool player_update(player *self, double elapsed, fln_error *error);
 /* Whether another update may change anything. */
-bool player_is_busy(const player *show);
+bool player_is_busy(const player *self);
 
 /* The time in the clip: past its end a loop repeats, and another clip holds. */
-double player_clip_time(const player *show);
-/* Where the clip's path has led so far, with the laps of a loop that effects outlast. */
-vec3s player_travel(const player *show, const travel *path);
+double player_clip_time(const player *self);
+/* Where the clip's path has led so far, including the passes of a loop that effects outlast. */
+vec3s player_travel(const player *self, const travel *path);
 /* A preview counts time from the first frame that was simulated. */
-double player_preview_time(const player *show);
+double player_preview_time(const player *self);
 /* The latest bake and its quality report, or NULL. */
-const fln_clip *player_baked_clip(const player *show);
-const json_t *player_quality(const player *show);
+const fln_clip *player_baked_clip(const player *self);
+const json_t *player_quality(const player *self);
 /* That of the latest bake, or else the character's plain one. */
-fln_preview *player_preview(const player *show);
+fln_preview *player_preview(const player *self);
 /* The first frame of the next failing run, going round; or -1. */
-int player_next_failure(const player *show);
+int player_next_failure(const player *self);

@@ -8,25 +8,25 @@ static const float CLICK_REACH = 4;
 void pointer_hover(editor *state, vec2s pixel)
 {
     if (state->gesture.kind == GESTURE_NONE) {
-        state->hovered = sketch_pick(&state->sketch, pixel, (target){0});
+        state->hovered = draw_list_pick(&state->draw_list, pixel, (target){0});
     }
 }
 
 static bool take_handle(editor *state, vec2s pixel)
 {
-    grip held;
+    gizmo held;
     handle handles[MOST_HANDLES];
-    if (state->hovered.kind != TARGET_HANDLE || !overlay_grip(state, &held) ||
+    if (state->hovered.kind != TARGET_HANDLE || !overlay_gizmo(state, &held) ||
         state->hovered.index >=
-            (int)handles_list(&held, state->tool, &state->sketch.lens, handles)) {
+            (int)handles_list(&held, state->tool, &state->draw_list.projection, handles)) {
         return false;
     }
     g_autofree char *pointer = selection_pointer(&state->selection, 0, "");
     const json_t *settings = value_at(state->document.in_force, pointer);
     state->gesture.drag = (handle_drag){
         .handle = handles[state->hovered.index],
-        .grip = held,
-        .lens = state->sketch.lens,
+        .gizmo = held,
+        .projection = state->draw_list.projection,
         .start = pixel,
         .offset = vector_from_json(json_object_get(settings, "offset")),
         .rotation = vector_from_json(json_object_get(settings, "rotation")),
@@ -52,12 +52,12 @@ void pointer_press(editor *state, vec2s pixel, pointer_button button, unsigned k
     } else {
         /* Both are settled now, since the character may have moved on by the first motion. */
         move->kind = GESTURE_CLICK;
-        move->clicked = sketch_pick(&state->sketch, pixel, command_selected_target(state));
+        move->clicked = draw_list_pick(&state->draw_list, pixel, command_selected_target(state));
         move->depth = picture_character_depth(&state->picture, &state->player,
                                               glms_vec2_div(pixel, state->size));
         if (state->hovered.kind == TARGET_BONE && move->depth == 0) {
             const vec4s place = state->player.matrices[state->hovered.index].col[3];
-            move->depth = lens_depth(&state->sketch.lens, glms_vec3(place));
+            move->depth = projection_depth(&state->draw_list.projection, glms_vec3(place));
         }
     }
 }
@@ -81,7 +81,7 @@ void pointer_drag(editor *state, vec2s pixel, unsigned keys)
         move->kind = move->depth > 0 ? GESTURE_SHAKE : GESTURE_ORBIT;
         state->hovered = (target){0};
     }
-    const lens eye = editor_lens(state);
+    const projection eye = editor_projection(state);
     const vec2s motion = glms_vec2_sub(pixel, move->last);
     const bool has_moved = !glms_vec2_eqv(pixel, move->last);
     move->last = pixel;
@@ -90,8 +90,8 @@ void pointer_drag(editor *state, vec2s pixel, unsigned keys)
     } else if (move->kind == GESTURE_PAN) {
         orbit_pan(&state->orbit, &eye, motion);
     } else if (move->kind == GESTURE_SHAKE) {
-        player_hold(&state->player, glms_vec3_sub(lens_unproject(&eye, pixel, move->depth),
-                                                  lens_unproject(&eye, move->start, move->depth)));
+        player_hold(&state->player, glms_vec3_sub(unproject_pixel(&eye, pixel, move->depth),
+                                                  unproject_pixel(&eye, move->start, move->depth)));
     } else if (move->kind == GESTURE_HANDLE && has_moved) {
         drag_handle(state, pixel, keys & HOLDS_CONTROL);
     }

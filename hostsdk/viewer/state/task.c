@@ -3,8 +3,8 @@
 void task_start(editor *state, const task_kind *kind, void *data)
 {
     if (state->task) {
-        editor_tell(state, TONE_NOTE, "%s is not finished; wait for it or cancel it.",
-                    state->task->kind->title);
+        editor_notify(state, SEVERITY_NOTE, "%s is not finished; wait for it or cancel it.",
+                      state->task->kind->title);
         kind->free(data);
         return;
     }
@@ -22,7 +22,7 @@ void task_update(editor *state)
     if (job_finish(done->job, &error)) {
         done->kind->finish(state, done->data);
     } else if (error.code == FLN_ERROR_CANCELLED) {
-        editor_tell(state, TONE_NOTE, "%s was cancelled.", done->kind->title);
+        editor_notify(state, SEVERITY_NOTE, "%s was cancelled.", done->kind->title);
     } else {
         editor_check(state, false, &error);
     }

@@ -32,7 +32,7 @@ void task_open(editor *state, const char *const *words);
 /* Opens a character with its automatic set-up. */
 void task_open_character(editor *state, const char *path);
 /* Fits the clips of a file to the character in place of its own, and keeps the recipe. */
-void task_borrow_clips(editor *state, const char *path);
+void task_use_clips_from(editor *state, const char *path);
 
 void task_set_up(editor *state);
 

@@ -104,7 +104,7 @@ static bool name_clips(GString *text, const char *heading, const json_t *report,
     return count > 0;
 }
 
-static void tell_of_clips(editor *state, void *data)
+static void notify_of_clips(editor *state, void *data)
 {
     const exporting *work = data;
     size_t index = 0;
@@ -121,7 +121,7 @@ static void tell_of_clips(editor *state, void *data)
     g_string_append(text, some_fail ? "" : " Nothing fails the quality check.");
     name_clips(text, "\nLooped: ", work->report, is_looped);
     name_clips(text, "\nPlayed once: ", work->report, is_played_once);
-    editor_tell(state, some_fail ? TONE_WARNING : TONE_NOTE, "%s", text->str);
+    editor_notify(state, some_fail ? SEVERITY_WARNING : SEVERITY_NOTE, "%s", text->str);
 }
 
 static bool export_effects(void *data, const fln_progress *progress, fln_error *error)
@@ -144,9 +144,9 @@ static bool export_effects(void *data, const fln_progress *progress, fln_error *
     return done;
 }
 
-static void tell_of_effects(editor *state, void *data)
+static void notify_of_effects(editor *state, void *data)
 {
-    editor_tell(state, TONE_NOTE, "Wrote the effects to %s", ((const exporting *)data)->path);
+    editor_notify(state, SEVERITY_NOTE, "Wrote the effects to %s", ((const exporting *)data)->path);
 }
 
 /* The file chooser has asked about the file that was named, but not about side files. */
@@ -164,7 +164,8 @@ static void guard_outputs(exporting *work)
 static void start_exporting(editor *state, const task_kind *kind, const char *path, bool all)
 {
     if (path && file_guard_has_input(&state->character->files, path)) {
-        editor_tell(state, TONE_ERROR, "%s belongs to the open model; choose another name.", path);
+        editor_notify(state, SEVERITY_ERROR, "%s belongs to the open model; choose another name.",
+                      path);
         return;
     }
     const clip_list *clips = &state->character->clips;
@@ -188,19 +189,20 @@ static void start_exporting(editor *state, const task_kind *kind, const char *pa
 
 void task_check_clips(editor *state)
 {
-    static const task_kind kind = {"Checking", false, export_clips, tell_of_clips, free_exporting};
+    static const task_kind kind = {"Checking", false, export_clips, notify_of_clips,
+                                   free_exporting};
     start_exporting(state, &kind, NULL, true);
 }
 
 void task_export_clips(editor *state, const char *path, bool all)
 {
-    static const task_kind kind = {"Baking", false, export_clips, tell_of_clips, free_exporting};
+    static const task_kind kind = {"Baking", false, export_clips, notify_of_clips, free_exporting};
     start_exporting(state, &kind, path, all);
 }
 
 void task_export_effects(editor *state, const char *path)
 {
-    static const task_kind kind = {"Exporting", false, export_effects, tell_of_effects,
+    static const task_kind kind = {"Exporting", false, export_effects, notify_of_effects,
                                    free_exporting};
     start_exporting(state, &kind, path, false);
 }

@@ -73,7 +73,7 @@ static bool start_document(document *file, const opening *open, fln_error *error
 {
     const char *path = arguments_value(&open->arguments, "--recipe", 0);
     if (path && !document_load(file, path, NULL, error)) {
-        /* Mending the file then loads it. */
+        /* The path is kept, so that the file is loaded once the user has corrected it. */
         file->path = g_strdup(path);
         return false;
     }
@@ -106,14 +106,15 @@ static void show_opened(editor *state, void *data)
         editor_set_character(state, g_steal_pointer(&open->character));
     }
     if (*open->messages) {
-        editor_tell(state, open->warned ? TONE_WARNING : TONE_NOTE, "%s", open->messages);
+        editor_notify(state, open->warned ? SEVERITY_WARNING : SEVERITY_NOTE, "%s", open->messages);
     }
     const bool is_automatic = !open->keeps_recipe && state->character->asset &&
                               arguments_count(&open->arguments, "--recipe") +
                                       arguments_count(&open->arguments, "--chain") ==
                                   0;
     if (is_automatic) {
-        editor_tell(state, TONE_NOTE, "The set-up is automatic; Messages tells what was found.");
+        editor_notify(state, SEVERITY_NOTE,
+                      "The set-up is automatic; Messages tells what was found.");
     }
     fln_error error;
     editor_check(state, open->keeps_recipe || start_document(&state->document, open, &error),
@@ -146,7 +147,7 @@ void task_open_character(editor *state, const char *path)
     start_opening(state, (const char *[]){"--", path, NULL}, false);
 }
 
-void task_borrow_clips(editor *state, const char *path)
+void task_use_clips_from(editor *state, const char *path)
 {
     start_opening(state, (const char *[]){"--clips-from", path, "--", state->character->path, NULL},
                   true);

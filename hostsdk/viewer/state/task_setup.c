@@ -33,7 +33,7 @@ static void take_set_up(editor *state, void *data)
     api->recipe->get(work->found, "/chains", &blob, NULL);
     json_auto_t *chains = host_take_json(state->host, blob);
     if (json_array_size(chains) == 0) {
-        editor_tell(state, TONE_WARNING, "%s", work->explanation);
+        editor_notify(state, SEVERITY_WARNING, "%s", work->explanation);
         return;
     }
     document *file = &state->document;
@@ -42,7 +42,7 @@ static void take_set_up(editor *state, void *data)
     api->edit->take_setup(file->recipe, state->character->rig, work->found, &edited, &error);
     if (editor_check(state, document_commit(file, edited, "Automatic Set-up", &error), &error)) {
         selection_set(&state->selection, "", -1);
-        editor_tell(state, TONE_NOTE, "%s", work->explanation);
+        editor_notify(state, SEVERITY_NOTE, "%s", work->explanation);
     }
 }
 

@@ -94,20 +94,20 @@ static void draw(editor *state, double elapsed)
     const bool moving = state->still_seconds < SECONDS_BEFORE_FINAL;
     /* Each move of a handle edits the recipe, which takes its share of the frame. */
     if (state->gesture.kind == GESTURE_HANDLE && state->player.head.playing) {
-        picture_hurry(&state->picture);
+        picture_use_coarsest(&state->picture);
     }
     fln_error error;
     if (!editor_check(state, picture_draw(&state->picture, &state->player, &wanted, moving, &error),
                       &error)) {
         playhead_set_playing(&state->player.head, false);
     }
-    overlay_sketch(state, &state->sketch);
+    overlay_draw(state, &state->draw_list);
 }
 
-static void tell_warnings(editor *state)
+static void notify_of_warnings(editor *state)
 {
     for (char *warning = NULL; (warning = host_take_warning(state->host)); g_free(warning)) {
-        editor_tell(state, TONE_WARNING, "%s", warning);
+        editor_notify(state, SEVERITY_WARNING, "%s", warning);
     }
 }
 
@@ -125,7 +125,7 @@ bool editor_update(editor *state, double elapsed)
     if (visible) {
         draw(state, elapsed);
     }
-    tell_warnings(state);
+    notify_of_warnings(state);
     return state->task || player_is_busy(&state->player) ||
            (visible && (state->effects_lag || !state->picture.is_final));
 }

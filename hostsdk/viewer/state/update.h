@@ -3,7 +3,7 @@
 
 #include "viewer/state/editor.h"
 
-/* Moves time on, and brings the picture and the sketch up to date. Returns whether it should be
+/* Moves time on, and brings the picture and the draw list up to date. Returns whether it should be
  * called again even if nothing else happens. */
 bool editor_update(editor *state, double elapsed);
 

@@ -100,7 +100,7 @@ static void back_out(window *view, NO_ARGUMENT)
     }
 }
 
-static void take_tool(window *view, int chosen)
+static void choose_tool(window *view, int chosen)
 {
     view->editor.tool = (tool)chosen;
 }
@@ -228,7 +228,7 @@ static bool repeats(const editor *state, NO_ARGUMENT)
 }
 
 #define LAYER(which) toggle_layer, which, NULL, shows_layer
-#define TOOL(which) take_tool, which, is_editable, has_tool
+#define TOOL(which) choose_tool, which, is_editable, has_tool
 
 const action action_table[] = {
     {"open", "Open Character or Recipe…", "<Control>o", choose_file, FILE_OPEN, is_idle},

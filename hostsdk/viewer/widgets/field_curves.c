@@ -130,8 +130,8 @@ static void show_keyed(field *line, const json_t *value)
     show_switch(line, has_keys);
     if (has_keys) {
         const curve_box used = curve_box_around(value, (curve_box){timeline_length(line)});
-        const dial range = form_dial(line->line->row, fmax(used.y_high, -used.y_low),
-                                     line->view->editor.character->size);
+        const drag_range range = form_drag_range(line->line->row, fmax(used.y_high, -used.y_low),
+                                                 line->view->editor.character->size);
         g_autofree char *end = g_strdup_printf("%.3g s", used.x_end);
         curve_editor_show(line->controls[GRAPH], value,
                           (curve_box){used.x_end, range.low, range.high}, "0 s", end);

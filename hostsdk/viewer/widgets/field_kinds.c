@@ -37,7 +37,7 @@ static void on_component(void *data, GtkWidget *box, json_t *value)
     const editor *state = &line->view->editor;
     const json_t *old = form_value(state, line->line->key);
     const float size = state->character->size;
-    const bool is_size = form_dial(line->line->row, 0, size).minimum >= 0;
+    const bool is_size = form_drag_range(line->line->row, 0, size).minimum >= 0;
     json_t *vector = json_is_array(old)
                          ? json_deep_copy(old)
                          : vector_to_json(glms_vec3_broadcast(is_size ? USUAL_LENGTH * size : 0),

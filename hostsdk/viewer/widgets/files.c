@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-/* What the user set out to do, carried through the dialogs on the way. */
-typedef struct errand {
+/* An action that waits for the answers of one or more dialogs. */
+typedef struct file_request {
     window *view;
     file_purpose purpose;                         /* of the chooser that is open */
     void (*then)(window *view, const char *path); /* once the edits are safe; may be NULL */
     char *path;
-} errand;
+} file_request;
 
 typedef struct chooser_form {
     const char *title;
@@ -32,22 +32,23 @@ static const chooser_form forms[] = {
                       "usda glb gltf ply exr pcache hjson"},
 };
 
-static errand *errand_new(window *view, void (*then)(window *, const char *), const char *path)
+static file_request *request_new(window *view, void (*then)(window *, const char *),
+                                 const char *path)
 {
-    errand *aim = g_new(errand, 1);
-    *aim = (errand){view, FILE_SAVE, then, g_strdup(path)};
-    return aim;
+    file_request *request = g_new(file_request, 1);
+    *request = (file_request){view, FILE_SAVE, then, g_strdup(path)};
+    return request;
 }
 
-static void errand_end(errand *aim, bool goes_on)
+static void request_end(file_request *request, bool goes_on)
 {
-    aim->view->is_asking = false;
-    if (goes_on && aim->then) {
-        aim->then(aim->view, aim->path);
+    request->view->is_asking = false;
+    if (goes_on && request->then) {
+        request->then(request->view, request->path);
     }
-    window_wake(aim->view);
-    g_free(aim->path);
-    g_free(aim);
+    window_wake(request->view);
+    g_free(request->path);
+    g_free(request);
 }
 
 static bool use_file(window *view, file_purpose purpose, const char *path)
@@ -59,7 +60,7 @@ static bool use_file(window *view, file_purpose purpose, const char *path)
     if (purpose == FILE_OPEN) {
         files_open(view, path);
     } else if (purpose == FILE_CLIPS) {
-        task_borrow_clips(state, path);
+        task_use_clips_from(state, path);
     } else if (purpose == FILE_EFFECTS) {
         task_export_effects(state, path);
     } else {
@@ -68,16 +69,16 @@ static bool use_file(window *view, file_purpose purpose, const char *path)
     return true;
 }
 
-static void on_chosen(GtkFileChooser *chooser, int response, errand *aim)
+static void on_chosen(GtkFileChooser *chooser, int response, file_request *request)
 {
     g_autoptr(GFile) file =
         response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
     g_autofree char *path = file ? g_file_get_path(file) : NULL;
     g_object_unref(chooser);
-    window *view = aim->view;
-    const file_purpose purpose = aim->purpose;
+    window *view = request->view;
+    const file_purpose purpose = request->purpose;
     /* Opening may ask a question of its own, so this one must be over first. */
-    errand_end(aim, path && purpose == FILE_SAVE && use_file(view, purpose, path));
+    request_end(request, path && purpose == FILE_SAVE && use_file(view, purpose, path));
     if (path && purpose != FILE_SAVE) {
         use_file(view, purpose, path);
     }
@@ -118,16 +119,16 @@ static void add_filters(GtkFileChooser *chooser, const chooser_form *form)
     gtk_file_chooser_add_filter(chooser, any);
 }
 
-static void choose(errand *aim)
+static void choose(file_request *request)
 {
-    const chooser_form *form = &forms[aim->purpose];
-    const bool writes = aim->purpose >= FILE_SAVE;
+    const chooser_form *form = &forms[request->purpose];
+    const bool writes = request->purpose >= FILE_SAVE;
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-        form->title, aim->view->frame,
+        form->title, request->view->frame,
         writes ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, form->accept, NULL);
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
     add_filters(chooser, form);
-    g_autofree char *path = suggested_path(&aim->view->editor, aim->purpose);
+    g_autofree char *path = suggested_path(&request->view->editor, request->purpose);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFile) folder = g_file_get_parent(file);
     gtk_file_chooser_set_current_folder(chooser, folder, NULL);
@@ -135,65 +136,65 @@ static void choose(errand *aim)
         g_autofree char *name = g_filename_display_basename(path);
         gtk_file_chooser_set_current_name(chooser, name);
     }
-    aim->view->is_asking = true;
-    g_signal_connect(dialog, "response", G_CALLBACK(on_chosen), aim);
+    request->view->is_asking = true;
+    g_signal_connect(dialog, "response", G_CALLBACK(on_chosen), request);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), true);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
 
 void files_choose(window *view, file_purpose purpose)
 {
-    errand *aim = errand_new(view, NULL, NULL);
-    aim->purpose = purpose;
-    choose(aim);
+    file_request *request = request_new(view, NULL, NULL);
+    request->purpose = purpose;
+    choose(request);
 }
 
 /* A file that could not be read is not written over without a look at its name. */
-static void save_and_go_on(errand *aim)
+static void save_and_go_on(file_request *request)
 {
-    const document *file = &aim->view->editor.document;
+    const document *file = &request->view->editor.document;
     if (file->disk_bytes) {
         g_autofree char *path = g_strdup(file->path);
-        errand_end(aim, command_save_recipe(&aim->view->editor, path));
+        request_end(request, command_save_recipe(&request->view->editor, path));
     } else {
-        choose(aim);
+        choose(request);
     }
 }
 
 void files_save(window *view)
 {
-    save_and_go_on(errand_new(view, NULL, NULL));
+    save_and_go_on(request_new(view, NULL, NULL));
 }
 
-static void on_answer(GtkWindow *dialog, int response, errand *aim)
+static void on_answer(GtkWindow *dialog, int response, file_request *request)
 {
     gtk_window_destroy(dialog);
     if (response == GTK_RESPONSE_ACCEPT) {
-        save_and_go_on(aim);
+        save_and_go_on(request);
     } else {
-        errand_end(aim, response == GTK_RESPONSE_REJECT);
+        request_end(request, response == GTK_RESPONSE_REJECT);
     }
 }
 
-static GtkDialog *ask(errand *aim, const char *question, const char *detail)
+static GtkDialog *ask(file_request *request, const char *question, const char *detail)
 {
-    GtkDialog *dialog = g_object_new(GTK_TYPE_MESSAGE_DIALOG, "transient-for", aim->view->frame,
+    GtkDialog *dialog = g_object_new(GTK_TYPE_MESSAGE_DIALOG, "transient-for", request->view->frame,
                                      "title", "Flounce", "modal", true, "destroy-with-parent", true,
                                      "text", question, "secondary-text", detail, NULL);
-    aim->view->is_asking = true;
-    g_signal_connect(dialog, "response", G_CALLBACK(on_answer), aim);
-    window_wake(aim->view);
+    request->view->is_asking = true;
+    g_signal_connect(dialog, "response", G_CALLBACK(on_answer), request);
+    window_wake(request->view);
     return dialog;
 }
 
-static void keep_edits_safe(errand *aim)
+static void keep_edits_safe(file_request *request)
 {
-    if (!document_is_modified(&aim->view->editor.document)) {
-        errand_end(aim, true);
+    if (!document_is_modified(&request->view->editor.document)) {
+        request_end(request, true);
         return;
     }
     GtkDialog *dialog =
-        ask(aim, "Save the recipe first?", "Its changes are lost unless they are saved.");
+        ask(request, "Save the recipe first?", "Its changes are lost unless they are saved.");
     named(gtk_dialog_add_button(dialog, "_Cancel", GTK_RESPONSE_CANCEL), "answer-cancel");
     named(styled(gtk_dialog_add_button(dialog, "_Discard", GTK_RESPONSE_REJECT),
                  "destructive-action"),
@@ -216,7 +217,7 @@ static void open_now(window *view, const char *path)
 void files_open(window *view, const char *path)
 {
     if (!view->is_asking && !task_holds_recipe(&view->editor)) {
-        keep_edits_safe(errand_new(view, open_now, path));
+        keep_edits_safe(request_new(view, open_now, path));
     }
 }
 
@@ -229,7 +230,7 @@ void files_quit(window *view)
 {
     if (!view->is_asking) {
         gtk_widget_grab_focus(view->viewport);
-        keep_edits_safe(errand_new(view, close_now, NULL));
+        keep_edits_safe(request_new(view, close_now, NULL));
     }
 }
 
@@ -241,7 +242,7 @@ static void reload_now(window *view, const char *path G_GNUC_UNUSED)
 void files_ask_about_reloading(window *view)
 {
     GtkDialog *dialog =
-        ask(errand_new(view, reload_now, NULL), "The recipe has changed on disk.",
+        ask(request_new(view, reload_now, NULL), "The recipe has changed on disk.",
             "It has unsaved changes here too. After reloading, Undo brings them back.");
     named(gtk_dialog_add_button(dialog, "_Keep Mine", GTK_RESPONSE_CANCEL), "answer-keep");
     named(gtk_dialog_add_button(dialog, "_Reload", GTK_RESPONSE_REJECT), "answer-reload");

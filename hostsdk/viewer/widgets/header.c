@@ -5,7 +5,7 @@
 
 typedef struct header {
     GtkWidget *steps[2]; /* undo and redo */
-    guint64 edition;
+    guint64 revision;
 } header;
 
 static char *title_of(const editor *state)
@@ -23,10 +23,10 @@ static char *title_of(const editor *state)
 static void refresh(window *view, void *pane)
 {
     header *bar = pane;
-    if (bar->edition == window_edition(view)) {
+    if (bar->revision == window_revision(view)) {
         return;
     }
-    bar->edition = window_edition(view);
+    bar->revision = window_revision(view);
     g_autofree char *title = title_of(&view->editor);
     if (g_strcmp0(title, gtk_window_get_title(view->frame)) != 0) {
         gtk_window_set_title(view->frame, title);

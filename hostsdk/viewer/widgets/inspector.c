@@ -25,7 +25,7 @@ typedef struct inspector {
     GHashTable *open;
     unsigned selection_revision;
     /* What the fields last showed. A refused value changes only the number of notices. */
-    guint64 edition;
+    guint64 revision;
     bool was_in_gesture;
 } inspector;
 
@@ -106,13 +106,13 @@ static void refresh(window *view, void *pane)
 {
     inspector *panel = pane;
     const editor *state = &view->editor;
-    const guint64 edition = window_edition(view) + state->notices->len +
-                            ((guint64)g_hash_table_size(panel->open) << 52) +
-                            ((guint64)(state->player.clip + 1) << 28);
-    if (panel->edition == edition && panel->was_in_gesture == state->document.in_gesture) {
+    const guint64 revision = window_revision(view) + state->notices->len +
+                             ((guint64)g_hash_table_size(panel->open) << 52) +
+                             ((guint64)(state->player.clip + 1) << 28);
+    if (panel->revision == revision && panel->was_in_gesture == state->document.in_gesture) {
         return;
     }
-    panel->edition = edition;
+    panel->revision = revision;
     panel->was_in_gesture = state->document.in_gesture;
     g_autoptr(GArray) plan = form_plan(state, view->schema, panel->open);
     if (!form_plans_equal(plan, panel->plan) ||

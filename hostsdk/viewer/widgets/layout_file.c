@@ -44,7 +44,7 @@ static void describe_widgets(GtkWidget *widget, json_t *found)
     }
 }
 
-static json_t *describe_targets(const sketch *lines)
+static json_t *describe_targets(const draw_list *lines)
 {
     static const char *const kinds[] = {NULL, "handle", "bone", "collider"};
     json_t *found = json_object();
@@ -52,7 +52,7 @@ static json_t *describe_targets(const sketch *lines)
         const stroke *line = &g_array_index(lines->strokes, stroke, i);
         const target aim = line->pen.target;
         if (aim.kind != TARGET_NONE) {
-            const vec2s place = sketch_points(lines, line)[line->count - 1];
+            const vec2s place = draw_list_points(lines, line)[line->count - 1];
             g_autofree char *name =
                 g_strdup_printf("%s:%d%s", kinds[aim.kind], aim.index, aim.twin ? " twin" : "");
             json_object_set_new(found, name, json_pack("[ff]", place.x, place.y));
@@ -78,7 +78,7 @@ static gboolean write_layout(void *data)
         "live", state->player.live_share > 0, "frame", playhead_frame(&state->player.head),
         "pictures", (int)state->picture.revision, "resolution", (int)state->picture.width,
         (int)state->picture.height, "widgets", widgets, "targets",
-        describe_targets(&state->sketch));
+        describe_targets(&state->draw_list));
     g_autofree char *text = value_to_text(layout);
     g_autofree char *draft = g_strconcat(file->path, ".new", NULL);
     /* Not g_file_set_contents, which waits for the disk. */

@@ -18,7 +18,7 @@ typedef struct cards {
     GtkWidget *message;
     guint told; /* how many notices have been shown */
     guint hider;
-    guint64 edition; /* when the message came */
+    guint64 revision; /* when the message came */
 } cards;
 
 static void hide_message(cards *shown)
@@ -52,8 +52,8 @@ static const notice *take_new_notices(const GArray *notices, cards *shown)
     const notice *gravest = NULL;
     for (; shown->told < notices->len; shown->told++) {
         const notice *each = &g_array_index(notices, notice, shown->told);
-        gravest = !gravest || each->tone >= gravest->tone ? each : gravest;
-        if (each->tone != TONE_NOTE) {
+        gravest = !gravest || each->severity >= gravest->severity ? each : gravest;
+        if (each->severity != SEVERITY_NOTE) {
             print_plain(stderr, "flounce: %s\n", each->text);
         }
     }
@@ -65,9 +65,9 @@ static void show_message(const window *view, cards *shown)
 {
     const notice *latest = take_new_notices(view->editor.notices, shown);
     const bool shows_error = gtk_widget_get_visible(shown->message_card) && !shown->hider;
-    if (shows_error && shown->edition != window_edition(view)) {
+    if (shows_error && shown->revision != window_revision(view)) {
         hide_message(shown);
-    } else if (shows_error && latest && latest->tone == TONE_WARNING) {
+    } else if (shows_error && latest && latest->severity == SEVERITY_WARNING) {
         return;
     }
     if (!latest) {
@@ -75,13 +75,13 @@ static void show_message(const window *view, cards *shown)
     }
     g_autofree char *text = first_lines(latest->text);
     set_text(shown->message, text);
-    set_style(shown->message_card, "warning", latest->tone == TONE_WARNING);
-    set_style(shown->message_card, "error", latest->tone == TONE_ERROR);
+    set_style(shown->message_card, "warning", latest->severity == SEVERITY_WARNING);
+    set_style(shown->message_card, "error", latest->severity == SEVERITY_ERROR);
     gtk_widget_set_visible(shown->message_card, true);
-    shown->edition = window_edition(view);
+    shown->revision = window_revision(view);
     g_clear_handle_id(&shown->hider, g_source_remove);
-    if (latest->tone != TONE_ERROR) {
-        const bool is_brief = latest->tone == TONE_NOTE && !strchr(text, '\n');
+    if (latest->severity != SEVERITY_ERROR) {
+        const bool is_brief = latest->severity == SEVERITY_NOTE && !strchr(text, '\n');
         shown->hider =
             g_timeout_add_seconds(is_brief ? NOTE_SECONDS : WARNING_SECONDS, on_time_up, shown);
     }

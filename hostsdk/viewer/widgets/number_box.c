@@ -16,7 +16,7 @@ typedef struct number_box {
     double value;
     bool is_held;
     bool is_dragged;
-    dial dial; /* fixed during a drag */
+    drag_range drag_range; /* fixed during a drag */
     double dragged_value;
     double dragged_pixels;
 } number_box;
@@ -58,7 +58,7 @@ static void on_drag(GtkEventController *drag, double x, double y G_GNUC_UNUSED, 
     if (!box->view->editor.document.in_gesture) {
         return;
     }
-    const dial *range = &box->dial;
+    const drag_range *range = &box->drag_range;
     const bool fine = gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK;
     const double rate = (range->high - range->low) / SWEEP_PIXELS * (fine ? FINE_SHARE : 1);
     box->dragged_value += rate * (x - box->dragged_pixels);
@@ -111,14 +111,14 @@ void number_box_show(GtkWidget *entry, const json_t *value)
     number_box *box = g_object_get_data(G_OBJECT(entry), "number");
     box->value = json_number_value(value);
     if (!box->is_dragged) {
-        box->dial = form_dial(box->row, box->value, box->view->editor.character->size);
+        box->drag_range = form_drag_range(box->row, box->value, box->view->editor.character->size);
     }
     char text[G_ASCII_DTOSTR_BUF_SIZE] = "";
     if (json_is_number(value)) {
         g_ascii_formatd(text, sizeof text, json_is_integer(value) ? "%.0f" : "%.6g", box->value);
     }
     text_box_show(entry, text);
-    const bool has_bar = box->dial.low >= 0 && box->dial.high > 0;
-    const double share = has_bar ? fmin(box->value / box->dial.high, 1) : 0;
+    const bool has_bar = box->drag_range.low >= 0 && box->drag_range.high > 0;
+    const double share = has_bar ? fmin(box->value / box->drag_range.high, 1) : 0;
     gtk_entry_set_progress_fraction(GTK_ENTRY(entry), share);
 }

@@ -13,7 +13,7 @@ typedef struct row_list {
     GtkSelectionModel *selection;
     GArray *rows;
     GHashTable *toggled;
-    guint64 edition; /* 0 when the rows must be listed again */
+    guint64 revision; /* 0 when the rows must be listed again */
     unsigned character_revision;
     int32_t clip;
     bool is_refreshing;
@@ -26,7 +26,7 @@ static listed_row *row_at(const GArray *rows, guint place)
 
 static void relist(row_list *list)
 {
-    list->edition = 0;
+    list->revision = 0;
     window_wake(list->view);
 }
 
@@ -175,16 +175,16 @@ static void refresh(window *view, void *pane)
 {
     row_list *list = pane;
     const editor *state = &view->editor;
-    const guint64 edition = window_edition(view) + state->verdict_revision;
+    const guint64 revision = window_revision(view) + state->verdict_revision;
     /* A drag changes no name, and has better use for the time. */
-    if ((list->edition == edition && list->clip == state->player.clip) ||
+    if ((list->revision == revision && list->clip == state->player.clip) ||
         state->document.in_gesture) {
         return;
     }
     if (list->character_revision != state->character_revision) {
         g_hash_table_remove_all(list->toggled);
     }
-    list->edition = edition;
+    list->revision = revision;
     list->character_revision = state->character_revision;
     list->clip = state->player.clip;
     list->is_refreshing = true;

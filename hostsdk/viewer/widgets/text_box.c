@@ -114,7 +114,7 @@ static void list_bones(text_box *box)
     gtk_entry_set_completion(GTK_ENTRY(box->entry), completion);
 }
 
-/* A bone's name is replaced, not mended, so the first click selects it whole. */
+/* A bone's name is replaced, not edited, so the first click selects it whole. */
 static void select_on_entering(GtkGesture *click, int count G_GNUC_UNUSED, double x G_GNUC_UNUSED,
                                double y G_GNUC_UNUSED, GtkWidget *entry)
 {

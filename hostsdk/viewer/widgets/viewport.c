@@ -1,6 +1,6 @@
-/* The picture with the sketch over it, and the mouse. */
+/* The picture with the draw list over it, and the mouse. */
 #include "viewer/state/pointer.h"
-#include "viewer/widgets/inking.h"
+#include "viewer/widgets/painter.h"
 #include "viewer/widgets/panes.h"
 #include "viewer/widgets/parts.h"
 
@@ -58,7 +58,8 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *canvas, int width,
         cairo_clip(canvas);
     }
     /* The debug view has the plugin's own drawing of all that is not selected. */
-    ink_sketch(canvas, &state->sketch, state->shows[LAYER_DEBUG] ? INK_SELECTED_FAINT : INK_FAINT);
+    paint_draw_list(canvas, &state->draw_list,
+                    state->shows[LAYER_DEBUG] ? STYLE_SELECTED_FAINT : STYLE_FAINT);
 }
 
 static const char *cursor_for(const editor *state)

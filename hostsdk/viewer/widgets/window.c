@@ -12,7 +12,7 @@ void window_add_pane(window *view, pane_refresh refresh, void *pane, GDestroyNot
     g_array_append_val(view->panes, entry);
 }
 
-guint64 window_edition(const window *view)
+guint64 window_revision(const window *view)
 {
     const editor *state = &view->editor;
     return ((guint64)state->character_revision << 40) + state->document.revision +

@@ -38,4 +38,4 @@ void window_wake(window *view);
 void window_add_pane(window *view, pane_refresh refresh, void *pane, GDestroyNotify free_pane);
 
 /* A number that changes whenever the character, the recipe or the selection does. */
-guint64 window_edition(const window *view);
+guint64 window_revision(const window *view);

@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Object
 
 from .. import animated_colliders, bakes, document, editing, flounce
-from ..baking import borrowing_the_timeline, plan_take
+from ..baking import borrowing_the_timeline, plan_run
 from ..colliders import own_collection
 from ..scene import fingerprints
 from ..scene.actions import active_action
@@ -106,18 +106,18 @@ def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
     if not recipe.get("/effects"):
         raise document.Refusal("There are no effects; add one first")
     scene = bpy.context.scene
-    take = plan_take(None, use_scene_range=True)
+    run = plan_run(None, use_scene_range=True)
     animated = animated_colliders.objects_of(owner)
     with borrowing_the_timeline(owner):
         with animated_colliders.evaluating(animated):
             set_frame(scene, scene.frame_start)
             skeleton = Skeleton(owner, animated)
-            clip = skeleton.record(name, take.frames, take.fps)
+            clip = skeleton.record(name, run.frames, run.fps)
         animated_colliders.warn_of_scaling(skeleton, clip)
         recipe = animated_colliders.carried(recipe, skeleton)
-        times = [index / take.fps for index in range(len(take.frames))]
+        times = [index / run.fps for index in range(len(run.frames))]
         with showing_skins(owner):
-            shapes = ShapeKeys(skins_of(owner), take.frames)
+            shapes = ShapeKeys(skins_of(owner), run.frames)
             with Surfaces(skeleton, shapes) as surfaces:
                 particles = flounce.Particles(recipe, surfaces.asset, shapes.added_to(clip))
                 recordings = play(particles, recipe, times, progress)

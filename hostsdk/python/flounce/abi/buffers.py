@@ -59,7 +59,7 @@ def holds(view: memoryview, code: str) -> bool:
     return view.format.lstrip(NATIVE_ORDERS) == code
 
 
-class Lent:
+class Span:
     """A caller's array, checked, and held in place for as long as this lives."""
 
     def __init__(self, name: str, values: Numbers, code: str, count: int | None = None, *,

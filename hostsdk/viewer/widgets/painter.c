@@ -1,29 +1,29 @@
-#include "viewer/widgets/inking.h"
+#include "viewer/widgets/painter.h"
 
 #include "viewer/widgets/parts.h"
 
 typedef enum part { PART_AREAS, PART_LINES, PART_SOLIDS } part;
 
-typedef struct nib {
+typedef struct line_look {
     guint32 colour;
     double alpha;
     double width;
-} nib;
+} line_look;
 
-static const nib nibs[INK_COUNT] = {
-    [INK_FAINT] = {COLOUR_COLLIDER, 0.25, 1},
-    [INK_HIDDEN] = {COLOUR_CHAIN, 0.28, 1},
-    [INK_BONE] = {0xE8ECF5, 0.7, 1},
-    [INK_LINK] = {COLOUR_CHAIN, 0.5, 1},
-    [INK_COLLIDER] = {COLOUR_COLLIDER, 0.85, 1.3},
-    [INK_CHAIN] = {COLOUR_CHAIN, 0.95, 1.4},
-    [INK_SELECTED_FAINT] = {COLOUR_ACCENT, 0.55, 1},
-    [INK_SELECTED] = {COLOUR_ACCENT, 1, 2},
-    [INK_X] = {0xFF5A5F, 1, 2.5},
-    [INK_Y] = {0x7BE05A, 1, 2.5},
-    [INK_Z] = {0x5A9BFF, 1, 2.5},
-    [INK_FREE] = {0xFFFFFF, 1, 1.8},
-    [INK_HOT] = {0xFFF06A, 1, 3.5},
+static const line_look line_looks[STYLE_COUNT] = {
+    [STYLE_FAINT] = {COLOUR_COLLIDER, 0.25, 1},
+    [STYLE_HIDDEN] = {COLOUR_CHAIN, 0.28, 1},
+    [STYLE_BONE] = {0xE8ECF5, 0.7, 1},
+    [STYLE_LINK] = {COLOUR_CHAIN, 0.5, 1},
+    [STYLE_COLLIDER] = {COLOUR_COLLIDER, 0.85, 1.3},
+    [STYLE_CHAIN] = {COLOUR_CHAIN, 0.95, 1.4},
+    [STYLE_SELECTED_FAINT] = {COLOUR_ACCENT, 0.55, 1},
+    [STYLE_SELECTED] = {COLOUR_ACCENT, 1, 2},
+    [STYLE_X] = {0xFF5A5F, 1, 2.5},
+    [STYLE_Y] = {0x7BE05A, 1, 2.5},
+    [STYLE_Z] = {0x5A9BFF, 1, 2.5},
+    [STYLE_FREE] = {0xFFFFFF, 1, 1.8},
+    [STYLE_HOT] = {0xFFF06A, 1, 3.5},
 };
 
 static const double SELECTED_FILL = 0.16;
@@ -56,7 +56,8 @@ static void trace_solid(cairo_t *canvas, const stroke *line, const vec2s *points
         trace_arrowhead(canvas, points[0], points[1]);
     } else if (line->pen.form == FORM_DOT) {
         cairo_new_sub_path(canvas);
-        cairo_arc(canvas, points->x, points->y, 1 + nibs[line->pen.ink].width, 0, 2 * G_PI);
+        cairo_arc(canvas, points->x, points->y, 1 + line_looks[line->pen.line_style].width, 0,
+                  2 * G_PI);
     } else if (line->pen.form == FORM_KNOB) {
         cairo_rectangle(canvas, roundf(points->x) - KNOB_REACH, roundf(points->y) - KNOB_REACH,
                         2 * KNOB_REACH, 2 * KNOB_REACH);
@@ -64,43 +65,43 @@ static void trace_solid(cairo_t *canvas, const stroke *line, const vec2s *points
 }
 
 /* A dark edge keeps what matters most readable on a light character. */
-static void edge_path(cairo_t *canvas, ink colour, double width)
+static void edge_path(cairo_t *canvas, line_style colour, double width)
 {
-    if (colour >= INK_SELECTED || colour == INK_CHAIN) {
+    if (colour >= STYLE_SELECTED || colour == STYLE_CHAIN) {
         set_colour(canvas, 0, 0.35);
         cairo_set_line_width(canvas, width + 2);
         cairo_stroke_preserve(canvas);
     }
-    set_colour(canvas, nibs[colour].colour, nibs[colour].alpha);
+    set_colour(canvas, line_looks[colour].colour, line_looks[colour].alpha);
     cairo_set_line_width(canvas, width);
 }
 
-/* One path for all the strokes of an ink is much quicker than one for each. */
-static void trace_all(cairo_t *canvas, const sketch *lines, ink colour, part wanted)
+/* One path for all the strokes of a style is much quicker than one for each. */
+static void trace_all(cairo_t *canvas, const draw_list *lines, line_style colour, part wanted)
 {
     for (guint i = 0; i < lines->strokes->len; i++) {
         const stroke *line = &g_array_index(lines->strokes, stroke, i);
-        if (line->pen.ink != colour) {
+        if (line->pen.line_style != colour) {
             continue;
         }
         if (wanted == PART_SOLIDS) {
-            trace_solid(canvas, line, sketch_points(lines, line));
+            trace_solid(canvas, line, draw_list_points(lines, line));
         } else if (line->count > 1 && (wanted == PART_LINES || line->pen.form == FORM_AREA)) {
-            trace(canvas, sketch_points(lines, line), line->count);
+            trace(canvas, draw_list_points(lines, line), line->count);
         }
     }
 }
 
-void ink_sketch(cairo_t *canvas, const sketch *lines, ink first)
+void paint_draw_list(cairo_t *canvas, const draw_list *lines, line_style first)
 {
     cairo_set_line_join(canvas, CAIRO_LINE_JOIN_BEVEL);
     cairo_set_tolerance(canvas, 0.25);
-    trace_all(canvas, lines, INK_SELECTED, PART_AREAS);
+    trace_all(canvas, lines, STYLE_SELECTED, PART_AREAS);
     set_colour(canvas, COLOUR_ACCENT, SELECTED_FILL);
     cairo_fill(canvas);
-    for (ink colour = first; colour < INK_COUNT; colour++) {
+    for (line_style colour = first; colour < STYLE_COUNT; colour++) {
         trace_all(canvas, lines, colour, PART_LINES);
-        edge_path(canvas, colour, nibs[colour].width);
+        edge_path(canvas, colour, line_looks[colour].width);
         cairo_stroke(canvas);
         trace_all(canvas, lines, colour, PART_SOLIDS);
         edge_path(canvas, colour, 0);

@@ -1,4 +1,4 @@
-#include "viewer/state/sketch.h"
+#include "viewer/state/draw_list.h"
 
 static const float LINE_REACH = 5;
 static const float HANDLE_REACH = 9;
@@ -9,21 +9,21 @@ typedef struct candidate {
     float measure;
 } candidate;
 
-void sketch_init(sketch *lines)
+void draw_list_init(draw_list *lines)
 {
-    *lines = (sketch){.strokes = g_array_new(false, false, sizeof(stroke)),
-                      .points = g_array_new(false, false, sizeof(vec2s))};
+    *lines = (draw_list){.strokes = g_array_new(false, false, sizeof(stroke)),
+                         .points = g_array_new(false, false, sizeof(vec2s))};
 }
 
-void sketch_clear(sketch *lines)
+void draw_list_clear(draw_list *lines)
 {
     g_array_unref(lines->strokes);
     g_array_unref(lines->points);
 }
 
-void sketch_begin(sketch *lines, const lens *eye)
+void draw_list_begin(draw_list *lines, const projection *eye)
 {
-    lines->lens = *eye;
+    lines->projection = *eye;
     g_array_set_size(lines->strokes, 0);
     g_array_set_size(lines->points, 0);
 }
@@ -56,12 +56,12 @@ static void append_hull(GArray *hull, vec2s *pixels, size_t count)
     }
 }
 
-void sketch_add(sketch *lines, pen style, const vec3s *points, size_t count)
+void draw_list_add(draw_list *lines, pen style, const vec3s *points, size_t count)
 {
     g_autofree vec2s *pixels = g_new(vec2s, count);
     for (size_t i = 0; i < count; i++) {
-        pixels[i] = lens_project(&lines->lens, points[i]);
-        if (!(lens_depth(&lines->lens, points[i]) > lines->lens.near) ||
+        pixels[i] = project_point(&lines->projection, points[i]);
+        if (!(projection_depth(&lines->projection, points[i]) > lines->projection.near) ||
             !isfinite(pixels[i].x + pixels[i].y)) {
             return;
         }
@@ -87,7 +87,7 @@ void circle_points(vec3s centre, vec3s axis, float radius, vec3s *points)
     }
 }
 
-const vec2s *sketch_points(const sketch *lines, const stroke *line)
+const vec2s *draw_list_points(const draw_list *lines, const stroke *line)
 {
     return &g_array_index(lines->points, vec2s, line->first);
 }
@@ -119,9 +119,9 @@ static float area_around(const vec2s *points, guint count, vec2s pixel)
     return area;
 }
 
-static bool is_under(const sketch *lines, const stroke *line, vec2s pixel, candidate *found)
+static bool is_under(const draw_list *lines, const stroke *line, vec2s pixel, candidate *found)
 {
-    const vec2s *points = sketch_points(lines, line);
+    const vec2s *points = draw_list_points(lines, line);
     const float distance = distance_to_line(points, line->count, pixel);
     const target aim = line->pen.target;
     if (aim.kind == TARGET_HANDLE) {
@@ -130,7 +130,7 @@ static bool is_under(const sketch *lines, const stroke *line, vec2s pixel, candi
         return distance <= HANDLE_REACH;
     }
     if (distance <= LINE_REACH) {
-        *found = (candidate){aim, line->pen.ink == INK_HIDDEN ? 4 : 2, distance};
+        *found = (candidate){aim, line->pen.line_style == STYLE_HIDDEN ? 4 : 2, distance};
         return true;
     }
     const float area = line->pen.form == FORM_AREA ? area_around(points, line->count, pixel) : 0;
@@ -158,7 +158,7 @@ static void drop_repeats(GArray *found)
     }
 }
 
-target sketch_pick(const sketch *lines, vec2s pixel, target current)
+target draw_list_pick(const draw_list *lines, vec2s pixel, target current)
 {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(candidate));
     for (guint i = 0; i < lines->strokes->len; i++) {

@@ -6,23 +6,23 @@
 
 #include <glib.h>
 
-/* Later inks are drawn over earlier ones. */
-typedef enum ink {
-    INK_FAINT,
-    INK_HIDDEN, /* a chain behind the character's surface */
-    INK_BONE,
-    INK_LINK,
-    INK_COLLIDER,
-    INK_CHAIN,
-    INK_SELECTED_FAINT,
-    INK_SELECTED,
-    INK_X,
-    INK_Y,
-    INK_Z,
-    INK_FREE,
-    INK_HOT,
-    INK_COUNT
-} ink;
+/* Later styles are drawn over earlier ones. */
+typedef enum line_style {
+    STYLE_FAINT,
+    STYLE_HIDDEN, /* a chain behind the character's surface */
+    STYLE_BONE,
+    STYLE_LINK,
+    STYLE_COLLIDER,
+    STYLE_CHAIN,
+    STYLE_SELECTED_FAINT,
+    STYLE_SELECTED,
+    STYLE_X,
+    STYLE_Y,
+    STYLE_Z,
+    STYLE_FREE,
+    STYLE_HOT,
+    STYLE_COUNT
+} line_style;
 
 typedef enum stroke_form {
     FORM_LINE,
@@ -41,7 +41,7 @@ typedef struct target {
 } target;
 
 typedef struct pen {
-    ink ink;
+    line_style line_style;
     stroke_form form;
     target target;
 } pen;
@@ -52,29 +52,29 @@ typedef struct stroke {
     guint count;
 } stroke;
 
-typedef struct sketch {
-    lens lens;
+typedef struct draw_list {
+    projection projection;
     GArray *strokes;
     GArray *points; /* of vec2s */
-} sketch;
+} draw_list;
 
 enum { CIRCLE_POINTS = 40 };
 
-void sketch_init(sketch *lines);
-void sketch_clear(sketch *lines);
-void sketch_begin(sketch *lines, const lens *eye);
+void draw_list_init(draw_list *lines);
+void draw_list_clear(draw_list *lines);
+void draw_list_begin(draw_list *lines, const projection *eye);
 
 /* Adds a stroke through the points, or around them if its form is FORM_AREA. One that reaches
  * behind the camera is left out. */
-void sketch_add(sketch *lines, pen style, const vec3s *points, size_t count);
+void draw_list_add(draw_list *lines, pen style, const vec3s *points, size_t count);
 /* Writes CIRCLE_POINTS points around the unit `axis`; the last repeats the first. */
 void circle_points(vec3s centre, vec3s axis, float radius, vec3s *points);
 
-const vec2s *sketch_points(const sketch *lines, const stroke *line);
+const vec2s *draw_list_points(const draw_list *lines, const stroke *line);
 
 /* What lies under the pixel: a handle, else the nearest line, else the smallest area, else a
  * hidden line. If `current`
  * is among them the next is given, so that clicking again reaches what is hidden. */
-target sketch_pick(const sketch *lines, vec2s pixel, target current);
+target draw_list_pick(const draw_list *lines, vec2s pixel, target current);
 
 bool targets_equal(target first, target second);
