@@ -3,7 +3,6 @@
 #include <getopt.h>
 #include <glib.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WORD = 64, MAX_OPTIONS = 128 };

@@ -3,7 +3,6 @@
 #include "cli/name_lines.h"
 #include "cli/start_clips.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const number_setting number_options[] = {
@@ -113,10 +112,7 @@ static bool bake_and_write(session *run, const fln_asset *asset, const fln_recip
     if (!claim_output(run, output) || (report && !session_claim(run, report, FLN_OUTPUT_REPORT))) {
         return false;
     }
-    results->baked = calloc(count, sizeof *results->baked);
-    if (!results->baked) {
-        return session_fail(run, "out of memory");
-    }
+    results->baked = g_new0(fln_baked *, count);
     results->count = count;
     const fln_baked *const *baked = (const fln_baked *const *)results->baked;
     /* check_output answers for the default settings; a skeleton alone fits more formats. */
@@ -179,7 +175,7 @@ void baking_release(const session *run, bake_results *results)
     for (uint32_t index = 0; index < results->count; index++) {
         run->api->bake->release(results->baked[index]);
     }
-    free(results->baked);
+    g_free(results->baked);
     run->api->context->blob_release(results->report);
     *results = (bake_results){0};
 }

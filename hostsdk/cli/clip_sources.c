@@ -4,7 +4,6 @@
 #include "cli/clip_warnings.h"
 #include "cli/retarget_options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { NAME_BYTES = 512 };
@@ -114,27 +113,16 @@ static int place_for(const gathering *job, const char *name, const char *own)
     return -1;
 }
 
-bool clip_list_append(session *run, clip_list *list, const fln_clip *clip)
+void clip_list_append(clip_list *list, const fln_clip *clip)
 {
-    const fln_clip **clips = realloc(list->clips, (list->count + 1) * sizeof *clips);
-    if (!clips) {
-        return session_fail(run, "out of memory");
-    }
-    list->clips = clips;
-    clips[list->count++] = clip;
-    return true;
+    list->clips = g_renew(const fln_clip *, list->clips, list->count + 1);
+    list->clips[list->count++] = clip;
 }
 
-bool clip_list_own(session *run, clip_list *list, fln_clip *clip)
+void clip_list_own(clip_list *list, fln_clip *clip)
 {
-    fln_clip **made = realloc(list->made, (list->made_count + 1) * sizeof *made);
-    if (!made) {
-        run->api->clip->release(clip);
-        return session_fail(run, "out of memory");
-    }
-    list->made = made;
-    made[list->made_count++] = clip;
-    return true;
+    list->made = g_renew(fln_clip *, list->made, list->made_count + 1);
+    list->made[list->made_count++] = clip;
 }
 
 static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t index, const char *name)
@@ -151,7 +139,8 @@ static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t inde
     const char *text = run->api->context->blob_data(explanation);
     terminal_note(&run->terminal, "%s: %.*s", name, (int)strlen(text) - 1, text);
     run->api->context->blob_release(explanation);
-    return clip_list_own(run, job->list, clip) ? clip : NULL;
+    clip_list_own(job->list, clip);
+    return clip;
 }
 
 /* The character's own clips are fitted to it only to move their travel. */
@@ -186,10 +175,12 @@ static bool take_clips(gathering *job, const char *path, const fln_asset *source
             continue;
         }
         const fln_clip *clip = fit_clip(job, source, i, name);
-        if (!clip || (place < 0 && !clip_list_append(job->run, job->list, clip))) {
+        if (!clip) {
             return false;
         }
-        if (place >= 0) {
+        if (place < 0) {
+            clip_list_append(job->list, clip);
+        } else {
             job->list->clips[place] = clip;
         }
     }
@@ -262,7 +253,10 @@ static bool gather(gathering *job)
             continue;
         }
         const fln_clip *clip = own_clip(job, &own, i);
-        taken = clip && clip_list_append(job->run, job->list, clip);
+        taken = clip != NULL;
+        if (clip) {
+            clip_list_append(job->list, clip);
+        }
     }
     return taken;
 }
@@ -271,10 +265,7 @@ bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
 {
     gathering job = {run, character, list,
                      .wanted_count = arguments_count(run->arguments, "--clip")};
-    list->clips = calloc((size_t)job.wanted_count + 1, sizeof *list->clips);
-    if (!list->clips) {
-        return session_fail(run, "out of memory");
-    }
+    list->clips = g_new0(const fln_clip *, (size_t)job.wanted_count + 1);
     const bool taken = retarget_options_read(run, &job.options) && gather(&job);
     if (taken && job.options.bone_map && list->made_count == 0) {
         terminal_warn(&run->terminal, "--bone-map is not used, as no clip comes from another file");
@@ -295,7 +286,10 @@ static bool take_named_clip(gathering *job, const char *path, const fln_asset *s
         choose_name(job, path, clip_name(run, contents.clips[i]), is_alone, name);
         if (!is_empty(run, contents.clips[i]) && run->api->playback->name_matches(wanted, name)) {
             const fln_clip *clip = fit_clip(job, source, i, name);
-            return clip && clip_list_append(run, job->list, clip);
+            if (clip) {
+                clip_list_append(job->list, clip);
+            }
+            return clip != NULL;
         }
     }
     return true;
@@ -318,7 +312,7 @@ void clip_list_free(const session *run, clip_list *list)
     for (uint32_t i = 0; i < list->made_count; i++) {
         run->api->clip->release(list->made[i]);
     }
-    free(list->made);
-    free(list->clips);
+    g_free(list->made);
+    g_free(list->clips);
     *list = (clip_list){0};
 }

@@ -29,9 +29,9 @@ bool clip_list_gather(session *run, const fln_asset *character, clip_list *list)
 /* Fits the clip of `path` that `name` means to the character, and adds it; or adds nothing. */
 bool clip_list_add_named(session *run, const fln_asset *character, const char *path,
                          const char *name, clip_list *list);
-bool clip_list_append(session *run, clip_list *list, const fln_clip *clip);
-/* Takes the reference to `clip`, even if it fails. */
-bool clip_list_own(session *run, clip_list *list, fln_clip *clip);
+void clip_list_append(clip_list *list, const fln_clip *clip);
+/* Takes the reference to `clip`. */
+void clip_list_own(clip_list *list, fln_clip *clip);
 void clip_list_free(const session *run, clip_list *list);
 
 const char *clip_name(const session *run, const fln_clip *clip);

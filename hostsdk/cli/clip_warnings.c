@@ -7,8 +7,7 @@ void clip_warnings_add(const session *run, clip_warnings *warnings, const fln_as
 {
     fln_asset_desc contents = {.size = sizeof contents};
     run->api->asset->describe(asset, &contents, NULL);
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    g_autofree char *name = g_path_get_basename(path);
     const size_t length = strlen(name);
     if (!warnings->files_by_text) {
         warnings->files_by_text = json_object();

@@ -66,9 +66,10 @@ static bool find_clip(session *run, const fln_asset *character, const char *name
     run->api->asset->describe(character, &own, NULL);
     const fln_clip *clip = clips_find(run, own.clips, own.clip_count, name);
     if (!is_found(&wanted) && clip) {
-        return clip_list_append(run, found, clip);
+        clip_list_append(found, clip);
+    } else {
+        search_batch(&wanted);
     }
-    search_batch(&wanted);
     return true;
 }
 
@@ -107,9 +108,11 @@ bool start_clips_gather(session *run, const fln_asset *character, const fln_reci
     if (done && found.count > 0) {
         fln_clip *first = NULL;
         done = run->api->playback->bring_along(list->clips[0], found.clips, found.count, &first,
-                                               &run->error) == FLN_OK &&
-               clip_list_own(run, list, first);
-        list->clips[0] = done ? first : list->clips[0];
+                                               &run->error) == FLN_OK;
+        if (done) {
+            clip_list_own(list, first);
+            list->clips[0] = first;
+        }
     }
     clip_list_free(run, &found);
     return done;

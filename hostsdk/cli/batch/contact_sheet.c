@@ -2,8 +2,6 @@
 
 #include "media/media.h"
 
-#include <stdlib.h>
-
 /* A plain look: the default one would take longer than the bake. */
 static bool prepare(session *run, contact_sheet *self, const fln_asset *asset,
                     const fln_recipe *recipe)
@@ -46,14 +44,8 @@ static bool draw(session *run, const contact_sheet *self, const fln_baked *baked
 bool contact_sheet_write(session *run, contact_sheet *self, const fln_asset *asset,
                          const fln_recipe *recipe, const fln_baked *baked, const char *path)
 {
-    uint8_t *pixels = calloc((size_t)SHEET_WIDTH * SHEET_HEIGHT, 4);
-    if (!pixels) {
-        return session_fail(run, "out of memory");
-    }
+    g_autofree uint8_t *pixels = g_malloc0_n((size_t)SHEET_WIDTH * SHEET_HEIGHT, 4);
     const media_host host = {run->api->context, run->context};
-    const bool written =
-        prepare(run, self, asset, recipe) && draw(run, self, baked, pixels) &&
-        media_write_png(&host, path, SHEET_WIDTH, SHEET_HEIGHT, pixels, &run->error);
-    free(pixels);
-    return written;
+    return prepare(run, self, asset, recipe) && draw(run, self, baked, pixels) &&
+           media_write_png(&host, path, SHEET_WIDTH, SHEET_HEIGHT, pixels, &run->error);
 }

@@ -127,18 +127,16 @@ bool job_parse_words(const command *chosen, const json_t *words, arguments *pars
                      fln_error *error)
 {
     const size_t count = json_array_size(words);
-    const char **texts = words ? calloc(count + 1, sizeof *texts) : NULL;
-    if (!texts) {
+    if (!words) {
         *error = (fln_error){FLN_ERROR_MEMORY, .message = "out of memory"};
         return false;
     }
+    g_autofree const char **texts = g_new0(const char *, count + 1);
     for (size_t index = 0; index < count; index++) {
         texts[index] = json_string_value(json_array_get(words, index));
     }
     const option *const lists[] = {chosen->options, common_options, NULL};
-    const bool done = arguments_parse((int)count, texts, lists, parsed, error);
-    free(texts);
-    return done;
+    return arguments_parse((int)count, texts, lists, parsed, error);
 }
 
 char *job_command_line(const job *work)

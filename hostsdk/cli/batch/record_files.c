@@ -1,6 +1,5 @@
 #include "cli/batch/record_files.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 json_t *json_from_any_text(const char *text)
@@ -53,11 +52,11 @@ bool record_add_outputs(session *run, json_t *record)
 
 static bool are_unchanged(const session *run, json_t *hashes, bool is_escaped)
 {
-    fln_file *files = calloc(json_object_size(hashes) + 1, sizeof *files);
+    g_autofree fln_file *files = g_new0(fln_file, json_object_size(hashes) + 1);
     uint32_t count = 0;
     const char *name = NULL;
     const json_t *state = NULL;
-    json_object_foreach (files ? hashes : NULL, name, state) {
+    json_object_foreach (hashes, name, state) {
         const char *hash = json_is_string(state) ? json_string_value(state) : "";
         char *path = is_escaped ? g_uri_unescape_string(name, NULL) : g_strdup(name);
         files[count] =
@@ -67,13 +66,12 @@ static bool are_unchanged(const session *run, json_t *hashes, bool is_escaped)
         snprintf(files[count++].hash, sizeof files->hash, "%s", hash);
     }
     int32_t changed = 0;
-    if (files && json_is_object(hashes)) {
+    if (json_is_object(hashes)) {
         run->api->files->find_changed(run->context, files, count, &changed, NULL);
     }
     while (count > 0) {
         g_free((char *)files[--count].path);
     }
-    free(files);
     return changed == FLN_NONE;
 }
 

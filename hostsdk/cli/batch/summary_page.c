@@ -3,7 +3,6 @@
 #include "cli/batch/contact_sheet.h"
 #include "cli/quality_text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char head[] = PAGE_START

@@ -3,7 +3,6 @@
 #include "cli/batch/clip_notes.h"
 #include "cli/batch/record_files.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Work for the session, with a command line and a terminal of its own. */
@@ -38,7 +37,7 @@ static void forget_setup(worker *self)
     api->asset->release(self->asset);
     json_decref(self->setup_words);
     g_free(self->setup_messages);
-    free((void *)self->run.batch_clip_files);
+    g_free((void *)self->run.batch_clip_files);
     self->run.batch_clip_files = NULL;
     file_guard_clear(&self->setup_files);
     self->sheet.renderer = NULL;
@@ -83,25 +82,22 @@ static bool run_step(worker *self, const worker_step *task, const json_t *words,
     return done;
 }
 
-static bool list_clip_files(worker *self, const char *model)
+static void list_clip_files(worker *self, const char *model)
 {
     const plan *batch = self->batch;
-    const char **paths = calloc(batch->job_count + 1, sizeof *paths);
+    const char **paths = g_new0(const char *, batch->job_count + 1);
     size_t count = 0;
-    for (const job *work = batch->jobs; paths && work < batch->jobs + batch->job_count; work++) {
+    for (const job *work = batch->jobs; work < batch->jobs + batch->job_count; work++) {
         if (work->clips_from && strcmp(work->model, model) == 0) {
             paths[count++] = work->clips_from;
         }
     }
     self->run.batch_clip_files = paths;
-    return paths || session_fail(&self->run, "out of memory");
 }
 
 static bool load_setup(worker *self, const worker_step *task)
 {
-    if (!list_clip_files(self, task->work->model)) {
-        return false;
-    }
+    list_clip_files(self, task->work->model);
     self->asset = session_load(&self->run, task->work->model);
     self->recipe = self->asset ? session_recipe(&self->run, self->asset) : NULL;
     file_guard_merge(&self->setup_files, &self->run.files);

@@ -3,8 +3,6 @@
 #include "cli/quality_text.h"
 #include "cli/range_option.h"
 
-#include <string.h>
-
 static bool check_quality(session *run, const json_t *report)
 {
     const json_t *clips = json_object_get(report, "clips");

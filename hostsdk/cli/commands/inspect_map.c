@@ -3,8 +3,6 @@
 #include "cli/clip_files.h"
 #include "cli/retarget_options.h"
 
-#include <stdlib.h>
-
 typedef struct source_list {
     session *run;
     uint32_t count;
@@ -14,13 +12,9 @@ typedef struct source_list {
 static bool load_source(void *user, const char *path)
 {
     source_list *list = user;
-    fln_asset **assets = realloc(list->assets, (list->count + 1) * sizeof *assets);
-    if (!assets) {
-        return session_fail(list->run, "out of memory");
-    }
-    list->assets = assets;
-    assets[list->count] = session_load(list->run, path);
-    return assets[list->count++] != NULL;
+    list->assets = g_renew(fln_asset *, list->assets, list->count + 1);
+    list->assets[list->count] = session_load(list->run, path);
+    return list->assets[list->count++] != NULL;
 }
 
 bool inspect_map(session *run, const fln_asset *asset, fln_blob **json)
@@ -41,7 +35,7 @@ bool inspect_map(session *run, const fln_asset *asset, fln_blob **json)
     for (uint32_t i = 0; i < sources.count; i++) {
         run->api->asset->release(sources.assets[i]);
     }
-    free(sources.assets);
+    g_free(sources.assets);
     retarget_options_free(run, &options);
     return done;
 }

@@ -2,7 +2,6 @@
 
 #include "cli/digest.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define CHECKSUM_KEY "checksum"
