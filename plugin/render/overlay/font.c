@@ -69,7 +69,8 @@ static void try_font(font *face, const char *path, int index)
     char *bytes = NULL;
     size_t size = 0;
     fln_error ignored = {0};
-    if (!file_read(&face->base.memory, path, LIMIT_FILE_BYTES, &bytes, &size, &ignored)) {
+    if (!file_read_unreported(&face->base.memory, path, LIMIT_FILE_BYTES, &bytes, &size,
+                              &ignored)) {
         return;
     }
     const unsigned char *data = (const unsigned char *)bytes;
