@@ -48,4 +48,4 @@ bool quality_measure(quality *measured, const quality_input *input, const fln_cl
                      const frame_grid *grid, arena *memory, fln_error *error);
 
 /* The report as JSON, worst clip first. `count` is at least 1. */
-fln_blob *quality_report(const quality *const *clips, uint32_t count, fln_error *error);
+fln_blob *quality_report(const quality *const *measured, uint32_t count, fln_error *error);
