@@ -4,6 +4,8 @@
 #include "base/context.h"
 #include "jiggle/chains/reversed.h"
 
+#include <string.h>
+
 #include <math.h>
 
 static run_list find_runs(const chain_set *set, bool in_chains, arena *memory)
@@ -50,7 +52,10 @@ static void make_bench(solver_plan *plan, const group_plan *group, seating style
 {
     SCRATCH_ARENA(scratch, memory->context);
     const bool has_reversed = group_has_reversed(group);
-    fln_rig rig = *plan->rig;
+    /* Without its reference count, which other threads change. */
+    fln_rig rig = {.base.context = plan->rig->base.context};
+    memcpy((char *)&rig + sizeof rig.base, (const char *)plan->rig + sizeof rig.base,
+           sizeof rig - sizeof rig.base);
     chain_set chains = plan->chains;
     if (has_reversed) {
         reversed_turn_rig(group, &scratch, &rig, &chains);
