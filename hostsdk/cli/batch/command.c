@@ -128,7 +128,7 @@ static bool run_batch(session *run)
 {
     schedule options;
     plan batch = {0};
-    const bool done = read_schedule(run, &options) && plan_make(run, &batch) &&
+    const bool done = read_schedule(run, &options) && plan_batch(run, &batch) &&
                       plan_resolve_clashes(run, &batch) && summary_claim(run, &batch) &&
                       (has(run, "--dry-run") ? list_jobs : run_jobs)(run, &batch, &options);
     plan_free(&batch);

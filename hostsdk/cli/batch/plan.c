@@ -176,7 +176,7 @@ static bool prepare_entries(session *run, plan *batch)
     return batch->lists || session_fail(run, "out of memory");
 }
 
-bool plan_make(session *run, plan *batch)
+bool plan_batch(session *run, plan *batch)
 {
     *batch = (plan){.name = arguments_value(run->arguments, NULL, 0),
                     .overwrites = arguments_count(run->arguments, "--overwrite") > 0};

@@ -21,9 +21,9 @@ typedef struct plan {
 
 /* Reads the manifest that the command line names, and moves the process into its folder, so that
  * paths and results are the same wherever a batch is started. Free `batch` even after a failure. */
-bool plan_make(session *run, plan *batch);
+bool plan_batch(session *run, plan *batch);
 void plan_free(plan *batch);
 
-/* Follows plan_make. Drops the jobs whose input a pattern found among the outputs, and fails if two
- * jobs would write one file or a job would write an input. */
+/* Follows plan_batch. Drops the jobs whose input a pattern found among the outputs, and fails if
+ * two jobs would write one file or a job would write an input. */
 bool plan_resolve_clashes(session *run, plan *batch);

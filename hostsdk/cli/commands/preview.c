@@ -50,7 +50,7 @@ static bool draw_frames(session *run, fln_preview *preview, const preview_reques
                       info.duration);
     }
     const frame_range frames = frames_of(output, request, &info);
-    bool drawn = output_open(output, request->width, request->height, frames.count, info.fps);
+    bool drawn = output_begin(output, request->width, request->height, frames.count, info.fps);
     for (uint32_t frame = 0; drawn && frame < frames.count; frame++) {
         const fln_shot shot = {
             .size = sizeof shot, .flags = request->flags, .time = frames.start + frame / info.fps};

@@ -105,8 +105,8 @@ static bool claim_frames(const frame_output *output)
     return claimed;
 }
 
-bool output_open(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
-                 double fps)
+bool output_begin(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
+                  double fps)
 {
     output->frame_count = frame_count;
     bool opened = !output->is_numbered || claim_frames(output);

@@ -38,8 +38,8 @@ static inline bool output_is_film(const frame_output *output)
     return output->format == OUTPUT_GIF || output->format == OUTPUT_MP4;
 }
 
-bool output_open(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
-                 double fps);
+bool output_begin(frame_output *output, uint32_t width, uint32_t height, uint32_t frame_count,
+                  double fps);
 /* What to draw a frame into, before adding it. NULL if an earlier frame failed. */
 const fln_image *output_image(frame_output *output, uint32_t frame);
 bool output_add(frame_output *output, uint32_t frame);
