@@ -43,17 +43,6 @@ static uint32_t take_escape(const char **at)
     return 0x10000 + (unit - HIGH_SURROGATE) * SURROGATE_COUNT + low;
 }
 
-static char *put_utf8(char *at, uint32_t letter)
-{
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    const int more = (letter >= 0x80) + (letter >= 0x800) + (letter >= 0x10000);
-    *at++ = (char)(leads[more] | letter >> 6 * more);
-    for (int i = more; i-- > 0;) {
-        *at++ = (char)(0x80 | (letter >> 6 * i & 0x3F));
-    }
-    return at;
-}
-
 /* Decodes in place, as no escape is shorter than what it stands for. */
 static json_t *string_value(char *text, size_t length, bool *is_valid)
 {
@@ -66,7 +55,7 @@ static json_t *string_value(char *text, size_t length, bool *is_valid)
             if (letter == 0) {
                 return NULL;
             }
-            end = put_utf8(end, letter);
+            end = utf8_put(end, letter);
         } else if (bytes > 0) {
             memmove(end, at, bytes);
             end += bytes;

@@ -147,9 +147,11 @@ int text_compare_naturally(const char *first, const char *second)
     return 0;
 }
 
-size_t utf8_length(const char *text)
+/* The character's length as utf8_length gives it. If that is 0, `character` is its first byte. */
+static size_t utf8_decode(const char *text, uint32_t *character)
 {
     const unsigned char *bytes = (const unsigned char *)text;
+    *character = bytes[0];
     if (bytes[0] < 0x80) {
         return 1;
     }
@@ -166,19 +168,36 @@ size_t utf8_length(const char *text)
     }
     const bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
     const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
-    return overlong || surrogate || point > 0x10FFFF ? 0 : length;
+    if (overlong || surrogate || point > 0x10FFFF) {
+        return 0;
+    }
+    *character = point;
+    return length;
+}
+
+size_t utf8_length(const char *text)
+{
+    uint32_t character = 0;
+    return utf8_decode(text, &character);
 }
 
 uint32_t utf8_next(const char **text)
 {
-    const unsigned char *bytes = (const unsigned char *)*text;
-    *text = next_character(*text);
-    const size_t length = (size_t)(*text - (const char *)bytes);
-    uint32_t point = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        point = point << 6 | (bytes[i] & 0x3FU);
+    uint32_t character = 0;
+    const size_t length = utf8_decode(*text, &character);
+    *text += length ? length : 1;
+    return character;
+}
+
+char *utf8_put(char *at, uint32_t character)
+{
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    const int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *at++ = (char)(leads[more] | character >> 6 * more);
+    for (int i = more; i-- > 0;) {
+        *at++ = (char)(0x80 | (character >> 6 * i & 0x3F));
     }
-    return point;
+    return at;
 }
 
 void utf8_mend(char *text)

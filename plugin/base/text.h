@@ -28,6 +28,8 @@ int text_compare_naturally(const char *first, const char *second);
 size_t utf8_length(const char *text);
 /* Steps past one character of valid UTF-8, and returns it. */
 uint32_t utf8_next(const char **text);
+/* Writes up to 4 bytes, and returns their end. */
+char *utf8_put(char *at, uint32_t character);
 /* Replaces each byte that is not valid UTF-8 with '?'. */
 void utf8_mend(char *text);
 /* A copy as valid UTF-8. NULL becomes "". */

@@ -1,17 +1,8 @@
 #include "base/utf16.h"
 
-#include <string.h>
+#include "base/text.h"
 
-static void append_utf8(buffer *text, uint32_t point)
-{
-    static const unsigned char first_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
-    const unsigned extra = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    unsigned char bytes[4] = {(unsigned char)(first_bits[extra] | point >> (6 * extra))};
-    for (unsigned i = 1; i <= extra; i++) {
-        bytes[i] = (unsigned char)(0x80 | (point >> (6 * (extra - i)) & 0x3F));
-    }
-    buffer_append(text, bytes, extra + 1);
-}
+#include <string.h>
 
 static uint32_t utf16_unit(const unsigned char *bytes, bool big_endian)
 {
@@ -27,7 +18,8 @@ void utf16_append(buffer *text, const unsigned char *bytes, size_t size, bool bi
             point = 0x10000 + ((point & 0x3FF) << 10 | (next & 0x3FF));
             at += 2;
         }
-        append_utf8(text, point);
+        char encoded[4];
+        buffer_append(text, encoded, (size_t)(utf8_put(encoded, point) - encoded));
     }
 }
 
