@@ -2,10 +2,10 @@
 
 #include "base/bounds.h"
 #include "base/buffer.h"
+#include "model/key_times.h"
 #include "model/rig_logic_solve.h"
 #include "model/transform.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_FPS = 30, KEYS_BETWEEN_REPORTS = 256 };
@@ -47,13 +47,6 @@ static void add_key_times(buffer *times, const fln_clip *clip)
     }
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* Fills `list` with rising times, and returns how many. */
 static size_t list_times(const logic_run *run, buffer *list)
 {
@@ -72,7 +65,7 @@ static size_t list_times(const logic_run *run, buffer *list)
     }
     double *times = (double *)list->data;
     const size_t listed = list->size / sizeof *times;
-    qsort(times, listed, sizeof *times, compare_times);
+    key_times_sort(times, listed);
     size_t count = 1;
     for (size_t index = 1; index < listed; index++) {
         /* Files hold times as floats, which lie further apart late in a clip. */

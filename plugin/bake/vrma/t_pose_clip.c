@@ -4,10 +4,10 @@
 #include "base/bounds.h"
 #include "base/buffer.h"
 #include "model/bake_history.h"
+#include "model/key_times.h"
 #include "model/transform.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_FPS = 30 };
@@ -31,11 +31,6 @@ typedef struct converter {
     fln_track *tracks; /* and here two: translation and rotation */
 } converter;
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Every frame, and every key of the clip. */
 static bool choose_times(converter *work, const fln_clip *clip)
 {
@@ -53,7 +48,7 @@ static bool choose_times(converter *work, const fln_clip *clip)
     if (!times) {
         return false;
     }
-    qsort(times, count, sizeof *times, compare_times);
+    key_times_sort(times, count);
     for (size_t i = 0; i < count; i++) {
         const bool is_new =
             work->key_count == 0 || times[i] > times[work->key_count - 1] + SAME_TIME;

@@ -1,7 +1,8 @@
 #include "formats/fbx/times.h"
 
+#include "model/key_times.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 #define SOLVER_STEPS_PER_SECOND 60.0
 /* How long a step takes once it is made of linear keys. */
@@ -74,13 +75,6 @@ void fbx_times_add_track(buffer *times, const fln_track *track)
     }
 }
 
-static int compare_times(const void *first, const void *second)
-{
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 bool fbx_times_finish(buffer *times, const fbx_take *take, arena *memory, fbx_times *result,
                       fln_error *error)
 {
@@ -91,7 +85,7 @@ bool fbx_times_finish(buffer *times, const fbx_take *take, arena *memory, fbx_ti
         return fail_memory(error);
     }
     if (count > 0) {
-        qsort(added, count, sizeof(double), compare_times);
+        key_times_sort(added, count);
     }
     for (size_t i = 0; i < count && added[i] < take->duration - FBX_SAME_TIME_SECONDS; i++) {
         if (added[i] > result->values[result->count - 1] + FBX_SAME_TIME_SECONDS) {

@@ -1,8 +1,8 @@
 #include "importer/helper/dae/keys.h"
 
+#include "model/key_times.h"
 #include "model/transform.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* How far keys may stray from the curves: in radians, and as a share of any other value. */
@@ -12,11 +12,6 @@ static const double VALUE_TOLERANCE = 1e-4;
 static const double SHORTEST_SPAN = 2e-4;
 
 enum { TRANSFORM_WIDTH = sizeof(fln_transform) / sizeof(float), DEEPEST_SPLIT = 12 };
-
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 dae_numbers dae_key_times(const dae_document *document, const dae_target *target, double first,
                           double last)
@@ -32,7 +27,7 @@ dae_numbers dae_key_times(const dae_document *document, const dae_target *target
             *end++ = fmin(fmax(channel->curve.times[key], first), last);
         }
     }
-    qsort(times, total, sizeof *times, compare_times);
+    key_times_sort(times, total);
     size_t count = 0;
     for (size_t i = 0; i < total; i++) {
         if (count == 0 || times[i] > times[count - 1]) {
