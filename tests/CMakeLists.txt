@@ -1,5 +1,6 @@
-# Each folder is an area. Its C files make one program, in which each test_*.c is a Check suite;
-# each test_*.py is a unittest file. Files named slow_* run only in `./run test --full`.
+# Each folder is an area: a room of the plugin, a host, or a check of the whole project. The C files
+# beside its tests make one program, in which each test_*.c is a Check suite; each test_*.py is a
+# unittest file. Files named slow_* run only in `./run test --full`.
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
@@ -12,13 +13,12 @@ target_link_libraries(test_support PUBLIC flounce_core flounce_loader PkgConfig:
 
 function(flounce_add_test area file)
   get_filename_component(stem ${file} NAME_WE)
-  string(REGEX REPLACE "^test_" "" name ${stem})
+  string(REPLACE "/test_" "/" test ${file})
+  string(REGEX REPLACE "\\.c$" "" test ${test})
   if(file MATCHES "\\.py$")
-    set(test ${area}/${name}.py)
     add_test(NAME ${test} COMMAND ${Python3_EXECUTABLE} -B -m support ${file}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   else()
-    set(test ${area}/${name})
     add_test(NAME ${test} COMMAND test_${area} ${stem})
   endif()
   set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
@@ -31,34 +31,39 @@ function(flounce_add_test area file)
 endfunction()
 
 add_custom_target(c_suites)
-file(GLOB test_files CONFIGURE_DEPENDS */test_*.c */slow_*.c */test_*.py */slow_*.py)
+file(GLOB test_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     */test_*.c */slow_*.c */test_*.py */slow_*.py
+     */*/test_*.c */*/slow_*.c */*/test_*.py */*/slow_*.py)
 if(NOT TARGET flounce_viewer_state)
-  list(FILTER test_files EXCLUDE REGEX "/tests/viewer/[^/]*\\.c$")
+  list(FILTER test_files EXCLUDE REGEX "^viewer/.*\\.c$")
 endif()
 foreach(file ${test_files})
-  get_filename_component(folder ${file} DIRECTORY)
-  get_filename_component(area ${folder} NAME)
+  string(REGEX MATCH "^[^/]+" area ${file})
   if(file MATCHES "\\.c$" AND NOT TARGET test_${area})
-    file(GLOB area_sources CONFIGURE_DEPENDS ${area}/*.c)
-    add_executable(test_${area} ${area_sources})
+    add_executable(test_${area})
     set_target_properties(test_${area} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_link_libraries(test_${area} PRIVATE test_support)
     add_dependencies(test_${area} flounce_plugin)
     add_dependencies(c_suites test_${area})
   endif()
+  if(file MATCHES "\\.c$")
+    get_filename_component(folder ${file} DIRECTORY)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    target_sources(test_${area} PRIVATE ${sources})
+  endif()
   flounce_add_test(${area} ${file})
 endforeach()
+target_sources(test_quality PRIVATE bake/hanging_chain.c)
+target_sources(test_preview PRIVATE render/stage.c)
 
-add_executable(pose_probe files/probe/pose_probe.c)
+add_executable(pose_probe importer/probe/pose_probe.c)
 set_target_properties(pose_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(pose_probe PRIVATE flounce_loader)
-add_dependencies(test_files pose_probe)
 
-add_library(disk_faults MODULE host/preload/disk_faults.c)
+add_library(disk_faults MODULE cli/preload/disk_faults.c)
 set_target_properties(disk_faults PROPERTIES C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-add_dependencies(test_host disk_faults)
 
 if(TARGET test_viewer)
   # Ahead of the plugin's internals, some of which have the same names.

@@ -1,5 +1,5 @@
 """Reads a GLB's tracks, and makes libraries of clip files for the demo character."""
-from files.gltf_file import Gltf, Maker
+from formats.gltf.gltf_file import Gltf, Maker
 from support import FIXTURES
 
 FPS = 30

@@ -4,8 +4,8 @@ import math
 import resource
 import unittest
 
-from clip_files import clips_in, write_clip_files
-from files.gltf_file import Maker
+from bake.clip_files import clips_in, write_clip_files
+from formats.gltf.gltf_file import Maker
 from support import FIXTURES, FLOUNCE, Case, flounce
 
 DANCER = FIXTURES / "dancer.glb"

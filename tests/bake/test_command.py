@@ -1,7 +1,7 @@
 """`flounce bake`, run as a user would."""
 import json
 
-from clip_files import clips_in, editable
+from bake.clip_files import clips_in, editable
 from support import BUILD, FIXTURES, PLUGIN, Case, flounce, run
 
 DANCER = FIXTURES / "dancer.glb"

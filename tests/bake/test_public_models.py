@@ -3,10 +3,10 @@ import json
 import math
 import re
 
-from clip_files import clips_in
-from fbx.fbx_records import File, child
-from fbx.hosted import Character
-from files.gltf_reference import Reference
+from bake.clip_files import clips_in
+from formats.fbx.fbx_records import File, child
+from formats.fbx.hosted import Character
+from formats.gltf.gltf_reference import Reference
 from setup.gltf_scene import Scene
 from support import ASSETS, Case, flounce, needs_assets
 

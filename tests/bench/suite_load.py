@@ -1,12 +1,8 @@
 """A whole `flounce bake` beside a bare assimp import, and how its cost grows with the file."""
-import importlib
 import math
-import sys
 
 import support
-
-sys.path.insert(0, str(support.ROOT / "tests" / "files"))
-Maker = importlib.import_module("gltf_file").Maker
+from formats.gltf.gltf_file import Maker
 
 FOX_CHAINS = ("--chain", "Tail_Base", "--chain", "Ear_L", "--chain", "Ear_R")
 BONES = 20

@@ -1,5 +1,5 @@
 import support
-from files.gltf_file import Maker
+from formats.gltf.gltf_file import Maker
 
 
 class Inspect(support.Case):

@@ -4,7 +4,7 @@ import json
 import unicodedata
 
 import support
-from files.gltf_file import Gltf, Maker
+from formats.gltf.gltf_file import Gltf, Maker
 from support import flounce
 
 NAME = "しっぽ 1"

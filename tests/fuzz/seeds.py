@@ -7,10 +7,10 @@ import zlib
 from pathlib import Path
 
 import support
-from fbx.fbx_records import CODES, File
-from files.gltf_file import Gltf, Maker
-from files.other_formats import BVH, pmx, textured_dae
-from mmd.mmd_files import Vmd, doll, turn
+from formats.fbx.fbx_records import CODES, File
+from formats.gltf.gltf_file import Gltf, Maker
+from formats.mmd.mmd_files import Vmd, doll, turn
+from importer.other_formats import BVH, pmx, textured_dae
 
 KEPT = Path(__file__).with_name("inputs")
 BLOB_VERSION = "blob-2"
@@ -189,7 +189,7 @@ def write(folder, importer):
                               "bones": {"#1": "#2", "#0": None}, "follow": {"#2": "#0"}})],
         "gltf": [dressed, as_text(character()), as_text(dressed_character()),
                  as_text(constrained_character()),
-                 (support.ROOT / "tests/files/packed/khr.glb").read_bytes()],
+                 (support.ROOT / "tests/formats/gltf/packed/khr.glb").read_bytes()],
         "json": [compact({"a": [{"b": [1.5, -2, "é\0\""]}, [{}], 1e-300], "c": None, "d": True})],
         "manifest": ['{"model": "a.glb", /**/ "output": "b.glb",}'.encode("utf-16")],
         "pmx": [pmx([("頭", (0, 10, 0), -1), ("髪", (1, 20, 5), 0)]), BVH.encode(),

@@ -7,7 +7,7 @@ import unittest
 import zlib
 
 import support
-from files.gltf_file import Maker
+from formats.gltf.gltf_file import Maker
 
 MEMORY_CAP = 256 << 20
 CPU_SECONDS_CAP = 5

@@ -9,6 +9,8 @@ from support import ROOT
 SYSTEM_HEADERS = r"(unistd|fcntl|dirent|dlfcn|pthread|spawn|signal|poll|sched|time|sys/.*)\.h"
 ROWS = {room: int(row) for row, room in re.findall(
     r"^\| (\d+) \| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)}
+WHOLE_PROJECT_TESTS = {"bench", "builds", "compatibility", "fuzz", "install", "limits", "lint",
+                       "project", "support"}
 
 
 def includes(folder):
@@ -30,6 +32,15 @@ class Layers(unittest.TestCase):
 
     def test_the_manual_lists_every_room(self):
         self.assertEqual(set(ROWS), {room_of(path) for path, _ in includes("plugin")})
+
+    def test_each_folder_of_tests_is_named_after_the_folder_that_it_tests(self):
+        tests = ROOT / "tests"
+        folders = {path.parent.relative_to(tests) for path in tests.glob("**/test_*.*")
+                   if "node_modules" not in path.parts}
+        self.assertIn(PurePath("formats/fbx"), folders)
+        self.assertEqual([folder for folder in folders if room_of(folder) not in WHOLE_PROJECT_TESTS
+                          and not (ROOT / "plugin" / folder).is_dir()
+                          and not (ROOT / "hostsdk" / folder).is_dir()], [])
 
     def test_a_room_includes_only_those_in_earlier_rows(self):
         def points_down(path, header):

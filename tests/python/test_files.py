@@ -1,6 +1,6 @@
 """The files behind an asset or a recipe, and the frames of a cache."""
 import support
-from files.other_formats import textured_dae
+from importer.other_formats import textured_dae
 from package import flounce
 
 Use = flounce.FileUse

@@ -2,8 +2,8 @@
 import math
 import random
 
-from gltf_scene import (IDENTITY, Scene, add, cross, inverse, minus, mix, product, rotate, times,
-                        turn, unit)
+from setup.gltf_scene import (IDENTITY, Scene, add, cross, inverse, minus, mix, product, rotate,
+                              times, turn, unit)
 
 # Each part's parent, its place on the left side, and the radius of its flesh.
 PARTS = {

@@ -3,8 +3,8 @@ import json
 import math
 
 import support
-from figures import Person, Skeleton
-from gltf_scene import Scene
+from setup.figures import Person, Skeleton
+from setup.gltf_scene import Scene
 
 LEFT = {"name": "wall_L", "shape": "plane", "offset": [0.1, 0, 0], "normal": [-1, 0, 0]}
 FRONT = {"name": "wall_F", "shape": "plane", "offset": [0, 0, 0.1], "normal": [0, 0, -1]}

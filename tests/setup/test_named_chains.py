@@ -6,8 +6,8 @@ import sys
 
 import support
 from bake.clip_files import clips_in
-from figures import Person, Skeleton
-from gltf_scene import Scene, add
+from setup.figures import Person, Skeleton
+from setup.gltf_scene import Scene, add
 
 DANCER = support.FIXTURES / "dancer.glb"
 

@@ -3,8 +3,8 @@ import json
 import math
 
 import support
-from figures import Person, Skeleton, beast
-from gltf_scene import Scene, add, inverse, minus, rotate, turn
+from setup.figures import Person, Skeleton, beast
+from setup.gltf_scene import Scene, add, inverse, minus, rotate, turn
 
 JOINTS = [(0, 1, -0.1), (0, 0.98, -0.25), (0.02, 0.9, -0.35), (0.05, 0.85, -0.55),
           (0.05, 0.9, -0.7)]

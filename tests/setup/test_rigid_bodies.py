@@ -4,8 +4,8 @@ import math
 import struct
 
 import support
-from gltf_scene import Scene, degrees_between, rotate
-from mmd.mmd_files import UNIT, Pmx, counted
+from formats.mmd.mmd_files import UNIT, Pmx, counted
+from setup.gltf_scene import Scene, degrees_between, rotate
 
 KINEMATIC, DYNAMIC = 0, 1
 SPHERE, BOX = 0, 1

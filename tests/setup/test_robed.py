@@ -2,7 +2,7 @@
 import math
 
 import support
-from mmd.playing import flounce, places
+from formats.mmd.playing import flounce, places
 
 ROBED = support.FIXTURES / "robed"
 # Each limb's joints: in the dancer and the FBX, and those that carry the skin in the PMX.

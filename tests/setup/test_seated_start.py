@@ -1,5 +1,5 @@
 """A fitted skirt in a clip whose first pose has the thighs through it."""
-from figures import Person
+from setup.figures import Person
 from support import ASSETS, Case, flounce, needs_assets
 
 

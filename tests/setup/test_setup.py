@@ -3,9 +3,9 @@ import json
 import math
 
 import support
-from figures import HABITS, SKIRT_ORDER, Person, Skeleton, beast
-from gltf_scene import Scene, add, dot, minus, mix, product, rotate, turn
-from walker import with_outfit
+from retarget.walker import with_outfit
+from setup.figures import HABITS, SKIRT_ORDER, Person, Skeleton, beast
+from setup.gltf_scene import Scene, add, dot, minus, mix, product, rotate, turn
 
 PRESETS = {"hair": "ponytail", "ear": "ears", "tail": "tail", "cape": "cape", "ribbon": "hair"}
 NAMED_HABITS = [habit for habit in HABITS if habit != "nameless"]

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 import support
-from figures import Skeleton
-from gltf_scene import IDENTITY, Scene, add, product, turn
+from setup.figures import Skeleton
+from setup.gltf_scene import IDENTITY, Scene, add, product, turn
 
 EXTENDED = "VRMC_springBone_extended_collider"
 

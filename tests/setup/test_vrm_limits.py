@@ -3,9 +3,9 @@ import json
 import math
 
 import support
-from gltf_scene import (IDENTITY, Scene, add, cross, dot, inverse, minus, product, rotate, times,
-                        turn, unit)
-from test_vrm import joints, mobile, shake
+from setup.gltf_scene import (IDENTITY, Scene, add, cross, dot, inverse, minus, product, rotate,
+                              times, turn, unit)
+from setup.test_vrm import joints, mobile, shake
 
 LIMIT = "VRMC_springBone_limit"
 TILT = turn((1, 2, 0.5), 25)

@@ -1,0 +1,103 @@
+"""Vertex animation textures under llvmpipe, and the maps and field of a dissolve."""
+import json
+import math
+import unittest
+
+import support
+from effects import caches
+from effects import mesa
+from effects.caches import CONFETTI, DANCER, DISSOLVE, FPS, SCENE, SPHERES, TIMING, Gltf, attribute
+from formats.gltf.gltf_file import Maker
+
+
+@support.needs_program("ffmpeg")
+@unittest.skipUnless(mesa.LIBRARY, "needs OSMesa")
+class Animation(caches.Case):
+    def open(self, recipe):
+        self.about = json.loads(self.bake("fx.exr", *TIMING, recipe=recipe)
+                                .with_suffix(".vat.json").read_text())
+        files = {key: self.folder / name for key, name in self.about["files"].items()}
+        player = mesa.Player(files["vertex_shader"].read_text(),
+                             files["fragment_shader"].read_text())
+        self.addCleanup(player.close)
+        for unit, name in enumerate(("position", "rotation", "color", "emission")):
+            player.set_texture(f"{name}_map", unit,
+                               caches.read_exr(files[name], self.about["width"]))
+        for name in ("frames", "rows_per_frame"):
+            player.set(name, self.about[name])
+        player.set("fps", float(self.about["fps"]))
+        model = Gltf(files["mesh"])
+        return player, model, [attribute(model, name)
+                               for name in ("POSITION", "NORMAL", "TEXCOORD_0")]
+
+    def test_the_shader_gets_our_positions_back(self):
+        pieces = 4200  # more than one row of texels
+        recipe = {**SCENE, "effects": [{**CONFETTI, "count": pieces}, SPHERES]}
+        frames = self.truth(*TIMING, recipe=recipe)
+        player, _, vertices = self.open(recipe)
+        self.assertEqual(self.about["rows_per_frame"], 2)
+        player.set_vertices(*vertices)
+        ids = [index // 4 for index in range(4 * pieces)] + [pieces + i // 12 for i in range(240)]
+        for frame in (0, 7, 12):
+            player.set("time", frame / FPS)
+            for seen, own, number in zip(player.positions(), vertices[0], ids, strict=True):
+                row = frames[frame].get(number)
+                self.assert_near(seen, caches.placed(row, own) if row else (0, 0, 0), 1e-4)
+        player.set("time", 7.5 / FPS)
+        center = [sum(axis) / 4 for axis in zip(*player.positions()[:4])]
+        self.assert_near(center, [(a + b) / 2 for a, b in zip(frames[7][0][:3], frames[8][0])],
+                         1e-5)
+
+    def test_the_shaders_draw_a_ball_once_it_is_born(self):
+        ball = {"type": "spheres", "count": 1, "start": 0.25, "size": 1, "speed": 0,
+                "gravity": [0, 0, 0], "palette": ["#00ff00"], "emission": 1}
+        player, model, vertices = self.open({"effects": [ball]})
+        order = model.accessor(model.json["meshes"][0]["primitives"][0]["indices"])
+        player.set_vertices(*[[rows[index] for index, in order] for rows in vertices])
+        player.set("view_projection", [[float(i == j) for i in range(4)] for j in range(4)])
+        for time, expected in ((0.1, (0, 0, 0, 0)), (0.3, (0, 255, 0, 255))):
+            player.set("time", time)
+            self.assertEqual(player.middle_pixel(), expected)
+
+
+@support.needs_program("ffmpeg")
+class Dissolve(caches.Case):
+    RECIPE = {"effects": [DISSOLVE]}
+
+    def sliding_triangle(self):
+        """(0, 0, 0), (1, 0, 0.25) and (0, 2, 0), moving along Z at 1 m/s."""
+        maker = Maker({"name": "sheet", "mesh": 0})
+        maker.triangle(TEXCOORD_0=maker.accessor([(0, 0), (1, 0), (0, 1)]))
+        maker.clip("slide", (0, "translation", [0, 1], maker.accessor([(0, 0, 0), (0, 0, 1)])))
+        maker.json["scenes"] = [{"nodes": [0]}]
+        maker.save(self.folder / "sheet.glb")
+        return self.folder / "sheet.glb"
+
+    def test_maps_follow_the_posed_surface_and_its_edge(self):
+        self.bake("m_####.exr", self.sliding_triangle(), "--maps", "--side", 32, "--fps", 10,
+                  recipe=self.RECIPE)
+        self.assertEqual(len(list(self.folder.glob("m_*.exr"))), 33)
+        maps = [sum(caches.read_exr(self.folder / f"m_0001.{name}.exr", 32), [])
+                for name in ("position", "normal", "edge")]
+        for (x, y, z, value), normal, edge in zip(*maps):
+            self.assert_near((z, value), (0.1 + x / 4, y / 2), 1e-6)
+            self.assert_near(normal[:3], (-1 / math.sqrt(17), 0, 4 / math.sqrt(17)), 1e-3)
+            self.assert_near((edge[0], edge[3]),
+                             (max(1 - abs(value - 0.25) / 0.02, 0), value >= 0.25), 1e-3)
+        self.assertAlmostEqual(sum(edge[3] for edge in maps[2]) / 1024, 0.75 ** 2, delta=0.05)
+
+    def test_the_field_is_painted_by_uv_with_a_margin(self):
+        rows = caches.read_exr(self.bake("f.exr", self.sliding_triangle(), "--field", "--side", 32,
+                                         recipe=self.RECIPE), 32)
+        for y, row in enumerate(rows):
+            for x, (value, _, _, alpha) in enumerate(row):
+                self.assertEqual(alpha, x + y <= 31)
+                if x + y <= 35:
+                    self.assertAlmostEqual(value, (y + 0.5) / 32, delta=1e-6 if alpha else 0.13)
+
+    def test_the_field_is_the_alpha_of_vertex_colours(self):
+        model = Gltf(self.bake("f.glb", DANCER, "--field", recipe=self.RECIPE))
+        heights = [y for _, y, _ in attribute(model, "POSITION")]
+        low, high = min(heights), max(heights)
+        for y, color in zip(heights, attribute(model, "COLOR_0"), strict=True):
+            self.assertAlmostEqual(color[3], (y - low) / (high - low), 4)
