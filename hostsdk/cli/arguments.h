@@ -39,7 +39,7 @@ const char *arguments_value(const arguments *parsed, const char *name, int index
 /* All of them, and then a NULL. Free the list with g_free. */
 const char **arguments_values(const arguments *parsed, const char *name);
 
-/* The known word nearest to a mistyped one: offer each in turn. */
+/* Finds the known word nearest to a mistyped one. Call nearest_word_offer with each candidate. */
 typedef struct nearest_word {
     const char *typed;
     const char *best; /* NULL if none is near */

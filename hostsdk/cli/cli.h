@@ -68,8 +68,8 @@ bool session_choice(session *run, const char *name, const char *const *choices, 
 /* The value of -o, which must be there. */
 const char *session_output(session *run);
 
-/* Fails if an output of that kind may not take the place of `path`. Every write is checked so in
- * any case: call this before long work, and for a kind other than the session's. */
+/* Fails if an output of that kind may not replace `path`. Every write is checked anyway; call this
+ * to fail before long work, or for a kind other than the session's. */
 bool session_claim(session *run, const char *path, uint32_t kind);
 
 /* Loads a model, allowing it the folders of --search, and prints its warnings. */
@@ -85,7 +85,7 @@ bool session_has_chains(const session *run, const fln_recipe *recipe);
 
 /* Releases `recipe`, and returns it with the JSON `value` at `pointer`. */
 fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, const char *value);
-/* The same, with a name that is never taken for JSON. */
+/* The same for a bone's name, which is always a string, even if it would parse as JSON. */
 fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
                               const char *bone);
 

@@ -80,7 +80,7 @@ static bool is_taken(const gathering *job, const char *name)
     return false;
 }
 
-/* A clip keeps its name unless that says nothing or is taken; its file's name then serves. */
+/* A clip whose name is an exporter's default, or is taken, is named after its file. */
 static void choose_name(const gathering *job, const char *path, const char *own, bool alone,
                         char name[NAME_BYTES])
 {
@@ -101,7 +101,7 @@ static void choose_name(const gathering *job, const char *path, const char *own,
     }
 }
 
-/* The first --clip that is still without a clip and has either name, or -1. */
+/* The index of the first unfilled --clip that matches either name, or -1. */
 static int place_for(const gathering *job, const char *name, const char *own)
 {
     for (int i = 0; i < job->wanted_count; i++) {
@@ -143,7 +143,7 @@ static fln_clip *fit_clip(gathering *job, const fln_asset *source, uint32_t inde
     return clip;
 }
 
-/* The character's own clips are fitted to it only to move their travel. */
+/* The character's own clips are retargeted only to apply --root-motion. */
 static const fln_clip *own_clip(gathering *job, const fln_asset_desc *own, uint32_t index)
 {
     const fln_clip *clip = own->clips[index];

@@ -1,4 +1,4 @@
-/* The clips that a command works on: the character's own, or those of other files, fitted to it. */
+/* The clips that a command works on: the character's own, or those of other files, retargeted. */
 #pragma once
 
 #include "cli/cli.h"
@@ -21,10 +21,9 @@ typedef struct clip_list {
     fln_clip **made; /* the fitted clips, which the list owns */
 } clip_list;
 
-/* The clips of each --clips-from, or without any, the character's own, but for empty takes beside
- * keyed ones. With
- * --clip, only those so named and in that order, from either place. The list may be empty. It lives
- * no longer than `character`. */
+/* The clips of each --clips-from, or else the character's own; empty takes are left out if others
+ * have keys. With --clip, only those so named and in that order, from either place. The list may be
+ * empty. It lives no longer than `character`. */
 bool clip_list_gather(session *run, const fln_asset *character, clip_list *list);
 /* Fits the clip of `path` that `name` means to the character, and adds it; or adds nothing. */
 bool clip_list_add_named(session *run, const fln_asset *character, const char *path,
@@ -35,6 +34,6 @@ void clip_list_own(clip_list *list, fln_clip *clip);
 void clip_list_free(const session *run, clip_list *list);
 
 const char *clip_name(const session *run, const fln_clip *clip);
-/* The first that `name` means in a recipe, or NULL. */
+/* The first clip that `name` matches, as it would in a recipe; or NULL. */
 const fln_clip *clips_find(const session *run, const fln_clip *const *clips, uint32_t count,
                            const char *name);

@@ -7,12 +7,12 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* What stands for an input that has no one hash. */
+/* Stored in place of a hash, for an input that has none or several. */
 #define INPUT_NAMED "named"
 #define INPUT_MISSING "missing"
 #define INPUT_CHANGED "changed" /* between two reads */
 
-/* A kind of output that the plugin does not know, and so may take only an empty place. */
+/* A kind of output that the plugin cannot recognise, so it may replace only an empty file. */
 enum { OUTPUT_OF_HOST = 1 << 30 };
 
 typedef struct file_guard {
@@ -21,9 +21,9 @@ typedef struct file_guard {
     bool is_forced;           /* whether other work may be replaced; an input never is */
     const char *force_advice; /* how to force it, for messages; may be NULL */
     json_t *inputs;           /* for each path, its hash or an INPUT_ word */
-    json_t *outputs;          /* the set of the paths that have passed */
+    json_t *outputs;          /* the set of the paths that passed the check */
     json_t *allowed;          /* the set of the paths that may be replaced, whatever they hold */
-    bool is_incomplete;       /* memory ran out, so nothing passes */
+    bool is_incomplete;       /* memory ran out, so every check fails */
     GMutex lock;
 } file_guard;
 

@@ -1,4 +1,4 @@
-/* A list of names of any length, said as notes of one line each. */
+/* Prints a list of names of any length, as notes of one line each. */
 #pragma once
 
 #include "cli/terminal.h"
@@ -11,5 +11,5 @@ typedef struct name_lines {
 } name_lines;
 
 void name_lines_add(name_lines *lines, const char *name, const char *remark);
-/* Says what is left. An empty list says nothing. */
+/* Prints the last line. An empty list prints nothing. */
 void name_lines_finish(name_lines *lines);

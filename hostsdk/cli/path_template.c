@@ -92,8 +92,8 @@ static span value_of(placeholder which, const placeholders *values)
     }
 }
 
-/* A clip's name comes from a file. It must not reach into other folders, or stand for a frame
- * number, and must be a name that Windows takes too. */
+/* A clip's name is untrusted. It must not lead into another folder or hold a frame-number mark, and
+ * it must be a valid file name on Windows too. */
 static void sanitize_name(char *name, size_t length)
 {
     for (size_t index = 0; index < length; index++) {

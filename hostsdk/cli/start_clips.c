@@ -50,7 +50,7 @@ static void search_batch(search *wanted)
     }
 }
 
-/* Adds the clip of that name to `found`, unless it is at hand or nowhere. */
+/* Adds the clip of that name to `found`, unless it is listed already or does not exist. */
 static bool find_clip(session *run, const fln_asset *character, const char *name,
                       const clip_list *list, clip_list *found)
 {
@@ -99,7 +99,7 @@ bool start_clips_gather(session *run, const fln_asset *character, const fln_reci
 {
     clip_list found = {0};
     bool done = true;
-    /* What is found may start from another in its turn. */
+    /* A clip that is found may have a `start_from` of its own. */
     for (uint32_t index = 0; done && index < list->count + found.count; index++) {
         const fln_clip *clip =
             index < list->count ? list->clips[index] : found.clips[index - list->count];

@@ -134,8 +134,8 @@ static bool looks_the_same(const uint8_t a[4], const uint8_t b[4])
            abs(a[2] - b[2]) <= UNSEEN_CHANGE;
 }
 
-/* In what moves, an index that is nearly as good is better if it makes a run: of pixels that
- * stay as they were, or of one colour. */
+/* Where pixels change, prefers a slightly worse index if it extends a run of unchanged pixels or of
+ * one colour, since runs compress better. */
 static uint8_t cheapest_index(gif_film *gif, size_t pixel, bool left_changed)
 {
     const uint8_t *source = gif->pixels + 4 * pixel;

@@ -1,5 +1,5 @@
 /* Frames go to ffmpeg through a socket, which unlike a pipe can fail without a signal. The film
- * comes back in memory, because ffmpeg can meet a full disk and still end well. */
+ * comes back in memory, because ffmpeg can exit with 0 after a write to a full disk. */
 #include "writer.h"
 
 #include <errno.h>
@@ -84,7 +84,7 @@ static bool start_encoder(mp4_film *mp4, fln_error *error)
            media_fail(error, FLN_ERROR_IO, path, "cannot start ffmpeg: %s", strerror(code));
 }
 
-/* Whether it ended well. */
+/* Whether ffmpeg exited with 0. */
 static bool wait_for_encoder(mp4_film *mp4)
 {
     if (mp4->frames >= 0) {

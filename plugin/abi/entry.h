@@ -1,4 +1,5 @@
-/* What every function of the ABI does first, and the tables that hold those functions. */
+/* The `abi` room has a file for each public table, which checks arguments and calls the other
+ * rooms. This is what every such function does first. */
 #pragma once
 
 #include "base/descriptor.h"
@@ -35,7 +36,7 @@ static inline fln_error *error_cleared(fln_error *error)
         }                                                                                          \
     } while (0)
 
-/* For a `**` argument; comes before the other checks. */
+/* Checks a `**` argument and sets its result to NULL. Use it before any other check. */
 #define REQUIRE_RESULT(result)                                                                     \
     REQUIRE(result);                                                                               \
     *(result) = NULL

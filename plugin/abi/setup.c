@@ -6,7 +6,7 @@
 #include "retarget/with_history.h"
 #include "setup/setup.h"
 
-/* Hands `made` on with its explanation, or releases it and returns NULL. */
+/* Returns `made` and sets its explanation; on failure, releases it and returns NULL. */
 static void *explained(void *made, const buffer *text, fln_blob **explanation, fln_error *error)
 {
     if (made && text->failed) {

@@ -1,10 +1,10 @@
-/* What a bone's name says about it, in English, Japanese and the habits of common tools. */
+/* The meaning of the words in a bone's name: English, Japanese and common tools' conventions. */
 #pragma once
 
 #include <stdint.h>
 
 typedef enum bone_word {
-    WORD_NEUTRAL, /* says nothing, but lets "tailbase" be read as two words */
+    WORD_NEUTRAL, /* has no meaning, but lets "tailbase" be split into two words */
     WORD_LEFT,
     WORD_RIGHT,
     WORD_UPPER,

@@ -93,7 +93,7 @@ static void fill_spine(const rig_survey *survey, int32_t top, humanoid *parts)
     }
 }
 
-/* The hierarchy says more about the trunk than its names do, which differ in every tool. */
+/* The trunk is found from the hierarchy, since its names differ in every tool. */
 bool humanoid_fill_trunk(const rig_survey *survey, humanoid *parts)
 {
     if (!has_limbs(parts)) {

@@ -1,4 +1,5 @@
-/* Finds the human skeleton in a rig: from its VRM map, else its names, else its shape. */
+/* The `anatomy` room tells which bone is which part of a body. This finds the human skeleton in a
+ * rig: from its VRM map, else its bone names, else its shape. */
 #pragma once
 
 #include "anatomy/rig_survey.h"
@@ -9,17 +10,17 @@ typedef struct found_humanoid {
     const char *evidence; /* such as "bone names"; NULL if the rig is no humanoid */
 } found_humanoid;
 
-/* What is found has hips, and upper and lower arms and legs. */
+/* A humanoid that is found has at least hips, and upper and lower arms and legs. */
 bool humanoid_find(const rig_survey *survey, found_humanoid *found, fln_error *error);
 
 /* Finds the hips, the spine and the neck from the limbs and the head. False if the four limbs are
  * not all there, or have no trunk. */
 bool humanoid_fill_trunk(const rig_survey *survey, humanoid *parts);
 
-/* The hips, or the pelvis of their own that the legs hang on in MMD and Daz rigs. */
+/* The hips, or the separate pelvis bone that the legs hang on in MMD and Daz rigs. */
 int32_t humanoid_pelvis(const rig_survey *survey, const humanoid *parts);
 
-/* The ways to find limbs, and the head where it can be told. Each fills in what it finds. */
+/* Two ways to find the limbs and, if possible, the head. Each fills in the parts that it finds. */
 void humanoid_limbs_from_names(const rig_survey *survey, humanoid *parts);
 void humanoid_limbs_from_shape(const rig_survey *survey, humanoid *parts);
 

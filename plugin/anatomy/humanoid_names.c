@@ -1,6 +1,6 @@
 /* Knees and elbows are named alike in most tools, while "shoulder", "hip" and "leg" are not. So
- * each limb is found at its middle joint, and followed through the hierarchy from there. Names
- * only put bones forward: among those, the skin and the hierarchy choose. */
+ * each limb is found at its middle joint, and followed through the hierarchy from there. Names only
+ * give the candidates; skin weights and the hierarchy choose among them. */
 #include "anatomy/humanoid.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ static int32_t first_segment(const rig_survey *survey, int32_t bone)
     return bone;
 }
 
-/* What speaks for a bone as a part of the body. Each outweighs all those before it. */
+/* Evidence that a bone is a part of the body. Each bit outweighs all those before it. */
 enum {
     RANK_CANDIDATE = 1 << 0,
     RANK_HAS_CHILD = 1 << 1,

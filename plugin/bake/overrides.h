@@ -1,10 +1,9 @@
-/* Overrides that have nothing to apply to. */
+/* Warns of per-clip overrides that match no clip. */
 #pragma once
 
 #include "model/asset.h"
 #include "recipe/recipe.h"
 
-/* Warns of each that matches none of `clips`, their companions or the asset's. `asset` may be NULL.
- */
+/* Looks at `clips`, their companions and the clips of `asset`, which may be NULL. */
 void overrides_warn_of_unmatched(const fln_recipe *recipe, const fln_clip *const *clips,
                                  uint32_t count, const fln_asset *asset);

@@ -70,7 +70,7 @@ bool playback_init(playback *play, const timeline *line, const fln_clip *result,
     return !memory->failed;
 }
 
-/* A seam belongs to the repeat that ends on it, if the clip has a frame there. */
+/* A time on a seam counts as the end of the earlier repeat, if the clip has a closing frame. */
 clip_place playback_place(const playback *play, double time)
 {
     const double duration = play->input ? play->input->duration : 0;

@@ -27,12 +27,12 @@ typedef struct playback {
 bool playback_init(playback *play, const timeline *line, const fln_clip *result, arena *memory);
 
 typedef struct clip_place {
-    int32_t repeats; /* that are over; negative before time 0 */
+    int32_t repeats; /* completed so far; negative before time 0 */
     double time;     /* in the clip */
 } clip_place;
 
-/* A clip that is no loop holds its ends. */
+/* A clip that is not a loop is clamped to its first and last frame. */
 clip_place playback_place(const playback *play, double time);
 
-/* Writes the bone-local pose of `clip`, which is one of the two. */
+/* Writes the bone-local pose of `clip`, which is `play->input` or `play->result`. */
 void playback_sample(const playback *play, const fln_clip *clip, double time, fln_transform *pose);

@@ -1,4 +1,4 @@
-/* What Flounce refuses to take on. docs/limits.md lists these for users. */
+/* The limits on input. docs/limits.md lists them for users. */
 #pragma once
 
 #define LIMIT_FILE_BYTES (2047ULL << 20)

@@ -13,7 +13,8 @@ typedef struct buffer {
     bool failed;
 } buffer;
 
-/* Makes room for `size` more bytes. Pages that are never written cost nothing, and growing does. */
+/* Makes room for `size` more bytes. Reserve generously: untouched pages are free, copying is
+ * not. */
 bool buffer_reserve(buffer *bytes, size_t size);
 /* Adds `size` uninitialised bytes and returns them, or NULL. */
 void *buffer_extend(buffer *bytes, size_t size);

@@ -1,4 +1,5 @@
-/* The host's services, as the rest of the plugin sees them. */
+/* The `base` room has what every other room needs: memory, errors, tasks, text, JSON and SIMD
+ * lanes. The context holds the host's services, through which they all work. */
 #pragma once
 
 #include "base/error.h"
@@ -16,7 +17,7 @@ struct fln_context {
     isa_level isa;
     uint32_t threads;
     struct thread_pool *pool;      /* NULL with one thread or the host's parallel_for */
-    atomic_bool host_threads_busy; /* not every parallel_for can be entered twice */
+    atomic_bool host_threads_busy; /* the host's parallel_for may not be reentrant */
     mutex lock;
     struct solver_batch *solver_batches; /* of its solvers; used under the lock */
     stage_timer timers[STAGE_COUNT];

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* No struct will grow to this; a larger `size` was never set. */
+/* No struct will grow this large, so a larger `size` is uninitialised. */
 enum { MAX_DESCRIPTOR_SIZE = 4096 };
 
 static bool read_size(const void *given, size_t own_size, size_t first_size, const char *name,

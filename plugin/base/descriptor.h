@@ -1,4 +1,5 @@
-/* Copies the size-prefixed structs of the ABI across it, for hosts older or newer than we are. */
+/* Copies the ABI's size-prefixed structs in and out, for hosts built with older or newer
+ * headers. */
 #pragma once
 
 #include "base/error.h"

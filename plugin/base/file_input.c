@@ -1,7 +1,6 @@
 #include "base/files.h"
 
 #include "base/buffer.h"
-#include "base/file_watch.h"
 #include "base/real_path.h"
 
 bool system_succeeded(system_error code, const char *path, const char *action, fln_error *error)
@@ -87,21 +86,7 @@ bool file_read_unreported(arena *memory, const char *path, size_t max_size, char
     return done;
 }
 
-bool file_read(arena *memory, const char *path, size_t max_size, char **contents, size_t *size,
-               fln_error *error)
-{
-    const bool done = file_read_unreported(memory, path, max_size, contents, size, error);
-    if (!done) {
-        file_report_path(memory->context, path,
-                         path_is_file(path) ? FLN_FILE_NAMED : FLN_FILE_MISSING);
-    } else if (files_are_watched(memory->context)) {
-        const fln_file file = file_as_read(path, *contents, *size);
-        file_report(memory->context, &file);
-    }
-    return done;
-}
-
-/* A pipe is not even opened, which would disturb its writer. */
+/* A pipe is not opened, since opening and closing it would disturb its writer. */
 static bool open_regular(const char *path, input_file *file, fln_error *error)
 {
     file_status status = {0};

@@ -41,6 +41,20 @@ void file_report_path(const fln_context *context, const char *path, uint32_t use
     file_report(context, &(fln_file){sizeof(fln_file), use, path});
 }
 
+bool file_read(arena *memory, const char *path, size_t max_size, char **contents, size_t *size,
+               fln_error *error)
+{
+    const bool done = file_read_unreported(memory, path, max_size, contents, size, error);
+    if (!done) {
+        file_report_path(memory->context, path,
+                         path_is_file(path) ? FLN_FILE_NAMED : FLN_FILE_MISSING);
+    } else if (files_are_watched(memory->context)) {
+        const fln_file file = file_as_read(path, *contents, *size);
+        file_report(memory->context, &file);
+    }
+    return done;
+}
+
 static bool ask(const fln_context *context, const fln_file *file, fln_error *error)
 {
     fln_error told = {0};

@@ -27,7 +27,7 @@ typedef struct arena {
 /* Zeroed. Aligned to MEMORY_ALIGNMENT if at least that large, else to 16. A count of 0 gives a
  * valid pointer. */
 void *arena_allocate(arena *memory, size_t count, size_t size);
-/* The same, but uninitialised, so that room which is seldom used costs no pages. */
+/* The same, but uninitialised, so that pages which are never written use no memory. */
 void *arena_reserve(arena *memory, size_t count, size_t size);
 void *arena_copy(arena *memory, const void *source, size_t count, size_t size);
 char *arena_string(arena *memory, const char *text);

@@ -21,7 +21,7 @@ void *object_create(fln_context *context, size_t size, fln_error *error);
  * have failed. */
 void *object_derive(const void *original, size_t size, fln_error *error);
 
-/* Both take NULL. Counting is not a change to the object, so they take constant ones. */
+/* Both accept NULL. They take const objects, since the reference count is not part of the value. */
 void object_retain(const void *self);
 void object_release(const void *self);
 

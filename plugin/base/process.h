@@ -15,7 +15,7 @@ typedef struct process_request {
 } process_request;
 
 typedef enum process_end {
-    PROCESS_ENDED, /* by itself; the host may have taken its status, so only its output tells */
+    PROCESS_ENDED, /* it exited; its status is unknown, as the host may have reaped it */
     PROCESS_CRASHED,
     PROCESS_TIMED_OUT,
     PROCESS_OVERFLOWED, /* wrote more than `max_output` */

@@ -1,5 +1,5 @@
-/* Progress and cancelling for work that several threads share. Only the thread that entered the
- * plugin talks to the host; the others learn from it that they are to stop. */
+/* Progress and cancellation for work that several threads share. Only the thread that entered the
+ * plugin calls the host; the others read `stopped`. */
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +14,7 @@ typedef struct shared_progress {
     atomic_bool stopped;
 } shared_progress;
 
-/* One task's view. Its work is `total` units, in stages that each take a share of them. */
+/* One task's progress. Its work is `total` units, in stages that each take a share of them. */
 typedef struct progress_tracker {
     shared_progress *shared;
     uint64_t total;

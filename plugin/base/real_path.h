@@ -1,4 +1,4 @@
-/* Where a path really leads. */
+/* Resolving paths: links, letter case and relative paths. */
 #pragma once
 
 #include "base/memory.h"
@@ -6,11 +6,11 @@
 
 /* Absolute, with every link followed. NULL if nothing is there, or if `memory` failed. */
 char *path_resolve(arena *memory, const char *path);
-/* `path` with each part that is not there as spelled matched in any case, as on Windows. Links are
- * not followed. NULL likewise. */
+/* `path`, with each part that does not exist matched without regard to case, as on Windows. Links
+ * are not followed. NULL if nothing matches, or if `memory` failed. */
 char *path_find_any_case(arena *memory, const char *path);
-/* The relative path from the folder that holds `file`, or will, to the resolved `folder`. It is
- * empty or ends in a slash. NULL if `memory` failed, or if there is no current folder. */
+/* The relative path from the folder of `file`, which need not exist, to the resolved `folder`. It
+ * is empty or ends in a slash. NULL if `memory` failed, or if there is no current folder. */
 char *path_way_from(arena *memory, const char *file, const char *folder);
 /* Whether `path` is inside `folder`, at any depth. Both are resolved paths. */
 bool path_is_below(const char *path, const char *folder);

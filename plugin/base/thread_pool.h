@@ -1,11 +1,11 @@
-/* The worker threads of a context whose host lends none. Others use tasks.h. */
+/* The worker threads of a context whose host gives no parallel_for. Other code uses tasks.h. */
 #pragma once
 
 #include <flounce/context.h>
 
 typedef struct thread_pool thread_pool;
 
-/* Makes do with fewer threads if the system refuses some. */
+/* The pool has fewer threads if the system refuses some. */
 thread_pool *thread_pool_create(const fln_context *context, uint32_t thread_count);
 void thread_pool_destroy(const fln_context *context, thread_pool *pool);
 

@@ -1,10 +1,11 @@
-/* The edits of flounce/edit.h, which specifies them. Each returns a new recipe, or NULL. */
+/* The `edit` room changes a recipe and keeps the references between its parts right. flounce/edit.h
+ * specifies these edits. Each returns a new recipe, or NULL. */
 #pragma once
 
 #include "model/rig.h"
 #include "recipe/recipe.h"
 
-/* The `edit` of flounce/recipe.h. It changes no name other than the one that it is told to. */
+/* The `edit` of flounce/recipe.h. Unlike edit_change, it does not update references by name. */
 fln_recipe *edit_one_value(const fln_recipe *recipe, const char *pointer, const char *value,
                            fln_error *error);
 

@@ -45,7 +45,7 @@ typedef struct renumbering {
     size_t *first_places; /* for each old item, its first new index or NEW_ITEM */
     size_t *next_places;  /* for each new item, the next with the same origin or NEW_ITEM */
 
-    /* Of the override in hand. */
+    /* These two belong to the current override. */
     const char *pointer;
     const json_t *old_comments;
     json_t *set;

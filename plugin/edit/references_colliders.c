@@ -31,7 +31,7 @@ static bool any_matches(const json_t *patterns, const char *name)
     return found;
 }
 
-/* An entry that named nothing before is for the colliders of an override, or is new. */
+/* An entry that matched nothing before is kept: it is new, or for an override's colliders. */
 static bool entry_stays(const transaction *edit, const mending *work, const char *entry)
 {
     for (size_t i = 0; i < work->count; i++) {

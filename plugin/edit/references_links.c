@@ -69,7 +69,7 @@ static size_t mend_entry(transaction *edit, const mending *work, json_t *text, j
     }
     if (!lost_one) {
         transaction_check(edit, (count > 0 || !was_known) && json_array_append(mended, text));
-        /* An entry that stood for nothing before is for the chains of an override. */
+        /* An entry that matched no chain before is kept, as it may match an override's chains. */
         return was_known || count > 0 ? count : 2;
     }
     const size_t before = json_array_size(mended);

@@ -117,7 +117,8 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     return true;
 }
 
-/* Takes the reference to `repeated`. Its file will say that its swing is baked for good. */
+/* Takes the reference to `repeated`, and marks its baked bones as having lost their original
+ * keys. */
 static const fln_clip *with_baked_bones(const fln_clip *repeated, const fln_clip *source,
                                         fln_error *error)
 {
@@ -162,8 +163,8 @@ static bool write_with_character(cache_job *job, const fln_particles *player, fl
     return written;
 }
 
-/* A length that the user chose is taken as meant, unless it leaves nothing. */
-static void warn_of_the_unborn(const cache_job *job, const fln_recipe *recipe)
+/* Warns if some particles are born after the last frame; with a given length, only if all are. */
+static void warn_of_late_births(const cache_job *job, const fln_recipe *recipe)
 {
     const uint32_t total = cache_id_count(job);
     if (job->particle_count < total && (job->particle_count == 0 || job->options->seconds == 0)) {
@@ -185,7 +186,7 @@ static bool write_content(cache_job *job, fln_particles *player, const cache_for
     if (!format->is_sequence && !cache_claim(job, job->path, error)) {
         return false;
     }
-    warn_of_the_unborn(job, player->recipe);
+    warn_of_late_births(job, player->recipe);
     if (format->write == cache_write_gltf && player->asset &&
         !(job->options->flags & FLN_CACHE_ALONE)) {
         return write_with_character(job, player, error);

@@ -12,7 +12,7 @@
 
 enum { USUAL_MAP_SIDE = 64, USUAL_FIELD_SIDE = 1024 };
 
-/* The share of a picture that may clash unremarked, as along seams. */
+/* No warning is given if at most this share of pixels clash, as they do along UV seams. */
 #define CLASHES_ALLOWED 0.02
 
 typedef struct dissolve_job {

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* A birth looks a little way back for its velocity, which can be before the previous frame. This
- * is how many frames back the motion is taken to go on. */
+/* A birth samples an earlier pose for its velocity, which can be before the previous frame. Motion
+ * is extrapolated back by at most this many frames. */
 #define FARTHEST_BACK 16
 
 static host_frame frame_create(arena *memory, const fln_rig *rig, size_t morph_count)
@@ -58,7 +58,7 @@ bool live_feed_add(live_feed *feed, double time, const fln_frame *frame, const f
     if (!check_frame(feed, frame, pose, morph_weights, error)) {
         return false;
     }
-    if (feed->frames_in_take > 0 && time == feed->latest.time) {
+    if (feed->frames_since_cut > 0 && time == feed->latest.time) {
         return true;
     }
     host_frame next = feed->previous;
@@ -79,13 +79,13 @@ bool live_feed_add(live_feed *feed, double time, const fln_frame *frame, const f
     }
     feed->previous = feed->latest;
     feed->latest = next;
-    feed->frames_in_take += feed->frames_in_take < 2;
+    feed->frames_since_cut += feed->frames_since_cut < 2;
     return true;
 }
 
 void live_feed_cut(live_feed *feed)
 {
-    feed->frames_in_take = 0;
+    feed->frames_since_cut = 0;
     feed->jump_count++;
 }
 
@@ -98,7 +98,7 @@ static void blend_floats(const float *from, const float *to, float share, size_t
     }
 }
 
-/* Unlike a slerp, this goes on past its ends. */
+/* Unlike a slerp, this extrapolates past its ends. */
 static void blend_rotations(const float from[4], const float to[4], float share, float result[4])
 {
     const float sign =
@@ -151,7 +151,7 @@ static void blend_colliders(const host_frame *from, const host_frame *to, float 
 void live_feed_sample(live_feed *feed, double time, scene_moment *moment)
 {
     const host_frame *to = &feed->latest;
-    const host_frame *from = feed->frames_in_take > 1 ? &feed->previous : to;
+    const host_frame *from = feed->frames_since_cut > 1 ? &feed->previous : to;
     const double place = from == to ? 1 : (time - from->time) / (to->time - from->time);
     const float share = (float)fmin(fmax(place, -FARTHEST_BACK), 1);
     moment->jump_count = feed->jump_count;

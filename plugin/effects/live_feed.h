@@ -22,7 +22,7 @@ typedef struct live_feed {
     size_t morph_count;
     host_frame previous;
     host_frame latest;
-    uint32_t frames_in_take; /* counts up to 2 */
+    uint32_t frames_since_cut; /* counts up to 2 */
     uint32_t jump_count;
     fln_transform *blended;
 } live_feed;
@@ -32,6 +32,6 @@ live_feed live_feed_create(arena *memory, const fln_rig *rig, size_t morph_count
 /* Checks the host's frame and copies it. `pose` and `morph_weights` may be NULL. */
 bool live_feed_add(live_feed *feed, double time, const fln_frame *frame, const fln_transform *pose,
                    const float *morph_weights, fln_error *error);
-/* The next frame does not follow from the last. */
+/* Marks a teleport: the next frame is not blended with the last. */
 void live_feed_cut(live_feed *feed);
 void live_feed_sample(live_feed *feed, double time, scene_moment *moment);

@@ -23,8 +23,8 @@ struct fln_particles {
     double time;
 };
 
-/* `asset` may be NULL. The character moves as `play` has its result, and with none stands at rest.
- * What `play` points to must outlive the player. */
+/* `asset` may be NULL. The character plays `play->result`, or stands at rest if that is NULL. What
+ * `play` points to must outlive the player. */
 fln_particles *player_create(const fln_asset *asset, const playback *play, const fln_recipe *recipe,
                              fln_error *error);
 /* As the ABI describes: this one applies the clip's overrides and bakes it. */
@@ -41,5 +41,5 @@ bool player_seek(fln_particles *player, double time, const fln_progress *progres
 bool player_step(fln_particles *player, const fln_frame *frame, const fln_transform *pose,
                  const float *morph_weights, fln_error *error);
 
-/* Long enough to see the whole clip; with no clip, to see every effect out. */
+/* The length of the clip; with no clip, the time until every effect has ended. */
 double player_default_seconds(const fln_particles *player);

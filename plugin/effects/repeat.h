@@ -1,4 +1,4 @@
-/* A baked clip, written out as it plays under its particles. */
+/* Unrolls a baked loop to the length of a particle cache. */
 #pragma once
 
 #include "bake/playback.h"

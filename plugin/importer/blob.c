@@ -1,4 +1,4 @@
-/* One walk over the scene serves both directions, so that the two cannot disagree. */
+/* One walk over the scene both writes and reads a blob, so that the two cannot disagree. */
 #include "importer/blob.h"
 
 #include "base/text.h"
@@ -87,8 +87,8 @@ static void move_text(stream *blob, const char **text)
     *text = blob->damaged ? "" : bytes;
 }
 
-/* When reading, makes room for a list whose items follow one by one. Each takes some bytes of the
- * blob, which bounds what a false count can cost. A list that cannot be had becomes empty. */
+/* When reading, allocates a list whose items follow one by one. Each takes some bytes of the blob,
+ * which bounds the memory that a false count can claim. If allocation fails, the list is empty. */
 static void *move_list(stream *blob, const void *list, uint32_t *count, size_t size)
 {
     MOVE_VALUE(blob, *count);

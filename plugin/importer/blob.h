@@ -7,7 +7,7 @@
 /* The helper's first argument. It changes with the layout, so that a stale helper refuses. */
 #define BLOB_VERSION "blob-2"
 
-/* Room that spares most blobs from being copied as they grow. */
+/* The capacity to reserve, so that most blobs are never reallocated. */
 static inline size_t blob_likely_size(const source_file *source)
 {
     return source->size < (64U << 20) ? 2 * source->size : 128U << 20;

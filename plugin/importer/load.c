@@ -220,7 +220,7 @@ fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, 
                            ? create_asset(rig, source, &scene, error)
                            : NULL;
     object_release(rig);
-    /* What the constructors would hold against a host is here the file's fault. */
+    /* The constructors report bad values as the host's mistake; here they come from the file. */
     if (!asset && error->code == FLN_ERROR_ARGUMENT) {
         error->code = FLN_ERROR_FORMAT;
     }

@@ -1,4 +1,7 @@
-/* Loads a character file by way of the flounce-import helper process. */
+/* The `importer` room loads a character file in the helper process flounce-import.
+ *
+ * A new format needs a source_format (model/source.h), its signature in source_format.c, a parser
+ * in a subfolder of `formats`, and a reader in helper/job.h. */
 #pragma once
 
 #include "model/asset.h"

@@ -1,4 +1,6 @@
-/* A validated character. Its meshes always have normals, and weights that sum to 1. */
+/* The `model` room has the validated data that all engines share: rigs, clips, meshes, colliders
+ * and wind. An asset is one character. Its meshes always have normals, and weights that sum to
+ * 1. */
 #pragma once
 
 #include "model/clip.h"

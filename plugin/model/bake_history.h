@@ -7,7 +7,7 @@
 enum {
     BONE_NOT_BAKED,
     BONE_BAKED,     /* its original keys, or the lack of them, are known */
-    BONE_BAKED_LOST /* they are gone */
+    BONE_BAKED_LOST /* its original keys are lost */
 };
 
 static inline uint8_t clip_bone_state(const fln_clip *clip, int32_t bone)
@@ -20,7 +20,7 @@ static inline const fln_clip *clip_unbaked(const fln_clip *clip)
     return clip->unbaked ? clip->unbaked : clip;
 }
 
-/* Only while the clip is still private to its maker. `states` has one entry a bone. */
+/* Call it only before the clip is shared. `states` has one entry a bone. */
 bool clip_set_history(fln_clip *clip, const fln_clip *unbaked, const uint8_t *states,
                       fln_error *error);
 
@@ -38,6 +38,6 @@ const fln_track **clip_index_tracks(const fln_clip *clip, arena *memory);
 /* Either may be NULL. */
 bool tracks_are_equal(const fln_track *first, const fln_track *second);
 
-/* A new reference to the asset as it was before any bake, to be looked at and not written. Clips
- * that a bake added are left out, unless `with_added` is set. */
+/* A new reference to the asset as it was before any bake; not for writing to a file. Clips that a
+ * bake added are left out, unless `with_added` is set. */
 const fln_asset *asset_unbaked(const fln_asset *asset, bool with_added, fln_error *error);

@@ -23,9 +23,9 @@ struct fln_clip {
     const fln_clip *unbaked;    /* as it was before any bake; otherwise NULL */
     const uint8_t *bone_states; /* one a bone */
     bool was_added;             /* a bake brought it into its file */
-    /* For a retargeted clip, on whose skeleton that frame may stand out less; see bind_frame.h. */
+    /* For a retargeted clip, where the bind frame may be too faint to detect; see bind_frame.h. */
     bool source_had_bind_frame;
-    /* Clips that its host has brought along, for it or another to start from. */
+    /* Other clips that `start_from` can name: see `bring_along` in flounce/playback.h. */
     uint32_t companion_count;
     const fln_clip *const *companions;
 };
@@ -54,7 +54,7 @@ size_t track_float_count(const fln_track *track);
 /* Checks and copies the tracks. */
 fln_clip *clip_create(const fln_rig *rig, const fln_clip_desc *desc, fln_error *error);
 
-/* Only while the clip is still private to its maker. */
+/* Call it only before the clip is shared. */
 bool clip_set_origin(fln_clip *clip, const source_file *origin, int32_t index, fln_error *error);
 
 /* A clip like `base`, which it holds, with room for `most_tracks` and none yet. */

@@ -33,7 +33,7 @@ static fln_collider shape_of(const collider_settings *settings, float rig_size)
     }
     if (shape.shape == FLN_SHAPE_CAPSULE) {
         shape.length = or_default(settings->length, 0.1F * rig_size);
-        /* In an fln_collider, 0 would mean "as the other end". */
+        /* In an fln_collider, an end radius of 0 would mean "equal to `radius`". */
         shape.end_radius =
             fmaxf(or_default(settings->end_radius, shape.radius), 1e-6F * shape.radius);
     }
@@ -57,7 +57,8 @@ static void normalised_axes(const matrix *bone_matrix, mat4 frame)
     }
 }
 
-/* Every shape is symmetric across its X, which is where a mirror in `frame` ends up. */
+/* Every shape is symmetric in its own X, so a mirror in `frame` is absorbed by flipping that
+ * axis. */
 static void carry(mat4 frame, fln_collider *shape)
 {
     fln_transform placement = TRANSFORM_IDENTITY;
@@ -82,7 +83,7 @@ void collider_place(const bound_collider *collider, const matrix *bone_matrix, f
     }
 }
 
-/* Reflects the shape as it stands at rest, so the two bones' axes may follow any habit. */
+/* Reflects the shape in the rest pose, so that the two bones may use any axis convention. */
 static void reflect(const fln_rig *rig, const bound_collider *original, bound_collider *twin)
 {
     mat4 from;

@@ -1,5 +1,6 @@
-/* A dissolve's field on one character. The particles and the renderer both read it, so they meet
- * exactly. The surface is gone where the field is below the progress. See dissolve_lanes.h. */
+/* A dissolve's scalar field over one character. The surface is gone where the field is below the
+ * progress. Particles and the renderer both read it, so they agree exactly. See
+ * dissolve_lanes.h. */
 #pragma once
 
 #include "model/asset.h"

@@ -4,8 +4,8 @@
 #include "model/dissolve.h"
 #include "model/noise.h"
 
-/* Noise bunches around 0. The S-curve spreads it about evenly over 0 to 1, so that the surface
- * goes at a steady rate. */
+/* Noise values cluster around 0. The S-curve spreads them about evenly over 0 to 1, so that the
+ * surface dissolves at a steady rate. */
 LANE_INLINE vfloat field_noise(const field_layer *layer, vvec3 offset)
 {
     vvec3 point = v3_scale(offset, vsplat(layer->scale));

@@ -1,6 +1,6 @@
-/* Loading puts a helper above a bone that does not inherit its parent's uneven scale. The two stand
- * in one place, and are one bone to the user. Helpers are known by their names, which outlast a
- * conversion to glTF. */
+/* Loading inserts a helper bone above a bone that does not inherit its parent's non-uniform scale.
+ * The two coincide, and are one bone to the user. Helpers are recognised by their names, which
+ * survive a conversion to glTF. */
 #pragma once
 
 #include "model/rig.h"

@@ -11,6 +11,6 @@ typedef struct image {
     const uint8_t *pixels;
 } image;
 
-/* How the layers below formats are lent its decoder. */
+/* image_decode, for the rooms that cannot include `formats`. */
 typedef bool (*image_decoder)(arena *memory, const void *bytes, size_t size, image *decoded,
                               fln_error *error);

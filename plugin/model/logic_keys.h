@@ -1,17 +1,16 @@
-/* Turns a rig's own logic into keys, so that whatever plays or writes a clip needs to know nothing
- * of it. Each function gives a new clip, which shares the keys that it does not change. */
+/* Solves a rig's constraints into keys, so that code that plays or writes a clip can ignore them.
+ * Each function gives a new clip, which shares the keys that it does not change. */
 #pragma once
 
 #include "model/clip.h"
 
-/* For a file's own clip. VRM's constraints are solved, as its players do, but for bones that are
- * baked. The logic of a PMX file is not: a file that has both that and clips was written by a bake,
- * with the logic as keys. */
+/* For a clip of the rig's own file. VRM constraints are solved, except on baked bones. PMX
+ * constraints are not: a file with both those and clips was written by a bake, which keyed them. */
 fln_clip *logic_solve_own(const fln_clip *clip, fln_error *error);
 
-/* For a clip made from that of another rig, whose logic is in its keys. A bone that it takes from
- * rest keeps its keys, as does one that is flagged in `held`, which may be NULL. All other logic is
- * solved, and VRM constraints always are. */
+/* For a retargeted clip, whose source's constraints are in its keys already. A bone that the clip
+ * moves from rest keeps its keys, as does one flagged in `held`, which may be NULL. All other
+ * constraints are solved, and VRM's always are. */
 fln_clip *logic_solve_retargeted(const fln_clip *clip, const bool *held, fln_error *error);
 
 /* For a clip that was keyed on the rig's controls. `switches` has an entry a constraint: NULL if it
@@ -19,13 +18,13 @@ fln_clip *logic_solve_retargeted(const fln_clip *clip, const bool *held, fln_err
 fln_clip *logic_solve_controls(const fln_clip *clip, const fln_track *const *switches,
                                const fln_progress *progress, fln_error *error);
 
-/* `clip` without the turns of an IK that its file's physics overrides, on the bones that are
- * flagged in `swings`. */
+/* `clip` without the IK rotations that the file's physics overrides (CONSTRAINT_UNDER_PHYSICS), on
+ * the bones flagged in `swings`. */
 fln_clip *logic_yield_to_swing(const fln_clip *clip, const bool *swings, fln_error *error);
 
-/* `swing` has the tracks that a bake puts into `clip`, whose logic is solved. Gives them together
- * with new tracks for the bones whose logic reads a bone that swings. */
+/* `swing` has a bake's tracks for `clip`, whose constraints are solved. Returns those tracks, plus
+ * new ones for the bones whose constraints read a swinging bone. */
 fln_clip *logic_follow_swing(const fln_clip *clip, const fln_clip *swing, fln_error *error);
 
-/* Adds those bones to `swings`, which has a flag a bone. False if memory runs out. */
+/* Flags in `swings` the bones whose constraints read a flagged bone. False if memory runs out. */
 bool logic_flag_followers(const fln_rig *rig, bool *swings);

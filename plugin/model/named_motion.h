@@ -1,5 +1,5 @@
-/* Motion that names what it drives and has no skeleton of its own, as a VMD file has it, and the
- * morphs of a model that such motion can name. All is in metres and right-handed. */
+/* Motion that has no skeleton and names the bones and morphs that it drives, as a VMD file does;
+ * and a model's table of morphs. All is in metres and right-handed. */
 #pragma once
 
 #include "base/error.h"
@@ -39,7 +39,7 @@ typedef struct named_motion {
 
 /* One thing that a morph does at weight 1: it weights a morph target, or it poses a bone. */
 typedef struct morph_effect {
-    uint32_t morph; /* these never fall */
+    uint32_t morph; /* effects are sorted by this index */
     int32_t target; /* among the morph targets of the meshes; FLN_NONE for a bone */
     int32_t bone;   /* or FLN_NONE */
     float weight;

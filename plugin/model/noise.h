@@ -4,8 +4,8 @@
 #include "base/lanes_geometry.h"
 #include "model/noise_hash.h"
 
-/* Each lattice point swells and fades on one of two clocks, from a phase of its own. So the
- * pattern changes in place, with no drift, and repeats when both clocks do. */
+/* Each lattice point's gradient oscillates with one of two clocks, from its own phase. So the
+ * pattern changes in place without drifting, and repeats when both clocks do. */
 typedef struct noise_layer {
     uint32_t seed;
     float clocks[2]; /* turns */

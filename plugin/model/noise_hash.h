@@ -1,4 +1,4 @@
-/* Random numbers that depend only on what they are for, never on the order of the work. */
+/* Random numbers as hashes of a seed and an index, so that the order of the work cannot matter. */
 #pragma once
 
 #include "base/lanes.h"

@@ -14,7 +14,7 @@ typedef union matrix {
     float values[16];
 } matrix;
 
-/* In metres. A character outside these bounds is probably in other units. */
+/* In metres. A character whose size is outside these bounds is probably in other units. */
 #define SMALLEST_TRUE_SIZE 0.25F
 #define LARGEST_TRUE_SIZE 4.0F
 #define USUAL_HEIGHT 1.7F
@@ -36,7 +36,7 @@ struct fln_rig {
 
 fln_rig *rig_create(fln_context *context, const fln_rig_desc *desc, fln_error *error);
 
-/* By name, by the end of a path or by "#index". FLN_NONE with an error that helps. */
+/* Finds a bone by name, by the end of its path or by "#index". Otherwise FLN_NONE and an error. */
 int32_t rig_find(const fln_rig *rig, const char *name, fln_error *error);
 /* The first bone with exactly this name, or FLN_NONE. */
 int32_t rig_lookup(const fln_rig *rig, const char *name);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-/* Files store these numbers, and those of the flags: see formats/mmd/gltf_extras.h. */
+/* Files store these numbers, and those of the flags: see formats/gltf/mmd_extras.h. */
 typedef enum constraint_kind {
     /* PMX. These build on the keys of the bones that they drive. */
     CONSTRAINT_INHERIT_TURN, /* `bone` adds `weight` times the turn of `source` from rest */
@@ -21,7 +21,7 @@ typedef enum constraint_kind {
 enum {
     /* What is inherited is measured in component space, and not against the source's parent. */
     CONSTRAINT_COMPONENT_SPACE = 1,
-    /* The file gives the links of this IK to its physics, which overrides the IK. */
+    /* The file's rigid bodies also move this IK's links, and override it. */
     CONSTRAINT_UNDER_PHYSICS = 2
 };
 
@@ -38,7 +38,7 @@ typedef struct rig_constraint {
     uint32_t link_count;
 } rig_constraint;
 
-/* Each link of an IK is an ancestor of the one before, and the first of the constraint's bone. */
+/* Each link is an ancestor of the one before it; the first is an ancestor of the effector. */
 typedef struct ik_link {
     int32_t bone;
     uint32_t is_limited;
@@ -53,7 +53,7 @@ typedef struct rig_logic {
     ik_link *links;
 } rig_logic;
 
-/* Checks and copies `logic`. Only while the rig is still private to its maker. */
+/* Checks and copies `logic`. Call it only before the rig is shared. */
 bool rig_set_logic(fln_rig *rig, const rig_logic *logic, fln_error *error);
 
 static inline bool constraint_replaces_keys(const rig_constraint *constraint)

@@ -21,7 +21,7 @@ typedef struct rigid_body {
     uint32_t shape;  /* a body_shape */
     uint32_t motion; /* a body_motion */
     uint32_t group;  /* below BODY_GROUP_COUNT */
-    uint32_t meets;  /* a bit a group; two bodies collide if each meets the other's group */
+    uint32_t meets;  /* a mask of groups; two bodies collide if each has the other's group */
     /* Sphere: radius. Box: half of each side. Capsule: radius, and the distance between the centres
      * of its ends, along its own Y. None is negative. */
     float size[3];

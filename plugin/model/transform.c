@@ -197,7 +197,7 @@ void matrix_point(const float *matrix, const float point[3], float result[3])
 
 bool floats_are_finite(const float *values, size_t count)
 {
-    /* No early exit and no float compare, so that the compiler makes vectors of it. */
+    /* No early exit and no float comparison, so that the compiler vectorises the loop. */
     const uint32_t exponent = 0x7F800000;
     uint32_t carries = 0;
     for (size_t i = 0; i < count; i++) {

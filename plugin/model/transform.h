@@ -1,4 +1,4 @@
-/* Scalar transform maths: cglm, with its faults fenced off. Not for kernel files. */
+/* Scalar transform maths, wrapping cglm and replacing its inaccurate functions. Not for kernels. */
 #pragma once
 
 #include <flounce/core.h>
@@ -11,8 +11,8 @@
 
 #define TRANSFORM_IDENTITY ((fln_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 
-/* cglm takes no constant arguments, and aligned ones at that. These take any floats, and their
- * results may overlap their arguments. */
+/* cglm needs aligned arguments that are not const. These take any floats, and their results may
+ * overlap their arguments. */
 void quat_multiply(const float a[4], const float b[4], float result[4]);
 void quat_rotate(const float rotation[4], const float vector[3], float result[3]);
 /* A zero quaternion becomes the identity. */

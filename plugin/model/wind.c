@@ -44,7 +44,7 @@ static void steady_wind(const wind_settings *wind, double time, double period, v
     glm_vec3_scale((float *)wind->velocity, curve_at(&wind->strength, (float)keyed_time), velocity);
 }
 
-/* Level, across the wind, and as long as it. */
+/* The horizontal vector perpendicular to the wind, of the same length. */
 static void across(vec3 velocity, vec3 side)
 {
     glm_vec3_cross(GLM_YUP, velocity, side);

@@ -6,7 +6,7 @@
 /* The air's velocity in world space, in m/s. With a `period` above 0 it repeats exactly. */
 void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3]);
 
-/* The ripple is added to that along a chain: at length rate r it is
+/* The ripple is added to that velocity along a chain. At a share r of the chain's length it is
  * amplitude * sin(2 pi (phase - r * wind->ripple_delay)). */
 void wind_ripple(const wind_settings *wind, double time, double period, float amplitude[3],
                  float *phase);

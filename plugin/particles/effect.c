@@ -83,7 +83,8 @@ static bool make_room(running_effect *effect, arena *memory, fln_error *error)
     effect->summary.count = effect->births.count;
     effect->summary.capacity = schedule_most_within(&effect->births, effect->life);
     effect->particles.state_size = type == EFFECT_CONFETTI ? CONFETTI_STATE : SPHERE_STATE;
-    effect->particles.marks_size = type == EFFECT_DISSOLVE ? SURFACE_MARKS : EMITTER_MARKS;
+    effect->particles.birth_data_size =
+        type == EFFECT_DISSOLVE ? SURFACE_BIRTH_DATA : EMITTER_BIRTH_DATA;
     /* However short the life, the births of one instant are launched together. */
     const uint32_t room = schedule_most_within(&effect->births, effect->life + INSTANT_TICKS);
     pool_allocate(memory, &effect->particles, room);
@@ -105,7 +106,7 @@ bool effect_create(running_effect *effect, arena *memory, scene_view *scene, uin
         .life = settings->life > 0 ? life + (life == 0) : 2 * (int64_t)INT32_MAX,
     };
     return find_bone(effect, error) &&
-           obstacles_choose(&effect->course, scene, settings, memory, error) &&
+           obstacles_choose(&effect->obstacles, scene, settings, memory, error) &&
            (settings->type == EFFECT_DISSOLVE
                 ? plan_dissolve(effect, memory, index, progress, error)
                 : plan_emitter(effect, error)) &&

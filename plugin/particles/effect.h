@@ -1,4 +1,4 @@
-/* One running effect. Effects never touch each other, so each keeps its own clock. */
+/* One running effect. Effects are independent, so each keeps its own clock. */
 #pragma once
 
 #include "particles/obstacles.h"
@@ -15,7 +15,7 @@ typedef struct running_effect {
     schedule births;
     surface_births surface;
     surface_pose poses[2]; /* of a dissolve: at a birth, and just before it */
-    obstacle_course course;
+    effect_obstacles obstacles;
     pool particles;
     uint32_t *task_places; /* where each task of a read writes next */
 
@@ -33,14 +33,14 @@ void effect_advance(running_effect *effect, int32_t tick);
 /* From the effect's space to the world. */
 placement effect_space_at(const running_effect *effect, const scene_moment *moment);
 
-/* Those that may be alive at `tick`; fewer are if lives vary. */
+/* The particles that may be alive at `tick`. If lives vary, some of them are dead. */
 particle_range effect_range_at(const running_effect *effect, int64_t tick);
 
-/* What leads from `stepped` to the tick `end`, and doing that to one batch. */
+/* The inputs for the step from `stepped` to the tick `end`; and that step on one batch. */
 step_input effect_step_input(running_effect *effect, int32_t end);
 void effect_step_batch(isa_level isa, const step_input *input, const batch *part);
 
-/* Bears the next particles that share a pose, up to the tick `until`. Empty if there are none. */
+/* Emits the next particles that share a pose, up to the tick `until`. Empty if there are none. */
 particle_range effect_launch_next(running_effect *effect, int32_t until);
 
 uint32_t effect_count_living(running_effect *effect);

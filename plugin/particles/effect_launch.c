@@ -1,4 +1,4 @@
-/* Bears particles, from an emitter or from the posed surface. */
+/* Emits particles, from an emitter or from the posed surface. */
 #include "base/context.h"
 #include "particles/effect.h"
 
@@ -25,11 +25,11 @@ static vvec3 velocity_between(const launch_job *job, vvec3 earlier, vvec3 now)
     return v3_scale(travel, 1 / job->gap);
 }
 
-static void mark_births(const running_effect *effect, const batch *part)
+static void set_birth_ticks(const running_effect *effect, const batch *part)
 {
     for (uint32_t number = part->range.first; number < part->range.end; number++) {
         const int32_t tick = (int32_t)schedule_birth(&effect->births, number);
-        memcpy(batch_marks(part, number - part->base) + MARK_BIRTH, &tick, sizeof tick);
+        memcpy(batch_birth_data(part, number - part->base) + BIRTH_TICK, &tick, sizeof tick);
     }
 }
 
@@ -54,14 +54,14 @@ static void put_on_surface(const launch_job *job, const batch *part)
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = part->range.first - part->base + i;
         float *state = batch_state(part, slot);
-        float *marks = batch_marks(part, slot);
+        float *birth_data = batch_birth_data(part, slot);
         const vvec3 position = v3_splat(positions[i]);
         v3_store(state + STATE_POSITION, ROW, placed_point(place, position));
         v3_store(state + STATE_VELOCITY, ROW,
                  velocity_between(job, v3_splat(earlier[i]), position));
-        v3_store(marks + MARK_NORMAL, ROW, placed_direction(place, v3_splat(normals[i])));
-        v3_store(marks + MARK_COLOR, ROW, v3_splat(births[i].color));
-        marks[MARK_EDGE] = births[i].edge;
+        v3_store(birth_data + BIRTH_NORMAL, ROW, placed_direction(place, v3_splat(normals[i])));
+        v3_store(birth_data + BIRTH_COLOR, ROW, v3_splat(births[i].color));
+        birth_data[BIRTH_EDGE] = births[i].edge;
     }
 }
 
@@ -69,7 +69,7 @@ static void launch_batch(void *data, batch *part, uint32_t task)
 {
     (void)task;
     const launch_job *job = data;
-    mark_births(job->effect, part);
+    set_birth_ticks(job->effect, part);
     if (job->effect->summary.field) {
         put_on_surface(job, part);
     }

@@ -22,7 +22,7 @@ static placement place_obstacles(running_effect *effect, const scene_moment *mom
 {
     const placement space = effect_space_at(effect, moment);
     const placement from_world = placement_inverse(&space);
-    obstacles_place(&effect->course, moment, &from_world, (float)length * TICK_SECONDS);
+    obstacles_place(&effect->obstacles, moment, &from_world, (float)length * TICK_SECONDS);
     return from_world;
 }
 
@@ -38,8 +38,8 @@ step_input effect_step_input(running_effect *effect, int32_t end)
         .born_before = schedule_born_by(&effect->births, effect->stepped),
         .size_scale = moment_placement(moment, FLN_NONE).scale * from_world.scale,
         .has_flow = has_flow(settings),
-        .obstacle_count = effect->course.at_end.count,
-        .obstacles = effect->course.at_end.items,
+        .obstacle_count = effect->obstacles.at_end.count,
+        .obstacles = effect->obstacles.at_end.items,
     };
     const double start = seconds_from_ticks(effect->stepped);
     const double midway = (start + seconds_from_ticks(end)) / 2;
@@ -60,7 +60,7 @@ void effect_step_batch(isa_level isa, const step_input *input, const batch *part
         KERNEL_PICK(isa, drift_with_flow)(input, part);
     }
     if (input->obstacle_count) {
-        KERNEL_PICK(isa, meet_obstacles)(input, part);
+        KERNEL_PICK(isa, collide_with_obstacles)(input, part);
     }
 }
 
@@ -76,7 +76,7 @@ static void step_in_place(void *data, batch *part, uint32_t task)
     const step_job *job = data;
     const float *ahead = part->ahead;
     batch_room before;
-    /* The steps share out the fetching, so that none of them waits for memory. */
+    /* Each step prefetches a share of the next span, so that none of them waits for memory. */
     part->pace = BATCH_PARTICLES / job->count;
     for (uint32_t step = 0; step < job->count; step++) {
         const step_input *input = &job->inputs[step];
@@ -113,7 +113,7 @@ static void take_steps(running_effect *effect, int32_t tick)
     job.count = 0;
     do {
         job.inputs[job.count++] = effect_step_input(effect, effect->stepped + STEP_TICKS);
-        obstacles_pass_on(&effect->course);
+        obstacles_next_step(&effect->obstacles);
         effect->stepped += STEP_TICKS;
     } while (job.count < STEPS_AT_ONCE && has_plain_step(effect, tick));
     pool_run(context, &effect->particles, range, step_in_place, &job);
@@ -123,7 +123,7 @@ void effect_advance(running_effect *effect, int32_t tick)
 {
     if (!effect->started) {
         place_obstacles(effect, scene_at(effect->scene, 0), 0);
-        obstacles_pass_on(&effect->course);
+        obstacles_next_step(&effect->obstacles);
         effect->started = true;
     }
     while (tick - effect->stepped >= STEP_TICKS) {

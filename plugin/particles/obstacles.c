@@ -28,23 +28,23 @@ static bool check_names(const scene_view *scene, const effect_settings *settings
     return true;
 }
 
-bool obstacles_choose(obstacle_course *course, const scene_view *scene,
+bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
                       const effect_settings *settings, arena *memory, fln_error *error)
 {
     const uint32_t room = scene->colliders.count + LIMIT_PARTICLE_HOST_COLLIDERS;
-    *course = (obstacle_course){
+    *obstacles = (effect_obstacles){
         .settings = settings,
         .chosen = ARENA_NEW(memory, const bound_collider *, scene->colliders.count),
         .lists = arena_reserve(memory, (size_t)room * LIST_COUNT, sizeof(obstacle)),
         .list_room = room,
     };
-    course->at_end.items = course->lists;
+    obstacles->at_end.items = obstacles->lists;
     if (memory->failed) {
         return fail_memory(error);
     }
     for (uint32_t i = 0; i < scene->colliders.count; i++) {
         if (effect_chooses(&settings->colliders, scene->colliders.items[i].name)) {
-            course->chosen[course->chosen_count++] = &scene->colliders.items[i];
+            obstacles->chosen[obstacles->chosen_count++] = &scene->colliders.items[i];
         }
     }
     return check_names(scene, settings, error);
@@ -66,12 +66,12 @@ static void set_size(obstacle *shape, const fln_collider *collider, float scale)
     shape->reach = shape->half_extent[1] + fmaxf(shape->radius, shape->end_radius);
 }
 
-static obstacle obstacle_of(const obstacle_course *course, const fln_collider *collider,
+static obstacle obstacle_of(const effect_obstacles *obstacles, const fln_collider *collider,
                             const placement *place, vvec3 gravity)
 {
     obstacle shape = {.shape = collider->shape,
                       .inside = collider->flags & FLN_COLLIDER_INSIDE,
-                      .friction = fmaxf(collider->friction, course->settings->friction)};
+                      .friction = fmaxf(collider->friction, obstacles->settings->friction)};
     v3_store(shape.center, 1, placed_point(place, v3_splat(collider->position)));
     const vquat rotation = vq_normalize(placed_rotation(place, quat_lanes(collider->rotation)));
     for (int axis = 0; axis < 3; axis++) {
@@ -95,41 +95,42 @@ static void set_motion(obstacle *shape, const obstacle *before, float elapsed)
     v3_store(shape->spin, 1, v3_scale(turn, 0.5F / elapsed));
 }
 
-void obstacles_place(obstacle_course *course, const scene_moment *moment,
+void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
                      const placement *from_world, float elapsed)
 {
-    obstacle_list *list = &course->at_end;
+    obstacle_list *list = &obstacles->at_end;
     list->count = 0;
     list->jump_count = moment->jump_count;
-    if (!course->settings->collide) {
+    if (!obstacles->settings->collide) {
         return;
     }
-    const vvec3 gravity = placed_direction(from_world, v3_splat(course->settings->gravity));
+    const vvec3 gravity = placed_direction(from_world, v3_splat(obstacles->settings->gravity));
     const placement component = moment_placement(moment, FLN_NONE);
     const placement from_component = placement_compose(from_world, &component);
-    for (uint32_t i = 0; i < course->chosen_count; i++) {
-        const int32_t bone = course->chosen[i]->bone;
+    for (uint32_t i = 0; i < obstacles->chosen_count; i++) {
+        const int32_t bone = obstacles->chosen[i]->bone;
         fln_collider placed;
-        collider_place(course->chosen[i], bone == FLN_NONE ? NULL : &moment->matrices[bone],
+        collider_place(obstacles->chosen[i], bone == FLN_NONE ? NULL : &moment->matrices[bone],
                        &placed);
-        list->items[list->count++] = obstacle_of(course, &placed, &from_component, gravity);
+        list->items[list->count++] = obstacle_of(obstacles, &placed, &from_component, gravity);
     }
     for (uint32_t i = 0; i < moment->collider_count; i++) {
         list->items[list->count++] =
-            obstacle_of(course, &moment->colliders[i], from_world, gravity);
+            obstacle_of(obstacles, &moment->colliders[i], from_world, gravity);
     }
     /* When the host's list changes in length, its places no longer match. */
     const uint32_t known =
-        course->at_start.count == list->count ? list->count : course->chosen_count;
+        obstacles->at_start.count == list->count ? list->count : obstacles->chosen_count;
     for (uint32_t i = 0;
-         i < known && elapsed > 0 && course->at_start.jump_count == list->jump_count; i++) {
-        set_motion(&list->items[i], &course->at_start.items[i], elapsed);
+         i < known && elapsed > 0 && obstacles->at_start.jump_count == list->jump_count; i++) {
+        set_motion(&list->items[i], &obstacles->at_start.items[i], elapsed);
     }
 }
 
-void obstacles_pass_on(obstacle_course *course)
+void obstacles_next_step(effect_obstacles *obstacles)
 {
-    course->at_start = course->at_end;
-    course->newest_list = (course->newest_list + 1) % LIST_COUNT;
-    course->at_end.items = course->lists + (size_t)course->newest_list * course->list_room;
+    obstacles->at_start = obstacles->at_end;
+    obstacles->newest_list = (obstacles->newest_list + 1) % LIST_COUNT;
+    obstacles->at_end.items =
+        obstacles->lists + (size_t)obstacles->newest_list * obstacles->list_room;
 }

@@ -1,4 +1,4 @@
-/* The colliders that one effect meets, and how they move through a step. */
+/* The colliders that one effect collides with, and how they move through a step. */
 #pragma once
 
 #include "particles/kernels/kernels.h"
@@ -11,7 +11,7 @@ typedef struct obstacle_list {
     obstacle *items;
 } obstacle_list;
 
-typedef struct obstacle_course {
+typedef struct effect_obstacles {
     const effect_settings *settings;
     uint32_t chosen_count;
     const bound_collider **chosen; /* the recipe's; the host's follow them in each list */
@@ -20,14 +20,14 @@ typedef struct obstacle_course {
     uint32_t newest_list;
     obstacle_list at_start;
     obstacle_list at_end;
-} obstacle_course;
+} effect_obstacles;
 
-bool obstacles_choose(obstacle_course *course, const scene_view *scene,
+bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
                       const effect_settings *settings, arena *memory, fln_error *error);
 
 /* Fills `at_end` for a step that lasts `elapsed` seconds. `from_world` leads to the effect's
  * space. */
-void obstacles_place(obstacle_course *course, const scene_moment *moment,
+void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
                      const placement *from_world, float elapsed);
-/* The end of this step becomes the start of the next. */
-void obstacles_pass_on(obstacle_course *course);
+/* Makes `at_end` the `at_start` of the next step. */
+void obstacles_next_step(effect_obstacles *obstacles);

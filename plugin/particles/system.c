@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Long enough for confetti to come down from the height of a room. */
-#define SECONDS_FOR_THE_UNDYING 5.0
+#define ENDLESS_LIFE_SECONDS 5.0
 
 struct particle_system {
     scene_view scene;
@@ -88,7 +88,7 @@ double particles_end_time(const particle_system *system)
         const double life = system->effects[i].rules.settings->life;
         if (births->count) {
             const double last = seconds_from_ticks(schedule_birth(births, births->count - 1));
-            end = fmax(end, last + (life > 0 ? life : SECONDS_FOR_THE_UNDYING));
+            end = fmax(end, last + (life > 0 ? life : ENDLESS_LIFE_SECONDS));
         }
     }
     return fmin(end, LIMIT_DURATION_SECONDS);

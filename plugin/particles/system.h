@@ -1,7 +1,6 @@
-/* The particle engine: all the effects of one recipe.
- *
- * State moves in fixed steps of 1/60 s. A time between two steps is read by a part step that is
- * never stored, so the rate of output cannot change the motion, and no future pose is needed. */
+/* The `particles` room simulates all the effects of one recipe, in fixed steps of 1/60 s. A time
+ * between two steps is read by a partial step that is never stored, so the rate of output cannot
+ * change the motion, and no future pose is needed. */
 #pragma once
 
 #include "particles/state/moment.h"
@@ -33,7 +32,8 @@ void particles_advance(particle_system *system, double time);
 void particles_advance_effect(particle_system *system, uint32_t effect, double time);
 
 uint32_t particles_count_living(particle_system *system, uint32_t effect);
-/* Fills the wanted arrays with the living. Room for the effect's capacity is always enough. */
+/* Fills the wanted arrays with the living particles. The effect's capacity is always enough
+ * room. */
 void particles_read(particle_system *system, uint32_t effect, particle_arrays *arrays);
 /* Fills them with all that are born by `time`, each as it was born, and resets the effect. */
 void particles_read_births(particle_system *system, uint32_t effect, double time,

@@ -26,11 +26,11 @@ size_t child_exchange(child *helper, int milliseconds, char *room, size_t size);
 /* Ends the child if it still runs. Returns the name of its crash, or NULL. */
 const char *child_finish(child *helper);
 
-/* The file that holds this code, with links followed. */
+/* The path of the library or program that holds this code, with links followed. */
 bool own_file(char path[PATH_BYTES]);
 
-/* For the child itself. Caps its memory, ties its life to its parent's, and keeps the real standard
- * output out of reach of libraries that print. Returns that output, for child_reply. */
+/* Called by the child. Limits its memory, makes it end with its parent, and redirects standard
+ * output so that libraries cannot print to it. Returns the real output, for child_reply. */
 file_handle child_confine_self(uint64_t max_memory);
 file_handle child_input(void);
 bool child_reply(file_handle output, const char *bytes, size_t size);

@@ -1,4 +1,4 @@
-/* Time that only runs forward. */
+/* A monotonic clock. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,5 @@
-/* The system's files and folders. Paths are UTF-8, with slashes. */
+/* The `platform` room makes all of the plugin's system calls, with a header for each subject and a
+ * subfolder for each system. This one has files and folders. Paths are UTF-8, with slashes. */
 #pragma once
 
 #include "platform/system_error.h"

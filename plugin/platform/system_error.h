@@ -6,5 +6,5 @@
 /* 0 is success. Other values mean something only to the function below. */
 typedef int system_error;
 
-/* The result may or may not lie in `room`. */
+/* The result may point into `room`, or to a constant. */
 const char *system_error_text(system_error code, char *room, size_t size);

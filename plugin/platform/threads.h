@@ -1,10 +1,10 @@
-/* Threads, and what they wait on. */
+/* Threads, mutexes and condition variables. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Room for the system's own types. They must not move once started. */
+/* Storage for the system's own types. They must not move once initialised. */
 typedef struct mutex {
     _Alignas(8) char room[64];
 } mutex;
@@ -19,7 +19,7 @@ typedef struct thread {
     void *data;
 } thread;
 
-/* Those that this process may run on. */
+/* The number of processors that this process may run on. */
 uint32_t processor_count(void);
 /* A value that no other running thread has. */
 uintptr_t thread_identity(void);
@@ -35,6 +35,6 @@ void mutex_unlock(mutex *lock);
 
 void condition_init(condition *event);
 void condition_destroy(condition *event);
-/* May return with no cause. */
+/* May wake spuriously. */
 void condition_wait(condition *event, mutex *lock);
 void condition_wake_all(condition *event);

@@ -58,7 +58,7 @@ bool effects_create(object *owner, const preview_character *character, const geo
     return created;
 }
 
-/* Particles are opaque, so one that fades is drawn as much smaller as covers as little. */
+/* Particles are drawn opaque, so a fading one is shrunk until its area is scaled by its alpha. */
 static void shrink_by_alpha(const particle_arrays *arrays)
 {
     float *sizes = arrays->values[PARTICLE_SIZE];

@@ -12,7 +12,7 @@ typedef struct effects {
     particle_arrays *arrays;
     uint32_t dissolve_count;
     mesh_dissolve *dissolves;
-    double time; /* that the arrays show; negative at first */
+    double time; /* the time that the arrays show; negative at first */
 } effects;
 
 /* `owner` is an object, which keeps the memory and the player. */

@@ -102,7 +102,7 @@ fln_camera framing_camera(const subject *seen, const camera_settings *settings,
         camera.target[axis] = anchor[axis] + aimed.eye[axis];
         camera.position[axis] = camera.target[axis] + back[axis];
     }
-    /* Upright is what a host that orbits this camera wants, wherever that is defined. */
+    /* A host that orbits this camera needs +Y as up, except when it looks straight up or down. */
     if (fabsf(settings->elevation) < 89) {
         glm_vec3_copy((vec3){0, 1, 0}, camera.up);
     }
@@ -127,7 +127,7 @@ static bool is_floor(const collider_settings *collider)
 
 float framing_ground(const subject *seen, const fln_recipe *recipe)
 {
-    /* What lies on a floor must not be lost in it. */
+    /* The ground is drawn slightly low, so that it does not hide what lies on it. */
     const float clearance = seen->reach * 5e-4F;
     for (uint32_t index = 0; index < recipe->settings.colliders.count; index++) {
         const collider_settings *collider = &recipe->settings.colliders.items[index];

@@ -1,4 +1,4 @@
-/* Plays a clip and a recipe's effects in front of a renderer. */
+/* The `preview` room draws a baked clip and a recipe's effects, with a camera that frames them. */
 #pragma once
 
 #include "preview/debug_view.h"

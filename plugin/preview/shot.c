@@ -129,7 +129,7 @@ typedef struct grid {
     uint32_t columns, rows;
 } grid;
 
-/* The grid that shows the subject largest, with a dislike for empty cells. */
+/* The grid that shows the subject largest, with a penalty for empty cells. */
 static grid choose_grid(uint32_t count, float width, float height, float aspect)
 {
     grid best = {1, count};

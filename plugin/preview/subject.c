@@ -215,7 +215,7 @@ static int compare_floats(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* A few far particles must not make all the others small. */
+/* Clamps outliers, so that a few far particles do not make the camera zoom out. */
 static void pull_in_strays(subject *found, float *sorted)
 {
     const size_t count = found->point_count;

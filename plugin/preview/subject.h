@@ -7,20 +7,20 @@
 typedef struct subject {
     int32_t anchor;      /* the bone that the camera follows, or FLN_NONE */
     bool follows_travel; /* without an anchor, it keeps pace with a loop that travels */
-    /* Enough points to outline it, from subject_origin. */
+    /* Points that outline the subject, relative to subject_origin. */
     size_t point_count;
     float (*points)[3];
-    float center[3]; /* likewise */
+    float center[3]; /* relative to it too */
     float reach;     /* about its radius */
     float lowest;    /* in the world */
-    float azimuth;   /* from where it looks best */
+    float azimuth;   /* the direction that shows it best */
 } subject;
 
 /* The point that the camera moves with. Uses the character's `pose` and `bones`. */
 void subject_origin(const subject *found, const preview_character *character, double time,
                     float origin[3]);
 
-/* Surveys the character, or without one the effects. What the camera follows must be set. */
+/* Measures the character, or without one the effects. Set `anchor` and `follows_travel` first. */
 bool subject_survey(arena *memory, const preview_character *character, effects *shown,
                     double duration, const fln_progress *progress, subject *found,
                     fln_error *error);

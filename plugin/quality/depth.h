@@ -1,5 +1,5 @@
-/* How deep thick lines lie in a collider. The solver works out contacts from closest points; this
- * searches distance fields instead, so that one's mistakes are not the other's. */
+/* The penetration depth of capsules in a collider, by a search of its signed distance field. The
+ * solver uses closest points instead, so a mistake in one does not hide in the other. */
 #pragma once
 
 #include "base/isa.h"
@@ -11,8 +11,8 @@ typedef struct ball_lanes {
     float radius[MAX_LANES];
 } ball_lanes;
 
-/* A chain's root is animated, and hair does grow out of the head. So an end on a chain's first bone
- * is forgiven a share of its root's depth. */
+/* A chain's root is animated, and may lie inside a collider, as hair does in the head. So an end on
+ * a chain's first bone has the share `forgiven` of its root's depth subtracted. */
 typedef struct end_lanes {
     ball_lanes ball;
     ball_lanes root;
@@ -26,7 +26,7 @@ typedef struct line_block {
     int32_t collider[MAX_LANES];
 } line_block;
 
-/* Deepens the lines that have a bit in `lanes`, to within `precision`. */
+/* Updates `depth` and `collider` of the lines that have a bit in `lanes`, to within `precision`. */
 KERNEL_DECLARE(void, measure_penetration,
                (line_block * lines, uint32_t lanes, const fln_collider *placed, int32_t index,
                 float precision));

@@ -68,7 +68,7 @@ LANE_INLINE vfloat clearance_along(const line *probe, vfloat share)
 }
 
 /* Clearance along a line is convex, so three evenly spaced values bound it from below. The search
- * narrows in on the least of them until that bound is clear, or near enough. */
+ * narrows around the least of them until that bound is positive, or within the precision. */
 LANE_INLINE vfloat least_clearance(const line *probe, vfloat low, vfloat high, vmask open,
                                    float precision)
 {

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <string.h>
 
-/* Less than this many rig sizes a second squared is no kick, however calm the rest. */
+/* An acceleration below this (rig sizes a second squared) never counts as a kick. */
 #define CALM_ACCELERATION 0.5
 
 bool seam_inspector_init(seam_inspector *work, arena *memory)

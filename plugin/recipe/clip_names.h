@@ -3,8 +3,8 @@
 
 #include "recipe/recipe.h"
 
-/* As bones are matched between skeletons: in any case, and with or without a namespace such as
- * "Armature|". `name` may hold * and ?. */
+/* Matches in any case, and with or without a namespace such as "Armature|". `name` may hold * and
+ * ?. */
 bool clip_name_matches(const char *name, const char *clip_name);
 
 /* The same for an override, but a recipe that has both "run" and "Run" tells them apart. */

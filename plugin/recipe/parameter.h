@@ -49,8 +49,8 @@ typedef struct parameter {
     const char *key;
     size_t offset;
     parameter_kind kind;
-    /* As JSON. Without one, numbers and vectors are NaN, for the engine to fill in as `help`
-     * describes; text is NULL, lists are empty, and the rest is zero. */
+    /* The default, as JSON. Without one, numbers and vectors are NaN, for the engine to fill in as
+     * `help` describes; text is NULL, lists are empty, and the rest is zero. */
     const char *fallback;
     const char *unit;
     const char *help;

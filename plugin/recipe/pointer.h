@@ -21,7 +21,7 @@ pointer_step pointer_first_step(const char *pointer);
 size_t pointer_index(const char *name);
 /* The member or item that a part's name stands for, or NULL. */
 json_t *pointer_child(const json_t *parent, const char *name);
-/* The pointer to a member of what `pointer` leads to. NULL if that is, or if `memory` failed. */
+/* `pointer` with `key` appended. NULL if `pointer` is NULL, or if `memory` failed. */
 char *pointer_join(arena *memory, const char *pointer, const char *key);
 
 /* A borrowed reference, or NULL. */

@@ -1,4 +1,5 @@
-/* A checked recipe: its JSON as written, and the settings decoded from it. */
+/* The `recipe` room reads, checks and saves recipes. Each setting is a row in a *_keys.c file: see
+ * parameter.h. A recipe holds its JSON as written, and the settings decoded from it. */
 #pragma once
 
 #include "base/object.h"

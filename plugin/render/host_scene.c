@@ -44,8 +44,8 @@ static bool read_set(const fln_scene *given, uint32_t index, instance_set *set, 
 static bool read_sets(fln_renderer *renderer, const fln_scene *given, render_scene *scene,
                       fln_error *error)
 {
-    instance_set *sets =
-        ROOM_FOR(renderer->base.context, &renderer->set_room, instance_set, given->instances_count);
+    instance_set *sets = WORK_BUFFER_FOR(renderer->base.context, &renderer->set_buffer,
+                                         instance_set, given->instances_count);
     if (!sets) {
         return fail_memory(error);
     }
@@ -75,8 +75,8 @@ static bool draw_shapes(const fln_scene *given, const render_scene *scene,
 {
     diagram sheet = {target};
     view_from_camera(&scene->camera, target->width, target->height, &sheet.seen, error);
-    studio set;
-    studio_arrange(scene, &sheet.seen, &set);
+    lighting set;
+    lighting_init(scene, &sheet.seen, &set);
     sheet.reach = set.reach;
     for (uint32_t index = 0; index < given->shape_count; index++) {
         fln_debug_shape shape;

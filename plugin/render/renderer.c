@@ -24,11 +24,11 @@ static void finish(void *self)
     geometry_free(context, &renderer->shapes);
     bins_free(context, &renderer->sorted);
     occlusion_free(context, &renderer->occlusion);
-    room_free(context, &renderer->shadows.storage);
-    room_free(context, &renderer->glow.storage);
-    room_free(context, &renderer->tile_room);
-    room_free(context, &renderer->layer_room);
-    room_free(context, &renderer->set_room);
+    work_buffer_free(context, &renderer->shadows.storage);
+    work_buffer_free(context, &renderer->glow.storage);
+    work_buffer_free(context, &renderer->tile_buffer);
+    work_buffer_free(context, &renderer->layer_buffer);
+    work_buffer_free(context, &renderer->set_buffer);
 }
 
 static bool load_texture(fln_renderer *renderer, uint32_t index, image_decoder decode, mipmap *map,
@@ -124,29 +124,30 @@ static bool draw_shadows(fln_renderer *renderer, const view *camera, frame *work
 {
     static const float no_ground[3] = {0};
     fln_context *context = renderer->base.context;
-    const studio *set = work->set;
+    const lighting *lights = work->lights;
     view sun;
-    if (!work->wants_light || !set->look->sun.shadows ||
-        !sun_view_fit(context, &renderer->shapes, camera, set->distance, set->toward_sun, &sun)) {
+    if (!work->wants_light || !lights->look->sun.shadows ||
+        !sun_view_fit(context, &renderer->shapes, camera, lights->distance, lights->toward_sun,
+                      &sun)) {
         return true;
     }
     work->shadows = &renderer->shadows;
     return depth_map_draw(context, &renderer->shadows, &renderer->shapes, &sun, no_ground,
-                          &renderer->sorted, renderer->layer_room.data, error);
+                          &renderer->sorted, renderer->layer_buffer.data, error);
 }
 
 static bool draw_occlusion(fln_renderer *renderer, const view *camera, frame *work,
                            fln_error *error)
 {
-    const studio *set = work->set;
+    const lighting *lights = work->lights;
     const bool shows = work->wants_light || work->target->planes[PLANE_ALBEDO].pixels;
-    if (!shows || set->look->sky.occlusion == 0) {
+    if (!shows || lights->look->sky.occlusion == 0) {
         return true;
     }
     work->occlusion = &renderer->occlusion;
     return occlusion_draw(renderer->base.context, &renderer->occlusion, &renderer->shapes, camera,
-                          OCCLUSION_RADIUS * set->reach * camera->scale / set->distance,
-                          set->ground, &renderer->sorted, renderer->layer_room.data, error);
+                          OCCLUSION_RADIUS * lights->reach * camera->scale / lights->distance,
+                          lights->ground, &renderer->sorted, renderer->layer_buffer.data, error);
 }
 
 typedef struct tile_run {
@@ -168,7 +169,7 @@ static void find_fragments(isa_level isa, const frame *work, uint32_t index, til
         tile->layers[layer].place = work->places[layer];
     }
     KERNEL_PICK(isa, raster_tile)
-    (work->sorted, index, work->set->ground, work->wants_light ? PASS_OPAQUE : PASS_SOLID,
+    (work->sorted, index, work->lights->ground, work->wants_light ? PASS_OPAQUE : PASS_SOLID,
      tile->layers, work->layer_count);
     KERNEL_PICK(isa, collect_fragments)(work, tile);
 }
@@ -205,7 +206,7 @@ static void draw_tile(void *data, uint32_t task, uint32_t worker)
     const frame *work = run->work;
     const isa_level isa = run->renderer->base.context->isa;
     const uint32_t index = run->first + task;
-    tile_scratch *tile = (tile_scratch *)run->renderer->tile_room.data + worker;
+    tile_scratch *tile = (tile_scratch *)run->renderer->tile_buffer.data + worker;
     tile->left = bins_tile_left(work->sorted, index);
     tile->top = bins_tile_top(work->sorted, index);
     tile->width = lesser(TILE_WIDTH, work->sorted->seen.width - tile->left);
@@ -220,7 +221,7 @@ static void draw_tile(void *data, uint32_t task, uint32_t worker)
         !bins_tile_is_empty(work->sorted, index)) {
         blend_back_to_front(isa, work, index, tile);
     }
-    KERNEL_PICK(isa, develop_tile)(work, tile);
+    KERNEL_PICK(isa, tone_map_tile)(work, tile);
     if (tile->glows) {
         bloom_gather(&run->renderer->glow, tile->glow, tile->left, tile->top);
     }
@@ -243,7 +244,7 @@ static bool draw_tiles(fln_renderer *renderer, const frame *work, const fln_prog
 static bool prepare_frame(fln_renderer *renderer, frame *work, fln_error *error)
 {
     const fln_context *context = renderer->base.context;
-    const preview_settings *look = work->set->look;
+    const preview_settings *look = work->lights->look;
     const render_target *target = work->target;
     if (look->lights.count > LIMIT_POINT_LIGHTS) {
         return fail(error, FLN_ERROR_LIMIT, "the recipe has %u point lights; keep at most %u",
@@ -255,8 +256,8 @@ static bool prepare_frame(fln_renderer *renderer, frame *work, fln_error *error)
     }
     place_samples(work, !work->wants_light ? 1 : target->samples ? target->samples : look->samples);
     work->glow = target->planes[PLANE_COLOR].pixels && look->bloom > 0 ? &renderer->glow : NULL;
-    return (ROOM_FOR(context, &renderer->tile_room, tile_scratch, context->threads) &&
-            ROOM_FOR(context, &renderer->layer_room, sample_layer, context->threads) &&
+    return (WORK_BUFFER_FOR(context, &renderer->tile_buffer, tile_scratch, context->threads) &&
+            WORK_BUFFER_FOR(context, &renderer->layer_buffer, sample_layer, context->threads) &&
             (!work->glow || bloom_begin(context, &renderer->glow, (int32_t)target->width,
                                         (int32_t)target->height))) ||
            fail_memory(error);
@@ -272,9 +273,9 @@ bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const rend
         return false;
     }
     TIME_STAGE(context, STAGE_RENDER);
-    studio set;
-    studio_arrange(scene, &camera, &set);
-    frame work = {.sorted = &renderer->sorted, .set = &set, .target = target};
+    lighting lights;
+    lighting_init(scene, &camera, &lights);
+    frame work = {.sorted = &renderer->sorted, .lights = &lights, .target = target};
     const bool drawn = prepare_frame(renderer, &work, error) &&
                        draw_shadows(renderer, &camera, &work, error) &&
                        draw_occlusion(renderer, &camera, &work, error) &&

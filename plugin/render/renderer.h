@@ -1,4 +1,5 @@
-/* The deferred renderer: visibility first, then each pixel is shaded once for each thing in it. */
+/* The `render` room is a tiled, deferred software rasteriser. It finds the visible primitive at
+ * each sample, and then shades each pixel once for each primitive in it. */
 #pragma once
 
 #include "render/overlay/font.h"
@@ -14,19 +15,19 @@ struct fln_renderer {
     occlusion_map occlusion;
     bloom glow;
     /* One of each for each thread. */
-    room tile_room;
-    room layer_room;
+    work_buffer tile_buffer;
+    work_buffer layer_buffer;
     /* For the ABI, which must copy what a host passes. */
     const fln_recipe *default_recipe;
     fln_transform *pose;
     matrix *bones;
-    room set_room;
+    work_buffer set_buffer;
 };
 
 fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, image_decoder decode,
                               fln_error *error);
 
-/* A new reference to a font for `text`. Finding one is slow, so that for ASCII is kept. */
+/* A new reference to a font for `text`. Finding a font is slow, so the one for ASCII is cached. */
 font *renderer_font(fln_renderer *renderer, const char *text, fln_error *error);
 
 bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const render_target *target,

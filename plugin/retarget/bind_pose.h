@@ -1,5 +1,5 @@
-/* Many files rest in a frame of some clip. The pose that their skin was bound in is the one that
- * the character was modelled in, and the one to compare with another's. */
+/* Many files use a frame of some clip as their rest pose. The bind pose is the one that the
+ * character was modelled in, and so the one to compare between rigs. */
 #pragma once
 
 #include "retarget/stance.h"

@@ -1,4 +1,4 @@
-/* The outermost points of a humanoid's trunk, head and knees: what it lies on when it falls. */
+/* The outermost points of a humanoid's trunk, head and knees, for contact with the floor. */
 #pragma once
 
 #include "retarget/stance.h"

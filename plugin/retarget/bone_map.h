@@ -1,5 +1,5 @@
-/* Which bone is which part of a body: found, and then overridden by the user's bone map. The map's
- * JSON is described in docs/retargeting.md. */
+/* Maps bones to parts of a body: automatically, and then as the user's bone map overrides. The
+ * map's JSON is described in docs/retargeting.md. */
 #pragma once
 
 #include "anatomy/humanoid.h"

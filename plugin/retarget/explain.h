@@ -1,4 +1,4 @@
-/* Tells people what a plan does, or why there is none. */
+/* Describes a retargeting plan for the user, or why none could be made. */
 #pragma once
 
 #include "retarget/plan.h"

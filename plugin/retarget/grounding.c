@@ -20,8 +20,8 @@ typedef struct grounder {
     planter *limbs;
 } grounder;
 
-/* How far to raise something at `height` whose source is at `wanted`, both above the floor. It
- * touches where its source does, and otherwise only stays out of the floor. */
+/* How far to raise a point at `height` whose source is at `wanted`, both above the floor. It
+ * touches the floor when its source does, and otherwise is only kept above it. */
 static float needed_lift(const stance *target, float height, float wanted)
 {
     if (!isfinite(height) || !isfinite(wanted)) {
@@ -79,7 +79,7 @@ static void note_key(grounder *job, uint32_t key, const body_lows *lows)
     job->lifts[key] = needed_lift(&job->figure->plan->target_stance,
                                   fminf(heights[HULL_TRUNK], heights[HULL_HEAD]),
                                   fminf(wanted[HULL_TRUNK], wanted[HULL_HEAD]));
-    planter_note(job->limbs, job->figure, key);
+    planter_record(job->limbs, job->figure, key);
 }
 
 static bool report(const key_span *span, uint32_t key, const fln_progress *progress,
@@ -96,7 +96,7 @@ static bool watch_keys(grounder *job, const fln_progress *progress, fln_error *e
         if (!report(span, key, progress, error)) {
             return false;
         }
-        poser_sketch(job->figure, span->times[key], &NO_CORRECTION);
+        poser_pose_without_ik(job->figure, span->times[key], &NO_CORRECTION);
         const body_lows lows = measure_lows(job);
         vec3 tilt = {0};
         find_tilt(job, &lows, tilt);
@@ -126,7 +126,7 @@ static bool apply_tilts(grounder *job, const fln_progress *progress, fln_error *
         if (!report(span, key, progress, error)) {
             return false;
         }
-        poser_sketch(job->figure, span->times[key], correction);
+        poser_pose_without_ik(job->figure, span->times[key], correction);
         const body_lows lows = measure_lows(job);
         note_key(job, key, &lows);
     }

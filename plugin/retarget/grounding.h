@@ -1,4 +1,4 @@
-/* Makes a humanoid of other proportions meet the floor where its source does. */
+/* Adjusts a humanoid of other proportions so that it touches the floor when its source does. */
 #pragma once
 
 #include "retarget/poser.h"

@@ -84,24 +84,24 @@ void series_envelope(const key_span *span, float *values, double seconds, float 
 }
 
 /* The normal equations are tridiagonal: this is the Thomas algorithm, in place. */
-static void solve_fit(const series_wish *wishes, uint32_t count, double *values, double *pivots)
+static void solve_fit(const fit_terms *terms, uint32_t count, double *values, double *pivots)
 {
     for (uint32_t key = 0; key < count; key++) {
-        const double before = key > 0 ? wishes[key].step_weight : 0;
-        const double after = key + 1 < count ? wishes[key + 1].step_weight : 0;
-        pivots[key] = wishes[key].value_weight + before + after;
+        const double before = key > 0 ? terms[key].step_weight : 0;
+        const double after = key + 1 < count ? terms[key + 1].step_weight : 0;
+        pivots[key] = terms[key].value_weight + before + after;
         if (key > 0) {
             pivots[key] -= before * before / pivots[key - 1];
             values[key] += before * values[key - 1] / pivots[key - 1];
         }
     }
     for (uint32_t key = count; key-- > 0;) {
-        const double pull = key + 1 < count ? wishes[key + 1].step_weight * values[key + 1] : 0;
+        const double pull = key + 1 < count ? terms[key + 1].step_weight * values[key + 1] : 0;
         values[key] = (values[key] + pull) / pivots[key];
     }
 }
 
-void series_fit(const key_span *span, const series_wish *wishes, float *values, double *spare)
+void series_fit(const key_span *span, const fit_terms *terms, float *values, double *spare)
 {
     const uint32_t count = span->count;
     const uint32_t last = count - 1;
@@ -109,15 +109,15 @@ void series_fit(const key_span *span, const series_wish *wishes, float *values, 
     double *closing = spare + count;
     double *pivots = spare + 2 * (size_t)count;
     for (uint32_t key = 0; key < count; key++) {
-        fitted[key] = wishes[key].weighted_value + (key > 0 ? wishes[key].weighted_step : 0) -
-                      (key < last ? wishes[key + 1].weighted_step : 0);
+        fitted[key] = terms[key].weighted_value + (key > 0 ? terms[key].weighted_step : 0) -
+                      (key < last ? terms[key + 1].weighted_step : 0);
         closing[key] = (key == 0) - (key == last);
     }
-    solve_fit(wishes, count, fitted, pivots);
+    solve_fit(terms, count, fitted, pivots);
     /* A Lagrange multiplier makes the ends of a loop equal. */
     double multiplier = 0;
     if (span->loops) {
-        solve_fit(wishes, count, closing, pivots);
+        solve_fit(terms, count, closing, pivots);
         multiplier = (fitted[last] - fitted[0]) / (closing[0] - closing[last]);
     }
     for (uint32_t key = 0; key < count; key++) {

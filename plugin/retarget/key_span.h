@@ -10,7 +10,7 @@ typedef struct pose_correction {
     vec3 tilt;                /* of the trunk about the thighs: an axis times radians */
     float lift;               /* of the hips */
     vec3 reaches[LIMB_COUNT]; /* how far IK moves each ankle and wrist after that */
-    /* Last, all of the figure is turned and then shifted, to take its travel out. */
+    /* Last, the whole figure is turned and then shifted, to remove its root motion. */
     float travel_turn[4];
     vec3 travel_shift;
 } pose_correction;
@@ -34,14 +34,14 @@ void series_blur(const key_span *span, float *values, double seconds, float *spa
 /* A smooth series that is nowhere below the values. */
 void series_envelope(const key_span *span, float *values, double seconds, float *spare);
 
-/* The wishes for one key of a series, for a least-squares fit. Each is a weight, and that weight
- * times what is wished: for the value, and for its change from the key before. */
-typedef struct series_wish {
+/* One key's terms in a weighted least-squares fit: for the value, and for its change from the key
+ * before. Each is a weight, and that weight times the wanted number. */
+typedef struct fit_terms {
     double value_weight; /* more than 0 */
     double weighted_value;
     double step_weight;
     double weighted_step;
-} series_wish;
+} fit_terms;
 
 /* `spare` has room for three series. */
-void series_fit(const key_span *span, const series_wish *wishes, float *values, double *spare);
+void series_fit(const key_span *span, const fit_terms *terms, float *values, double *spare);

@@ -131,7 +131,7 @@ static void copy_track(key_maker *maker, int32_t bone, uint32_t channel)
     }
 }
 
-/* A plan that starts from the bind pose must key whatever the file rests otherwise in. */
+/* A plan made from the bind pose must key each channel whose rest value differs from that pose. */
 static bool rests_elsewhere(const retarget_plan *plan, int32_t bone, uint32_t channel)
 {
     const fln_rig *planned = plan->target->rig;

@@ -1,5 +1,5 @@
-/* A joint is whole if it lies where the bone above it would carry it. Keyed scale moves both alike,
- * and a gap that the source has too is the animator's, so neither is a fault. */
+/* A joint is intact if it lies where the bone above it would carry it. Keyed scale moves both
+ * alike, and a gap that the source has too is the animator's, so neither is a fault. */
 #include "retarget/limb_check.h"
 
 enum { MOST_SAMPLES = 200, MOST_JOINTS = 6 * LIMB_COUNT };

@@ -1,4 +1,4 @@
-/* What retargeting asks of component-space matrices. */
+/* Helpers for component-space matrices. */
 #pragma once
 
 #include "model/rig.h"

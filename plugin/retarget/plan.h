@@ -93,18 +93,18 @@ typedef struct retarget_plan {
     stance target_stance;
     const fln_clip *clip;
     const fln_track **tracks;  /* the clip's, by track_slot */
-    bone_plan *bones;          /* 1 a target bone */
-    const bool *carries_parts; /* 1 a target bone: it is a part of the body, or above one */
+    bone_plan *bones;          /* one for each target bone */
+    const bool *carries_parts; /* for each target bone: it is a body part, or above one */
 } retarget_plan;
 
-/* Each of these that takes `memory` tells of a failure by its `failed`. */
+/* Those of these that take `memory` report a failure through `memory->failed`. */
 
 /* Sets each bone's namesake and twin. */
 void retarget_pair_names(retarget_plan *plan, arena *memory);
 
 /* Pairs the namesakes, and finds the scale, the facing and the alignments. */
 void retarget_align_by_name(retarget_plan *plan, arena *memory);
-/* After that: whether names alone give a humanoid target the source's very pose. */
+/* Call it after that. Whether pairing by name gives a humanoid target exactly the source's pose. */
 bool retarget_is_same_body(const retarget_plan *plan);
 /* After that: chooses how each paired bone follows. */
 void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory);

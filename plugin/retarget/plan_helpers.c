@@ -291,7 +291,7 @@ static void plan_twists(retarget_plan *plan, int limb)
     }
 }
 
-/* A follower whose parent has the same carrier needs no keys. */
+/* A follower whose parent follows the same carrier needs no keys. */
 static void drop_needless_followers(retarget_plan *plan)
 {
     const fln_rig *rig = plan->target->rig;

@@ -6,8 +6,8 @@
 static void plan_travel(retarget_plan *plan, stance *source, stance *target)
 {
     versor from_source;
-    glm_quat_conjugate(source->stage, from_source);
-    quat_multiply(target->stage, from_source, plan->facing);
+    glm_quat_conjugate(source->world_axes, from_source);
+    quat_multiply(target->world_axes, from_source, plan->facing);
     plan->scale = source->leg_length > 0 ? target->leg_length / source->leg_length : 1;
     if (source->neutral && target->neutral && !source->stood_up) {
         quat_rotate(plan->facing, source->pivot, plan->shift);
@@ -71,8 +71,9 @@ static int32_t top_of_trunk(const humanoid *parts, trunk_part highest)
     return parts->trunk[part];
 }
 
-/* Spines curve differently in each rig, so they are not aligned: rest is taken for rest. The top
- * of the trunk always follows the source's top, however many bones each has. Returns it. */
+/* Spines curve differently in each rig, so they are not aligned: rest pose maps to rest pose. The
+ * top of the trunk always follows the source's top, however many bones each has. Returns that
+ * bone. */
 static int32_t pair_trunk(retarget_plan *plan, const stance *source, const stance *target,
                           versor body)
 {

@@ -189,15 +189,16 @@ void retarget_align_by_name(retarget_plan *plan, arena *memory)
 }
 
 /* Whether a bone's offset is a length of the body, and not the body's place in the world. */
-static bool *mark_fleshed(const rig_survey *target, int32_t hips, arena *memory)
+static bool *mark_body_offsets(const rig_survey *target, int32_t hips, arena *memory)
 {
-    bool *fleshed = ARENA_NEW(memory, bool, target->rig->bone_count);
-    for (int32_t bone = 0; fleshed && bone < (int32_t)target->rig->bone_count; bone++) {
+    bool *body_offsets = ARENA_NEW(memory, bool, target->rig->bone_count);
+    for (int32_t bone = 0; body_offsets && bone < (int32_t)target->rig->bone_count; bone++) {
         const int32_t parent = target->rig->parents[bone];
-        fleshed[bone] = parent != FLN_NONE && !survey_in_branch(target, bone, hips) &&
-                        (fleshed[parent] || parent == hips || target->bones[parent].skin > 0);
+        body_offsets[bone] =
+            parent != FLN_NONE && !survey_in_branch(target, bone, hips) &&
+            (body_offsets[parent] || parent == hips || target->bones[parent].skin > 0);
     }
-    return fleshed;
+    return body_offsets;
 }
 
 static float offset_length(const rig_survey *survey, int32_t bone)
@@ -216,7 +217,7 @@ static bool lengths_equal(const retarget_plan *plan, int32_t bone)
 
 /* Turns each bone that is modelled another way than its source until it points at its child as the
  * source does. A bone with no one child to point at is turned as its parent is. */
-static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const bool *fleshed,
+static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const bool *body_offsets,
                       arena *memory)
 {
     const fln_rig *rig = plan->target->rig;
@@ -227,7 +228,8 @@ static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const b
     }
     for (uint32_t index = 0; index < offsets->count; index++) {
         joint_offset *offset = &offsets->items[index];
-        if (fleshed[offset->bone] && !translation_varies(plan, plan->bones[offset->bone].source)) {
+        if (body_offsets[offset->bone] &&
+            !translation_varies(plan, plan->bones[offset->bone].source)) {
             vec3 laid;
             quat_rotate(plan->bones[offset->parent].alignment, offset->target, laid);
             quat_between(laid, offset->source, swings[offset->parent]);
@@ -238,9 +240,9 @@ static void aim_bones(retarget_plan *plan, const joint_offsets *offsets, const b
         bone_plan *follower = &plan->bones[bone];
         const bool is_keyed = follower->source != FLN_NONE &&
                               plan->tracks[track_slot(follower->source, FLN_CHANNEL_ROTATION)];
-        if (fleshed[bone] && (child_counts[bone] != 1 || !is_keyed)) {
+        if (body_offsets[bone] && (child_counts[bone] != 1 || !is_keyed)) {
             glm_vec4_copy(swings[rig->parents[bone]], swings[bone]);
-        } else if (!fleshed[bone] || quat_angle(swings[bone], GLM_QUAT_IDENTITY) < SAME_AIM) {
+        } else if (!body_offsets[bone] || quat_angle(swings[bone], GLM_QUAT_IDENTITY) < SAME_AIM) {
             glm_quat_identity(swings[bone]);
         }
         quat_multiply(swings[bone], follower->alignment, follower->alignment);
@@ -263,13 +265,13 @@ static bool rests_as_source(const retarget_plan *plan, int32_t bone)
            glm_vec3_norm(offset.target) < 1e-4F * plan->target->size;
 }
 
-/* A bone takes its source's translation only where that cannot give it the source's shape. */
-static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_fleshed,
+/* A bone takes its source's translation only where that cannot change the target's proportions. */
+static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_body_offset,
                               bool same_build)
 {
     const int32_t source = plan->bones[bone].source;
     const bool varies = translation_varies(plan, source);
-    if (rests_as_source(plan, bone) || (same_build && (varies || !is_fleshed))) {
+    if (rests_as_source(plan, bone) || (same_build && (varies || !is_body_offset))) {
         return PLACE_AS_SOURCE;
     }
     if (!varies) {
@@ -277,16 +279,16 @@ static placement choose_place(const retarget_plan *plan, int32_t bone, bool is_f
     }
     const bool rests_at_origin =
         offset_length(plan->source, source) < SAME_PLACE * plan->source->size;
-    return is_fleshed || (parents_pair(plan, bone) && !rests_at_origin) ? PLACE_FROM_REST
-                                                                        : PLACE_AS_SOURCE;
+    return is_body_offset || (parents_pair(plan, bone) && !rests_at_origin) ? PLACE_FROM_REST
+                                                                            : PLACE_AS_SOURCE;
 }
 
 static bool has_same_build(const retarget_plan *plan, const joint_offsets *offsets,
-                           const bool *fleshed)
+                           const bool *body_offsets)
 {
     for (uint32_t index = 0; index < offsets->count; index++) {
         const int32_t bone = offsets->items[index].bone;
-        if (fleshed[bone] && !lengths_equal(plan, bone) &&
+        if (body_offsets[bone] && !lengths_equal(plan, bone) &&
             !translation_varies(plan, plan->bones[bone].source)) {
             return false;
         }
@@ -298,15 +300,15 @@ void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory)
 {
     const fln_rig *rig = plan->target->rig;
     const joint_offsets offsets = measure_offsets(plan, memory);
-    const bool *fleshed =
-        mark_fleshed(plan->target, plan->target_map->parts.trunk[TRUNK_HIPS], memory);
+    const bool *body_offsets =
+        mark_body_offsets(plan->target, plan->target_map->parts.trunk[TRUNK_HIPS], memory);
     if (memory->failed) {
         return;
     }
-    const bool same_build = has_same_build(plan, &offsets, fleshed);
+    const bool same_build = has_same_build(plan, &offsets, body_offsets);
     plan->keeps_pose = same_body || same_build;
     if (!same_body) {
-        aim_bones(plan, &offsets, fleshed, memory);
+        aim_bones(plan, &offsets, body_offsets, memory);
     }
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
         bone_plan *follower = &plan->bones[bone];
@@ -320,7 +322,7 @@ void retarget_plan_by_name(retarget_plan *plan, bool same_body, arena *memory)
         const bool in_place = parents_pair(plan, bone) && keeps_axes(plan, rig->parents[bone]);
         follower->copies = keeps_axes(plan, bone) && (is_top || in_place);
         follower->turns = !follower->copies;
-        follower->place =
-            choose_place(plan, bone, fleshed[bone], same_build || (same_body && !fleshed[bone]));
+        follower->place = choose_place(plan, bone, body_offsets[bone],
+                                       same_build || (same_body && !body_offsets[bone]));
     }
 }

@@ -1,9 +1,10 @@
-/* Footskate clean-up without a yes or no for contact. Each limb's end gets a correction over time,
- * fitted by least squares to four wishes: to be small, to be smooth, to make the end move as the
- * source's does where that is still, and to put it at the source's height near the floor. Where
- * both figures have the same proportions, the correction is zero. Two-bone IK then applies it.
+/* Footskate clean-up with soft contacts. Each limb's end gets a correction over time, fitted by
+ * least squares to four goals: to be small, to be smooth, to make the end move as the source's does
+ * where that is still, and to put it at the source's height near the floor. Where both figures have
+ * the same proportions, the correction is zero. Two-bone IK then applies it.
  *
- * Positions here are in the target's stage, so Y is up. Speeds are in leg lengths a second. */
+ * Positions here are along the target's `world_axes`, so Y is up. Speeds are in leg lengths a
+ * second. */
 #include "retarget/planting.h"
 
 #include "retarget/body_hull.h"
@@ -53,10 +54,10 @@ typedef struct planted_limb {
 struct planter {
     const retarget_plan *plan;
     const key_span *span;
-    versor to_stage;
+    versor to_world;
     vec3 floor_step; /* how far the floor moves in a key, under a clip that walks in place */
     planted_limb limbs[LIMB_COUNT];
-    series_wish *wishes;
+    fit_terms *terms;
     float *drops;
     float *spare;
     double *fit_spare;
@@ -148,11 +149,11 @@ planter *planter_create(const retarget_plan *plan, const key_span *span, arena *
     if (!job) {
         return NULL;
     }
-    const float *stage = plan->target_stance.stage;
+    const float *world_axes = plan->target_stance.world_axes;
     *job = (planter){.plan = plan,
                      .span = span,
-                     .to_stage = {-stage[0], -stage[1], -stage[2], stage[3]},
-                     .wishes = ARENA_NEW(memory, series_wish, span->count),
+                     .to_world = {-world_axes[0], -world_axes[1], -world_axes[2], world_axes[3]},
+                     .terms = ARENA_NEW(memory, fit_terms, span->count),
                      .drops = ARENA_NEW(memory, float, span->count),
                      .spare = ARENA_NEW(memory, float, LEG_COUNT *(size_t)span->count),
                      .fit_spare = ARENA_NEW(memory, double, 3 * (size_t)span->count)};
@@ -179,7 +180,7 @@ static float place_points(const stance *figure, const contact_point *points, con
     return height;
 }
 
-void planter_note(planter *job, const poser *figure, uint32_t key)
+void planter_record(planter *job, const poser *figure, uint32_t key)
 {
     const retarget_plan *plan = job->plan;
     for (int index = 0; index < LIMB_COUNT; index++) {
@@ -195,19 +196,19 @@ void planter_note(planter *job, const poser *figure, uint32_t key)
                                        figure->source_matrices, sample->source_points);
         for (int point = 0; point < POINT_COUNT; point++) {
             poser_from_source(figure, sample->source_points[point]);
-            quat_rotate(job->to_stage, sample->source_points[point], sample->source_points[point]);
-            quat_rotate(job->to_stage, sample->points[point], sample->points[point]);
+            quat_rotate(job->to_world, sample->source_points[point], sample->source_points[point]);
+            quat_rotate(job->to_world, sample->points[point], sample->points[point]);
         }
         const int32_t *joints = limb_joints(plan->target_stance.parts, index);
         for (int joint = 0; joint < 3; joint++) {
-            quat_rotate(job->to_stage, figure->matrices[joints[joint]].columns[3],
+            quat_rotate(job->to_world, figure->matrices[joints[joint]].columns[3],
                         sample->joints[joint]);
         }
     }
 }
 
 /* 1 on the floor, and 0 well above or below it. */
-static float floor_nearness(const planter *job, const limb_sample *sample)
+static float floor_contact_weight(const planter *job, const limb_sample *sample)
 {
     const float height = fabsf(sample->source_height) / job->plan->target_stance.leg_length;
     return 1 - glm_smoothstep(0.2F * NEAR_FLOOR, 2 * NEAR_FLOOR, height);
@@ -236,42 +237,43 @@ static void find_floor_step(planter *job)
 static double hold_time(planter *job, int index, uint32_t key, int point)
 {
     limb_sample *now = &job->limbs[index].samples[key];
-    const float nearness = floor_nearness(job, now) * floor_nearness(job, now - 1);
+    const float contact = floor_contact_weight(job, now) * floor_contact_weight(job, now - 1);
     vec3 step;
     glm_vec3_sub(now->source_points[point], now[-1].source_points[point], step);
     const float way =
         glm_lerp(glm_vec3_norm(step),
-                 fminf(glm_vec3_norm(step), glm_vec3_distance(step, job->floor_step)), nearness);
+                 fminf(glm_vec3_norm(step), glm_vec3_distance(step, job->floor_step)), contact);
     const double speed = (double)way * job->span->fps / (double)job->plan->target_stance.leg_length;
     const double seconds =
-        HOLD / (speed * speed + STILL * STILL) + FLOOR_HOLD_SECONDS * (double)nearness;
-    /* A foot may stand on a step or a chair, but a hand that is still in the air is only still. */
-    return index < LEG_COUNT ? seconds : seconds * (double)(nearness * nearness);
+        HOLD / (speed * speed + STILL * STILL) + FLOOR_HOLD_SECONDS * (double)contact;
+    /* A still foot may stand on a step or a chair, but a hand is held only near the floor. */
+    return index < LEG_COUNT ? seconds : seconds * (double)(contact * contact);
 }
 
-static void wish_for_step(planter *job, int index, uint32_t key, int axis, series_wish *wish)
+static void add_step_term(planter *job, int index, uint32_t key, int axis, fit_terms *term)
 {
     const key_span *span = job->span;
     const limb_sample *now = &job->limbs[index].samples[key];
     const float rise =
         axis == 1 ? span->corrections[key].lift - span->corrections[key - 1].lift : 0;
-    wish->step_weight = pow(FADE_SECONDS * span->fps, 2);
+    term->step_weight = pow(FADE_SECONDS * span->fps, 2);
     for (int point = 0; point < POINT_COUNT; point++) {
         const float slip = now->points[point][axis] - now[-1].points[point][axis] + rise -
                            (now->source_points[point][axis] - now[-1].source_points[point][axis]);
         const double weight = pow(hold_time(job, index, key, point) * span->fps, 2);
-        wish->step_weight += weight;
-        wish->weighted_step -= weight * (double)slip;
+        term->step_weight += weight;
+        term->weighted_step -= weight * (double)slip;
     }
 }
 
-static void wish_for_height(const planter *job, const limb_sample *sample, float lift,
-                            series_wish *wish)
+static void add_height_term(const planter *job, const limb_sample *sample, float lift,
+                            fit_terms *term)
 {
     const float share = sample->source_height / (NEAR_FLOOR * job->plan->target_stance.leg_length);
-    const double weight = (double)floor_nearness(job, sample) / (pow((double)share, 4) + 1e-5);
-    wish->value_weight += weight;
-    wish->weighted_value += weight * (double)(sample->source_height - sample->height - lift);
+    const double weight =
+        (double)floor_contact_weight(job, sample) / (pow((double)share, 4) + 1e-5);
+    term->value_weight += weight;
+    term->weighted_value += weight * (double)(sample->source_height - sample->height - lift);
 }
 
 static void fit_moves(planter *job, int index)
@@ -280,16 +282,16 @@ static void fit_moves(planter *job, int index)
     planted_limb *limb = &job->limbs[index];
     for (int axis = 0; axis < 3; axis++) {
         for (uint32_t key = 0; key < span->count; key++) {
-            series_wish *wish = &job->wishes[key];
-            *wish = (series_wish){.value_weight = 1};
+            fit_terms *term = &job->terms[key];
+            *term = (fit_terms){.value_weight = 1};
             if (key > 0) {
-                wish_for_step(job, index, key, axis, wish);
+                add_step_term(job, index, key, axis, term);
             }
             if (axis == 1) {
-                wish_for_height(job, &limb->samples[key], span->corrections[key].lift, wish);
+                add_height_term(job, &limb->samples[key], span->corrections[key].lift, term);
             }
         }
-        series_fit(span, job->wishes, limb->moves[axis], job->fit_spare);
+        series_fit(span, job->terms, limb->moves[axis], job->fit_spare);
     }
     for (uint32_t key = 0; key < span->count; key++) {
         const limb_sample *sample = &limb->samples[key];
@@ -304,14 +306,15 @@ static void fit_moves(planter *job, int index)
 static float firmness(planter *job, int index, uint32_t key)
 {
     const uint32_t later = key > 0 ? key : 1;
-    float firm = floor_nearness(job, &job->limbs[index].samples[key]);
+    float firm = floor_contact_weight(job, &job->limbs[index].samples[key]);
     for (int point = 0; later < job->span->count && point < POINT_COUNT; point++) {
         firm = fmaxf(firm, glm_smoothstep(0.5F, 5, (float)hold_time(job, index, later, point)));
     }
     return firm;
 }
 
-/* How far the hips must sink for a leg to reach its goal. That is no use to a leg that lies. */
+/* How far the hips must sink for a leg to reach its goal. Sinking does not help a horizontal
+ * leg. */
 static float needed_drop(planter *job, int index, uint32_t key)
 {
     planted_limb *limb = &job->limbs[index];
@@ -361,7 +364,7 @@ void planter_plant(planter *job)
         const planted_limb *limb = &job->limbs[index];
         for (uint32_t key = 0; limb->exists && key < span->count; key++) {
             const vec3 move = {limb->moves[0][key], limb->moves[1][key], limb->moves[2][key]};
-            quat_rotate(job->plan->target_stance.stage, move,
+            quat_rotate(job->plan->target_stance.world_axes, move,
                         span->corrections[key].reaches[index]);
         }
     }

@@ -1,4 +1,4 @@
-/* Keeps feet, and hands that are on the floor, planted where the source's are. */
+/* Footskate clean-up: keeps feet, and hands on the floor, planted where the source's are. */
 #pragma once
 
 #include "retarget/poser.h"
@@ -8,11 +8,11 @@ typedef struct planter planter;
 /* A failure sets `memory->failed`. */
 planter *planter_create(const retarget_plan *plan, const key_span *span, arena *memory);
 
-/* Notes the limbs of a figure that is posed for this key with no lift. */
-void planter_note(planter *job, const poser *figure, uint32_t key);
+/* Records the limbs' ends for this key, from a figure that is posed with no lift. */
+void planter_record(planter *job, const poser *figure, uint32_t key);
 
-/* Once every key is noted and has its lift: sets the reaches, and lowers the hips where a planted
- * foot is out of reach. */
+/* Call it once every key is recorded and has its lift. Sets the IK offsets (`reaches`), and lowers
+ * the hips where a planted foot is out of reach. */
 void planter_plant(planter *job);
 
 /* 1 where the source is on or above the floor, falling to 0 where it is far below, as a swimmer is.

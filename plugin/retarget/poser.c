@@ -346,7 +346,7 @@ void poser_sample_source(poser *figure, double time)
     rig_matrices(clip->rig, figure->source_pose, figure->source_matrices);
 }
 
-void poser_sketch(poser *figure, double time, const pose_correction *correction)
+void poser_pose_without_ik(poser *figure, double time, const pose_correction *correction)
 {
     poser_sample_source(figure, time);
     start_frame(figure, correction);
@@ -355,7 +355,7 @@ void poser_sketch(poser *figure, double time, const pose_correction *correction)
 
 void poser_pose(poser *figure, double time, const pose_correction *correction)
 {
-    poser_sketch(figure, time, correction);
+    poser_pose_without_ik(figure, time, correction);
     bool changed = set_rolls(figure);
     for (int limb = 0; limb < LIMB_COUNT; limb++) {
         changed |= reach_with_limb(figure, limb, correction);

@@ -15,7 +15,7 @@ typedef struct poser {
     vec3 shift;
     vec3 lift;
     versor group_turns[GROUP_COUNT];
-    float *rolls;        /* radians; 1 a target bone */
+    float *rolls;        /* radians; one for each target bone */
     fln_transform *pose; /* the result */
     matrix *matrices;
 } poser;
@@ -26,7 +26,7 @@ poser poser_create(const retarget_plan *plan, arena *memory);
 /* Each does more than the one before: poses the source; poses the target without IK and twist
  * bones; poses all of it. */
 void poser_sample_source(poser *figure, double time);
-void poser_sketch(poser *figure, double time, const pose_correction *correction);
+void poser_pose_without_ik(poser *figure, double time, const pose_correction *correction);
 void poser_pose(poser *figure, double time, const pose_correction *correction);
 
 /* Takes a position from the source's space to the target's. */

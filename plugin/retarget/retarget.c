@@ -34,7 +34,7 @@ static void measure_stances(retarget_job *job)
     retarget_plan *plan = &job->plan;
     if (job->source_map.evidence) {
         plan->source_stance = stance_measure(&job->source, &job->source_map.parts);
-        stance_watch_clip(&plan->source_stance, plan->clip, job->memory);
+        stance_adjust_to_clip(&plan->source_stance, plan->clip, job->memory);
     }
     if (job->target_map.evidence) {
         plan->target_stance = stance_measure(&job->target, &job->target_map.parts);

@@ -1,4 +1,4 @@
-/* Makes a clip for one rig from a clip of another. */
+/* The `retarget` room makes a clip for one rig from a clip of another. plan.h has the method. */
 #pragma once
 
 #include "base/buffer.h"

@@ -29,7 +29,7 @@ static bool root_moves(const retarget_plan *plan)
     return false;
 }
 
-/* The source root's turn from rest that is no motion: the one that stands its skeleton up. */
+/* The source root's constant rotation from rest, which stands its skeleton up and is not motion. */
 static void find_standing_turn(const retarget_plan *plan, versor turn)
 {
     glm_quat_identity(turn);
@@ -81,8 +81,8 @@ static void undo_root(poser *figure, pose_correction *correction)
 static void find_hips_place(poser *figure, pose_correction *correction, vec3 place)
 {
     const retarget_plan *plan = figure->plan;
-    const float *stage_up = plan->target_map->evidence ? plan->target_stance.up : GLM_YUP;
-    vec3 up = {stage_up[0], stage_up[1], stage_up[2]};
+    const float *world_up = plan->target_map->evidence ? plan->target_stance.up : GLM_YUP;
+    vec3 up = {world_up[0], world_up[1], world_up[2]};
     const int32_t hips = plan->source_map->parts.trunk[TRUNK_HIPS];
     const int32_t own_hips = plan->target_map->parts.trunk[TRUNK_HIPS];
     glm_vec3_copy(figure->source_matrices[hips].columns[3], place);

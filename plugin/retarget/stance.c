@@ -14,7 +14,7 @@ limb_part stance_ankle_part(const stance *figure)
     return has_feet ? LIMB_FOOT : LIMB_LOWER_LEG;
 }
 
-/* A modelled figure leans a little; its axes do not. */
+/* Snaps a direction to the nearest axis, since a modelled figure leans a little. */
 static void snap_to_axis(vec3 direction)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -74,7 +74,7 @@ static void stand_at(stance *figure, float ankle_level)
 static void find_floor_at_rest(stance *figure)
 {
     const limb_part ankle = stance_ankle_part(figure);
-    quat_rotate(figure->stage, GLM_YUP, figure->up);
+    quat_rotate(figure->world_axes, GLM_YUP, figure->up);
     const float level = fminf(stance_level(figure, stance_joint(figure, SIDE_LEFT, ankle)),
                               stance_level(figure, stance_joint(figure, SIDE_RIGHT, ankle)));
     figure->rests_on_floor =
@@ -84,7 +84,8 @@ static void find_floor_at_rest(stance *figure)
 
 stance stance_measure(const rig_survey *survey, const humanoid *parts)
 {
-    stance figure = {.body = {0, 0, 0, 1}, .stage = {0, 0, 0, 1}, .survey = survey, .parts = parts};
+    stance figure = {
+        .body = {0, 0, 0, 1}, .world_axes = {0, 0, 0, 1}, .survey = survey, .parts = parts};
     float *thighs[] = {stance_joint(&figure, SIDE_LEFT, LIMB_UPPER_LEG),
                        stance_joint(&figure, SIDE_RIGHT, LIMB_UPPER_LEG)};
     float *arms[] = {stance_joint(&figure, SIDE_LEFT, LIMB_UPPER_ARM),
@@ -114,7 +115,7 @@ stance stance_measure(const rig_survey *survey, const humanoid *parts)
         frame_from(left, up, figure.body);
     }
     if (figure.neutral) {
-        glm_vec4_copy(figure.body, figure.stage);
+        glm_vec4_copy(figure.body, figure.world_axes);
     }
     find_floor_at_rest(&figure);
     return figure;
@@ -174,7 +175,7 @@ static void find_floor_in_clip(stance *figure, const seen_feet *seen)
     stand_at(figure, percentile(levels, CLIP_SAMPLES, 0.1F));
 }
 
-void stance_watch_clip(stance *figure, const fln_clip *clip, arena *memory)
+void stance_adjust_to_clip(stance *figure, const fln_clip *clip, arena *memory)
 {
     fln_transform *pose = ARENA_NEW(memory, fln_transform, clip->rig->bone_count);
     matrix *matrices = ARENA_NEW(memory, matrix, clip->rig->bone_count);
@@ -186,7 +187,7 @@ void stance_watch_clip(stance *figure, const fln_clip *clip, arena *memory)
     /* A skeleton that rests along Z may move in a Z-up world, or be stood up by its keys. */
     figure->stood_up = figure->up[1] < 0.5F && seen->up[1] > glm_vec3_dot(seen->up, figure->up);
     if (figure->stood_up) {
-        glm_quat_identity(figure->stage);
+        glm_quat_identity(figure->world_axes);
         glm_vec3_copy(GLM_YUP, figure->up);
         figure->rests_on_floor = false;
     }

@@ -6,9 +6,9 @@
 /* Both rotations take X, Y and Z to its left, up and forward. */
 typedef struct stance {
     versor body;
-    versor stage; /* of the world that it moves in */
-    vec3 up;      /* of that world */
-    vec3 pivot;   /* between the thighs */
+    versor world_axes; /* of the world that it moves in */
+    vec3 up;           /* of that world */
+    vec3 pivot;        /* between the thighs */
     float leg_length;
     float trunk_length; /* from the pivot to between the arms */
     /* Levels along `up`: the floor's, and that of the ankles when the figure stands on it. */
@@ -23,8 +23,8 @@ typedef struct stance {
 
 stance stance_measure(const rig_survey *survey, const humanoid *parts);
 
-/* Corrects the stage and the floor by what a clip shows. A failure sets `memory->failed`. */
-void stance_watch_clip(stance *figure, const fln_clip *clip, arena *memory);
+/* Corrects the world's axes and the floor from a clip. A failure sets `memory->failed`. */
+void stance_adjust_to_clip(stance *figure, const fln_clip *clip, arena *memory);
 
 /* The feet, or the shins of a figure that has none. */
 limb_part stance_ankle_part(const stance *figure);

@@ -12,7 +12,7 @@ float two_bone_ik_reach(vec3 joints[3])
     return fmaxf(glm_vec3_distance(joints[0], joints[2]), EASY_STRETCH * length);
 }
 
-/* Leaves the part of `vector` that is square to the unit `axis`, and returns its length. */
+/* Leaves the part of `vector` that is perpendicular to the unit `axis`, and returns its length. */
 static float square_to(vec3 axis, vec3 vector)
 {
     glm_vec3_muladds(axis, -glm_vec3_dot(vector, axis), vector);

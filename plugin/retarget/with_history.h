@@ -1,4 +1,4 @@
-/* Retargets a clip that may have been baked, or onto a character that may have been. */
+/* Retargets a clip that may have been baked, or onto a character whose file was baked. */
 #pragma once
 
 #include "retarget/retarget.h"

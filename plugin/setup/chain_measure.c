@@ -116,9 +116,9 @@ static float distance_to_line(vec3 point, vec3 from, vec3 to)
 static float skin_radius(const setup_plan *plan, planned_chain *chain, float share)
 {
     uint32_t count = 0;
-    for (int32_t bone = chain->root; bone != FLN_NONE; bone = plan->bones[bone].heir) {
-        const int32_t heir = plan->bones[bone].heir;
-        float *to = heir == FLN_NONE ? chain->end : rest_position(plan, heir);
+    for (int32_t bone = chain->root; bone != FLN_NONE; bone = plan->bones[bone].main_child) {
+        const int32_t main_child = plan->bones[bone].main_child;
+        float *to = main_child == FLN_NONE ? chain->end : rest_position(plan, main_child);
         for (uint32_t index = 0; index < skin_count(plan, bone); index++) {
             plan->skin.values[count++] =
                 distance_to_line(skin_points(plan, bone)[index], rest_position(plan, bone), to);

@@ -1,5 +1,5 @@
-/* What a run of bones is when its name does not say. A wrong chain on a limb does more harm than
- * a missed one, so anything doubtful is left alone. */
+/* Classifies an unnamed run of bones by its shape. A wrong chain on a limb does more harm than a
+ * missed one, so anything doubtful is left alone. */
 #include "setup/plan.h"
 
 #include <math.h>
@@ -117,7 +117,7 @@ static bool is_creature_tail(const setup_plan *plan, int32_t root, run_shape *sh
 
 static bool has_telling_name(const setup_plan *plan, int32_t root)
 {
-    for (int32_t bone = root; bone != FLN_NONE; bone = plan->bones[bone].heir) {
+    for (int32_t bone = root; bone != FLN_NONE; bone = plan->bones[bone].main_child) {
         if (plan->survey.bones[bone].words & (TELLING_WORDS | (SWING_WORDS & ~WORD(PHYSICS)))) {
             return true;
         }

@@ -32,8 +32,8 @@ const char *chain_preset(const setup_plan *plan, const planned_chain *chain)
 
 int32_t last_bone(const setup_plan *plan, int32_t bone)
 {
-    while (plan->bones[bone].heir != FLN_NONE) {
-        bone = plan->bones[bone].heir;
+    while (plan->bones[bone].main_child != FLN_NONE) {
+        bone = plan->bones[bone].main_child;
     }
     return bone;
 }

@@ -1,6 +1,6 @@
-/* What set-up has decided about a rig. Each stage adds to it, in the order declared below.
- * Thresholds are shares of the character's size, so that units never matter. A stage that takes
- * no error leaves a failure in `memory->failed`. */
+/* Set-up's decisions about a rig. Each stage adds to them, in the order declared below. Thresholds
+ * are shares of the character's size, so that units never matter. A stage that takes no error
+ * leaves a failure in `memory->failed`. */
 #pragma once
 
 #include "anatomy/humanoid.h"
@@ -42,7 +42,7 @@ typedef struct swing_traits {
     word_set word;
     const char *preset;
     const char *long_preset;
-    unsigned meets; /* regions */
+    unsigned meets; /* the regions that it collides with */
     bool is_sheet;
 } swing_traits;
 
@@ -54,9 +54,9 @@ typedef struct planned_bone {
     word_set swing;         /* its own swing words, or those of the bone that it hangs from */
     region region;          /* of the nearest body part at or above it */
     int32_t part;           /* that part's bone, or FLN_NONE */
-    int32_t heir;           /* the child with the longest way to go; FLN_NONE at an end */
-    float reach;            /* the length of that way */
-    uint32_t joints;        /* on that way, itself included */
+    int32_t main_child;     /* the child with the longest path to a leaf; FLN_NONE for a leaf */
+    float reach;            /* the length of that path */
+    uint32_t joints;        /* on that path, itself included */
     bool forks;             /* somewhere at or below it */
     int32_t chain;          /* or FLN_NONE */
     uint32_t request;       /* its place among the requested roots, from 1; 0 if it is none */
@@ -85,7 +85,7 @@ typedef struct planned_chain {
     vec3 end;           /* in component space */
     float radius;
     curve_point radius_curve[RADIUS_KNOTS];
-    float most_radius;            /* where there is room */
+    float most_radius;            /* its radius where no collider is in the way */
     bool is_in_closed_ring;       /* of links that collide, with no wide gap */
     float knee_leads[SIDE_COUNT]; /* the `amount` of each knee in its `sync` */
     bool *meets;                  /* for each collider */
@@ -143,9 +143,9 @@ void plan_colliders(setup_plan *plan);
 /* In place of plan_colliders, takes those of a recipe. */
 bool plan_recipe_colliders(setup_plan *plan, const fln_recipe *recipe, fln_error *error);
 void plan_contacts(setup_plan *plan);
-/* Makes room until nothing starts inside anything. `recipe` is the plan's so far, and `bound` is
- * that on its rig. */
-void plan_room(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound);
+/* Shrinks colliders and chains until none overlap at rest. `recipe` is the plan's so far, and
+ * `bound` is its chains on the rig. */
+void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound);
 void plan_leads(setup_plan *plan);
 
 void plan_write(const setup_plan *plan, draft *recipe);
@@ -168,7 +168,7 @@ bool bodies_plan_colliders(setup_plan *plan);
 /* Sets the `meets` of the chains that have bodies, for the colliders that are made from one. */
 void bodies_plan_contacts(setup_plan *plan);
 
-/* The angle in degrees between two chains, as seen from the axis of what wears them. */
+/* The angle in degrees between two chains, around the axis of the body part that they hang on. */
 float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_chain *b);
 /* How deep a line with these radii lies in a collider, as the quality report will measure it but
  * with a margin. 0 if it is clear. */
@@ -181,12 +181,12 @@ const char *chain_preset(const setup_plan *plan, const planned_chain *chain);
 /* What a preset's gravity is multiplied by, so that a file in the wrong units moves as it should.
  */
 float gravity_scale(const setup_plan *plan);
-/* Those of the colliders that it meets. */
+/* The regions of the colliders that the chain collides with. */
 unsigned regions_met(const setup_plan *plan, const planned_chain *chain);
 
-/* The end of the longest way from a bone. */
+/* The leaf at the end of the longest path from a bone. */
 int32_t last_bone(const setup_plan *plan, int32_t bone);
-/* The way from an arm's joint to its next, of unit length; up for any other bone. */
+/* The unit direction from an arm's joint to the next; up for any other bone. */
 void part_direction(const setup_plan *plan, int32_t part, vec3 direction);
 bool is_on_forearm(const setup_plan *plan, int32_t bone);
 region collider_region(const setup_plan *plan, int32_t bone);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Choosing what meets what takes time for each pair of a collider and a bone. */
+/* Choosing which colliders each chain meets takes time for each pair of a collider and a bone. */
 enum { MOST_COLLIDERS = 256 };
 
 static bool is_dynamic(const rigid_body *body)
@@ -32,7 +32,7 @@ void bodies_mark_bones(setup_plan *plan)
         if (!is_dynamic(body) || plan->bones[body->bone].is_body) {
             continue;
         }
-        /* One that moves no skin is a counterweight, and may stand anywhere. */
+        /* A body that moves no skin is a counterweight, and may stand anywhere. */
         planned_bone *facts = &plan->bones[body->bone];
         facts->is_extra = !survey_moves_skin(&plan->survey, body->bone);
         facts->body = facts->is_extra ? NULL : body;

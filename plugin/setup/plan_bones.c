@@ -114,10 +114,10 @@ static bool is_named_after_outfit(const setup_plan *plan, int32_t bone)
 /* A loose sleeve may start at the elbow too, but it has no joint where the arm has its next. */
 static bool leaves_the_body(const setup_plan *plan, int32_t bone)
 {
-    const int32_t heir = plan->bones[bone].heir;
+    const int32_t main_child = plan->bones[bone].main_child;
     return (plan->survey.bones[bone].words & NAMED_SWING_WORDS) &&
-           plan->bones[bone].reach > SHORTEST_LOOSE * plan->size && !plan->bones[heir].is_body &&
-           part_doubled_by(plan, heir) == FLN_NONE;
+           plan->bones[bone].reach > SHORTEST_LOOSE * plan->size &&
+           !plan->bones[main_child].is_body && part_doubled_by(plan, main_child) == FLN_NONE;
 }
 
 static void mark_named_body(setup_plan *plan, int32_t bone)
@@ -264,8 +264,8 @@ static void pass_up(setup_plan *plan, int32_t bone)
     }
     above->forks |= facts->forks || (above->joints > 2 && facts->joints > 1);
     const float reach = facts->reach + survey_distance(&plan->survey, parent, bone);
-    if (above->heir == FLN_NONE || reach >= above->reach) {
-        above->heir = bone;
+    if (above->main_child == FLN_NONE || reach >= above->reach) {
+        above->main_child = bone;
         above->reach = reach;
         above->joints = facts->joints + 1;
     }
@@ -283,7 +283,7 @@ bool plan_bones(setup_plan *plan, fln_error *error)
     for (int32_t bone = 0; bone < count; bone++) {
         plan->bones[bone] = (planned_bone){.is_extra = is_extra(plan, bone, marked),
                                            .part = FLN_NONE,
-                                           .heir = FLN_NONE,
+                                           .main_child = FLN_NONE,
                                            .joints = 1,
                                            .chain = FLN_NONE};
     }

@@ -24,39 +24,39 @@ static bool may_swing(const setup_plan *plan, int32_t bone)
            survey_moves_skin(&plan->survey, bone);
 }
 
-/* Whether a second child is about as much of a strand as the heir is. One that stands on a skinned
- * bone's own joint, as a jacket's hem may on a skirt's, only rides on it. */
+/* Whether a second child is about as much of a strand as the main child. One that stands on a
+ * skinned bone's own joint, as a jacket's hem may on a skirt's, is only carried by it. */
 static bool is_fork(const setup_plan *plan, int32_t bone)
 {
-    const int32_t heir = plan->bones[bone].heir;
+    const int32_t main_child = plan->bones[bone].main_child;
     for (int32_t child = plan->rig->first_children[bone]; child != FLN_NONE;
          child = plan->rig->next_siblings[child]) {
         const bool rides = plan->survey.bones[bone].skin > 0 &&
                            survey_distance(&plan->survey, bone, child) < SAME_PLACE * plan->size;
-        if (child != heir && !rides && may_swing(plan, child) &&
-            2 * plan->bones[child].joints >= plan->bones[heir].joints) {
+        if (child != main_child && !rides && may_swing(plan, child) &&
+            2 * plan->bones[child].joints >= plan->bones[main_child].joints) {
             return true;
         }
     }
     return false;
 }
 
-/* A bone that only gathers strands, or leads to where they start, is no root: each strand is. */
+/* A bone that only groups strands, or leads to where they start, is not a root: each strand is. */
 static bool is_hub(const setup_plan *plan, int32_t root, swing_kind kind)
 {
     const planned_bone *facts = &plan->bones[root];
-    if (facts->heir == FLN_NONE) {
+    if (facts->main_child == FLN_NONE) {
         return false;
     }
-    const float stem = facts->reach - plan->bones[facts->heir].reach;
+    const float stem = facts->reach - plan->bones[facts->main_child].reach;
     const bool is_bare = plan->survey.has_skin && plan->survey.bones[root].skin == 0;
     if (stem < 0.01F * facts->reach || (is_bare && stem > 0.5F * facts->reach)) {
         return true;
     }
     const float longest_stem = (traits_of[kind].is_sheet ? 0.5F : 0.2F) * facts->reach;
-    for (int32_t bone = root; plan->bones[bone].heir != FLN_NONE &&
+    for (int32_t bone = root; plan->bones[bone].main_child != FLN_NONE &&
                               facts->reach - plan->bones[bone].reach < longest_stem;
-         bone = plan->bones[bone].heir) {
+         bone = plan->bones[bone].main_child) {
         if (is_fork(plan, bone)) {
             return true;
         }
@@ -64,21 +64,23 @@ static bool is_hub(const setup_plan *plan, int32_t root, swing_kind kind)
     return false;
 }
 
-/* A ring on a tail or a twig on a lock is left out, to be carried. */
+/* A ring on a tail or a short side strand is left out of the chain, and carried by it. */
 static bool joins_chain(const setup_plan *plan, int32_t bone, int32_t parent)
 {
     const planned_bone *facts = &plan->bones[bone];
-    const int32_t heir = plan->bones[parent].heir;
-    if (bone == heir || heir == FLN_NONE || plan->chains[plan->bones[parent].chain].is_reversed) {
-        return bone == heir;
+    const int32_t main_child = plan->bones[parent].main_child;
+    if (bone == main_child || main_child == FLN_NONE ||
+        plan->chains[plan->bones[parent].chain].is_reversed) {
+        return bone == main_child;
     }
     if (facts->request > 0 || (facts->body && !facts->is_requested)) {
         return false;
     }
     if (facts->is_requested) {
-        return !facts->is_extra && (facts->joints > 1 || plan->bones[heir].joints == 1);
+        return !facts->is_extra && (facts->joints > 1 || plan->bones[main_child].joints == 1);
     }
-    return may_swing(plan, bone) && facts->joints > 2 && facts->swing == plan->bones[heir].swing;
+    return may_swing(plan, bone) && facts->joints > 2 &&
+           facts->swing == plan->bones[main_child].swing;
 }
 
 /* An export of deforming bones alone leaves those round an ear's rim side by side. */
@@ -101,8 +103,8 @@ static bool is_on_ear_rim(const setup_plan *plan, int32_t bone)
 static bool shapes_face(const setup_plan *plan, int32_t root)
 {
     const surveyed_bone *bones = plan->survey.bones;
-    const int32_t heir = plan->bones[root].heir;
-    if (heir != FLN_NONE && !(bones[heir].words & WORD(END))) {
+    const int32_t main_child = plan->bones[root].main_child;
+    if (main_child != FLN_NONE && !(bones[main_child].words & WORD(END))) {
         return false;
     }
     for (int32_t bone = root; bone != FLN_NONE && !plan->bones[bone].is_body;

@@ -255,7 +255,7 @@ static void add_creature(setup_plan *plan, part_skin *skin)
             continue;
         }
         const bool carries_chain =
-            facts->heir != FLN_NONE && plan->bones[facts->heir].chain != FLN_NONE;
+            facts->main_child != FLN_NONE && plan->bones[facts->main_child].chain != FLN_NONE;
         if (facts->part == bone ||
             (facts->region != REGION_HEAD && (facts->forks || carries_chain))) {
             body_part part = {

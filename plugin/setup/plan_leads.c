@@ -1,5 +1,5 @@
 /* A thigh slips past a chain that no colliding link holds close to its neighbours, and then shows
- * through the cloth between them. So the knees lead such a chain of a skirt. */
+ * through the cloth between them. So such a chain of a skirt follows the knees, by its `sync`. */
 #include "setup/plan.h"
 
 #include <math.h>

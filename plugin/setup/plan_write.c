@@ -218,7 +218,8 @@ static void write_collider(const setup_plan *plan, const planned_collider *colli
     draft_capsule(recipe, fields, ends[0], ends[1], shape->radius, shape->end_radius);
 }
 
-/* Chains that the recipe had before move as they did. */
+/* Chains that the recipe had before ignore the new collider, so that their motion stays the
+ * same. */
 static void keep_from_earlier_chains(const planned_collider *collider, size_t count, draft *recipe)
 {
     for (size_t index = 0; index < count; index++) {

@@ -27,7 +27,8 @@ static fln_recipe *recipe_of_plan(const setup_plan *plan, const fln_recipe *base
     return finish_draft(plan->survey.asset, base, &recipe, error);
 }
 
-/* A recipe with colliders has a body already, and one with effects would change if it got one. */
+/* A recipe with colliders keeps them. One with effects gets none, as its particles would hit
+ * them. */
 static bool choose_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
 {
     if (base && base->settings.colliders.count + base->settings.effects.count > 0) {
@@ -47,7 +48,7 @@ static bool add_colliders(setup_plan *plan, const fln_recipe *base, fln_error *e
                          choose_colliders(plan, base, error);
     if (is_done) {
         plan_contacts(plan);
-        plan_room(plan, bare, &bound);
+        plan_clearance(plan, bare, &bound);
         plan_leads(plan);
     }
     object_release(bare);

@@ -1,4 +1,4 @@
-/* Makes a first recipe for a character. */
+/* The `setup` room makes a first recipe for a character. plan.h lists its stages. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,4 +1,4 @@
-/* What a batch says of its clips as a whole: which were looped, and which overrides met none. */
+/* A batch's notes on all of its clips: which were looped, and which overrides matched none. */
 #pragma once
 
 #include "cli/batch/record.h"

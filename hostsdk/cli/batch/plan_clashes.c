@@ -54,7 +54,7 @@ static void list_claims(const plan *batch, claims *written)
     qsort(written->items, written->count, sizeof(claim), compare_paths);
 }
 
-/* Who writes `path`, which may be NULL; or NULL. */
+/* The job that writes `path`, or NULL. `path` may be NULL. */
 static const claim *writer_of(const claims *written, const char *path)
 {
     const claim wanted = {path ? path_identity(written, path) : 0};

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* No two jobs share an output, and it stays the same when others come and go. */
+/* A record is named by its job's output, which is unique and does not change with the job list. */
 static uint64_t identity_of(const job *work)
 {
     return digest_of_name(job_path(work, "output", NULL).text);

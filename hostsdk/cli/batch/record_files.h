@@ -7,7 +7,7 @@
 /* The key of the inputs. The outputs are under "files". */
 #define RECORD_INPUTS "read"
 
-/* Each enters what the session's guard has seen. */
+/* These add the files that the session's file guard has recorded. */
 bool record_add_inputs(session *run, json_t *record);
 bool record_add_outputs(session *run, json_t *record);
 

@@ -76,7 +76,7 @@ static void check_or_run(worker_thread *self, job *work)
         print_messages(&shared->run->terminal, work, earlier);
     }
     json_decref(earlier);
-    /* What made a job fail, such as a full disk, may have passed. */
+    /* A failed job runs again, as the cause, such as a full disk, may be gone. */
     if (mode != CHECK_ONLY && work->state != JOB_UNCHANGED) {
         work->state = JOB_NOT_RUN;
         run_job(self, work, &settings);

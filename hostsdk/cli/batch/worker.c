@@ -158,7 +158,7 @@ static bool name_in_clip(worker *self, json_t *clip, const char *key, const char
            session_fail(&self->run, "out of memory");
 }
 
-/* Names that differ may come to one path, as "a|b" and "a_b" do. */
+/* Different clip names can give one path, as "a|b" and "a_b" do. */
 static bool is_shared(const worker_step *task, const char *extra, const json_t *clip,
                       const char *path)
 {

@@ -30,7 +30,7 @@ static bool write_recipe(session *run, const fln_recipe *recipe, const char *pat
     return written;
 }
 
-/* --chain and --set can name a bone that is missing, or in a chain already. */
+/* --chain and --set can name a bone that is missing, or that is in a chain already. */
 static bool fits_rig(session *run, const fln_asset *asset, const fln_recipe *recipe)
 {
     fln_asset_desc contents = {.size = sizeof contents};

@@ -1,7 +1,6 @@
-/* The files behind a result, and the care of a host's outputs.
- *
- * A context's `watch_file` is told of each file as the plugin uses it, and an asset lists those of
- * its load. With these a host can tell when a result is out of date, and keep from losing work. */
+/* Which files a result depends on, and which files an output may replace. A context's `watch_file`
+ * is told of each file as the plugin uses it, and an asset lists those of its load. With these a
+ * host can tell when a result is out of date, and avoid overwriting work. */
 #ifndef FLOUNCE_FILES_H
 #define FLOUNCE_FILES_H
 

@@ -1,4 +1,4 @@
-/* Keeps a bake and a preview of the clip on show up to date, on another thread. */
+/* Keeps a bake and a preview of the current clip up to date, on another thread. */
 #pragma once
 
 #include "viewer/state/document.h"

@@ -1,4 +1,4 @@
-/* What a recipe makes of each bone. */
+/* The role that a recipe gives each bone. */
 #pragma once
 
 #include "viewer/state/document.h"

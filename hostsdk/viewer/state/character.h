@@ -1,4 +1,4 @@
-/* The model on show, with its clips. Jobs may read it, but only the editor's thread draws. */
+/* The open model, with its clips. Jobs may read it, but only the editor's thread draws. */
 #pragma once
 
 #include "cli/clip_sources.h"

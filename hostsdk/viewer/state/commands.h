@@ -22,7 +22,7 @@ void command_toggle_exclusion(editor *state);
 void command_add_collider(editor *state, const char *shape);
 
 void command_add_effect(editor *state, const char *type);
-/* For the clip on show. */
+/* Adds an override for the current clip. */
 void command_add_override(editor *state);
 void command_link_chains(editor *state);
 bool command_is_mirrored(const editor *state);
@@ -34,8 +34,7 @@ void command_step_history(editor *state, int direction);
 
 void command_load_recipe(editor *state, const char *path);
 bool command_save_recipe(editor *state, const char *path);
-/* Reads the recipe again if its file has changed. Returns false, and leaves it, if that would push
- * unsaved edits aside. */
+/* Reloads the recipe if its file has changed. If there are unsaved edits, returns false instead. */
 bool command_follow_disk(editor *state);
 /* Reads it again in any case, as a step that can be undone. */
 void command_reload(editor *state);

@@ -164,7 +164,7 @@ target draw_list_pick(const draw_list *lines, vec2s pixel, target current)
     for (guint i = 0; i < lines->strokes->len; i++) {
         const stroke *line = &g_array_index(lines->strokes, stroke, i);
         candidate each;
-        /* Whoever passes what is selected is selecting, and has no use for its handles. */
+        /* A caller that passes `current` is selecting, so handles are skipped. */
         const bool wanted = line->pen.target.kind != TARGET_NONE &&
                             (line->pen.target.kind != TARGET_HANDLE || current.kind == TARGET_NONE);
         if (wanted && is_under(lines, line, pixel, &each)) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A range wider than this is only a guard, and says nothing of the values in use. */
+/* A wider range in the schema only rejects absurd values, and is too wide to drag over. */
 static const double WIDEST_RANGE = 360;
 
 json_t *form_schema(const host *plugin)

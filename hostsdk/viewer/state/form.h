@@ -34,7 +34,7 @@ json_t *form_value(const editor *state, const char *key);
 json_t *form_given(const editor *state, const char *key);
 /* Whether the selected items differ there. */
 bool form_is_mixed(const editor *state, const char *key);
-/* Whether the clip on show changes the first selected item's settings. */
+/* Whether the current clip's override changes the first selected item's settings. */
 bool form_is_overridden(const editor *state);
 
 /* The row's help, with its unit, default and the meaning of the choice in force. To be freed. */

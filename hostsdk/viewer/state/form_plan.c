@@ -39,7 +39,7 @@ static void plan_members(planner *plan, const json_t *group, const char *key, in
     json_t *row = NULL;
     json_object_foreach (json_object_get(group, "properties"), name, row) {
         const bool required = list_find(json_object_get(group, "required"), name) >= 0;
-        /* What tells the items apart cannot be set for all of them at once. */
+        /* Keys that identify an item cannot be set on several items at once. */
         const bool names_item =
             depth == 0 && (strcmp(name, "name") == 0 || strcmp(name, "note") == 0 ||
                            (member_is(row, "x-kind", "bone") && (required || form_is_list(row))));

@@ -1,4 +1,4 @@
-/* The viewport's camera, and the way between its pixels and the scene. */
+/* The viewport's camera, and conversions between its pixels and the scene. */
 #pragma once
 
 #include "viewer/state/values.h"

@@ -1,4 +1,4 @@
-/* Draws the bones, chains, colliders and handles as they stand in the pose on show. */
+/* Draws the bones, chains, colliders and handles in the displayed pose. */
 #pragma once
 
 #include "viewer/state/editor.h"

@@ -11,7 +11,7 @@ static const fineness levels[] = {{1, 5}, {1, 1}, {0.75F, 1}, {0.5F, 1}};
 static const fineness best = {1, 0};
 static const fineness for_picking = {0.5F, 1};
 
-/* The window needs the rest of a thirtieth of a second. */
+/* The time allowed for rendering. The window needs the rest of a thirtieth of a second. */
 static const double SLOW_SECONDS = 0.016;
 static const double FAST_SECONDS = 0.011;
 enum { FRAMES_TO_MEASURE = 12, LONGEST_BACKOFF = 400, CATCH_UP_MICROSECONDS = 60000 };

@@ -1,5 +1,5 @@
-/* The plugin's pixels. A moving picture is drawn as finely as the frame rate allows, and a still
- * one at its best. */
+/* The rendered picture. While it moves, its resolution is the highest that the frame rate allows;
+ * at rest, it has full quality. */
 #pragma once
 
 #include "viewer/state/orbit.h"

@@ -7,7 +7,7 @@ static const double SECONDS_LIVE_AFTER_EDIT = 0.25;
 static const double SECONDS_LIVE_AFTER_SHAKE = 2.5;
 static const double SECONDS_TO_LIVE = 0.1;
 static const double SECONDS_TO_BAKED = 0.3;
-/* How quickly the character follows the hand, and goes home: enough to smooth pointer events. */
+/* How quickly the character follows the pointer, and returns when released, per second. */
 static const double HELD_RATE = 40;
 static const double RETURN_RATE = 9;
 
@@ -197,7 +197,7 @@ static bool follow_document(player *self, fln_error *error)
 static bool follow_bakes(player *self, fln_error *error)
 {
     const bool playing = self->head.playing;
-    /* A new bake waits until the old one is off the stage, or the swap would show. */
+    /* A new bake waits until the old one is no longer blended in, or the swap would show. */
     const bool leaving_old = playing && self->live_seconds > 0 && self->live_share < 1;
     fln_error failure = {0};
     if (!leaving_old && baker_collect(&self->baker, self->clip, &failure)) {
@@ -301,7 +301,7 @@ static void choose_live_share(player *self, double elapsed)
     self->live_share = player_baked_clip(self) ? glm_clamp_zo(self->live_share + (float)change) : 1;
 }
 
-/* While paused, the live solver runs only until the bake has the stage back. */
+/* While paused, the live solver runs only until the blend back to the bake has ended. */
 static bool is_settling(const player *self)
 {
     return self->live_seconds > 0 || (self->live_share > 0 && player_baked_clip(self));

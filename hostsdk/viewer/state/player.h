@@ -1,6 +1,6 @@
-/* The poses on show. They come from a bake of the clip, so any frame in any order is what the file
- * will hold. A live solver runs beside it, and takes over while the character is shaken and while
- * a bake catches up with an edit, so that playing never stops or starts again. */
+/* The displayed poses. They come from a bake of the clip, so any frame in any order is what the
+ * file will hold. A live solver runs beside it, and takes over while the user drags the character
+ * and while a bake catches up with an edit, so that playback never stops or restarts. */
 #pragma once
 
 #include "viewer/state/baker.h"
@@ -18,10 +18,10 @@ typedef struct player {
     bool defers_bakes; /* during a drag that the live solver shows by itself */
 
     bool held;
-    vec3s pull;            /* where the hand holds the character, from where it belongs */
-    vec3s displacement;    /* where it is */
-    double live_seconds;   /* for which the live solver keeps the stage */
-    float live_share;      /* of the pose on show */
+    vec3s pull;            /* the offset to which the pointer drags the character */
+    vec3s displacement;    /* its present offset, which follows `pull` */
+    double live_seconds;   /* for which the live solver's pose is still shown */
+    float live_share;      /* the live solver's weight in `shown` */
     bool live_needs_reset; /* the playhead has moved without it */
     double live_time;      /* the playhead's at its last step */
 
@@ -59,5 +59,5 @@ const fln_clip *player_baked_clip(const player *self);
 const json_t *player_quality(const player *self);
 /* That of the latest bake, or else the character's plain one. */
 fln_preview *player_preview(const player *self);
-/* The first frame of the next failing run, going round; or -1. */
+/* The first frame of the next run of failing frames, wrapping at the end; or -1. */
 int player_next_failure(const player *self);

@@ -18,12 +18,12 @@ int playhead_last_frame(const playhead *head);
 int playhead_frame(const playhead *head);
 double playhead_frame_time(const playhead *head, int frame);
 
-/* These two stop on a frame. A step past either end goes round if the playhead repeats. */
+/* These two pause on a frame. A step past either end wraps if the playhead repeats. */
 void playhead_seek(playhead *head, int frame);
 void playhead_step(playhead *head, int frames);
 
 /* Pausing goes to the nearest frame; playing from the end starts again. */
 void playhead_set_playing(playhead *head, bool playing);
 
-/* Returns whether it went round. */
+/* Returns whether it wrapped to the start. */
 bool playhead_advance(playhead *head, double elapsed);

@@ -38,7 +38,7 @@ void task_set_up(editor *state);
 
 /* Bakes every clip for its verdict, and writes nothing. */
 void task_check_clips(editor *state);
-/* Bakes every clip, or only the one on show. */
+/* Bakes every clip, or only the current one. */
 void task_export_clips(editor *state, const char *path, bool all);
-/* Writes the effects, as they play over the clip on show, to a particle cache. */
+/* Writes the effects, as they play over the current clip, to a particle cache. */
 void task_export_effects(editor *state, const char *path);

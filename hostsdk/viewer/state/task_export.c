@@ -84,7 +84,7 @@ static bool fails(const json_t *quality)
     return json_is_false(json_object_get(quality, "passed"));
 }
 
-/* Appends a line that names the chosen clips of the report, if there are any. Returns whether. */
+/* Appends a line that names the chosen clips of the report. Returns whether there are any. */
 static bool name_clips(GString *text, const char *heading, const json_t *report,
                        bool (*is_chosen)(const json_t *quality))
 {

@@ -149,7 +149,7 @@ static void show_text(field *line, const json_t *value)
     text_box_show(line->controls[0], json_is_string(value) ? json_string_value(value) : "");
 }
 
-/* What is no JSON goes to the plugin as text, and it says what it wanted. */
+/* Text that is not JSON goes to the plugin as a string, whose error then says what is expected. */
 static void on_json(void *line, const char *text)
 {
     json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);

@@ -149,7 +149,7 @@ void files_choose(window *view, file_purpose purpose)
     choose(request);
 }
 
-/* A file that could not be read is not written over without a look at its name. */
+/* If the file could not be read, the user must confirm its name before it is overwritten. */
 static void save_and_go_on(file_request *request)
 {
     const document *file = &request->view->editor.document;

@@ -46,7 +46,7 @@ static char *first_lines(const char *text)
     return g_strjoinv("\n", lines);
 }
 
-/* Of those that came together, the gravest. */
+/* Returns the most severe of the new notices. */
 static const notice *take_new_notices(const GArray *notices, cards *shown)
 {
     const notice *gravest = NULL;

@@ -176,7 +176,7 @@ static void refresh(window *view, void *pane)
     row_list *list = pane;
     const editor *state = &view->editor;
     const guint64 revision = window_revision(view) + state->verdict_revision;
-    /* A drag changes no name, and has better use for the time. */
+    /* A drag changes no name, so the list is not rebuilt during one. */
     if ((list->revision == revision && list->clip == state->player.clip) ||
         state->document.in_gesture) {
         return;

@@ -1,4 +1,4 @@
-/* The simulated bones' keys while they are being made: one row of bone-local transforms a time. */
+/* The keys of the simulated bones during a bake: a row of bone-local transforms for each time. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,5 +1,6 @@
-/* A bone's error moves what hangs from it by at most its angle times its reach, plus its shift.
- * Parents go first, and each bone may use, at each key, its share of what they left. */
+/* Ramer-Douglas-Peucker key reduction. A bone's error moves its descendants by at most its angle
+ * times its reach, plus its shift. Parents go first, and at each key a bone may use its share of
+ * the tolerance that they left. */
 #include "bake/keys/reduction.h"
 
 #include "model/timeline/rotation.h"

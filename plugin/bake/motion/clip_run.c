@@ -72,7 +72,7 @@ void clip_run_close(clip_run *played)
 
 const char *clip_run_predecessor(const clip_run *played)
 {
-    /* Naming itself is no mistake: one setting can then start all other clips from it. */
+    /* A clip may name itself, so that one setting can start all other clips from it. */
     const char *name = played->settings->start_from;
     return name && name[0] && !clip_name_matches(name, played->source->name) ? name : NULL;
 }

@@ -1,4 +1,4 @@
-/* One clip with all that it takes to play it: its own recipe, a solver and a timeline. */
+/* A clip with what is needed to simulate it: its recipe, a solver and a timeline. */
 #pragma once
 
 #include "base/progress_tracker.h"
@@ -13,7 +13,7 @@ typedef struct clip_run {
     fln_solver *solver;
     const chain_set *chains;
     bool *matters; /* for each bone, whether the solver reads or writes it */
-    bool *carries; /* and whether it is a chain's root or above one */
+    bool *carries; /* for each bone, whether it is a chain's root or an ancestor of one */
     timeline line;
     progress_tracker *tracker;
 } clip_run;
@@ -25,13 +25,13 @@ bool clip_run_open(clip_run *played, const fln_clip *clip, const fln_recipe *rec
                    progress_tracker *tracker, fln_error *error);
 void clip_run_close(clip_run *played);
 
-/* The name of the clip that it starts from, or NULL. */
+/* The name of the clip that this one starts from (`start_from`), or NULL. */
 const char *clip_run_predecessor(const clip_run *played);
 
 /* A copy of the first pose, for timeline_sample to write into. */
 fln_transform *clip_run_new_pose(const clip_run *played, arena *memory);
 
-/* Between a pose and a row, which holds only the bones that the solver writes. */
+/* These copy between a whole pose and a row, which holds only the bones that the solver writes. */
 void clip_run_read_row(const clip_run *played, const fln_transform *pose, fln_transform *row);
 void clip_run_write_row(const clip_run *played, const fln_transform *row, fln_transform *pose);
 /* The same for a row of any bones. */

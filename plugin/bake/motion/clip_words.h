@@ -9,5 +9,5 @@ typedef enum clip_hint {
     HINT_LOOP      /* the author's own word for it: "Loop", "Cycle" */
 } clip_hint;
 
-/* The last word that says anything decides: "Run_Attack" is an attack, and "Jump_Idle" an idle. */
+/* The last known word decides: "Run_Attack" is an attack, and "Jump_Idle" an idle. */
 clip_hint clip_words_read(const char *name);

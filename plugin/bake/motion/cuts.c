@@ -6,7 +6,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-/* A jump is lone if it is this many times the motion on either side of it. */
+/* A jump is an unmarked cut if it is this many times the motion on either side of it. */
 #define LONE_RATIO 4.0F
 /* At a known cut, a bone that moves this many times as far as on either side jumps too. */
 #define JUMP_RATIO 2.0F
@@ -23,7 +23,7 @@ typedef struct change {
     float angle;
 } change;
 
-/* Files hold times as floats, so a key is only about where it was meant to be. */
+/* Files hold times as floats, so a key may be this many seconds from its intended time. */
 static double time_slack(const fln_clip *clip, double time)
 {
     return 1e-5 + 2 * FLT_EPSILON * (fabs(clip->start) + time);
@@ -99,7 +99,7 @@ static change least_jump(const fln_rig *rig, int32_t bone, const bake_settings *
 static void add_marked(const timeline *line, const bake_settings *settings, buffer *found)
 {
     for (uint32_t index = 0; index < settings->cuts.count; index++) {
-        /* A time that was typed, such as 1.033, means the frame that it is nearly at. */
+        /* A typed time such as 1.033 is snapped to the frame that it is near. */
         const double time = settings->cuts.items[index] - line->begin;
         const double end = ceil(time / line->frame - 0.25) * line->frame;
         const double slack = time_slack(line->clip, end);
@@ -134,7 +134,7 @@ static uint32_t merge_overlapping(interval *cuts, size_t count)
     return last + 1;
 }
 
-/* `clean` is the time around the cut that holds no other. */
+/* `clean` is the time around the cut that holds no other cut. */
 static bool build_bridge(const timeline *line, const bone_tracks *bones, interval cut,
                          interval clean, bridge *across, arena *memory)
 {

@@ -1,7 +1,6 @@
-/* Every animated bone gives a few numbers a frame, and the clip is a curve through the space of
- * all of them. Its ends meet if the gap between them is nothing, or about one frame's motion. What
- * a bone travels along is left out of the curve. A clip whose ends meet is a cycle, unless it is a
- * one-shot. */
+/* Each frame is a vector of features of all animated bones, so the clip is a curve in that space.
+ * Its ends meet if the gap between them is zero, or about one frame's motion. Root motion is left
+ * out of the features. A clip whose ends meet is a cycle, unless it is a one-shot. */
 #include "bake/motion/cycle.h"
 
 #include "bake/motion/one_shot.h"
@@ -20,7 +19,7 @@ typedef struct clip_curve {
     double gap;
     double last_step;
     double first_step;
-    double surprise; /* the gap, less the motion that a missing frame would hold */
+    double excess_gap; /* the gap, less the motion that a missing frame would hold */
     double *steps;
     double *bends;
     double *excursions;
@@ -30,9 +29,9 @@ typedef struct cycle_search {
     const timeline *line;
     const bone_tracks *bones;
     const matrix *first_matrices;
-    bone_path path;   /* of the bone in hand */
-    uint8_t *travels; /* a bone */
-    bool *swings;     /* likewise */
+    bone_path path;   /* of the current bone */
+    uint8_t *travels; /* the travel bits of each bone */
+    bool *swings;     /* for each bone */
     clip_curve curve;
 } cycle_search;
 
@@ -93,7 +92,7 @@ static void add_feature(clip_curve *curve, const features *series, int feature, 
     curve->gap += squared(gap);
     curve->first_step += squared(first_step);
     curve->last_step += squared(previous_step);
-    curve->surprise += squared(gap - (first_step + previous_step) / 2);
+    curve->excess_gap += squared(gap - (first_step + previous_step) / 2);
 }
 
 static bool feature_changes(const bone_path *path, int feature)
@@ -126,7 +125,7 @@ static void note_travel(cycle_search *search, int32_t bone, const matrix *space)
         above = parents[above];
     }
     search->swings[bone] = above != FLN_NONE || swings(search);
-    search->travels[bone] = above == FLN_NONE ? travel_forget(&search->path, space) : 0;
+    search->travels[bone] = above == FLN_NONE ? travel_remove(&search->path, space) : 0;
 }
 
 static void add_bone(cycle_search *search, int32_t bone)
@@ -169,7 +168,7 @@ static cycle_kind judge(const clip_curve *curve)
     const double range = longest(curve->excursions, curve->frame_count);
     const bool fits_one_frame =
         gap <= 2.5 * fmax(first_step, last_step) && gap <= 0.6 * range &&
-        sqrt(curve->surprise) <= 1.25 * longest(curve->bends, curve->frame_count);
+        sqrt(curve->excess_gap) <= 1.25 * longest(curve->bends, curve->frame_count);
     const bool is_small_hitch =
         gap <= 0.1 * range && gap <= 1.5 * longest(curve->steps, curve->frame_count);
     return fits_one_frame || is_small_hitch ? CYCLE_LACKS_CLOSING_FRAME : CYCLE_NONE;
@@ -291,7 +290,7 @@ bool cycle_find(timeline *line, bool forced, arena *memory)
     if (frames < 2) {
         return true;
     }
-    /* Legs say more about a walk than the bones that carry its chains. */
+    /* Whether a clip loops is judged on all bones, since legs show it better than chain roots. */
     SCRATCH_ARENA(scratch, memory->context);
     timeline whole;
     if (!timeline_init(&whole, clip, NULL, &scratch)) {

@@ -3,6 +3,6 @@
 
 #include "model/timeline/timeline.h"
 
-/* If the clip is a cycle, or `forced` to be one, gives `line` its period and a bridge for the
- * seam. Comes after cuts_find. False if memory ran out. */
+/* If the clip is a cycle, or `forced` is set, sets the period of `line` and adds a bridge for the
+ * seam. Call it after cuts_find. False if memory ran out. */
 bool cycle_find(timeline *line, bool forced, arena *memory);

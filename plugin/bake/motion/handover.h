@@ -1,6 +1,6 @@
-/* A clip that starts from another takes over its solver's state. That alone does not give the same
- * pose: the chain bones may be keyed differently, and the earlier clip's last key may lie between
- * two steps or in a loop's fade. What is left over is faded out, as in inertialization. */
+/* Inertialization between clips. A clip that starts from another takes over its solver's state, but
+ * its first pose can still differ: the chain bones may be keyed differently, and the earlier clip's
+ * last key may lie between two steps or in a loop's cross-fade. That offset is faded out. */
 #pragma once
 
 #include "bake/motion/motion.h"

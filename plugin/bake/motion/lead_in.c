@@ -5,17 +5,17 @@
 
 #define AUTOMATIC_SECONDS 1.0
 
-typedef struct rehearsal {
+typedef struct lead_in_job {
     clip_run *played;
     fln_transform *pose;
     penetration_meter meter;
     float *depths;
     const fln_progress *progress;
-} rehearsal;
+} lead_in_job;
 
-/* Half of the time goes to the move, and half to coming to rest. What carries a chain stays.
+/* Half of the time is for the move, and half for coming to rest. The chains' ancestors do not move.
  * False if it was cancelled. */
-static bool play(const rehearsal *work, double seconds)
+static bool play(const lead_in_job *work, double seconds)
 {
     const clip_run *played = work->played;
     const fln_transform *first = played->line.first_pose;
@@ -39,7 +39,7 @@ static bool play(const rehearsal *work, double seconds)
     return solver_hold_watched(played->solver, first, steps, work->progress);
 }
 
-static float deepest_contact(rehearsal *work)
+static float deepest_contact(lead_in_job *work)
 {
     clip_run_copy_pose(work->played, work->played->line.first_pose, work->pose);
     solver_show(work->played->solver, work->pose);
@@ -52,7 +52,7 @@ static float deepest_contact(rehearsal *work)
     return deepest;
 }
 
-static lead_in_result untangle(rehearsal *work, float limit)
+static lead_in_result untangle(lead_in_job *work, float limit)
 {
     fln_solver *solver = work->played->solver;
     solver_hold(solver, work->played->line.first_pose, 0);
@@ -90,7 +90,7 @@ lead_in_result lead_in(clip_run *played, const fln_progress *progress)
     }
     SCRATCH_ARENA(scratch, played->memory.context);
     const float limit = penetration_limit(played->recipe, played->line.clip->rig);
-    rehearsal work = {played, clip_run_new_pose(played, &scratch), .progress = progress};
+    lead_in_job work = {played, clip_run_new_pose(played, &scratch), .progress = progress};
     penetration_meter_init(&work.meter, played->line.clip->rig, played->chains, limit, &scratch);
     work.depths = ARENA_NEW(&scratch, float, work.meter.line_count);
     if (scratch.failed) {

@@ -1,5 +1,5 @@
-/* A clip that starts seated has its thighs through the skirt, and no push tells which side the
- * cloth belongs on. Moving the limbs there from their rest pose does. */
+/* A clip that starts seated has its thighs through the skirt, and a contact cannot tell which side
+ * the cloth belongs on. So the limbs are first moved there from their rest pose. */
 #pragma once
 
 #include "bake/motion/clip_run.h"
@@ -11,6 +11,6 @@ typedef enum lead_in_result {
     LEAD_IN_CANCELLED
 } lead_in_result;
 
-/* Leads a fresh solver to the run's first pose, if the recipe asks for it or that untangles the
- * chains. Otherwise the solver is left fresh. */
+/* Simulates the move from the rest pose to the clip's first pose, if the recipe asks for it or that
+ * untangles the chains. Otherwise the solver stays reset. */
 lead_in_result lead_in(clip_run *played, const fln_progress *progress);

@@ -11,10 +11,10 @@ typedef struct loop_pass {
     size_t width;
 } loop_pass;
 
-/* A pass begins where the one before it ended. Fading its last `count` rows into that one's
- * therefore closes it, in position, speed and acceleration, however little the two agree. */
+/* Cross-fades the pass's last `count` rows into those of the pass before. That one ended where this
+ * one begins, so the loop closes in position, velocity and acceleration. */
 void loop_pass_fade_into(const loop_pass *later, const fln_transform *earlier_ending,
                          uint32_t count);
 
-/* For a closed pass, the greatest angular acceleration around its seam over the greatest inside. */
+/* The greatest angular acceleration at a closed pass's seam, divided by the greatest elsewhere. */
 float loop_pass_seam_kick(const loop_pass *closed);

@@ -14,7 +14,7 @@
 enum {
     MOST_PREDECESSORS = 64,
     BLEND_STEPS = STEPS_PER_SECOND,
-    /* Passes go on until they repeat, are near it and get no nearer, or have taken too long. */
+    /* Passes stop when two agree, when they nearly do and stop improving, or at a limit. */
     PATIENCE_STEPS = 3 * STEPS_PER_SECOND,
     MOST_LOOP_STEPS = 20 * STEPS_PER_SECOND,
     MOST_CHOICE_STEPS = 10 * STEPS_PER_SECOND,
@@ -58,7 +58,8 @@ static void sample_step(const player *run, uint32_t step, double time)
     clip_run_copy_pose(run->played, run->animated, run->pose);
 }
 
-/* Carries the chains over the bridges from `next` on that end by `time`. Returns the one after. */
+/* Teleports the solver at each bridge from `next` on that ends by `time`. Returns the next
+ * bridge. */
 static const bridge *cross_bridges(const player *run, const bridge *next, double time)
 {
     const timeline *line = &run->played->line;
@@ -88,7 +89,7 @@ static bool play_pass(const player *run, fln_error *error)
         sample_step(run, step, wraps ? 0 : time);
         solver_advance(run->played->solver, run->pose);
         record_step(run, step);
-        /* How many passes there will be is not known, so each takes half of what is left. */
+        /* The number of passes is not known, so each takes half of the remaining progress. */
         const double share = (double)step / recorded->step_count;
         const double done =
             line->period > 0 ? 1 - ldexp(1 - share / 2, -(int)recorded->passes) : share;
@@ -133,8 +134,8 @@ static bool play_until_it_repeats(player *run, fln_error *error)
     return true;
 }
 
-/* A chain that its cycle drives into chaos never repeats. Of some more passes, this keeps the one
- * that needs the least fading and has a calm moment for its seam. */
+/* A chain in chaotic motion never repeats. This runs some more passes, and keeps the one that needs
+ * the least cross-fading and has a low acceleration at its seam. */
 static bool choose_among_passes(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;

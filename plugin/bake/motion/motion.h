@@ -14,9 +14,9 @@ typedef struct clip_library {
 typedef struct motion {
     const clip_run *played;
     uint32_t step_count;
-    /* Steps a second of the clip: 60, or in a loop the nearest that fits it a whole number. */
+    /* Steps a second: 60, or in a loop the nearest rate that fits a whole number of steps. */
     double rate;
-    /* For the start and each step, a row as the solver got it and as it gave it back. */
+    /* A row for the start and for each step: the solver's input, and its output. */
     fln_transform *animated;
     fln_transform *simulated;
     const bridge **bridges;   /* the one that a step touches, or NULL */
@@ -25,14 +25,14 @@ typedef struct motion {
     uint32_t passes;
 } motion;
 
-/* Plays the run from its start; a loop until it repeats. The result lives in the run's memory. */
+/* Simulates the clip, and a loop until two passes agree. The result lives in the run's memory. */
 bool motion_record(motion *recorded, clip_run *played, const clip_library *library,
                    fln_error *error);
 
-/* Writes the row at `time`, where the clip's keys give `pose`. Returns whether that is a step just
- * as the solver made it. */
+/* Writes the simulated row at `time`; `pose` is the animated pose then. Returns whether the row is
+ * one of the solver's steps, and not interpolated. */
 bool motion_sample(const motion *recorded, double time, const fln_transform *pose,
                    fln_transform *row);
 
-/* How far from a step a time may be, in steps, and still mean it: files hold times as floats. */
+/* A time this near to a step (in steps) counts as on it, since files hold times as floats. */
 double motion_slack(const motion *recorded, double time);

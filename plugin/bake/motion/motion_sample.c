@@ -17,15 +17,15 @@ typedef struct step_pair {
     const fln_transform *simulated[2];
 } step_pair;
 
-/* How much of the animation's change from one step to the next the simulation went along with:
- * 1 where it only adds a fixed offset, 0 where it takes no notice. */
+/* The share of the animation's change between two steps that the simulated bone followed: 1 if it
+ * keeps a fixed offset from the animation, 0 if it does not move with it. */
 static float share_followed(double offset_change, double animated_change)
 {
     return offset_change >= animated_change ? 0 : (float)(1 - offset_change / animated_change);
 }
 
-/* A straight blend of the steps would iron out what the animation does between them, even with a
- * weight of 0. So that detail is put back, as far as the bone is following the animation. */
+/* A linear blend of two steps would lose what the animation does between them, even at a weight of
+ * 0. So that detail is added back, in the share that the bone follows the animation. */
 static fln_transform between_steps(const step_pair *pair, float share, const fln_transform *keyed,
                                    const bridge *across, int32_t bone)
 {

@@ -1,5 +1,5 @@
-/* The pose is taken as one vector of all joint positions, and the clip is judged by that vector's
- * velocity. Where that is clear, it decides; where it is not, the clip's name does. */
+/* The pose is taken as one vector of all joint positions, and the clip is classified by that
+ * vector's velocity. If the velocity is inconclusive, the clip's name decides. */
 #include "bake/motion/one_shot.h"
 
 #include "bake/motion/clip_words.h"
@@ -9,8 +9,7 @@
 
 enum { SAMPLES_PER_SECOND = 30, FEWEST_SAMPLES = 8, MOST_SAMPLES = 600 };
 
-/* The greatest speed, in rig sizes a second: of a held pose, of an idle, and of the mildest blow.
- */
+/* Peak speeds, in rig sizes a second: of a held pose, of an idle, and of the slowest attack. */
 #define NO_SPEED 1e-3
 #define GENTLE_SPEED 0.2
 #define STRIKE_SPEED 0.5
@@ -19,13 +18,14 @@ enum { SAMPLES_PER_SECOND = 30, FEWEST_SAMPLES = 8, MOST_SAMPLES = 600 };
 /* The mean speed over the greatest: a burst is under the first, even motion over the second. */
 #define BURST_EVENNESS 0.3
 #define EVEN_EVENNESS 0.5
-/* A gap between the ends does not show if it is under both: in rig sizes, and as a share of how far
- * the clip goes. Cycles do get shipped with a finger that ends elsewhere. */
+/* A gap between the ends is ignored if it is under both of these: in rig sizes, and as a share of
+ * the clip's range of motion. Real cycles often have a finger that ends elsewhere. */
 #define HIDDEN_GAP 0.01
 #define HIDDEN_GAP_SHARE 0.05
 /* A pose this far from the first (rig sizes) is another posture, as kneeling is to standing. */
 #define OTHER_POSTURE 0.1
-/* Cosines between the velocities at the two ends. Even motion needs less to count as carried on. */
+/* Least cosines between the velocities at the two ends, for motion that continues across the
+ * seam. */
 #define CARRIES_ON_COSINE 0.75
 #define EVEN_CARRIES_ON_COSINE 0.25
 #define TURNS_BACK_COSINE (-0.75)
@@ -49,7 +49,7 @@ typedef struct speed_profile {
     uint32_t departures; /* how often it goes far from its first pose, after being near it */
 } speed_profile;
 
-/* A joint counts by the length of its bone, so that fingers and faces do not outvote limbs. */
+/* A joint is weighted by its bone's length, so that fingers and faces count less than limbs. */
 static void weigh_joints(const fln_rig *rig, float *weights)
 {
     float total = 0;

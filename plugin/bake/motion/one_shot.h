@@ -3,7 +3,7 @@
 
 #include "model/timeline/timeline.h"
 
-/* What the bones' own keys say of a clip's ends. */
+/* How a clip's last pose compares with its first. */
 typedef enum clip_ends { ENDS_DIFFER, ENDS_MEET, ENDS_MEET_AFTER_TRAVEL } clip_ends;
 
 /* `line` has all of the clip's bones. False if memory ran out. */

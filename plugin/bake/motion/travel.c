@@ -47,7 +47,8 @@ static bool turns_steadily(const bone_path *path, float up[3])
             2 * atan2f(glm_vec3_dot(turn, up) * copysignf(1, turn[3]), fabsf(turn[3]));
         total += path->strides[frame - 1];
     }
-    /* After whole turns a bone is back where it began, and the usual test is the sharper. */
+    /* After whole turns a bone is back where it began, so the plain test of the ends is more
+     * exact. */
     const float last = fabsf(path->strides[path->frame_count - 2]);
     return fabsf(remainderf(total, 2 * GLM_PIf)) > 2.5F * last && judge_strides(path) == STEADY;
 }
@@ -72,7 +73,7 @@ static void forget_axis(const bone_path *path, int axis)
 }
 
 /* Keeps only the tilt: which way is up, as the bone sees it. */
-static void forget_heading(const bone_path *path, const float up[3])
+static void remove_heading(const bone_path *path, const float up[3])
 {
     for (uint32_t frame = 0; frame < path->frame_count; frame++) {
         const float *rotation = path->locals[frame].rotation;
@@ -91,7 +92,7 @@ static void world_axis_in(const matrix *space, int axis, float direction[3])
     glm_vec3_normalize(direction);
 }
 
-uint8_t travel_forget(const bone_path *path, const matrix *parent)
+uint8_t travel_remove(const bone_path *path, const matrix *parent)
 {
     float up[3];
     world_axis_in(parent, 1, up);
@@ -110,7 +111,7 @@ uint8_t travel_forget(const bone_path *path, const matrix *parent)
         }
     }
     if (turns) {
-        forget_heading(path, up);
+        remove_heading(path, up);
     }
     return travels;
 }

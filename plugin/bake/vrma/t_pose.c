@@ -26,7 +26,7 @@ static void rest_offset(const t_pose *pose, int32_t from, int32_t to, vec3 offse
     quat_rotate(pose->facing, offset, offset);
 }
 
-/* A character that nearly faces along an axis is meant to. */
+/* A facing that is nearly along an axis is snapped to it. */
 static void choose_facing(t_pose *pose, const humanoid *found)
 {
     vec3 left;
@@ -38,7 +38,7 @@ static void choose_facing(t_pose *pose, const humanoid *found)
     quat_from_degrees((vec3){0, fabsf(degrees - square) < 10 ? square : degrees, 0}, pose->facing);
 }
 
-/* Returns its index, or FLN_NONE if the character has no such bone to spare. */
+/* Returns its index, or FLN_NONE if the character lacks the bone or it is used already. */
 static int32_t add_bone(const t_pose_maker *maker, int32_t source, int32_t parent)
 {
     t_pose *pose = maker->pose;
@@ -104,7 +104,7 @@ static void add_leg(const t_pose_maker *maker, body_side side)
     made[LIMB_LOWER_LEG] = add_bone(maker, found[LIMB_LOWER_LEG], made[LIMB_UPPER_LEG]);
     made[LIMB_FOOT] = add_bone(maker, found[LIMB_FOOT], made[LIMB_LOWER_LEG]);
     if (made[LIMB_FOOT] != FLN_NONE) {
-        /* The sole was flat already. */
+        /* The foot keeps its rest rotation, in which the sole is flat. */
         memcpy(maker->pose->bones[made[LIMB_FOOT]].raised, NO_TURN, sizeof NO_TURN);
     }
     made[LIMB_TOES] = add_bone(maker, found[LIMB_TOES], made[LIMB_FOOT]);

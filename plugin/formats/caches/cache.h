@@ -6,8 +6,8 @@
 
 #include <flounce/particles.h>
 
-/* The particle engine, which this layer cannot include. Effects play apart from each other, so a
- * format that keeps attributes apart plays one again for each, and stores nothing between. */
+/* Callbacks into the particle engine, which this room cannot include. Effects are independent, so a
+ * format that stores one attribute at a time replays an effect for each, and buffers nothing. */
 typedef struct cache_source {
     void *user;
     void (*play)(void *user, uint32_t effect, double time);
@@ -26,12 +26,12 @@ typedef struct cache_job {
     uint32_t effect_count;
     const effect_summary *effects;
     uint32_t particle_count; /* born by the last frame */
-    uint64_t most_samples;   /* the living, summed over frames, are no more than this */
+    uint64_t most_samples;   /* an upper bound on living particles, summed over frames */
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */
     bool keeps_springs;         /* as in write_options */
-    const fln_recipe *recipe;   /* these two give the files that must be spared */
+    const fln_recipe *recipe;   /* the files of these two must not be overwritten */
     const fln_asset *model;     /* may be NULL */
 } cache_job;
 
@@ -53,25 +53,25 @@ bool cache_write_textures(const cache_job *job, fln_error *error);
 bool cache_write_pcache(const cache_job *job, fln_error *error);
 bool cache_write_hjson(const cache_job *job, fln_error *error);
 
-/* Refuses a path that is one of the job's inputs, or that the host will not have replaced. A format
- * with several files claims them all before it writes the first. NULL counts as out of memory. */
+/* Fails if `path` is one of the job's inputs, or the host refuses to replace it. A format with
+ * several files checks them all before it writes the first. NULL counts as out of memory. */
 bool cache_claim(const cache_job *job, const char *path, fln_error *error);
 
 /* Refuses a job with more than `limit` samples, where one is a particle in a frame. */
 bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,
                          fln_error *error);
 
-/* Of all particles, born by the last frame or not. */
+/* The number of all particles, whether or not they are born by the last frame. */
 uint32_t cache_id_count(const cache_job *job);
 double cache_time(const cache_job *job, uint32_t frame);
 /* Reports that `frame` has been reached, in one of `passes` over all frames. */
 bool cache_report(const cache_job *job, uint32_t pass, uint32_t passes, uint32_t frame,
                   fln_error *error);
 
-/* Room for the living of any one effect. */
+/* Allocates arrays that hold the living particles of the largest effect. */
 bool cache_allocate(const cache_job *job, arena *memory, uint32_t wanted, particle_arrays *arrays,
                     fln_error *error);
-/* Plays every effect to the frame, and counts the living. */
+/* Advances every effect to the frame, and returns the number of living particles. */
 uint32_t cache_play_all(const cache_job *job, uint32_t frame);
 void cache_read_frame(const cache_job *job, uint32_t effect, uint32_t frame,
                       particle_arrays *arrays);

@@ -3,8 +3,8 @@
 
 #include "formats/caches/cache.h"
 
-/* A key at each frame that it lives in. One that is born or dies within the cache has a further
- * key there, of no size. */
+/* A particle has a key at each frame of its life. A birth or death within the cache adds a key of
+ * size 0. */
 typedef struct particle_path {
     uint32_t first_frame;
     uint32_t key_count; /* 0: never seen */
@@ -17,7 +17,7 @@ typedef struct particle_paths {
     particle_path *items;
     size_t key_count;
     float *positions;
-    float *rotations; /* each on the side of the one before it */
+    float *rotations; /* each in the hemisphere of the one before */
     float *sizes;
 } particle_paths;
 

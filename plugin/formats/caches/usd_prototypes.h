@@ -6,8 +6,8 @@
 
 #define USD_ROOT "Particles"
 
-/* Where each particle keeps a colour of the palette, each colour is a prototype: more programs
- * show those than show a primvar on instances. */
+/* Whether each colour of the palette gets its own prototype, which needs constant colours. More
+ * programs show prototypes than show a primvar on instances. */
 bool usd_colors_are_prototypes(const effect_settings *settings);
 uint32_t usd_prototype_for(const effect_settings *settings, const float color[4]);
 

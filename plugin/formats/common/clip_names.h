@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-/* In the order of their right to a name. */
+/* In order of priority for a name. */
 typedef enum clip_kind { CLIP_ADDED, CLIP_BAKED, CLIP_KEPT } clip_kind;
 
 typedef struct named_clip {

@@ -108,7 +108,7 @@ static void search_for(file_search *search, const char *reference)
     } else {
         try_in_folders(search, path);
     }
-    /* A namesake must not stand in for a file that is where the model says. */
+    /* A file that exists but is out of bounds is not replaced by another of the same name. */
     if (!search->forbidden) {
         try_endings(search, path);
     }

@@ -1,7 +1,6 @@
-/* Puts a bake's keys into the curves of a take, and takes them out again.
- *
- * A baked curve is named "Flounce". It holds the curve that it replaced in a record of its own,
- * which other programs pass over, or a mark that there was none. */
+/* Writes a bake's keys into the curves of a take, and restores the originals. A baked curve is
+ * named "Flounce". A custom record in it, which other programs ignore, holds the curve that it
+ * replaced, or says that there was none. */
 #pragma once
 
 #include "formats/fbx/edit.h"

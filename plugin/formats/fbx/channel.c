@@ -62,6 +62,25 @@ static bool drop_flat_curves(fbx_input *input)
     return varies;
 }
 
+const fbx_driver *fbx_take_drivers(const fbx_take *take, const fbx_object *target, uint32_t *count)
+{
+    uint32_t low = 0;
+    uint32_t high = take->driver_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (take->drivers[middle].to_target->parent < target) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    while (high < take->driver_count && take->drivers[high].to_target->parent == target) {
+        high++;
+    }
+    *count = high - low;
+    return *count > 0 ? &take->drivers[low] : NULL;
+}
+
 bool fbx_channel_read(const fbx_take *take, const fbx_object *target, const char *property,
                       fbx_channel *channel, fln_error *error)
 {
@@ -205,8 +224,9 @@ static bool reaches_rest(const fbx_take *take, const fbx_model *model, fbx_chann
     return false;
 }
 
-/* Layers are composed in the node's order, but Maya sometimes composes them in XYZ. No record
- * says so. It does store the frame that it was showing as the rest pose, and that tells. */
+/* Layers are composed in the node's rotation order, but Maya sometimes uses XYZ and no record says
+ * so. Maya stores the frame that it was showing as the rest pose, so the order that matches that
+ * wins. */
 static fbx_order composing_order(const fbx_take *take, const fbx_model *model,
                                  const fbx_channel *channel)
 {

@@ -131,7 +131,7 @@ static bool check_key_count(const sampler *clip, uint64_t series_count, fln_erro
                 clip->take.stack->name, LIMIT_CLIP_KEYS);
 }
 
-/* Also settles the times of the whole clip. */
+/* Also chooses the sample times of the whole clip. */
 static bool read_motions(sampler *clip, mover *movers, fln_error *error)
 {
     SCRATCH_BUFFER(times, clip->memory->context);

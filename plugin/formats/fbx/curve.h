@@ -59,10 +59,10 @@ bool fbx_curve_read(arena *memory, const fbx_object *object, double ticks_per_se
 void fbx_curve_write(fbx_tree *tree, fbx_node *node, const fbx_curve *curve,
                      double ticks_per_second);
 
-/* A key that a straight line leaves. */
+/* A key whose outgoing span is linear. */
 fbx_key fbx_linear_key(double time, double value);
-/* The key at `time` that leaves the span's shape as it is, once the handles of its two ends are
- * shortened as this does. The attributes of all three are left to the caller. */
+/* Splits a span at `time` without changing its shape: returns the new key, and shortens the handles
+ * of `from` and `to`. The caller sets the `attributes` of all three. */
 fbx_key fbx_split_span(fbx_key *from, fbx_key *to, double time);
 
 /* The curve must have a key. */

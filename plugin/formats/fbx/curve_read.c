@@ -25,7 +25,7 @@ typedef struct key_arrays {
     uint32_t attribute_count;
 } key_arrays;
 
-/* The straight line between two keys. A key at an end of the curve has one of zero length. */
+/* The straight line between two keys. Past an end of the curve it has zero length. */
 typedef struct chord {
     double length;
     double rise;

@@ -27,7 +27,7 @@ fbx_editor fbx_edit_start(fbx_scene *scene);
 /* Brings the file's object counts up to date. Call it once, before the tree is written. */
 void fbx_edit_finish(const fbx_editor *editor);
 
-/* A top-level record, which is added if the file lacks it. */
+/* The top-level record of that name, which is added if the file lacks it. */
 fbx_node *fbx_edit_section(fbx_tree *tree, const char *name);
 /* Says in the file's header that Flounce wrote it, so that a later bake may replace it. */
 void fbx_edit_sign(const fbx_editor *editor);
@@ -54,7 +54,7 @@ fbx_node *fbx_edit_drive_morph(fbx_editor *editor, const fbx_node *layer, const 
 fbx_node *fbx_edit_add_curve(fbx_editor *editor, const fbx_node *curve_node, const char *property,
                              const char *name);
 
-/* Gives a take that has no layer one. It must be opened again to show. */
+/* Adds a layer to a take that has none. Call fbx_take_open again to see it. */
 void fbx_edit_ensure_layer(fbx_editor *editor, fbx_object *stack);
 
 /* Removes an object and its connections. */
@@ -62,5 +62,5 @@ void fbx_edit_remove(const fbx_object *object);
 
 typedef enum fbx_link_kind { FBX_TO_OBJECTS, FBX_TO_PROPERTIES } fbx_link_kind;
 
-/* Of the connections that have not been removed. */
+/* Counts only the connections that have not been removed. */
 uint32_t fbx_count_parents(const fbx_object *object, fbx_link_kind kind);

@@ -186,7 +186,7 @@ bool fbx_match_check_axes(const fbx_scene *scene, const fln_rig *rig, const fbx_
         has_children |= match->models[child] != FLN_NONE;
         same_axes &= lies_alike(scene, rig, match, child);
     }
-    /* With no child to tell, its parent's axes show the exporter's habit. */
+    /* A bone with no child is judged by its parent's axes. */
     return (has_children ? same_axes : lies_alike(scene, rig, match, bone)) ||
            refuse(rig, bone, "other axes", error);
 }

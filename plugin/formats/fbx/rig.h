@@ -1,8 +1,7 @@
-/* An FBX scene's models as bones, whose transforms simply multiply down the hierarchy.
- *
- * A model that does not inherit scale as a matrix undoes its parent's scale in its own. Where the
- * parent's is uneven that must happen before the model's rotation, so a helper bone takes the
- * model's translation and the undoing. */
+/* An FBX scene's models as bones, whose transforms simply multiply down the hierarchy. A model that
+ * does not inherit scale as a matrix divides its own scale by its parent's. A non-uniform scale
+ * must be divided out before the model's rotation, so then a helper bone holds the translation and
+ * the inverse scale. */
 #pragma once
 
 #include "formats/fbx/scene.h"

@@ -60,10 +60,11 @@ int32_t fbx_time_mode(double fps);
 
 const char *fbx_part_name(fbx_part part);
 
-/* What the parts come to, in the file's units and axes, before scale inheritance. */
+/* The transform that the parts compose to, in the file's units and axes, before scale
+ * inheritance. */
 fln_transform fbx_model_transform(const fbx_model *model, const fbx_parts *parts);
-/* These two undo it: each changes one part so that the transform gets the given rotation or
- * translation. The angles stay as near as they can to those that `parts` has. */
+/* The inverses: each changes one part so that the transform gets the given rotation or translation.
+ * The angles stay as near as they can to those that `parts` has. */
 void fbx_model_set_rotation(const fbx_model *model, const float rotation[4], fbx_parts *parts);
 void fbx_model_set_translation(const fbx_model *model, const float translation[3],
                                fbx_parts *parts);

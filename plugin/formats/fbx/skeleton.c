@@ -21,8 +21,8 @@ static bool is_surface_part(const fbx_object *part)
     return false;
 }
 
-/* Programs take a bone's rest pose from its skin, and from the bind pose only if it has none. That
- * one is often out of date, so it gets what the skins said. */
+/* Programs take a bone's rest pose from its skin, and from the BindPose record only if it has none.
+ * That record is often out of date, so it is filled from the skins before they are removed. */
 static void update_bind_pose(fbx_tree *tree, const fbx_graph *graph, const fbx_object *pose)
 {
     FBX_EACH_CHILD (entry, pose->node) {

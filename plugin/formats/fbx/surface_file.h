@@ -10,6 +10,6 @@ bool fbx_write_surfaces(const fbx_scene *scene, buffer *output, fln_error *error
 
 enum { FBX_KEY_SIZE = 16 };
 
-/* No object's key is a part of another's. */
+/* A unique name for the object. No key is a substring of another. */
 const char *fbx_object_key(const fbx_scene *scene, const fbx_object *object,
                            char key[FBX_KEY_SIZE]);

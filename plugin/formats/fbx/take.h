@@ -7,21 +7,21 @@
 /* A record in each object that a bake added. In a take, it holds the frame rate of its keys. */
 #define FBX_ADDED_RECORD "FlounceAdded"
 
-/* A curve node at work on one property in one layer. */
+/* A curve node that animates one property in one layer. */
 typedef struct fbx_driver {
     fbx_link *to_layer;
     fbx_link *to_target;
     uint32_t layer;
 } fbx_driver;
 
-/* A driver's decoded curves. One without keys gives its fallback. */
+/* A driver's decoded curves. For a curve without keys, its fallback is the value. */
 typedef struct fbx_input {
     const struct fbx_layer *layer;
     fbx_curve curves[3];
     double fallbacks[3];
 } fbx_input;
 
-/* All that moves one property, lowest layer first. */
+/* The inputs of all layers that animate one property, lowest layer first. */
 typedef struct fbx_channel {
     uint32_t input_count;
     fbx_input *inputs;

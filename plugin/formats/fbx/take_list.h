@@ -13,5 +13,5 @@ fbx_node *fbx_list_take(fbx_editor *editor, const char *name, const fbx_take *ti
  */
 void fbx_relist_takes(const fbx_editor *editor, const char *const *names, const char *current);
 
-/* Removes the layers, curve nodes and curves that removed objects have left with nothing to do. */
+/* Removes the layers, curve nodes and curves that no remaining object uses. */
 void fbx_remove_idle_animation(const fbx_graph *graph);

@@ -101,7 +101,7 @@ static const char *embed(const mover *move, const fbx_object *texture, fbx_node 
     return file.stated;
 }
 
-/* A file that Flounce may not read is still there for other programs. */
+/* The path of a file that Flounce may not read is kept valid too, for other programs. */
 static const char *stated_place(const mover *move, const char *stated)
 {
     const char *relative = path_with_slashes(move->memory, stated);

@@ -2,7 +2,6 @@
 
 #include "base/bounds.h"
 #include "formats/fbx/encodings.h"
-#include "platform/environment.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,15 +18,6 @@ bool fbx_check_version(uint32_t version, fln_error *error)
                 version / 1000, version / 100 % 10);
 }
 
-bool fbx_tree_read(arena *memory, const char *bytes, size_t size, fbx_tree *tree, fln_error *error)
-{
-    OWN_LOCALE();
-    const size_t compared = size < strlen(FBX_BINARY_MAGIC) ? size : strlen(FBX_BINARY_MAGIC);
-    *tree = (fbx_tree){.memory = memory, .file = {bytes, size}, .root = {.name = ""}};
-    tree->ascii = compared > 0 && memcmp(bytes, FBX_BINARY_MAGIC, compared) != 0;
-    return tree->ascii ? fbx_read_ascii(tree, error) : fbx_read_binary(tree, error);
-}
-
 fbx_tree fbx_tree_start(arena *memory, bool ascii, uint32_t version)
 {
     return (fbx_tree){.memory = memory,
@@ -35,20 +25,6 @@ fbx_tree fbx_tree_start(arena *memory, bool ascii, uint32_t version)
                       .ascii = ascii,
                       .version = version,
                       .root = {.name = ""}};
-}
-
-bool fbx_tree_write(const fbx_tree *tree, buffer *output, fln_error *error)
-{
-    OWN_LOCALE();
-    if (tree->memory->failed) {
-        return fail_memory(error);
-    }
-    if (tree->ascii) {
-        fbx_write_ascii(tree, output);
-    } else if (!fbx_write_binary(tree, output, error)) {
-        return false;
-    }
-    return !output->failed || fail_memory(error);
 }
 
 size_t fbx_type_size(char type)

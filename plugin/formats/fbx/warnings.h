@@ -1,5 +1,4 @@
-/* Finds what an FBX scene uses that Flounce does not evaluate, so that no pose is wrong in silence.
- */
+/* Lists the FBX features that a scene uses and Flounce does not evaluate, as warnings. */
 #pragma once
 
 #include "formats/fbx/scene.h"

@@ -1,4 +1,4 @@
-/* Reading accessors; declared in gltf_document.h. */
+/* Reading accessors; declared in document.h. */
 #include "formats/gltf/document.h"
 
 #include "base/bounds.h"

@@ -6,7 +6,6 @@
 /* Whether a file is PNG or JPEG, which glTF takes with no extension. */
 bool gltf_is_core_image(const void *file, size_t size);
 
-/* Takes in the images that the builder's base links to, for an output at `path`. A file that is no
- * image is never taken in. A link that cannot be followed is made to lead from `path` to the same
- * place. */
+/* Embeds the images that the builder's base links to, for an output at `path`. A file that is not
+ * an image is never embedded. A link that cannot be read is rewritten relative to `path`. */
 void gltf_embed_images(gltf_builder *builder, const char *path);

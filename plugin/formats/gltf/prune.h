@@ -6,6 +6,7 @@
 /* Notes that an animation sampler's accessors may have lost their last user. */
 void gltf_retire_sampler(gltf_builder *builder, const json_t *sampler);
 
-/* Removes those that have, and their buffer views. Extensions may hold indices too, so an item
- * goes only if all after it are known to be keys or images, which can be renumbered. */
+/* Removes the retired accessors that are unused, and their buffer views. Unknown extensions may
+ * hold indices, so an item is removed only if all later items are keys or images, whose users are
+ * known. */
 void gltf_prune(gltf_builder *builder);

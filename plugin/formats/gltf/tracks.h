@@ -18,7 +18,7 @@ typedef struct gltf_patch {
     int32_t animation;
     double start;            /* where the clip's time 0 lies on the animation's timeline */
     const fln_clip *whole;   /* what the animation is to become */
-    const fln_clip *changes; /* the tracks that it lacks for that */
+    const fln_clip *changes; /* the tracks of `whole` that the animation lacks */
     json_t *record;          /* of its bakes, to be brought up to date */
 } gltf_patch;
 

@@ -5,9 +5,9 @@
 #include "formats/gltf/builder.h"
 #include "model/asset.h"
 
-/* One baked clip of the asset's rig. If `whole->origin` is the asset's source, it stands for the
- * clip with that `origin_index`, and a patch writes only the tracks of `simulated`. Any other clip
- * is added, whole, under its own name; formats/clip_names.h says what becomes of a namesake. */
+/* One baked clip of the asset's rig. If `whole->origin` is the asset's source, it replaces the clip
+ * with that `origin_index`, and a patch writes only the tracks of `simulated`. Any other clip is
+ * added whole; formats/common/clip_names.h resolves equal names. */
 typedef struct baked_clip {
     const fln_clip *whole;
     const fln_clip *simulated;

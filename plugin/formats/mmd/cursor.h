@@ -6,8 +6,8 @@
 /* The formats state no unit; this is the one that their tools agree on. */
 #define MMD_METRES_PER_UNIT 0.08F
 
-/* After a read past the end `damaged` stays set and every read gives zeros, so that a run of reads
- * needs one check. */
+/* After a read past the end, `damaged` stays set and every read gives zeros, so that a series of
+ * reads needs one check. */
 typedef struct mmd_cursor {
     const char *start;
     const char *at;
@@ -29,5 +29,5 @@ void mmd_position(mmd_cursor *file, float position[3]);
 /* Normalised. */
 void mmd_quaternion(mmd_cursor *file, float rotation[4]);
 
-/* False, with the error for a damaged file, if it is one. */
+/* Fails with FLN_ERROR_FORMAT if `damaged` is set. */
 bool mmd_check(const mmd_cursor *file, fln_error *error);

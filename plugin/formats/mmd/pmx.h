@@ -1,6 +1,5 @@
-/* A PMX 2.0 or 2.1 file, parsed, in metres and right-handed. Indices are the file's own. One that
- * names no texture, bone or morph of the file is still to be expected; those of vertices in
- * `corners` and of bodies in joints are checked. */
+/* A PMX 2.0 or 2.1 file, parsed, in metres and right-handed. Indices are the file's own. Those in
+ * `corners` and in joints are checked; those of textures, bones and morphs may be out of range. */
 #pragma once
 
 #include "model/rig_logic.h"

@@ -5,7 +5,7 @@
 
 #include <flounce/files.h>
 
-/* What is there holds nothing to lose. */
+/* The `kinds` of a path that any output may replace, such as a missing or empty file. */
 #define OUTPUT_NOTHING UINT32_MAX
 
 /* Sets `kinds` to the FLN_OUTPUT_ kinds that the file can be: 0 if it is none, or unreadable.

@@ -35,7 +35,7 @@ static const float *copy_uvs(import_job *job, const struct aiMesh *given)
     return uvs;
 }
 
-/* What only affects the look is not worth refusing a character for. */
+/* Normals, UVs or colours that are not finite are dropped, and the character still loads. */
 static const float *if_finite(import_job *job, const fln_mesh *mesh, const float *values,
                               size_t width, const char *what)
 {

@@ -9,7 +9,7 @@
 
 enum { SAMPLES = 32, AXIS_COUNT = 6, FEWEST_BODY_BONES = 10 };
 
-/* In metres: what a person's joints may span, and what they are made to if no unit gives that. */
+/* In metres: the range of a person's height, and the height to scale to if no unit fits. */
 #define SHORTEST_PERSON 1.3F
 #define TALLEST_PERSON 2.2F
 #define USUAL_SPAN 1.65F
@@ -121,7 +121,7 @@ static float span_of(pose_shape shape)
     return glm_vec3_max(shape.high);
 }
 
-/* A body is mostly upright, and it keeps to the floor even when it is not. */
+/* Scores a candidate up axis: a body is mostly upright, and its lowest point keeps one height. */
 static float score_axis(const float axis[3], pose_shape *shapes, pose_shape *rest, float span)
 {
     vec3 up = {axis[0], axis[1], axis[2]};
@@ -152,7 +152,8 @@ static void stand_up(imported_scene *scene, pose_shape *shapes, pose_shape *rest
         }
         resting_up = glm_vec3_dot(rest->up, (float *)AXES[axis]) > 0.85F ? AXES[axis] : resting_up;
     }
-    /* The skeleton may rest along another axis than the motion's, which its root's keys make up. */
+    /* The skeleton may rest along another axis than the motion's, with root keys that stand it
+     * up. */
     fln_transform root = scene->rest[0];
     float turn[4];
     if (up != AXES[0]) {
@@ -178,13 +179,13 @@ static float unit_of_person(float span)
     return USUAL_SPAN / span;
 }
 
-/* A tail or a prop has no up, and may have any size. */
+/* For a skeleton that is not a body, such as a tail or a prop, and so may have any size. */
 static float unit_of_thing(float span)
 {
     return span <= 2 * LARGEST_TRUE_SIZE ? 1 : span <= 200 * LARGEST_TRUE_SIZE ? 0.01F : 0.001F;
 }
 
-void bvh_settle_space(import_job *job)
+void bvh_infer_space(import_job *job)
 {
     imported_scene *scene = &job->scene;
     if (scene->clip_count == 0 || scene->bone_count == 0) {

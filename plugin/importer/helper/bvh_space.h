@@ -1,7 +1,7 @@
-/* A BVH file states neither its unit nor its up axis, and may keep its skeleton in its motion. */
+/* A BVH file states neither its unit nor its up axis, and may give bone offsets only as keys. */
 #pragma once
 
 #include "importer/helper/job.h"
 
-/* Brings a scene of one clip to metres and Y up, by what its skeleton and its motion show. */
-void bvh_settle_space(import_job *job);
+/* Infers both from the skeleton and the one clip, and converts the scene to metres and Y up. */
+void bvh_infer_space(import_job *job);

@@ -149,6 +149,6 @@ bool import_bvh(import_job *job, fln_error *error)
     }
     assimp_clip(job, scene, &map);
     restore_names(job, (const char *const *)names.data, names.size / sizeof(const char *));
-    bvh_settle_space(job);
+    bvh_infer_space(job);
     return true;
 }

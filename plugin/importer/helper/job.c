@@ -1,8 +1,8 @@
 #include "importer/helper/job.h"
 
 #include "base/bounds.h"
+#include "base/context.h"
 #include "base/files.h"
-#include "importer/helper/named_files.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -64,6 +64,23 @@ bool job_reserve_bones(import_job *job, size_t count, fln_error *error)
     return true;
 }
 
+/* Adds each file that the job reads, misses or names to its scene's list. */
+static fln_status list_file(void *user, const fln_file *file, fln_error *error)
+{
+    import_job *job = user;
+    imported_scene *scene = &job->scene;
+    const uint32_t count = scene->file_count++;
+    (void)error;
+    /* The list doubles whenever its length is a power of two. */
+    if ((count & (count - 1)) == 0) {
+        fln_file *longer = JOB_NEW(job, fln_file, 2 * (size_t)count + 1);
+        scene->files = count > 0 ? memcpy(longer, scene->files, count * sizeof *longer) : longer;
+    }
+    scene->files[count] = *file;
+    scene->files[count].path = arena_string(&job->memory, file->path);
+    return FLN_OK;
+}
+
 bool job_import(import_job *job, fln_error *error)
 {
     static bool (*const readers[])(import_job *, fln_error *) = {
@@ -71,7 +88,8 @@ bool job_import(import_job *job, fln_error *error)
         [SOURCE_DAE] = import_dae,   [SOURCE_BVH] = import_bvh,  [SOURCE_PMX] = import_pmx,
         [SOURCE_VMD] = import_vmd,
     };
-    job_list_files(job);
+    job->context->host.user = job;
+    job->context->host.watch_file = list_file;
     if (!readers[job->source->format](job, error)) {
         return false;
     }

@@ -32,7 +32,7 @@ void job_finish(const import_job *job, const fln_error *error)
     _Exit(!reply.failed && child_reply(job->reply_channel, reply.data, reply.size) ? 0 : 1);
 }
 
-/* The process is ours, so no reader need check a JSON value. */
+/* Ends the helper if memory runs out, so that no reader needs to check a JSON value for NULL. */
 static void *allocate_or_end(size_t size)
 {
     void *block = malloc(size);

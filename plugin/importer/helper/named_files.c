@@ -1,33 +1,10 @@
 #include "importer/helper/named_files.h"
 
-#include "base/context.h"
 #include "formats/common/source_files.h"
 
 #include <assimp/material.h>
 #include <assimp/scene.h>
 #include <string.h>
-
-static fln_status list_file(void *user, const fln_file *file, fln_error *error)
-{
-    import_job *job = user;
-    imported_scene *scene = &job->scene;
-    const uint32_t count = scene->file_count++;
-    (void)error;
-    /* The list doubles whenever its length is a power of two. */
-    if ((count & (count - 1)) == 0) {
-        fln_file *longer = JOB_NEW(job, fln_file, 2 * (size_t)count + 1);
-        scene->files = count > 0 ? memcpy(longer, scene->files, count * sizeof *longer) : longer;
-    }
-    scene->files[count] = *file;
-    scene->files[count].path = arena_string(&job->memory, file->path);
-    return FLN_OK;
-}
-
-void job_list_files(import_job *job)
-{
-    job->context->host.user = job;
-    job->context->host.watch_file = list_file;
-}
 
 void name_file(import_job *job, const char *reference)
 {

@@ -7,18 +7,19 @@
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 
-/* The turn in the parent's space that takes `from` to `to`. */
+/* The rotation in the parent's space that takes `from` to `to`. */
 void rotation_from_to(const float from[4], const float to[4], float turn[4]);
-/* The same turn in the bone's own space. */
+/* The same rotation in the bone's own space. */
 void rotation_offset(const float from[4], const float to[4], float turn[4]);
 
-/* That offset as its axis times its angle in radians, the shorter way; and back again. */
+/* That offset as a rotation vector (axis times radians) along the shorter arc; and the inverse. */
 void rotation_step(const float from[4], const float to[4], float step[3]);
 void rotation_advance(const float from[4], const float step[3], float to[4]);
 
 fln_transform transform_blend(const fln_transform *from, const fln_transform *to, float share);
 
-/* The largest between two rows: in radians, or for a translation as a share of its length. */
+/* The largest difference between two rows: in radians, or for a translation relative to its
+ * length. */
 float transforms_difference(const fln_transform *a, const fln_transform *b, size_t count);
 
 static inline float distance_between(const float a[3], const float b[3])

@@ -162,7 +162,7 @@ static stride stride_from(const bone_tracks *tracks, double time, double span)
 fln_transform bone_arrival(const bone_tracks *tracks, double departure_time, double landing_time,
                            double span, int reach)
 {
-    /* The missing stride is read off the polynomial through its neighbours. */
+    /* Weights that interpolate the missing stride from its neighbours (Lagrange interpolation). */
     static const float weights[4][3] = {{0}, {0.5F}, {2.0F / 3, -1.0F / 6}, {0.75F, -0.3F, 0.05F}};
     stride before = {0};
     stride after = {0};

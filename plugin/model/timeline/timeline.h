@@ -1,11 +1,11 @@
-/* A clip as the solver must see it: only the bones that matter, and no jump at a cut or at the
- * seam of a loop. */
+/* A clip as the solver plays it: only the bones that it reads or writes, and with continuous motion
+ * across each cut and the seam of a loop. */
 #pragma once
 
 #include "model/clip.h"
 
-/* One bone's way across a bridge, bone-local. It moves from `departure` to `arrival`, which is
- * where it would be without the jump, and then stands at `landing`. */
+/* One bone across a bridge, bone-local. It moves from `departure` to `arrival`, where its motion
+ * would have led, and at the bridge's end teleports to `landing`, where its keys put it. */
 typedef struct bridge_bone {
     int32_t bone;
     bool jumps; /* false at a seam for a bone that does not travel */
@@ -14,7 +14,8 @@ typedef struct bridge_bone {
     fln_transform landing;
 } bridge_bone;
 
-/* A stretch of time in which some bones' keys are not motion: a cut, or the seam of a loop. */
+/* A bridge is a span of time in which some bones' keys are a jump, and are replaced by extrapolated
+ * motion: a cut, or the seam of a loop. */
 typedef struct bridge {
     double begin;
     double end;
@@ -28,15 +29,15 @@ typedef struct timeline {
         begin; /* if `clip` is a section: its start in the whole, where recipes count time from */
     double frame;  /* the length of the source's frames */
     double period; /* of a loop; otherwise 0 */
-    bridge travel; /* a loop's seam for all bones that end somewhere else, whether or not they
-                      matter */
+    bridge travel; /* a loop's seam for every bone with root motion, even one that the solver
+                      ignores */
     /* In time order: the cuts, and then a loop's seam. */
     uint32_t cut_count;
     uint32_t bridge_count;
     bridge *bridges;
     fln_transform *first_pose;
     uint32_t track_count;
-    const fln_track **tracks; /* those that change a bone that matters */
+    const fln_track **tracks; /* those of the bones flagged in `matters` */
 } timeline;
 
 /* Starts a timeline with no bridges. `matters` has a flag for each bone; NULL is all of them. */
@@ -51,7 +52,7 @@ const bridge *timeline_bridge_at(const timeline *line, double time);
 
 bool bridge_makes_jump(const bridge *across, int32_t bone);
 
-/* Moves a pose from before the bridge to where it would be had the jump already happened. */
+/* Applies the bridge's teleport to a pose from before it. */
 void bridge_cross(const bridge *across, fln_transform *pose);
 void bridge_cross_bone(const bridge_bone *way, fln_transform *pose);
 
@@ -65,9 +66,8 @@ bone_tracks *timeline_tracks_by_bone(const timeline *line, arena *memory);
 bool bone_is_animated(const bone_tracks *tracks);
 fln_transform bone_at(const bone_tracks *tracks, double time);
 
-/* Where a bone that jumps would have arrived, judged from its motion up to `departure_time` and on
- * from `landing_time`, over `span` seconds. `reach` is how many such spans, up to 3, are clean on
- * each side.
- */
+/* Extrapolates where a jumping bone would be after `span` seconds, from its motion before
+ * `departure_time` and after `landing_time`. `reach` is the number of such spans, up to 3, that are
+ * free of cuts on each side. */
 fln_transform bone_arrival(const bone_tracks *tracks, double departure_time, double landing_time,
                            double span, int reach);

@@ -77,9 +77,9 @@ LANE_INLINE vvec3 out_of_shape(const obstacle *shape, vvec3 vector)
                          v3_splat(shape->axes[2]), vector.z);
 }
 
-/* Walks the path up to the tangent plane of the nearest point, again and again. A convex shape
- * lies behind each such plane, so however fast the particle, the walk cannot pass through. The
- * result is the path's end as seen from the last plane. */
+/* Conservative advancement: moves along the path to the tangent plane of the nearest point,
+ * repeatedly. A convex shape lies behind each such plane, so no particle can tunnel through it. The
+ * result is the gap of the path's end from the last plane. */
 LANE_INLINE gap swept_gap(const obstacle *shape, vvec3 start, vvec3 path, vfloat radius)
 {
     vfloat share = vsplat(0);
@@ -107,7 +107,7 @@ LANE_INLINE vvec3 surface_velocity(const obstacle *shape, vvec3 point)
     return v3_add(v3_splat(shape->velocity), v3_cross(v3_splat(shape->spin), arm));
 }
 
-/* Where the particle would be had it ridden on the shape through the step. */
+/* The particle's start, moved with the shape through the step. */
 LANE_INLINE vvec3 carried_start(const obstacle *shape, const mover *particle)
 {
     return v3_add_scaled(particle->start, surface_velocity(shape, particle->start),
@@ -206,7 +206,7 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
 {
     vfloat height = height_over(floor, piece->position);
     if (input->has_flow) {
-        /* A flow would lift what lies on the floor by a hair in each step, and so keep it astir. */
+        /* A flow would lift a lying piece slightly in each step, so it would never come to rest. */
         const vvec3 unaided = v3_add_scaled(piece->start, piece->velocity, piece->elapsed);
         height = vmin(height, height_over(floor, unaided));
     }
@@ -249,7 +249,7 @@ LANE_INLINE vfloat size_at_end(const step_input *input, const batch *part, uint3
     return over_life(&rules->size, rate) * size_trait(rules, body) * input->size_scale;
 }
 
-void KERNEL(meet_obstacles)(const step_input *input, const batch *part)
+void KERNEL(collide_with_obstacles)(const step_input *input, const batch *part)
 {
     const bool confetti = input->rules->settings->type == EFFECT_CONFETTI;
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {

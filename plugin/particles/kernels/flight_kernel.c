@@ -18,7 +18,7 @@
  * step and drag would never see it turn. */
 #define MAX_HALF_TURN 0.35F
 
-/* A step as a run of particles meets it. */
+/* One step's effect on a vector of particles. */
 typedef struct flight {
     vfloat elapsed;
     vvec3 fall; /* the velocity that gravity and the force add */
@@ -49,7 +49,8 @@ LANE_INLINE flight own_flight(const step_input *input, const batch *part, uint32
     return flight_for(input, elapsed, acceleration);
 }
 
-/* Most batches hold no newborn, and then one flight, with the same bits, serves them all. */
+/* If no particle of the batch is born in this step, one `flight` serves them all, with equal
+ * bits. */
 LANE_INLINE bool share_one_flight(const step_input *input, const batch *part)
 {
     return !input->has_force && part->range.end <= input->born_before;
@@ -188,8 +189,8 @@ LANE_INLINE air_push push_of_air(const paper *sheet, vvec3 air, vfloat pitch, vf
                       across * sheet->flat + (vabs(felt.x) + vabs(felt.y)) * tumble};
 }
 
-/* Turning about the air bends a glide into a spiral. Turning broadside stands for the greater
- * pressure on the leading edge: spin hides the bend, and a piece would fall like a drill. */
+/* A turn about the air's direction bends a glide into a spiral. A turn broadside to the air models
+ * the greater pressure on the leading edge; without it a spinning piece would fall edge first. */
 LANE_INLINE vvec3 steering(const paper *sheet, vvec3 air, vuint swirl_bits, vfloat over_length)
 {
     const vvec3 swirl = v3_scale(air, trait_within(swirl_bits, over_length * sheet->swirl));
@@ -210,8 +211,8 @@ LANE_INLINE vquat turn_of(const paper *sheet, const float *after, vvec3 air, vui
                    vwithin(steer.z + roll, most), vsplat(1)};
 }
 
-/* These two are separate loops because, as one, they are a chain too long for the processor to
- * overlap with the next pieces'. `airs` carries the air that each piece met, in its own axes. */
+/* These are two loops because one would be a dependency chain too long for the processor to overlap
+ * with the next pieces'. `airs` has the air velocity of each piece, in its own axes. */
 LANE_INLINE void push_pieces(const step_input *input, const batch *part, const paper *sheet,
                              bool shared, vvec3 *airs)
 {
@@ -257,7 +258,7 @@ LANE_INLINE void turn_pieces(const step_input *input, const batch *part, const p
 
 void KERNEL(fly_confetti)(const step_input *input, const batch *part)
 {
-    /* Stores to the state might change the original, for all that the compiler knows. */
+    /* A local copy, since the compiler must assume that stores to the state alias `*part`. */
     const batch own = *part;
     const paper sheet = paper_of(input);
     vvec3 airs[BATCH_PARTICLES / LANES];

@@ -1,4 +1,4 @@
-/* The passes over a batch of particles, and what they are told. */
+/* The SIMD passes over a batch of particles, and their inputs. */
 #pragma once
 
 #include "model/noise.h"
@@ -18,7 +18,7 @@ typedef struct effect_rules {
     uint32_t launch_seed;
 } effect_rules;
 
-/* Otherwise particles die in the order of their birth. */
+/* If false, particles die in the order of their birth. */
 static inline bool lives_vary(const effect_rules *rules)
 {
     return rules->settings->life > 0 && rules->settings->life_variation > 0;
@@ -51,7 +51,7 @@ typedef struct obstacle {
     float radius;
     float end_radius;
     float half_extent[3]; /* a capsule has only Y */
-    float reach;          /* no part of a solid shape is farther from its centre */
+    float reach;          /* the radius of a solid shape's bounding sphere */
     float friction;
 } obstacle;
 
@@ -91,21 +91,21 @@ typedef struct read_input {
     const particle_arrays *arrays;
 } read_input;
 
-/* Starts the particles of the batch's range, whose birth marks are set. A dissolve's also have
- * the position, velocity and normal of the surface. */
+/* Initialises the particles of the batch's range. Their birth data is set already, and for a
+ * dissolve also the position, velocity and normal of the surface. */
 KERNEL_DECLARE(void, launch_particles, (const launch_input *input, const batch *part));
 
 /* The passes of a step, in order. The first may work in place; the others need `before` too. */
 KERNEL_DECLARE(void, fly_confetti, (const step_input *input, const batch *part));
 KERNEL_DECLARE(void, fly_spheres, (const step_input *input, const batch *part));
 KERNEL_DECLARE(void, drift_with_flow, (const step_input *input, const batch *part));
-KERNEL_DECLARE(void, meet_obstacles, (const step_input *input, const batch *part));
+KERNEL_DECLARE(void, collide_with_obstacles, (const step_input *input, const batch *part));
 
-/* Adds the flow at each particle that it carries to its velocity, for output. */
+/* Adds the flow's velocity to that of each particle that it carries, for output. */
 KERNEL_DECLARE(void, add_flow_velocity, (const flow_moment *flow, const batch *part));
 
 /* Lists the slots of the batch's living particles, and returns how many there are. */
 KERNEL_DECLARE(uint32_t, list_living, (const read_input *input, const batch *part, uint8_t *slots));
-/* Writes the living to the arrays from index `first` on, and returns how many. */
+/* Writes the living particles to the arrays from index `first` on, and returns how many. */
 KERNEL_DECLARE(uint32_t, read_particles,
                (const read_input *input, const batch *part, uint32_t first));

@@ -53,7 +53,7 @@ LANE_INLINE birthplace on_surface(const batch *part, uint32_t slot)
 {
     const float *state = batch_state(part, slot);
     return (birthplace){v3_load(state + STATE_POSITION, ROW), v3_load(state + STATE_VELOCITY, ROW),
-                        v3_load(batch_marks(part, slot) + MARK_NORMAL, ROW)};
+                        v3_load(batch_birth_data(part, slot) + BIRTH_NORMAL, ROW)};
 }
 
 void KERNEL(launch_particles)(const launch_input *input, const batch *part)

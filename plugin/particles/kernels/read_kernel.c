@@ -74,8 +74,9 @@ LANE_INLINE vcolor color_shown(const read_input *input, const batch *part, uint3
         color = tinted(color, gradient_at(&settings->gradient, rate));
     }
     if (settings->type == EFFECT_DISSOLVE) {
-        const float *marks = batch_marks(part, slot);
-        color = tinted(color, (vcolor){v3_load(marks + MARK_COLOR, ROW), vload(marks + MARK_EDGE)});
+        const float *birth_data = batch_birth_data(part, slot);
+        color = tinted(color, (vcolor){v3_load(birth_data + BIRTH_COLOR, ROW),
+                                       vload(birth_data + BIRTH_EDGE)});
     }
     return color;
 }
@@ -86,7 +87,7 @@ LANE_INLINE vquat rotation_shown(const read_input *input, const batch *part, uin
     if (input->rules->settings->type == EFFECT_CONFETTI) {
         own = rotation_load(batch_state(part, slot));
     } else if (input->rules->settings->type == EFFECT_DISSOLVE) {
-        own = rotation_toward(v3_load(batch_marks(part, slot) + MARK_NORMAL, ROW));
+        own = rotation_toward(v3_load(batch_birth_data(part, slot) + BIRTH_NORMAL, ROW));
     }
     return placed_rotation(&input->to_world, own);
 }
@@ -149,7 +150,7 @@ LANE_INLINE void work_out(const read_input *input, const batch *part, uint32_t s
         break;
     case PARTICLE_EDGE:
         vstore(rows, rules->settings->type == EFFECT_DISSOLVE
-                         ? vload(batch_marks(part, slot) + MARK_EDGE)
+                         ? vload(batch_birth_data(part, slot) + BIRTH_EDGE)
                          : vsplat(0));
         break;
     default:

@@ -1,4 +1,5 @@
-/* What makes one particle unlike the next. It is hashed from its number, and never stored. */
+/* Traits are a particle's random variations. They are computed from its number, and never
+ * stored. */
 #pragma once
 
 #include "particles/kernels/kernels.h"
@@ -20,9 +21,9 @@ LANE_INLINE vuint particle_hash(const batch *part, uint32_t slot, uint32_t seed)
     return vhash_mix((vuint)particle_numbers(part, slot) + seed);
 }
 
-/* Steps need these traits every time, and a hash would be a tenth of their work. Each is the
- * particle's number times its own irrational, which spreads it evenly and apart from the others:
- * 2^32 times the fractions of the square roots of 2, 3, 5, 7, 11, 13 and 19. */
+/* Each step needs these traits, and hashing would add a tenth to its work. So each is a Weyl
+ * sequence: the particle's number times 2^32 times the fraction of the square root of 2, 3, 5, 7,
+ * 11, 13 or 19. */
 #define MASS_TRAIT 0x6A09E667U
 #define WIND_TRAIT 0xBB67AE85U
 #define SIZE_TRAIT 0x3C6EF373U
@@ -75,7 +76,7 @@ LANE_INLINE vfloat size_trait(const effect_rules *rules, uint32_t body)
 /* In seconds. */
 LANE_INLINE vfloat particle_age(const batch *part, uint32_t slot, int32_t now)
 {
-    return vto_float(now - vload_int(batch_marks(part, slot) + MARK_BIRTH)) * TICK_SECONDS;
+    return vto_float(now - vload_int(batch_birth_data(part, slot) + BIRTH_TICK)) * TICK_SECONDS;
 }
 
 LANE_INLINE vfloat time_in_step(const step_input *input, const batch *part, uint32_t slot)

@@ -1,4 +1,4 @@
-/* What the engine is told of the character. */
+/* The particle engine's input: the character's pose at any time. */
 #pragma once
 
 #include "model/effect.h"

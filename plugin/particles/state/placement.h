@@ -1,4 +1,4 @@
-/* A change of space that keeps shapes: mirror in X, scale, turn, then move. */
+/* A similarity transform: mirror in X, scale uniformly, rotate, then translate. */
 #pragma once
 
 #include "base/lanes_geometry.h"

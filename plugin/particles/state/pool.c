@@ -10,7 +10,7 @@ void pool_allocate(arena *memory, pool *particles, uint32_t capacity)
     particles->slots = ((capacity + BATCH_PARTICLES) / SPAN_PARTICLES + 1) * SPAN_PARTICLES;
     const size_t blocks = particles->slots / ROW;
     particles->state = ARENA_NEW(memory, float, blocks * particles->state_size);
-    particles->marks = ARENA_NEW(memory, float, blocks * particles->marks_size);
+    particles->birth_data = ARENA_NEW(memory, float, blocks * particles->birth_data_size);
 }
 
 uint32_t pool_task_count(particle_range range)
@@ -53,10 +53,11 @@ static batch batch_of(const pool *particles, particle_range range)
                    .base = base,
                    .slots = (uint32_t)padded_to_lanes(range.end - base),
                    .state_size = particles->state_size,
-                   .marks_size = particles->marks_size,
+                   .birth_data_size = particles->birth_data_size,
                    .before = state,
                    .state = state,
-                   .marks = particles->marks + block_offset(slot, particles->marks_size)};
+                   .birth_data =
+                       particles->birth_data + block_offset(slot, particles->birth_data_size)};
 }
 
 typedef struct pool_job {

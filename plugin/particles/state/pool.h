@@ -25,17 +25,17 @@ enum {
     CONFETTI_STATE = 12 * ROW
 };
 
-/* The pitch of a piece that lies on a floor. Flight never gives a zero this sign. */
+/* The STATE_PITCH that marks a piece as lying on a floor. Flight never produces a negative zero. */
 #define LYING_PITCH (-0.0F)
 
-/* Offsets in a block of marks, which are set at birth. */
+/* Offsets in a block of birth data, which never changes afterwards. */
 enum {
-    MARK_BIRTH = 0 * ROW, /* int32_t ticks */
-    EMITTER_MARKS = 1 * ROW,
-    MARK_NORMAL = 1 * ROW,
-    MARK_COLOR = 4 * ROW,
-    MARK_EDGE = 7 * ROW,
-    SURFACE_MARKS = 8 * ROW
+    BIRTH_TICK = 0 * ROW, /* int32_t ticks */
+    EMITTER_BIRTH_DATA = 1 * ROW,
+    BIRTH_NORMAL = 1 * ROW,
+    BIRTH_COLOR = 4 * ROW,
+    BIRTH_EDGE = 7 * ROW,
+    SURFACE_BIRTH_DATA = 8 * ROW
 };
 
 typedef struct particle_range {
@@ -46,9 +46,9 @@ typedef struct particle_range {
 typedef struct pool {
     uint32_t slots;
     uint32_t state_size; /* floats in a block */
-    uint32_t marks_size;
+    uint32_t birth_data_size;
     float *state;
-    float *marks;
+    float *birth_data;
 } pool;
 
 /* Neighbouring blocks. Kernels run over whole blocks, and so over a few unused slots. */
@@ -57,15 +57,15 @@ typedef struct batch {
     uint32_t base;  /* the number of the particle in the first slot */
     uint32_t slots; /* a multiple of ROW */
     uint32_t state_size;
-    uint32_t marks_size;
+    uint32_t birth_data_size;
     const float *before; /* the state when the step began */
     float *state;
-    float *marks;
+    float *birth_data;
     const float *ahead; /* for batch_fetch_ahead */
-    uint32_t pace;      /* how many floats that moves on over a whole batch */
+    uint32_t pace;      /* the floats by which `ahead` advances over a whole batch */
 } batch;
 
-/* Holds the state of any batch. */
+/* Scratch memory for the state of any batch. */
 typedef struct batch_room {
     _Alignas(MEMORY_ALIGNMENT) float values[BATCH_PARTICLES / ROW * CONFETTI_STATE];
 } batch_room;
@@ -97,14 +97,14 @@ static inline float *batch_state(const batch *part, uint32_t slot)
     return part->state + block_offset(slot, part->state_size);
 }
 
-static inline float *batch_marks(const batch *part, uint32_t slot)
+static inline float *batch_birth_data(const batch *part, uint32_t slot)
 {
-    return part->marks + block_offset(slot, part->marks_size);
+    return part->birth_data + block_offset(slot, part->birth_data_size);
 }
 
-/* Fetches a line from each of some pages of the next span. A kernel that calls it for every slot
- * and row keeps memory busy all through its arithmetic; and a dozen pages at once stream half as
- * fast again as one after another. */
+/* Prefetches a cache line from each of some pages of the next span. Called for every slot and row,
+ * it overlaps memory traffic with arithmetic; reading a dozen pages at once is 1.5 times as fast as
+ * reading them in turn. */
 static inline void batch_fetch_ahead(const batch *part, uint32_t slot, size_t first_row,
                                      size_t end_row)
 {

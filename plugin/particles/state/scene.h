@@ -10,7 +10,7 @@ typedef struct scene_view {
     particle_scene source;
     const fln_recipe *recipe;
     collider_set colliders;
-    /* The last two that were asked for. */
+    /* A cache of the last two moments that were asked for. */
     scene_moment moments[2];
     int64_t ticks[2];
     uint32_t newest;

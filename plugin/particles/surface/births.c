@@ -64,7 +64,8 @@ static surface_birth birth_at(const search *state, const surface_point *point, f
     }
     birth.tick = (int32_t)instant;
     const float progress = dissolve_progress(state->field, seconds_from_ticks(birth.tick));
-    /* An edge that jumps has no width to be within, and its particles should still be seen. */
+    /* If the progress jumps, the point is not within the edge's width; its particle must still
+     * show. */
     const float edge = dissolve_edge_rate(state->field, value, progress);
     birth.edge = edge > 0 ? edge : 1;
     for (int i = 0; i < 3; i++) {
@@ -95,7 +96,8 @@ static bool gather(fln_context *context, search *state, surface_birth *found, ui
                    const fln_progress *progress, fln_error *error)
 {
     const uint32_t wanted = state->field->settings->count;
-    /* Giving up follows what has been found, so an edge that crosses nothing costs little. */
+    /* The limit on tries grows with the points found, so an edge that crosses nothing ends
+     * early. */
     while (*count < wanted && state->source.area > 0 &&
            state->tried < (uint64_t)TRIES_PER_PARTICLE * (*count + POINT_BATCH)) {
         if (!progress_report(progress, "sampling the surface", (double)*count / wanted, error)) {

@@ -1,7 +1,6 @@
-/* Where and when a dissolve's particles are born.
- *
- * A point's field value says when the edge reaches it, so all are chosen and sorted beforehand,
- * and a step has to pose only those that it bears. */
+/* Where and when a dissolve's particles are born. A point's field value gives the time at which the
+ * edge reaches it, so all are chosen and sorted beforehand, and a step skins only those that it
+ * emits. */
 #pragma once
 
 #include "particles/state/scene.h"
@@ -21,8 +20,7 @@ typedef struct surface_births {
     int32_t spacing; /* every tick is a multiple of it */
 } surface_births;
 
-/* There are fewer than the effect's `count`, with a warning, if the edge crosses next to nothing.
- */
+/* If the edge crosses almost no surface, this warns and chooses fewer than the effect's `count`. */
 bool surface_births_choose(surface_births *births, arena *memory, const scene_view *scene,
                            const dissolve_field *field, uint32_t seed, const fln_progress *progress,
                            fln_error *error);

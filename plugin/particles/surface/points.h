@@ -7,7 +7,7 @@
 typedef struct surface_point {
     uint32_t mesh;
     uint32_t triangle;
-    float second; /* the shares of its second and third corners */
+    float second; /* barycentric weights of the second and third corners */
     float third;
 } surface_point;
 
@@ -20,12 +20,12 @@ static inline const uint32_t *point_corners(const fln_asset *asset, const surfac
 void point_blend(const surface_point *point, const float *values, const uint32_t corners[3],
                  size_t width, float *result);
 
-/* An endless sequence of points, any run of which is spread evenly by bind-pose area. */
+/* A low-discrepancy sequence of points: any run of it is spread evenly by bind-pose area. */
 typedef struct point_source {
     const fln_asset *asset;
     uint32_t seed;
-    size_t *mesh_ends; /* the triangles of each dissolving mesh and those before it */
-    double *area_ends; /* likewise the area, for each of those triangles */
+    size_t *mesh_ends; /* running totals of triangles, one for each mesh */
+    double *area_ends; /* running totals of area, one for each triangle */
     double area;
 } point_source;
 

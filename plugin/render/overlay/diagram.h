@@ -1,4 +1,4 @@
-/* Things in the scene, drawn as lines over the picture so that nothing hides them. */
+/* Debug shapes, drawn as lines over the picture with no depth test. */
 #pragma once
 
 #include "render/overlay/ink.h"
@@ -7,7 +7,7 @@
 typedef struct diagram {
     const render_target *target;
     view seen;
-    float reach; /* about the subject's radius; gives a size to what has none */
+    float reach; /* about the subject's radius; sizes planes and points */
 } diagram;
 
 /* The pen's width is for a picture 720 pixels high. */

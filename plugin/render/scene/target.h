@@ -1,4 +1,4 @@
-/* A host's image, checked. */
+/* Checks a host's image, and makes it a render target. */
 #pragma once
 
 #include "render/scene/scene.h"

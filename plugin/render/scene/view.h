@@ -1,8 +1,7 @@
-/* A way of looking at the scene: the camera's, in perspective, or the sun's, in parallel.
- *
- * View space has x to the right, y down and z ahead. Depth is kept as inverse depth, which is
- * linear across a triangle on screen and 0 where there is nothing: 1/z in perspective, and -z in
- * parallel, where the eye lies past the scene. */
+/* A projection: the camera's is perspective, and the sun's parallel. View space has x to the right,
+ * y down and z ahead. Depth is kept as inverse depth, which is linear across a triangle on screen
+ * and 0 where there is nothing: 1/z in perspective, and -z in parallel, where the eye lies past the
+ * scene. */
 #pragma once
 
 #include "base/error.h"

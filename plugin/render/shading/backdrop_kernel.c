@@ -13,7 +13,7 @@ LANE_INLINE vvec3 backdrop_at(const frame *work, vfloat x, vfloat y)
     const vfloat across = x * (1 / seen->center[0]) - 1.0F;
     const vfloat down = y * (1 / seen->center[1]) - 1.0F;
     const vfloat fall = 1.0F - 0.15F * (across * across + down * down);
-    return v3_scale(v3_splat(work->set->look->background), fall * fall);
+    return v3_scale(v3_splat(work->lights->look->background), fall * fall);
 }
 
 /* The share of a pixel that lines cover. `width` is the pixel's, in spaces between lines. */
@@ -27,26 +27,27 @@ LANE_INLINE vfloat grid_lines(vfloat place, vfloat width)
 
 LANE_INLINE vvec3 ground_albedo(const frame *work, vvec3 offset, vfloat depth)
 {
-    const studio *set = work->set;
+    const lighting *lights = work->lights;
     const view *seen = &work->sorted->seen;
     /* A step down the screen moves a point on the ground along its line of sight. */
-    const vfloat pixel = depth * (set->grid_density / seen->scale);
-    const vfloat stretch = depth * (set->ground[1] * set->grid_density);
-    const vfloat along_x = grid_lines(offset.x * set->grid_density + set->grid_phase[0],
+    const vfloat pixel = depth * (lights->grid_density / seen->scale);
+    const vfloat stretch = depth * (lights->ground[1] * lights->grid_density);
+    const vfloat along_x = grid_lines(offset.x * lights->grid_density + lights->grid_phase[0],
                                       pixel + vabs(offset.x * stretch));
-    const vfloat along_z = grid_lines(offset.z * set->grid_density + set->grid_phase[1],
+    const vfloat along_z = grid_lines(offset.z * lights->grid_density + lights->grid_phase[1],
                                       pixel + vabs(offset.z * stretch));
     const vfloat lines = vsaturate(vmax(along_x, along_z));
-    return v3_scale(v3_splat(set->look->ground.color), 1.0F + lines * (3 * set->look->ground.grid));
+    return v3_scale(v3_splat(lights->look->ground.color),
+                    1.0F + lines * (3 * lights->look->ground.grid));
 }
 
 LANE_INLINE vvec3 lamps_on_ground(const frame *work, vvec3 offset)
 {
     vvec3 sum = v3_grey(vsplat(0));
-    for (uint32_t index = 0; index < work->set->look->lights.count; index++) {
+    for (uint32_t index = 0; index < work->lights->look->lights.count; index++) {
         vvec3 toward;
         const vvec3 color =
-            lamp_light(work, &work->set->look->lights.items[index], offset, &toward);
+            lamp_light(work, &work->lights->look->lights.items[index], offset, &toward);
         sum = v3_add_scaled(sum, color, vmax(toward.y, vsplat(0)));
     }
     return sum;
@@ -55,19 +56,19 @@ LANE_INLINE vvec3 lamps_on_ground(const frame *work, vvec3 offset)
 /* Shadows fall on the faded ground too, as a share of the light that it would have had. */
 LANE_INLINE vvec3 light_ground(const frame *work, const surface *ground, vvec3 backdrop)
 {
-    const studio *set = work->set;
-    const float facing = set->toward_sun[1] > 0 ? set->toward_sun[1] : 0;
-    const vvec3 sun = v3_scale(v3_splat(set->sun_color), vsplat(facing));
-    const vvec3 sky = v3_splat(set->sky_color);
+    const lighting *lights = work->lights;
+    const float facing = lights->toward_sun[1] > 0 ? lights->toward_sun[1] : 0;
+    const vvec3 sun = v3_scale(v3_splat(lights->sun_color), vsplat(facing));
+    const vvec3 sky = v3_splat(lights->sky_color);
     const vfloat sunlight =
         work->shadows ? sunlight_at(work, ground->offset, GROUND_SHADOW_RADIUS) : vsplat(1);
     const vvec3 light = v3_scale(v3_add_scaled(sky, sun, sunlight), ground->openness);
-    const float full = set->sky_color[1] + set->sun_color[1] * facing;
+    const float full = lights->sky_color[1] + lights->sun_color[1] * facing;
     const vfloat dimming = full > 1e-9F ? light.y * (1 / full) : vsplat(1);
 
-    const float per_radius = 1 / (set->reach * STAGE_RADIUS);
-    const vfloat x = (ground->offset.x - set->focus[0]) * per_radius;
-    const vfloat z = (ground->offset.z - set->focus[2]) * per_radius;
+    const float per_radius = 1 / (lights->reach * STAGE_RADIUS);
+    const vfloat x = (ground->offset.x - lights->focus[0]) * per_radius;
+    const vfloat z = (ground->offset.z - lights->focus[2]) * per_radius;
     const vfloat spread = 1.0F + (x * x + z * z);
     const vfloat presence = vsaturate(1.0F / (spread * spread));
     const vvec3 faded =
@@ -98,10 +99,10 @@ LANE_INLINE vvec3 shade_pixels(const frame *work, const tile_scratch *tile, int3
     const vfloat row = vsplat((float)(tile->top + y) + 0.5F);
     vvec3 color = backdrop_at(work, columns, row);
     surface ground;
-    ground.inverse_depth = plane_at(work->set->ground, columns, row);
+    ground.inverse_depth = plane_at(work->lights->ground, columns, row);
     ground.albedo = color;
     ground.openness = vsplat(1);
-    const vmask is_ground = vless(vsplat(1e-6F / work->set->distance), ground.inverse_depth);
+    const vmask is_ground = vless(vsplat(1e-6F / work->lights->distance), ground.inverse_depth);
     if (vany(is_ground)) {
         const vvec3 point = view_unproject(seen, columns, row, ground.inverse_depth);
         ground.offset = view_to_world_axes(seen, point);

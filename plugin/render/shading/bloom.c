@@ -16,8 +16,8 @@ bool bloom_begin(const fln_context *context, bloom *glow, int32_t width, int32_t
     glow_level level = {NULL, (width + GLOW_CELL - 1) / GLOW_CELL,
                         (height + GLOW_CELL - 1) / GLOW_CELL};
     const size_t first_count = (size_t)level.width * (size_t)level.height;
-    level.cells = ROOM_FOR(context, &glow->storage, glow_cell,
-                           2 * first_count + (size_t)width + (size_t)height);
+    level.cells = WORK_BUFFER_FOR(context, &glow->storage, glow_cell,
+                                  2 * first_count + (size_t)width + (size_t)height);
     if (!level.cells) {
         return false;
     }

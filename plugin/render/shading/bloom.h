@@ -1,9 +1,10 @@
-/* The glow around what shines: gathered coarsely, blurred at several sizes, and added last. */
+/* Bloom: emitted light is downsampled into a pyramid, blurred, and added to the finished
+ * picture. */
 #pragma once
 
 #include "base/isa.h"
-#include "render/scene/room.h"
 #include "render/scene/scene.h"
+#include "render/scene/work_buffer.h"
 
 #include <stdatomic.h>
 
@@ -21,7 +22,7 @@ typedef struct bloom {
     glow_level levels[MOST_GLOW_LEVELS];
     int32_t level_count;
     atomic_bool is_lit;
-    room storage;
+    work_buffer storage;
 } bloom;
 
 /* Starts a dark frame. False if memory ran out. */

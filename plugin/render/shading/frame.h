@@ -3,15 +3,15 @@
 
 #include "render/scene/target.h"
 #include "render/shading/bloom.h"
+#include "render/shading/lighting.h"
 #include "render/shading/occlusion.h"
-#include "render/shading/studio.h"
 
 /* One sample is always at the pixel's centre, so their number is odd. */
 enum { MAX_LAYERS = MAX_SAMPLES + 1 };
 
 typedef struct frame {
     const bins *sorted;
-    const studio *set;
+    const lighting *lights;
     const depth_map *shadows;       /* NULL: nothing is in shadow */
     const occlusion_map *occlusion; /* NULL: everything is open to the sky */
     const bloom *glow;              /* NULL: nothing glows */
@@ -60,5 +60,5 @@ KERNEL_DECLARE(void, choose_fragments,
 KERNEL_DECLARE(void, shade_backdrop, (const frame *work, tile_scratch *tile));
 KERNEL_DECLARE(void, shade_fragments, (const frame *work, tile_scratch *tile, const batch *source));
 
-/* Writes "color" and "radiance" from `light`. */
-KERNEL_DECLARE(void, develop_tile, (const frame *work, const tile_scratch *tile));
+/* Tone-maps `light` into the "color" plane, and copies it to "radiance". */
+KERNEL_DECLARE(void, tone_map_tile, (const frame *work, const tile_scratch *tile));

@@ -108,7 +108,7 @@ LANE_INLINE vfloat openness_at(const frame *work, vfloat x, vfloat y, vfloat dep
     add_cell(&hidden, upper.y, right * (1.0F - below), depth);
     add_cell(&hidden, lower.x, (1.0F - right) * below, depth);
     add_cell(&hidden, lower.y, right * below, depth);
-    const float strength = work->set->look->sky.occlusion * (2.2F / FULLY_OPEN);
+    const float strength = work->lights->look->sky.occlusion * (2.2F / FULLY_OPEN);
     return vmax(1.0F - strength * hidden.sum / hidden.weight, vsplat(0.15F));
 }
 

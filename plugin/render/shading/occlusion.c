@@ -14,7 +14,7 @@ typedef struct occlusion_work {
     tap_pair taps[TAP_PAIRS];
 } occlusion_work;
 
-/* A spiral that turns by the golden share of a half turn, as each tap has its opposite. */
+/* Lays the taps on a golden-angle spiral over half a turn, as each tap has its opposite. */
 static void lay_out_taps(const depth_map *depth, float radius, tap_pair *taps)
 {
     float x = 1;
@@ -79,8 +79,9 @@ bool occlusion_draw(fln_context *context, occlusion_map *map, const geometry *sh
     }
     const uint32_t tile_count = bins_tile_count(sorted);
     map->columns = sorted->columns;
-    map->busy_tiles = ROOM_FOR(context, &map->tile_room, bool, tile_count);
-    map->cells = ROOM_FOR(context, &map->cell_room, float, (size_t)tile_count *TILE_PIXELS);
+    map->busy_tiles = WORK_BUFFER_FOR(context, &map->tile_buffer, bool, tile_count);
+    map->cells =
+        WORK_BUFFER_FOR(context, &map->cell_buffer, float, (size_t)tile_count *TILE_PIXELS);
     if (!map->busy_tiles || !map->cells) {
         return fail_memory(error);
     }
@@ -92,7 +93,7 @@ bool occlusion_draw(fln_context *context, occlusion_map *map, const geometry *sh
 
 void occlusion_free(const fln_context *context, occlusion_map *map)
 {
-    room_free(context, &map->depth.storage);
-    room_free(context, &map->tile_room);
-    room_free(context, &map->cell_room);
+    work_buffer_free(context, &map->depth.storage);
+    work_buffer_free(context, &map->tile_buffer);
+    work_buffer_free(context, &map->cell_buffer);
 }

@@ -1,4 +1,4 @@
-/* How much of the sky creases and contacts hide, judged from a coarse picture of depth. */
+/* Screen-space ambient occlusion (SSAO), from a depth map of reduced size. */
 #pragma once
 
 #include "render/visibility/depth_map.h"
@@ -9,11 +9,11 @@ typedef struct occlusion_map {
     depth_map depth;
     int32_t shift; /* a cell is 1 << shift pixels across */
     int32_t columns;
-    bool *busy_tiles; /* the others are open all over */
-    /* As wide as `depth`, with no margin. Each is the bits of its inverse depth, but with its
-     * openness in the lowest byte, so that one look-up gives both. */
+    bool *busy_tiles; /* the other tiles have no occlusion */
+    /* As wide as `depth`, with no margin. Each cell is its inverse depth, with the lowest byte
+     * replaced by its unoccluded share (up to FULLY_OPEN), so that one look-up gives both. */
     float *cells;
-    room tile_room, cell_room;
+    work_buffer tile_buffer, cell_buffer;
 } occlusion_map;
 
 /* `radius` is in pixels of `camera`. The rest is as for depth_map_draw. */
@@ -30,7 +30,7 @@ static inline bool occlusion_reaches(const occlusion_map *map, int32_t x, int32_
 
 enum { TAP_PAIRS = 32 };
 
-/* A step to another cell, which is taken both ways. */
+/* Two samples at opposite offsets from a cell. */
 typedef struct tap_pair {
     int32_t offset;
     float slope; /* turns a relative difference in inverse depth into rise over run */

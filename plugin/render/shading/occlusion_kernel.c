@@ -1,8 +1,8 @@
 #include "base/lanes.h"
 #include "render/shading/occlusion.h"
 
-/* How far the surface folds up between two opposite taps, from 0 to 1. Nearness is linear across a
- * plane, so there the two slopes cancel. What stands far in front hides nothing. */
+/* The occlusion from two opposite taps, from 0 to 1. Inverse depth is linear across a plane, so
+ * there the two slopes cancel. A surface far in front occludes nothing. */
 LANE_INLINE vfloat fold_between(const float *center, vfloat depth, const tap_pair *tap)
 {
     const vfloat first = (vload(center + tap->offset) * depth - 1.0F) * tap->slope;

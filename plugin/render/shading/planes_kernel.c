@@ -1,4 +1,4 @@
-/* Turns lanes into a host's pixels. */
+/* Writes lanes to the host's G-buffer planes. */
 #include "render/shading/light_lanes.h"
 
 enum { MOST_CHANNELS = 4 };

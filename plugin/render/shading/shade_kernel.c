@@ -17,37 +17,39 @@ LANE_INLINE vvec3 reflect_light(const surface *seen, vvec3 to_eye, vvec3 to_ligh
     return v3_scale(v3_add_scaled(seen->albedo, seen->specular, highlight), facing);
 }
 
-/* Looks up from a little off the surface, so that it does not shadow itself. */
+/* Normal-offset shadows: samples a little off the surface, so that it does not shadow itself. */
 LANE_INLINE vvec3 sun_light(const frame *work, const surface *seen, vvec3 to_eye)
 {
-    const vvec3 to_sun = v3_splat(work->set->toward_sun);
+    const vvec3 to_sun = v3_splat(work->lights->toward_sun);
     vfloat facing = vmax(v3_dot(seen->normal, to_sun), vsplat(0));
     if (work->shadows && vany(vless(vsplat(0), facing))) {
         const vfloat lift = (2.4F - 1.6F * facing * facing) * (1 / work->shadows->seen.scale);
         facing *= sunlight_at(work, v3_add_scaled(seen->offset, seen->normal, lift), SHADOW_RADIUS);
     }
     facing *= 0.6F + 0.4F * seen->openness;
-    return v3_multiply(reflect_light(seen, to_eye, to_sun, facing), v3_splat(work->set->sun_color));
+    return v3_multiply(reflect_light(seen, to_eye, to_sun, facing),
+                       v3_splat(work->lights->sun_color));
 }
 
-LANE_INLINE vvec3 sky_toward(const studio *set, vvec3 direction)
+LANE_INLINE vvec3 sky_toward(const lighting *lights, vvec3 direction)
 {
-    const vfloat share = 0.5F + 0.5F * v3_dot(direction, v3_splat(set->toward_sky));
-    return v3_mix(v3_splat(set->bounce_color), v3_splat(set->sky_color), share);
+    const vfloat share = 0.5F + 0.5F * v3_dot(direction, v3_splat(lights->toward_sky));
+    return v3_mix(v3_splat(lights->bounce_color), v3_splat(lights->sky_color), share);
 }
 
-LANE_INLINE vvec3 sky_light(const studio *set, const surface *seen, vvec3 to_eye)
+LANE_INLINE vvec3 sky_light(const lighting *lights, const surface *seen, vvec3 to_eye)
 {
     const vfloat facing = vsaturate(v3_dot(seen->normal, to_eye));
     const vfloat grazing = (1.0F - facing) * (1.0F - facing);
     const vvec3 mirrored = v3_sub(v3_scale(seen->normal, 2.0F * facing), to_eye);
     const vvec3 reflectance =
         v3_mix(seen->specular, v3_grey(vsplat(1)), grazing * grazing * seen->smoothness * 0.5F);
-    const vvec3 sky = v3_add(v3_multiply(sky_toward(set, seen->normal), seen->albedo),
-                             v3_multiply(sky_toward(set, mirrored), reflectance));
-    const vfloat rim = vsaturate(v3_dot(seen->normal, v3_splat(set->toward_rim)) + 0.15F) * grazing;
+    const vvec3 sky = v3_add(v3_multiply(sky_toward(lights, seen->normal), seen->albedo),
+                             v3_multiply(sky_toward(lights, mirrored), reflectance));
+    const vfloat rim =
+        vsaturate(v3_dot(seen->normal, v3_splat(lights->toward_rim)) + 0.15F) * grazing;
     const vvec3 rim_color =
-        v3_multiply(v3_splat(set->rim_color), v3_add(seen->albedo, v3_grey(vsplat(0.25F))));
+        v3_multiply(v3_splat(lights->rim_color), v3_add(seen->albedo, v3_grey(vsplat(0.25F))));
     /* What hides the sky is mostly the same surface, so creases keep its colour. */
     const vvec3 open =
         v3_add_scaled(v3_grey(seen->openness), v3_multiply(seen->albedo, seen->albedo),
@@ -58,11 +60,11 @@ LANE_INLINE vvec3 sky_light(const studio *set, const surface *seen, vvec3 to_eye
 LANE_INLINE vvec3 light_surface(const frame *work, const surface *seen)
 {
     const vvec3 to_eye = v3_normalize(v3_scale(seen->offset, vsplat(-1)));
-    vvec3 light = v3_add(sun_light(work, seen, to_eye), sky_light(work->set, seen, to_eye));
-    for (uint32_t index = 0; index < work->set->look->lights.count; index++) {
+    vvec3 light = v3_add(sun_light(work, seen, to_eye), sky_light(work->lights, seen, to_eye));
+    for (uint32_t index = 0; index < work->lights->look->lights.count; index++) {
         vvec3 toward;
         const vvec3 color =
-            lamp_light(work, &work->set->look->lights.items[index], seen->offset, &toward);
+            lamp_light(work, &work->lights->look->lights.items[index], seen->offset, &toward);
         const vfloat facing = vmax(v3_dot(seen->normal, toward), vsplat(0));
         light = v3_add(light, v3_multiply(reflect_light(seen, to_eye, toward, facing), color));
     }
@@ -148,13 +150,13 @@ LANE_INLINE void shade_vector(const frame *work, tile_scratch *tile, const batch
         }
         add_to_pixels(tile->light, pixels, v3_scale(light, share), count);
         if (work->glow) {
-            add_glow(tile, pixels, v3_scale(seen.emission, vsplat(work->set->exposure)), share,
+            add_glow(tile, pixels, v3_scale(seen.emission, vsplat(work->lights->exposure)), share,
                      count);
         }
     }
 }
 
-/* A tile's spheres lie all over their arrays. */
+/* A tile's spheres are scattered through their arrays, so their colours are prefetched. */
 LANE_INLINE void prefetch_colors(const fragment_list *list, const batch *source, uint32_t first)
 {
     const float *colors = source->kind == BATCH_SPHERES ? source->set->arrays.colors : NULL;

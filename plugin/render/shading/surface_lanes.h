@@ -1,4 +1,4 @@
-/* What a primitive is made of at a point, with one fragment in each lane. */
+/* A primitive's material at a point, with one fragment in each lane. */
 #pragma once
 
 #include "render/shading/light_lanes.h"
@@ -16,7 +16,7 @@ LANE_INLINE vvec3 v3_limit(vvec3 value, float most)
                    vclamp(value.z, vsplat(0), vsplat(most))};
 }
 
-/* A metal keeps some diffuse colour, since the studio gives it little to mirror. */
+/* A metal keeps some diffuse colour, since there is no environment for it to reflect. */
 LANE_INLINE void set_color(surface *seen, vvec3 color, float metallic)
 {
     const vvec3 held = v3_limit(color, 1);

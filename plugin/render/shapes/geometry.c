@@ -25,7 +25,7 @@ static const mipmap *usable_map(const fln_mesh *mesh, const mipmap *textures, in
     return mesh->uvs && index != FLN_NONE && textures[index].texels ? &textures[index] : NULL;
 }
 
-static bool has_holes(const mesh_part *part)
+static bool is_alpha_tested(const mesh_part *part)
 {
     float least = 1;
     for (size_t vertex = 0; part->mesh->colors && vertex < part->mesh->vertex_count; vertex++) {
@@ -56,8 +56,8 @@ static mesh_part create_part(arena *memory, const fln_asset *asset, uint32_t ind
         /* Without its mask the whole surface would glow. */
         glm_vec3_zero(part.material.emission);
     }
-    part.has_holes = has_holes(&part);
-    part.is_blended = part.has_holes && part.material.flags & FLN_MATERIAL_BLEND;
+    part.is_alpha_tested = is_alpha_tested(&part);
+    part.is_blended = part.is_alpha_tested && part.material.flags & FLN_MATERIAL_BLEND;
     return part;
 }
 
@@ -75,8 +75,8 @@ bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textur
 
 void geometry_free(const fln_context *context, geometry *shapes)
 {
-    room_free(context, &shapes->batch_room);
-    room_free(context, &shapes->quad_room);
+    work_buffer_free(context, &shapes->batch_buffer);
+    work_buffer_free(context, &shapes->quad_buffer);
 }
 
 static void add_batch(geometry *shapes, batch added)
@@ -166,7 +166,7 @@ static void place_quads(void *data, uint32_t task, uint32_t worker)
 
 static void add_instances(fln_context *context, geometry *shapes, const render_scene *scene)
 {
-    float *corners = shapes->quad_room.data;
+    float *corners = shapes->quad_buffer.data;
     uint32_t next_id = FLN_ID_FIRST + shapes->part_count;
     for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
         const uint32_t count = set->arrays.count;
@@ -208,9 +208,10 @@ static bool make_room(const fln_context *context, geometry *shapes, const render
                     "the scene has %llu triangles and spheres; draw at most %u",
                     (unsigned long long)primitives, LIMIT_DRAWN_PRIMITIVES);
     }
-    shapes->batches = ROOM_FOR(context, &shapes->batch_room, batch,
-                               (size_t)shapes->part_count + scene->set_count);
-    return (shapes->batches && ROOM_FOR(context, &shapes->quad_room, float, quads *QUAD_FLOATS)) ||
+    shapes->batches = WORK_BUFFER_FOR(context, &shapes->batch_buffer, batch,
+                                      (size_t)shapes->part_count + scene->set_count);
+    return (shapes->batches &&
+            WORK_BUFFER_FOR(context, &shapes->quad_buffer, float, quads *QUAD_FLOATS)) ||
            fail_memory(error);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/skin.h"
-#include "render/scene/room.h"
 #include "render/scene/scene.h"
+#include "render/scene/work_buffer.h"
 #include "render/shapes/mipmap.h"
 
 /* A mesh of the asset. Its arrays have a spare value at their end, for vgather_four. */
@@ -13,8 +13,8 @@ typedef struct mesh_part {
     fln_material material;
     const mipmap *color_map; /* NULL if it has none */
     const mipmap *emission_map;
-    bool has_holes;  /* whether alpha can hide some of it */
-    bool is_blended; /* whether some of it may be see-through */
+    bool is_alpha_tested; /* whether alpha can hide some of it */
+    bool is_blended;      /* whether some of it may be see-through */
     uint32_t *corners;
     float *uvs; /* NULL if it has none */
     float *positions;
@@ -50,8 +50,8 @@ typedef struct geometry {
     uint32_t point_count;
     uint32_t dissolve_count;
     const mesh_dissolve *dissolves;
-    room batch_room;
-    room quad_room;
+    work_buffer batch_buffer;
+    work_buffer quad_buffer;
 } geometry;
 
 /* `textures` has one for each of the asset's. */
@@ -81,7 +81,7 @@ static inline void batch_corners(const batch *source, uint32_t triangle, uint32_
     }
 }
 
-/* NULL unless the dissolve has begun to take this batch. */
+/* NULL unless this batch is dissolving and the progress is above 0. */
 static inline const field_range *batch_ranges(const batch *source, const mesh_dissolve *dissolve)
 {
     return source->part && dissolve->progress > 0 ? dissolve->ranges[source->part->index] : NULL;

@@ -10,7 +10,7 @@ static size_t level_side(int32_t side, int32_t level)
     return side >> level > 0 ? (size_t)(side >> level) : 1;
 }
 
-/* Squares stand in for linear light. Weighting by alpha keeps hidden colours from bleeding in. */
+/* Averages with a gamma of 2. Weighting by alpha keeps hidden colours from bleeding in. */
 static void average(const uint8_t *const sources[4], uint8_t *target)
 {
     uint32_t sums[ALPHA] = {0};

@@ -15,7 +15,7 @@ typedef struct triangle_lanes {
     vvec3 toward_third;
 } triangle_lanes;
 
-/* The shares of the second and third corner in a point. */
+/* Barycentric weights of the second and third corner. */
 typedef struct corner_shares {
     vfloat second, third;
 } corner_shares;

@@ -131,10 +131,13 @@ static bool make_room(const fln_context *context, sorting *work)
     bins *sorted = work->sorted;
     const geometry *shapes = sorted->shapes;
     const size_t counter_count = (size_t)work->task_count * bins_tile_count(sorted);
-    sorted->points = ROOM_FOR(context, &sorted->point_room, seen_point, shapes->point_count);
-    sorted->boxes = ROOM_FOR(context, &sorted->box_room, pixel_box, shapes->primitive_count);
-    sorted->starts = ROOM_FOR(context, &sorted->start_room, uint32_t, bins_tile_count(sorted) + 1);
-    work->counters = ROOM_FOR(context, &sorted->count_room, uint32_t, counter_count);
+    sorted->points =
+        WORK_BUFFER_FOR(context, &sorted->point_buffer, seen_point, shapes->point_count);
+    sorted->boxes =
+        WORK_BUFFER_FOR(context, &sorted->box_buffer, pixel_box, shapes->primitive_count);
+    sorted->starts =
+        WORK_BUFFER_FOR(context, &sorted->start_buffer, uint32_t, bins_tile_count(sorted) + 1);
+    work->counters = WORK_BUFFER_FOR(context, &sorted->count_buffer, uint32_t, counter_count);
     if (work->counters) {
         memset(work->counters, 0, counter_count * sizeof work->counters[0]);
     }
@@ -163,7 +166,7 @@ bool bins_fill(fln_context *context, bins *sorted, const geometry *shapes, const
         return fail(error, FLN_ERROR_LIMIT,
                     "too many large shapes overlap in the picture; draw fewer or smaller ones");
     }
-    sorted->entries = ROOM_FOR(context, &sorted->entry_room, uint32_t, total);
+    sorted->entries = WORK_BUFFER_FOR(context, &sorted->entry_buffer, uint32_t, total);
     if (!sorted->entries) {
         return fail_memory(error);
     }
@@ -173,9 +176,9 @@ bool bins_fill(fln_context *context, bins *sorted, const geometry *shapes, const
 
 void bins_free(const fln_context *context, bins *sorted)
 {
-    room_free(context, &sorted->point_room);
-    room_free(context, &sorted->box_room);
-    room_free(context, &sorted->start_room);
-    room_free(context, &sorted->count_room);
-    room_free(context, &sorted->entry_room);
+    work_buffer_free(context, &sorted->point_buffer);
+    work_buffer_free(context, &sorted->box_buffer);
+    work_buffer_free(context, &sorted->start_buffer);
+    work_buffer_free(context, &sorted->count_buffer);
+    work_buffer_free(context, &sorted->entry_buffer);
 }

@@ -35,7 +35,7 @@ typedef struct bins {
     pixel_box *boxes;  /* one a primitive */
     uint32_t *starts;  /* where each tile's entries start, and where the last one's end */
     uint32_t *entries; /* primitives, in order within each tile */
-    room point_room, box_room, start_room, count_room, entry_room;
+    work_buffer point_buffer, box_buffer, start_buffer, count_buffer, entry_buffer;
 } bins;
 
 /* A parallel view is the sun's: it sees both sides of what casts a shadow, and nothing else. */

@@ -48,7 +48,7 @@ bool depth_map_draw(fln_context *context, depth_map *map, const geometry *shapes
     map->seen.height = (seen->height + TILE_HEIGHT - 1) / TILE_HEIGHT * TILE_HEIGHT;
     map->pitch = map->seen.width + 2 * DEPTH_MARGIN;
     const size_t rows = (size_t)map->seen.height + 2 * DEPTH_MARGIN;
-    float *values = ROOM_FOR(context, &map->storage, float, rows *(size_t)map->pitch);
+    float *values = WORK_BUFFER_FOR(context, &map->storage, float, rows *(size_t)map->pitch);
     if (!values) {
         return fail_memory(error);
     }

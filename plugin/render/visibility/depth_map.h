@@ -10,7 +10,7 @@ typedef struct depth_map {
     view seen;            /* whole tiles wide and high */
     float *inverse_depth; /* at pixel (0, 0) */
     int32_t pitch;
-    room storage;
+    work_buffer storage;
 } depth_map;
 
 /* `sorted` is working memory, and holds the view's tiles afterwards. `scratch` has one layer for

@@ -1,4 +1,4 @@
-/* A triangle's outline on screen, clipped to the near plane and to where fixed point reaches. */
+/* Clips a triangle to the near plane and to the guard band, within which fixed point is exact. */
 #pragma once
 
 #include "render/visibility/bins.h"

@@ -8,15 +8,15 @@
 enum { LAYER_PITCH = TILE_WIDTH + MAX_LANES, LAYER_SAMPLES = TILE_HEIGHT * LAYER_PITCH };
 enum { NO_PRIMITIVE = -1 };
 
-/* The same place in every pixel. */
+/* A sample's position, which is the same in every pixel. */
 typedef struct sample_place {
     int32_t x, y; /* from the pixel's corner, in subpixels */
 } sample_place;
 
 #define CENTER_SAMPLE ((sample_place){SUBPIXELS / 2, SUBPIXELS / 2})
 
-/* Where a blended surface hides what is behind it; where it counts in shadows and in the planes
- * that hold one surface; and where it is drawn at all. */
+/* From these alphas up, a blended surface hides what is behind it; casts shadows and is written to
+ * the G-buffer; and is drawn at all. */
 #define OPAQUE_ALPHA 0.995F
 #define SOLID_ALPHA 0.5F
 #define VISIBLE_ALPHA 0.002F

@@ -1,4 +1,4 @@
-#include "render/visibility/holes_lanes.h"
+#include "render/visibility/cutout_lanes.h"
 #include "render/visibility/outline.h"
 
 #include <float.h>
@@ -58,8 +58,8 @@ static void clear_layer(const tile_work *tile, sample_layer *layer, const float 
     }
 }
 
-/* A bit for each row in which something as near as `front` would show. In a crowd most are hidden,
- * and are spared a square root and a division. */
+/* A bit for each row where a depth of `front` would pass the depth test. Most spheres of a dense
+ * cloud are hidden, and this saves them a square root and a division. */
 LANE_INLINE uint32_t rows_in_front(const sample_layer *layer, region area, int32_t x, vmask in_area,
                                    float front)
 {
@@ -168,7 +168,8 @@ typedef struct triangle_setup {
     int32_t primitive;
 } triangle_setup;
 
-/* A sample exactly on an edge belongs to the triangle that has it as a top or left edge. */
+/* The top-left rule: a sample exactly on an edge belongs to the triangle whose top or left edge it
+ * is. */
 LANE_INLINE edge edge_between(const tile_work *tile, const screen_point *from,
                               const screen_point *to)
 {
@@ -260,7 +261,7 @@ LANE_INLINE void draw_outline(const tile_work *tile, const batch *source, uint32
     }
 }
 
-static void draw_with_holes(const tile_work *tile, const batch *source, uint32_t primitive)
+static void draw_with_cutouts(const tile_work *tile, const batch *source, uint32_t primitive)
 {
     holed_triangle holed;
     holed.sorted = tile->sorted;
@@ -279,8 +280,8 @@ static const uint32_t *draw_triangles(const tile_work *tile, const batch *source
                                       const uint32_t *entry, const uint32_t *end)
 {
     for (; entry < end && *entry - source->first < source->count; entry++) {
-        if (may_have_holes(tile->sorted->shapes, source, *entry - source->first)) {
-            draw_with_holes(tile, source, *entry);
+        if (may_have_cutouts(tile->sorted->shapes, source, *entry - source->first)) {
+            draw_with_cutouts(tile, source, *entry);
         } else {
             draw_outline(tile, source, *entry, NULL);
         }
@@ -329,7 +330,7 @@ void KERNEL(peel_tile)(const bins *sorted, uint32_t tile, raster_pass pass, samp
     for (uint32_t index = sorted->starts[tile]; index < sorted->starts[tile + 1]; index++) {
         const batch *source = geometry_batch_of(sorted->shapes, sorted->entries[index]);
         if (source->part && source->part->is_blended) {
-            draw_with_holes(&work, source, sorted->entries[index]);
+            draw_with_cutouts(&work, source, sorted->entries[index]);
         }
     }
     for (uint32_t layer = 0; layer < layer_count; layer++) {

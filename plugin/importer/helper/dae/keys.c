@@ -105,8 +105,8 @@ static bool probe_agrees(const key_maker *maker, const float *from, const float 
            lies_on_line(a->scale, b->scale, share, found->scale, 3, 1);
 }
 
-/* From the last key to `end`. The outer probes are irrational, so no whole number of turns hides.
- */
+/* Whether a line from the last key to `end` follows the curves. The outer probes are at irrational
+ * shares, so that whole turns cannot alias. */
 static bool line_follows(const key_maker *maker, double end_time, const float *end)
 {
     static const double shares[] = {0.5, 0.2113248654, 0.7886751346};

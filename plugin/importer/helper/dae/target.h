@@ -31,5 +31,5 @@ bool dae_bind_channel(const dae_document *document, const xmlNode *channel, fln_
 
 /* The row at `time`, in `row`. */
 void dae_target_sample(const dae_target *target, double time, double *row);
-/* What a node's row comes to. */
+/* The transform that a node's row of numbers composes to. */
 fln_transform dae_target_transform(const dae_target *target, const double *row);

@@ -1,4 +1,4 @@
-/* Reads the record of earlier bakes; declared in gltf_parts.h. */
+/* Reads the record of earlier bakes; declared in parts.h. */
 #include "importer/helper/gltf/parts.h"
 
 #include "formats/gltf/record.h"

@@ -1,5 +1,4 @@
-/* EXT_meshopt_compression and KHR_meshopt_compression, by way of meshoptimizer; declared in
- * gltf_parts.h. */
+/* Decodes meshopt-compressed buffer views with meshoptimizer; declared in parts.h. */
 #include "importer/helper/gltf/parts.h"
 
 #include "base/bounds.h"
@@ -26,7 +25,7 @@ static bool decode_attributes(const compressed_view *view)
                                       view->size) == 0;
 }
 
-/* meshoptimizer asserts what is tested here. */
+/* meshoptimizer would abort on input that fails these tests. */
 static bool decompress(const compressed_view *view, const char *mode)
 {
     if (strcmp(mode, "ATTRIBUTES") == 0) {

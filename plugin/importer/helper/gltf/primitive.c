@@ -215,7 +215,7 @@ static json_t *copy_description(const simplifier *work, const json_t *link)
     return json_integer(gltf_add(work->builder, "accessors", accessor ? accessor : json_object()));
 }
 
-/* Only assimp can unpack these, so they cross as they are. */
+/* Only assimp can decompress these, so they are copied unchanged. */
 static bool copy_compressed(const simplifier *work, const primitive_copy *copy, json_t *draco)
 {
     gltf_builder *builder = work->builder;

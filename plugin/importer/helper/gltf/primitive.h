@@ -1,4 +1,4 @@
-/* Carries one primitive into the simplified document; see gltf_simplify in gltf_parts.h. */
+/* Copies one primitive into the simplified document; see gltf_simplify in parts.h. */
 #pragma once
 
 #include "formats/gltf/builder.h"
@@ -13,7 +13,7 @@ typedef struct simplifier {
     fln_error *error;
 } simplifier;
 
-/* One primitive on its way across. */
+/* One primitive while it is being copied. */
 typedef struct primitive_copy {
     const json_t *given;
     json_t *made;

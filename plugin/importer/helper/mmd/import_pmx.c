@@ -23,7 +23,7 @@ static void place_bone(const pmx_import *import, bone_tree *tree, int32_t index,
                  scene->rest[bone].translation);
 }
 
-/* Depth first. A child that has its place is passed over: there a ring of parents closes. */
+/* Depth first. A child that is placed already is skipped, which breaks a cycle of parents. */
 static void place_branch(const pmx_import *import, bone_tree *tree, int32_t root)
 {
     place_bone(import, tree, root, FLN_NONE);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Deform order: by the side of the physics, then by layer, then by place in the file. */
+/* Deform order: before physics or after, then by layer, then by index in the file. */
 static int compare_deform_order(const void *a, const void *b)
 {
     const pmx_bone *first = *(const pmx_bone *const *)a;

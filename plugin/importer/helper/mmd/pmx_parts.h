@@ -4,7 +4,7 @@
 #include "formats/mmd/pmx.h"
 #include "importer/helper/job.h"
 
-/* The first bone stands for no bone of the file. It holds the meshes. */
+/* Bone 0 is added by the importer, and holds the meshes. */
 enum { PMX_MESH_BONE = 0 };
 
 typedef struct pmx_import {

@@ -1,5 +1,5 @@
 /* Triangles that alpha or a dissolve may hide in places. The test is costly and a row of a triangle
- * is short, so the samples that it covers wait until they fill whole vectors. */
+ * is short, so covered samples are queued until they fill whole vectors. */
 #pragma once
 
 #include "render/shapes/triangle_lanes.h"
@@ -32,9 +32,9 @@ static inline bool is_dissolving(const batch *source, const mesh_dissolve *disso
     return ranges && ranges[triangle].least < dissolve->progress;
 }
 
-static inline bool may_have_holes(const geometry *shapes, const batch *source, uint32_t triangle)
+static inline bool may_have_cutouts(const geometry *shapes, const batch *source, uint32_t triangle)
 {
-    bool may = source->part && source->part->has_holes;
+    bool may = source->part && source->part->is_alpha_tested;
     for (uint32_t index = 0; index < shapes->dissolve_count; index++) {
         may |= is_dissolving(source, &shapes->dissolves[index], triangle);
     }
@@ -62,7 +62,7 @@ LANE_INLINE vmask is_solid(const holed_triangle *holed, const triangle_lanes *la
                                        waiting_floats(holed, WAITING_INVERSE_DEPTH, first));
     const corner_shares shares = shares_at(lanes, view_to_world_axes(seen, point));
     vmask solid = vless_int(vlane_index(), vsplat_int((int32_t)(holed->count - first)));
-    if (part->has_holes) {
+    if (part->is_alpha_tested) {
         const float least = part->material.flags & FLN_MATERIAL_BLEND
                                 ? least_blended_alpha(holed->pass)
                                 : part->material.alpha_cutoff;

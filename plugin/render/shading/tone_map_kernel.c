@@ -1,4 +1,4 @@
-/* Turns light into the finished picture. */
+/* Tone mapping, sRGB encoding and dithering. */
 #include "render/shading/light_lanes.h"
 
 /* Colours up to this are shown as they are. */
@@ -32,8 +32,8 @@ LANE_INLINE vfloat encode(vfloat light)
     return vselect(vless(held, vsplat(0.0031308F)), held * (12.92F * 255), level);
 }
 
-/* Rounds each of four columns at another level, so that gentle slopes show no bands. A pattern that
- * changed from row to row as well would make PNG files much larger. */
+/* Ordered dither over four columns, against banding. A pattern that changed from row to row as well
+ * would make PNG files much larger. */
 LANE_INLINE void store_colors(const render_target *target, int32_t x, int32_t y, vvec3 color)
 {
     const vint columns = vlane_index() + x;
@@ -61,10 +61,10 @@ static void store_radiance(const target_plane *plane, const tile_scratch *tile)
     }
 }
 
-void KERNEL(develop_tile)(const frame *work, const tile_scratch *tile)
+void KERNEL(tone_map_tile)(const frame *work, const tile_scratch *tile)
 {
     const render_target target = *work->target;
-    const vfloat exposure = vsplat(work->set->exposure);
+    const vfloat exposure = vsplat(work->lights->exposure);
     if (target.planes[PLANE_RADIANCE].pixels) {
         store_radiance(&target.planes[PLANE_RADIANCE], tile);
     }
@@ -84,7 +84,7 @@ LANE_INLINE vvec3 glow_along(const glow_cell *row, vint left, vint right, vfloat
     return v3_mix(vgather_three(values, left * 4), vgather_three(values, right * 4), share);
 }
 
-/* Squares stand in for linear light. The glow fills a share of what is left up to white. */
+/* A screen blend of the glow over the picture, with a gamma of 2 in place of sRGB's curve. */
 LANE_INLINE vfloat screen(vint byte, vfloat glow)
 {
     const vfloat value = vto_float(byte & 255);

@@ -1,10 +1,10 @@
-#include "render/scene/room.h"
+#include "render/scene/work_buffer.h"
 
 #include <string.h>
 
 enum { SPARE_BYTES = 2 * MEMORY_ALIGNMENT };
 
-void *room_reserve(const fln_context *context, room *kept, size_t count, size_t size)
+void *work_buffer_reserve(const fln_context *context, work_buffer *kept, size_t count, size_t size)
 {
     if (count > SIZE_MAX / 2 / size) {
         return NULL;
@@ -13,7 +13,7 @@ void *room_reserve(const fln_context *context, room *kept, size_t count, size_t 
     if (needed > kept->size) {
         /* What has grown once, such as a count of particles, is likely to grow again. */
         const size_t granted = kept->data ? needed + needed / 2 : needed;
-        room_free(context, kept);
+        work_buffer_free(context, kept);
         kept->data = memory_allocate(context, granted, 1);
         if (kept->data) {
             kept->size = granted;
@@ -23,8 +23,8 @@ void *room_reserve(const fln_context *context, room *kept, size_t count, size_t 
     return kept->data;
 }
 
-void room_free(const fln_context *context, room *kept)
+void work_buffer_free(const fln_context *context, work_buffer *kept)
 {
     memory_free(context, kept->data);
-    *kept = (room){0};
+    *kept = (work_buffer){0};
 }

@@ -1,5 +1,5 @@
-/* Chains are modelled close to the body, so a true fit would often hold them inside. The collider
- * gives way until a thin chain is clear, and the chain is then as thick as there is room for. */
+/* Chains are modelled close to the body, so fitted colliders often overlap them at rest. A collider
+ * shrinks until a thin chain is clear, and the chain then thickens as far as it stays clear. */
 #include "setup/plan.h"
 
 #include "quality/depth.h"
@@ -206,7 +206,8 @@ static void make_room(setup_plan *plan, uint32_t index, const float *insets)
     shrink(&collider->shape, shared_inset);
 }
 
-/* A recipe's own collider cannot give way, so a chain whose very bones lie in it ignores it. */
+/* A collider of the user's recipe cannot shrink, so a chain whose bones lie inside it ignores
+ * it. */
 static void ignore_if_inside(setup_plan *plan, uint32_t index, const float *insets)
 {
     for (uint32_t number = 0; number < plan->chain_count; number++) {
@@ -279,7 +280,7 @@ static void thicken_chains(setup_plan *plan, const resting_lines *lines)
     }
 }
 
-void plan_room(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound)
+void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound)
 {
     const resting_lines lines = list_lines(plan, recipe, bound);
     float *insets = ARENA_NEW(plan->memory, float, plan->chain_count);

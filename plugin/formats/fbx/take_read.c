@@ -1,3 +1,4 @@
+/* Reads the layers, drivers and time span of a take. */
 #include "formats/fbx/take.h"
 
 #include "base/bounds.h"
@@ -104,25 +105,6 @@ static bool read_drivers(fbx_take *take, fln_error *error)
         qsort(take->drivers, take->driver_count, sizeof(fbx_driver), compare_drivers);
     }
     return true;
-}
-
-const fbx_driver *fbx_take_drivers(const fbx_take *take, const fbx_object *target, uint32_t *count)
-{
-    uint32_t low = 0;
-    uint32_t high = take->driver_count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (take->drivers[middle].to_target->parent < target) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    while (high < take->driver_count && take->drivers[high].to_target->parent == target) {
-        high++;
-    }
-    *count = high - low;
-    return *count > 0 ? &take->drivers[low] : NULL;
 }
 
 /* A span from 0 to 0 is what a file has when it states none. */

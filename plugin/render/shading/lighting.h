@@ -4,7 +4,7 @@
 #include "render/scene/scene.h"
 #include "render/scene/view.h"
 
-typedef struct studio {
+typedef struct lighting {
     const preview_settings *look;
     float toward_sun[3];
     float sun_color[3];
@@ -21,6 +21,6 @@ typedef struct studio {
     float grid_density;  /* lines a metre */
     float grid_phase[2]; /* of X and Z at the eye, in lines */
     float exposure;      /* as a factor */
-} studio;
+} lighting;
 
-void studio_arrange(const render_scene *scene, const view *camera, studio *set);
+void lighting_init(const render_scene *scene, const view *camera, lighting *lights);
