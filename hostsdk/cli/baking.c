@@ -90,8 +90,8 @@ static bool check_for_change(session *run, const fln_recipe *recipe, const clip_
                         path ? path : input, path ? "it has" : "set-up found");
 }
 
-/* A bake that changes nothing writes a copy of its FBX, with no mark. Whether this run writes the
- * same again shows only when it writes. */
+/* A bake that changes nothing writes an unmarked copy of its FBX. Whether this run writes the same
+ * bytes again is known only when it writes. */
 static bool claim_output(session *run, const char *output)
 {
     return session_claim(run, output, FLN_OUTPUT_BAKE) ||

@@ -1,4 +1,5 @@
-/* Bakes clips, and says and writes what came of them. */
+/* The `bake` room turns a clip and a recipe into tracks: `motion` simulates and closes loops, and
+ * `keys` makes the keys. bake_write picks the writer of each output format. */
 #pragma once
 
 #include "bake/playback.h"
@@ -10,7 +11,7 @@
 
 struct fln_baked {
     object base;
-    const fln_clip *input; /* what was played: see rebake_input */
+    const fln_clip *input; /* the clip that was simulated: see rebake_input */
     const fln_clip *whole;
     const fln_clip *simulated;
     playback play;
@@ -18,12 +19,12 @@ struct fln_baked {
     write_options options;
 };
 
-/* Fills all of `baked`, or none of it. */
+/* On failure, no item of `baked` is set. */
 bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
                 const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
                 fln_error *error);
 
-/* Every result must have been measured. */
+/* Every result must have been baked with FLN_BAKE_REPORT. */
 fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error);
 
 bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,

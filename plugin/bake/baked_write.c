@@ -105,7 +105,7 @@ static fbx_baked_clip for_fbx_file(const fln_baked *baked)
         baked->whole, baked->simulated, {baked->play.begin, baked->whole->duration - end}};
 }
 
-/* A patch may replace its source, as it holds all of it. Motion alone does not. */
+/* A patch may overwrite its source, as it holds all of it. An output of motion alone may not. */
 static bool check_source_survives(const fln_asset *asset, const char *path, fln_error *error)
 {
     for (uint32_t i = 0; i < asset->file_count; i++) {

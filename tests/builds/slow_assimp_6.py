@@ -7,7 +7,7 @@ from support import run
 
 @support.needs_program("micromamba")
 class Assimp6(support.Case):
-    def test_the_file_and_fbx_suites_pass(self):
+    def test_the_suites_of_the_formats_and_the_importer_pass(self):
         prefix = support.BUILD / "assimp_6_root"
         if not (prefix / "lib/libassimp.so.6").exists():
             run("micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "assimp=6")
@@ -15,8 +15,9 @@ class Assimp6(support.Case):
         described = prefix / "assimp_alone"
         described.mkdir(exist_ok=True)
         (described / "assimp.pc").write_text((prefix / "lib/pkgconfig/assimp.pc").read_text())
-        folder = build("assimp_6", ["-DFLOUNCE_VIEWER=OFF"], ("flounce", "test_files", "test_fbx"),
+        folder = build("assimp_6", ["-DFLOUNCE_VIEWER=OFF"],
+                       ("flounce", "pose_probe", "test_formats", "test_importer"),
                        env={**os.environ, "PKG_CONFIG_PATH": str(described)})
         self.assertIn("libassimp.so.6", run("readelf", "-d", folder / "lib/flounce-import").stdout)
-        run("ctest", "--test-dir", folder, "-R", "^(files|fbx)/", "-LE", "slow", "--no-tests=error",
-            "--output-on-failure")
+        run("ctest", "--test-dir", folder, "-R", "^(formats|importer)/", "-LE", "slow",
+            "--no-tests=error", "--output-on-failure")

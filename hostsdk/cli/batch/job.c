@@ -26,8 +26,8 @@ path_text job_path(const job *work, const char *key, const char *clip)
     return path_template_fill(text ? text : "", &values);
 }
 
-/* These leave `*words` NULL if memory runs out. The option's `name` may be NULL. With no value,
- * neither is added. */
+/* These set `*words` to NULL if memory runs out. `name` may be NULL. A NULL `value` adds
+ * nothing. */
 static void add(json_t **words, const char *name, const char *value)
 {
     if (!value) {

@@ -105,7 +105,7 @@ static bool is_among(const char *choices, const char *text)
     return !strpbrk(text, "\" ") && strstr(choices, quoted);
 }
 
-/* What the value should have been, or NULL if it is that. */
+/* A description of what was expected, or NULL if the value is valid. */
 static const char *expectation(const manifest_key *key, json_t *value)
 {
     switch (key->kind) {
@@ -248,7 +248,7 @@ static bool take_jobs(reader *from, const json_t *jobs, json_t *shared, json_t *
     return json_array_size(entries) > 0 || refuse(from, "jobs", "is empty");
 }
 
-/* Comes first: a later version's keys are no mistakes. */
+/* Called first, so that a later version's keys are not reported as unknown. */
 static bool check_version(const reader *from, const json_t *root)
 {
     const json_t *version = json_object_get(root, "version");

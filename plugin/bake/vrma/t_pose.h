@@ -22,7 +22,7 @@ typedef struct t_pose {
     t_pose_bone *bones;
 } t_pose;
 
-/* Fails, with the cause alone, for a character that is no standing humanoid. */
+/* Fails if the character is not a standing humanoid. The message names no file. */
 bool t_pose_make(const fln_asset *character, arena *memory, t_pose *pose, fln_error *error);
 
 fln_rig *t_pose_rig(const t_pose *pose, fln_error *error);

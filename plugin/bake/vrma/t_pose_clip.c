@@ -1,4 +1,4 @@
-/* Moves a clip onto the T-pose skeleton; declared in t_pose.h. */
+/* Converts a clip to the T-pose skeleton; declared in t_pose.h. */
 #include "bake/vrma/t_pose.h"
 
 #include "base/bounds.h"
@@ -12,7 +12,7 @@
 
 enum { USUAL_FPS = 30 };
 
-/* Seconds within which two keys are one. */
+/* Keys closer than this (seconds) are merged. */
 static const double SAME_TIME = 1e-5;
 /* A value in a track that never differs by more than this, in metres or as a quaternion, is still.
  */

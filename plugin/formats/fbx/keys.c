@@ -1,5 +1,5 @@
-/* A clip's rotations follow arcs between keys, and FBX's follow straight lines through Euler
- * angles. So some times always get a key, and others get one where the two would part. */
+/* A clip's rotations are slerped between keys, and FBX's are linear in Euler angles. So some times
+ * always get a key, and others get one where the two interpolations would differ. */
 #include "formats/fbx/keys.h"
 
 #include "formats/fbx/times.h"
@@ -10,7 +10,7 @@
 
 #define TOLERANCE_DEGREES 0.002
 #define TOLERANCE_METRES 1e-6
-/* Angles that change by less than the first cannot stray from the arc by the second. */
+/* Euler angles that change by less than the first limit stay within the second of the slerp. */
 #define SMALL_STEP_DEGREES 5.0
 #define WOBBLE_DEGREES 0.5
 #define SHORTEST_HALVED_SECONDS 2e-4
@@ -138,8 +138,8 @@ static double degrees_between(const converter *bone, const double a[3], const do
     return quat_angle(first, second) * 180 / GLM_PI;
 }
 
-/* Over a turn of a radians, straight angles stray by up to a * a / 8 anywhere, which animators
- * expect. Near gimbal lock they stray much further, and the bone wobbles between frames. */
+/* Over a turn of a radians, linear Euler angles stray from the slerp by up to a * a / 8, which is
+ * accepted. Near gimbal lock they stray much further, and the bone wobbles between frames. */
 static bool wobbles(converter *bone, const sample *from, const sample *to)
 {
     const double *start = from->values[FBX_ROTATION];

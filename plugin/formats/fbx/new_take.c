@@ -182,7 +182,7 @@ static bool add_transform(take_writer *writer, int32_t bone, fln_error *error)
     return !scratch.failed || fail_memory(error);
 }
 
-/* Where straight lines follow a track. */
+/* Adds the times at which linear keys are needed to follow a track. */
 static void add_times(buffer *times, const fbx_take *take, const fln_track *track)
 {
     fbx_times_add_track(times, track);

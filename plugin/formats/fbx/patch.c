@@ -178,7 +178,7 @@ static bool place_clips(patch *file, bool *baked, fln_error *error)
     return true;
 }
 
-/* A take that an earlier bake added makes way for a new one of its name. */
+/* A take that an earlier bake added is replaced by a new one of the same name. */
 static bool is_superseded(const patch *file, const fbx_object *stack)
 {
     for (uint32_t i = 0; i < file->job->clip_count && fbx_child(stack->node, FBX_ADDED_RECORD);
@@ -359,8 +359,8 @@ static void add_earlier_bakes(patch *file, const fln_clip *whole, const fln_trac
     }
 }
 
-/* A bake gives back the original of a channel that only an earlier one keyed. The take has that
- * again already, in the artist's own keys. */
+/* A bake's tracks include the original of a channel that only an earlier bake keyed. The take's own
+ * curves were restored already, so those tracks are dropped. */
 static void drop_originals(const fln_clip *simulated, const fln_track *const *unbaked,
                            const fln_track **written)
 {
@@ -374,7 +374,7 @@ static void drop_originals(const fln_clip *simulated, const fln_track *const *un
     }
 }
 
-/* Takes that were removed move those after them down. */
+/* Removing takes changes the indices of later ones, so a take is found by its id. */
 static uint32_t find_take(const fbx_scene *scene, const placement *place)
 {
     uint32_t index =
