@@ -55,7 +55,7 @@ foreach(file ${test_files})
   flounce_add_test(${area} ${file})
 endforeach()
 target_sources(test_quality PRIVATE bake/hanging_chain.c)
-target_sources(test_preview PRIVATE render/stage.c)
+target_sources(test_preview PRIVATE render/scenes.c)
 
 add_executable(pose_probe importer/probe/pose_probe.c)
 set_target_properties(pose_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

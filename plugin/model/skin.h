@@ -1,4 +1,4 @@
-/* Morphs and skins meshes into component space. */
+/* Morph targets and linear blend skinning, into component space. */
 #pragma once
 
 #include "model/asset.h"

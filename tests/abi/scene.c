@@ -104,7 +104,7 @@ static fln_mesh spoilable_mesh(trial *run)
                       .morph_normals = FLOATS(normals)};
 }
 
-static fln_status try_asset(trial *run, const test_scene *stage, fln_asset **asset)
+static fln_status try_asset(trial *run, const test_scene *scene, fln_asset **asset)
 {
     static const uint8_t pixels[16] = {255, 0, 0,   255, 0, 255, 0, 255,
                                        0,   0, 255, 255, 9, 9,   9, 255};
@@ -115,14 +115,14 @@ static fln_status try_asset(trial *run, const test_scene *stage, fln_asset **ass
                                    .emission = {FLOAT(0)},   .metallic = FLOAT(0),
                                    .roughness = FLOAT(0.3F), .alpha_cutoff = FLOAT(0),
                                    .texture = INDEX(0),      .emission_texture = INDEX(FLN_NONE)};
-    const fln_clip *const clips[] = {NEEDED(stage->clip)};
+    const fln_clip *const clips[] = {NEEDED(scene->clip)};
     const fln_asset_desc desc = {SIZE(fln_asset_desc),
                                  1,
                                  1,
                                  1,
                                  1,
                                  0,
-                                 NEEDED(stage->rig),
+                                 NEEDED(scene->rig),
                                  NEEDED(&mesh),
                                  NEEDED(&material),
                                  NEEDED(&texture),
@@ -141,26 +141,26 @@ static fln_status try_context(trial *run, uint32_t threads, fln_context **contex
     return run->api->context->create(&desc, RESULT(context), run->error);
 }
 
-test_scene test_scene_gather(trial *run, uint32_t threads)
+test_scene test_scene_create(trial *run, uint32_t threads)
 {
-    test_scene stage = {0};
-    TRY(try_context(run, threads, &stage.context));
-    stage.rig = make_rig(run, stage.context);
-    stage.clip = make_clip(run, stage.rig);
-    TRY(try_asset(run, &stage, &stage.asset));
-    TRY(run->api->recipe->parse(NEEDED(stage.context), NEEDED(recipe_text), strlen(recipe_text),
-                                "figure.json", RESULT(&stage.recipe), run->error));
-    return stage;
+    test_scene scene = {0};
+    TRY(try_context(run, threads, &scene.context));
+    scene.rig = make_rig(run, scene.context);
+    scene.clip = make_clip(run, scene.rig);
+    TRY(try_asset(run, &scene, &scene.asset));
+    TRY(run->api->recipe->parse(NEEDED(scene.context), NEEDED(recipe_text), strlen(recipe_text),
+                                "figure.json", RESULT(&scene.recipe), run->error));
+    return scene;
 }
 
-/* Each goes before what needs it, since the order of releases is free. */
-void test_scene_release(const trial *run, const test_scene *stage)
+/* Each object is released before those that use it, to show that any order works. */
+void test_scene_release(const trial *run, const test_scene *scene)
 {
-    run->api->context->release(stage->context);
-    run->api->rig->release(stage->rig);
-    run->api->clip->release(stage->clip);
-    run->api->asset->release(stage->asset);
-    run->api->recipe->release(stage->recipe);
+    run->api->context->release(scene->context);
+    run->api->rig->release(scene->rig);
+    run->api->clip->release(scene->clip);
+    run->api->asset->release(scene->asset);
+    run->api->recipe->release(scene->recipe);
 }
 
 const fln_frame *spoilable_frame(trial *run)

@@ -7,15 +7,15 @@ tour_leg *const tour_legs[LEG_COUNT] = {
 
 uint64_t tour(trial *run, tour_leg *const *legs, int count, uint32_t threads)
 {
-    /* Only one leg pays for the faults of gathering. */
+    /* Faults are injected into the scene's creation only for the first leg, to save time. */
     const fault_kind kind = run->kind;
     run->kind = legs[0] == tour_context ? kind : FAULT_NONE;
-    const test_scene stage = test_scene_gather(run, threads);
+    const test_scene scene = test_scene_create(run, threads);
     run->kind = kind;
     for (int i = 0; i < count; i++) {
-        legs[i](run, &stage);
+        legs[i](run, &scene);
     }
-    test_scene_release(run, &stage);
+    test_scene_release(run, &scene);
     ck_assert_int_eq(run->heap.held, 0);
     return run->digest;
 }

@@ -1,4 +1,5 @@
-/* A host that calls every function of every table that can fail, on a small character. */
+/* The fault tour: a host that calls every ABI function that can fail, on a small character. A leg
+ * is one part of the tour, for one interface or a few. */
 #pragma once
 
 #include "abi/trial.h"
@@ -14,14 +15,14 @@ typedef struct test_scene {
     fln_recipe *recipe;
 } test_scene;
 
-/* Makes a context on the trial's heap, and the rest in it. */
-test_scene test_scene_gather(trial *run, uint32_t threads);
-void test_scene_release(const trial *run, const test_scene *stage);
+/* Creates a context on the trial's heap, and the other objects in it. */
+test_scene test_scene_create(trial *run, uint32_t threads);
+void test_scene_release(const trial *run, const test_scene *scene);
 
 /* A frame with a collider. It lasts until this thread asks for another. */
 const fln_frame *spoilable_frame(trial *run);
 
-typedef void tour_leg(trial *run, const test_scene *stage);
+typedef void tour_leg(trial *run, const test_scene *scene);
 tour_leg tour_context, tour_model, tour_recipe, tour_edit, tour_setup, tour_solver, tour_bake,
     tour_files, tour_particles, tour_caches, tour_render, tour_preview;
 

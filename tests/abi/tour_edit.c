@@ -3,14 +3,14 @@
 
 enum { STEP_COUNT = 9, HIPS = 1, TAIL_1 = 3, HAIR_2 = 7 };
 
-void tour_edit(trial *run, const test_scene *stage)
+void tour_edit(trial *run, const test_scene *scene)
 {
     const fln_edit_api *edits = run->api->edit;
-    const fln_rig *rig = stage->rig;
+    const fln_rig *rig = scene->rig;
     fln_recipe *made[STEP_COUNT];
     fln_blob *text = NULL;
     int32_t chains[BONE_COUNT];
-    TRY(edits->change(NEEDED(stage->recipe), rig,
+    TRY(edits->change(NEEDED(scene->recipe), rig,
                       NEEDED("{\"/colliders/0/name\": \"ball\", \"/chains/1/root\": \"Hair_1\"}"),
                       RESULT(&made[0]), run->error));
     TRY(edits->add_chain(NEEDED(made[0]), NEEDED(rig), INDEX(TAIL_1),
@@ -28,7 +28,7 @@ void tour_edit(trial *run, const test_scene *stage)
                          run->error));
     TRY(edits->remove(NEEDED(made[6]), rig, NEEDED("chains"), NEEDED(((uint32_t[]){INDEX(0)})), 1,
                       RESULT(&made[7]), run->error));
-    TRY(edits->take_setup(NEEDED(made[7]), rig, NEEDED(stage->recipe), RESULT(&made[8]),
+    TRY(edits->take_setup(NEEDED(made[7]), rig, NEEDED(scene->recipe), RESULT(&made[8]),
                           run->error));
     TRY(edits->bone_chains(NEEDED(made[7]), NEEDED(rig), NEEDED(chains), run->error));
     trial_note(run, chains, sizeof chains);

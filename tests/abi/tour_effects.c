@@ -1,10 +1,10 @@
 /* The legs that play particles and write their caches. */
 #include "abi/tour.h"
 
-static fln_particles_desc spoilable_desc(trial *run, const test_scene *stage)
+static fln_particles_desc spoilable_desc(trial *run, const test_scene *scene)
 {
-    return (fln_particles_desc){SIZE(fln_particles_desc), 0, NEEDED(stage->recipe),
-                                NEEDED(stage->asset), .clip = stage->clip};
+    return (fln_particles_desc){SIZE(fln_particles_desc), 0, NEEDED(scene->recipe),
+                                NEEDED(scene->asset), .clip = scene->clip};
 }
 
 static void read_particles(trial *run, fln_particles *particles)
@@ -24,25 +24,25 @@ static void read_particles(trial *run, fln_particles *particles)
     }
 }
 
-static fln_status try_create(trial *run, const test_scene *stage, fln_particles **particles)
+static fln_status try_create(trial *run, const test_scene *scene, fln_particles **particles)
 {
-    const fln_particles_desc desc = spoilable_desc(run, stage);
+    const fln_particles_desc desc = spoilable_desc(run, scene);
     return run->api->particles->create(NEEDED(&desc), &run->progress, RESULT(particles),
                                        run->error);
 }
 
-void tour_particles(trial *run, const test_scene *stage)
+void tour_particles(trial *run, const test_scene *scene)
 {
     const fln_particles_api *calls = run->api->particles;
     const float morph_weight = 0.3F;
     fln_particles *particles = NULL;
     fln_transform pose[BONE_COUNT];
     float field[VERTEX_COUNT];
-    TRY(try_create(run, stage, &particles));
+    TRY(try_create(run, scene, &particles));
     TRY(calls->seek(NEEDED(particles), NUMBER(0.35), &run->progress, run->error));
     read_particles(run, particles);
     calls->reset(particles);
-    TRY(run->api->clip->sample(stage->clip, 0.1, pose, run->error));
+    TRY(run->api->clip->sample(scene->clip, 0.1, pose, run->error));
     for (int i = 0; i < 4; i++) {
         TRY(calls->step(NEEDED(particles), spoilable_frame(run), FLOATS(pose), FLOATS(morph_weight),
                         run->error));
@@ -60,9 +60,9 @@ static fln_status discard_image(void *user, const fln_data_image *image, fln_err
     return FLN_OK;
 }
 
-static fln_status try_cache(trial *run, const test_scene *stage, const char *name, uint32_t content)
+static fln_status try_cache(trial *run, const test_scene *scene, const char *name, uint32_t content)
 {
-    fln_particles_desc desc = spoilable_desc(run, stage);
+    fln_particles_desc desc = spoilable_desc(run, scene);
     /* Only glTF stores the clip, and the others need not repeat the faults of its bake. */
     desc.clip = strstr(name, ".glb") && content == FLN_CACHE_PARTICLES ? desc.clip : NULL;
     const fln_cache_desc cache = {SIZE(fln_cache_desc), INDEX(content), 0, INDEX(8), NUMBER(0.1),
@@ -71,7 +71,7 @@ static fln_status try_cache(trial *run, const test_scene *stage, const char *nam
                                       run->error);
 }
 
-void tour_caches(trial *run, const test_scene *stage)
+void tour_caches(trial *run, const test_scene *scene)
 {
     static const struct {
         const char *name;
@@ -86,6 +86,6 @@ void tour_caches(trial *run, const test_scene *stage)
                   {"a.png", FLN_CACHE_FIELD},
                   {"a.glb", FLN_CACHE_FIELD}};
     for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
-        TRY(try_cache(run, stage, caches[i].name, caches[i].content));
+        TRY(try_cache(run, scene, caches[i].name, caches[i].content));
     }
 }

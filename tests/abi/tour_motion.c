@@ -4,12 +4,12 @@
 #include <math.h>
 #include <stdio.h>
 
-static void step_solvers(trial *run, const test_scene *stage, fln_solver *const solvers[2])
+static void step_solvers(trial *run, const test_scene *scene, fln_solver *const solvers[2])
 {
     const fln_solver_api *calls = run->api->solver;
     fln_transform poses[2][BONE_COUNT];
-    TRY(run->api->clip->sample(stage->clip, 0.1, poses[0], run->error));
-    TRY(run->api->clip->sample(stage->clip, 0.2, poses[1], run->error));
+    TRY(run->api->clip->sample(scene->clip, 0.1, poses[0], run->error));
+    TRY(run->api->clip->sample(scene->clip, 0.2, poses[1], run->error));
     TRY(calls->settle(NEEDED(solvers[0]), spoilable_frame(run), NEEDED(FLOATS(poses[0])),
                       run->error));
     TRY(calls->step(NEEDED(solvers[0]), spoilable_frame(run), NEEDED(FLOATS(poses[1])),
@@ -30,25 +30,25 @@ static void step_solvers(trial *run, const test_scene *stage, fln_solver *const 
     trial_note(run, shapes, count * sizeof *shapes);
 }
 
-void tour_solver(trial *run, const test_scene *stage)
+void tour_solver(trial *run, const test_scene *scene)
 {
     const fln_solver_api *calls = run->api->solver;
     const fln_context_api *contexts = run->api->context;
     fln_solver *solvers[2];
     fln_blob *state = NULL;
     for (int i = 0; i < 2; i++) {
-        TRY(calls->create(NEEDED(stage->rig), NEEDED(stage->recipe), RESULT(&solvers[i]),
+        TRY(calls->create(NEEDED(scene->rig), NEEDED(scene->recipe), RESULT(&solvers[i]),
                           run->error));
     }
-    step_solvers(run, stage, solvers);
-    TRY(calls->apply_recipe(NEEDED(solvers[0]), NEEDED(stage->recipe), run->error));
+    step_solvers(run, scene, solvers);
+    TRY(calls->apply_recipe(NEEDED(solvers[0]), NEEDED(scene->recipe), run->error));
     TRY(calls->save_state(NEEDED(solvers[0]), RESULT(&state), run->error));
     calls->reset(solvers[1]);
     const uint64_t size = contexts->blob_size(state);
     TRY(calls->load_state(NEEDED(solvers[1]), NEEDED(contexts->blob_data(state)),
                           UNLESS(size, size - 1), run->error));
     trial_note_blob(run, state);
-    step_solvers(run, stage, solvers);
+    step_solvers(run, scene, solvers);
     calls->release(solvers[0]);
     calls->release(solvers[1]);
 }
@@ -62,6 +62,8 @@ static void play_back(trial *run, const fln_baked *baked, const fln_clip *clip)
     TRY(playbacks->describe(NEEDED(baked), NEEDED(&info), run->error));
     TRY(playbacks->sample(NEEDED(baked), INDEX(FLN_PLAYBACK_INPUT), UNLESS(2.5, NAN),
                           NEEDED(&pose[0]), run->error));
+    trial_note(run, &info.duration, sizeof info.duration);
+    trial_note(run, pose, sizeof *pose);
     TRY(playbacks->bring_along(NEEDED(clip), NEEDED((const fln_clip *[]){NEEDED(clip)}), 1,
                                RESULT(&accompanied), run->error));
     run->api->clip->release(accompanied);
@@ -89,20 +91,20 @@ static void bake_into(trial *run, const fln_asset *asset, const fln_recipe *reci
     bakes->release(baked[0]);
 }
 
-void tour_bake(trial *run, const test_scene *stage)
+void tour_bake(trial *run, const test_scene *scene)
 {
-    bake_into(run, stage->asset, stage->recipe, "figure.gltf");
+    bake_into(run, scene->asset, scene->recipe, "figure.gltf");
 }
 
-static void patch_file(trial *run, const test_scene *stage, const char *path, const char *root,
+static void patch_file(trial *run, const test_scene *scene, const char *path, const char *root,
                        const char *output)
 {
     fln_asset *asset = NULL;
     fln_recipe *recipe = NULL;
     char text[64];
     snprintf(text, sizeof text, "{\"chains\": [{\"root\": \"%s\"}]}", root);
-    TRY(run->api->recipe->parse(stage->context, text, strlen(text), NULL, &recipe, run->error));
-    TRY(run->api->asset->load(NEEDED(stage->context), NEEDED(path),
+    TRY(run->api->recipe->parse(scene->context, text, strlen(text), NULL, &recipe, run->error));
+    TRY(run->api->asset->load(NEEDED(scene->context), NEEDED(path),
                               &(fln_load_desc){SIZE(fln_load_desc), 1,
                                                NEEDED((const char *[]){NEEDED(run->folder)}),
                                                UNLESS(0, NAN)},
@@ -112,11 +114,11 @@ static void patch_file(trial *run, const test_scene *stage, const char *path, co
     run->api->recipe->release(recipe);
 }
 
-void tour_files(trial *run, const test_scene *stage)
+void tour_files(trial *run, const test_scene *scene)
 {
     char path[MAX_OUTPUT_PATH];
     snprintf(path, sizeof path, "%s/figure.glb", run->folder);
-    bake_into(run, stage->asset, stage->recipe, "figure.glb");
-    patch_file(run, stage, path, "Tail_1", "patched.glb");
-    patch_file(run, stage, SOURCE_FOLDER "/tests/fuzz/inputs/fbx/takes.fbx", "Tail", "patched.fbx");
+    bake_into(run, scene->asset, scene->recipe, "figure.glb");
+    patch_file(run, scene, path, "Tail_1", "patched.glb");
+    patch_file(run, scene, SOURCE_FOLDER "/tests/fuzz/inputs/fbx/takes.fbx", "Tail", "patched.fbx");
 }

@@ -1,5 +1,6 @@
-/* A trial makes each call of a host again and again, with one more step before the fault each
- * time, until the call gets through unharmed. Each harmed call must fail cleanly. */
+/* Fault injection. A trial repeats each call with the fault at its first allocation, progress
+ * report or argument, then at its second, and so on until the call succeeds. Each faulty call must
+ * fail cleanly. */
 #pragma once
 
 #include "support/faults.h"
@@ -45,7 +46,7 @@ typedef struct trial {
 
 /* `folder` must exist. */
 void trial_begin(trial *run, const fln_api *tables, const char *folder, fault_kind kind);
-/* Between these two, jansson counts its blocks in the trial's heap, and meets its faults. */
+/* Between these two, jansson's allocations are counted in the trial's heap, and can be failed. */
 void trial_watch_json(trial *run);
 void trial_leave_json(void);
 void trial_note(trial *run, const void *bytes, size_t size);
@@ -58,13 +59,13 @@ void trial_note_blob(trial *run, fln_blob *blob);
 #define TRY_KEEPING_ROOM(call) TRY_CALL(call, #call, true)
 #define TRY_CALL(call, text, keeps) for (trial_arm(run, keeps); !trial_judge(run, call, text);)
 
-/* These mark the arguments and fields that FAULT_ARGUMENT spoils, in each way in turn. */
+/* These mark the arguments and fields that FAULT_ARGUMENT makes invalid, in each way in turn. */
 #define NEEDED(pointer) (trial_spoils(run, "NULL for " #pointer) ? NULL : (pointer))
 #define SIZE(type) trial_size(run, sizeof(type), "the size of " #type)
 #define NUMBER(value) trial_number(run, value, "the number " #value)
 #define FLOAT(value) ((float)NUMBER(value))
 #define INDEX(value) (trial_spoils(run, "the index " #value) ? INT32_MAX : (value))
-/* An array or struct that ends in floats, the last of which is spoiled. */
+/* An array or struct that ends in floats, the last of which is made NaN or infinite. */
 #define FLOATS(array) trial_floats(run, &(array), sizeof(array), "a float in " #array)
 /* `bad` in place of `good`. */
 #define UNLESS(good, bad) (trial_spoils(run, #bad) ? (bad) : (good))

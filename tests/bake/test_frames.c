@@ -76,6 +76,7 @@ static void cartwheel(double time, fln_transform *bones)
 TEST(test_successive_keys_never_change_sign)
 {
     const fln_clip_desc result = simulated_tracks(bake_at(clip_at_30(cartwheel, 90), 30, "off"));
+    ck_assert_uint_eq(result.track_count, 5);
     for (const fln_track *track = result.tracks; track < result.tracks + result.track_count;
          track++) {
         for (const float *q = track->values + 4; q < track->values + 4 * track->key_count; q += 4) {
@@ -94,6 +95,7 @@ TEST(test_bake_has_the_bytes_of_live_stepping_at_60_hz)
                ", \"bake\": {\"loop\": \"off\", \"fps\": 60, \"contact_keys\": false}");
     const fln_clip *clip = clip_at_30(flick, 61);
     const fln_clip_desc result = simulated_tracks(bake(clip, text));
+    ck_assert_uint_eq(result.track_count, 5);
     fln_recipe *recipe = test_recipe(text);
     fln_solver *solver = NULL;
     ASSERT_OK(api.solver->create(chain_rig(), recipe, &solver, &test_error));
@@ -138,6 +140,7 @@ TEST(test_clips_baked_together_on_many_threads_do_not_disturb_each_other)
     const fln_clip *b = clip_at_30(flick, 45);
     const fln_clip *clips[] = {a, b, a, b, a, b, a, b, a};
     const fln_clip_desc alone = simulated_tracks(bake(a, RECIPE("", "")));
+    ck_assert_uint_eq(alone.track_count, 5);
     for (uint32_t index = 0; index < 9; index += 2) {
         const fln_clip_desc among = simulated_tracks(bake_among(clips, 9, index, RECIPE("", "")));
         for (uint32_t track = 0; track < alone.track_count; track++) {

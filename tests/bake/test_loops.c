@@ -30,7 +30,7 @@ static double sign_beside(const float a[4], const float b[4])
     return copysign(1, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]);
 }
 
-/* Of the chain's own rotations, as a player has them that repeats `period` frames. */
+/* The acceleration of the chain's local rotations, in a player that repeats `period` frames. */
 static double acceleration_at(const fln_baked *baked, int frame, int period)
 {
     pose poses[3];

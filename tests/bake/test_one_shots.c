@@ -53,7 +53,7 @@ static const struct {
     {lunge_between_holds, "Idle", false},
     {sway, "Attack", true},
     {lunge_between_holds, "Lunge_Loop", true},
-    /* Where the motion could be either, the name's last telling word decides. */
+    /* Where the motion could be either, the name's last known word decides. */
     {lunge_throughout, "Armature|WALK02", true},
     {lunge_throughout, "JumpIdle", true},
     {lunge_throughout, "run_attack", false},

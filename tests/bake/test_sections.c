@@ -88,7 +88,7 @@ static void run_after_bind_pose(double time, fln_transform *bones)
     }
 }
 
-/* As a T-pose is on a character that is modelled with its limbs elsewhere. */
+/* A bind pose that differs from the rest pose, as a T-pose does on an A-pose character. */
 static void run_after_another_bind_pose(double time, fln_transform *bones)
 {
     set_rotation(&bones[LEG], 2, 30);

@@ -54,7 +54,7 @@ static void sway_with_chain_lifted(double time, fln_transform *bones)
     set_rotation(&bones[CHAIN + 2], 1, 70);
 }
 
-/* The earlier clip ends on a step, between two, or is a loop. A warm-up is not for the later. */
+/* The earlier clip ends on a step, between two, or is a loop. The later one ignores `warm_up`. */
 TEST_EACH(test_clip_begins_on_the_last_pose_of_another_whatever_its_own_keys, 3)
 {
     const uint32_t frames = _i == 2 ? 13 : 20;

@@ -83,5 +83,7 @@ TEST(test_reading_refuses_what_is_missing_too_large_or_no_file)
     ck_assert(!file_read(&scratch, scratch_path("long"), 9, &contents, &size, &test_error));
     ck_assert_int_eq(test_error.code, FLN_ERROR_LIMIT);
     ck_assert(!file_read(&scratch, scratch_path("."), 9, &contents, &size, &test_error));
+    ASSERT_CONTAINS(test_error.message, "this is a folder");
     ck_assert(!file_read(&scratch, "/dev/zero", 9, &contents, &size, &test_error));
+    ASSERT_CONTAINS(test_error.message, "this is a device");
 }

@@ -38,7 +38,7 @@ typedef struct skeleton {
     bool is_end[MOST_BONES];
 } skeleton;
 
-typedef struct cast {
+typedef struct crowd {
     const skeleton *bones;
     uint32_t count;
     uint32_t steps; /* in one run */
@@ -47,7 +47,7 @@ typedef struct cast {
     fln_frame *frames;
     fln_transform **poses;
     float sway[60][3];
-} cast;
+} crowd;
 
 static int32_t add_bone(skeleton *bones, int32_t parent, double x, double y, double z)
 {
@@ -115,7 +115,7 @@ static fln_recipe *build(fln_context *context, const scene *set, const char *mod
  * are out of step with each other. */
 static void play(void *data)
 {
-    cast *all = data;
+    crowd *all = data;
     for (uint32_t step = 0; step < all->steps; step++, all->frame++) {
         for (uint32_t i = 0; i < all->count; i++) {
             memcpy(all->poses[i], all->bones->rest, all->bones->count * sizeof(fln_transform));
@@ -129,12 +129,12 @@ static void play(void *data)
     }
 }
 
-static cast gather(const scene *set, const skeleton *bones, const fln_rig *rig,
-                   const fln_recipe *recipe)
+static crowd gather(const scene *set, const skeleton *bones, const fln_rig *rig,
+                    const fln_recipe *recipe)
 {
-    cast all = {bones, set->characters, .solvers = calloc(set->characters, sizeof(fln_solver *)),
-                .frames = calloc(set->characters, sizeof(fln_frame)),
-                .poses = calloc(set->characters, sizeof(fln_transform *))};
+    crowd all = {bones, set->characters, .solvers = calloc(set->characters, sizeof(fln_solver *)),
+                 .frames = calloc(set->characters, sizeof(fln_frame)),
+                 .poses = calloc(set->characters, sizeof(fln_transform *))};
     fln_transform *poses = calloc((size_t)all.count * bones->count, sizeof *poses);
     for (uint32_t i = 0; i < all.count; i++) {
         bench_require(api.solver->create(rig, recipe, &all.solvers[i], &bench_error));
@@ -190,7 +190,7 @@ int main(int count, char **words)
     fln_rig *rig = NULL;
     bench_require(api.rig->create(context, &desc, &rig, &bench_error));
     const double before = allocated_megabytes();
-    cast all = gather(set, &bones, rig, recipe);
+    crowd all = gather(set, &bones, rig, recipe);
     const double megabytes = allocated_megabytes() - before;
 
     const double joints = (double)bones.joints * all.count;

@@ -131,6 +131,7 @@ class Recipes(Guarded):
         self.recipe.write_text(self.flounce(self.SETUP.partition(" -o")[0]).stdout)
         self.assertNotIn("checksum", self.recipe.read_text())
         self.flounce(self.SETUP)
+        self.assertEqual(self.recipe.read_text(), self.text)
 
     def test_any_edit_is_spared(self):
         tuned = json.loads(self.text)

@@ -65,7 +65,9 @@ class Usage(support.Case):
         self.assertIn("too old", flounce("schema", "--plugin", plugin, status=1).stderr)
 
     def test_control_characters_do_not_reach_the_terminal(self):
-        self.assertNotIn("\x1b", flounce("\x1b[2Jwipe", status=2).stderr)
+        said = flounce("\x1b[2Jwipe", status=2).stderr
+        self.assertNotIn("\x1b", said)
+        self.assertIn("\\x1b[2jwipe", said.lower())
 
     def test_a_full_standard_output_is_a_failure(self):
         result = support.run("sh", "-c", '"$0" schema >/dev/full', support.FLOUNCE, status=1)

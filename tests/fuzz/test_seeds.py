@@ -1,4 +1,6 @@
 """The fuzz seeds are valid inputs, so that their mutations reach the code behind the parsers."""
+import json
+
 import support
 from fuzz import seeds
 
@@ -9,11 +11,15 @@ class Seeds(support.Case):
         seeds.write(self.folder, support.BUILD / "lib/flounce-import")
 
     def test_the_models_bake(self):
+        report = self.folder / "report.json"
         made = [path for name in ("fbx", "gltf", "vrm") for path in self.folder.glob(f"{name}/*")]
+        self.assertEqual({path.parent.name for path in made}, {"fbx", "gltf", "vrm"})
         for path in [*made, seeds.KEPT / "fbx/takes.fbx"]:
             with self.subTest(f"{path.parent.name}/{path.name}"):
                 output = self.folder / ("out.fbx" if path.parent.name == "fbx" else "out.glb")
-                support.flounce("bake", path, "--chain", "#1", "-o", output)
+                support.flounce("bake", path, "--chain", "#1", "-o", output, "--report", report)
+                for clip in json.loads(report.read_text())["clips"]:
+                    self.assertGreaterEqual(clip["keys"], clip["frames"])
 
     def test_the_recipes_fit_the_character(self):
         for path in [*(self.folder / "recipe").iterdir(), *(seeds.KEPT / "recipe").glob("*.json")]:

@@ -47,6 +47,9 @@ static void load_dancer(void)
 {
     fln_asset *asset = NULL;
     ASSERT_OK(api.asset->load(test_context, source_path(DANCER), NULL, NULL, &asset, &test_error));
+    fln_asset_desc contents = {.size = sizeof contents};
+    ASSERT_OK(api.asset->describe(asset, &contents, &test_error));
+    ck_assert_uint_eq(contents.clip_count, 5);
     api.asset->release(asset);
 }
 

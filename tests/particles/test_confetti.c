@@ -102,6 +102,7 @@ TEST(test_pieces_land_lie_flat_and_stay)
         ", 'position': [0, 1, 0], 'wind': [-1, 0, 0]}]}");
     const cloud landed = cloud_at(particles, 7);
     const cloud later = cloud_at(particles, 8.01);
+    ck_assert_uint_eq(later.count, 400);
     for (uint32_t i = 0; i < landed.count; i++) {
         const double height = 0.28 * landed.position[i][0] + 0.96 * landed.position[i][1];
         ck_assert_double_gt(height, 0);
@@ -118,6 +119,7 @@ TEST(test_a_flow_leaves_landed_pieces_lying)
                                          ", 'position': [0, 1, 0], 'turbulence': {}}]}");
     const cloud landed = cloud_at(particles, 12);
     const cloud later = cloud_at(particles, 13);
+    ck_assert_uint_eq(later.count, 400);
     for (uint32_t i = 0; i < landed.count; i++) {
         ck_assert_double_lt(distance_between(landed.position[i], later.position[i]), 1e-5);
         ck_assert_double_lt(distance_between(later.velocity[i], (float[3]){0}), 1e-5);

@@ -28,7 +28,7 @@ TEST_EACH(test_births_are_uniform_by_area, 2)
     for (int cell = 0; cell < 100; cell++) {
         chi_squared += pow(counts[cell] - 400, 2) / 400;
     }
-    ck_assert_double_lt(chi_squared, 149); /* chance passes it once in a thousand */
+    ck_assert_double_lt(chi_squared, 149); /* the 99.9th percentile for 99 degrees */
 }
 
 static double by_sweep(double x, double y)

@@ -97,6 +97,7 @@ TEST_EACH(test_velocity_includes_the_flow, 2)
     const cloud before = cloud_at(particles, 0.5 - 1 / 60.0);
     const cloud now = cloud_at(particles, 0.5);
     const cloud after = cloud_at(particles, 0.5 + 1 / 60.0);
+    ck_assert_uint_eq(now.count, 1000);
     for (uint32_t i = 0; i < 3 * now.count; i++) {
         const double seen = (after.position[i / 3][i % 3] - before.position[i / 3][i % 3]) * 30;
         ck_assert_double_eq_tol(now.velocity[i / 3][i % 3], seen, 0.02);

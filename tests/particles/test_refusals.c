@@ -76,6 +76,7 @@ TEST(test_extreme_settings_stay_finite)
         "1e-9},"
         "{'type': 'spheres', 'count': 0}]}");
     const cloud pieces = cloud_at(particles, 1.01);
+    ck_assert_uint_eq(pieces.count, 1000);
     for (uint32_t i = 0; i < pieces.count; i++) {
         ck_assert(isfinite(length_of(pieces.position[i]) + length_of(pieces.velocity[i]) +
                            length_of(pieces.normal[i])));

@@ -114,6 +114,7 @@ TEST(test_an_inside_sphere_keeps_particles_in)
         cloud_at(PARTICLES("{'colliders': [{'shape': 'sphere', 'radius': 1, 'inside': true}], "
                            "'effects': [{'type': 'spheres', 'size': 0.1, 'speed': 8}]}"),
                  0.71);
+    ck_assert_uint_eq(balls.count, 1000);
     for (uint32_t i = 0; i < balls.count; i++) {
         ck_assert_double_lt(length_of(balls.position[i]), 0.9501);
     }

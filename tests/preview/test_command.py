@@ -79,10 +79,21 @@ class Formats(Preview):
 
 
 class Views(Preview):
-    def test_debug_view_of_a_character_is_another_picture(self):
-        plain, debug = (self.preview("a.png", *DANCER, "--time", 1.1, *words).read_bytes()
+    @needs_ffmpeg
+    def test_debug_view_is_a_stop_darker_and_draws_a_collider_at_its_size(self):
+        recipe = self.write_json("ball.json", {
+            "colliders": [{"shape": "sphere", "radius": 0.6}],
+            "effects": [{"type": "spheres", "count": 0}],
+            "preview": {"background": [0.2, 0.2, 0.2], "ground": {"visible": False},
+                        "camera": {"position": [0, 0, 1], "target": [0, 0, 0], "fov": 90}}})
+        plain, debug = (decoded(self.preview("a.png", "--recipe", recipe, *words, size="400x400"))
                         for words in ((), ("--debug",)))
-        self.assertTrue(plain != debug)
+        light = [((picture[0] / 255 + 0.055) / 1.055) ** 2.4 for picture in (plain, debug)]
+        self.assertAlmostEqual(light[1] / light[0], 0.5, delta=0.03)
+        row = debug[3 * 400 * 170:3 * 400 * 171]
+        blue = [x for x in range(400) if row[3 * x + 2] > row[3 * x] + 30]
+        # The outline's radius is 200 * 0.6 / 0.8 pixels, and this row is 29.5 above its centre.
+        self.assertAlmostEqual(blue[-1] - blue[0], 2 * math.sqrt(150**2 - 29.5**2), delta=2)
 
     def test_followed_bone_stays_in_the_same_pixels(self):
         maker = Maker({"name": "Sail", "mesh": 0})

@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/scenes.h"
 
 #define HAIR "\"chains\": [{\"root\": \"Hair_L_0\", \"gravity\": [0, -9.81, 0]}]"
 #define PARTY                                                                                      \
@@ -13,10 +13,10 @@ static fln_preview *open_preview(fln_context *context, const fln_asset *asset, c
                                  const char *recipe)
 {
     const fln_preview_desc desc = {sizeof desc, 0, clip ? clip_named(asset, clip) : NULL,
-                                   stage_recipe(recipe)};
+                                   new_recipe(recipe)};
     fln_preview *preview = NULL;
     ASSERT_OK(
-        api.preview->create(stage_renderer(context, asset), &desc, NULL, &preview, &test_error));
+        api.preview->create(new_renderer(context, asset), &desc, NULL, &preview, &test_error));
     return preview;
 }
 
@@ -44,8 +44,8 @@ static void grow_outline(const picture *shot, outline *box)
 TEST(test_pixels_are_the_same_for_every_isa_and_thread_count)
 {
     const fln_asset *dancer = load_dancer(test_context);
-    const picture first = stage_picture(237, 141);
-    const picture other = stage_picture(237, 141);
+    const picture first = new_picture(237, 141);
+    const picture other = new_picture(237, 141);
     for (uint32_t index = 0; test_isas()[index]; index++) {
         fln_context *context = test_context_with(test_isas()[index], 1 + index);
         fln_preview *preview = open_preview(context, dancer, "Dance", PARTY);
@@ -60,9 +60,9 @@ TEST(test_pixels_are_the_same_for_every_isa_and_thread_count)
 TEST(test_picture_does_not_depend_on_what_was_drawn_before)
 {
     fln_preview *preview = open_preview(test_context, load_dancer(test_context), "Dance", PARTY);
-    const picture first = stage_picture(100, 70);
-    const picture again = stage_picture(100, 70);
-    const picture large = stage_picture(300, 200);
+    const picture first = new_picture(100, 70);
+    const picture again = new_picture(100, 70);
+    const picture large = new_picture(300, 200);
     shoot(preview, (fln_shot){.time = 0.7}, &first);
     shoot(preview, (fln_shot){.time = 1.5}, &large);
     shoot(preview, (fln_shot){.time = 0.7}, &again);
@@ -78,7 +78,7 @@ TEST_EACH(test_default_camera_holds_the_whole_clip_and_little_more, 3)
                                         _i == 1 ? "Spin" : "Jump", recipes[_i]);
     fln_preview_info info = {.size = sizeof info};
     ASSERT_OK(api.preview->describe(preview, &info, &test_error));
-    picture shot = stage_picture(_i == 1 ? 150 : 240, _i == 1 ? 200 : 150);
+    picture shot = new_picture(_i == 1 ? 150 : 240, _i == 1 ? 200 : 150);
     shot.image.samples = 1;
     outline box = {{UINT32_MAX, UINT32_MAX}};
     for (int step = 0; step <= 90; step++) {
@@ -97,12 +97,12 @@ TEST_EACH(test_default_camera_holds_the_whole_clip_and_little_more, 3)
 TEST_EACH(test_picture_is_the_same_at_any_model_scale, 2)
 {
     const fln_mesh square = square_mesh();
-    const picture shots[] = {stage_picture(96, 64), stage_picture(96, 64)};
+    const picture shots[] = {new_picture(96, 64), new_picture(96, 64)};
     for (int index = 0; index < 2; index++) {
         const float scale = index == 0 ? 1 : _i ? 1000 : 0.001F;
         const fln_transform bone = {{0, scale, 0}, {0, 0, 0, 1}, {scale, scale, scale}};
         fln_preview *preview = open_preview(
-            test_context, stage_asset((fln_asset_desc){.mesh_count = 1, .meshes = &square}, &bone),
+            test_context, new_asset((fln_asset_desc){.mesh_count = 1, .meshes = &square}, &bone),
             NULL, NULL);
         shoot(preview, (fln_shot){0}, &shots[index]);
         api.preview->release(preview);
@@ -119,8 +119,8 @@ TEST(test_comparison_is_the_input_beside_the_simulated_motion)
 {
     fln_preview *preview =
         open_preview(test_context, load_dancer(test_context), "Spin", "{" HAIR "}");
-    const picture both = stage_picture(200, 100);
-    const picture sides[] = {stage_picture(100, 100), stage_picture(100, 100)};
+    const picture both = new_picture(200, 100);
+    const picture sides[] = {new_picture(100, 100), new_picture(100, 100)};
     shoot(preview, (fln_shot){.flags = FLN_SHOT_COMPARE, .time = 0.6}, &both);
     shoot(preview, (fln_shot){.flags = FLN_SHOT_INPUT, .time = 0.6}, &sides[0]);
     shoot(preview, (fln_shot){.time = 0.6}, &sides[1]);
@@ -138,7 +138,7 @@ TEST(test_hosts_pose_and_camera_replace_the_clips)
     fln_preview *preview = open_preview(test_context, mesh_asset(&square, NULL, NULL), NULL, NULL);
     const fln_camera camera = camera_facing_origin(3, 30);
     fln_transform pose = {{0, 0, -2}, {0, 0, 0, 1}, {1, 1, 1}};
-    const picture shot = stage_picture(9, 9);
+    const picture shot = new_picture(9, 9);
     shoot(preview, (fln_shot){.camera = &camera, .simulated_pose = &pose}, &shot);
     ck_assert_float_eq_tol(shot.depth[40], 5, 1e-5);
     pose.scale[0] = NAN;
@@ -180,7 +180,7 @@ TEST(test_sweep_takes_the_mesh_and_its_shadow_and_leaves_a_glowing_edge)
         "\"field\": {\"type\": \"sweep\", \"direction\": [1, 0, 0]}}], \"preview\": {\"bloom\": 0,"
         "\"sky\": {\"occlusion\": 0}, \"sun\": {\"direction\": [0, 1, -1]}}}");
     const fln_camera facing = camera_facing_origin(1, 90);
-    const picture shot = stage_picture(100, 100);
+    const picture shot = new_picture(100, 100);
     shoot(preview, (fln_shot){.time = 0.3, .camera = &facing}, &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 70 * 100);
     ck_assert_float_gt(shot.emission[5030][0], shot.emission[5033][0]);
@@ -188,7 +188,7 @@ TEST(test_sweep_takes_the_mesh_and_its_shadow_and_leaves_a_glowing_edge)
     ck_assert_float_eq(shot.emission[5035][0], 0);
 
     const fln_camera overhead = {sizeof overhead, {0, 0, 1}, {0, -1, 1}, .fov = 90};
-    const picture bare = stage_picture(100, 100);
+    const picture bare = new_picture(100, 100);
     shoot(preview, (fln_shot){.time = 0.3, .camera = &overhead}, &shot);
     shoot(preview, (fln_shot){.time = 1, .camera = &overhead}, &bare);
     ck_assert_float_eq(shot.radiance[5020][1], bare.radiance[5020][1]);
@@ -200,7 +200,7 @@ TEST(test_sheet_holds_the_subject_once_for_each_frame)
 {
     fln_preview *preview = open_preview(test_context, load_dancer(test_context), "Idle",
                                         "{\"preview\": {\"sheet_frames\": 5}}");
-    const picture sheet = stage_picture(600, 120);
+    const picture sheet = new_picture(600, 120);
     shoot(preview, (fln_shot){.flags = FLN_SHOT_SHEET}, &sheet);
     int figures = 0;
     bool was_inside = false;
@@ -213,7 +213,7 @@ TEST(test_sheet_holds_the_subject_once_for_each_frame)
         was_inside = is_inside;
     }
     ck_assert_int_eq(figures, 5);
-    const picture tiny = stage_picture(8, 8);
+    const picture tiny = new_picture(8, 8);
     const fln_shot shot = {sizeof shot, FLN_SHOT_SHEET};
     ASSERT_FAILS(api.preview->draw(preview, &shot, &tiny.image, NULL, &test_error),
                  FLN_ERROR_ARGUMENT, "does not fit");
@@ -242,7 +242,7 @@ TEST(test_debug_view_draws_every_kind_of_thing)
         "{\"chains\": [{\"root\": \"Hair_L_0\", \"radius\": 0.04, \"limit_angle\": 70}],"
         "\"colliders\": [{\"shape\": \"plane\", \"offset\": [0, 0.9, 0]}], \"preview\": "
         "{\"exposure\": -19}}");
-    picture shot = stage_picture(720, 720);
+    picture shot = new_picture(720, 720);
     shot.image.plane_count = shot.image.samples = 1;
     shoot(preview, (fln_shot){.flags = FLN_SHOT_DEBUG, .time = 1}, &shot);
     for (size_t kind = 0; kind < sizeof inks / sizeof *inks; kind++) {

@@ -1,5 +1,5 @@
-/* What a host can get wrong, and what it must be able to count on. */
-#include "render/stage.h"
+/* Invalid input from a host, and the renderer's guarantees. */
+#include "render/scenes.h"
 #include "support/faults.h"
 
 #include <stdlib.h>
@@ -9,12 +9,12 @@ static const fln_scene scene = {.size = sizeof scene, .camera = &camera, .ground
 
 static fln_status try_draw(fln_scene tried, fln_image image)
 {
-    return api.render->draw(stage_renderer(test_context, NULL), &tried, &image, NULL, &test_error);
+    return api.render->draw(new_renderer(test_context, NULL), &tried, &image, NULL, &test_error);
 }
 
 TEST(test_zero_and_enormous_sizes_are_refused)
 {
-    fln_image image = stage_picture(4, 4).image;
+    fln_image image = new_picture(4, 4).image;
     image.width = 0;
     ASSERT_FAILS(try_draw(scene, image), FLN_ERROR_ARGUMENT, "0x4");
     image.width = UINT32_MAX;
@@ -25,14 +25,14 @@ TEST(test_zero_and_enormous_sizes_are_refused)
 
 TEST(test_unknown_plane_suggests_the_nearest)
 {
-    const picture shot = stage_picture(4, 4);
+    const picture shot = new_picture(4, 4);
     shot.planes[0].name = "colour";
     ASSERT_FAILS(try_draw(scene, shot.image), FLN_ERROR_NOT_FOUND, "did you mean \"color\"");
 }
 
 TEST(test_bad_scenes_are_refused)
 {
-    const fln_image image = stage_picture(4, 4).image;
+    const fln_image image = new_picture(4, 4).image;
     fln_scene bad = scene;
     bad.camera = NULL;
     ASSERT_FAILS(try_draw(bad, image), FLN_ERROR_ARGUMENT, "fln_camera");
@@ -51,7 +51,7 @@ TEST(test_bad_scenes_are_refused)
 
 TEST(test_gaps_between_rows_are_left_alone)
 {
-    const picture tight = stage_picture(21, 5);
+    const picture tight = new_picture(21, 5);
     uint8_t padded[5][101];
     memset(padded, 7, sizeof padded);
     const fln_plane plane = {sizeof plane, 101, "color", padded, sizeof padded};
@@ -71,8 +71,8 @@ TEST(test_broken_texture_is_a_warning_and_a_plain_colour)
     material.texture = 0;
     material.color[1] = 0.25F;
     const fln_mesh square = square_mesh();
-    const picture shot = stage_picture(9, 9);
-    stage_draw(mesh_asset(&square, &material, &broken), scene, NULL, &shot);
+    const picture shot = new_picture(9, 9);
+    draw_scene(mesh_asset(&square, &material, &broken), scene, NULL, &shot);
     ASSERT_CONTAINS(test_log(), "\"skin.png\"");
     ck_assert_mem_eq(shot.albedo[40], material.color, 3 * sizeof(float));
 }
@@ -84,8 +84,8 @@ TEST(test_debug_shapes_are_drawn_where_they_project)
         {sizeof *shapes, FLN_DEBUG_BONE, .end = {NAN, 1e30F, 0},
          .shape = {.position = {0, 0, 9}, .radius = INFINITY}},
         {sizeof *shapes, 99}};
-    const picture shot = stage_picture(201, 201);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .shapes = shapes, .shape_count = 3},
+    const picture shot = new_picture(201, 201);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .shapes = shapes, .shape_count = 3},
                SUN_ONLY("", NO_GROUND), &shot);
     const int rim = (int)(100.5 - 100.5 / tan(M_PI / 6) / sqrt(8));
     ck_assert_int_gt(shot.color[rim * 201 + 100][2], 80);
@@ -122,9 +122,9 @@ TEST(test_any_allocation_may_fail_and_a_second_frame_makes_none)
     const fln_asset *asset = mesh_asset(&square, NULL, NULL);
     const fln_preview_desc desc = {
         sizeof desc,
-        .recipe = stage_recipe(
+        .recipe = new_recipe(
             "{\"effects\": [{\"type\": \"confetti\"}, {\"type\": \"dissolve\", \"count\": 99}]}")};
-    const picture shot = stage_picture(40, 30);
+    const picture shot = new_picture(40, 30);
     fln_status status = FLN_ERROR_MEMORY;
     int allowed = 0;
     for (; status == FLN_ERROR_MEMORY; allowed++) {
@@ -154,10 +154,10 @@ TEST(test_scenes_of_any_magnitude_give_finite_light_and_the_same_pixels_on_every
     material.flags = FLN_MATERIAL_BLEND | FLN_MATERIAL_TWO_SIDED;
     const fln_asset *asset = mesh_asset(&square, &material, &texture);
     fln_context *scalar = test_context_with("scalar", 1);
-    fln_renderer *renderers[] = {stage_renderer(test_context, asset),
-                                 stage_renderer(scalar, asset)};
+    fln_renderer *renderers[] = {new_renderer(test_context, asset), new_renderer(scalar, asset)};
     api.context->release(scalar);
-    picture shots[] = {stage_picture(70, 37), stage_picture(70, 37)};
+    picture shots[] = {new_picture(70, 37), new_picture(70, 37)};
+    int drawn = 0;
     srand48(5);
     for (int round = 0; round < SCENES; round++) {
         float n[4 * COUNT];
@@ -175,9 +175,10 @@ TEST(test_scenes_of_any_magnitude_give_finite_light_and_the_same_pixels_on_every
         const fln_scene wild = {sizeof wild, 2, sets, &eye, .pose = &pose, .ground = n[7]};
         for (int index = 0; index < 2; index++) {
             shots[index].image.samples = 3;
-            ck_assert_int_le(
-                api.render->draw(renderers[index], &wild, &shots[index].image, NULL, NULL),
-                FLN_ERROR_ARGUMENT);
+            const fln_status status =
+                api.render->draw(renderers[index], &wild, &shots[index].image, NULL, NULL);
+            ck_assert_int_le(status, FLN_ERROR_ARGUMENT);
+            drawn += index == 0 && status == FLN_OK;
         }
         float sum = 0;
         for (int pixel = 0; pixel < 70 * 37; pixel++) {
@@ -186,4 +187,6 @@ TEST(test_scenes_of_any_magnitude_give_finite_light_and_the_same_pixels_on_every
         ck_assert_msg(isfinite(sum), "scene %d is not finite", round);
         ck_assert_msg(pictures_match(&shots[0], &shots[1]), "scene %d differs", round);
     }
+    /* A refused scene leaves the pictures as they were, and so would pass unchecked. */
+    ck_assert_int_gt(drawn, SCENES / 2);
 }

@@ -1,7 +1,7 @@
-/* The renderer skips the field wherever its bounds allow; no pixel may be the worse for it. */
+/* The renderer skips the field wherever its bounds allow, which must not change any pixel. */
 #include "formats/images/image.h"
 #include "model/dissolve.h"
-#include "render/stage.h"
+#include "render/scenes.h"
 
 enum { CELLS = 24, POINTS = (CELLS + 1) * (CELLS + 1), SIDE = 200 };
 
@@ -37,12 +37,12 @@ TEST_EACH(test_surface_is_gone_exactly_where_the_field_is_below_the_progress, 3)
         DISSOLVE("{\"type\": \"noise\", \"scale\": 9, \"octaves\": 1}"),
         DISSOLVE("{\"type\": \"sphere\"}")};
     const fln_asset *asset = fine_square();
-    const fln_preview_desc desc = {sizeof desc, .recipe = stage_recipe(recipes[_i])};
+    const fln_preview_desc desc = {sizeof desc, .recipe = new_recipe(recipes[_i])};
     const fln_camera camera = camera_facing_origin(1, 90);
-    const picture shot = stage_picture(SIDE, SIDE);
+    const picture shot = new_picture(SIDE, SIDE);
     fln_preview *preview = NULL;
-    ASSERT_OK(api.preview->create(stage_renderer(test_context, asset), &desc, NULL, &preview,
-                                  &test_error));
+    ASSERT_OK(
+        api.preview->create(new_renderer(test_context, asset), &desc, NULL, &preview, &test_error));
     ASSERT_OK(api.preview->draw(preview, &(fln_shot){sizeof(fln_shot), .camera = &camera},
                                 &shot.image, NULL, &test_error));
     api.preview->release(preview);

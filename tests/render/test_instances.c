@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/scenes.h"
 
 static fln_instances spheres(uint32_t count, const float *positions, const float *sizes)
 {
@@ -24,9 +24,9 @@ TEST_EACH(test_impostor_depth_and_normal_match_ray_sphere_intersection,
     const fln_camera *camera = &views[_i].camera;
     const float *center = views[_i].center;
     const double radius = views[_i].radius;
-    const picture shot = stage_picture(203, 117);
+    const picture shot = new_picture(203, 117);
     const fln_instances ball = spheres(1, center, (float[]){2 * views[_i].radius});
-    stage_draw(NULL, (fln_scene){.camera = camera, .instances = &ball}, SUN_ONLY("", NO_GROUND),
+    draw_scene(NULL, (fln_scene){.camera = camera, .instances = &ball}, SUN_ONLY("", NO_GROUND),
                &shot);
 
     uint32_t hits = 0;
@@ -57,8 +57,8 @@ TEST(test_sphere_and_mesh_cross_where_their_depths_are_equal)
     const float center[] = {0.1F, 0, -0.3F};
     const fln_instances ball = spheres(1, center, (float[]){1});
     const fln_mesh square = square_mesh();
-    const picture shot = stage_picture(160, 160);
-    stage_draw(mesh_asset(&square, NULL, NULL), (fln_scene){.camera = &camera, .instances = &ball},
+    const picture shot = new_picture(160, 160);
+    draw_scene(mesh_asset(&square, NULL, NULL), (fln_scene){.camera = &camera, .instances = &ball},
                SUN_ONLY("", NO_GROUND), &shot);
     uint32_t wrong = 0;
     for (uint32_t pixel = 0; pixel < shot.width * shot.height; pixel++) {
@@ -96,10 +96,10 @@ TEST_EACH(test_shadow_of_a_sphere_is_its_cross_section_over_the_suns_sine, 2)
     const double sines[] = {1, 0.6};
     const fln_camera camera = {sizeof camera, {0, 3, 4}, .fov = 30};
     const fln_instances ball = spheres(1, (float[]){_i ? -4 : 0, 3, 0}, (float[]){1});
-    const picture lit = stage_picture(300, 200);
-    const picture shadowed = stage_picture(300, 200);
-    stage_draw(NULL, (fln_scene){.camera = &camera}, recipes[_i], &lit);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &ball}, recipes[_i], &shadowed);
+    const picture lit = new_picture(300, 200);
+    const picture shadowed = new_picture(300, 200);
+    draw_scene(NULL, (fln_scene){.camera = &camera}, recipes[_i], &lit);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &ball}, recipes[_i], &shadowed);
     const double expected = M_PI * 0.25 / sines[_i];
     ck_assert_double_eq_tol(shadow_area(&camera, &lit, &shadowed), expected, 0.01 * expected);
 }
@@ -109,10 +109,10 @@ TEST(test_sphere_is_dark_behind_another_and_does_not_shadow_itself)
     const fln_camera camera = camera_facing_origin(5, 30);
     const char *recipe = SUN_ONLY(", \"direction\": [0, 1, 0]", NO_GROUND);
     fln_instances balls = spheres(1, (float[]){0, 0, 0, 0, 4, 0}, (float[]){2, 3});
-    picture shot = stage_picture(100, 100);
+    picture shot = new_picture(100, 100);
     shot.image.samples = 1;
     for (; balls.count <= 2; balls.count++) {
-        stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &balls}, recipe, &shot);
+        draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &balls}, recipe, &shot);
         uint32_t wrong = 0;
         for (uint32_t pixel = 0; pixel < 100 * 100; pixel++) {
             const float diffuse = 0.7F * fmaxf(shot.normal[pixel][1], 0);
@@ -130,8 +130,8 @@ TEST(test_each_instance_has_its_own_colour_smoothness_emission_and_id)
     balls.colors = (float[]){0.1F, 0.2F, 0.3F, 0.4F, 0.5F, 0.6F};
     balls.smoothness = (float[]){0.25F, 0.75F};
     balls.emission = (float[]){0, 0, 0, 7, 8, 9};
-    const picture shot = stage_picture(100, 100);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &balls}, SUN_ONLY("", NO_GROUND),
+    const picture shot = new_picture(100, 100);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &balls}, SUN_ONLY("", NO_GROUND),
                &shot);
     for (size_t index = 0; index < 2; index++) {
         const size_t pixel = 50 * 100 + 25 + 50 * index;
@@ -155,8 +155,8 @@ TEST_EACH(test_quad_covers_its_area_and_faces_the_camera_from_either_side, 2)
                                 (float[]){0, 0, 0},
                                 (float[]){1.2F},
                                 (float[]){_i ? half : -half, 0, 0, half}};
-    const picture shot = stage_picture(100, 100);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &quad}, SUN_ONLY("", NO_GROUND),
+    const picture shot = new_picture(100, 100);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &quad}, SUN_ONLY("", NO_GROUND),
                &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 30 * 60);
     ck_assert_uint_eq(shot.id[22 * 100 + 50], FLN_ID_FIRST);
@@ -170,11 +170,11 @@ TEST_EACH(test_instances_that_are_not_finite_change_nothing, 2)
         spheres(1, (float[]){0, 0.5F, 0, NAN, 0, 0, 0, INFINITY, 0, 0, 0, 0, 1, 0, 0, 1e30F, 0, 0},
                 (float[]){1, 1, 1, NAN, INFINITY, 1});
     shapes.shape = (uint32_t)_i;
-    const picture alone = stage_picture(90, 60);
-    const picture among = stage_picture(90, 60);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &shapes}, NULL, &alone);
+    const picture alone = new_picture(90, 60);
+    const picture among = new_picture(90, 60);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &shapes}, NULL, &alone);
     shapes.count = 6;
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &shapes}, NULL, &among);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &shapes}, NULL, &among);
     ck_assert_uint_gt(count_id(&alone, FLN_ID_FIRST), 100);
     ck_assert(pictures_match(&alone, &among));
 }

@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/scenes.h"
 
 static const fln_camera above = {sizeof(fln_camera), {0, 3, 4}, .fov = 30};
 
@@ -7,12 +7,12 @@ static float diffuse_light(const char *recipe)
 {
     const fln_mesh square = square_mesh();
     const fln_camera camera = camera_facing_origin(3, 10);
-    const picture shot = stage_picture(31, 31);
+    const picture shot = new_picture(31, 31);
     float light[2];
     for (int is_grey = 0; is_grey < 2; is_grey++) {
         fln_material material = plain_material();
         material.color[0] = 0.5F * (float)is_grey;
-        stage_draw(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &camera}, recipe,
+        draw_scene(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &camera}, recipe,
                    &shot);
         light[is_grey] = shot.radiance[15 * 31 + 15][0];
     }
@@ -42,12 +42,12 @@ static void draw_lamp(float emission, float size, const char *recipe, const pict
                                 .positions = (float[]){0, 0, 0},
                                 .sizes = &size,
                                 .emission = (float[]){emission, emission, emission}};
-    stage_draw(NULL, (fln_scene){.camera = &camera, .instances = &lamp}, recipe, shot);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .instances = &lamp}, recipe, shot);
 }
 
 TEST(test_light_below_the_shoulder_is_shown_as_srgb_and_brighter_light_keeps_rising)
 {
-    const picture shot = stage_picture(4, 4);
+    const picture shot = new_picture(4, 4);
     int last = 0;
     for (int step = 0; step < 22; step++) {
         const double light = 0.001 * pow(1.45, step);
@@ -67,7 +67,7 @@ TEST(test_light_below_the_shoulder_is_shown_as_srgb_and_brighter_light_keeps_ris
 TEST(test_only_emission_past_white_blooms_and_the_glow_fades_evenly)
 {
     const char *recipe = SUN_ONLY(", \"intensity\": 0", NO_GROUND);
-    const picture shot = stage_picture(128, 128);
+    const picture shot = new_picture(128, 128);
     uint8_t(*row)[4] = shot.color + 64 * 128;
     draw_lamp(0.8F, 0.3F, recipe, &shot);
     ck_assert_int_eq(row[76][0], 0);
@@ -82,8 +82,8 @@ TEST(test_ground_is_occluded_beside_a_ball_and_open_away_from_it)
 {
     const fln_instances ball = {sizeof ball, FLN_INSTANCE_SPHERE, 1,
                                 .positions = (float[]){0, 0, 0}, .sizes = (float[]){1}};
-    const picture shot = stage_picture(300, 200);
-    stage_draw(NULL, (fln_scene){.camera = &above, .instances = &ball}, NULL, &shot);
+    const picture shot = new_picture(300, 200);
+    draw_scene(NULL, (fln_scene){.camera = &above, .instances = &ball}, NULL, &shot);
     float least_near = 1;
     float least_far = 1;
     for (uint32_t pixel = 0; pixel < 300 * 200; pixel++) {
@@ -102,8 +102,8 @@ TEST(test_ground_is_occluded_beside_a_ball_and_open_away_from_it)
 TEST(test_empty_scene_is_ground_below_the_horizon_and_backdrop_above)
 {
     const fln_camera camera = {sizeof camera, {0, 1, 4}, {0, 1, 0}, .fov = 90};
-    const picture shot = stage_picture(40, 20);
-    stage_draw(NULL, (fln_scene){.camera = &camera, .ground = -1}, NULL, &shot);
+    const picture shot = new_picture(40, 20);
+    draw_scene(NULL, (fln_scene){.camera = &camera, .ground = -1}, NULL, &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_GROUND), 400);
     ck_assert(isinf(shot.depth[0]) && shot.id[0] == FLN_ID_BACKDROP);
     ck_assert_float_eq_tol(shot.depth[799], 2 / 0.95, 1e-5);

@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/scenes.h"
 
 #include <stdlib.h>
 
@@ -43,12 +43,12 @@ TEST_EACH(test_triangles_that_share_edges_hit_each_pixel_exactly_once, 2)
     fln_mesh mesh = uneven_grid(_i, points, indices);
     static uint8_t hits[128 * 128];
     memset(hits, 0, sizeof hits);
-    picture shot = stage_picture(128, 128);
+    picture shot = new_picture(128, 128);
     shot.image.planes = &shot.planes[7];
     shot.image.plane_count = 1;
     for (int triangle = 0; triangle < GRID_TRIANGLES; triangle++) {
         mesh.indices = indices + 3 * triangle;
-        stage_draw(mesh_asset(&mesh, NULL, NULL), (fln_scene){.camera = &close_up}, PLAIN, &shot);
+        draw_scene(mesh_asset(&mesh, NULL, NULL), (fln_scene){.camera = &close_up}, PLAIN, &shot);
         for (size_t pixel = 0; pixel < sizeof hits; pixel++) {
             hits[pixel] += shot.id[pixel] == FLN_ID_FIRST;
         }
@@ -66,8 +66,8 @@ TEST(test_floor_that_passes_behind_the_camera_is_cut_at_the_near_plane)
     floor.positions = (float[]){-500, -1, 500, 500, -1, 500, 500, -1, -500, -500, -1, -500};
     fln_camera camera = close_up;
     camera.near_clip = 1.5F;
-    const picture shot = stage_picture(120, 120);
-    stage_draw(mesh_asset(&floor, NULL, NULL), (fln_scene){.camera = &camera}, PLAIN, &shot);
+    const picture shot = new_picture(120, 120);
+    draw_scene(mesh_asset(&floor, NULL, NULL), (fln_scene){.camera = &camera}, PLAIN, &shot);
     uint32_t wrong = 0;
     for (uint32_t pixel = 0; pixel < 120 * 120; pixel++) {
         double ray[3];
@@ -84,11 +84,11 @@ TEST(test_back_of_a_face_shows_only_if_it_is_two_sided)
     const fln_mesh square = square_mesh();
     const fln_camera behind = camera_facing_origin(-1, 90);
     fln_material material = plain_material();
-    const picture shot = stage_picture(20, 20);
-    stage_draw(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &behind}, PLAIN, &shot);
+    const picture shot = new_picture(20, 20);
+    draw_scene(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &behind}, PLAIN, &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 0);
     material.flags = FLN_MATERIAL_TWO_SIDED;
-    stage_draw(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &behind}, PLAIN, &shot);
+    draw_scene(mesh_asset(&square, &material, NULL), (fln_scene){.camera = &behind}, PLAIN, &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 400);
     ck_assert_float_eq_tol(shot.normal[210][2], -1, 1e-5);
 }
@@ -97,8 +97,8 @@ TEST(test_mirrored_mesh_keeps_its_front)
 {
     const fln_mesh square = square_mesh();
     const fln_transform mirrored = {{0, 0, 0}, {0, 0, 0, 1}, {-1, 1, 1}};
-    const picture shot = stage_picture(20, 20);
-    stage_draw(stage_asset((fln_asset_desc){.mesh_count = 1, .meshes = &square}, &mirrored),
+    const picture shot = new_picture(20, 20);
+    draw_scene(new_asset((fln_asset_desc){.mesh_count = 1, .meshes = &square}, &mirrored),
                (fln_scene){.camera = &close_up}, PLAIN, &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 400);
 }
@@ -114,8 +114,8 @@ TEST(test_skin_follows_the_hosts_pose_after_the_morph)
     mesh.morph_weights = (float[]){0.5F};
     mesh.morph_positions = (float[]){0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1};
     const fln_transform pose = {{0, 0, -1}, {0, 0, 0, 1}, {2, 2, 2}};
-    const picture shot = stage_picture(20, 20);
-    stage_draw(mesh_asset(&mesh, NULL, NULL), (fln_scene){.camera = &close_up, .pose = &pose},
+    const picture shot = new_picture(20, 20);
+    draw_scene(mesh_asset(&mesh, NULL, NULL), (fln_scene){.camera = &close_up, .pose = &pose},
                PLAIN, &shot);
     ck_assert_float_eq_tol(shot.depth[210], 1 + 1 + 2 * (0.5 + 0.25), 1e-5);
 }
@@ -135,8 +135,8 @@ TEST(test_vertex_colours_and_filtered_texels_are_right_in_perspective)
     material.texture = 0;
     material.color[2] = 0.5F;
     const fln_camera camera = {sizeof camera, {1.6F, 1, 1.2F}, .fov = 80};
-    const picture shot = stage_picture(100, 100);
-    stage_draw(mesh_asset(&mesh, &material, &ramp), (fln_scene){.camera = &camera}, PLAIN, &shot);
+    const picture shot = new_picture(100, 100);
+    draw_scene(mesh_asset(&mesh, &material, &ramp), (fln_scene){.camera = &camera}, PLAIN, &shot);
     double worst = 0;
     for (uint32_t pixel = 0; pixel < 100 * 100; pixel++) {
         double ray[3];
@@ -163,8 +163,8 @@ TEST(test_fine_checks_from_afar_are_an_even_half_grey)
     fln_material material = plain_material();
     material.texture = 0;
     const fln_mesh square = square_mesh();
-    const picture shot = stage_picture(23, 23);
-    stage_draw(mesh_asset(&square, &material, &checks), (fln_scene){.camera = &close_up}, PLAIN,
+    const picture shot = new_picture(23, 23);
+    draw_scene(mesh_asset(&square, &material, &checks), (fln_scene){.camera = &close_up}, PLAIN,
                &shot);
     for (int pixel = 0; pixel < 23 * 23; pixel++) {
         ck_assert_float_eq_tol(shot.albedo[pixel][0], 0.5, 0.05);
@@ -179,8 +179,8 @@ TEST(test_texels_below_the_cutoff_are_holes)
     material.texture = 0;
     material.alpha_cutoff = 0.75F;
     const fln_mesh square = square_mesh();
-    const picture shot = stage_picture(80, 80);
-    stage_draw(mesh_asset(&square, &material, &half), (fln_scene){.camera = &close_up}, PLAIN,
+    const picture shot = new_picture(80, 80);
+    draw_scene(mesh_asset(&square, &material, &half), (fln_scene){.camera = &close_up}, PLAIN,
                &shot);
     ck_assert_uint_eq(count_id(&shot, FLN_ID_FIRST), 30 * 80);
     ck_assert_uint_eq(shot.id[79], FLN_ID_FIRST);
@@ -192,7 +192,7 @@ static double glowing_area(const fln_mesh *mesh, float alpha, const picture *sho
     material.flags = FLN_MATERIAL_BLEND;
     material.color[3] = alpha;
     material.emission[0] = 1;
-    stage_draw(mesh_asset(mesh, &material, NULL), (fln_scene){.camera = &close_up},
+    draw_scene(mesh_asset(mesh, &material, NULL), (fln_scene){.camera = &close_up},
                SUN_ONLY(", \"intensity\": 0", NO_GROUND), shot);
     double area = 0;
     for (uint32_t pixel = 0; pixel < shot->width * shot->height; pixel++) {
@@ -204,7 +204,7 @@ static double glowing_area(const fln_mesh *mesh, float alpha, const picture *sho
 TEST(test_blended_surface_shows_by_its_alpha)
 {
     const fln_mesh square = square_mesh();
-    const picture shot = stage_picture(10, 10);
+    const picture shot = new_picture(10, 10);
     for (int tenths = 0; tenths <= 10; tenths++) {
         ck_assert_double_eq_tol(glowing_area(&square, 0.1F * (float)tenths, &shot), 10 * tenths,
                                 0.01);
@@ -235,8 +235,8 @@ TEST(test_blended_surfaces_lie_over_each_other_in_depth_order)
         }
         const fln_asset_desc desc = {
             .mesh_count = 3, .meshes = squares, .material_count = 3, .materials = materials};
-        const picture shot = stage_picture(10, 10);
-        stage_draw(stage_asset(desc, NULL), (fln_scene){.camera = &close_up},
+        const picture shot = new_picture(10, 10);
+        draw_scene(new_asset(desc, NULL), (fln_scene){.camera = &close_up},
                    SUN_ONLY(", \"intensity\": 0", NO_GROUND), &shot);
         for (int pixel = 0; pixel < 100; pixel++) {
             ck_assert_double_eq_tol(shot.radiance[pixel][0], 0.3, 1e-5);
@@ -251,7 +251,7 @@ TEST(test_edge_pixels_hold_the_share_that_is_covered)
 {
     fln_mesh strip = square_mesh();
     strip.positions = (float[]){-1, -1, 0, 0.06F, -1, 0, 0.06F, 1, 0, -1, 1, 0};
-    picture shot = stage_picture(10, 10);
+    picture shot = new_picture(10, 10);
     for (shot.image.samples = 1; shot.image.samples <= 16; shot.image.samples++) {
         ck_assert_double_eq_tol(glowing_area(&strip, 1, &shot), 53, 5.01 / shot.image.samples);
     }

@@ -3,7 +3,7 @@
 
 #include "support/test.h"
 
-/* A countdown strikes once, at the event that finds it at 0, and is negative from then on. */
+/* A countdown triggers once, at the event that finds it at 0, and is negative from then on. */
 enum { NEVER = -1 };
 
 typedef struct test_heap {

@@ -1,4 +1,4 @@
-/* An editor for each test, worked as the window works it. */
+/* An editor for each test, driven as the window drives it. */
 #pragma once
 
 #include "support/test.h"
@@ -17,7 +17,7 @@ editor *editing_open_dancer(const char *recipe);
 editor *editing_open_rig(const char *nodes, const char *recipe);
 void editing_close(editor *state);
 
-/* Updates until no task and no bake is in hand, with no time passing. */
+/* Updates until no task and no bake is running, with no time passing. */
 void editing_wait(editor *state);
 void editing_run(editor *state, int frames);
 

@@ -157,8 +157,10 @@ TEST(test_a_colour_is_removed_from_a_default_palette)
 {
     editor *state = editing_open((const char *[]){NULL});
     command_add_effect(state, "confetti");
+    json_auto_t *expected = json_deep_copy(form_value(state, "/palette"));
+    ck_assert_int_eq(json_array_remove(expected, 2), 0);
     command_set(state, "/palette/2", NULL);
-    ck_assert_uint_eq(json_array_size(form_given(state, "/palette")), 6);
+    ck_assert(json_equal(form_given(state, "/palette"), expected));
     editing_close(state);
 }
 

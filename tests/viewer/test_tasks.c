@@ -25,7 +25,7 @@ TEST(test_automatic_set_up_keeps_the_wind_and_is_one_step)
     editing_close(state);
 }
 
-TEST(test_borrowing_clips_keeps_the_recipe_and_its_history)
+TEST(test_using_the_clips_of_another_file_keeps_the_recipe_and_its_history)
 {
     editor *state = editing_open_dancer("{}");
     const fln_asset *before = state->character->asset;
@@ -34,7 +34,7 @@ TEST(test_borrowing_clips_keeps_the_recipe_and_its_history)
     task_use_clips_from(state, source_path("fixtures/dancer.fbx"));
     editing_wait(state);
     ck_assert_ptr_ne(state->character->asset, before);
-    ck_assert_uint_gt(state->character->clips.made_count, 0);
+    ck_assert_uint_eq(state->character->clips.made_count, 5);
     ck_assert_ptr_nonnull(player_baked_clip(&state->player));
     ck_assert_str_eq(document_step_label(&state->document, -1), "Add Chain");
     editing_close(state);
@@ -106,6 +106,7 @@ TEST(test_effects_play_and_export_with_no_character)
     g_autofree char *text = NULL;
     ck_assert_msg(g_file_get_contents(scratch_path("out.usda"), &text, NULL, NULL), "%s",
                   last_notice(state));
-    ASSERT_CONTAINS(text, "PointInstancer");
+    ASSERT_CONTAINS(text, "endTimeCode = 45\n");
+    ASSERT_CONTAINS(text, ",48,49]");
     editing_close(state);
 }

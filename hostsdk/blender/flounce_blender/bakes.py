@@ -40,7 +40,7 @@ def record_of(bake: Action) -> dict[str, Any]:
 
 
 def current_bakes(owner: Object) -> list[Action]:
-    """Those in use come first. A bake whose object is gone was made before that was renamed."""
+    """Those in use come first. A bake that names a missing object predates a renaming."""
     found = [action for action in bpy.data.actions
              if held.is_baked(action) and action.flounce_state != KEPT and not action.library
              and (action.flounce_owner == owner.name
@@ -91,7 +91,7 @@ def clip_name(owner: Object, lineage: Lineage) -> str:
 
 
 def is_set_aside(action: Action) -> bool:
-    """Whether another action stands for the same clip."""
+    """Whether another action has replaced this one as its clip."""
     return action.flounce_state in (ASIDE, KEPT) or action.name.endswith(ORIGINAL) and any(
         other.flounce_state == IN_USE and other.flounce_source == action
         for other in bpy.data.actions)
@@ -150,7 +150,7 @@ def with_edits(lineage: Lineage, carried: set[str]) -> Action:
 
 
 def seal(owner: Object, bake: Action, lineage: Lineage, baked: Iterable[str], edits: Edits) -> None:
-    """Makes the record of a new bake. `baked` holds the keys of the curves that it wrote."""
+    """Records a new bake's fingerprints. `baked` holds the keys of the curves that it wrote."""
     source, baked = lineage.source, set(baked)
     old_record = record_of(lineage.earlier) if lineage.earlier else {}
     source_curves = actions.curves_by_key(source)

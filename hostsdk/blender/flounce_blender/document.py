@@ -14,12 +14,12 @@ LISTS = ("chains", "links", "colliders", "effects")
 
 
 class Refusal(Exception):
-    """What cannot be done, and the way out, for the artist."""
+    """An error for the artist: what cannot be done, and what to do instead."""
 
 
 @functools.lru_cache(maxsize=16)
 def parse(text: str, commented: str, path: str) -> flounce.Recipe:
-    """The text with comments is passed over once a script has set other JSON."""
+    """The stored text with comments is ignored once a script has set other JSON."""
     name = path or "Recipe"
     recipe = flounce.Recipe.from_text(text or "{}", name=name)
     if commented:

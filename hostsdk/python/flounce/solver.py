@@ -13,7 +13,7 @@ from .rig import Rig
 
 
 class Frame:
-    """What a step needs besides the pose. A plain number of seconds does in its place.
+    """What a step needs besides the pose. A number of seconds may be passed instead.
 
     `component` is the character's transform in the world. `colliders` and `wind` are in world
     space. `weight` blends from the input pose (0) to the simulated one (1). `space` is the pose's.

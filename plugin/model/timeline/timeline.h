@@ -29,8 +29,7 @@ typedef struct timeline {
         begin; /* if `clip` is a section: its start in the whole, where recipes count time from */
     double frame;  /* the length of the source's frames */
     double period; /* of a loop; otherwise 0 */
-    bridge travel; /* a loop's seam for every bone with root motion, even one that the solver
-                      ignores */
+    bridge travel; /* a loop's seam for every bone with root motion, simulated or not */
     /* In time order: the cuts, and then a loop's seam. */
     uint32_t cut_count;
     uint32_t bridge_count;

@@ -1,4 +1,5 @@
-/* Visibility: finds the nearest primitive at each sample of one tile. Nothing is shaded here. */
+/* Finds the nearest primitive at each sample of one tile, with edge functions and a depth
+ * buffer. */
 #pragma once
 
 #include "base/isa.h"

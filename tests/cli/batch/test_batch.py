@@ -143,15 +143,20 @@ class Batch(Library):
         self.assertFalse([path for path in page.addresses if not (self.report / path).is_file()])
         self.assertIn("0 baked", self.batch("--strict", status=3).stderr)
 
-    def test_previews_and_particle_caches_are_made_for_each_clip(self):
+    def test_previews_and_particle_caches_are_those_of_their_own_commands(self):
         self.rename_clip(self.clips[0], "../Armature|Run")
         self.describe(clips_from="clips/clip_000[01].glb", preview="out/{name}/{clip}.png",
                       preview_options=["--size", "64x48"], particles="out/{name}.usda",
                       set={"/effects": [{"type": "confetti", "count": 20}]})
         self.batch()
         made = self.take_results()
-        self.assertTrue(made["out/clip_0000/_._Armature_Run.png"].startswith(b"\x89PNG"))
-        self.assertTrue(made["out/clip_0001.usda"].startswith(b"#usda"))
+        for command, clip, name, *options in (
+                ("preview", self.clips[0], "out/clip_0000/_._Armature_Run.png", "--size", "64x48"),
+                ("particles", self.clips[1], "out/clip_0001.usda")):
+            flounce(command, "dancer.glb", "--recipe", "tail.json", "--clips-from", clip, *options,
+                    "--set", '/effects=[{"type": "confetti", "count": 20}]', "-o", name,
+                    cwd=self.folder)
+            self.assertTrue(made[name] == (self.folder / name).read_bytes(), name)
 
     def test_one_preview_for_many_clips_is_refused(self):
         self.describe(clips_from=None, preview="out/all.png")

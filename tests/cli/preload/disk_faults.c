@@ -1,5 +1,5 @@
-/* Preloaded into a program, this strikes at step number $DISK_FAULT_STEP of writing files. From
- * then on the disk is full; or, if $DISK_FAULT_KILLS is set, the program is killed there. */
+/* Preloaded into a program, this injects a fault at disk call number $DISK_FAULT_STEP. From then on
+ * the disk is full; or, if $DISK_FAULT_KILLS is set, the program is killed there. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

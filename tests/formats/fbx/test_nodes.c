@@ -93,7 +93,7 @@ TEST(test_pre_rotation_and_order_need_rotation_active)
     api.asset->release(asset);
 }
 
-/* The parent's scale is keyed from 1 to twice as far as the tests look. */
+/* The parent's scale is keyed linearly from 1, and is `scale` at 0.5 s. */
 static fln_asset *load_family(int inherit_type, const double scale[3])
 {
     char properties[300];

@@ -1,28 +1,28 @@
 /* What Flounce does not evaluate is named, with its node. */
 #include "formats/fbx/scenes.h"
 
-typedef struct stage {
+typedef struct tail_scene {
     test_scene scene;
     int node;
     int mesh;
     int layer;
-} stage;
+} tail_scene;
 
-static stage set_stage(const char *properties)
+static tail_scene make_tail(const char *properties)
 {
-    stage set = {scene_start("")};
-    set.node = scene_model(&set.scene, "Tail", 0, properties);
-    set.mesh = scene_triangle(&set.scene, set.node);
-    set.layer = scene_layer(&set.scene, scene_take(&set.scene, "Take", 0, 1), "");
-    scene_ramp(&set.scene, set.layer, set.node, "Lcl Rotation", (double[]){0, 0, 0},
+    tail_scene made = {scene_start("")};
+    made.node = scene_model(&made.scene, "Tail", 0, properties);
+    made.mesh = scene_triangle(&made.scene, made.node);
+    made.layer = scene_layer(&made.scene, scene_take(&made.scene, "Take", 0, 1), "");
+    scene_ramp(&made.scene, made.layer, made.node, "Lcl Rotation", (double[]){0, 0, 0},
                (double[]){50, 0, 0});
-    return set;
+    return made;
 }
 
 /* NULL words: there is to be no warning. */
-static void assert_warns(stage *set, const char *words, const char *name)
+static void assert_warns(tail_scene *made, const char *words, const char *name)
 {
-    fln_asset *asset = scene_load(&set->scene);
+    fln_asset *asset = scene_load(&made->scene);
     ck_assert_msg(asset->warning_count == (words != NULL), "%u warnings: %s", asset->warning_count,
                   asset->warning_count ? asset->warnings[0] : "");
     if (words) {
@@ -41,8 +41,8 @@ static const char *const settings[][2] = {
 
 TEST_EACH(test_a_setting_that_would_change_the_pose_warns, COUNT_OF(settings))
 {
-    stage set = set_stage(settings[_i][0]);
-    assert_warns(&set, settings[_i][1], "\"Tail\"");
+    tail_scene made = make_tail(settings[_i][0]);
+    assert_warns(&made, settings[_i][1], "\"Tail\"");
 }
 
 static const char *const deformers[][3] = {
@@ -54,9 +54,9 @@ static const char *const deformers[][3] = {
 
 TEST_EACH(test_a_deformer_that_would_change_the_mesh_warns, COUNT_OF(deformers))
 {
-    stage set = set_stage("");
-    scene_object(&set.scene, "Deformer", "", deformers[_i][0], set.mesh, deformers[_i][1]);
-    assert_warns(&set, deformers[_i][2], "\"Tail\"");
+    tail_scene made = make_tail("");
+    scene_object(&made.scene, "Deformer", "", deformers[_i][0], made.mesh, deformers[_i][1]);
+    assert_warns(&made, deformers[_i][2], "\"Tail\"");
 }
 
 static const char *const constraints[][5] = {
@@ -71,25 +71,25 @@ static const char *const constraints[][5] = {
 TEST_EACH(test_an_active_constraint_warns, COUNT_OF(constraints))
 {
     const char *const *row = constraints[_i];
-    stage set = set_stage("");
-    scene_link(&set.scene, set.node,
-               scene_object(&set.scene, "Constraint", "Rule", row[0], -1, row[1]), row[2]);
-    assert_warns(&set, row[3], row[4]);
+    tail_scene made = make_tail("");
+    scene_link(&made.scene, made.node,
+               scene_object(&made.scene, "Constraint", "Rule", row[0], -1, row[1]), row[2]);
+    assert_warns(&made, row[3], row[4]);
 }
 
 TEST(test_a_look_at_target_warns_unless_it_aims_a_camera)
 {
-    stage set = set_stage("");
-    scene_link(&set.scene, scene_model(&set.scene, "Target", 0, ""), set.node, "LookAtProperty");
-    scene_link(&set.scene, set.node, scene_object(&set.scene, "Model", "Shot", "Camera", 0, ""),
+    tail_scene made = make_tail("");
+    scene_link(&made.scene, scene_model(&made.scene, "Target", 0, ""), made.node, "LookAtProperty");
+    scene_link(&made.scene, made.node, scene_object(&made.scene, "Model", "Shot", "Camera", 0, ""),
                "LookAtProperty");
-    assert_warns(&set, "look-at", "node \"Tail\":");
+    assert_warns(&made, "look-at", "node \"Tail\":");
 }
 
 TEST(test_a_keyed_geometric_transform_warns)
 {
-    stage set = set_stage("");
-    scene_ramp(&set.scene, set.layer, set.node, "GeometricTranslation", (double[]){0, 0, 0},
+    tail_scene made = make_tail("");
+    scene_ramp(&made.scene, made.layer, made.node, "GeometricTranslation", (double[]){0, 0, 0},
                (double[]){1, 0, 0});
-    assert_warns(&set, "geometric transform", "\"Tail\"");
+    assert_warns(&made, "geometric transform", "\"Tail\"");
 }

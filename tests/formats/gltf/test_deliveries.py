@@ -55,7 +55,10 @@ class AnimationOnly(Rebaking):
             "model": str(DANCER), "clips": "Run", "chains": "Tail_0", "animation_only": True,
             "sheets": "none", "output": "run.glb"})
         support.flounce("batch", manifest)
-        self.assertNotIn("meshes", Gltf(self.folder / "run.glb").json)
+        direct = self.folder / "direct.glb"
+        support.flounce("bake", DANCER, "--clip", "Run", "--chain", "Tail_0", "--animation-only",
+                        "-o", direct)
+        self.assertTrue((self.folder / "run.glb").read_bytes() == direct.read_bytes())
 
 
 class FalseVrms(Rebaking):

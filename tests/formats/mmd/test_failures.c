@@ -89,9 +89,7 @@ TEST_EACH(test_each_allocation_may_fail_and_each_progress_call_cancel, 4)
             ASSERT_OK(status);
             break;
         }
-        ck_assert_msg(status == FLN_OK ||
-                          status == (cancels ? FLN_ERROR_CANCELLED : FLN_ERROR_MEMORY),
-                      "%s", test_error.message);
+        ck_assert_int_eq(status, cancels ? FLN_ERROR_CANCELLED : FLN_ERROR_MEMORY);
     }
     ck_assert_int_gt(turn, 1);
     api.asset->release(files.motion);

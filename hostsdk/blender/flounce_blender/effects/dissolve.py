@@ -57,7 +57,7 @@ def copy_skin(surfaces: Surfaces, item: Object) -> Object:
 
 
 def progress_node(nodes: Builder, progress: list[float], first_frame: int) -> Node:
-    """It has a key wherever the progress changes its pace. At 1 all is gone."""
+    """It has a key wherever the progress changes its slope. At 1 all is gone."""
     node = nodes.add("ShaderNodeValue", label="Dissolve progress")
     bends = numpy.flatnonzero(abs(numpy.diff(progress, 2)) > 1e-6) + 1
     for frame in {0, len(progress) - 1, *bends.tolist()}:

@@ -1,4 +1,4 @@
-"""Builds node trees in few words, on both Blender 3 and Blender 4."""
+"""Helpers that build node trees, on both Blender 3 and Blender 4."""
 from __future__ import annotations
 
 from typing import Any

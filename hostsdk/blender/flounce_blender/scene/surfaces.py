@@ -91,7 +91,7 @@ def base_color(material: Material) -> tuple[tuple[float, ...], Image | None]:
 
 
 class Surfaces:
-    """`pieces` runs beside `asset.meshes`. Use it in a `with`, which frees `meshes`."""
+    """`pieces` is indexed as `asset.meshes`. Use it in a `with`, which frees `meshes`."""
 
     def __init__(self, skeleton: Skeleton, shapes: ShapeKeys | None = None) -> None:
         self._skeleton, self._shapes = skeleton, shapes

@@ -1,6 +1,6 @@
 """Edits one curve of a recipe at a time, in Blender's own curve widget.
 
-Only a node can own such a curve, and it tells nobody of changes, so a timer watches it.
+Only a node can own such a curve, and it sends no change events, so a timer watches it.
 """
 from __future__ import annotations
 

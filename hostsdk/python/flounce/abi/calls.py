@@ -54,7 +54,7 @@ class Reference(c_void_p):
 
 
 class Watch:
-    """Follows one long call. An exception cannot cross C, so it cancels and is raised after."""
+    """One long call's progress. An exception cannot cross C, so it cancels, and is raised after."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress

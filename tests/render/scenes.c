@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/scenes.h"
 
 #include "base/object.h"
 
@@ -33,7 +33,7 @@ static void release_object(void *item)
     object_release(item);
 }
 
-picture stage_picture(uint32_t width, uint32_t height)
+picture new_picture(uint32_t width, uint32_t height)
 {
     static const char *const names[] = {"color",  "radiance", "albedo", "specular",
                                         "normal", "emission", "depth",  "id"};
@@ -132,7 +132,7 @@ fln_material plain_material(void)
                           .texture = FLN_NONE, .emission_texture = FLN_NONE};
 }
 
-fln_asset *stage_asset(fln_asset_desc desc, const fln_transform *bone)
+fln_asset *new_asset(fln_asset_desc desc, const fln_transform *bone)
 {
     static const fln_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     const fln_rig_desc bones = {
@@ -153,12 +153,12 @@ fln_asset *stage_asset(fln_asset_desc desc, const fln_transform *bone)
 fln_asset *mesh_asset(const fln_mesh *mesh, const fln_material *material,
                       const fln_texture *texture)
 {
-    return stage_asset((fln_asset_desc){.mesh_count = 1,
-                                        .meshes = mesh,
-                                        .materials = material,
-                                        .texture_count = texture != NULL,
-                                        .textures = texture},
-                       NULL);
+    return new_asset((fln_asset_desc){.mesh_count = 1,
+                                      .meshes = mesh,
+                                      .materials = material,
+                                      .texture_count = texture != NULL,
+                                      .textures = texture},
+                     NULL);
 }
 
 fln_asset *load_dancer(fln_context *context)
@@ -178,24 +178,24 @@ const fln_clip *clip_named(const fln_asset *asset, const char *name)
     return contents.clips[index];
 }
 
-fln_renderer *stage_renderer(fln_context *context, const fln_asset *asset)
+fln_renderer *new_renderer(fln_context *context, const fln_asset *asset)
 {
     fln_renderer *renderer = NULL;
     ASSERT_OK(api.render->create(context, asset, &renderer, &test_error));
     return keep(renderer, release_object);
 }
 
-const fln_recipe *stage_recipe(const char *json)
+const fln_recipe *new_recipe(const char *json)
 {
     return json ? keep(test_recipe(json), release_object) : NULL;
 }
 
-void stage_draw(const fln_asset *asset, fln_scene scene, const char *recipe, const picture *shot)
+void draw_scene(const fln_asset *asset, fln_scene scene, const char *recipe, const picture *shot)
 {
     fln_renderer *renderer = NULL;
     ASSERT_OK(api.render->create(test_context, asset, &renderer, &test_error));
     scene.size = sizeof scene;
-    scene.recipe = stage_recipe(recipe);
+    scene.recipe = new_recipe(recipe);
     scene.instances_count += scene.instances && scene.instances_count == 0;
     ASSERT_OK(api.render->draw(renderer, &scene, &shot->image, NULL, &test_error));
     api.render->release(renderer);

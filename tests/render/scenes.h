@@ -27,7 +27,7 @@ typedef struct picture {
     fln_image image;
 } picture;
 
-picture stage_picture(uint32_t width, uint32_t height);
+picture new_picture(uint32_t width, uint32_t height);
 uint32_t count_id(const picture *shot, uint32_t id);
 bool pictures_match(const picture *first, const picture *second);
 
@@ -46,14 +46,14 @@ fln_mesh square_mesh(void);
 fln_material plain_material(void);
 
 /* Fills in the rig, one bone at rest as `bone` (NULL: the identity), and any missing material. */
-fln_asset *stage_asset(fln_asset_desc desc, const fln_transform *bone);
+fln_asset *new_asset(fln_asset_desc desc, const fln_transform *bone);
 fln_asset *mesh_asset(const fln_mesh *mesh, const fln_material *material,
                       const fln_texture *texture);
 fln_asset *load_dancer(fln_context *context);
 const fln_clip *clip_named(const fln_asset *asset, const char *name);
 
-fln_renderer *stage_renderer(fln_context *context, const fln_asset *asset);
-const fln_recipe *stage_recipe(const char *json);
+fln_renderer *new_renderer(fln_context *context, const fln_asset *asset);
+const fln_recipe *new_recipe(const char *json);
 
 /* Draws `scene`, whose size is filled in, with a new renderer. */
-void stage_draw(const fln_asset *asset, fln_scene scene, const char *recipe, const picture *shot);
+void draw_scene(const fln_asset *asset, fln_scene scene, const char *recipe, const picture *shot);
