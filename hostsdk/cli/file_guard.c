@@ -92,8 +92,8 @@ bool paths_are_one_file(const char *first, const char *second)
     return file.exists ? is_file_at(&file, second) : have_one_name_and_folder(first, second);
 }
 
-static bool refuse(fln_error *error, fln_status code, const char *path, const char *cause,
-                   const char *advice)
+static bool refuse_path(fln_error *error, fln_status code, const char *path, const char *cause,
+                        const char *advice)
 {
     *error = (fln_error){.code = code};
     snprintf(error->message, sizeof error->message, "%.700s: %s; choose another name%s%s", path,
@@ -112,14 +112,14 @@ static bool check_inputs(const file_guard *guard, const char *path, fln_error *e
     const json_t *state = NULL;
     json_object_foreach (guard->inputs, input, state) {
         if (is_file_at(&file, input)) {
-            return refuse(error, FLN_ERROR_ARGUMENT, path,
-                          "the output would overwrite a file that it is made from", NULL);
+            return refuse_path(error, FLN_ERROR_ARGUMENT, path,
+                               "the output would overwrite a file that it is made from", NULL);
         }
         if (!file.exists && have_one_name_and_folder(path, input)) {
-            return refuse(error, FLN_ERROR_ARGUMENT, path,
-                          "the model or the recipe looks for a file here, and would take the "
-                          "output for it",
-                          NULL);
+            return refuse_path(error, FLN_ERROR_ARGUMENT, path,
+                               "the model or the recipe looks for a file here, and would take the "
+                               "output for it",
+                               NULL);
         }
     }
     return true;
@@ -184,7 +184,7 @@ static bool check_contents(const file_guard *guard, const char *path, const char
     }
     return guard->files->identify(guard->context, path, &kinds, error) == FLN_OK &&
            ((kinds & kind) || (*hash && strcmp(as_it_is(guard, path).hash, hash) == 0) ||
-            refuse(error, FLN_ERROR_IO, path, describe_other_work(kind), guard->force_advice));
+            refuse_path(error, FLN_ERROR_IO, path, describe_other_work(kind), guard->force_advice));
 }
 
 /* `hash` is that of the new bytes, or empty. */

@@ -165,8 +165,8 @@ void bodies_mark_bones(setup_plan *plan);
 void bodies_plan_links(setup_plan *plan);
 /* False if the file has too many to take. */
 bool bodies_plan_colliders(setup_plan *plan);
-/* Sets the `meets` of the chains that have bodies, for the colliders that are made from one. */
-void bodies_plan_contacts(setup_plan *plan);
+/* The chain that holds the bone of a dynamic body, or FLN_NONE. */
+int32_t body_chain(const setup_plan *plan, uint32_t body);
 
 /* The angle in degrees between two chains, around the axis of the body part that they hang on. */
 float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_chain *b);
@@ -190,8 +190,6 @@ int32_t last_bone(const setup_plan *plan, int32_t bone);
 void part_direction(const setup_plan *plan, int32_t part, vec3 direction);
 bool is_on_forearm(const setup_plan *plan, int32_t bone);
 region collider_region(const setup_plan *plan, int32_t bone);
-bool is_in_reach(const setup_plan *plan, const planned_chain *chain,
-                 const planned_collider *collider);
 bool is_collider_used(const setup_plan *plan, uint32_t collider);
 
 static inline float *rest_position(const setup_plan *plan, int32_t bone)

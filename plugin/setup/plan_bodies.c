@@ -1,6 +1,6 @@
 /* Takes what a file's author decided from its rigid bodies and joints: which bones swing, which
- * chains are linked, the colliders, and what meets what. Each chain is still fitted as any other,
- * since masses and springs that were tuned for a rigid-body engine say little here. */
+ * chains are linked, and the colliders. Each chain is still fitted as any other, since masses and
+ * springs that were tuned for a rigid-body engine say little here. */
 #include "setup/plan.h"
 
 #include <stdlib.h>
@@ -68,7 +68,7 @@ static int compare_edges(const void *first, const void *second)
     return a->from != b->from ? (int)a->from - (int)b->from : (int)a->to - (int)b->to;
 }
 
-static int32_t chain_of(const setup_plan *plan, uint32_t body)
+int32_t body_chain(const setup_plan *plan, uint32_t body)
 {
     const rigid_body *found = &plan->physics->bodies[body];
     return is_dynamic(found) && plan->bones[found->bone].body ? plan->bones[found->bone].chain
@@ -93,8 +93,8 @@ static chain_graph list_edges(const setup_plan *plan)
     }
     uint32_t found = 0;
     for (uint32_t index = 0; index < physics->joint_count; index++) {
-        const int32_t a = chain_of(plan, physics->joints[index].bodies[0]);
-        const int32_t b = chain_of(plan, physics->joints[index].bodies[1]);
+        const int32_t a = body_chain(plan, physics->joints[index].bodies[0]);
+        const int32_t b = body_chain(plan, physics->joints[index].bodies[1]);
         if (are_side_by_side(plan, a, b)) {
             graph.edges[found++] = (edge){(uint32_t)a, (uint32_t)b};
             graph.edges[found++] = (edge){(uint32_t)b, (uint32_t)a};
@@ -223,34 +223,4 @@ bool bodies_plan_colliders(setup_plan *plan)
         }
     }
     return true;
-}
-
-/* Contacts */
-
-void bodies_plan_contacts(setup_plan *plan)
-{
-    /* For each chain and each group of its bodies, the groups that those meet. */
-    uint32_t(*masks)[BODY_GROUP_COUNT] =
-        arena_allocate(plan->memory, plan->chain_count, sizeof *masks);
-    for (uint32_t index = 0; masks && index < plan->physics->body_count; index++) {
-        const rigid_body *body = &plan->physics->bodies[index];
-        if (chain_of(plan, index) != FLN_NONE) {
-            masks[chain_of(plan, index)][body->group] |= body->meets;
-        }
-    }
-    for (uint32_t number = 0; masks && number < plan->chain_count; number++) {
-        planned_chain *chain = &plan->chains[number];
-        for (uint32_t index = 0; index < plan->collider_count; index++) {
-            const rigid_body *other = plan->colliders[index].body;
-            if (!other || !plan->bones[chain->root].body) {
-                continue;
-            }
-            uint32_t met = 0;
-            for (uint32_t group = 0; group < BODY_GROUP_COUNT; group++) {
-                met |= other->meets >> group & 1 ? masks[number][group] : 0;
-            }
-            chain->meets[index] =
-                (met >> other->group & 1) && is_in_reach(plan, chain, &plan->colliders[index]);
-        }
-    }
 }

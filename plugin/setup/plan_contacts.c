@@ -33,8 +33,8 @@ static bool is_near_root(const setup_plan *plan, const planned_chain *chain,
                      &collider->shape) > 0;
 }
 
-bool is_in_reach(const setup_plan *plan, const planned_chain *chain,
-                 const planned_collider *collider)
+static bool is_in_reach(const setup_plan *plan, const planned_chain *chain,
+                        const planned_collider *collider)
 {
     const float travel = collider->region == REGION_FLOOR ? NEAR_FLOOR
                          : collider->region == REGION_LEG ? NEAR_LEG
@@ -101,6 +101,35 @@ static void even_out_garment(setup_plan *plan, const planned_link *link)
     }
 }
 
+/* Chains and colliders that are both made from rigid bodies collide as the bodies' masks say. */
+static void apply_body_masks(setup_plan *plan)
+{
+    /* For each chain and each group of its bodies, the groups that those meet. */
+    uint32_t(*masks)[BODY_GROUP_COUNT] =
+        arena_allocate(plan->memory, plan->chain_count, sizeof *masks);
+    for (uint32_t index = 0; masks && index < plan->physics->body_count; index++) {
+        const rigid_body *body = &plan->physics->bodies[index];
+        if (body_chain(plan, index) != FLN_NONE) {
+            masks[body_chain(plan, index)][body->group] |= body->meets;
+        }
+    }
+    for (uint32_t number = 0; masks && number < plan->chain_count; number++) {
+        planned_chain *chain = &plan->chains[number];
+        for (uint32_t index = 0; index < plan->collider_count; index++) {
+            const rigid_body *other = plan->colliders[index].body;
+            if (!other || !plan->bones[chain->root].body) {
+                continue;
+            }
+            uint32_t met = 0;
+            for (uint32_t group = 0; group < BODY_GROUP_COUNT; group++) {
+                met |= other->meets >> group & 1 ? masks[number][group] : 0;
+            }
+            chain->meets[index] =
+                (met >> other->group & 1) && is_in_reach(plan, chain, &plan->colliders[index]);
+        }
+    }
+}
+
 void plan_contacts(setup_plan *plan)
 {
     for (planned_chain *chain = plan->chains; chain < plan->chains + plan->chain_count; chain++) {
@@ -109,7 +138,7 @@ void plan_contacts(setup_plan *plan)
         }
     }
     if (plan->physics) {
-        bodies_plan_contacts(plan);
+        apply_body_masks(plan);
     }
     for (uint32_t index = 0; index < plan->link_count; index++) {
         even_out_garment(plan, &plan->links[index]);

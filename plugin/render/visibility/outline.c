@@ -30,6 +30,7 @@ static void add_crossing(polygon *kept, const float inner[3], const float outer[
     kept->count++;
 }
 
+/* One pass of Sutherland-Hodgman. */
 static polygon clip(const view *seen, const polygon *whole, int plane)
 {
     polygon kept = {0};
