@@ -8,18 +8,23 @@ target_include_directories(flounce_loader PUBLIC
 target_compile_definitions(flounce_loader PRIVATE FLOUNCE_LIBRARY_FOLDER="${FLOUNCE_LIBRARY_FOLDER}")
 target_link_libraries(flounce_loader PUBLIC flounce_headers ${CMAKE_DL_LIBS})
 
+# The plugin links this too.
+add_library(flounce_png STATIC png/flounce_png.c)
+target_include_directories(flounce_png PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/png)
+target_link_libraries(flounce_png PRIVATE PkgConfig::ZLIB)
+
 if(NOT FLOUNCE_HOST)
   return()
 endif()
 
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
-pkg_check_modules(MEDIA REQUIRED IMPORTED_TARGET zlib cgif imagequant)
+pkg_check_modules(MEDIA REQUIRED IMPORTED_TARGET cgif imagequant)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 file(GLOB media_sources CONFIGURE_DEPENDS media/*.c)
 add_library(flounce_media STATIC ${media_sources})
 target_include_directories(flounce_media PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(flounce_media PUBLIC flounce_headers PkgConfig::GLIB
-                      PRIVATE PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
+                      PRIVATE flounce_png PkgConfig::MEDIA ${TINYEXR_LIBRARY} m)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)

@@ -7,8 +7,8 @@ add_library(flounce_internal INTERFACE)
 target_include_directories(flounce_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(flounce_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR}
                            ${XXHASH_INCLUDE_DIR})
-target_link_libraries(flounce_internal INTERFACE flounce_headers PkgConfig::JANSSON Threads::Threads
-                      m ${CMAKE_DL_LIBS})
+target_link_libraries(flounce_internal INTERFACE flounce_headers flounce_png PkgConfig::JANSSON
+                      PkgConfig::UTF8PROC PkgConfig::ZLIB Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/plugin/(abi|importer/helper)/")

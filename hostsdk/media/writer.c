@@ -1,5 +1,7 @@
 #include "writer.h"
 
+#include <flounce_png.h>
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -23,6 +25,15 @@ bool media_save(const media_host *host, const char *path, const void *bytes, siz
                 fln_error *error)
 {
     return host->api->write_file(host->context, path, bytes, size, error) == FLN_OK;
+}
+
+bool media_write_png(const media_host *host, const char *path, uint32_t width, uint32_t height,
+                     const uint8_t *pixels, fln_error *error)
+{
+    g_autofree uint8_t *file = g_try_malloc(flounce_png_room(width, height));
+    const size_t size =
+        file ? flounce_png_encode(file, width, height, pixels, FLOUNCE_PNG_OUTPUT) : 0;
+    return size > 0 ? media_save(host, path, file, size, error) : media_fail_memory(error, path);
 }
 
 bool media_film_add(media_film *film, const uint8_t *pixels, fln_error *error)

@@ -156,7 +156,7 @@ static fln_status to_text(const fln_recipe *recipe, fln_blob **text, fln_error *
     ENTER_CALL(error);
     REQUIRE_RESULT(text);
     REQUIRE(recipe);
-    *text = recipe_to_text(recipe, error);
+    *text = recipe_to_text(recipe, true, error);
     return error->code;
 }
 

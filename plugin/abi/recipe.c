@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "edit/edit.h"
 #include "recipe/recipe.h"
+#include "recipe/save.h"
 #include "recipe/schema.h"
 
 static fln_status parse(fln_context *context, const char *text, uint64_t size, const char *name,
@@ -66,7 +67,7 @@ static fln_status to_json(const fln_recipe *recipe, fln_blob **json, fln_error *
     ENTER_CALL(error);
     REQUIRE_RESULT(json);
     REQUIRE(recipe);
-    *json = json_to_blob(recipe->base.context, json_incref(recipe->json), error);
+    *json = recipe_to_text(recipe, false, error);
     return error->code;
 }
 

@@ -1,33 +1,8 @@
 #include "base/json.h"
 
-#include "base/memory.h"
-#include "base/utf16.h"
+#include "base/encoding.h"
 
 #include <string.h>
-
-/* JSON starts with an ASCII character, so a zero byte there shows UTF-16 with no mark. */
-static void append_as_utf8(buffer *text, const char *source, size_t size)
-{
-    const unsigned char *bytes = (const unsigned char *)source;
-    const uint32_t first = size >= 2 ? (uint32_t)(bytes[0] << 8 | bytes[1]) : 0x2020;
-    if (first == 0xFEFF || first < 0x100) {
-        utf16_append(text, bytes, size, true);
-    } else if (first == 0xFFFE || (first & 0xFF) == 0) {
-        utf16_append(text, bytes, size, false);
-    } else {
-        buffer_append(text, source, size);
-    }
-}
-
-char *json_as_utf8(buffer *plain, const char *text, size_t size)
-{
-    buffer_text(plain, "");
-    append_as_utf8(plain, text, size);
-    if (plain->failed) {
-        return NULL;
-    }
-    return plain->data + (strncmp(plain->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-}
 
 size_t json_comment_length(const char *text)
 {
@@ -38,21 +13,12 @@ size_t json_comment_length(const char *text)
     return end ? (size_t)(end + 2 - text) : 0;
 }
 
-size_t json_quoted_length(const char *text)
-{
-    const char *at = text + 1;
-    while (*at && *at != '"') {
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    }
-    return (size_t)(at - text) + (*at != '\0');
-}
-
-/* Overwrites with spaces, so that errors keep their line and column. */
-static void blank_comments_and_trailing_commas(char *text)
+/* jansson reads neither. They become spaces, so that errors keep their line and column. */
+static void blank_comments_and_trailing_commas(char *text, const char *end)
 {
     char *last_comma = NULL;
     bool after_value = false;
-    while (*text) {
+    for (; text < end; text += json_token_length(text, end)) {
         for (size_t i = json_comment_length(text); i-- > 0;) {
             text[i] = text[i] == '\n' ? '\n' : ' ';
         }
@@ -63,7 +29,6 @@ static void blank_comments_and_trailing_commas(char *text)
             last_comma = *text == ',' && after_value ? text : NULL;
             after_value = !strchr("[{,:", *text);
         }
-        text += *text == '"' ? json_quoted_length(text) : 1;
     }
 }
 
@@ -91,10 +56,6 @@ static const char *advice_for(const json_error_t *problem)
 
 static void fail_parsing(const json_error_t *problem, const char *name, fln_error *error)
 {
-    if (json_error_code(problem) == json_error_out_of_memory) {
-        fail_memory(error);
-        return;
-    }
     const char *cause = json_error_code(problem) == json_error_null_character
                             ? "a text holds \\u0000; take it out"
                             : problem->text;
@@ -105,21 +66,33 @@ static void fail_parsing(const json_error_t *problem, const char *name, fln_erro
 json_t *json_read_lenient(const fln_context *context, const char *text, size_t size,
                           const char *name, fln_error *error)
 {
-    SCRATCH_BUFFER(plain, context);
-    char *start = json_as_utf8(&plain, text, size);
-    if (!start) {
+    SCRATCH_ARENA(scratch, context);
+    const decoded_text decoded = text_from_bytes(&scratch, text, size);
+    size = decoded.size - decoded.mark_size;
+    char *plain = ARENA_NEW(&scratch, char, size + 1);
+    if (scratch.failed) {
         fail_memory(error);
         return NULL;
     }
-    const size_t mark = (size_t)(start - plain.data);
-    blank_comments_and_trailing_commas(start);
-    if (strspn(start, " \t\r\n") == plain.size - mark) {
+    memcpy(plain, decoded.bytes + decoded.mark_size, size);
+    if (memchr(plain, 0, size)) {
+        fail(error, FLN_ERROR_FORMAT,
+             "%s: the text has zero bytes, as UTF-16 with no byte order mark has; save the file as "
+             "UTF-8",
+             name);
+        return NULL;
+    }
+    blank_comments_and_trailing_commas(plain, plain + size);
+    if (strspn(plain, " \t\r\n") == size) {
         fail(error, FLN_ERROR_FORMAT, "%s: the file is empty; it must hold JSON", name);
         return NULL;
     }
+    bool out_of_memory = false;
     json_error_t problem;
-    json_t *value = json_read_strict(start, plain.size - mark, &problem);
-    if (!value) {
+    json_t *value = json_read_strict(plain, size, JSON_REJECT_DUPLICATES, &out_of_memory, &problem);
+    if (out_of_memory) {
+        fail_memory(error);
+    } else if (!value) {
         fail_parsing(&problem, name, error);
     }
     return value;

@@ -4,21 +4,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-enum { MAX_COMPARED = 96 };
+enum { MAX_COMPARED = 96, FOLDED_BYTES = MAX_COMPARED + 4 };
 
-/* In lower case, and with the full-width letters and digits of a Japanese keyboard as ASCII. */
-static size_t fold(const char *text, char folded[MAX_COMPARED])
+/* In lower case, and with forms such as the full-width letters of a Japanese keyboard made plain.
+ */
+static size_t fold(const char *text, char folded[FOLDED_BYTES])
 {
-    const unsigned char *at = (const unsigned char *)text;
     size_t length = 0;
-    while (*at && length < MAX_COMPARED) {
-        const bool is_wide = at[0] == 0xEF && (at[1] == 0xBC || at[1] == 0xBD) && at[2] >= 0x80;
-        const int letter = is_wide ? ' ' + (at[1] - 0xBC) * 64 + (at[2] - 0x80) : at[0];
-        folded[length++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-        at += is_wide ? 3 : 1;
+    while (*text && length < MAX_COMPARED) {
+        const int32_t character = (int32_t)utf8_next(&text);
+        int32_t plain = 0;
+        const bool is_one =
+            utf8proc_decompose_char(character, &plain, 1, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT,
+                                    NULL) == 1;
+        length += (size_t)utf8proc_encode_char(utf8proc_tolower(is_one ? plain : character),
+                                               (uint8_t *)folded + length);
     }
-    return length;
+    return length < MAX_COMPARED ? length : MAX_COMPARED;
 }
 
 static size_t least(size_t a, size_t b)
@@ -51,8 +55,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 void suggestion_offer(suggestion *nearest, const char *candidate)
 {
-    char wanted[MAX_COMPARED];
-    char offered[MAX_COMPARED] = {0};
+    char wanted[FOLDED_BYTES];
+    char offered[FOLDED_BYTES] = {0};
     const size_t wanted_length = fold(nearest->wanted, wanted);
     const size_t length = fold(candidate, offered);
     size_t distance = edit_distance(wanted, wanted_length, offered, length);
@@ -81,12 +85,6 @@ const char *suggestion_hint(suggestion *nearest)
     return nearest->hint;
 }
 
-static const char *next_character(const char *text)
-{
-    const size_t length = utf8_length(text);
-    return text + (length ? length : 1);
-}
-
 static int lower_case(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -102,13 +100,13 @@ static bool matches(const char *pattern, const char *text, bool any_case)
             retry = text;
         } else if (*pattern == '?') {
             pattern++;
-            text = next_character(text);
+            utf8_next(&text);
         } else if (any_case ? lower_case(*pattern) == lower_case(*text) : *pattern == *text) {
             pattern++;
             text++;
         } else if (after_star) {
             pattern = after_star;
-            retry = next_character(retry);
+            utf8_next(&retry);
             text = retry;
         } else {
             return false;
@@ -147,57 +145,29 @@ int text_compare_naturally(const char *first, const char *second)
     return 0;
 }
 
-/* The character's length as utf8_length gives it. If that is 0, `character` is its first byte. */
-static size_t utf8_decode(const char *text, uint32_t *character)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    *character = bytes[0];
-    if (bytes[0] < 0x80) {
-        return 1;
-    }
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4) {
-        return 0;
-    }
-    const size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t point = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        point = point << 6 | (bytes[i] & 0x3FU);
-    }
-    const bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
-    const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
-    if (overlong || surrogate || point > 0x10FFFF) {
-        return 0;
-    }
-    *character = point;
-    return length;
-}
-
 size_t utf8_length(const char *text)
 {
-    uint32_t character = 0;
-    return utf8_decode(text, &character);
+    int32_t character = 0;
+    const ptrdiff_t length =
+        utf8proc_iterate((const uint8_t *)text, (ptrdiff_t)strnlen(text, 4), &character);
+    return length > 0 ? (size_t)length : 0;
 }
 
 uint32_t utf8_next(const char **text)
 {
-    uint32_t character = 0;
-    const size_t length = utf8_decode(*text, &character);
-    *text += length ? length : 1;
-    return character;
+    int32_t character = 0;
+    const ptrdiff_t length =
+        utf8proc_iterate((const uint8_t *)*text, (ptrdiff_t)strnlen(*text, 4), &character);
+    *text += length > 0 ? length : 1;
+    return length > 0 ? (uint32_t)character : '?';
 }
 
-char *utf8_put(char *at, uint32_t character)
+bool utf8_is_valid(const char *text)
 {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    const int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    *at++ = (char)(leads[more] | character >> 6 * more);
-    for (int i = more; i-- > 0;) {
-        *at++ = (char)(0x80 | (character >> 6 * i & 0x3F));
+    while (*text && utf8_length(text) > 0) {
+        text += utf8_length(text);
     }
-    return at;
+    return !*text;
 }
 
 void utf8_mend(char *text)

@@ -26,10 +26,9 @@ int text_compare_naturally(const char *first, const char *second);
 
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_length(const char *text);
-/* Steps past one character of valid UTF-8, and returns it. */
+/* Steps past one character and returns it; past one byte, as '?', if that is not UTF-8. */
 uint32_t utf8_next(const char **text);
-/* Writes up to 4 bytes, and returns their end. */
-char *utf8_put(char *at, uint32_t character);
+bool utf8_is_valid(const char *text);
 /* Replaces each byte that is not valid UTF-8 with '?'. */
 void utf8_mend(char *text);
 /* A copy as valid UTF-8. NULL becomes "". */

@@ -116,9 +116,11 @@ fln_recipe *edit_add_chain(const fln_recipe *recipe, const fln_rig *rig, int32_t
 {
     transaction edit = transaction_begin(recipe, error);
     const bone_role *roles = find_roles(recipe, rig, &edit.memory);
-    json_auto_t *chain = json_pack("{so}", "root", bone_to_json(&edit, rig, bone));
+    json_auto_t *root = bone_to_json(&edit, rig, bone);
+    json_auto_t *chain = json_pack("{sO}", "root", root);
     const bool done =
-        transaction_check(&edit, json_add_missing(chain, settings)) &&
+        transaction_check(&edit, json_object_update(chain, settings) ||
+                                     json_object_set(chain, "root", root)) &&
         (!roles[bone].is_root ||
          fail(error, FLN_ERROR_ARGUMENT, "\"%s\" is already a chain's root", rig->names[bone])) &&
         transaction_set(&edit, "/chains/-", chain) && cut_out(&edit, rig, roles, bone);

@@ -141,12 +141,15 @@ fln_recipe *edit_add_collider(const fln_recipe *recipe, const fln_rig *rig, int3
     stem = stem ? stem : bone != FLN_NONE && *rig->names[bone] ? rig->names[bone] : shape;
     transaction edit = transaction_begin(recipe, error);
     const char *name = unused_name(&edit, stem);
-    json_auto_t *collider = json_pack("{ss ss}", "name", name, "shape", shape);
+    json_auto_t *own = json_pack("{ss ss}", "name", name, "shape", shape);
     if (bone != FLN_NONE) {
         const char *place = rig_unique_name(rig, bone, &edit.memory);
-        transaction_check(&edit, json_object_set_new(collider, "bone", json_string(place)));
+        transaction_check(&edit, json_object_set_new(own, "bone", json_string(place)));
     }
-    if (transaction_check(&edit, json_add_missing(collider, settings))) {
+    /* Its own keys come first, and win. */
+    json_auto_t *collider = json_deep_copy(own);
+    if (transaction_check(&edit, json_object_update(collider, settings) ||
+                                     json_object_update(collider, own))) {
         fit(&edit, rig, bone, shape, collider);
     }
     return transaction_finish(

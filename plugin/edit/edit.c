@@ -2,7 +2,7 @@
 #include "edit/edit.h"
 
 #include "base/json.h"
-#include "base/json_scalar.h"
+#include "base/text.h"
 #include "edit/references.h"
 #include "recipe/pointer.h"
 
@@ -17,7 +17,7 @@ static bool starts_as_a_name(const char *text)
 
 static json_t *word_as_text(const char *word, fln_error *error)
 {
-    if (!json_text_is_valid(word)) {
+    if (!utf8_is_valid(word)) {
         fail(error, FLN_ERROR_FORMAT, "the value is not UTF-8");
         return NULL;
     }

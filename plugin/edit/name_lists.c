@@ -64,7 +64,7 @@ static bool visit_override(const search *work, size_t index, json_t *override)
 {
     transaction *edit = work->edit;
     const char *pointer = arena_format(&edit->memory, "/clips/%zu/set", index);
-    json_auto_t *set = json_shallow_copy(json_object_get(override, "set"));
+    json_auto_t *set = json_deep_copy(json_object_get(override, "set"));
     bool done = transaction_check(edit, !set && json_object_get(override, "set"));
     const char *key = NULL;
     const json_t *value = NULL;

@@ -99,7 +99,7 @@ static json_t *places_like(transaction *edit, json_t *places, const json_t *item
         return NULL;
     }
     SCRATCH_BUFFER(key, edit->memory.context);
-    json_write_compact(&key, identity_of(item));
+    json_write(&key, identity_of(item), JSON_COMPACT);
     if (transaction_check(edit, key.failed) && !json_object_get(places, key.data)) {
         transaction_check(edit, json_object_set_new(places, key.data, json_array()));
     }

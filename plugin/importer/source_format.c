@@ -1,8 +1,8 @@
 #include "importer/source_format.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/real_path.h"
-#include "base/utf16.h"
 #include "formats/mmd/vmd.h"
 
 #include <string.h>
@@ -16,9 +16,9 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool recognise(const char *head, source_format *format)
+/* `text` is `head` without its byte order mark. */
+static bool recognise(const char *head, const char *text, source_format *format)
 {
-    const char *text = starts_with(head, "\xEF\xBB\xBF") ? head + 3 : head;
     text += strspn(text, " \t\r\n");
     if (starts_with(head, "glTF")) {
         *format = SOURCE_GLB;
@@ -57,12 +57,15 @@ static bool refuse(const source_file *source, const char *head, fln_error *error
 bool source_identify(source_file *source, fln_error *error)
 {
     arena *memory = &source->base.memory;
-    if (!text_from_bytes(memory, &source->bytes, &source->size)) {
+    const decoded_text text = text_from_bytes(memory, source->bytes, source->size);
+    if (memory->failed) {
         return fail_memory(error);
     }
+    source->bytes = text.bytes;
+    source->size = text.size;
     char head[HEAD_SIZE] = "";
     memcpy(head, source->bytes, source->size < HEAD_SIZE ? source->size : HEAD_SIZE - 1);
-    if (!recognise(head, &source->format)) {
+    if (!recognise(head, head + text.mark_size, &source->format)) {
         return refuse(source, head, error);
     }
     const char *folder = path_beside(memory, source->path, ".");

@@ -18,7 +18,7 @@
 /* For a text that json_read_lenient accepts. NULL only when out of memory. */
 json_t *comments_read(const fln_context *context, const char *text, size_t size, fln_error *error);
 
-/* Fills an empty buffer with the value as json_write_readable has it, and the comments. */
+/* Fills an empty buffer with the value and the comments. What fits on one line stays on one. */
 void comments_write(buffer *text, const json_t *value, const json_t *comments);
 
 /* The node's list or object of that name. It and the node are made if they are missing. */

@@ -1,6 +1,7 @@
 /* Finds the value that each comment describes. The text is known to be valid. */
 #include "recipe/comments.h"
 
+#include "base/encoding.h"
 #include "base/json.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@
 
 typedef struct scanner {
     const char *at;
+    const char *end;
     bool failed;
 } scanner;
 
@@ -53,7 +55,7 @@ static void scan_value(scanner *scan, json_t **node);
 static void scan_member(scanner *scan, bool has_key, size_t index, json_t *member, json_t **parent)
 {
     const char *key = scan->at;
-    const size_t key_length = has_key ? json_quoted_length(key) : 0;
+    const size_t key_length = has_key ? json_token_length(key, scan->end) : 0;
     scan->at += key_length;
     take_comments(scan, SPACES ":", &member, COMMENTS_BEFORE);
     scan_value(scan, &member);
@@ -63,8 +65,7 @@ static void scan_member(scanner *scan, bool has_key, size_t index, json_t *membe
         take_rest_of_line(scan, &member, COMMENTS_AFTER);
     }
     if (member) {
-        json_auto_t *name =
-            has_key ? json_read_strict(key, key_length, NULL) : json_sprintf("%zu", index);
+        json_auto_t *name = has_key ? json_read_valid(key, key_length) : json_sprintf("%zu", index);
         scan->failed |= json_object_set_new(comments_part(parent, COMMENTS_MEMBERS, json_object),
                                             json_string_value(name), member) != 0;
     }
@@ -74,7 +75,7 @@ static void scan_value(scanner *scan, json_t **node)
 {
     const char first = *scan->at;
     if (first != '{' && first != '[') {
-        scan->at += first == '"' ? json_quoted_length(scan->at) : strcspn(scan->at, SPACES ",]}/");
+        scan->at += json_token_length(scan->at, scan->end);
         return;
     }
     scan->at++;
@@ -95,8 +96,13 @@ static void scan_value(scanner *scan, json_t **node)
 
 json_t *comments_read(const fln_context *context, const char *text, size_t size, fln_error *error)
 {
-    SCRATCH_BUFFER(plain, context);
-    scanner scan = {json_as_utf8(&plain, text, size)};
+    SCRATCH_ARENA(scratch, context);
+    const decoded_text decoded = text_from_bytes(&scratch, text, size);
+    const char *plain = arena_format(&scratch, "%.*s", (int)decoded.size, decoded.bytes);
+    scanner scan = {0};
+    if (!scratch.failed) {
+        scan = (scanner){plain + decoded.mark_size, plain + decoded.size};
+    }
     json_t *root = json_object();
     scan.failed = !root;
     if (scan.at) {

@@ -2,9 +2,13 @@
 
 #include "base/json.h"
 
+#include <string.h>
+
+enum { LINE_WIDTH = 100 };
+
 static void start_line(buffer *text, int depth)
 {
-    buffer_format(text, "\n%*s", depth * JSON_INDENT, "");
+    buffer_format(text, "\n%*s", depth * JSON_INDENT_WIDTH, "");
 }
 
 static void write_on_this_line(buffer *text, const json_t *node, const char *place)
@@ -33,11 +37,24 @@ static bool has_comments_inside(const json_t *node)
            json_array_size(json_object_get(node, COMMENTS_END)) > 0;
 }
 
+/* False, with nothing written, for a list or an object that is too long for the line. */
+static bool write_on_one_line(buffer *text, const json_t *value)
+{
+    const size_t start = text->size;
+    const char *last_break = start > 0 ? memrchr(text->data, '\n', start) : NULL;
+    const size_t line_start = last_break ? (size_t)(last_break + 1 - text->data) : 0;
+    json_write(text, value, JSON_ONE_LINE);
+    const bool can_break = json_array_size(value) > 0 || json_object_size(value) > 0;
+    const bool stays = !can_break || text->size - line_start < LINE_WIDTH;
+    text->size = stays ? text->size : start;
+    return stays;
+}
+
 static void write_value(buffer *text, const json_t *value, const json_t *node, int depth)
 {
     const bool is_object = json_is_object(value);
-    if ((!is_object && !json_is_array(value)) || !has_comments_inside(node)) {
-        json_write_indented(text, value, depth);
+    const bool must_break = (is_object || json_is_array(value)) && has_comments_inside(node);
+    if (!must_break && write_on_one_line(text, value)) {
         return;
     }
     const size_t count = is_object ? json_object_size(value) : json_array_size(value);
@@ -50,7 +67,8 @@ static void write_value(buffer *text, const json_t *value, const json_t *node, i
         write_on_own_lines(text, inner, COMMENTS_BEFORE, depth + 1);
         start_line(text, depth + 1);
         if (key) {
-            json_write_key(text, key);
+            json_auto_t *name = json_string(key);
+            json_write(text, name, JSON_ONE_LINE);
             buffer_text(text, ": ");
         }
         write_value(text, key ? json_object_iter_value(member) : json_array_get(value, i), inner,

@@ -40,7 +40,7 @@ static json_t *layered(json_t *under, json_t *over)
         return json_incref(over);
     }
     json_t *merged =
-        json_is_number(under) ? json_pack("{sO}", "value", under) : json_shallow_copy(under);
+        json_is_number(under) ? json_pack("{sO}", "value", under) : json_deep_copy(under);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (over, key, value) {

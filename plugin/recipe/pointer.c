@@ -1,6 +1,6 @@
 #include "recipe/pointer.h"
 
-#include "base/json_scalar.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,7 +160,7 @@ static bool set_within(json_t *parent, const json_t *in_force, const char *point
         json_object_del(parent, next.name);
         return true;
     }
-    if (!json_text_is_valid(next.name)) {
+    if (!utf8_is_valid(next.name)) {
         return fail(error, FLN_ERROR_RECIPE, "\"%s\" cannot be a key", next.name);
     }
     json_t *member = changed(old, json_object_get(in_force, next.name), next.rest, value, error);

@@ -104,10 +104,10 @@ static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_ov
 static fln_recipe *overridden(const fln_recipe *recipe, const clip_override *only,
                               const char *clip_name, fln_error *error)
 {
-    json_t *trimmed = json_shallow_copy(recipe->json);
+    json_auto_t *trimmed = json_object();
+    const bool is_whole = json_object_update(trimmed, recipe->json) == 0;
     json_object_del(trimmed, "clips");
-    json_t *json = json_deep_copy(trimmed);
-    json_decref(trimmed);
+    json_t *json = is_whole ? json_deep_copy(trimmed) : NULL;
     for (uint32_t i = 0; i < recipe->settings.clips.count; i++) {
         const clip_override *override = &recipe->settings.clips.items[i];
         const bool wanted = only ? override == only : override_applies(recipe, override, clip_name);

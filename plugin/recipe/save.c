@@ -8,10 +8,10 @@
 
 #include <string.h>
 
-fln_blob *recipe_to_text(const fln_recipe *recipe, fln_error *error)
+fln_blob *recipe_to_text(const fln_recipe *recipe, bool with_comments, fln_error *error)
 {
     SCRATCH_BUFFER(text, recipe->base.context);
-    comments_write(&text, recipe->json, recipe->comments);
+    comments_write(&text, recipe->json, with_comments ? recipe->comments : NULL);
     if (text.failed) {
         fail_memory(error);
         return NULL;
@@ -90,7 +90,7 @@ static fln_blob *back_up(const char *path, const fln_blob *text, bool always, fl
 fln_blob *recipe_save(const fln_recipe *recipe, const char *path, bool always_back_up,
                       fln_error *error)
 {
-    fln_blob *text = recipe_to_text(recipe, error);
+    fln_blob *text = recipe_to_text(recipe, true, error);
     /* The output is opened first, so that a file that cannot be replaced gets no backup. */
     output_file *file = text ? output_open(recipe->base.context, path, error) : NULL;
     fln_blob *backup = file ? back_up(path, text, always_back_up, error) : NULL;

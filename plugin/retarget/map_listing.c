@@ -98,6 +98,6 @@ bool retarget_list_map(const fln_asset *target, const fln_asset *const *sources,
     if (json_object_update(map.root, clips.root) != 0) {
         return fail_memory(error);
     }
-    json_write_readable(text, map.root);
+    json_write(text, map.root, JSON_READABLE);
     return !text->failed || fail_memory(error);
 }

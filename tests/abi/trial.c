@@ -1,5 +1,6 @@
 #include "abi/trial.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <jansson.h>
 #include <locale.h>
@@ -26,6 +27,7 @@ static trial *json_trial;
 static void *allocate_json(size_t size)
 {
     void *block = json_trial->json_countdown-- == 0 ? NULL : malloc(size);
+    errno = block ? errno : ENOMEM;
     json_trial->heap.held += block != NULL;
     return block;
 }

@@ -1,5 +1,6 @@
 #include "support/test.h"
 
+#include "base/encoding.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -56,7 +57,6 @@ static const struct {
     {SAVED("// note\r\n[ /* \" */ \"é//\",\r\n]\r\n")},
     {SAVED("\xFF\xFE[\0\"\0\xE9\0/\0/\0\"\0]\0")},
     {SAVED("\xFE\xFF\0[\0\"\0\xE9\0/\0/\0\"\0]")},
-    {SAVED("[\0\"\0\xE9\0/\0/\0\"\0]\0")},
 };
 
 TEST_EACH(test_json_reads_alike_however_it_was_saved, COUNT_OF(saved_forms))
@@ -66,6 +66,21 @@ TEST_EACH(test_json_reads_alike_however_it_was_saved, COUNT_OF(saved_forms))
     ck_assert_msg(json_array_size(list) == 1, "%s", test_error.message);
     ck_assert_str_eq(json_string_value(json_array_get(list, 0)), "é//");
     json_decref(list);
+}
+
+TEST(test_utf16_with_no_mark_is_named_as_the_cause)
+{
+    ck_assert_ptr_null(json_read_lenient(test_context, SAVED("[\0]\0"), "a.json", &test_error));
+    ASSERT_CONTAINS(test_error.message, "UTF-16 with no byte order mark");
+}
+
+TEST(test_utf16_pairs_are_joined_and_a_lone_half_is_not_utf8)
+{
+    SCRATCH_ARENA(memory, test_context);
+    const decoded_text text =
+        text_from_bytes(&memory, SAVED("\xFE\xFF\xD8\x3D\xDE\x00\xDC\x00\x00z\xD8\x00"));
+    char *mended = text_copy(&memory, text.bytes + text.mark_size);
+    ck_assert_str_eq(mended, "\U0001F600?\?\?z?\?\?");
 }
 
 static const char *const broken_forms[][2] = {
@@ -94,7 +109,7 @@ TEST(test_floats_are_written_with_the_fewest_digits)
 {
     SCRATCH_BUFFER(text, test_context);
     json_t *list = json_from_floats((float[]){0.1F, -9.81F, 60, 1.0F / 3}, 4);
-    json_write_readable(&text, list);
+    json_write(&text, list, JSON_ONE_LINE);
     ASSERT_CONTAINS(text.data, "[0.1, -9.81, 60, 0.33333334]");
     json_decref(list);
 }

@@ -8,16 +8,22 @@ from support import run
 COMPILER = "aarch64-linux-gnu-gcc"
 
 
-def unpack_jansson(root):
+def unpack_libraries(root):
     """Fetches Debian's arm64 packages with lists of their own, which leaves the system alone."""
     (root / "lists/partial").mkdir(parents=True, exist_ok=True)
     settings = ("APT::Architecture=arm64", "APT::Architectures=arm64", f"Dir::Cache={root}",
                 f"Dir::State::Lists={root}/lists", "Dir::State::status=/dev/null")
     apt = ["apt-get", *(f"-o{setting}" for setting in settings)]
     run(*apt, "update")
-    run(*apt, "download", "libjansson4", "libjansson-dev", cwd=root)
+    run(*apt, "download", "libjansson4", "libjansson-dev", "libutf8proc2", "libutf8proc-dev",
+        "zlib1g", "zlib1g-dev", cwd=root)
     for package in root.glob("*.deb"):
         run("dpkg-deb", "--extract", package, root)
+    # zlib lies in /lib, and its link for the linker is absolute.
+    libraries = root / "usr/lib/aarch64-linux-gnu"
+    (libraries / "libz.so").unlink()
+    for name in ("libz.so", "libz.so.1"):
+        shutil.copy(root / "lib/aarch64-linux-gnu/libz.so.1", libraries / name)
 
 
 @support.needs_program(COMPILER)
@@ -26,8 +32,8 @@ class Aarch64(support.Case):
     def test_neon_gives_the_bytes_of_the_scalar_path(self):
         root = support.BUILD / "aarch64_root"
         libraries = root / "usr/lib/aarch64-linux-gnu"
-        if not libraries.exists():
-            unpack_jansson(root)
+        if not (libraries / "libz.so.1").exists():
+            unpack_libraries(root)
         for headers in ("cglm", "stb"):
             shutil.copytree(f"/usr/include/{headers}", root / "usr/include" / headers,
                             dirs_exist_ok=True)

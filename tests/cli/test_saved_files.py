@@ -38,9 +38,17 @@ class SavedFiles(support.Case):
         self.assertNotEqual(clean, self.baked(model, "--chain", NAME))
         text = UNTIDY.replace("\n", "\r\n")
         for saved in (UNTIDY.encode(), text.encode("utf-8-sig"), text.encode("utf-16"),
-                      text.encode("utf-16-le"), codecs.BOM_UTF16_BE + text.encode("utf-16-be")):
+                      codecs.BOM_UTF16_BE + text.encode("utf-16-be")):
             path.write_bytes(saved)
             self.assertEqual(self.baked(model, "--recipe", path), clean)
+
+    def test_a_recipe_in_utf_16_with_no_mark_is_refused_with_the_way_out(self):
+        path = self.folder / "saved.json"
+        for encoding in ("utf-16-le", "utf-16-be"):
+            path.write_bytes(UNTIDY.encode(encoding))
+            result = flounce("bake", self.model(), "--recipe", path, "-o", self.folder / "out.glb",
+                             status=1)
+            self.assertRegex(result.stderr, "saved.json: .*no byte order mark.*file as UTF-8")
 
     def test_a_recipe_in_shift_jis_is_refused_with_the_way_out(self):
         path = self.folder / "saved.json"

@@ -95,11 +95,12 @@ class Plugin(support.Case):
         symbols = run("nm", "--dynamic", "--defined-only", support.PLUGIN).stdout.splitlines()
         self.assertEqual([line.split()[-1] for line in symbols], ["flounce_get_interface"])
 
-    def test_it_needs_only_libc_libm_and_jansson(self):
+    def test_it_needs_only_the_libraries_that_the_manual_names(self):
         needs = re.findall(r"NEEDED.*\[([\w-]+)", run("readelf", "-d", support.PLUGIN).stdout)
         self.assertIn("libc", needs)
         self.assertEqual({name for name in needs if not name.startswith("ld-")}
-                         - {"libc", "libm", "libjansson", "libdl", "libpthread"}, set())
+                         - {"libc", "libm", "libdl", "libpthread", "libjansson", "libutf8proc",
+                            "libz"}, set())
 
     def test_it_cannot_print_or_exit(self):
         used = set(re.findall(r"U (\w+)", run("nm", "--dynamic", support.PLUGIN).stdout))

@@ -41,12 +41,12 @@ class Gltf(caches.Case):
         self.assertEqual(len(model.json["meshes"]), 1)
         self.assertIn("baseColorTexture", model.json["materials"][0]["pbrMetallicRoughness"])
         png = model.image(0)
-        self.assertEqual(struct.unpack_from(">2I", png, 16), (7, 1))
+        self.assertEqual(struct.unpack_from(">2I2B", png, 16), (7, 1, 8, 2), "not 7x1, RGB")
         texels = zlib.decompress(png[png.index(b"IDAT") + 4:])[1:]
         rows = self.truth(*TIMING, recipe=recipe)[-1]
         for number, (u, _) in enumerate(caches.attribute(model, "TEXCOORD_0")[::4]):
             self.assertAlmostEqual(u * 7 % 1, 0.5, 5)
-            self.assertEqual(tuple(texels[4 * int(u * 7):][:4]), rows[number][-4:])
+            self.assertEqual((*texels[3 * int(u * 7):][:3], 255), rows[number][-4:])
 
     def test_particles_join_the_clip_of_the_character_unless_alone(self):
         for source, words, name in ((DANCER, (), "Jump"), (DANCER.with_suffix(".fbx"), (), "Jump"),

@@ -15,7 +15,7 @@ DEFINITION = re.compile(r"^(?!static|typedef)\w[\w *]*?\b(\w+)(?:\([^;{]*\)\n\{|
                         re.MULTILINE)
 STANDARD_HEADERS = ("ctype|errno|float|inttypes|limits|locale|math|signal|stdarg|stdatomic|stdbool"
                     "|stddef|stdint|stdio|stdlib|string")
-PORTABLE_LIBRARIES = ("flounce.*|glib|glib/gstdio|gtk/gtk|cairo|cglm/.*|jansson|xxhash|getopt|zlib"
+PORTABLE_LIBRARIES = ("flounce.*|glib|glib/gstdio|gtk/gtk|cairo|cglm/.*|jansson|xxhash|getopt"
                       "|cgif|libimagequant|tinyexr")
 # These come with the standard headers under _GNU_SOURCE, but Windows lacks them.
 POSIX_CALLS = (r"\b(v?asprintf|realpath|open_memstream|strndup|strn?casecmp|strcasestr|memrchr"

@@ -34,14 +34,10 @@ static bool open_array(arena *memory, const fbx_node *node, const char *name, ar
     fbx_span data = array->data;
     if (array->compressed && array->count > 0) {
         const size_t size = array->count * fbx_type_size(array->type);
-        char *inflated = ARENA_NEW(memory, char, size);
-        if (!inflated) {
-            return fail_memory(error);
+        data = (fbx_span){fbx_inflate(memory, data, size), size};
+        if (!data.bytes) {
+            return memory->failed ? fail_memory(error) : fail_damaged(name, error);
         }
-        if (!fbx_inflate(data, inflated, size)) {
-            return fail_damaged(name, error);
-        }
-        data = (fbx_span){inflated, size};
     }
     *cursor = (array_cursor){array->type, array->count, data.bytes, data.bytes + data.size};
     return true;

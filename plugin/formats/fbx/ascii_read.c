@@ -1,14 +1,13 @@
 /* The grammar: a node is `Name: value, value { nodes }`, with values and block optional. A value
  * is a word, a number, "text" or `*count { a: numbers }`. A semicolon starts a comment. */
 #include "base/bounds.h"
+#include "base/encoding.h"
 #include "formats/fbx/encodings.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 typedef struct reader {
     fbx_tree *tree;
@@ -221,12 +220,10 @@ static bool read_block(reader *input, fbx_node *parent, const char *start, uint3
 bool fbx_read_ascii(fbx_tree *tree, fln_error *error)
 {
     SCRATCH_BUFFER(values, tree->memory->context);
-    const char *start = tree->file.bytes;
-    const size_t mark_size = strlen(BYTE_ORDER_MARK);
-    reader input = {tree, start, start + tree->file.size, &values, error};
-    if (tree->file.size >= mark_size && memcmp(start, BYTE_ORDER_MARK, mark_size) == 0) {
-        input.at += mark_size;
-    }
+    const decoded_text text = text_from_bytes(tree->memory, tree->file.bytes, tree->file.size);
+    const char *start = text.bytes;
+    tree->file = (fbx_span){start, text.size};
+    reader input = {tree, start + text.mark_size, start + text.size, &values, error};
     const bool parsed = read_block(&input, &tree->root, start, 1);
     const fbx_node *header = fbx_child(&tree->root, "FBXHeaderExtension");
     tree->version = (uint32_t)fbx_integer(fbx_child(header, "FBXVersion"), 0, 0);

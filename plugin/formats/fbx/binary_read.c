@@ -84,14 +84,12 @@ static bool swap_array(reader *input, fbx_value *array)
 {
     const size_t width = fbx_type_size(array->type);
     const size_t size = array->count * width;
-    char *elements = ARENA_NEW(input->tree->memory, char, size);
+    arena *memory = input->tree->memory;
+    char *elements = array->compressed && size > 0 ? fbx_inflate(memory, array->data, size)
+                                                   : arena_copy(memory, array->data.bytes, size, 1);
     if (!elements) {
-        return fail_memory(input->error);
-    }
-    if (!array->compressed) {
-        memcpy(elements, array->data.bytes, size);
-    } else if (size > 0 && !fbx_inflate(array->data, elements, size)) {
-        return fail_damaged(input, "an array cannot be inflated");
+        return memory->failed ? fail_memory(input->error)
+                              : fail_damaged(input, "an array cannot be inflated");
     }
     for (size_t at = 0; at < size; at += width) {
         reverse_bytes(elements + at, width);

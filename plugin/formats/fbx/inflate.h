@@ -3,6 +3,5 @@
 
 #include "formats/fbx/tree.h"
 
-/* True only if `stream` is zlib data of exactly `size` bytes with the right checksum. Allocates
- * nothing. */
-bool fbx_inflate(fbx_span stream, char *output, size_t size);
+/* NULL unless `stream` is zlib data of exactly `size` bytes, or if `memory` failed. */
+char *fbx_inflate(arena *memory, fbx_span stream, size_t size);

@@ -75,13 +75,6 @@ json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index)
     return json_array_get(json_object_get(builder->root, list), (size_t)index);
 }
 
-json_t *gltf_read_item(gltf_builder *builder, json_t *array, size_t index)
-{
-    json_t *item = json_read_item(array, index);
-    builder->failed |= !item && index < json_array_size(array);
-    return item;
-}
-
 void gltf_use_extension(gltf_builder *builder, const char *name)
 {
     if (!gltf_lists(json_object_get(builder->root, "extensionsUsed"), name)) {

@@ -39,8 +39,6 @@ int32_t gltf_append(gltf_builder *builder, json_t *owner, const char *list, json
 int32_t gltf_add(gltf_builder *builder, const char *list, json_t *value);
 /* An item of a top-level list, to change. NULL, which is safe to pass on, after a failure. */
 json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index);
-/* An item of an array that gltf_reopen left unread. NULL if there is none. */
-json_t *gltf_read_item(gltf_builder *builder, json_t *array, size_t index);
 /* Lists it in extensionsUsed, once. */
 void gltf_use_extension(gltf_builder *builder, const char *name);
 

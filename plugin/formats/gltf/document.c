@@ -1,8 +1,9 @@
 #include "formats/gltf/document.h"
 
-#include "base/json.h"
+#include "base/encoding.h"
 #include "formats/common/base64.h"
 #include "formats/common/source_files.h"
+#include "formats/gltf/json_text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -56,32 +57,20 @@ static bool split_chunks(gltf_document *document, fln_error *error)
            take_chunk(rest, GLB_BINARY_CHUNK, &document->binary, error);
 }
 
-/* Some exporters write a byte order mark, or pad with zeros. */
-static void trim(gltf_bytes *text)
+/* Some exporters write a byte order mark, even in a GLB, or pad with zeros. */
+static bool parse(gltf_document *document, fln_error *error)
 {
-    if (text->size >= 3 && memcmp(text->data, "\xEF\xBB\xBF", 3) == 0) {
-        text->data += 3;
-        text->size -= 3;
+    gltf_bytes *text = &document->text;
+    const decoded_text decoded = text_from_bytes(&document->memory, text->data, text->size);
+    if (document->memory.failed) {
+        return fail_memory(error);
     }
+    *text = (gltf_bytes){decoded.bytes + decoded.mark_size, decoded.size - decoded.mark_size};
     while (text->size > 0 && text->data[text->size - 1] == '\0') {
         text->size--;
     }
-}
-
-static bool parse(gltf_document *document, const char *const *unread, fln_error *error)
-{
-    json_error_t fault;
-    trim(&document->text);
-    document->root = json_read_quickly(document->text.data, document->text.size, unread, &fault);
-    if (document->root) {
-        return true;
-    }
-    if (json_error_code(&fault) == json_error_out_of_memory) {
-        return fail_memory(error);
-    }
-    const bool cut = json_error_code(&fault) == json_error_premature_end_of_input;
-    return fail(error, FLN_ERROR_FORMAT, "the file is %s (JSON line %d: %s); export it again",
-                cut ? "cut off" : "damaged", fault.line, fault.text);
+    document->root = gltf_json_read(document->memory.context, text->data, text->size, error);
+    return document->root != NULL;
 }
 
 static bool check_version(const gltf_document *document, fln_error *error)
@@ -122,8 +111,7 @@ static bool make_tables(gltf_document *document, fln_error *error)
     return true;
 }
 
-static bool open_document(gltf_document *document, const source_file *source,
-                          const char *const *unread, fln_error *error)
+bool gltf_open(gltf_document *document, const source_file *source, fln_error *error)
 {
     *document = (gltf_document){.memory = {.context = source->base.context}, .source = source};
     if (source->format != SOURCE_GLB) {
@@ -131,19 +119,7 @@ static bool open_document(gltf_document *document, const source_file *source,
     } else if (!split_chunks(document, error)) {
         return false;
     }
-    return parse(document, unread, error) && check_version(document, error) &&
-           make_tables(document, error);
-}
-
-bool gltf_open(gltf_document *document, const source_file *source, fln_error *error)
-{
-    return open_document(document, source, NULL, error);
-}
-
-bool gltf_reopen(gltf_document *document, const source_file *source, fln_error *error)
-{
-    return open_document(document, source,
-                         (const char *[]){"accessors", "bufferViews", "samplers", NULL}, error);
+    return parse(document, error) && check_version(document, error) && make_tables(document, error);
 }
 
 void gltf_close(gltf_document *document)

@@ -51,9 +51,6 @@ static inline bool source_is_gltf(const source_file *source)
 
 /* Close it whether or not this succeeds. `source` must outlive it. */
 bool gltf_open(gltf_document *document, const source_file *source, fln_error *error);
-/* Quicker, for a source that has loaded: its accessors, buffer views and samplers stay unread, as
- * base/json.h describes. */
-bool gltf_reopen(gltf_document *document, const source_file *source, fln_error *error);
 void gltf_close(gltf_document *document);
 
 /* A document that is closed when its scope ends. */

@@ -1,7 +1,5 @@
 #include "formats/gltf/pack.h"
 
-#include "base/json.h"
-
 #include <stdlib.h>
 
 enum { ALIGNMENT = 4 };
@@ -41,7 +39,7 @@ static json_t *list_buffers(const packer *work, bool keeps_links)
             work->places[i] = (int32_t)json_array_size(buffers);
             work->builder->failed |= json_array_append(buffers, entry) != 0;
         } else if (i == 0 && !gltf_meshopt_extension(entry)) {
-            work->builder->failed |= json_array_set_new(buffers, 0, json_shallow_copy(entry)) != 0;
+            work->builder->failed |= json_array_set_new(buffers, 0, json_deep_copy(entry)) != 0;
         }
     }
     return buffers;
@@ -69,11 +67,8 @@ static bool add_range(packer *work, json_t *owner, int32_t view, fln_error *erro
 static bool list_ranges(packer *work, json_t *views, fln_error *error)
 {
     for (int32_t i = 0; (size_t)i < json_array_size(views); i++) {
-        json_t *view = gltf_read_item(work->builder, views, (size_t)i);
+        json_t *view = json_array_get(views, (size_t)i);
         json_t *compressed = gltf_meshopt_extension(view);
-        if (work->builder->failed) {
-            return fail_memory(error);
-        }
         if (!add_range(work, view, i, error) ||
             (compressed && !add_range(work, compressed, i, error))) {
             return false;

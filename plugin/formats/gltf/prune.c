@@ -1,7 +1,5 @@
 #include "formats/gltf/prune.h"
 
-#include "base/json.h"
-
 enum { USE_UNKNOWN, USE_RETIRED, USE_LIVE };
 
 /* The accessors or the buffer views. */
@@ -33,47 +31,14 @@ static void note_use(const item_list *list, int32_t item, uint8_t use)
     }
 }
 
-/* Before the places are chosen, notes the link's use; afterwards, renumbers it. Returns whether
- * that changed it. */
-static bool visit_link(const item_list *list, json_t *owner, const char *key, uint8_t use)
+/* Before the places are chosen, notes the link's use; afterwards, renumbers it. */
+static void visit_link(const item_list *list, json_t *owner, const char *key, uint8_t use)
 {
     const int32_t item = gltf_link(owner, key);
     if (!list->places) {
         note_use(list, item, use);
-    }
-    const bool moves = list->places && (size_t)item < list->count && list->places[item] != item;
-    if (moves) {
+    } else if ((size_t)item < list->count && list->places[item] != item) {
         gltf_set(list->builder, owner, key, json_integer(list->places[item]));
-    }
-    return moves;
-}
-
-static bool visit_sampler(const item_list *accessors, json_t *sampler, uint8_t use)
-{
-    const bool changed = visit_link(accessors, sampler, "input", use);
-    return visit_link(accessors, sampler, "output", use) || changed;
-}
-
-static bool visit_view_user(const item_list *views, json_t *user, uint8_t use)
-{
-    const json_t *sparse = json_object_get(user, "sparse");
-    bool changed = visit_link(views, user, "bufferView", use);
-    changed |= visit_link(views, json_object_get(sparse, "indices"), "bufferView", use);
-    return visit_link(views, json_object_get(sparse, "values"), "bufferView", use) || changed;
-}
-
-/* An item that does not change keeps the text that the source gave it. `places` says which of the
- * users go, and may be NULL. */
-static void visit_users(const item_list *list, json_t *users, const int32_t *places,
-                        bool (*visit)(const item_list *list, json_t *user, uint8_t use))
-{
-    json_auto_t *read = users ? json_shallow_copy(users) : NULL;
-    list->builder->failed |= users && !read;
-    for (size_t i = 0; i < json_array_size(read); i++) {
-        json_t *user = gltf_read_item(list->builder, read, i);
-        if (visit(list, user, places && places[i] == FLN_NONE ? USE_RETIRED : USE_LIVE)) {
-            list->builder->failed |= json_array_set(users, i, user) != 0;
-        }
     }
 }
 
@@ -81,16 +46,32 @@ static void visit_samplers(const item_list *accessors)
 {
     const json_t *animations = json_object_get(accessors->builder->root, "animations");
     for (size_t i = 0; i < json_array_size(animations); i++) {
-        visit_users(accessors, json_object_get(json_array_get(animations, i), "samplers"), NULL,
-                    visit_sampler);
+        const json_t *samplers = json_object_get(json_array_get(animations, i), "samplers");
+        for (size_t k = 0; k < json_array_size(samplers); k++) {
+            visit_link(accessors, json_array_get(samplers, k), "input", USE_LIVE);
+            visit_link(accessors, json_array_get(samplers, k), "output", USE_LIVE);
+        }
+    }
+}
+
+/* `places` says which of the users go, and may be NULL. */
+static void visit_users(const item_list *views, const char *name, const int32_t *places)
+{
+    const json_t *users = json_object_get(views->builder->root, name);
+    for (size_t i = 0; i < json_array_size(users); i++) {
+        json_t *user = json_array_get(users, i);
+        const json_t *sparse = json_object_get(user, "sparse");
+        const uint8_t use = places && places[i] == FLN_NONE ? USE_RETIRED : USE_LIVE;
+        visit_link(views, user, "bufferView", use);
+        visit_link(views, json_object_get(sparse, "indices"), "bufferView", use);
+        visit_link(views, json_object_get(sparse, "values"), "bufferView", use);
     }
 }
 
 static void visit_view_users(const item_list *views, const int32_t *accessor_places)
 {
-    const json_t *root = views->builder->root;
-    visit_users(views, json_object_get(root, "accessors"), accessor_places, visit_view_user);
-    visit_users(views, json_object_get(root, "images"), NULL, visit_view_user);
+    visit_users(views, "accessors", accessor_places);
+    visit_users(views, "images", NULL);
 }
 
 static void choose_places(item_list *list, int32_t *places)

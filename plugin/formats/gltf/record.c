@@ -1,7 +1,5 @@
 #include "formats/gltf/record.h"
 
-#include "base/json.h"
-
 #include <string.h>
 
 #define OWN_KEY "flounce"
@@ -65,7 +63,7 @@ json_t *gltf_record_originals(const json_t *record, json_t *animation)
     const json_t *channels = json_object_get(animation, "channels");
     for (size_t i = 0; i < json_array_size(originals); i++) {
         const json_t *entry = json_array_get(originals, i);
-        const json_t *sampler = json_read_item(json_object_get(animation, "samplers"),
+        const json_t *sampler = json_array_get(json_object_get(animation, "samplers"),
                                                (size_t)gltf_link(entry, "sampler"));
         const char *mark = gltf_text(json_object_get(sampler, "extras"), OWN_KEY);
         if (!json_array_get(channels, (size_t)gltf_link(entry, "channel")) ||
@@ -81,7 +79,7 @@ void gltf_record_original(gltf_builder *builder, json_t *record, json_t *animati
 {
     json_t *entry = json_pack("{s:I}", "channel", (json_int_t)channel);
     if (sampler) {
-        json_t *copy = json_shallow_copy(sampler);
+        json_t *copy = json_deep_copy(sampler);
         gltf_set(builder, copy, "extras", json_pack("{s:s}", OWN_KEY, ORIGINAL_MARK));
         gltf_set(builder, entry, "sampler",
                  json_integer(gltf_append(builder, animation, "samplers", copy)));

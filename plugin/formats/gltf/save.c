@@ -2,10 +2,10 @@
 #include "formats/gltf/builder.h"
 
 #include "base/files.h"
-#include "base/json.h"
 #include "base/real_path.h"
 #include "formats/common/base64.h"
 #include "formats/gltf/images.h"
+#include "formats/gltf/json_text.h"
 #include "formats/gltf/pack.h"
 
 #include <string.h>
@@ -57,7 +57,7 @@ static bool encode_text(gltf_builder *builder, buffer *file, fln_error *error)
         set_data_uri(builder, entry);
     }
     if (!builder->failed) {
-        json_write_readable(file, builder->root);
+        gltf_json_write(file, builder->root, JSON_READABLE);
         buffer_text(file, "\n");
     }
     return check_encoded(builder, file, error);
@@ -71,7 +71,7 @@ bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error)
     buffer_reserve(file, likely_text_size + builder->added.size);
     buffer_extend(file, TEXT_START);
     if (!builder->failed) {
-        json_write_compact(file, builder->root);
+        gltf_json_write(file, builder->root, JSON_COMPACT);
     }
     buffer_pad(file, CHUNK_ALIGNMENT, ' ');
     const size_t text_size = file->size - TEXT_START;

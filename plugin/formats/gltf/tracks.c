@@ -168,7 +168,7 @@ static void start_animation(gltf_builder *builder, int32_t animation, const char
     json_t *old = gltf_added(builder, "animations", animation);
     json_t *samplers = json_object_get(old, "samplers");
     for (size_t i = 0; i < json_array_size(samplers); i++) {
-        gltf_retire_sampler(builder, gltf_read_item(builder, samplers, i));
+        gltf_retire_sampler(builder, json_array_get(samplers, i));
     }
     json_object_del(old, "samplers");
     json_object_del(old, "channels");
@@ -239,14 +239,8 @@ static channel_index index_channels(const track_writer *writer, const gltf_patch
     return index;
 }
 
-static void find_originals(gltf_builder *builder, const channel_index *index, json_t *record)
+static void find_originals(const channel_index *index, json_t *record)
 {
-    const json_t *listed = json_object_get(record, "originals");
-    /* Read here, so that running out of memory is not taken for a record that is out of date. */
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        gltf_read_item(builder, index->samplers,
-                       (size_t)gltf_link(json_array_get(listed, i), "sampler"));
-    }
     const json_t *originals = gltf_record_originals(record, index->animation);
     for (size_t i = 0; i < json_array_size(originals); i++) {
         index->has_original[gltf_link(json_array_get(originals, i), "channel")] = true;
@@ -262,7 +256,7 @@ static void repoint(gltf_builder *builder, const channel_index *index, size_t pl
 {
     json_t *entry = json_array_get(index->channels, place);
     const size_t sampler = (size_t)gltf_link(entry, "sampler");
-    json_t *old = gltf_read_item(builder, index->samplers, sampler);
+    json_t *old = json_array_get(index->samplers, sampler);
     if (index->has_original[place]) {
         gltf_retire_sampler(builder, old);
     } else if (record) {
@@ -322,7 +316,7 @@ void gltf_patch_clip(gltf_builder *builder, const gltf_targets *targets, const g
     track_writer writer = {builder, targets, &scratch, patch->start};
     const channel_index index = index_channels(&writer, patch);
     if (!scratch.failed) {
-        find_originals(builder, &index, patch->record);
+        find_originals(&index, patch->record);
     }
     for (uint32_t i = 0; i < patch->changes->track_count && !scratch.failed; i++) {
         patch_track(&writer, &index, patch, &patch->changes->tracks[i]);

@@ -239,7 +239,7 @@ static bool reopen_source(clip_writer *writer, gltf_document *document, fln_erro
 {
     const source_file *source = writer->asset->source;
     writer->targets = (gltf_targets){source->bone_nodes, source->bone_nodes};
-    if (!gltf_reopen(document, source, error)) {
+    if (!gltf_open(document, source, error)) {
         return fail_within(error, source->path);
     }
     gltf_builder_extend(writer->builder, document);

@@ -101,8 +101,3 @@ bool image_decode(arena *memory, const void *bytes, size_t size, image *decoded,
     current_memory = NULL;
     return succeeded;
 }
-
-void image_inflate_start(const char *stream, size_t size, char *output, size_t room)
-{
-    stbi_zlib_decode_buffer(output, (int)room, stream, (int)size);
-}

@@ -6,8 +6,5 @@
 /* The pixels come from `memory`. The error gives only the cause: add the name with fail_within. */
 bool image_decode(arena *memory, const void *bytes, size_t size, image *decoded, fln_error *error);
 
-/* Inflates as much of a PNG's pixel data as `output` holds, or as there is. */
-void image_inflate_start(const char *stream, size_t size, char *output, size_t room);
-
 /* The media type of an image file of any usual format, from its header; NULL if it is none. */
 const char *image_type(const void *file, size_t size);

@@ -1,4 +1,4 @@
-/* A PNG file without compression, for the few pictures that the plugin must put in a glTF file. */
+/* Appends a PNG file, for the pictures that the plugin must put in a glTF file. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,6 +1,6 @@
 #include "formats/mmd/pmx.h"
 
-#include "base/utf16.h"
+#include "base/encoding.h"
 #include "formats/mmd/cursor.h"
 #include "model/transform.h"
 
@@ -72,16 +72,13 @@ static void skip_texts(const reader *in, size_t count)
 
 static const char *read_text(const reader *in)
 {
-    SCRATCH_BUFFER(text, in->memory->context);
     const size_t size = mmd_count(in->file, 1);
     const char *bytes = mmd_skip(in->file, size);
-    if (size > 0 && in->settings[IS_UTF8]) {
-        buffer_append(&text, bytes, size);
-    } else if (size > 0) {
-        utf16_append(&text, (const unsigned char *)bytes, size, false);
+    if (size == 0) {
+        return "";
     }
-    in->memory->failed |= text.failed;
-    return arena_string(in->memory, text.data ? text.data : "");
+    return in->settings[IS_UTF8] ? arena_format(in->memory, "%.*s", (int)size, bytes)
+                                 : text_from_utf16(in->memory, bytes, size, false).bytes;
 }
 
 /* Passes over the English name that follows. */

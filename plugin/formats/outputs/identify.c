@@ -4,15 +4,14 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
-#include "base/json.h"
 #include "base/real_path.h"
 #include "formats/gltf/document.h"
-#include "formats/images/image.h"
+#include "formats/gltf/json_text.h"
 #include "formats/outputs/texture_shaders.h"
 
 #include <string.h>
+#include <zlib.h>
 
-/* It holds a PNG's first block even if that is stored, not compressed. */
 enum { HEAD_BYTES = 80 << 10 };
 
 typedef struct sample {
@@ -83,10 +82,9 @@ static bool has_particle_joints(const json_t *root)
 
 static uint32_t identify_gltf(sample *file, size_t start, size_t length)
 {
-    static const char *const unread[] = {"accessors", "animations", "bufferViews", NULL};
-    json_error_t fault = {0};
-    json_t *root = json_read_quickly(file->bytes + start, length, unread, &fault);
-    file->out_of_memory |= !root && json_error_code(&fault) == json_error_out_of_memory;
+    fln_error fault = {0};
+    json_t *root = gltf_json_read(file->memory->context, file->bytes + start, length, &fault);
+    file->out_of_memory |= fault.code == FLN_ERROR_MEMORY;
     const json_t *about = json_object_get(root, "asset");
     const json_t *own = json_object_get(json_object_get(about, "extras"), "flounce");
     /* What a DCC exports has a record too, but holds the artist's work. */
@@ -127,11 +125,11 @@ static uint32_t identify_png(sample *file)
     if (!HAS_AT(file, SECOND_CHUNK_TYPE, "IDAT\x78\x5E")) {
         return 0;
     }
-    char *rows = ARENA_NEW(file->memory, char, HEAD_BYTES);
-    if (rows) {
-        image_inflate_start(file->bytes + PIXELS, file->size - PIXELS, rows, HEAD_BYTES);
-    }
-    return rows && rows[0] == FILTER_UP ? FLN_OUTPUT_PARTICLES | FLN_OUTPUT_PREVIEW : 0;
+    Bytef filter[2] = {0};
+    file->out_of_memory |=
+        uncompress(filter, &(uLongf){sizeof filter}, (const Bytef *)file->bytes + PIXELS,
+                   file->size - PIXELS) == Z_MEM_ERROR;
+    return filter[0] == FILTER_UP ? FLN_OUTPUT_PARTICLES | FLN_OUTPUT_PREVIEW : 0;
 }
 
 /* Our channels, and no attribute but those that the format requires. */

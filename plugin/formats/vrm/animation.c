@@ -9,7 +9,7 @@ bool vrm_read_kind(const source_file *source, vrm_kind *kind, fln_error *error)
 {
     *kind = VRM_NONE;
     SCRATCH_GLTF(document);
-    if (source_is_gltf(source) && !gltf_reopen(&document, source, error)) {
+    if (source_is_gltf(source) && !gltf_open(&document, source, error)) {
         return fail_within(error, source->path);
     }
     if (gltf_extension(document.root, "VRMC_vrm") || gltf_extension(document.root, "VRM")) {

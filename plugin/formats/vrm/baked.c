@@ -68,7 +68,7 @@ static int32_t bone_of(const spring_editor *editor, const json_t *node)
 static void add_part(const spring_editor *editor, json_t *springs, json_t *spring, const char *key,
                      json_t *members)
 {
-    json_t *part = json_shallow_copy(spring);
+    json_t *part = json_deep_copy(spring);
     gltf_set(editor->builder, part, key, json_incref(members));
     editor->builder->failed |= json_array_append_new(springs, part) != 0;
 }

@@ -1,5 +1,7 @@
 #include "importer/helper/dae/document.h"
 
+#include "base/encoding.h"
+
 #include <libxml/hash.h>
 #include <libxml/parser.h>
 #include <stdlib.h>
@@ -114,15 +116,14 @@ dae_numbers dae_read_numbers(const dae_document *document, const xmlNode *elemen
 
 /* Exporters leave "&" and stray bytes in names, so the parser is told to go on past faults. It
  * fetches nothing, and a byte order mark counts for more than the declaration. */
-static xmlDoc *parse(const source_file *source)
+static xmlDoc *parse(import_job *job)
 {
-    const bool is_marked = strncmp(source->bytes, "\xEF\xBB\xBF", 3) == 0;
-    const char *text = source->bytes + (is_marked ? 3 : 0);
-    text += strspn(text, SPACES);
+    const decoded_text file = text_from_bytes(&job->memory, job->source->bytes, job->source->size);
+    const size_t start = file.mark_size + strspn(file.bytes + file.mark_size, SPACES);
     const int options = XML_PARSE_RECOVER | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                        XML_PARSE_NONET | XML_PARSE_HUGE | (is_marked ? XML_PARSE_IGNORE_ENC : 0);
-    return xmlReadMemory(text, (int)(source->size - (size_t)(text - source->bytes)), NULL, NULL,
-                         options);
+                        XML_PARSE_NONET | XML_PARSE_HUGE |
+                        (file.mark_size ? XML_PARSE_IGNORE_ENC : 0);
+    return xmlReadMemory(file.bytes + start, (int)(file.size - start), NULL, NULL, options);
 }
 
 bool dae_open(import_job *job, dae_document *document, fln_error *error)
@@ -131,7 +132,7 @@ bool dae_open(import_job *job, dae_document *document, fln_error *error)
     if (!memmem(source->bytes, source->size, "</COLLADA", strlen("</COLLADA"))) {
         return fail(error, FLN_ERROR_FORMAT, "the file is cut off; copy or export it again");
     }
-    *document = (dae_document){job, parse(source), .ids = xmlHashCreate(0)};
+    *document = (dae_document){job, parse(job), .ids = xmlHashCreate(0)};
     document->root = xmlDocGetRootElement(document->tree);
     if (!dae_is(document->root, "COLLADA")) {
         return fail(error, FLN_ERROR_FORMAT, "the file is damaged: it is not XML; export it again");

@@ -1,10 +1,10 @@
-#include "writer.h"
+#include "flounce_png.h"
 
-#include <stdlib.h>
+#include <stdbool.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { FILTER_UP = 2, COLOR_RGB = 2, COLOR_RGBA = 6, COMPRESSION_LEVEL = 2, FRAMING_BYTES = 64 };
+enum { FILTER_UP = 2, COLOR_RGB = 2, COLOR_RGBA = 6, FRAMING_BYTES = 64 };
 
 static uint8_t *put_number(uint8_t *at, uint32_t value)
 {
@@ -55,26 +55,23 @@ static void filter_rows(const uint8_t *pixels, size_t width, size_t height, size
     }
 }
 
-bool media_write_png(const media_host *host, const char *path, uint32_t width, uint32_t height,
-                     const uint8_t *pixels, fln_error *error)
+size_t flounce_png_room(uint32_t width, uint32_t height)
+{
+    const size_t rows_size = (4 * (size_t)width + 1) * height;
+    return FRAMING_BYTES + compressBound(rows_size) + rows_size;
+}
+
+size_t flounce_png_encode(uint8_t *room, uint32_t width, uint32_t height, const uint8_t *pixels,
+                          int level)
 {
     const size_t channels = is_opaque(pixels, (size_t)width * height) ? 3 : 4;
     const size_t rows_size = (width * channels + 1) * height;
     uLongf packed_size = compressBound(rows_size);
-    uint8_t *rows = malloc(rows_size + packed_size + FRAMING_BYTES);
-    if (!rows) {
-        return media_fail_memory(error, path);
-    }
+    uint8_t *rows = room + FRAMING_BYTES + packed_size;
     filter_rows(pixels, width, height, channels, rows);
-    uint8_t *file = rows + rows_size;
-    uint8_t *end = put_header(file, width, height, channels);
-    bool written = false;
-    if (compress2(end + 8, &packed_size, rows, rows_size, COMPRESSION_LEVEL) == Z_OK) {
-        end = frame_chunk(frame_chunk(end, "IDAT", (uint32_t)packed_size), "IEND", 0);
-        written = media_save(host, path, file, (size_t)(end - file), error);
-    } else {
-        media_fail_memory(error, path);
+    uint8_t *end = put_header(room, width, height, channels);
+    if (compress2(end + 8, &packed_size, rows, rows_size, level) != Z_OK) {
+        return 0;
     }
-    free(rows);
-    return written;
+    return (size_t)(frame_chunk(frame_chunk(end, "IDAT", (uint32_t)packed_size), "IEND", 0) - room);
 }
