@@ -4,13 +4,11 @@
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    uint32_t lanes;
-} levels[] = {
-    [ISA_SCALAR] = {"scalar", 1},  [ISA_SSE2] = {"sse2", 4}, [ISA_AVX2] = {"avx2", 8},
-    [ISA_AVX512] = {"avx512", 16}, [ISA_NEON] = {"neon", 4},
-};
+static const char *const names[] = {[ISA_SCALAR] = "scalar",
+                                    [ISA_SSE2] = "sse2",
+                                    [ISA_AVX2] = "avx2",
+                                    [ISA_AVX512] = "avx512",
+                                    [ISA_NEON] = "neon"};
 
 static isa_level best_available(void)
 {
@@ -27,8 +25,8 @@ bool isa_choose(const char *name, isa_level *isa, fln_error *error)
     if (!name) {
         return true;
     }
-    for (isa_level level = 0; level < COUNT_OF(levels); level++) {
-        if (strcmp(name, levels[level].name) != 0) {
+    for (isa_level level = 0; level < COUNT_OF(names); level++) {
+        if (strcmp(name, names[level]) != 0) {
             continue;
         }
         if (!cpu_has(level)) {
@@ -44,10 +42,5 @@ bool isa_choose(const char *name, isa_level *isa, fln_error *error)
 
 const char *isa_name(isa_level isa)
 {
-    return levels[isa].name;
-}
-
-uint32_t isa_lanes(isa_level isa)
-{
-    return levels[isa].lanes;
+    return names[isa];
 }

@@ -14,7 +14,6 @@ enum { MAX_LANES = 16 };
 /* A NULL name chooses the best that this processor has. */
 bool isa_choose(const char *name, isa_level *isa, fln_error *error);
 const char *isa_name(isa_level isa);
-uint32_t isa_lanes(isa_level isa);
 
 static inline size_t padded_to_lanes(size_t count)
 {

@@ -20,28 +20,16 @@ static void make_folders(char *path)
     }
 }
 
-/* A file with no name vanishes if the process is killed; not every file system has them. */
 static int open_temporary(replacement *file)
 {
     const char *slash = strrchr(file->target, '/');
     const int folder_length = slash ? (int)(slash + 1 - file->target) : 0;
-#if defined(O_TMPFILE)
-    snprintf(file->temporary, sizeof file->temporary, "%.*s.", folder_length, file->target);
-    const int unnamed = access("/proc/self/fd", X_OK) == 0
-                            ? open(file->temporary, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
-                            : -1;
-#else
-    const int unnamed = -1;
-#endif
     snprintf(file->temporary, sizeof file->temporary, "%.*s.flounce-%x-%zx-%llx.tmp", folder_length,
              file->target, (unsigned)getpid(), (size_t)file,
              (unsigned long long)clock_nanoseconds());
-    if (unnamed >= 0) {
-        return unnamed;
-    }
-    const int named = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    file->named = named >= 0;
-    return named;
+    const int descriptor = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    file->named = descriptor >= 0;
+    return descriptor;
 }
 
 static int open_descriptor(replacement *file, const char *path)
@@ -121,11 +109,6 @@ system_error replacement_commit(replacement *file)
         return 0;
     }
     if (fsync((int)file->handle) != 0) {
-        return errno;
-    }
-    char link[64];
-    snprintf(link, sizeof link, "/proc/self/fd/%d", (int)file->handle);
-    if (!file->named && linkat(AT_FDCWD, link, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) != 0) {
         return errno;
     }
     file->named = rename(file->temporary, file->target) != 0;
