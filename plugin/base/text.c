@@ -61,7 +61,8 @@ void suggestion_offer(suggestion *nearest, const char *candidate)
     const size_t length = fold(candidate, offered);
     size_t distance = edit_distance(wanted, wanted_length, offered, length);
     if (distance > 1 + wanted_length / 3) {
-        /* "Hips" for "mixamorig:Hips" is worth saying, but after any near spelling. */
+        /* A candidate that contains the word ("mixamorig:Hips" for "Hips") ranks after near
+         * spellings. */
         const bool contained =
             least(wanted_length, length) >= 3 &&
             (strcasestr(candidate, nearest->wanted) || strcasestr(nearest->wanted, candidate));

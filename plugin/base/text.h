@@ -1,9 +1,9 @@
-/* Names as people write them. */
+/* Matching, sorting and suggesting names; and UTF-8. */
 #pragma once
 
 #include "base/memory.h"
 
-/* Offer it candidates; `best` is then the nearest, or NULL if none was near. */
+/* Finds the candidate nearest to `wanted` by edit distance. `best` is NULL if none is near. */
 typedef struct suggestion {
     const char *wanted;
     const char *best;

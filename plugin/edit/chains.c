@@ -2,7 +2,7 @@
 #include "edit/edit.h"
 
 #include "base/json.h"
-#include "edit/transaction.h"
+#include "edit/changes.h"
 
 typedef struct bone_role {
     int32_t chain;         /* that swings the bone */

@@ -3,13 +3,14 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "edit/changes.h"
 #include "edit/name_lists.h"
 #include "model/collider.h"
 #include "model/transform.h"
 
 #include <string.h>
 
-/* From the bone to its first child that starts no chain, along its normalised axes. */
+/* The offset from the bone to its first child that starts no chain, along its normalised axes. */
 static void find_reach(transaction *edit, const fln_rig *rig, int32_t bone, vec3 reach)
 {
     int32_t *chains = ARENA_NEW(&edit->memory, int32_t, rig->bone_count);
@@ -92,7 +93,7 @@ static void fit(transaction *edit, const fln_rig *rig, int32_t bone, const char 
     }
 }
 
-/* A chain may still ignore the name of a collider that is gone. */
+/* A name is also in use if a chain still lists it as ignored. */
 static bool is_in_use(const fln_recipe *recipe, const char *name)
 {
     bool found = false;

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "edit/changes.h"
 #include "edit/references.h"
 #include "recipe/pointer.h"
 
@@ -28,7 +29,7 @@ static json_t *word_as_text(const char *word, fln_error *error)
     return text;
 }
 
-/* A bare word is text, which spares a shell user two layers of quotes. */
+/* A value that is not JSON is taken as a string, so a shell user needs only one layer of quotes. */
 static json_t *read_edit_value(const fln_recipe *recipe, const char *pointer, const char *text,
                                fln_error *error)
 {

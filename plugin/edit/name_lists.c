@@ -1,6 +1,7 @@
 #include "edit/name_lists.h"
 
 #include "base/json.h"
+#include "edit/changes.h"
 #include "recipe/pointer.h"
 
 #include <string.h>

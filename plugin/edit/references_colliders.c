@@ -1,6 +1,7 @@
 #include "edit/references.h"
 
 #include "base/text.h"
+#include "edit/changes.h"
 #include "edit/name_lists.h"
 #include "recipe/pointer.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "edit/changes.h"
 #include "edit/name_lists.h"
 
 #include <stdlib.h>

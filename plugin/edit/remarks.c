@@ -91,16 +91,3 @@ bool remarks_move_out(transaction *edit, const char *pointer, const json_t *old,
     }
     return transaction_check(edit, 0);
 }
-
-void remarks_prune(json_t *node)
-{
-    const char *key = NULL;
-    json_t *part = NULL;
-    void *next = NULL;
-    json_object_foreach_safe (node, next, key, part) {
-        remarks_prune(part);
-        if (json_object_size(part) == 0 && json_array_size(part) == 0) {
-            json_object_del(node, key);
-        }
-    }
-}

@@ -16,6 +16,3 @@ bool remarks_keep_note(transaction *edit, const json_t *old, json_t *value);
  * notes that have lost their place go to the object that holds the setting. */
 bool remarks_move_out(transaction *edit, const char *pointer, const json_t *old,
                       const json_t *value);
-
-/* Drops the nodes that hold no comment. */
-void remarks_prune(json_t *node);

@@ -1,5 +1,4 @@
-/* A recipe while it is being edited. Each change also moves what belongs to the changed values:
- * their comments, their notes, and the per-clip overrides that point at them. */
+/* A recipe while it is being edited. changes.h has the functions that change it. */
 #pragma once
 
 #include "recipe/recipe.h"
@@ -29,17 +28,6 @@ transaction transaction_begin(const fln_recipe *recipe, fln_error *error);
 fln_recipe *transaction_finish(transaction *edit, bool succeeded);
 /* Takes the result of one of jansson's functions. False once memory has run out. */
 bool transaction_check(transaction *edit, int result);
-
-/* As pointer_set. A NULL pointer counts as out of memory. */
-bool transaction_set(transaction *edit, const char *pointer, const json_t *value);
-/* The same, taking the reference to `value`; NULL counts as out of memory. */
-bool transaction_set_new(transaction *edit, const char *pointer, json_t *value);
-
-/* Puts `items` in place of a list, or removes the list if that is NULL. */
-bool transaction_set_items(transaction *edit, const char *list, const json_t *items,
-                           const item_moves *moves);
-/* Finds each item in the old list by its root, name or bone. */
-item_moves transaction_match_items(transaction *edit, const json_t *old_items, const json_t *items);
 
 /* The index that an item of a top-level list, such as "/chains", has in the source, or NEW_ITEM. */
 size_t transaction_origin(const transaction *edit, const char *list, size_t index);

@@ -1,4 +1,5 @@
-/* The file that an asset was loaded from, kept so that a bake can patch it. */
+/* The file that an asset was loaded from, kept so that a bake can patch it. The room `formats` has
+ * a subfolder for each format, with its parser and its writer. */
 #pragma once
 
 #include "base/object.h"

@@ -1,4 +1,4 @@
-/* A file that takes the place of another all at once, or not at all. */
+/* Atomic replacement of a file: it is written under a temporary name, and then renamed. */
 #pragma once
 
 #include "platform/files.h"

@@ -1,4 +1,4 @@
-/* Writing a recipe with its comments, over a file whose own comments must not be lost. */
+/* Saving a recipe with its comments. A file whose comments would be lost is backed up first. */
 #pragma once
 
 #include "recipe/recipe.h"

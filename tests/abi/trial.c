@@ -130,7 +130,7 @@ static void note_output(trial *run)
     fclose(file);
 }
 
-/* NULL if the harmed call behaved. */
+/* What the call did wrong after a fault, or NULL. */
 static const char *complaint(const trial *run, fln_status status)
 {
     if (status == FLN_OK) {
@@ -172,7 +172,7 @@ bool trial_judge(trial *run, fln_status status, const char *call)
         return true;
     }
     run->faults++;
-    /* What a call has kept it will not ask for again, so its later requests come sooner. */
+    /* A call that kept its memory will not allocate it again, so the countdown starts over. */
     const bool has_grown = run->keeps_room && run->heap.held > run->most_held;
     run->most_held = has_grown ? run->heap.held : run->most_held;
     /* A call may make many thousands of JSON values, so the later ones are only sampled. */

@@ -21,7 +21,7 @@ typedef struct gltf_builder {
 
 /* An empty document with one scene. */
 void gltf_builder_start(gltf_builder *builder, const fln_context *context);
-/* Goes on from `base`, whose JSON it changes and which must outlive it. */
+/* Starts from `base`, whose JSON it changes and which must outlive it. */
 void gltf_builder_extend(gltf_builder *builder, gltf_document *base);
 void gltf_builder_free(gltf_builder *builder);
 
@@ -100,6 +100,6 @@ bool gltf_channel_target(const gltf_document *document, const json_t *entry, int
 bool gltf_is_output(const char *path);
 /* Appends a new document to `file` as a GLB. Call it once. */
 bool gltf_encode(gltf_builder *builder, buffer *file, fln_error *error);
-/* Writes one file, whole or not at all. What the base links to is taken in, unless this is a
- * .gltf file in the base's own folder. Call it once. */
+/* Writes one file, whole or not at all. Files that the base links to are embedded, unless the
+ * output is a .gltf in the base's own folder. Call it once. */
 bool gltf_save(gltf_builder *builder, const char *path, fln_error *error);

@@ -74,7 +74,7 @@ bool gltf_lists(const json_t *array, const char *name);
 json_t *gltf_extension(const json_t *owner, const char *name);
 /* EXT_meshopt_compression or KHR_meshopt_compression on a buffer or a view, or NULL. */
 json_t *gltf_meshopt_extension(const json_t *owner);
-/* False for a buffer that only gives compressed views their places. */
+/* False for a meshopt fallback buffer, which has a length but no bytes. */
 bool gltf_buffer_has_data(const gltf_document *document, int32_t index);
 /* Copies a JSON array of exactly `count` numbers; otherwise false, with `values` unchanged. */
 bool gltf_numbers(const json_t *array, float *values, size_t count);

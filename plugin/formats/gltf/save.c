@@ -1,4 +1,4 @@
-/* Turning a builder into a file; declared in gltf_builder.h. */
+/* Turning a builder into a file; declared in builder.h. */
 #include "formats/gltf/builder.h"
 
 #include "base/files.h"

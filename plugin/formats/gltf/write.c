@@ -35,8 +35,8 @@ static const fln_clip *clip_in(const animation_slot *slot)
     return slot->baked ? slot->baked->whole : slot->own;
 }
 
-/* Which of the asset's clips a bake stands for; their count for none. A host's clips have no
- * origin, but a bake shares the very name of its clip. */
+/* The index of the asset's clip that a bake replaces, or the clip count if none. A host's clips
+ * have no origin, so they are matched by the address of their name. */
 static uint32_t own_place_of(const fln_asset *asset, const fln_clip *clip)
 {
     if (asset->source) {

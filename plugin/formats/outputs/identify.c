@@ -1,5 +1,6 @@
-/* Each test is for something that our writer does and other programs do not, and that is lost when
- * another program saves the file. So a frame that was painted over is no longer ours. */
+/* Each test looks for something that our writer does and other programs do not, and that is lost
+ * when another program saves the file. So a frame that was painted over no longer counts as
+ * ours. */
 #include "formats/outputs/identify.h"
 
 #include "base/bounds.h"
@@ -202,7 +203,7 @@ static uint32_t identify_text(sample *file)
             return headers[i].kind;
         }
     }
-    /* People edit shaders, so those must be whole. */
+    /* People edit shaders, so only an exact match counts as ours. */
     if (strcmp(file->bytes, texture_vertex_shader) == 0 ||
         strcmp(file->bytes, texture_fragment_shader) == 0) {
         return FLN_OUTPUT_PARTICLES;
