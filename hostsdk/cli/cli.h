@@ -50,8 +50,7 @@ extern const option common_options[];
 int session_run(const fln_api *api, const command *chosen, const arguments *given, FILE *messages,
                 fln_error *error);
 
-/* The same in parts. A session stays where it is until it is closed, which it must be even if it
- * failed to open. */
+/* The same in parts. A session must not be moved, and must be closed even if it failed to open. */
 bool session_open(session *run, const fln_api *api, const arguments *given, FILE *messages);
 void session_close(session *run, bool done);
 
@@ -89,8 +88,7 @@ fln_recipe *session_edit(session *run, fln_recipe *recipe, const char *pointer, 
 fln_recipe *session_edit_bone(session *run, fln_recipe *recipe, const char *pointer,
                               const char *bone);
 
-/* The automatic recipe, with FLN_SETUP_ `flags` and each --chain. Prints what was chosen and why.
- */
+/* The automatic recipe, with FLN_SETUP_ `flags` and each --chain. Prints its choices and why. */
 fln_recipe *session_set_up(session *run, const fln_asset *asset, uint32_t flags);
 /* Releases `recipe`, which may be NULL, and returns it with each --set applied. */
 fln_recipe *session_apply_options(session *run, fln_recipe *recipe);

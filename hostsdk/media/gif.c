@@ -150,8 +150,7 @@ static uint8_t cheapest_index(gif_film *gif, size_t pixel, bool left_changed)
                                                                         : best;
 }
 
-/* A pixel that looks as it did in the first frame gets that index back, so nothing leaves a trail.
- */
+/* A pixel that looks as in the first frame gets that index back, so nothing leaves a trail. */
 static void paint_frame(gif_film *gif, bool is_first)
 {
     const size_t width = gif->base.desc.width;

@@ -1,5 +1,4 @@
-/* What set-up and retargeting know about each bone of an asset: its name, place, skin and motion.
- */
+/* What set-up and retargeting know about an asset's bones: name, place, skin and motion. */
 #pragma once
 
 #include "anatomy/bone_words.h"

@@ -34,8 +34,7 @@ static bool converse(child *helper, const process_request *request, buffer *outp
             result->end = PROCESS_TIMED_OUT;
         } else if (seconds >= reported + POLL_MILLISECONDS * 1e-3) {
             reported = seconds;
-            /* The helper reports no progress, so the fraction is estimated from the elapsed
-             * time. */
+            /* The helper reports no progress, so it is estimated from the elapsed time. */
             if (!progress_report(request->progress, request->stage, seconds / (seconds + 5),
                                  error)) {
                 return false;

@@ -117,8 +117,7 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     return true;
 }
 
-/* Takes the reference to `repeated`, and marks its baked bones as having lost their original
- * keys. */
+/* Takes the reference to `repeated`, and marks its baked bones as having no original keys. */
 static const fln_clip *with_baked_bones(const fln_clip *repeated, const fln_clip *source,
                                         fln_error *error)
 {

@@ -1,5 +1,4 @@
-/* Plays a recipe's effects through a clip or a host's poses. Live hosts, caches and previews all
- * go through it. */
+/* Plays a recipe's effects through a clip or a host's poses, for live use, caches and previews. */
 #pragma once
 
 #include "bake/playback.h"

@@ -10,8 +10,7 @@
 
 enum { DEFAULT_FPS = 30, KEYS_BETWEEN_REPORTS = 256 };
 
-/* In seconds. Nearer times are one time, and a stepped key is held until this long before the
- * next. */
+/* Seconds. Nearer times count as one, and a stepped key holds until this long before the next. */
 static const double LEAST_GAP = 2.5e-4;
 static const double STEP_LENGTH = 1e-3;
 

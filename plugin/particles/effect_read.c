@@ -30,8 +30,7 @@ static void count_batch(void *data, batch *part, uint32_t task)
     job->task_places[task] += KERNEL_PICK(job->isa, list_living)(&job->input, part, slots);
 }
 
-/* Gives each task its first index in the arrays, from `first` on, and returns the last one's end.
- */
+/* Gives each task its first index in the arrays, from `first` on. Returns the last one's end. */
 static uint32_t place_tasks(running_effect *effect, read_job *job, particle_range range,
                             uint32_t first)
 {

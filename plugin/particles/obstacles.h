@@ -25,8 +25,7 @@ typedef struct effect_obstacles {
 bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
                       const effect_settings *settings, arena *memory, fln_error *error);
 
-/* Fills `at_end` for a step that lasts `elapsed` seconds. `from_world` leads to the effect's
- * space. */
+/* Fills `at_end` for a step of `elapsed` seconds. `from_world` leads to the effect's space. */
 void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
                      const placement *from_world, float elapsed);
 /* Makes `at_end` the `at_start` of the next step. */

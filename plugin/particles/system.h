@@ -32,8 +32,7 @@ void particles_advance(particle_system *system, double time);
 void particles_advance_effect(particle_system *system, uint32_t effect, double time);
 
 uint32_t particles_count_living(particle_system *system, uint32_t effect);
-/* Fills the wanted arrays with the living particles. The effect's capacity is always enough
- * room. */
+/* Fills the wanted arrays with the living particles. The effect's capacity is always enough. */
 void particles_read(particle_system *system, uint32_t effect, particle_arrays *arrays);
 /* Fills them with all that are born by `time`, each as it was born, and resets the effect. */
 void particles_read_births(particle_system *system, uint32_t effect, double time,

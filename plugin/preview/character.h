@@ -21,8 +21,7 @@ void preview_character_sample(const preview_character *character, const fln_clip
 /* Fills `pose` and `bones`. */
 void preview_character_pose(const preview_character *character, const fln_clip *clip, double time);
 
-/* How far a travelling loop has moved by `time`, at its mean speed. Overwrites `pose` and
- * `bones`. */
+/* How far a loop has travelled by `time`, at its mean speed. Overwrites `pose` and `bones`. */
 void preview_character_travel(const preview_character *character, double time, float travel[3]);
 
 static inline bool preview_character_has_meshes(const preview_character *character)

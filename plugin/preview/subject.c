@@ -100,8 +100,7 @@ static void bounds_of(const subject *found, vec3 least, vec3 most)
     }
 }
 
-/* Takes the `count` points that were written after the last one, but for any that are not finite.
- */
+/* Takes the `count` points that were written after the last one, if they are finite. */
 static void keep_points(subject *found, size_t count, const float origin[3])
 {
     float(*next)[3] = found->points + found->point_count;

@@ -37,8 +37,7 @@ static float parent_unit(const fln_rig *rig, int32_t bone, int axis)
     return parent == FLN_NONE ? 1 : axis_length(&rig->rest_matrices[parent], axis);
 }
 
-/* What to multiply a translation or scale by, since one rig may count in centimetres under a
- * scaled parent. */
+/* A factor for a translation or scale, as one rig may be in centimetres under a scaled parent. */
 static float unit_change(const retarget_plan *plan, int32_t bone, uint32_t channel, int axis)
 {
     const fln_rig *from = plan->source->rig;

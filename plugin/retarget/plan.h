@@ -44,8 +44,7 @@ static inline int limb_of(const rig_survey *survey, const humanoid *parts, int32
     return FLN_NONE;
 }
 
-/* The bones of a group are turned together to meet the floor. Each limb has two: its upper part
- * and its lower. */
+/* A group's bones are turned together to meet the floor. A limb has an upper and a lower group. */
 enum { GROUP_NONE, GROUP_TRUNK, GROUP_LIMBS, GROUP_COUNT = GROUP_LIMBS + 2 * LIMB_COUNT };
 
 static inline uint8_t limb_group(int limb)

@@ -71,9 +71,8 @@ static int32_t top_of_trunk(const humanoid *parts, trunk_part highest)
     return parts->trunk[part];
 }
 
-/* Spines curve differently in each rig, so they are not aligned: rest pose maps to rest pose. The
- * top of the trunk always follows the source's top, however many bones each has. Returns that
- * bone. */
+/* Spines curve differently in each rig, so rest pose maps to rest pose with no alignment. The top
+ * of the trunk follows the source's top, however many bones each has. Returns that bone. */
 static int32_t pair_trunk(retarget_plan *plan, const stance *source, const stance *target,
                           versor body)
 {

@@ -313,8 +313,7 @@ static float firmness(planter *job, int index, uint32_t key)
     return firm;
 }
 
-/* How far the hips must sink for a leg to reach its goal. Sinking does not help a horizontal
- * leg. */
+/* How far the hips must sink for a leg to reach its goal. Sinking does not help a level leg. */
 static float needed_drop(planter *job, int index, uint32_t key)
 {
     planted_limb *limb = &job->limbs[index];

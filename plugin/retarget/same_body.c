@@ -1,7 +1,6 @@
 /* Equal names do not mean equal skeletons. Names give a humanoid the source's pose only if they
- * pair the same parts on the same sides, each part hangs on the same bones, every bone between the
- * hips and a part has the source's length and direction once aligned, and both rigs stand on the
- * same floor. */
+ * pair the same parts and sides, each part hangs on the same bones, every bone from the hips to a
+ * part has the source's length and direction once aligned, and both rigs have the same floor. */
 #include "retarget/plan.h"
 
 /* Shares of a bone's length. A finger's length moves nothing else. */

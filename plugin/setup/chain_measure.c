@@ -69,8 +69,7 @@ static float lone_tip(const setup_plan *plan, const planned_chain *chain, vec3 d
     return is_at_an_end || chain->evidence >= FOUND_BY_BODIES ? far : 0;
 }
 
-/* For a lone bone that has to swing, where its skin shows no way: through its body, or else down.
- */
+/* For a lone bone that must swing, if its skin shows no way: through its body, or else down. */
 static float guessed_tip(const setup_plan *plan, int32_t bone, vec3 direction)
 {
     const rigid_body *body = plan->bones[bone].body;

@@ -178,8 +178,7 @@ float rod_depth(const setup_plan *plan, const float *const ends[2], const float 
 /* Makes room for `count` colliders, and for a smaller twin of each. */
 bool reserve_colliders(setup_plan *plan, uint32_t count);
 const char *chain_preset(const setup_plan *plan, const planned_chain *chain);
-/* What a preset's gravity is multiplied by, so that a file in the wrong units moves as it should.
- */
+/* A factor for a preset's gravity, so that a file in the wrong units moves as it should. */
 float gravity_scale(const setup_plan *plan);
 /* The regions of the colliders that the chain collides with. */
 unsigned regions_met(const setup_plan *plan, const planned_chain *chain);

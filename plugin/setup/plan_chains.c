@@ -124,8 +124,7 @@ static void leave_branch_alone(setup_plan *plan, int32_t root)
     }
 }
 
-/* A bun or a bow that stands up on a head is stiff, and would fold over if it moved as hair does.
- */
+/* A bun or a bow that stands up on a head is stiff, and would fold over if it moved like hair. */
 static bool stands_up(const setup_plan *plan, const planned_chain *chain)
 {
     return (chain->kind == SWING_HAIR || chain->kind == SWING_RIBBON) &&

@@ -206,8 +206,7 @@ static void make_room(setup_plan *plan, uint32_t index, const float *insets)
     shrink(&collider->shape, shared_inset);
 }
 
-/* A collider of the user's recipe cannot shrink, so a chain whose bones lie inside it ignores
- * it. */
+/* A collider of the user's recipe cannot shrink, so a chain with bones inside it ignores it. */
 static void ignore_if_inside(setup_plan *plan, uint32_t index, const float *insets)
 {
     for (uint32_t number = 0; number < plan->chain_count; number++) {

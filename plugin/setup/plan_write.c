@@ -218,8 +218,7 @@ static void write_collider(const setup_plan *plan, const planned_collider *colli
     draft_capsule(recipe, fields, ends[0], ends[1], shape->radius, shape->end_radius);
 }
 
-/* Chains that the recipe had before ignore the new collider, so that their motion stays the
- * same. */
+/* Chains that the recipe already had ignore the new collider, so their motion is unchanged. */
 static void keep_from_earlier_chains(const planned_collider *collider, size_t count, draft *recipe)
 {
     for (size_t index = 0; index < count; index++) {

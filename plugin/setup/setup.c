@@ -27,8 +27,7 @@ static fln_recipe *recipe_of_plan(const setup_plan *plan, const fln_recipe *base
     return finish_draft(plan->survey.asset, base, &recipe, error);
 }
 
-/* A recipe with colliders keeps them. One with effects gets none, as its particles would hit
- * them. */
+/* A recipe with colliders keeps them. One with effects gets none, as particles would hit them. */
 static bool choose_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
 {
     if (base && base->settings.colliders.count + base->settings.effects.count > 0) {

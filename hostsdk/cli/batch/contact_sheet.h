@@ -5,8 +5,7 @@
 
 enum { SHEET_WIDTH = 768, SHEET_HEIGHT = 160 };
 
-/* Starts zeroed. The first write makes both, and later ones for that model and recipe reuse them.
- */
+/* Starts zeroed. The first write makes both; later ones for that model and recipe reuse them. */
 typedef struct contact_sheet {
     fln_renderer *renderer;
     fln_recipe *recipe;

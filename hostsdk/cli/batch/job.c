@@ -26,8 +26,7 @@ path_text job_path(const job *work, const char *key, const char *clip)
     return path_template_fill(text ? text : "", &values);
 }
 
-/* These set `*words` to NULL if memory runs out. `name` may be NULL. A NULL `value` adds
- * nothing. */
+/* `*words` becomes NULL if memory runs out. `name` may be NULL. A NULL `value` adds nothing. */
 static void add(json_t **words, const char *name, const char *value)
 {
     if (!value) {

@@ -50,6 +50,5 @@ json_t *job_extra_words(const job *work, const char *extra, const char *clip);
 bool job_parse_words(const command *chosen, const json_t *words, arguments *parsed,
                      fln_error *error);
 
-/* The `flounce bake` that does the same, for a shell in the manifest's folder. Free it with g_free.
- */
+/* The equivalent `flounce bake`, for a shell in the manifest's folder. Free it with g_free. */
 char *job_command_line(const job *work);

@@ -11,8 +11,7 @@
 /* Within the report's folder. `clip` is the place of a clip among the job's. */
 path_text record_sheet_name(const job *work, uint32_t clip);
 
-/* A hash of what the job's outputs depend on besides files: its settings and the plugin's
- * `version`. */
+/* A hash of the job's settings and the plugin's `version`: all its inputs besides files. */
 digest digest_of_settings(const job *work, const char *version);
 
 /* A record with no result yet. */

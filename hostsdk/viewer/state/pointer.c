@@ -50,8 +50,7 @@ void pointer_press(editor *state, vec2s pixel, pointer_button button, unsigned k
     } else if (take_handle(state, pixel)) {
         move->kind = GESTURE_HANDLE;
     } else {
-        /* Both are picked on the press, since the character may have moved by the first drag
-         * event. */
+        /* Both are picked on the press, as the character may move before the first drag event. */
         move->kind = GESTURE_CLICK;
         move->clicked = draw_list_pick(&state->draw_list, pixel, command_selected_target(state));
         move->depth = picture_character_depth(&state->picture, &state->player,

@@ -1,5 +1,4 @@
-/* Shows a listing's rows. Only those in sight have widgets, so a rig may have any number of bones.
- */
+/* Shows a listing's rows. Only visible ones have widgets, so any number of bones is fine. */
 #pragma once
 
 #include "viewer/state/listing.h"

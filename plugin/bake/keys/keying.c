@@ -191,8 +191,7 @@ static bool can_split(const keyer *work, const key *from, const key *to)
     return to->time - from->time > fmax(SHORTEST_SPLIT_SECONDS, 32 * FLT_EPSILON * on_timeline);
 }
 
-/* Appends the keys that are needed between two others. `splits` is a stack of those still to come.
- */
+/* Appends the keys that are needed between two others. `splits` is a stack of pending ones. */
 static void add_contact_keys(keyer *work, key *from, const key *frame)
 {
     for (uint32_t pending = 0;;) {

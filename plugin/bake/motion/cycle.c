@@ -273,8 +273,7 @@ static bool add_seam(timeline *line, const cycle_search *search, double gap, are
     line->bridges[line->bridge_count++] = build_seam(search, bones, gap, false, memory);
     line->period = line->clip->duration + gap;
     line->travel = build_seam(search, search->bones, gap, true, memory);
-    /* A last frame that is only nearly the first must not tilt or lift each repeat a little more.
-     */
+    /* A last frame that is only nearly the first must not tilt or lift each repeat further. */
     for (uint32_t index = 0; index < line->travel.bone_count; index++) {
         bridge_bone *way = &line->travel.bones[index];
         travel_confine(search->travels[way->bone], parent_space(search, way->bone), &way->landing,

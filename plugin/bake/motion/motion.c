@@ -58,8 +58,7 @@ static void sample_step(const player *run, uint32_t step, double time)
     clip_run_copy_pose(run->played, run->animated, run->pose);
 }
 
-/* Teleports the solver at each bridge from `next` on that ends by `time`. Returns the next
- * bridge. */
+/* Teleports the solver at each bridge from `next` on that ends by `time`. Returns the next one. */
 static const bridge *cross_bridges(const player *run, const bridge *next, double time)
 {
     const timeline *line = &run->played->line;

@@ -24,8 +24,7 @@ enum { SAMPLES_PER_SECOND = 30, FEWEST_SAMPLES = 8, MOST_SAMPLES = 600 };
 #define HIDDEN_GAP_SHARE 0.05
 /* A pose this far from the first (rig sizes) is another posture, as kneeling is to standing. */
 #define OTHER_POSTURE 0.1
-/* Least cosines between the velocities at the two ends, for motion that continues across the
- * seam. */
+/* Least cosines between the two ends' velocities, for motion that continues across the seam. */
 #define CARRIES_ON_COSINE 0.75
 #define EVEN_CARRIES_ON_COSINE 0.25
 #define TURNS_BACK_COSINE (-0.75)

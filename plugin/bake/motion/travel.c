@@ -47,8 +47,7 @@ static bool turns_steadily(const bone_path *path, float up[3])
             2 * atan2f(glm_vec3_dot(turn, up) * copysignf(1, turn[3]), fabsf(turn[3]));
         total += path->strides[frame - 1];
     }
-    /* After whole turns a bone is back where it began, so the plain test of the ends is more
-     * exact. */
+    /* After whole turns a bone is back at its start, so comparing the ends is more exact. */
     const float last = fabsf(path->strides[path->frame_count - 2]);
     return fabsf(remainderf(total, 2 * GLM_PIf)) > 2.5F * last && judge_strides(path) == STEADY;
 }

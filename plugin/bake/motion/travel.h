@@ -3,8 +3,7 @@
 
 #include "model/rig.h"
 
-/* Offsets in `features`: world position, orientation and scale, weighted to compare with
- * radians. */
+/* Offsets in `features`: world position, orientation and scale, weighted to match radians. */
 enum { POSITION = 0, ORIENTATION = 3, SCALE = 7, FEATURE_COUNT = 10 };
 #define NO_GAP 1e-4
 

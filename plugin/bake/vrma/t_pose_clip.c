@@ -14,8 +14,7 @@ enum { USUAL_FPS = 30 };
 
 /* Keys closer than this (seconds) are merged. */
 static const double SAME_TIME = 1e-5;
-/* A value in a track that never differs by more than this, in metres or as a quaternion, is still.
- */
+/* A track that varies by no more than this, in metres or as a quaternion, is still. */
 static const float STILL = 1e-5F;
 
 typedef struct converter {

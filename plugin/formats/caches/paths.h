@@ -3,8 +3,7 @@
 
 #include "formats/caches/cache.h"
 
-/* A particle has a key at each frame of its life. A birth or death within the cache adds a key of
- * size 0. */
+/* A particle has a key at each frame of its life, and one of size 0 at a birth or a death. */
 typedef struct particle_path {
     uint32_t first_frame;
     uint32_t key_count; /* 0: never seen */

@@ -12,6 +12,5 @@ typedef struct named_clip {
     clip_kind kind;
 } named_clip;
 
-/* Gives each clip that loses its name a new one from `memory`, and logs that. False if memory
- * runs out. */
+/* Gives each clip that loses its name a new one from `memory`, and logs it. False if no memory. */
 bool clip_names_make_unique(named_clip *clips, uint32_t count, arena *memory);

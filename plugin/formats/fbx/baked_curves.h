@@ -15,6 +15,5 @@ bool fbx_bake_curves(fbx_editor *editor, const fbx_take *take, const fbx_model *
 /* A BONE_ state of model/bake_history.h. */
 uint8_t fbx_bake_state(const fbx_take *take, const fbx_model *model);
 
-/* Gives a model whose state is BONE_BAKED its original curves. A take that is opened afterwards
- * shows them. */
+/* Restores the original curves of a model in the state BONE_BAKED, for takes opened afterwards. */
 void fbx_restore_curves(fbx_tree *tree, const fbx_take *take, const fbx_model *model);

@@ -224,9 +224,8 @@ static bool reaches_rest(const fbx_take *take, const fbx_model *model, fbx_chann
     return false;
 }
 
-/* Layers are composed in the node's rotation order, but Maya sometimes uses XYZ and no record says
- * so. Maya stores the frame that it was showing as the rest pose, so the order that matches that
- * wins. */
+/* Layers are composed in the node's rotation order, but Maya sometimes uses XYZ without saying so.
+ * Maya stores the frame that it was showing as the rest pose, so the order matching that wins. */
 static fbx_order composing_order(const fbx_take *take, const fbx_model *model,
                                  const fbx_channel *channel)
 {

@@ -11,8 +11,7 @@ typedef struct fbx_match {
     float *length_scales;
 } fbx_match;
 
-/* `bone_nodes` are those of the source if the rig was loaded from this scene. With NULL, bones are
- * found by name. */
+/* `bone_nodes` are the source's if the rig came from this scene. NULL finds bones by name. */
 bool fbx_match_bones(arena *memory, const fbx_scene *scene, const fln_rig *rig,
                      const int32_t *bone_nodes, fbx_match *match, fln_error *error);
 

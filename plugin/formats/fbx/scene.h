@@ -60,8 +60,7 @@ int32_t fbx_time_mode(double fps);
 
 const char *fbx_part_name(fbx_part part);
 
-/* The transform that the parts compose to, in the file's units and axes, before scale
- * inheritance. */
+/* The product of the parts, in the file's units and axes, before scale inheritance. */
 fln_transform fbx_model_transform(const fbx_model *model, const fbx_parts *parts);
 /* The inverses: each changes one part so that the transform gets the given rotation or translation.
  * The angles stay as near as they can to those that `parts` has. */

@@ -5,7 +5,6 @@
 #include "model/source.h"
 
 /* Gives each texture file that exists a path from the folder of `output`. Flounce reads nothing
- * above a model's folder, so with `embeds`, images that would lie there go into the file instead.
- */
+ * above a model's folder, so with `embeds`, images that would lie there are embedded instead. */
 bool fbx_move_textures(fbx_editor *editor, const source_file *source, const char *output,
                        bool embeds, fln_error *error);

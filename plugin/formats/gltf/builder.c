@@ -215,8 +215,7 @@ void gltf_set_transform(gltf_builder *builder, json_t *node, const fln_transform
     const fln_transform usual = TRANSFORM_IDENTITY;
     fln_transform own = *transform;
     const float *turn = own.rotation;
-    /* A rotation that is nearly of unit length is written unchanged, so the file poses as its
-     * source. */
+    /* A rotation of nearly unit length is written unchanged, so the file poses as its source. */
     if (fabsf(glm_vec3_norm2((float *)turn) + turn[3] * turn[3] - 1) > 1e-6F) {
         quat_normalize(own.rotation);
     }

@@ -15,7 +15,7 @@ typedef struct gltf_builder {
     gltf_document *base; /* NULL for a new document */
     json_t *root;
     buffer added;   /* new binary data; until it is saved, the buffer after the base's last */
-    buffer retired; /* see gltf_prune.h */
+    buffer retired; /* see prune.h */
     bool failed;
 } gltf_builder;
 

@@ -6,7 +6,6 @@
 /* Notes that an animation sampler's accessors may have lost their last user. */
 void gltf_retire_sampler(gltf_builder *builder, const json_t *sampler);
 
-/* Removes the retired accessors that are unused, and their buffer views. Unknown extensions may
- * hold indices, so an item is removed only if all later items are keys or images, whose users are
- * known. */
+/* Removes unused retired accessors and their buffer views. Unknown extensions may hold indices, so
+ * an item is removed only if all later items are keys or images, whose users are known. */
 void gltf_prune(gltf_builder *builder);

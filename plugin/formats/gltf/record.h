@@ -16,8 +16,7 @@ json_t *gltf_find_own_extras(const json_t *root);
  * so a record goes by its name before its index. NULL if `memory` fails. */
 json_t **gltf_find_records(const json_t *root, arena *memory);
 
-/* A record's "originals", or NULL if the animation no longer has the channels and samplers that
- * they name. */
+/* A record's "originals", or NULL if the animation no longer has their channels and samplers. */
 json_t *gltf_record_originals(const json_t *record, json_t *animation);
 
 /* Adds to a record that a channel of the animation is about to be baked. A copy of its sampler

@@ -1,6 +1,5 @@
-/* Each test looks for something that our writer does and other programs do not, and that is lost
- * when another program saves the file. So a frame that was painted over no longer counts as
- * ours. */
+/* Each test looks for something that only our writer does, and that is lost when another program
+ * saves the file. So a frame that was painted over no longer counts as ours. */
 #include "formats/outputs/identify.h"
 
 #include "base/bounds.h"

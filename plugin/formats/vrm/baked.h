@@ -4,8 +4,7 @@
 
 #include "formats/gltf/write.h"
 
-/* A node's constraint extension, and the key in its extras that keeps it while the node is
- * baked. */
+/* A node's constraint extension, and the key in its extras that holds it once it is baked. */
 #define VRM_CONSTRAINT "VRMC_node_constraint"
 #define VRM_CONSTRAINT_SET_ASIDE "flounce_constraint"
 

@@ -159,8 +159,7 @@ static void read_classic_look(const struct aiMaterial *given, fln_material *mate
         material->color[i] = material->texture == FLN_NONE ? material->color[i] : 1;
         material->emission[i] = material->emission_texture == FLN_NONE ? material->emission[i] : 1;
     }
-    /* Exporters disagree on whether 0 is clear or opaque, so a fully clear surface is made
-     * opaque. */
+    /* Exporters disagree on whether 0 is clear or opaque, so fully clear becomes opaque. */
     const float opacity = number_of(given, "$mat.opacity", 1);
     material->color[3] = opacity > 0 && opacity < 1 ? opacity : 1;
     /* A texture's alpha counts only if a texture is wired to the transparency too. */

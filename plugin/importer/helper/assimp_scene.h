@@ -1,5 +1,5 @@
 /* Reads a file with assimp, and converts the parts of its scene. All stay in the file's own units
- * and axes; see importer/space.h. */
+ * and axes; see space.h. */
 #pragma once
 
 #include "formats/gltf/document.h"

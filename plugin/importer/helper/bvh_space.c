@@ -152,8 +152,7 @@ static void stand_up(imported_scene *scene, pose_shape *shapes, pose_shape *rest
         }
         resting_up = glm_vec3_dot(rest->up, (float *)AXES[axis]) > 0.85F ? AXES[axis] : resting_up;
     }
-    /* The skeleton may rest along another axis than the motion's, with root keys that stand it
-     * up. */
+    /* The skeleton may rest along another axis than the motion's, and be stood up by root keys. */
     fln_transform root = scene->rest[0];
     float turn[4];
     if (up != AXES[0]) {

@@ -49,8 +49,7 @@ LANE_INLINE flight own_flight(const step_input *input, const batch *part, uint32
     return flight_for(input, elapsed, acceleration);
 }
 
-/* If no particle of the batch is born in this step, one `flight` serves them all, with equal
- * bits. */
+/* If none of the batch is born in this step, one `flight` serves all, with equal bits. */
 LANE_INLINE bool share_one_flight(const step_input *input, const batch *part)
 {
     return !input->has_force && part->range.end <= input->born_before;

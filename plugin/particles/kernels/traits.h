@@ -1,5 +1,4 @@
-/* Traits are a particle's random variations. They are computed from its number, and never
- * stored. */
+/* Traits are a particle's random variations. They are computed from its number, not stored. */
 #pragma once
 
 #include "particles/kernels/kernels.h"
@@ -22,8 +21,7 @@ LANE_INLINE vuint particle_hash(const batch *part, uint32_t slot, uint32_t seed)
 }
 
 /* Each step needs these traits, and hashing would add a tenth to its work. So each is a Weyl
- * sequence: the particle's number times 2^32 times the fraction of the square root of 2, 3, 5, 7,
- * 11, 13 or 19. */
+ * sequence: the particle's number times 2^32 times frac(sqrt(p)), for the primes 2 to 13 and 19. */
 #define MASS_TRAIT 0x6A09E667U
 #define WIND_TRAIT 0xBB67AE85U
 #define SIZE_TRAIT 0x3C6EF373U

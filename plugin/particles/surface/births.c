@@ -64,8 +64,7 @@ static surface_birth birth_at(const search *state, const surface_point *point, f
     }
     birth.tick = (int32_t)instant;
     const float progress = dissolve_progress(state->field, seconds_from_ticks(birth.tick));
-    /* If the progress jumps, the point is not within the edge's width; its particle must still
-     * show. */
+    /* If the progress jumps, the point is beyond the edge's width, but its particle must show. */
     const float edge = dissolve_edge_rate(state->field, value, progress);
     birth.edge = edge > 0 ? edge : 1;
     for (int i = 0; i < 3; i++) {
@@ -96,8 +95,7 @@ static bool gather(fln_context *context, search *state, surface_birth *found, ui
                    const fln_progress *progress, fln_error *error)
 {
     const uint32_t wanted = state->field->settings->count;
-    /* The limit on tries grows with the points found, so an edge that crosses nothing ends
-     * early. */
+    /* The limit on tries grows with the points found, so an edge across nothing ends early. */
     while (*count < wanted && state->source.area > 0 &&
            state->tried < (uint64_t)TRIES_PER_PARTICLE * (*count + POINT_BATCH)) {
         if (!progress_report(progress, "sampling the surface", (double)*count / wanted, error)) {

@@ -1,5 +1,5 @@
-/* Where and when a dissolve's particles are born. A point's field value gives the time at which the
- * edge reaches it, so all are chosen and sorted beforehand, and a step skins only those that it
+/* Where and when a dissolve's particles are born. A point's field value gives the time when the
+ * edge reaches it, so all are chosen and sorted first, and a step skins only those that it
  * emits. */
 #pragma once
 

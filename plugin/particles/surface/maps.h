@@ -19,6 +19,5 @@ typedef struct surface_maps {
 bool surface_maps_create(surface_maps *maps, fln_context *context, arena *memory,
                          const fln_asset *asset, const dissolve_field *field, uint32_t count,
                          fln_error *error);
-/* Position has the field as alpha. Edge has the edge rate as RGB, and alpha 0 where the surface is
- * gone. */
+/* Position has the field as alpha. Edge has the edge rate as RGB, and alpha 0 where dissolved. */
 void surface_maps_fill(surface_maps *maps, const scene_moment *moment, double time);

@@ -1,7 +1,6 @@
-/* A projection: the camera's is perspective, and the sun's parallel. View space has x to the right,
- * y down and z ahead. Depth is kept as inverse depth, which is linear across a triangle on screen
- * and 0 where there is nothing: 1/z in perspective, and -z in parallel, where the eye lies past the
- * scene. */
+/* A projection: the camera's is perspective, and the sun's parallel. View space has x right, y down
+ * and z ahead. Depth is kept as inverse depth, which is linear across a triangle on screen and 0
+ * where there is nothing: 1/z in perspective, and -z in parallel, with the eye past the scene. */
 #pragma once
 
 #include "base/error.h"

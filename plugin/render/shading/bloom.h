@@ -1,5 +1,4 @@
-/* Bloom: emitted light is downsampled into a pyramid, blurred, and added to the finished
- * picture. */
+/* Bloom: emitted light is downsampled into a pyramid, blurred, and added to the picture. */
 #pragma once
 
 #include "base/isa.h"

@@ -67,8 +67,7 @@ void KERNEL(collect_fragments)(const frame *work, tile_scratch *tile)
     tile->waiting.count = count;
 }
 
-/* The last vector of a list is filled with its last fragment, so that every lane is safe to shade.
- */
+/* A list's last vector is padded with its last fragment, so that every lane is safe to shade. */
 static void pad(fragment_list *list)
 {
     const uint32_t last = list->count - 1;

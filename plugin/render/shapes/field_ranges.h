@@ -1,5 +1,4 @@
-/* Bounds a dissolve's field over each triangle, so that only those at its edge test every sample.
- */
+/* Bounds a dissolve's field over each triangle, so that only those at its edge test samples. */
 #pragma once
 
 #include "base/isa.h"

@@ -13,7 +13,6 @@ typedef struct depth_map {
     work_buffer storage;
 } depth_map;
 
-/* `sorted` is working memory, and holds the view's tiles afterwards. `scratch` has one layer for
- * each thread. */
+/* `sorted` is working memory, and holds the view's tiles afterwards. `scratch` is per thread. */
 bool depth_map_draw(fln_context *context, depth_map *map, const geometry *shapes, const view *seen,
                     const float ground[3], bins *sorted, sample_layer *scratch, fln_error *error);

@@ -1,5 +1,4 @@
-/* Finds the nearest primitive at each sample of one tile, with edge functions and a depth
- * buffer. */
+/* Finds the nearest primitive at each sample of a tile, with edge functions and a depth buffer. */
 #pragma once
 
 #include "base/isa.h"

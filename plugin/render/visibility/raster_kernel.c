@@ -168,8 +168,7 @@ typedef struct triangle_setup {
     int32_t primitive;
 } triangle_setup;
 
-/* The top-left rule: a sample exactly on an edge belongs to the triangle whose top or left edge it
- * is. */
+/* The top-left rule: a sample exactly on an edge is inside only if that is a top or left edge. */
 LANE_INLINE edge edge_between(const tile_work *tile, const screen_point *from,
                               const screen_point *to)
 {

@@ -3,8 +3,7 @@
 
 #include "render/visibility/bins.h"
 
-/* A texel is about a pixel and a half of `camera` at `distance`, so shadows are as soft at any
- * scale, and texels keep their places in the world, so edges do not crawl. False if nothing near
- * casts a shadow. */
+/* A texel is about 1.5 pixels of `camera` at `distance`, so shadows are as soft at any scale.
+ * Texels stay fixed in the world, so edges do not crawl. False if nothing near casts a shadow. */
 bool sun_view_fit(fln_context *context, const geometry *shapes, const view *camera, float distance,
                   const float toward_sun[3], view *sun);

@@ -20,8 +20,7 @@ bool dae_open(import_job *job, dae_document *document, fln_error *error);
 void dae_close(dae_document *document);
 
 /* Serialises as UTF-8 only the parts that assimp must read, so that a fault elsewhere cannot make
- * it fail. The other parts, such as the libraries of animations, become the children of
- * `unused`. */
+ * it fail. The others, such as the libraries of animations, become children of `unused`. */
 bool dae_split(dae_document *document, const char **text, size_t *size, fln_error *error);
 
 /* Each of these takes NULL for an element that is not there. */

@@ -50,8 +50,7 @@ bool import_dae(import_job *job, fln_error *error)
     node_map map;
     const struct aiScene *scene = read_rig(job, &input, &map, error);
     if (scene && !names_are_unique(&job->scene, &map)) {
-        /* assimp binds weights by name, so it gets unique ids, and the names are kept for
-         * display. */
+        /* assimp binds weights by name, so it gets unique ids. The names are kept for display. */
         const imported_scene named = job->scene;
         input.collada_ids = true;
         scene = read_rig(job, &input, &map, error);

@@ -25,8 +25,7 @@ typedef struct dae_target {
 /* The target of a <node> or a <morph>, made when it is first asked for. */
 dae_target *dae_target_of(const dae_document *document, xmlNode *element);
 
-/* Adds a <channel> to the target that it names. One that drives anything else, such as a material,
- * is passed over. */
+/* Adds a <channel> to the target that it names. Others, such as a material's, are skipped. */
 bool dae_bind_channel(const dae_document *document, const xmlNode *channel, fln_error *error);
 
 /* The row at `time`, in `row`. */

@@ -80,8 +80,7 @@ static void copy_surface(gltf_builder *builder, const gltf_document *document, c
     copy_members(builder, surface, copy, KEYS("baseColorFactor"), is_color);
     copy_members(builder, surface, copy, KEYS("metallicFactor", "roughnessFactor"), is_number);
     copy_texture(builder, document, surface, copy, "baseColorTexture");
-    /* The factor then only scales a map, which previews do not read; most of a character is not
-     * metal. */
+    /* The factor then only scales a map, which previews do not read, so assume non-metal. */
     if (json_object_get(surface, "metallicRoughnessTexture")) {
         gltf_set(builder, copy, "metallicFactor", json_real(0));
     }

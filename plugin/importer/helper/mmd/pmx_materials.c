@@ -15,8 +15,7 @@
 /* MMD shows the ambient colour plus the diffuse one under its default light. */
 static const float DEFAULT_LIGHT = 0.6F;
 static const float CUTOFF = 0.5F;
-/* Authors give a surface an alpha just under 1 to set switches in MMD, and not to see through it.
- */
+/* Authors use an alpha just under 1 to set switches in MMD, and not for transparency. */
 static const float LEAST_SOLID_ALPHA = 0.975F;
 
 enum { MOST_CLEAR_TEXEL = 8, LEAST_SOLID_TEXEL = 240, LEAST_SAMPLES = 4096 };
