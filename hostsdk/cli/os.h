@@ -35,9 +35,6 @@ bool os_text_stream_open(os_text_stream *memory);
 /* Returns what was written. Free it with g_free. */
 char *os_text_stream_close(os_text_stream *memory);
 
-/* Gives free pages back. Without this, a batch's memory grows with the number of its jobs. */
-void os_trim_heap(void);
-
 /* NULL if it is not known. Free it with g_free. */
 char *os_program_path(void);
 /* Runs `words[0]` in place of this program. Returns only after a failure, with errno set. */

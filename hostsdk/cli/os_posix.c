@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <glib-unix.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -51,13 +50,6 @@ char *os_text_stream_close(os_text_stream *memory)
 {
     fclose(memory->stream);
     return memory->text;
-}
-
-void os_trim_heap(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }
 
 char *os_program_path(void)

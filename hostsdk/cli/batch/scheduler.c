@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JOBS_BETWEEN_TRIMS = 16 };
-
 typedef struct scheduler {
     session *run;
     plan *batch;
@@ -91,9 +89,6 @@ static void *run_queue(void *data)
         check_or_run(self,
                      &shared->batch->jobs[shared->options->first + turn * shared->options->stride]);
         const size_t finished = ++shared->finished;
-        if (finished % JOBS_BETWEEN_TRIMS == 0) {
-            os_trim_heap();
-        }
         char stage[64];
         snprintf(stage, sizeof stage, "%zu of %zu jobs", finished, shared->total);
         terminal_progress(&shared->run->terminal, stage, (double)finished / (double)shared->total);
