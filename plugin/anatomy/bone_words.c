@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -103,21 +104,6 @@ static const struct {
     {"mimi", WORD(EAR)},  {"shippo", WORD(TAIL)}, {"sleeve", WORD(SLEEVE)},
 };
 
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
-static char to_lower(char letter)
-{
-    return (char)(is_upper(letter) ? letter - 'A' + 'a' : letter);
-}
-
 const char *bone_base_name(const char *name)
 {
     const char *base = name;
@@ -191,7 +177,8 @@ static word_set read_token(const char *token, size_t length)
 /* "LHipJoint" has three words, and "IKFoot" two. */
 static bool starts_word(const char *at)
 {
-    return is_upper(at[0]) && (is_lower(at[-1]) || is_lower(at[1]));
+    return isupper((unsigned char)at[0]) &&
+           (islower((unsigned char)at[-1]) || islower((unsigned char)at[1]));
 }
 
 static word_set read_latin(const char *name)
@@ -200,9 +187,9 @@ static word_set read_latin(const char *name)
     while (*name) {
         char token[TOKEN_BYTES] = {0};
         size_t length = 0;
-        while ((is_upper(*name) || is_lower(*name)) && length + 1 < TOKEN_BYTES &&
+        while (isalpha((unsigned char)*name) && length + 1 < TOKEN_BYTES &&
                (length == 0 || !starts_word(name))) {
-            token[length++] = to_lower(*name++);
+            token[length++] = (char)tolower((unsigned char)*name++);
         }
         if (length == 0) {
             name++;

@@ -86,11 +86,6 @@ const char *suggestion_hint(suggestion *nearest)
     return nearest->hint;
 }
 
-static int lower_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static bool matches(const char *pattern, const char *text, bool any_case)
 {
     const char *after_star = NULL;
@@ -102,7 +97,8 @@ static bool matches(const char *pattern, const char *text, bool any_case)
         } else if (*pattern == '?') {
             pattern++;
             utf8_next(&text);
-        } else if (any_case ? lower_case(*pattern) == lower_case(*text) : *pattern == *text) {
+        } else if (any_case ? tolower((unsigned char)*pattern) == tolower((unsigned char)*text)
+                            : *pattern == *text) {
             pattern++;
             text++;
         } else if (after_star) {

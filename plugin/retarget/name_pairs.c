@@ -1,6 +1,7 @@
 /* Finds each target bone's namesake in the source, and its twin in the target itself. */
 #include "retarget/plan.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,10 +13,7 @@ typedef struct named_bone {
 /* Formats differ in the punctuation that they allow, and some tools change case. */
 static int folded(char letter)
 {
-    if (letter >= 'A' && letter <= 'Z') {
-        return letter - 'A' + 'a';
-    }
-    return letter == '.' || letter == ' ' || letter == '-' ? '_' : (unsigned char)letter;
+    return letter == '.' || letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
 }
 
 static int compare_names(const char *a, const char *b)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
@@ -23,23 +24,15 @@ static const struct {
      "stop enter entrance exit end punching kicking jumping landing dying 攻撃 ジャンプ ダメージ "},
 };
 
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
 /* Words are parted by anything but a letter, and before the capital in "SwordAttack". */
 static bool is_word_boundary(const char *name, const char *at)
 {
-    if (at == name || !(is_upper(at[-1]) || is_lower(at[-1]))) {
+    if (at == name || !isalpha((unsigned char)at[-1])) {
         return true;
     }
-    return is_upper(*at) ? is_lower(at[-1]) || is_lower(at[1]) : !is_lower(*at);
+    return isupper((unsigned char)*at)
+               ? islower((unsigned char)at[-1]) || islower((unsigned char)at[1])
+               : !islower((unsigned char)*at);
 }
 
 static bool holds_word_at(const char *words, const char *name, const char *at)

@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "formats/fbx/encodings.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,11 +21,6 @@ typedef struct reader {
 static bool is_space(char character)
 {
     return character == ' ' || character == '\t' || character == '\r' || character == '\n';
-}
-
-static bool is_letter(char character)
-{
-    return (character >= 'A' && character <= 'Z') || (character >= 'a' && character <= 'z');
 }
 
 static bool next_is(const reader *input, char character)
@@ -142,7 +138,7 @@ static bool read_value(reader *input, fbx_value *value)
     }
     skip_space(input);
     const fbx_span word = take_word(input);
-    if (word.size == 1 && is_letter(word.bytes[0])) {
+    if (word.size == 1 && isalpha((unsigned char)word.bytes[0])) {
         *value = (fbx_value){.type = 'C', .integer = word.bytes[0]};
     } else {
         *value = fbx_parse_number(word);

@@ -3,6 +3,7 @@
 #include "model/helper_bones.h"
 #include "model/transform.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,11 +24,7 @@ static const char *plain_name(arena *memory, const char *name)
     const char *colon = strrchr(name, ':');
     char *plain = arena_string(memory, colon ? colon + 1 : name);
     for (char *letter = plain; letter && *letter; letter++) {
-        if (*letter >= 'A' && *letter <= 'Z') {
-            *letter = (char)(*letter - 'A' + 'a');
-        } else if (strchr(". -", *letter)) {
-            *letter = '_';
-        }
+        *letter = (char)(strchr(". -", *letter) ? '_' : tolower((unsigned char)*letter));
     }
     return plain ? plain : "";
 }
