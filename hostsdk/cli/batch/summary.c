@@ -2,8 +2,8 @@
 
 #include "cli/batch/record_files.h"
 #include "cli/batch/summary_page.h"
+#include "cli/os.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
@@ -68,22 +68,19 @@ static bool print_page(FILE *stream, summary *results)
     return true;
 }
 
-/* Streamed, where the plugin's write_file would need the whole text in memory. */
-static bool write_streamed(session *run, summary *results, const char *name,
-                           bool (*print)(FILE *stream, summary *results))
+static bool save(session *run, summary *results, const char *name,
+                 bool (*print)(FILE *stream, summary *results))
 {
-    const char *folder = results->batch->report_folder.text;
-    const path_text path = path_format("%s/%s", folder, name);
-    const path_text temporary = path_format("%s/.%s.%08x.tmp", folder, name, g_random_int());
-    FILE *stream = g_fopen(temporary.text, "wb");
-    const bool printed = stream && print(stream, results) && fflush(stream) == 0 &&
-                         !ferror(stream) && g_fsync(fileno(stream)) == 0;
-    if (stream && fclose(stream) == 0 && printed && g_rename(temporary.text, path.text) == 0) {
-        return true;
+    os_text_stream memory;
+    if (!os_text_stream_open(&memory)) {
+        return session_fail(run, "out of memory");
     }
-    session_fail(run, "%s: cannot write it: %s", path.text, strerror(errno));
-    g_unlink(temporary.text);
-    return false;
+    const bool printed = print(memory.stream, results) && !ferror(memory.stream);
+    g_autofree char *text = os_text_stream_close(&memory);
+    const path_text path = path_format("%s/%s", results->batch->report_folder.text, name);
+    return printed && text ? run->api->context->write_file(run->context, path.text, text,
+                                                           memory.size, &run->error) == FLN_OK
+                           : session_fail(run, "out of memory");
 }
 
 static bool claim(session *run, const plan *batch, const char *name, const char *start)
@@ -111,8 +108,8 @@ bool summary_claim(session *run, const plan *batch)
 bool summary_write(session *run, const plan *batch)
 {
     summary results = {.batch = batch};
-    const bool written = write_streamed(run, &results, "report.json", print_report) &&
-                         write_streamed(run, &results, "index.html", print_page);
+    const bool written = save(run, &results, "report.json", print_report) &&
+                         save(run, &results, "index.html", print_page);
     free(results.rows);
     return written;
 }
