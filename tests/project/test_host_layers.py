@@ -7,7 +7,8 @@ from collections import defaultdict
 from support import ROOT
 
 HOSTS = ROOT / "hostsdk"
-SOURCES = {path.relative_to(HOSTS): path.read_text() for folder in ("cli", "media", "viewer")
+SOURCES = {path.relative_to(HOSTS): path.read_text()
+           for folder in ("cli", "media", "png", "viewer")
            for path in sorted((HOSTS / folder).rglob("*.[ch]"))}
 COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 # A function or a constant that is not static, as clang-format lays it out.
@@ -15,7 +16,7 @@ DEFINITION = re.compile(r"^(?!static|typedef)\w[\w *]*?\b(\w+)(?:\([^;{]*\)\n\{|
                         re.MULTILINE)
 STANDARD_HEADERS = ("ctype|errno|float|inttypes|limits|locale|math|signal|stdarg|stdatomic|stdbool"
                     "|stddef|stdint|stdio|stdlib|string")
-PORTABLE_LIBRARIES = ("flounce.*|glib|glib/gstdio|gtk/gtk|cairo|cglm/.*|jansson|xxhash|getopt"
+PORTABLE_LIBRARIES = ("flounce.*|glib|glib/gstdio|gtk/gtk|cairo|cglm/.*|jansson|xxhash|getopt|zlib"
                       "|cgif|libimagequant|tinyexr")
 # These come with the standard headers under _GNU_SOURCE, but Windows lacks them.
 POSIX_CALLS = (r"\b(v?asprintf|realpath|open_memstream|strndup|strn?casecmp|strcasestr|memrchr"
