@@ -4,6 +4,8 @@
 
 /* Shorter loops would have more cycles than an integer can count. */
 #define SHORTEST_PERIOD 1e-6
+/* Added to the seed, for noise that does not follow the gusts. */
+#define OTHER_SEED 0x632BE5ABU
 
 /* In a loop, the nearest rate that fits a whole number of times, and at least once. */
 static double cycles_by(double time, double frequency, double period)
@@ -22,12 +24,11 @@ static float random_level(uint32_t seed, int64_t cell)
     return (float)((bits ^ bits >> 16) >> 8) / (1 << 23) - 1;
 }
 
-/* Smooth noise from -1 to 1. A gust rises and falls, so there are two levels to a cycle. */
-static float gust_level(const wind_settings *wind, double time, double period)
+/* Value noise from -1 to 1. It rises and falls in a cycle, so there are two levels to each. */
+static float smooth_noise(uint32_t seed, double frequency, double time, double period)
 {
-    const double position = 2 * cycles_by(time, wind->gust_frequency, period);
-    const int64_t wrap =
-        period > 0 ? llround(2 * cycles_by(period, wind->gust_frequency, period)) : 0;
+    const double position = 2 * cycles_by(time, frequency, period);
+    const int64_t wrap = period > 0 ? llround(2 * cycles_by(period, frequency, period)) : 0;
     int64_t cell = (int64_t)floor(position);
     int64_t next = cell + 1;
     const float t = (float)(position - (double)cell);
@@ -35,13 +36,7 @@ static float gust_level(const wind_settings *wind, double time, double period)
         cell = (cell % wrap + wrap) % wrap;
         next = (cell + 1) % wrap;
     }
-    return glm_lerp(random_level(wind->seed, cell), random_level(wind->seed, next), glm_smooth(t));
-}
-
-static void steady_wind(const wind_settings *wind, double time, double period, vec3 velocity)
-{
-    const double keyed_time = period > 0 ? time - period * floor(time / period) : time;
-    glm_vec3_scale((float *)wind->velocity, curve_at(&wind->strength, (float)keyed_time), velocity);
+    return glm_lerp(random_level(seed, cell), random_level(seed, next), glm_smooth(t));
 }
 
 /* The horizontal vector perpendicular to the wind, of the same length. */
@@ -54,14 +49,45 @@ static void across(vec3 velocity, vec3 side)
     glm_vec3_scale_as(side, glm_vec3_norm(velocity), side);
 }
 
+/* Turns `velocity` within a cone, and `side` along with it. */
+static void veer(const wind_settings *wind, double time, double period, vec3 velocity, vec3 side)
+{
+    vec3 axes[2];
+    vec3 axis = {0};
+    glm_vec3_normalize_to(velocity, axes[0]);
+    glm_vec3_normalize_to(side, axes[1]);
+    glm_vec3_cross(axes[0], axes[1], axes[0]);
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint32_t seed = wind->seed + (i + 1) * OTHER_SEED;
+        glm_vec3_muladds(axes[i], smooth_noise(seed, wind->direction_noise_frequency, time, period),
+                         axis);
+    }
+    const float angle = glm_rad(wind->direction_noise) * fminf(glm_vec3_norm(axis), 1);
+    glm_vec3_rotate(velocity, angle, axis);
+    glm_vec3_rotate(side, angle, axis);
+}
+
+/* Before sway, gusts and ripple. */
+static void steady_wind(const wind_settings *wind, double time, double period, vec3 velocity,
+                        vec3 side)
+{
+    const double keyed_time = period > 0 ? time - period * floor(time / period) : time;
+    glm_vec3_scale((float *)wind->velocity, curve_at(&wind->strength, (float)keyed_time), velocity);
+    across(velocity, side);
+    if (wind->direction_noise > 0) {
+        veer(wind, time, period, velocity, side);
+    }
+}
+
 void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3])
 {
     vec3 steady;
     vec3 side;
-    steady_wind(wind, time, period, steady);
-    across(steady, side);
+    steady_wind(wind, time, period, steady, side);
     const double sway = sin(2 * GLM_PI * cycles_by(time, wind->sway_frequency, period));
-    glm_vec3_scale(steady, 1 + wind->gust * gust_level(wind, time, period), velocity);
+    glm_vec3_scale(steady,
+                   1 + wind->gust * smooth_noise(wind->seed, wind->gust_frequency, time, period),
+                   velocity);
     glm_vec3_muladds(side, wind->sway * (float)sway, velocity);
 }
 
@@ -70,8 +96,7 @@ void wind_ripple(const wind_settings *wind, double time, double period, float am
 {
     vec3 steady;
     vec3 side;
-    steady_wind(wind, time, period, steady);
-    across(steady, side);
+    steady_wind(wind, time, period, steady, side);
     /* Partly along the wind and partly across it, so that it shows however the chain hangs. */
     glm_vec3_add(steady, side, amplitude);
     glm_vec3_scale(amplitude, wind->ripple * (float)GLM_SQRT1_2, amplitude);

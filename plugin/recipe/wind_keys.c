@@ -12,12 +12,17 @@ static const parameter rows[] = {
     {WIND(gust, KIND_NUMBER), "0", RANGE(0, 10), .help = "Irregular swells and lulls."},
     {WIND(gust_frequency, KIND_NUMBER), "0.7", "Hz", RANGE(0, 30),
      .help = "How often the gusts change."},
+    {WIND(direction_noise, KIND_NUMBER), "0", "degrees", RANGE(0, 180),
+     .help = "The wind's direction wanders at random by up to this angle, at the same speed."},
+    {WIND(direction_noise_frequency, KIND_NUMBER), "0.5", "Hz", RANGE(0, 30),
+     .help = "How often the direction changes."},
     {WIND(ripple, KIND_NUMBER), "0", RANGE(0, 10), .help = "A flutter that runs down each chain."},
     {WIND(ripple_frequency, KIND_NUMBER), "2", "Hz", RANGE(0, 30),
      .help = "How often it flutters."},
     {WIND(ripple_delay, KIND_NUMBER), "0.75", "cycles", RANGE(-10, 10),
      .help = "How far a chain's tip lags behind its root."},
-    {WIND(seed, KIND_INTEGER), "0", RANGE(0, 4294967295.0), .help = "Picks the gusts."},
+    {WIND(seed, KIND_INTEGER), "0", RANGE(0, 4294967295.0),
+     .help = "Picks the gusts and the direction's noise."},
 };
 
 const parameter_group wind_group = GROUP(wind_settings, rows);

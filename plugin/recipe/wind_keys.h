@@ -11,6 +11,8 @@ typedef struct wind_settings {
     float sway_frequency;
     float gust;
     float gust_frequency;
+    float direction_noise;
+    float direction_noise_frequency;
     float ripple;
     float ripple_frequency;
     float ripple_delay;
