@@ -73,14 +73,40 @@ static void carry(mat4 frame, fln_collider *shape)
     glm_vec4_ucopy(placement.rotation, shape->rotation);
 }
 
+/* How much longer the shape's own `axis` gets when the bone's axes grow by `growth`. */
+static float growth_along(const fln_collider *shape, int axis, vec3 growth)
+{
+    vec3 way = {0};
+    way[axis] = 1;
+    quat_rotate(shape->rotation, way, way);
+    glm_vec3_mul(way, growth, way);
+    return glm_vec3_norm(way);
+}
+
+static void grow(vec3 growth, float thickening, fln_collider *shape)
+{
+    glm_vec3_mul(shape->position, growth, shape->position);
+    shape->radius *= thickening;
+    shape->end_radius *= thickening;
+    shape->length *= growth_along(shape, 1, growth);
+    for (int axis = 0; axis < 3; axis++) {
+        shape->extent[axis] *= growth_along(shape, axis, growth);
+    }
+}
+
 void collider_place(const bound_collider *collider, const matrix *bone_matrix, fln_collider *placed)
 {
     *placed = collider->local;
-    if (bone_matrix) {
-        mat4 frame;
-        normalised_axes(bone_matrix, frame);
-        carry(frame, placed);
+    if (!bone_matrix) {
+        return;
     }
+    vec3 growth;
+    if (bone_growth(&collider->rest_size, bone_matrix, growth)) {
+        grow(growth, bone_thickening(&collider->rest_size, bone_matrix), placed);
+    }
+    mat4 frame;
+    normalised_axes(bone_matrix, frame);
+    carry(frame, placed);
 }
 
 /* Reflects the shape in the rest pose, so that the two bones may use any axis convention. */
@@ -118,6 +144,7 @@ static bool bind_twin(const fln_rig *rig, const fln_recipe *recipe, const bound_
                            "marked L or R, Left or Right",
                            rig->name, settings->bone ? settings->bone : "");
     }
+    twin->rest_size = bone_size_of(&rig->rest_matrices[twin->bone]);
     reflect(rig, original, twin);
     return true;
 }
@@ -141,8 +168,11 @@ static bool bind_one(const fln_rig *rig, const fln_recipe *recipe, uint32_t inde
         .bone = settings->bone ? rig_find(rig, settings->bone, error) : FLN_NONE,
         .local = shape_of(settings, rig->size),
     };
-    return !settings->bone || bound->bone != FLN_NONE ||
-           recipe_blame(recipe, &settings->place, "bone", error);
+    if (bound->bone == FLN_NONE) {
+        return !settings->bone || recipe_blame(recipe, &settings->place, "bone", error);
+    }
+    bound->rest_size = bone_size_of(&rig->rest_matrices[bound->bone]);
+    return true;
 }
 
 bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, collider_set *set,

@@ -5,7 +5,7 @@
  * outline in render/overlay/diagram.c. */
 #pragma once
 
-#include "model/rig.h"
+#include "model/bone_size.h"
 #include "recipe/recipe.h"
 
 #include <flounce/collider.h>
@@ -14,7 +14,8 @@ typedef struct bound_collider {
     const char *name;      /* "" if it has none */
     uint32_t recipe_index; /* a mirrored pair shares it */
     int32_t bone;          /* FLN_NONE: in component space */
-    fln_collider local;    /* along the bone's normalised axes, in metres */
+    fln_collider local;    /* along the bone's normalised axes, in metres at rest */
+    bone_size rest_size;
 } bound_collider;
 
 typedef struct collider_set {
@@ -26,8 +27,8 @@ typedef struct collider_set {
 bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, collider_set *set,
                     fln_error *error);
 
-/* `bone_matrix` is in component space; NULL for a collider with no bone. The result's `end_radius`
- * is never 0 for a capsule with a radius. */
+/* `bone_matrix` is in component space; NULL for a collider with no bone. Offsets and sizes follow
+ * the bone's scale. The result's `end_radius` is never 0 for a capsule with a radius. */
 void collider_place(const bound_collider *collider, const matrix *bone_matrix,
                     fln_collider *placed);
 

@@ -1,0 +1,43 @@
+#include "model/bone_size.h"
+
+#include "model/transform.h"
+
+#include <math.h>
+
+static float volume_of(const matrix *bone)
+{
+    vec3 normal;
+    glm_vec3_cross((float *)bone->columns[0], (float *)bone->columns[1], normal);
+    return fabsf(glm_vec3_dot(normal, (float *)bone->columns[2]));
+}
+
+static float ratio_to_rest(float now, float rest)
+{
+    const float ratio = now / rest;
+    return isfinite(ratio) && fabsf(ratio - 1) > SAME_SIZE ? ratio : 1;
+}
+
+bone_size bone_size_of(const matrix *bone)
+{
+    bone_size size = {.volume = volume_of(bone)};
+    for (int axis = 0; axis < 3; axis++) {
+        size.axes[axis] = glm_vec3_norm((float *)bone->columns[axis]);
+    }
+    return size;
+}
+
+bool bone_growth(const bone_size *rest, const matrix *bone, float growth[3])
+{
+    bool has_changed = false;
+    for (int axis = 0; axis < 3; axis++) {
+        growth[axis] = ratio_to_rest(glm_vec3_norm((float *)bone->columns[axis]), rest->axes[axis]);
+        has_changed |= growth[axis] != 1;
+    }
+    return has_changed;
+}
+
+float bone_thickening(const bone_size *rest, const matrix *bone)
+{
+    const float ratio = ratio_to_rest(volume_of(bone), rest->volume);
+    return ratio == 1 ? 1 : cbrtf(ratio);
+}

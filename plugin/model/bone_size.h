@@ -1,0 +1,22 @@
+/* How a bone's scale in component space has changed since the rest pose. Colliders and the radii of
+ * chains follow it. */
+#pragma once
+
+#include "model/rig.h"
+
+/* A scale within this share of the one at rest has not changed: that much is rounding. */
+#define SAME_SIZE 1e-4F
+
+typedef struct bone_size {
+    float axes[3]; /* their lengths */
+    float volume;
+} bone_size;
+
+bone_size bone_size_of(const matrix *bone);
+
+/* Sets the length of each axis over its length at rest, and returns whether any has changed. An
+ * axis that has no length at rest counts as unchanged. */
+bool bone_growth(const bone_size *rest, const matrix *bone, float growth[3]);
+
+/* What a radius is multiplied by: the cube root of the ratio of the volumes. */
+float bone_thickening(const bone_size *rest, const matrix *bone);
