@@ -13,6 +13,10 @@ from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.transforms import Array
 
+CONVERTERS = {flounce.Channel.TRANSLATION: channels.plain_location,
+              flounce.Channel.ROTATION: channels.plain_rotation,
+              flounce.Channel.SCALE: channels.plain_scale}
+
 
 class ClipRun(NamedTuple):
     """With no action, it is whatever else moves the armature."""
@@ -66,10 +70,8 @@ def keyed_channels(skeleton: Skeleton,
         raise document.Refusal("A chain starts at the object itself; start it at a bone")
     unusual = channels.unusual_bones(skeleton, {track.bone for track in tracks})
     for track in (track for track in tracks if track.bone not in unusual):
-        convert = (channels.plain_rotation if track.channel == flounce.Channel.ROTATION
-                   else channels.plain_location)
         yield (track.bone, numpy.asarray(track.times),
-               convert(skeleton, track.bone, numpy.asarray(track.values)))
+               CONVERTERS[track.channel](skeleton, track.bone, numpy.asarray(track.values)))
     if unusual:
         times = numpy.unique(numpy.concatenate([track.times for track in tracks]))
         matrices = [channels.armature_matrices(

@@ -11,7 +11,7 @@ from . import animated_colliders, document, flounce
 from .scene import channels, held
 from .scene.actions import playing_actions
 from .scene.skeleton import Skeleton, frame_rate
-from .scene.transforms import ROTATION, TRANSLATION, Array
+from .scene.transforms import ROTATION, SCALE, TRANSLATION, Array
 
 # Playback that drops frames still goes on. A longer jump starts afresh.
 LONGEST_STEP_SECONDS = 0.5
@@ -58,7 +58,8 @@ def shape_of(skeleton: Skeleton) -> object:
 def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Array,
                        pose: Array) -> Iterator[channels.Channel]:
     matrices = [channels.armature_matrices(skeleton, pose)]
-    moved = (pose[:, TRANSLATION] != animated[:, TRANSLATION]).any(axis=1)
+    moved, scaled = ((pose[:, part] != animated[:, part]).any(axis=1)
+                     for part in (TRANSLATION, SCALE))
     simulated = set(bones) - {0}
     unusual = channels.unusual_bones(skeleton, simulated)
     for index in unusual:
@@ -67,6 +68,8 @@ def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Arr
         yield channels.plain_rotation(skeleton, index, pose[None, index, ROTATION])
         if moved[index]:
             yield channels.plain_location(skeleton, index, pose[None, index, TRANSLATION])
+        if scaled[index]:
+            yield channels.plain_scale(skeleton, index, pose[None, index, SCALE])
 
 
 def is_playing(owner: Object) -> bool:

@@ -11,14 +11,17 @@ static void fade_column(motion *later, uint32_t column, const fln_transform *wan
     fln_transform *local = &later->simulated[column];
     float turn[3];
     float shift[3];
+    float growth[3];
     rotation_step(local->rotation, wanted->rotation, turn);
     glm_vec3_sub((float *)wanted->translation, local->translation, shift);
+    glm_vec3_sub((float *)wanted->scale, local->scale, growth);
     for (uint32_t step = 0; step < later->first_unblended; step++, local += width) {
         const float share = 1 - glm_smooth((float)step / (float)later->first_unblended);
         float partial[3];
         glm_vec3_scale(turn, share, partial);
         rotation_advance(local->rotation, partial, local->rotation);
         glm_vec3_muladds(shift, share, local->translation);
+        glm_vec3_muladds(growth, share, local->scale);
     }
 }
 

@@ -36,6 +36,8 @@ static fln_transform between_steps(const step_pair *pair, float share, const fln
         for (int axis = 0; axis < 3; axis++) {
             offsets[end].translation[axis] =
                 pair->simulated[end]->translation[axis] - pair->animated[end]->translation[axis];
+            const float scale = pair->animated[end]->scale[axis];
+            offsets[end].scale[axis] = scale != 0 ? pair->simulated[end]->scale[axis] / scale : 1;
         }
     }
     float turn_followed =
@@ -61,7 +63,7 @@ static fln_transform between_steps(const step_pair *pair, float share, const fln
     for (int axis = 0; axis < 3; axis++) {
         const float following = keyed->translation[axis] + offset.translation[axis];
         result.translation[axis] = glm_lerp(result.translation[axis], following, shift_followed);
-        result.scale[axis] = keyed->scale[axis];
+        result.scale[axis] = keyed->scale[axis] * offset.scale[axis];
     }
     return result;
 }

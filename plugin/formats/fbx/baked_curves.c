@@ -35,6 +35,12 @@ static bool adds(const fbx_layer *layer)
     return !layer->is_base && layer->blend == FBX_BLEND_ADD;
 }
 
+/* The value with which a layer that adds changes nothing. */
+static double neutral_value(const fbx_layer *layer, fbx_part part)
+{
+    return part == FBX_SCALING && layer->multiplies_scales ? 1 : 0;
+}
+
 static void mark_added(fbx_tree *tree, fbx_node *node)
 {
     fbx_add(tree, node, FBX_ADDED_RECORD, FBX_VALUES(fbx_int32(1)));
@@ -78,16 +84,18 @@ static void unlink_curves_but(const fbx_object *curve_node, int axis, const fbx_
     }
 }
 
-/* The bake includes what every layer did. So a layer that adds gets zeros, and one that blends
- * toward its own values gets the same as the base. */
-static fbx_curve keys_for_layer(arena *memory, const fbx_keys *keys, const fbx_layer *layer,
+/* The bake includes what every layer did. So a layer that adds gets neutral values, and one that
+ * blends toward its own values gets the same as the base. */
+static fbx_curve keys_for_layer(arena *memory, const baked_part *baked, const fbx_layer *layer,
                                 int axis)
 {
+    const fbx_keys *keys = baked->keys;
     fbx_curve curve = fbx_keys_to_curve(memory, keys, axis);
     if (adds(layer) && curve.keys) {
-        curve.keys[0].value = 0;
+        const double neutral = neutral_value(layer, baked->part);
+        curve.keys[0].value = neutral;
         curve.key_count = curve.key_count > 1 ? 2 : 1;
-        curve.keys[curve.key_count - 1] = fbx_linear_key(keys->keys[keys->count - 1].time, 0);
+        curve.keys[curve.key_count - 1] = fbx_linear_key(keys->keys[keys->count - 1].time, neutral);
     }
     return curve;
 }
@@ -117,7 +125,7 @@ static bool bake_axis(const baked_part *baked, const destination *place, int axi
     if (old && !fbx_curve_read(&scratch, old, take->scene->ticks_per_second, &outer, error)) {
         return false;
     }
-    const fbx_curve inner = keys_for_layer(&scratch, baked->keys, place->layer, axis);
+    const fbx_curve inner = keys_for_layer(&scratch, baked, place->layer, axis);
     const fbx_curve spliced =
         inner.keys ? fbx_splice(&scratch, take, &outer, place->unkeyed[axis], &inner) : inner;
     if (scratch.failed) {
@@ -168,7 +176,8 @@ static bool bake_layer(const baked_part *baked, const fbx_driver *driver, fln_er
         return fail_shared(baked, layer_is_shared(place.layer) ? "a layer" : "a curve node", error);
     }
     for (int axis = 0; axis < 3; axis++) {
-        const double below = adds(place.layer) ? 0 : baked->model->rest.values[baked->part][axis];
+        const double below = adds(place.layer) ? neutral_value(place.layer, baked->part)
+                                               : baked->model->rest.values[baked->part][axis];
         place.unkeyed[axis] =
             driver ? fbx_property_real(place.old, fbx_axis_property(axis), below) : below;
     }

@@ -3,6 +3,7 @@
 #include "formats/fbx/keys.h"
 
 #include "formats/fbx/times.h"
+#include "model/helper_bones.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -10,17 +11,18 @@
 
 #define TOLERANCE_DEGREES 0.002
 #define TOLERANCE_METRES 1e-6
+#define TOLERANCE_SCALE 1e-5
 /* Euler angles that change by less than the first limit stay within the second of the slerp. */
 #define SMALL_STEP_DEGREES 5.0
 #define WOBBLE_DEGREES 0.5
 #define SHORTEST_HALVED_SECONDS 2e-4
 
-enum { WRITTEN_PARTS = 2, PROBES = 3, MOST_HALVINGS = 5 };
+enum { PROBES = 3, MOST_HALVINGS = 5 };
 
 typedef struct sample {
     double time;
-    double values[WRITTEN_PARTS][3];
-    bool kept[WRITTEN_PARTS];
+    double values[FBX_KEYED_PARTS][3];
+    bool kept[FBX_KEYED_PARTS];
 } sample;
 
 /* The tracks of the bone or its helper. Each may be NULL. */
@@ -31,13 +33,15 @@ typedef struct bone_tracks {
 
 typedef struct converter {
     const fbx_take *take;
+    const fbx_tracks *tracks;
+    int32_t index; /* in the rig */
     fbx_motion motion;
     bone_tracks own;
     bone_tracks helper;
     float length_scale;
     bool is_new_take;
     fbx_curve scale[3]; /* of a new take */
-    bool written[WRITTEN_PARTS];
+    bool written[FBX_KEYED_PARTS];
     bool leaves_source_path;
     buffer *samples;
 } converter;
@@ -77,6 +81,30 @@ static fln_transform baked_transform(const converter *bone, double time)
     return fbx_to_file(bone->take->scene, bone->motion.model->parent == FLN_NONE, local);
 }
 
+/* Loading took the parent's scale out of a model that does not inherit it; this puts it back. */
+static void baked_scale(const converter *bone, double time, double scale[3])
+{
+    const fbx_tracks *tracks = bone->tracks;
+    const fbx_scene *scene = bone->take->scene;
+    scale[0] = scale[1] = scale[2] = 1;
+    for (int32_t at = bone->index; at != FLN_NONE && tracks->match->models[at] != FLN_NONE;
+         at = bone_parent_past_helper(tracks->rig, at)) {
+        const fbx_model *model = &scene->models[tracks->match->models[at]];
+        const bone_tracks own = find_tracks(tracks->rig, tracks->all, at);
+        const bone_tracks helper =
+            find_tracks(tracks->rig, tracks->all, fbx_match_helper(tracks->match, tracks->rig, at));
+        const fln_transform local =
+            fbx_to_file(scene, model->parent == FLN_NONE, sample_tracks(&own, time));
+        const fln_transform undoing = sample_tracks(&helper, time);
+        for (int axis = 0; axis < 3; axis++) {
+            scale[axis] *= (double)(local.scale[axis] * undoing.scale[axis]);
+        }
+        if (model->inheritance != FBX_INHERIT_NO_PARENT_SCALE) {
+            return;
+        }
+    }
+}
+
 static double largest_difference(const double a[3], const double b[3])
 {
     return fmax(fmax(fabs(a[0] - b[0]), fabs(a[1] - b[1])), fabs(a[2] - b[2]));
@@ -84,17 +112,18 @@ static double largest_difference(const double a[3], const double b[3])
 
 static double tolerance_of(const converter *bone, fbx_part part)
 {
-    return part == FBX_ROTATION ? TOLERANCE_DEGREES
-                                : TOLERANCE_METRES / bone->take->scene->metres_per_unit;
+    return part == FBX_ROTATION  ? TOLERANCE_DEGREES
+           : part == FBX_SCALING ? TOLERANCE_SCALE
+                                 : TOLERANCE_METRES / bone->take->scene->metres_per_unit;
 }
 
 /* The first sample's angles lie near the source's, and each other's near those before it. A model
- * with pivots needs another translation to stay in place when it turns. */
+ * with pivots needs another translation to stay in place when it turns or is scaled. */
 static sample take_sample(converter *bone, const sample *previous, double time, bool kept)
 {
     const fbx_model *model = bone->motion.model;
     const fln_transform baked = baked_transform(bone, time);
-    sample result = {.time = time, .kept = {kept, kept}};
+    sample result = {.time = time, .kept = {kept, kept, kept}};
     fbx_parts source;
     fbx_motion_sample(&bone->motion, bone->take->start + time, &source);
     for (int axis = 0; axis < 3 && bone->scale[axis].key_count > 0; axis++) {
@@ -102,6 +131,9 @@ static sample take_sample(converter *bone, const sample *previous, double time, 
             fbx_curve_value(&bone->scale[axis], bone->take->start + time);
     }
     fbx_parts parts = source;
+    if (bone->written[FBX_SCALING]) {
+        baked_scale(bone, time, parts.values[FBX_SCALING]);
+    }
     if (bone->written[FBX_ROTATION]) {
         if (previous) {
             memcpy(parts.values[FBX_ROTATION], previous->values[FBX_ROTATION], sizeof(double[3]));
@@ -250,6 +282,7 @@ static void note_written(converter *bone, const bone_tracks *written, buffer *ti
 {
     bone->written[FBX_TRANSLATION] |= written->tracks[FLN_CHANNEL_TRANSLATION] != NULL;
     bone->written[FBX_ROTATION] |= written->tracks[FLN_CHANNEL_ROTATION] != NULL;
+    bone->written[FBX_SCALING] |= written->tracks[FLN_CHANNEL_SCALE] && !bone->is_new_take;
     for (size_t channel = 0; channel < COUNT_OF(written->tracks); channel++) {
         fbx_times_add_track(times, written->tracks[channel]);
     }
@@ -266,10 +299,11 @@ static bool varies(const bone_tracks *bone)
 }
 
 /* A curve that repeats has no keys of its own for the times that it fills. */
-static bool is_extrapolated(const fbx_motion *motion)
+static bool is_extrapolated(const converter *bone)
 {
-    for (int part = 0; part < WRITTEN_PARTS; part++) {
-        const fbx_channel *channel = &motion->channels[part];
+    const fbx_part last = bone->written[FBX_SCALING] ? FBX_SCALING : FBX_ROTATION;
+    for (fbx_part part = 0; part <= last; part++) {
+        const fbx_channel *channel = &bone->motion.channels[part];
         for (uint32_t i = 0; i < 3 * channel->input_count; i++) {
             const fbx_curve *curve = &channel->inputs[i / 3].curves[i % 3];
             if (curve->key_count > 0 && (curve->before.mode != 'C' || curve->after.mode != 'C')) {
@@ -280,8 +314,8 @@ static bool is_extrapolated(const fbx_motion *motion)
     return false;
 }
 
-static bool convert(converter made, const fbx_tracks *tracks, int32_t bone, fbx_keys keys[2],
-                    fln_error *error)
+static bool convert(converter made, const fbx_tracks *tracks, int32_t bone,
+                    fbx_keys keys[FBX_KEYED_PARTS], fln_error *error)
 {
     const fbx_take *take = made.take;
     SCRATCH_BUFFER(samples, take->memory->context);
@@ -293,6 +327,8 @@ static bool convert(converter made, const fbx_tracks *tracks, int32_t bone, fbx_
     const double ends[2] = {tracks->skipped[0], take->duration - tracks->skipped[1]};
     fbx_times times;
     fbx_times frames;
+    made.tracks = tracks;
+    made.index = bone;
     made.own = find_tracks(tracks->rig, tracks->all, bone);
     made.helper = find_tracks(tracks->rig, tracks->all, helper);
     made.length_scale = tracks->match->length_scales[bone];
@@ -318,23 +354,23 @@ static bool convert(converter made, const fbx_tracks *tracks, int32_t bone, fbx_
     if (samples.failed) {
         return fail_memory(error);
     }
-    const double *skipped = is_extrapolated(&made.motion) ? (double[2]){0} : tracks->skipped;
+    const double *skipped = is_extrapolated(&made) ? (double[2]){0} : tracks->skipped;
     made.written[FBX_TRANSLATION] |= made.leaves_source_path;
-    for (fbx_part part = FBX_TRANSLATION; part <= FBX_ROTATION; part++) {
+    for (fbx_part part = FBX_TRANSLATION; part <= FBX_SCALING; part++) {
         keys[part] = made.written[part] ? choose_keys(&made, part, skipped) : (fbx_keys){0};
     }
     return !take->memory->failed || fail_memory(error);
 }
 
 bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                       fbx_keys keys[2], fln_error *error)
+                       fbx_keys keys[FBX_KEYED_PARTS], fln_error *error)
 {
     return convert((converter){.take = take}, tracks, bone, keys, error);
 }
 
 bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                           const fbx_keys *scale, bool keys_translation, fbx_keys keys[2],
-                           fln_error *error)
+                           const fbx_keys *scale, bool keys_translation,
+                           fbx_keys keys[FBX_KEYED_PARTS], fln_error *error)
 {
     converter made = {.take = take, .is_new_take = true, .written = {keys_translation, true}};
     for (int axis = 0; axis < 3; axis++) {

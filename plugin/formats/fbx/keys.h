@@ -1,4 +1,4 @@
-/* Turns a bone's tracks into the keys of its model's Euler and translation curves. */
+/* Turns a bone's tracks into the keys of its model's translation, Euler and scale curves. */
 #pragma once
 
 #include "formats/fbx/match.h"
@@ -25,16 +25,18 @@ typedef struct fbx_tracks {
     double skipped[2]; /* seconds at the take's start and end that get no keys */
 } fbx_tracks;
 
-/* Both fill the entries of FBX_TRANSLATION and FBX_ROTATION, in the take's memory. */
+enum { FBX_KEYED_PARTS = FBX_SCALING + 1 };
+
+/* Both fill an entry for each of those parts, in the take's memory. */
 
 /* For a bake, on top of the take's own motion: a key wherever the written tracks have one. */
 bool fbx_keys_for_bake(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                       fbx_keys keys[2], fln_error *error);
+                       fbx_keys keys[FBX_KEYED_PARTS], fln_error *error);
 /* For a take with no curves but the model's `scale`: a key on each frame, unless nothing moves.
  * The rotation is always keyed, and with `keys_translation` that too. */
 bool fbx_keys_for_new_take(const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
-                           const fbx_keys *scale, bool keys_translation, fbx_keys keys[2],
-                           fln_error *error);
+                           const fbx_keys *scale, bool keys_translation,
+                           fbx_keys keys[FBX_KEYED_PARTS], fln_error *error);
 
 /* Its keys are NULL if `memory` fails. */
 fbx_curve fbx_keys_to_curve(arena *memory, const fbx_keys *keys, int axis);

@@ -168,7 +168,7 @@ static bool add_transform(take_writer *writer, int32_t bone, fln_error *error)
         find_scale(writer, &scratch, bone);
     }
     if (translates || turns || scale->count > 0) {
-        fbx_keys keys[2];
+        fbx_keys keys[FBX_KEYED_PARTS];
         if (!fbx_keys_for_new_take(&take, &writer->tracks, bone, scale, translates, keys, error)) {
             return false;
         }

@@ -9,6 +9,7 @@
 #include "formats/common/clip_names.h"
 #include "formats/fbx/baked_curves.h"
 #include "formats/fbx/graft.h"
+#include "formats/fbx/inheritance.h"
 #include "formats/fbx/new_take.h"
 #include "formats/fbx/skeleton.h"
 #include "formats/fbx/take_list.h"
@@ -253,6 +254,12 @@ static bool holds_rest(const fln_rig *rig, const fln_track *track)
            memcmp(track->values, values[track->channel], track->width * sizeof(float)) == 0;
 }
 
+static bool is_original(const fln_rig *rig, const fln_track *track, const fln_track *const *unbaked)
+{
+    const fln_track *original = unbaked[track_slot(track->bone, track->channel)];
+    return original ? tracks_are_equal(track, original) : holds_rest(rig, track);
+}
+
 static void note_moved_slots(patch *file)
 {
     for (uint32_t i = 0; i < file->job->clip_count; i++) {
@@ -263,6 +270,31 @@ static void note_moved_slots(patch *file)
                 !holds_rest(file->rig, track);
         }
     }
+}
+
+static bool flag_scaled_models(const patch *file, const fln_clip *clip, bool *is_scaled)
+{
+    SCRATCH_ARENA(scratch, file->memory->context);
+    const fln_track **unbaked = clip_index_tracks(clip_unbaked(clip), &scratch);
+    for (uint32_t i = 0; unbaked && i < clip->track_count; i++) {
+        const fln_track *track = &clip->tracks[i];
+        const int32_t model = file->match.models[track->bone];
+        if (track->channel == FLN_CHANNEL_SCALE && model != FLN_NONE &&
+            !is_original(clip->rig, track, unbaked)) {
+            is_scaled[model] = true;
+        }
+    }
+    return unbaked;
+}
+
+static bool prepare_scaled_models(patch *file, fln_error *error)
+{
+    bool *is_scaled = ARENA_NEW(file->memory, bool, file->scene.model_count);
+    bool flagged = is_scaled;
+    for (uint32_t i = 0; flagged && i < file->job->clip_count; i++) {
+        flagged = flag_scaled_models(file, file->job->clips[i].whole, is_scaled);
+    }
+    return flagged ? fbx_inherit_as_matrices(&file->editor, is_scaled, error) : fail_memory(error);
 }
 
 static bool add_take(patch *file, const fbx_baked_clip *clip, placement *place, fln_error *error)
@@ -288,7 +320,8 @@ static bool shape_file(patch *file, fln_error *error)
     if (!baked) {
         return fail_memory(error);
     }
-    if (!place_clips(file, baked, error) || !name_takes(file, baked, error)) {
+    if (!prepare_scaled_models(file, error) || !place_clips(file, baked, error) ||
+        !name_takes(file, baked, error)) {
         return false;
     }
     note_moved_slots(file);
@@ -328,11 +361,11 @@ static void warn_of_limits(patch *file, int32_t bone, fbx_part part, const fbx_k
 static bool bake_bone(patch *file, const fbx_take *take, const fbx_tracks *tracks, int32_t bone,
                       bool keeps_originals, fln_error *error)
 {
-    fbx_keys keys[2];
+    fbx_keys keys[FBX_KEYED_PARTS];
     if (!fbx_keys_for_bake(take, tracks, bone, keys, error)) {
         return false;
     }
-    for (fbx_part part = FBX_TRANSLATION; part <= FBX_ROTATION; part++) {
+    for (fbx_part part = FBX_TRANSLATION; part <= FBX_SCALING; part++) {
         warn_of_limits(file, bone, part, &keys[part]);
         if (keys[part].count > 0 && !fbx_bake_curves(&file->editor, take, model_of(file, bone),
                                                      part, &keys[part], keeps_originals, error)) {
@@ -350,7 +383,7 @@ static void add_earlier_bakes(patch *file, const fln_clip *whole, const fln_trac
          track++) {
         const size_t slot = track_slot(track->bone, track->channel);
         const uint8_t state = clip_bone_state(whole, track->bone);
-        if (track->channel <= FLN_CHANNEL_ROTATION &&
+        if (track->channel != FLN_CHANNEL_MORPH &&
             (state == BONE_BAKED_LOST ||
              (state == BONE_BAKED && !tracks_are_equal(track, unbaked[slot])))) {
             written[slot] = track;
@@ -366,10 +399,8 @@ static void drop_originals(const fln_clip *simulated, const fln_track *const *un
 {
     for (uint32_t i = 0; i < simulated->track_count; i++) {
         const fln_track *track = &simulated->tracks[i];
-        const size_t slot = track_slot(track->bone, track->channel);
-        if (unbaked[slot] ? tracks_are_equal(track, unbaked[slot])
-                          : holds_rest(simulated->rig, track)) {
-            written[slot] = NULL;
+        if (is_original(simulated->rig, track, unbaked)) {
+            written[track_slot(track->bone, track->channel)] = NULL;
         }
     }
 }

@@ -11,34 +11,24 @@
 /* Treating scales that differ by this share as even costs 0.02 mm in a metre. */
 #define EVEN_SCALE_TOLERANCE 2e-5
 
-typedef struct unevenness {
-    bool own;
-    bool inherited;
-} unevenness;
+/* What a model's scale is at rest or at some time of some take. */
+typedef struct scale_use {
+    bool is_undone; /* by some child; if not, the takes are not searched */
+    bool is_not_one;
+    bool is_uneven;
+    bool inherits_uneven;
+} scale_use;
 
-static bool is_uneven(const double scale[3])
+static void note_scale(scale_use *use, const double scale[3])
 {
     const double spread = fmax(fabs(scale[1] - scale[0]), fabs(scale[2] - scale[0]));
-    return spread > EVEN_SCALE_TOLERANCE * fabs(scale[0]);
+    use->is_uneven |= spread > EVEN_SCALE_TOLERANCE * fabs(scale[0]);
+    use->is_not_one |= use->is_uneven || fabs(scale[0] - 1) > EVEN_SCALE_TOLERANCE;
 }
 
-static bool is_ever_uneven(const fbx_take *take, const fbx_model *model, const fbx_channel *channel,
-                           const fbx_times *times)
-{
-    for (uint32_t i = 0; i < (channel->varies ? times->count : 1); i++) {
-        double scale[3];
-        fbx_channel_part(channel, model, FBX_SCALING, take->start + times->values[i], scale);
-        if (is_uneven(scale)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool find_uneven_in_take(const fbx_rig *rig, uint32_t index, unevenness *uneven,
+static bool note_scales_in_take(const fbx_scene *scene, uint32_t index, scale_use *uses,
                                 fln_error *error)
 {
-    const fbx_scene *scene = rig->scene;
     SCRATCH_ARENA(scratch, scene->graph.tree.memory->context);
     SCRATCH_BUFFER(samples, scratch.context);
     fbx_take take;
@@ -53,42 +43,77 @@ static bool find_uneven_in_take(const fbx_rig *rig, uint32_t index, unevenness *
     for (uint32_t i = 0; i < scene->model_count; i++) {
         const fbx_model *model = &scene->models[i];
         fbx_channel channel;
-        if (!rig->joints[i].scale_is_undone || uneven[i].own) {
+        if (!uses[i].is_undone || uses[i].is_uneven) {
             continue;
         }
         if (!fbx_channel_read(&take, model->object, fbx_part_name(FBX_SCALING), &channel, error)) {
             return false;
         }
-        uneven[i].own = is_ever_uneven(&take, model, &channel, &times);
+        for (uint32_t key = 0; key < (channel.varies ? times.count : 1); key++) {
+            double scale[3];
+            fbx_channel_part(&channel, model, FBX_SCALING, take.start + times.values[key], scale);
+            note_scale(&uses[i], scale);
+        }
     }
     return true;
 }
 
-static bool choose_helpers(fbx_rig *rig, unevenness *uneven, fln_error *error)
+/* One for each model. */
+static const scale_use *find_scale_uses(arena *memory, const fbx_scene *scene, fln_error *error)
 {
-    const fbx_scene *scene = rig->scene;
+    scale_use *uses = ARENA_NEW(memory, scale_use, scene->model_count);
     bool any_undone = false;
+    if (!uses) {
+        fail_memory(error);
+        return NULL;
+    }
     for (uint32_t i = 0; i < scene->model_count; i++) {
-        uneven[i].own = is_uneven(scene->models[i].rest.values[FBX_SCALING]);
+        note_scale(&uses[i], scene->models[i].rest.values[FBX_SCALING]);
         if (scene->models[i].inheritance != FBX_INHERIT_AS_MATRIX) {
-            rig->joints[scene->models[i].parent].scale_is_undone = any_undone = true;
+            uses[scene->models[i].parent].is_undone = any_undone = true;
         }
     }
     for (uint32_t take = 0; take < scene->take_count && any_undone; take++) {
-        if (!find_uneven_in_take(rig, take, uneven, error)) {
-            return false;
+        if (!note_scales_in_take(scene, take, uses, error)) {
+            return NULL;
         }
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {
         const fbx_model *model = &scene->models[i];
         if (model->inheritance != FBX_INHERIT_AS_MATRIX) {
-            const unevenness parent = uneven[model->parent];
-            rig->joints[i].has_helper = parent.own || parent.inherited;
-            uneven[i].inherited = parent.inherited ||
-                                  (parent.own && model->inheritance == FBX_INHERIT_ALONG_OWN_AXES);
+            const scale_use *parent = &uses[model->parent];
+            uses[i].inherits_uneven =
+                parent->inherits_uneven ||
+                (parent->is_uneven && model->inheritance == FBX_INHERIT_ALONG_OWN_AXES);
         }
     }
-    return true;
+    return uses;
+}
+
+static bool needs_helper(const fbx_model *model, const scale_use *uses)
+{
+    return model->inheritance != FBX_INHERIT_AS_MATRIX &&
+           (uses[model->parent].is_uneven || uses[model->parent].inherits_uneven);
+}
+
+const bool *fbx_where_inheritance_matters(arena *memory, const fbx_scene *scene, fln_error *error)
+{
+    bool *matters = ARENA_NEW(memory, bool, scene->model_count);
+    if (!matters) {
+        fail_memory(error);
+        return NULL;
+    }
+    const scale_use *uses = find_scale_uses(memory, scene, error);
+    if (!uses) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < scene->model_count; i++) {
+        const fbx_model *model = &scene->models[i];
+        matters[i] =
+            needs_helper(model, uses) ||
+            (model->inheritance == FBX_INHERIT_NO_PARENT_SCALE && uses[model->parent].is_not_one);
+    }
+    return matters;
 }
 
 static void inherit_scale(const fbx_model *model, const fbx_joint *parent, fbx_joint *joint,
@@ -156,7 +181,6 @@ bool fbx_rig_read(arena *memory, fbx_scene *scene, fbx_rig *rig, imported_scene 
                   fln_error *error)
 {
     const size_t most_bones = 2 * (size_t)scene->model_count;
-    unevenness *uneven = ARENA_NEW(memory, unevenness, scene->model_count);
     *rig = (fbx_rig){.scene = scene, .joints = ARENA_NEW(memory, fbx_joint, scene->model_count)};
     imported->bone_count = 0;
     imported->names = ARENA_NEW(memory, const char *, most_bones);
@@ -166,10 +190,13 @@ bool fbx_rig_read(arena *memory, fbx_scene *scene, fbx_rig *rig, imported_scene 
     if (memory->failed) {
         return fail_memory(error);
     }
-    if (!choose_helpers(rig, uneven, error)) {
+    const scale_use *uses = find_scale_uses(memory, scene, error);
+    if (!uses) {
         return false;
     }
     for (uint32_t i = 0; i < scene->model_count; i++) {
+        rig->joints[i].scale_is_undone = uses[i].is_undone;
+        rig->joints[i].has_helper = needs_helper(&scene->models[i], uses);
         add_bones(memory, rig, i, imported);
     }
     return !memory->failed || fail_memory(error);

@@ -27,3 +27,6 @@ bool fbx_rig_read(arena *memory, fbx_scene *scene, fbx_rig *rig, imported_scene 
 
 /* Writes the bones of one model into `pose`. Its parent must have been placed before it. */
 void fbx_rig_place(fbx_rig *rig, uint32_t model, const fbx_parts *parts, fln_transform *pose);
+
+/* For each model, whether inheriting scale as a matrix would change its rest pose or any take. */
+const bool *fbx_where_inheritance_matters(arena *memory, const fbx_scene *scene, fln_error *error);

@@ -47,16 +47,21 @@ float matrix_scale(const float matrix[16])
                  fmaxf(distance_between(matrix + 4, origin), distance_between(matrix + 8, origin)));
 }
 
+static float relative_distance(const float from[3], const float to[3])
+{
+    const float length = distance_between(from, (float[3]){0});
+    return length > 0 ? distance_between(from, to) / length : 0;
+}
+
 float transforms_difference(const fln_transform *a, const fln_transform *b, size_t count)
 {
     float largest = 0;
     for (size_t index = 0; index < count; index++) {
         float turn[4];
         rotation_offset(a[index].rotation, b[index].rotation, turn);
-        const float length = distance_between(a[index].translation, (float[3]){0});
-        const float shift = distance_between(a[index].translation, b[index].translation);
-        largest =
-            glm_max(largest, glm_max(2 * glm_vec3_norm(turn), length > 0 ? shift / length : 0));
+        const float shift = relative_distance(a[index].translation, b[index].translation);
+        const float growth = relative_distance(a[index].scale, b[index].scale);
+        largest = glm_max(glm_max(largest, 2 * glm_vec3_norm(turn)), glm_max(shift, growth));
     }
     return largest;
 }

@@ -18,8 +18,8 @@ void rotation_advance(const float from[4], const float step[3], float to[4]);
 
 fln_transform transform_blend(const fln_transform *from, const fln_transform *to, float share);
 
-/* The largest difference between two rows: in radians, or for a translation relative to its
- * length. */
+/* The largest difference between two rows: in radians, or for a translation or a scale relative
+ * to its length. */
 float transforms_difference(const fln_transform *a, const fln_transform *b, size_t count);
 
 static inline float distance_between(const float a[3], const float b[3])

@@ -170,6 +170,87 @@ TEST(test_a_bone_under_a_helper_is_written_to_its_own_model)
     assert_survives(asset, tumble(asset->clips[0], "Tail"), FRAMES, 1e-5);
 }
 
+/* Stretches and squashes "Tail" for a second. */
+static bake squash(const fln_clip *clip)
+{
+    const double times[] = {0, 0.5, 1};
+    const float scales[] = {1, 1, 1, 0.8F, 1.5F, 0.8F, 1.1F, 0.8F, 1.1F};
+    const fln_track track = {sizeof track,
+                             rig_lookup(clip->rig, "Tail"),
+                             FLN_CHANNEL_SCALE,
+                             FLN_INTERPOLATION_LINEAR,
+                             3,
+                             3,
+                             times,
+                             scales};
+    const fln_clip_desc desc = {sizeof desc, 1, clip->name, &track, .duration = 1};
+    bake made = {clip_create(clip->rig, &desc, &test_error)};
+    made.whole = rebake_result(clip, made.simulated, &test_error);
+    return made;
+}
+
+/* The tail has a scaling pivot, and a bent child that inherits scale in that mode. */
+static tail_scene make_bent_tail(int inheritance)
+{
+    char properties[200];
+    tail_scene made = {scene_start("")};
+    made.tail = scene_model(&made.scene, "Tail", 0, P("ScalingPivot", "1,2,3"));
+    (void)snprintf(properties, sizeof properties,
+                   P("InheritType", "%d") P("Lcl Translation", "0,1,0") P("Lcl Rotation", "0,0,40"),
+                   inheritance);
+    const int bend = scene_model(&made.scene, "Bend", made.tail, properties);
+    scene_model(&made.scene, "Tip", bend, properties);
+    made.take = scene_take(&made.scene, "Take", 0.5, 1.5);
+    made.layer = scene_layer(&made.scene, made.take, "");
+    return made;
+}
+
+TEST_EACH(test_a_baked_scale_reaches_the_children_however_they_inherited_it, 3)
+{
+    tail_scene made = make_bent_tail(_i);
+    fln_asset *asset = scene_load(&made.scene);
+    const bake baked = squash(asset->clips[0]);
+    fln_asset *result = write_and_load(asset, baked);
+    ck_assert_uint_eq(result->rig->bone_count, asset->rig->bone_count);
+    ck_assert_double_eq(
+        tip_difference(asset, asset->clips[0], result, clip_unbaked(result->clips[0]), FRAMES), 0);
+    api.asset->release(result);
+    assert_survives(asset, baked, FRAMES, 1e-5);
+}
+
+TEST(test_a_child_keeps_its_inheritance_if_another_take_depends_on_it)
+{
+    tail_scene made = make_bent_tail(2);
+    scene_ramp(&made.scene, scene_layer(&made.scene, scene_take(&made.scene, "Other", 0, 1), ""),
+               made.tail, "Lcl Scaling", (double[]){1, 1, 1}, (double[]){2, 2, 2});
+    fln_asset *asset = scene_load(&made.scene);
+    const bake baked = squash(asset->clips[0]);
+    fln_asset *result = write_and_load(asset, baked);
+    ck_assert_double_lt(tip_difference(asset, asset->clips[1], result, result->clips[1], FRAMES),
+                        1e-5);
+    api.asset->release(result);
+    release_bake(baked);
+    api.asset->release(asset);
+}
+
+TEST_EACH(test_upper_layers_no_longer_scale_a_baked_bone, 2)
+{
+    tail_scene made = make_bent_tail(1);
+    const int upper =
+        scene_layer(&made.scene, made.take,
+                    _i ? P("ScaleAccumulationMode", "1") : P("ScaleAccumulationMode", "0"));
+    scene_ramp(&made.scene, upper, made.tail, "Lcl Scaling", (double[]){1, 1, 1},
+               (double[]){2, 3, 2});
+    fln_asset *asset = scene_load(&made.scene);
+    assert_survives(asset, squash(asset->clips[0]), FRAMES, 1e-5);
+}
+
+TEST(test_a_bone_that_does_not_inherit_scale_gets_its_parents_back)
+{
+    fln_asset *asset = load_tail("", P("Lcl Scaling", "2,2,2"), P("InheritType", "2"));
+    assert_survives(asset, squash(asset->clips[0]), FRAMES, 1e-5);
+}
+
 TEST_EACH(test_a_bone_does_not_wobble_between_frames_near_gimbal_lock, 4)
 {
     static const float misses[] = {0, 0.001F, 0.02F, 0.1F};

@@ -81,6 +81,11 @@ def plain_location(skeleton: Skeleton, index: int, translations: Array) -> Chann
     return path_of(skeleton.bones[index], "location"), (translations - rest[TRANSLATION]) @ axes
 
 
+def plain_scale(skeleton: Skeleton, index: int, scales: Array) -> Channel:
+    """A bone has no scale at rest."""
+    return path_of(skeleton.bones[index], "scale"), scales
+
+
 def armature_matrices(skeleton: Skeleton, pose: Array) -> Array:
     """The bones' matrices relative to the object."""
     unmoved = pose.copy()
