@@ -44,7 +44,7 @@ static float skin_reach(const setup_plan *plan, int32_t bone, vec3 direction, fl
     return percentile(plan->skin.values, skin_count(plan, bone), share);
 }
 
-static bool is_joint(const fln_asset *asset, int32_t bone)
+bool is_joint(const fln_asset *asset, int32_t bone)
 {
     for (uint32_t index = 0; index < asset->mesh_count; index++) {
         if (asset->meshes[index].joint_count == 0 && asset->meshes[index].bone == bone) {

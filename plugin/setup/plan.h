@@ -59,6 +59,7 @@ typedef struct planned_bone {
     uint32_t joints;        /* on that path, itself included */
     bool forks;             /* somewhere at or below it */
     int32_t chain;          /* or FLN_NONE */
+    int32_t rigid_root;     /* of the rigid chain that it is in, or FLN_NONE */
     uint32_t request;       /* its place among the requested roots, from 1; 0 if it is none */
     bool is_requested;      /* it is at or below one of those */
     const rigid_body *body; /* the dynamic body that moves it, or NULL */
@@ -147,6 +148,7 @@ void plan_contacts(setup_plan *plan);
  * `bound` is its chains on the rig. */
 void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound);
 void plan_leads(setup_plan *plan);
+void plan_rigid_chains(setup_plan *plan);
 
 void plan_write(const setup_plan *plan, draft *recipe);
 void plan_explain(const setup_plan *plan, buffer *text);
@@ -183,6 +185,8 @@ float gravity_scale(const setup_plan *plan);
 /* The regions of the colliders that the chain collides with. */
 unsigned regions_met(const setup_plan *plan, const planned_chain *chain);
 
+/* False for the node of a rigid mesh. */
+bool is_joint(const fln_asset *asset, int32_t bone);
 /* The leaf at the end of the longest path from a bone. */
 int32_t last_bone(const setup_plan *plan, int32_t bone);
 /* The unit direction from an arm's joint to the next; up for any other bone. */

@@ -285,7 +285,8 @@ bool plan_bones(setup_plan *plan, fln_error *error)
                                            .part = FLN_NONE,
                                            .main_child = FLN_NONE,
                                            .joints = 1,
-                                           .chain = FLN_NONE};
+                                           .chain = FLN_NONE,
+                                           .rigid_root = FLN_NONE};
     }
     mark_humanoid(plan);
     if (!plan->human.evidence) {

@@ -38,6 +38,21 @@ static void explain_kind(const setup_plan *plan, swing_kind kind, buffer *text)
     }
 }
 
+static void explain_rigid_chains(const setup_plan *plan, buffer *text)
+{
+    name_run roots = {0};
+    for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
+        if (plan->bones[bone].rigid_root == bone) {
+            name_run_add(&roots, plan->rig->names[bone]);
+        }
+    }
+    if (roots.count > 0) {
+        buffer_text(text, "  rigid, for the clean-up alone to move: ");
+        name_run_write(&roots, text);
+        buffer_text(text, "\n");
+    }
+}
+
 static void explain_links(const setup_plan *plan, buffer *text)
 {
     for (const planned_link *link = plan->links; link < plan->links + plan->link_count; link++) {
@@ -156,6 +171,7 @@ void plan_explain(const setup_plan *plan, buffer *text)
     for (swing_kind kind = 0; kind < SWING_KIND_COUNT; kind++) {
         explain_kind(plan, kind, text);
     }
+    explain_rigid_chains(plan, text);
     explain_links(plan, text);
     explain_colliders(plan, COLLIDER_FROM_BODY, "from the file's rigid bodies", text);
     explain_colliders(plan, COLLIDER_FROM_SKIN, "fitted to the skin", text);

@@ -13,6 +13,7 @@
 #define STRUCK_DAMPING 0.3F
 #define SHORT_CHAIN 0.1F
 #define SHORT_SWING 15.0F
+#define RIGID_TIP 0.02F
 #define LEAST_LEAD 0.05F
 
 static float hundredths(float value)
@@ -124,6 +125,20 @@ static void write_leads(const setup_plan *plan, const planned_chain *chain, json
     }
 }
 
+/* Lists the children of a chain's bones that are not in it. */
+static void write_exclusions(const setup_plan *plan, int32_t root, json_t *fields, draft *recipe)
+{
+    const surveyed_bone *top = &plan->survey.bones[root];
+    for (uint32_t order = top->order; order < top->order + top->branch_size; order++) {
+        const int32_t bone = plan->survey.depth_first[order];
+        if (plan->bones[bone].chain != plan->bones[root].chain ||
+            plan->bones[bone].rigid_root != plan->bones[root].rigid_root) {
+            draft_append(recipe, fields, "exclude", draft_bone(recipe, bone));
+            order += plan->survey.bones[bone].branch_size - 1;
+        }
+    }
+}
+
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
 {
     json_t *fields = draft_add(recipe, recipe->root, "chains");
@@ -157,20 +172,34 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     draft_set(recipe, fields, "radius", radius_of(recipe, chain));
     write_leads(plan, chain, fields, recipe);
     write_ignored(plan, chain, fields, recipe);
+    write_exclusions(plan, chain->root, fields, recipe);
 }
 
-/* The plan's chains are the last in the recipe. */
-static void write_exclusions(const setup_plan *plan, draft *recipe)
+/* Any tip will do: it only gives a last bone its keys. */
+static void write_rigid_chain(const setup_plan *plan, int32_t root, draft *recipe)
 {
-    const json_t *chains = json_object_get(recipe->root, "chains");
-    const size_t first = json_array_size(chains) - plan->chain_count;
+    json_t *fields = draft_add(recipe, recipe->root, "chains");
+    draft_set(recipe, fields, "root", draft_bone(recipe, root));
+    draft_set(recipe, fields, "stiffness", json_integer(1));
+    draft_set(recipe, fields, "colliders", json_array());
+    draft_set(recipe, fields, "tip_length", draft_length(recipe, RIGID_TIP * plan->size));
+    write_exclusions(plan, root, fields, recipe);
+}
+
+/* Requested chains stay last, where a user can point at them by number. */
+static void write_chains(const setup_plan *plan, draft *recipe)
+{
+    const uint32_t found_count = plan->chain_count - plan->root_count;
+    for (uint32_t index = 0; index < found_count; index++) {
+        write_chain(plan, &plan->chains[index], recipe);
+    }
     for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
-        const int32_t parent = plan->rig->parents[bone];
-        const int32_t above = parent == FLN_NONE ? FLN_NONE : plan->bones[parent].chain;
-        if (above != FLN_NONE && plan->bones[bone].chain != above) {
-            draft_append(recipe, json_array_get(chains, first + (size_t)above), "exclude",
-                         draft_bone(recipe, bone));
+        if (plan->bones[bone].rigid_root == bone) {
+            write_rigid_chain(plan, bone, recipe);
         }
+    }
+    for (uint32_t index = found_count; index < plan->chain_count; index++) {
+        write_chain(plan, &plan->chains[index], recipe);
     }
 }
 
@@ -232,10 +261,7 @@ void plan_write(const setup_plan *plan, draft *recipe)
     const size_t earlier_count = json_array_size(json_object_get(recipe->root, "chains"));
     /* Millimetres, for a person. */
     recipe->length_step = pow(10, floor(log10(0.001 * plan->size)));
-    for (uint32_t index = 0; index < plan->chain_count; index++) {
-        write_chain(plan, &plan->chains[index], recipe);
-    }
-    write_exclusions(plan, recipe);
+    write_chains(plan, recipe);
     for (uint32_t index = 0; index < plan->link_count; index++) {
         write_link(plan, &plan->links[index], recipe);
     }

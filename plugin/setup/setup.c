@@ -95,6 +95,7 @@ static fln_recipe *recipe_from_rig(const fln_asset *asset, const fln_setup_desc 
     if (plan.chain_count > 0 && !add_colliders(&plan, desc->base, error)) {
         return NULL;
     }
+    plan_rigid_chains(&plan);
     plan_explain(&plan, explanation);
     return recipe_of_plan(&plan, desc->base, error);
 }

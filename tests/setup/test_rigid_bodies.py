@@ -52,7 +52,8 @@ class RigidBodies(support.Case):
         result = support.flounce("setup", self.path, *words)
         self.said = result.stderr
         self.recipe = json.loads(result.stdout)
-        return {chain["root"]: chain for chain in self.recipe.get("chains", [])}
+        return {chain["root"]: chain for chain in self.recipe.get("chains", [])
+                if "preset" in chain}
 
     def met_by(self, chain):
         return ({item["name"] for item in self.recipe["colliders"]}

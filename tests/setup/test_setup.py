@@ -12,7 +12,12 @@ NAMED_HABITS = [habit for habit in HABITS if habit != "nameless"]
 
 
 def roots_of(recipe):
-    return {chain["root"] for chain in recipe.get("chains", [])}
+    """Those of the chains that swing."""
+    return {chain["root"] for chain in recipe.get("chains", []) if "preset" in chain}
+
+
+def rigid_roots_of(recipe):
+    return {chain["root"] for chain in recipe.get("chains", [])} - roots_of(recipe)
 
 
 def colliders_of(chain, recipe):
@@ -55,6 +60,7 @@ class SetUp(support.Case):
                     figure = Person(habit)
                     recipe = self.set_up(figure.scene(skin))
                     self.assertEqual(roots_of(recipe), figure.roots())
+                    self.assertEqual(rigid_roots_of(recipe), set())
                     presets = {chain["root"]: chain["preset"] for chain in recipe["chains"]}
                     for kind, preset in PRESETS.items():
                         self.assertEqual({presets[root] for root in figure.roots(kind)}, {preset})
@@ -168,6 +174,30 @@ class SetUp(support.Case):
         recipe = self.set_up(figure.scene())
         self.assertEqual(roots_of(recipe), {"LeftForeArmSleeve0", "joint0"})
         self.assertEqual(colliders_of(recipe["chains"][1], recipe), {"forearm_R"})
+
+    def test_a_garment_s_bones_that_do_not_swing_get_a_rigid_chain(self):
+        figure = Person("mixamo", [])
+        with_outfit(figure, "Dress_")
+        figure.add_tail()
+        sleeve = figure.parts["shoulder", 1]
+        for name, x in (("LeftArmSleeve", 0.18), ("LeftElbowSleeve", 0.45), ("Cuff", 0.7)):
+            sleeve = figure.add(name, sleeve, (x, 1.41, 0), 0.06)
+        figure.run(["Ribbon", "Ribbon_end"], "mixamorig:Tail2", (0, 0.95, -0.24), (0, 1, -0.24),
+                   0.01)
+        figure.run(["SwordStrap", "SwordStrap_end"], figure.parts["hand", -1], (-0.7, 1.4, 0),
+                   (-0.7, 1.4, 0.01), 0.01)
+        scene = figure.scene()
+        scene.animate("wave", 1, 30, {(name, "rotation"): lambda t: turn((0, 0, 1), 80 * t * t)
+                                      for name in (figure.parts["arm", 1], "LeftArmSleeve")})
+        self.assertEqual(rigid_roots_of(self.set_up(scene)), {"LeftArmSleeve", "Ribbon"})
+        said = support.flounce("bake", self.folder / "figure.glb", "--recipe",
+                               self.folder / "recipe.json", "--set", "/bake/fps=30", "-q",
+                               "-o", self.folder / "baked.glb").stderr
+        self.assertEqual(said, "")
+        baked = Scene.read(self.folder / "baked.glb")
+        for time in (0.5, 1):
+            self.assertLess(math.dist(*(each.pose("wave", time)["Cuff"][0]
+                                        for each in (scene, baked))), 1e-4)
 
     def test_knees_lead_a_skirt_that_a_thigh_could_slip_through(self):
         for count, is_led in ((4, True), (12, False)):
