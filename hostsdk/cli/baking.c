@@ -34,6 +34,9 @@ fln_recipe *baking_recipe(session *run, const fln_asset *asset)
     if (recipe && arguments_count(run->arguments, "--animation-only")) {
         recipe = session_edit(run, recipe, "/bake/animation_only", "true");
     }
+    if (recipe && arguments_count(run->arguments, "--contact-keys")) {
+        recipe = session_edit(run, recipe, "/bake/contact_keys", "true");
+    }
     return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
 }
 

@@ -8,6 +8,7 @@ enum { WIDEST_NAME = 40 };
 
 const quality_column quality_columns[QUALITY_COLUMN_COUNT] = {
     {"penetration", "penetration", "mm", 1000, 2},
+    {"penetration_between", "between", "mm", 1000, 1},
     {"seam_angle", "seam", "deg", 1, 3},
     {"seam_kick", "kick", "x", 1, 2},
     {"jitter", "jitter", "deg", 1, 2},

@@ -133,6 +133,7 @@ static bool keep_keys(fln_baked *baked, const fln_clip *given, clip_run *played,
 static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *played,
                           const bake_run *run, fln_error *error)
 {
+    baked->keys_between_frames = played->settings->contact_keys;
     frame_grid grid;
     motion recorded;
     SCRATCH_KEYS(keys, baked->base.context, played->chains);

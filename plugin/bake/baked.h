@@ -17,6 +17,7 @@ struct fln_baked {
     playback play;
     const quality *measured; /* NULL unless it was asked for */
     write_options options;
+    bool keys_between_frames; /* whether its recipe allows them */
 };
 
 /* On failure, no item of `baked` is set. */

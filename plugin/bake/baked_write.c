@@ -101,8 +101,10 @@ static bool write_gltf(const fln_asset *asset, const baked_clip *clips, uint32_t
 static fbx_baked_clip for_fbx_file(const fln_baked *baked)
 {
     const double end = baked->play.begin + baked->play.result->duration;
-    return (fbx_baked_clip){
-        baked->whole, baked->simulated, {baked->play.begin, baked->whole->duration - end}};
+    return (fbx_baked_clip){baked->whole,
+                            baked->simulated,
+                            {baked->play.begin, baked->whole->duration - end},
+                            baked->keys_between_frames};
 }
 
 /* A patch may overwrite its source, as it holds all of it. An output of motion alone may not. */
@@ -129,7 +131,9 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
     if (scratch.failed) {
         return fail_memory(error);
     }
+    bool between_frames = false;
     for (uint32_t index = 0; index < count; index++) {
+        between_frames |= baked[index]->keys_between_frames;
         wholes[index] = baked[index]->whole;
         for_gltf[index] = (baked_clip){baked[index]->whole, baked[index]->simulated};
         for_fbx[index] = for_fbx_file(baked[index]);
@@ -142,7 +146,7 @@ bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t 
     }
     if (is_new_vrma) {
         warn_of_morph_keys(for_gltf, count, path);
-        return vrma_write(asset, for_gltf, count, path, progress, error);
+        return vrma_write(asset, for_gltf, count, between_frames, path, progress, error);
     }
     if (path_has_extension(path, ".fbx")) {
         if (options.animation_only) {

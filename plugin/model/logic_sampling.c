@@ -46,19 +46,17 @@ static void add_key_times(buffer *times, const fln_clip *clip)
     }
 }
 
-/* Fills `list` with rising times, and returns how many. */
+/* Fills `list` with rising times, and returns how many. What follows a swing is keyed as that is.
+ */
 static size_t list_times(const logic_run *run, buffer *list)
 {
-    const fln_clip *clip = run->clip;
+    const fln_clip *clip = run->swing ? run->swing : run->clip;
     const double fps = clip->fps > 0 ? fmin(clip->fps, LIMIT_FPS) : DEFAULT_FPS;
     for (uint32_t frame = 0; frame / fps < clip->duration; frame++) {
         add_time(list, clip, frame / fps);
     }
     add_time(list, clip, clip->duration);
     add_key_times(list, clip);
-    if (run->swing) {
-        add_key_times(list, run->swing);
-    }
     if (list->failed) {
         return 0;
     }

@@ -10,6 +10,8 @@
 enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
 /* An impact rings for a few frames; a shake goes on. */
 enum { SHAKE_TURNS = 6 };
+/* The default depth between evenly spaced keys, as a share of the rig's size. */
+#define DEPTH_BETWEEN_FRAMES 0.05F
 
 typedef struct inspection {
     quality *result;
@@ -38,17 +40,18 @@ static bool note(quality *result, quality_check check, float value, double time,
     return true;
 }
 
-static void inspect_contacts(inspection *work, double time)
+static void inspect_contacts(inspection *work, quality_check check, double time)
 {
+    finding *worst = &work->result->findings[check];
     timeline_sample_keys(&work->baked, time, work->pose);
     penetration_meter_place(&work->meter, work->pose);
     penetration_meter_measure(&work->meter, work->depths);
     for (uint32_t index = 0; index < work->meter.line_count; index++) {
         const measured_line *line = &work->meter.lines[index];
         if (work->depths[index] > 0 &&
-            note(work->result, CHECK_PENETRATION, work->depths[index], time, line->bone)) {
-            work->result->linked_bone = line->linked_bone;
-            work->result->collider = penetration_meter_deepest_collider(&work->meter, index);
+            note(work->result, check, work->depths[index], time, line->bone)) {
+            worst->linked_bone = line->linked_bone;
+            worst->collider = penetration_meter_deepest_collider(&work->meter, index);
         }
     }
 }
@@ -86,7 +89,8 @@ static bool inspect_moments(inspection *work, fln_error *error)
             /* Within a cut a character is nowhere. */
             if (work->meter.line_count > 0 &&
                 (probe == 0 || !timeline_bridge_at(work->input->source, time))) {
-                inspect_contacts(work, time);
+                inspect_contacts(work, probe == 0 ? CHECK_PENETRATION : CHECK_PENETRATION_BETWEEN,
+                                 time);
             }
             inspect_lengths(work, time);
             if (!progress_tick(work->input->tracker, (double)frame / grid->count, error)) {
@@ -160,6 +164,17 @@ static void inspect_seam(inspection *work)
     }
 }
 
+static float limit_between_frames(const fln_recipe *recipe, const fln_rig *rig)
+{
+    const float given = recipe->settings.quality.penetration_between;
+    const float on_frames = penetration_limit(recipe, rig);
+    if (!isnan(given)) {
+        return given;
+    }
+    return recipe->settings.bake.contact_keys ? on_frames
+                                              : fmaxf(on_frames, DEPTH_BETWEEN_FRAMES * rig->size);
+}
+
 static quality blank_report(const quality_input *input, const frame_grid *grid, arena *memory)
 {
     const timeline *line = input->source;
@@ -176,8 +191,10 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
         .findings =
             {
                 [CHECK_PENETRATION] = {.applies = true,
-                                       .limit = penetration_limit(input->recipe,
-                                                                  input->source->clip->rig)},
+                                       .limit = penetration_limit(input->recipe, line->clip->rig)},
+                [CHECK_PENETRATION_BETWEEN] = {.applies = true,
+                                               .limit = limit_between_frames(input->recipe,
+                                                                             line->clip->rig)},
                 [CHECK_SEAM_ANGLE] = {.applies = closes, .limit = limits->seam_angle},
                 [CHECK_SEAM_KICK] = {.applies = line->period > 0 && grid->count > 4,
                                      .limit = limits->seam_kick},
@@ -185,7 +202,6 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
                 [CHECK_FLIP] = {.applies = true, .limit = limits->flip},
                 [CHECK_STRETCH] = {.applies = true, .limit = limits->stretch},
             },
-        .linked_bone = FLN_NONE,
         .failures = ARENA_NEW(memory, uint8_t, grid->count),
     };
     for (int check = 0; check < CHECK_COUNT; check++) {
@@ -214,6 +230,16 @@ static bool make_room(inspection *work, const fln_clip *baked, arena *scratch)
     return seam_inspector_init(&work->seam, scratch);
 }
 
+/* Until now `collider` is a place in the collider set. */
+static void name_collider(finding *deepest, const chain_set *chains, arena *memory)
+{
+    if (deepest->bone != FLN_NONE) {
+        const bound_collider *collider = &chains->colliders.items[deepest->collider];
+        deepest->collider = collider->recipe_index;
+        deepest->collider_name = arena_string(memory, collider->name);
+    }
+}
+
 bool quality_measure(quality *measured, const quality_input *input, const fln_clip *baked,
                      const frame_grid *grid, arena *memory, fln_error *error)
 {
@@ -231,10 +257,7 @@ bool quality_measure(quality *measured, const quality_input *input, const fln_cl
         inspect_turns(&work, input->chains->turned.items[index]);
     }
     inspect_seam(&work);
-    if (measured->findings[CHECK_PENETRATION].bone != FLN_NONE) {
-        const bound_collider *collider = &input->chains->colliders.items[measured->collider];
-        measured->collider = collider->recipe_index;
-        measured->collider_name = arena_string(memory, collider->name);
-    }
+    name_collider(&measured->findings[CHECK_PENETRATION], input->chains, memory);
+    name_collider(&measured->findings[CHECK_PENETRATION_BETWEEN], input->chains, memory);
     return !memory->failed || fail_memory(error);
 }

@@ -6,6 +6,7 @@
 
 #define CHECKS(X)                                                                                  \
     X(PENETRATION, "penetration")                                                                  \
+    X(PENETRATION_BETWEEN, "penetration_between")                                                  \
     X(SEAM_ANGLE, "seam_angle")                                                                    \
     X(SEAM_KICK, "seam_kick")                                                                      \
     X(JITTER, "jitter")                                                                            \
@@ -22,6 +23,10 @@ typedef struct finding {
     float limit;
     double time;
     int32_t bone; /* FLN_NONE while the value is 0 */
+    /* Of a penetration. */
+    int32_t linked_bone;
+    uint32_t collider;
+    const char *collider_name; /* NULL for any other finding */
 } finding;
 
 typedef struct quality {
@@ -36,10 +41,6 @@ typedef struct quality {
     uint32_t cut_count;
     double *cuts;
     finding findings[CHECK_COUNT];
-    /* Of the deepest penetration. */
-    int32_t linked_bone;
-    uint32_t collider;
-    const char *collider_name;
     uint8_t *failures; /* for each frame, a bit for each check that it fails */
 } quality;
 

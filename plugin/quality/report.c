@@ -91,14 +91,14 @@ static json_t *finding_json(const quality *measured, quality_check check)
     json = with_member(json, "frame", frame_at(measured, worst->time));
     json = with_member(json, "time", number(measured->begin + worst->time));
     json = with_member(json, "bone", json_string(bones[worst->bone]));
-    if (check != CHECK_PENETRATION) {
+    if (!worst->collider_name) {
         return json;
     }
-    if (measured->linked_bone != FLN_NONE) {
-        json = with_member(json, "linked_bone", json_string(bones[measured->linked_bone]));
+    if (worst->linked_bone != FLN_NONE) {
+        json = with_member(json, "linked_bone", json_string(bones[worst->linked_bone]));
     }
-    json = with_member(json, "collider", json_integer(measured->collider));
-    return with_member(json, "collider_name", json_string(measured->collider_name));
+    json = with_member(json, "collider", json_integer(worst->collider));
+    return with_member(json, "collider_name", json_string(worst->collider_name));
 }
 
 static json_t *loop_json(const quality *measured)

@@ -45,8 +45,9 @@ static const parameter bake_rows[] = {
      .help = "A lone jump this far in one frame is a cut; 0: never. Default: half the rig's size."},
     {BAKE(cut_angle, KIND_NUMBER), "90", "degrees", RANGE(0, 180),
      .help = "A lone turn this far in one frame is a cut; 0: never."},
-    {BAKE(contact_keys, KIND_BOOLEAN), "true",
-     .help = "Adds keys between frames where interpolation would cut into a collider."},
+    {BAKE(contact_keys, KIND_BOOLEAN), "false",
+     .help = "Adds keys between frames where interpolation would cut into a collider, or where an "
+             "FBX curve would leave the motion. Engines that resample drop them."},
     {BAKE(reduce, KIND_NUMBER), "0", "m", RANGE(0, 1e9),
      .help = "Drops keys while no joint or tip moves by more than this; 0 keeps them all."},
     {BAKE(animation_only, KIND_BOOLEAN), "false",
@@ -60,8 +61,12 @@ static const parameter bake_rows[] = {
 
 static const parameter quality_rows[] = {
     {QUALITY(penetration, KIND_NUMBER), .unit = "m", RANGE(1e-9, 1e9),
-     .help = "How deep a bone or link may lie in a collider. Default: 1 mm, scaled for rigs under "
+     .help = "How deep a bone or link may lie in a collider on a frame. Default: 1 mm, scaled for "
+             "rigs under "
              "0.25 m or over 4 m."},
+    {QUALITY(penetration_between, KIND_NUMBER), .unit = "m", RANGE(1e-9, 1e9),
+     .help = "The same between frames. Default: 5% of the rig's size; with `contact_keys`, as "
+             "`penetration`."},
     {QUALITY(seam_angle, KIND_NUMBER), "0.01", "degrees", RANGE(1e-6, 180),
      .help = "How far a loop's last key may be from its first."},
     {QUALITY(seam_kick, KIND_NUMBER), "1.5", RANGE(1e-6, 1e9),

@@ -27,6 +27,7 @@ typedef struct bake_settings {
 typedef struct quality_settings {
     recipe_place place;
     float penetration;
+    float penetration_between;
     float seam_angle;
     float seam_kick;
     float jitter;

@@ -112,7 +112,7 @@ class PublicModels(Case):
                     frames = round(lengths[clip] * GAME_FPS) + 1
                     times = result[clip][root, "rotation"][1]
                     self.assertEqual(measured["frames"], frames)
-                    self.assertEqual(len(times), frames + measured["contact_keys"])
+                    self.assertEqual(len(times), frames)
                     self.assertLessEqual(set(range(frames)),
                                          {round(time * GAME_FPS, 3) for time in times})
                     self.assertEqual(measured["keys"], len(times) * sum(

@@ -58,14 +58,17 @@ class Releases(support.Case):
             for command, options in then.items():
                 self.assertLessEqual(set(options), set(now[command]), command)
 
-    def test_each_recipe_key_keeps_its_default_and_takes_what_it_took(self):
+    def test_each_recipe_key_takes_what_it_took_and_a_new_default_has_an_upgrade_step(self):
+        changelog = (support.ROOT / "CHANGELOG.md").read_text()
         keys = release.recipe_keys()
         for _, table in frozen("recipe_keys.json"):
             for path, then in table.items():
                 with self.subTest(path):
                     now = keys[path]
-                    for fact in ("x-kind", "x-unit", "default"):
+                    for fact in ("x-kind", "x-unit"):
                         self.assertEqual(now.get(fact), then.get(fact))
+                    if now.get("default") != then.get("default"):
+                        self.assertIn(f"--set {path}={json.dumps(then.get('default'))}", changelog)
                     self.assertLessEqual(now.get("minimum", 0), then.get("minimum", 0))
                     self.assertGreaterEqual(now.get("maximum", 0), then.get("maximum", 0))
                     self.assertLessEqual(set(then.get("enum", [])), set(now.get("enum", [])))

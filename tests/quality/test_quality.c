@@ -14,13 +14,16 @@ TEST(test_penetration_is_found_between_keys_and_between_joints)
         bake(clip_at_30(pass_by, 20),
              RECIPE(UNSIMULATED, PLAYED_ONCE
                     ", \"colliders\": [{\"shape\": \"plane\"}, {\"shape\": \"sphere\", \"name\": "
-                    "\"ball\", \"offset\": [1.05, 0.75, 0.025], \"radius\": 0.03}]"));
-    const json_t *worst = json_object_get(report_on(baked), "penetration");
-    ck_assert_double_eq_tol(finding(baked, "penetration", "value"), 0.03 + 0.01 - 0.025, 0.0011);
-    ck_assert_double_eq_tol(finding(baked, "penetration", "time"), 0.35, 0.003);
+                    "\"ball\", \"offset\": [1.05, 0.75, 0.025], \"radius\": 0.03}], \"quality\": "
+                    "{\"penetration_between\": 0.01}"));
+    const json_t *worst = json_object_get(report_on(baked), "penetration_between");
+    ck_assert_double_eq(finding(baked, "penetration", "value"), 0);
+    ck_assert_double_eq_tol(finding(baked, "penetration_between", "value"), 0.03 + 0.01 - 0.025,
+                            0.0011);
+    ck_assert_double_eq_tol(finding(baked, "penetration_between", "time"), 0.35, 0.003);
     ck_assert_str_eq(json_string_value(json_object_get(worst, "bone")), "Chain2");
     ck_assert_str_eq(json_string_value(json_object_get(worst, "collider_name")), "ball");
-    ck_assert_double_eq(finding(baked, "penetration", "collider"), 1);
+    ck_assert_double_eq(finding(baked, "penetration_between", "collider"), 1);
     ck_assert(json_is_false(json_object_get(report_on(baked), "passed")));
 }
 
@@ -40,9 +43,11 @@ TEST(test_contact_keys_keep_interpolation_out_of_colliders)
     const fln_clip *clip = clip_at_30(kick_out, 41);
     const fln_baked *plain = bake(clip, KICKED("false"));
     ck_assert_uint_eq(simulated_tracks(plain).tracks[0].key_count, 33);
-    ck_assert_double_gt(finding(plain, "penetration", "value"), 0.002);
+    ck_assert_double_gt(finding(plain, "penetration_between", "value"), 0.002);
+    ck_assert_double_gt(finding(plain, "penetration_between", "limit"), 0.01);
     const fln_baked *mended = bake(clip, KICKED("true"));
-    ck_assert_double_lt(finding(mended, "penetration", "value"), 0.001);
+    ck_assert_double_lt(finding(mended, "penetration_between", "value"), 0.001);
+    ck_assert_double_eq_tol(finding(mended, "penetration_between", "limit"), 0.001, 1e-9);
     for (int frame = 0; frame < 33; frame++) {
         ck_assert_double_eq(
             rotations_apart(baked_at(plain, frame / 24.0), baked_at(mended, frame / 24.0)), 0);

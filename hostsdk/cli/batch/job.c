@@ -76,6 +76,7 @@ json_t *job_setup_words(const job *work)
     add_setting(&words, "/bake/fps", json_object_get(entry, "fps"));
     add_setting(&words, "/bake/range", json_object_get(entry, "range"));
     add_setting(&words, "/bake/loop", json_object_get(entry, "loop"));
+    add_setting(&words, "/bake/contact_keys", json_object_get(entry, "contact_keys"));
     add_setting(&words, "/bake/animation_only", json_object_get(entry, "animation_only"));
     add_setting(&words, "/bake/into", json_object_get(entry, "into"));
     json_t *settings = json_object_get(entry, "set");

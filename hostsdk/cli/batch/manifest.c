@@ -42,6 +42,7 @@ static const manifest_key keys[] = {
     {"fps", VALUE_NUMBER},
     {"range", VALUE_RANGE},
     {"loop", VALUE_TEXT, .choices = "\"auto\", \"on\" or \"off\""},
+    {"contact_keys", VALUE_FLAG},
     {"animation_only", VALUE_FLAG},
     {"into", VALUE_TEXT, .choices = "\"auto\", \"character\" or \"clip\""},
     {"set", VALUE_SETTINGS},

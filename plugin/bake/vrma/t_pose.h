@@ -28,6 +28,8 @@ bool t_pose_make(const fln_asset *character, arena *memory, t_pose *pose, fln_er
 fln_rig *t_pose_rig(const t_pose *pose, fln_error *error);
 
 /* The motion of `clip` on that rig, with its bake history. Every bone keeps its rotation in
- * component space. Of the humanoid only the hips move, and nothing is scaled. */
-fln_clip *t_pose_clip(const t_pose *pose, const fln_rig *rig, const fln_clip *clip,
-                      fln_error *error);
+ * component space. Of the humanoid only the hips move, and nothing is scaled. Baked bones are keyed
+ * `fps` times a second and others at the clip's own rate; with `between_frames`, also at every key.
+ */
+fln_clip *t_pose_clip(const t_pose *pose, const fln_rig *rig, const fln_clip *clip, double fps,
+                      bool between_frames, fln_error *error);

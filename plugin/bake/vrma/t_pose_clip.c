@@ -10,8 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_FPS = 30 };
-
 /* Keys closer than this (seconds) are merged. */
 static const double SAME_TIME = 1e-5;
 /* A track that varies by no more than this, in metres or as a quaternion, is still. */
@@ -21,6 +19,8 @@ typedef struct converter {
     const t_pose *pose;
     const fln_rig *rig;
     arena *memory;
+    double fps;
+    bool between_frames;
     uint32_t key_count;
     double *times;
     fln_transform *local; /* these two have one entry a bone of the character */
@@ -30,17 +30,17 @@ typedef struct converter {
     fln_track *tracks; /* and here two: translation and rotation */
 } converter;
 
-/* Every frame, and every key of the clip. */
 static bool choose_times(converter *work, const fln_clip *clip)
 {
     SCRATCH_BUFFER(all, work->memory->context);
-    const double fps = clip->fps > 0 ? fmin(clip->fps, LIMIT_FPS) : USUAL_FPS;
+    const double fps = work->fps;
     for (uint32_t frame = 0; frame / fps < clip->duration; frame++) {
         buffer_append(&all, &(double){frame / fps}, sizeof(double));
     }
     buffer_append(&all, &clip->duration, sizeof(double));
-    for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        buffer_append(&all, track->times, track->key_count * sizeof(double));
+    for (uint32_t track = 0; work->between_frames && track < clip->track_count; track++) {
+        buffer_append(&all, clip->tracks[track].times,
+                      clip->tracks[track].key_count * sizeof(double));
     }
     const size_t count = all.size / sizeof(double);
     double *times = all.failed ? NULL : arena_copy(work->memory, all.data, count, sizeof(double));
@@ -161,13 +161,15 @@ static bool convert_keys(converter *work, const fln_clip *clip, fln_error *error
     return !work->memory->failed || fail_memory(error);
 }
 
-static fln_clip *convert(const t_pose *pose, const fln_rig *rig, const fln_clip *clip,
-                         fln_error *error)
+static fln_clip *convert(const t_pose *pose, const fln_rig *rig, const fln_clip *clip, double fps,
+                         bool between_frames, fln_error *error)
 {
     SCRATCH_ARENA(scratch, rig->base.context);
     converter work = {.pose = pose,
                       .rig = rig,
                       .memory = &scratch,
+                      .fps = fps,
+                      .between_frames = between_frames,
                       .local = ARENA_NEW(&scratch, fln_transform, pose->source->bone_count),
                       .placed = ARENA_NEW(&scratch, matrix, pose->source->bone_count),
                       .undo_rest = arena_allocate(&scratch, pose->bone_count, sizeof(float[4])),
@@ -185,10 +187,10 @@ static fln_clip *convert(const t_pose *pose, const fln_rig *rig, const fln_clip 
     return clip_create(rig, &desc, error);
 }
 
-/* The baked bones come from a conversion of their own, so that the keys which a bake put between
- * frames are not given to every bone. */
-fln_clip *t_pose_clip(const t_pose *pose, const fln_rig *rig, const fln_clip *clip,
-                      fln_error *error)
+/* The baked bones come from a conversion of their own, so that the times of a bake's keys are not
+ * given to every bone. */
+fln_clip *t_pose_clip(const t_pose *pose, const fln_rig *rig, const fln_clip *clip, double fps,
+                      bool between_frames, fln_error *error)
 {
     SCRATCH_ARENA(scratch, rig->base.context);
     uint8_t *states = ARENA_NEW(&scratch, uint8_t, pose->bone_count);
@@ -199,8 +201,10 @@ fln_clip *t_pose_clip(const t_pose *pose, const fln_rig *rig, const fln_clip *cl
     for (uint32_t bone = 0; bone < pose->bone_count; bone++) {
         states[bone] = clip_bone_state(clip, pose->bones[bone].source);
     }
-    const fln_clip *unbaked = convert(pose, rig, clip_unbaked(clip), error);
-    const fln_clip *baked = unbaked ? convert(pose, rig, clip, error) : NULL;
+    const fln_clip *original = clip_unbaked(clip);
+    const double own_fps = original->fps > 0 ? fmin(original->fps, LIMIT_FPS) : fps;
+    const fln_clip *unbaked = convert(pose, rig, original, own_fps, between_frames, error);
+    const fln_clip *baked = unbaked ? convert(pose, rig, clip, fps, between_frames, error) : NULL;
     fln_clip *result = baked ? clip_with_originals(unbaked, baked, states, error) : NULL;
     if (result) {
         result =

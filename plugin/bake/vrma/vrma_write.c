@@ -69,7 +69,8 @@ static bool save(const t_pose *pose, const fln_asset *skeleton, const baked_clip
 }
 
 bool vrma_write(const fln_asset *character, const baked_clip *clips, uint32_t count,
-                const char *path, const fln_progress *progress, fln_error *error)
+                bool between_frames, const char *path, const fln_progress *progress,
+                fln_error *error)
 {
     SCRATCH_ARENA(scratch, character->base.context);
     t_pose pose;
@@ -83,7 +84,8 @@ bool vrma_write(const fln_asset *character, const baked_clip *clips, uint32_t co
             : NULL;
     bool succeeded = skeleton != NULL;
     for (uint32_t i = 0; succeeded && i < count; i++) {
-        converted[i].whole = t_pose_clip(&pose, rig, clips[i].whole, error);
+        converted[i].whole =
+            t_pose_clip(&pose, rig, clips[i].whole, clips[i].simulated->fps, between_frames, error);
         succeeded = converted[i].whole != NULL;
     }
     succeeded = succeeded && save(&pose, skeleton, converted, count, path, progress, error);

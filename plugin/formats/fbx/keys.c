@@ -1,5 +1,6 @@
 /* A clip's rotations are slerped between keys, and FBX's are linear in Euler angles. So some times
- * always get a key, and others get one where the two interpolations would differ. */
+ * always get a key, and others get one where the two interpolations would differ. Unless
+ * keys between frames are asked for, all of those times are frames. */
 #include "formats/fbx/keys.h"
 
 #include "formats/fbx/times.h"
@@ -40,6 +41,7 @@ typedef struct converter {
     bone_tracks helper;
     float length_scale;
     bool is_new_take;
+    bool between_frames;
     fbx_curve scale[3]; /* of a new take */
     bool written[FBX_KEYED_PARTS];
     bool leaves_source_path;
@@ -197,7 +199,8 @@ static bool wobbles(converter *bone, const sample *from, const sample *to)
 static void advance(converter *bone, sample *last, double time, bool kept, int halvings)
 {
     const sample next = take_sample(bone, last, time, kept);
-    if (halvings < MOST_HALVINGS && bone->written[FBX_ROTATION] && wobbles(bone, last, &next)) {
+    if (bone->between_frames && halvings < MOST_HALVINGS && bone->written[FBX_ROTATION] &&
+        wobbles(bone, last, &next)) {
         advance(bone, last, (last->time + time) / 2, false, halvings + 1);
         advance(bone, last, time, kept, halvings + 1);
         return;
@@ -332,13 +335,17 @@ static bool convert(converter made, const fbx_tracks *tracks, int32_t bone,
     made.own = find_tracks(tracks->rig, tracks->all, bone);
     made.helper = find_tracks(tracks->rig, tracks->all, helper);
     made.length_scale = tracks->match->length_scales[bone];
+    made.between_frames = tracks->between_frames;
     made.samples = &samples;
     note_written(&made, &written[0], &key_times);
     note_written(&made, &written[1], &key_times);
+    if (made.is_new_take && !made.between_frames) {
+        key_times.size = 0;
+    }
     buffer_append(&key_times, ends, sizeof ends);
     if (!made.is_new_take || varies(&made.own) || varies(&made.helper) ||
         made.scale->key_count > 0) {
-        fbx_times_add_frames(&frame_times, take);
+        fbx_times_add_even(&frame_times, take, tracks->fps, tracks->skipped[0]);
     }
     if (!fbx_motion_read(take, &take->scene->models[tracks->match->models[bone]], &made.motion,
                          error) ||
@@ -349,7 +356,7 @@ static bool convert(converter made, const fbx_tracks *tracks, int32_t bone,
     if (made.is_new_take) {
         take_samples(&made, &frames, &times, 0);
     } else {
-        take_samples(&made, &times, &frames, 1 / take->fps);
+        take_samples(&made, &times, &frames, 1 / tracks->fps);
     }
     if (samples.failed) {
         return fail_memory(error);

@@ -23,6 +23,9 @@ typedef struct fbx_tracks {
     const fln_track *const *all;
     const fln_track *const *written;
     double skipped[2]; /* seconds at the take's start and end that get no keys */
+    double fps;        /* of the written tracks */
+    /* Whether keys go between their frames where straight lines would miss the clip. */
+    bool between_frames;
 } fbx_tracks;
 
 enum { FBX_KEYED_PARTS = FBX_SCALING + 1 };

@@ -182,12 +182,14 @@ static bool add_transform(take_writer *writer, int32_t bone, fln_error *error)
     return !scratch.failed || fail_memory(error);
 }
 
-/* Adds the times at which linear keys are needed to follow a track. */
-static void add_times(buffer *times, const fbx_take *take, const fln_track *track)
+/* Adds the frames, or the times at which linear keys are needed to follow a track. */
+static void add_times(buffer *times, const take_writer *writer, const fln_track *track)
 {
-    fbx_times_add_track(times, track);
-    if (track->interpolation == FLN_INTERPOLATION_CUBIC) {
-        fbx_times_add_frames(times, take);
+    if (writer->tracks.between_frames) {
+        fbx_times_add_track(times, track);
+    }
+    if (!writer->tracks.between_frames || track->interpolation == FLN_INTERPOLATION_CUBIC) {
+        fbx_times_add_even(times, &writer->take, writer->take.fps, 0);
     }
 }
 
@@ -222,7 +224,7 @@ static bool add_morphs(take_writer *writer, const fln_track *track, fln_error *e
     const fbx_model *model = &writer->take.scene->models[writer->tracks.match->models[track->bone]];
     fbx_morphs morphs;
     fbx_times times;
-    add_times(&found, &writer->take, track);
+    add_times(&found, writer, track);
     if (!fbx_morphs_read(&scratch, model->object, &morphs, error) ||
         !fbx_times_finish(&found, &writer->take, &scratch, &times, error)) {
         return false;
@@ -247,11 +249,11 @@ static bool find_scale_times(take_writer *writer, const fln_clip *clip, fln_erro
 {
     SCRATCH_BUFFER(times, clip->base.context);
     for (const fln_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        if (track->channel == FLN_CHANNEL_SCALE) {
+        if (track->channel == FLN_CHANNEL_SCALE && writer->tracks.between_frames) {
             fbx_times_add_track(&times, track);
         }
     }
-    fbx_times_add_frames(&times, &writer->take);
+    fbx_times_add_even(&times, &writer->take, writer->take.fps, 0);
     return fbx_times_finish(&times, &writer->take, writer->take.memory, &writer->scale_times,
                             error);
 }
@@ -291,7 +293,8 @@ bool fbx_add_take(fbx_editor *editor, const fbx_match *match, const fbx_new_take
                                    .start = start_in_file(scene, clip),
                                    .duration = clip->duration,
                                    .fps = added->fps},
-                          .tracks = {clip->rig, match, tracks, tracks},
+                          .tracks = {clip->rig, match, tracks, tracks, .fps = added->fps,
+                                     .between_frames = added->between_frames},
                           .moved_slots = added->moved_slots,
                           .scales = ARENA_NEW(&scratch, fbx_keys, scene->model_count),
                           .keyed_morphs = ARENA_NEW(&scratch, bool, scene->graph.object_count)};

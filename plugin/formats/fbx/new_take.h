@@ -9,6 +9,7 @@ typedef struct fbx_new_take {
     const char *name;
     const fln_clip *clip; /* of the rig that the match is for */
     double fps;
+    bool between_frames; /* see fbx_tracks */
     bool keys_morphs;
     const bool *moved_slots; /* by track_slot: what any clip that goes into the file moves */
 } fbx_new_take;

@@ -299,7 +299,10 @@ static bool prepare_scaled_models(patch *file, fln_error *error)
 
 static bool add_take(patch *file, const fbx_baked_clip *clip, placement *place, fln_error *error)
 {
-    const fbx_new_take added = {place->name, clip_unbaked(clip->whole), rate_of(clip),
+    const fbx_new_take added = {place->name,
+                                clip_unbaked(clip->whole),
+                                rate_of(clip),
+                                .between_frames = clip->between_frames,
                                 .keys_morphs = !file->job->animation_only,
                                 .moved_slots = file->moved_slots};
     file->reshaped = true;
@@ -423,8 +426,8 @@ static bool bake_take(patch *file, const fbx_baked_clip *clip, const placement *
     const uint32_t index = find_take(&file->scene, place);
     const fln_track **written = clip_index_tracks(clip->simulated, &scratch);
     const fln_track **unbaked = clip_index_tracks(clip_unbaked(clip->whole), &scratch);
-    fbx_tracks tracks = {file->rig, &file->match, clip_index_tracks(clip->whole, &scratch),
-                         written};
+    fbx_tracks tracks = {file->rig, &file->match, clip_index_tracks(clip->whole, &scratch), written,
+                         .between_frames = clip->between_frames};
     fbx_take take;
     if (scratch.failed) {
         return fail_memory(error);
@@ -446,6 +449,7 @@ static bool bake_take(patch *file, const fbx_baked_clip *clip, const placement *
     if (!fbx_take_open(&scratch, &file->scene, index, &take, error)) {
         return false;
     }
+    tracks.fps = clip->simulated->fps > 0 ? clip->simulated->fps : take.fps;
     for (int32_t bone = 0; bone < (int32_t)file->rig->bone_count; bone++) {
         if (file->marked[bone] &&
             !bake_bone(file, &take, &tracks, bone,

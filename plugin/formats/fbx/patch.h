@@ -8,6 +8,7 @@ typedef struct fbx_baked_clip {
     const fln_clip *whole;     /* with its history, which includes this bake */
     const fln_clip *simulated; /* the tracks that the bake changed; may have none */
     double skipped[2];         /* seconds at its start and end that were not simulated */
+    bool between_frames;       /* whether it may get keys that are not on frames */
 } fbx_baked_clip;
 
 typedef struct fbx_patch_job {

@@ -26,6 +26,11 @@ void fbx_times_add_frames(buffer *times, const fbx_take *take)
     }
 }
 
+void fbx_times_add_even(buffer *times, const fbx_take *take, double fps, double anchor)
+{
+    add_grid(times, fmod(anchor, 1 / fps), fps, take->duration);
+}
+
 void fbx_times_add_samples(buffer *times, const fbx_take *take)
 {
     fbx_times_add_frames(times, take);

@@ -16,6 +16,8 @@ typedef struct fbx_times {
 /* These append doubles to `times`. Frames are counted from the take's start and, if that falls
  * between two, from the timeline's too. */
 void fbx_times_add_frames(buffer *times, const fbx_take *take);
+/* Every 1/`fps` seconds, through the time `anchor`. */
+void fbx_times_add_even(buffer *times, const fbx_take *take, double fps, double anchor);
 /* The frames, and every step of the solver. */
 void fbx_times_add_samples(buffer *times, const fbx_take *take);
 /* The keys that lie between frames, and both sides of each step. */

@@ -16,6 +16,7 @@ enum { FRAMES = 24 };
 typedef struct bake {
     fln_clip *simulated;
     fln_clip *whole;
+    bool between_frames;
 } bake;
 
 /* Spins `bone` about a fixed axis for a second, with `spans` + 1 keys. */
@@ -55,7 +56,7 @@ static void release_bake(bake made)
 
 static bool write_bake(const fln_asset *asset, bake made)
 {
-    const fbx_baked_clip clip = {made.whole, made.simulated};
+    const fbx_baked_clip clip = {made.whole, made.simulated, .between_frames = made.between_frames};
     return fbx_write(asset, &clip, 1, &(write_options){0}, scratch_path("out.fbx"), NULL,
                      &test_error);
 }
@@ -251,11 +252,24 @@ TEST(test_a_bone_that_does_not_inherit_scale_gets_its_parents_back)
     assert_survives(asset, squash(asset->clips[0]), FRAMES, 1e-5);
 }
 
-TEST_EACH(test_a_bone_does_not_wobble_between_frames_near_gimbal_lock, 4)
+static const float gimbal_misses[] = {0, 0.001F, 0.02F, 0.1F};
+
+TEST_EACH(test_near_gimbal_lock_even_keys_stray_by_less_than_half_a_frames_turn, 3)
 {
-    static const float misses[] = {0, 0.001F, 0.02F, 0.1F};
+    uint32_t key_count;
     fln_asset *asset = load_tail("", "", "");
-    const bake made = spin(asset->clips[0], "Tail", (vec3){misses[_i], 1, 0}, 340, FRAMES);
+    const bake made =
+        spin(asset->clips[0], "Tail", (vec3){gimbal_misses[_i + 1], 1, 0}, 340, FRAMES);
+    assert_survives(asset, made, 60, (double)glm_rad(340.0F / FRAMES / 2));
+    largest_euler_step(&key_count);
+    ck_assert_uint_eq(key_count, FRAMES + 1);
+}
+
+TEST_EACH(test_keys_between_frames_stop_a_wobble_near_gimbal_lock, 4)
+{
+    fln_asset *asset = load_tail("", "", "");
+    bake made = spin(asset->clips[0], "Tail", (vec3){gimbal_misses[_i], 1, 0}, 340, FRAMES);
+    made.between_frames = true;
     assert_survives(asset, made, 60, (double)glm_rad(1));
 }
 
@@ -414,7 +428,7 @@ TEST(test_a_clips_file_with_other_bone_axes_gives_way_to_the_character_unless_it
 {
     fln_asset *character;
     const bake made = bake_for_clip_file(&character, P("Lcl Translation", "100,0,0"));
-    const fbx_baked_clip clip = {made.whole, made.simulated};
+    const fbx_baked_clip clip = {made.whole, made.simulated, .between_frames = made.between_frames};
     ck_assert(!fbx_write(character, &clip, 1, &(write_options){.into = INTO_CLIP},
                          scratch_path("out.fbx"), NULL, &test_error));
     ASSERT_CONTAINS(test_error.message, "clip.fbx: the character's bone \"Tail\" has other axes");
@@ -440,7 +454,7 @@ TEST_EACH(test_each_allocation_may_fail, 4)
     const bake made = _i ? bake_for_clip_file(&asset, NULL) : tumble(asset->clips[0], "Head");
     const long live = memory.held;
     long failures = 0;
-    const fbx_baked_clip clip = {made.whole, made.simulated};
+    const fbx_baked_clip clip = {made.whole, made.simulated, .between_frames = made.between_frames};
     const char *path = scratch_path("out.fbx");
     /* A sanitized build allocates each record alone, so the large file skips some late ones. */
     memory.countdown = 0;
