@@ -2,11 +2,13 @@
 
 #include "cli/terminal.h"
 
+#include <glib.h>
 #include <string.h>
 
-enum { WIDEST_NAME = 40 };
+enum { WIDEST_NAME = 40, MOST_RUNS = 3 };
 
 const quality_column quality_columns[QUALITY_COLUMN_COUNT] = {
+    {"clipping", "clipping", "cm", 100, 1},
     {"penetration", "penetration", "mm", 1000, 2},
     {"penetration_between", "between", "mm", 1000, 1},
     {"seam_angle", "seam", "deg", 1, 3},
@@ -48,6 +50,30 @@ static void append_name(quality_words *words, const char *lead, const json_t *fi
     }
 }
 
+/* Adds nothing if only one frame fails. */
+static void append_frames(quality_words *words, const json_t *clip, const char *check)
+{
+    g_autoptr(GString) runs = g_string_new("");
+    const json_t *failures = json_object_get(clip, "failures");
+    double frames = 0;
+    for (size_t index = 0, count = 0; index < json_array_size(failures); index++) {
+        const json_t *run = json_array_get(failures, index);
+        const double first = number_in(run, "first_frame");
+        const double last = number_in(run, "last_frame");
+        if (g_strcmp0(json_string_value(json_object_get(run, "check")), check) != 0) {
+            continue;
+        }
+        frames += last - first + 1;
+        if (++count <= MOST_RUNS) {
+            g_string_append_printf(runs, last > first ? "%s%.0f-%.0f" : "%s%.0f",
+                                   count > 1 ? ", " : "; frames ", first, last);
+        } else if (count == MOST_RUNS + 1) {
+            g_string_append(runs, " and more");
+        }
+    }
+    g_strlcat(words->text, frames > 1 ? runs->str : "", sizeof words->text);
+}
+
 quality_words quality_fault(const json_t *clip, const quality_column *column)
 {
     const json_t *finding = json_object_get(clip, column->key);
@@ -59,6 +85,10 @@ quality_words quality_fault(const json_t *clip, const quality_column *column)
              column->decimals, column->scale * number_in(finding, "value"), column->unit,
              column->scale * number_in(finding, "limit"), number_in(finding, "frame"));
     append_name(&words, " on ", finding, "bone");
+    append_name(&words, ", through ", finding, "other_bone");
+    if (g_strcmp0(json_string_value(json_object_get(finding, "with")), "floor") == 0) {
+        g_strlcat(words.text, ", through the floor", sizeof words.text);
+    }
     append_name(&words, ", linked to ", finding, "linked_bone");
     const size_t length = strlen(words.text);
     if (json_object_get(finding, "collider")) {
@@ -66,6 +96,7 @@ quality_words quality_fault(const json_t *clip, const quality_column *column)
                  number_in(finding, "collider"));
     }
     append_name(&words, " ", finding, "collider_name");
+    append_frames(&words, clip, column->key);
     return words;
 }
 

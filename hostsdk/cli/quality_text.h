@@ -12,7 +12,7 @@ typedef struct quality_column {
     int decimals;
 } quality_column;
 
-enum { QUALITY_COLUMN_COUNT = 7 };
+enum { QUALITY_COLUMN_COUNT = 8 };
 extern const quality_column quality_columns[QUALITY_COLUMN_COUNT];
 
 typedef struct quality_words {

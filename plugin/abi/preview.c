@@ -69,7 +69,7 @@ static fln_status draw(fln_preview *preview, const fln_shot *shot, const fln_ima
     fln_shot own;
     render_target target;
     if (DESCRIPTOR_READ(fln_shot, &own, shot, 0, error) && check_time("time", own.time, error) &&
-        check_flags(own.flags, 2 * FLN_SHOT_SHEET - 1, error) &&
+        check_flags(own.flags, 2 * FLN_SHOT_CLIPPING - 1, error) &&
         target_from_image(picture, &target, error)) {
         preview_draw(preview, &own, &target, progress, error);
     }

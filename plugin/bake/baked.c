@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "model/logic_keys.h"
 #include "model/timeline/section.h"
+#include "quality/shared_outfit.h"
 
 #include <math.h>
 
@@ -22,7 +23,8 @@ enum {
 
 typedef struct bake_run {
     const fln_clip *const *clips;
-    clip_library library; /* of their inputs */
+    clip_library library;     /* of their inputs */
+    const fln_asset *dressed; /* NULL if the clips' rig has no meshes */
     bool measures;
     shared_progress progress;
     fln_baked **baked;
@@ -130,6 +132,23 @@ static bool keep_keys(fln_baked *baked, const fln_clip *given, clip_run *played,
     return succeeded;
 }
 
+/* Leaves `worn` NULL if no mesh follows the chains. */
+static bool find_outfit(fln_baked *baked, const fln_asset *dressed, const chain_set *chains,
+                        const outfit **worn, fln_error *error)
+{
+    if (!dressed || chains->written.count == 0) {
+        return true;
+    }
+    const shared_outfit *found = shared_outfit_get(dressed, chains, error);
+    if (!found) {
+        return false;
+    }
+    object_hold(baked, found);
+    *worn = found->worn.part_count > FIRST_GARMENT ? &found->worn : NULL;
+    object_release(found);
+    return !baked->base.memory.failed || fail_memory(error);
+}
+
 static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *played,
                           const bake_run *run, fln_error *error)
 {
@@ -150,16 +169,16 @@ static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *pla
     if (!run->measures) {
         return true;
     }
-    progress_begin_stage(played->tracker, 1);
     quality *measured = ARENA_NEW(&baked->base.memory, quality, 1);
     if (!measured) {
         return fail_memory(error);
     }
     baked->measured = measured;
-    const quality_input input = {&played->line, played->recipe, played->chains, played->matters,
-                                 played->tracker};
-    const bool succeeded =
-        quality_measure(measured, &input, baked->play.result, &grid, &baked->base.memory, error);
+    quality_input input = {&played->line, played->recipe, played->chains, played->matters,
+                           played->tracker};
+    const bool succeeded = find_outfit(baked, run->dressed, played->chains, &input.worn, error) &&
+                           quality_measure(measured, &input, baked->play.result, baked->play.result,
+                                           &grid, &baked->base.memory, error);
     measured->whole = baked->whole;
     measured->simulated = baked->simulated;
     measured->added_keys = keys.count - grid.count;
@@ -230,8 +249,9 @@ static bool tell_failure(const bake_run *run, uint32_t count, uint32_t workers, 
     return false;
 }
 
-static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs, bool measures,
-                        const fln_progress *progress, fln_baked **baked, fln_error *error)
+static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs,
+                        const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
+                        fln_error *error)
 {
     fln_context *context = clips[0]->base.context;
     const uint32_t count = inputs->counts[0];
@@ -239,7 +259,10 @@ static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs
     bake_run run = {
         .clips = clips,
         .library = *inputs,
-        .measures = measures,
+        .dressed = desc->asset && desc->asset->rig == clips[0]->rig && desc->asset->mesh_count > 0
+                       ? desc->asset
+                       : NULL,
+        .measures = desc->flags & FLN_BAKE_REPORT,
         .progress = {.host = progress, .caller = thread_identity()},
         .baked = baked,
         .failures = ARENA_NEW(&scratch, struct failure, context->threads),
@@ -302,8 +325,7 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     }
     const clip_library library = {recipe, {inputs, inputs + count}, {count, others}};
     const bool succeeded =
-        made == total &&
-        bake_inputs(clips, &library, desc->flags & FLN_BAKE_REPORT, progress, baked, error);
+        made == total && bake_inputs(clips, &library, desc, progress, baked, error);
     while (made > 0) {
         object_release(inputs[--made]);
     }

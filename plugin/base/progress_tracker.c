@@ -30,11 +30,16 @@ void progress_begin_stage(progress_tracker *tracker, double end)
     tracker->stage_end = end;
 }
 
-bool progress_tick(progress_tracker *tracker, double stage_fraction, fln_error *error)
+bool progress_slow_tick(progress_tracker *tracker, double stage_fraction, fln_error *error)
 {
     const double length = tracker->stage_end - tracker->stage_begin;
+    return report(tracker, tracker->stage_begin + length * stage_fraction, error);
+}
+
+bool progress_tick(progress_tracker *tracker, double stage_fraction, fln_error *error)
+{
     return tracker->calls++ % TICKS_PER_REPORT != 0 ||
-           report(tracker, tracker->stage_begin + length * stage_fraction, error);
+           progress_slow_tick(tracker, stage_fraction, error);
 }
 
 bool progress_finish(progress_tracker *tracker, fln_error *error)

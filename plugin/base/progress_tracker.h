@@ -29,4 +29,6 @@ void progress_begin_stage(progress_tracker *tracker, double end);
 
 /* Cheap enough to call for every step. False, with FLN_ERROR_CANCELLED, if the work is to stop. */
 bool progress_tick(progress_tracker *tracker, double stage_fraction, fln_error *error);
+/* The same for steps of a millisecond or more: the host is called every time. */
+bool progress_slow_tick(progress_tracker *tracker, double stage_fraction, fln_error *error);
 bool progress_finish(progress_tracker *tracker, fln_error *error);

@@ -114,6 +114,13 @@ static bool build(fln_asset *asset, const fln_asset_desc *desc, fln_error *error
     return !memory->failed && adopt_surfaces(asset, desc, error) && hold_clips(asset, desc, error);
 }
 
+static void finish(void *self)
+{
+    asset_cache *cache = ((fln_asset *)self)->outfit;
+    object_release(cache->kept);
+    mutex_destroy(&cache->lock);
+}
+
 fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, fln_error *error)
 {
     if (!desc->rig) {
@@ -126,6 +133,11 @@ fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, f
     }
     asset->rig = desc->rig;
     asset->source = source;
+    asset->outfit = ARENA_NEW(&asset->base.memory, asset_cache, 1);
+    if (asset->outfit) {
+        mutex_init(&asset->outfit->lock);
+        asset->base.finish = finish;
+    }
     const bool built = build(asset, desc, error) || asset->base.memory.failed ||
                        fail_within(error, desc->rig->name);
     return object_finish_creating(asset, built, error);

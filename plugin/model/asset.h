@@ -4,8 +4,15 @@
 #pragma once
 
 #include "model/clip.h"
+#include "platform/threads.h"
 
 #include <flounce/asset.h>
+
+/* An object that is made from an asset when it is first needed. It must not hold the asset. */
+typedef struct asset_cache {
+    mutex lock;
+    const void *kept;
+} asset_cache;
 
 struct fln_asset {
     object base;
@@ -23,6 +30,7 @@ struct fln_asset {
     const fln_clip **clips;
     const char **warnings;
     const fln_file *files; /* those of the load */
+    asset_cache *outfit;   /* see quality/shared_outfit.h */
 };
 
 /* Checks and copies the arrays, and holds the rig, the clips and `source`. */

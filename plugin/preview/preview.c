@@ -17,6 +17,7 @@ static void finish(void *self)
 {
     fln_preview *preview = self;
     debug_view_free(&preview->debug);
+    clipping_marks_free(&preview->marks);
     object_release(preview->labels);
 }
 
@@ -43,6 +44,10 @@ static bool simulate(fln_preview *preview, const fln_preview_desc *desc,
     const fln_baked *baked = own ? own : desc->baked;
     preview->character.play = baked->play;
     preview->whole = baked->whole;
+    const finding *clipping = baked->measured ? &baked->measured->findings[CHECK_CLIPPING] : NULL;
+    if (clipping && clipping->value > clipping->limit) {
+        preview->worst_clipping = baked->measured->clipping.worst_time;
+    }
     object_hold(preview, baked);
     object_release(own);
     return !preview->base.memory.failed;
@@ -149,6 +154,7 @@ fln_preview *preview_create(fln_renderer *renderer, const fln_preview_desc *desc
     }
     preview->base.finish = finish;
     preview->renderer = renderer;
+    preview->worst_clipping = NAN;
     object_hold(preview, renderer);
     const bool created = choose_recipe(preview, desc, error) &&
                          choose_character(preview, desc, progress, error) &&

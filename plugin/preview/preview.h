@@ -1,6 +1,7 @@
 /* The `preview` room draws a baked clip and a recipe's effects, with a camera that frames them. */
 #pragma once
 
+#include "preview/clipping_marks.h"
 #include "preview/debug_view.h"
 #include "preview/stick_figure.h"
 #include "preview/subject.h"
@@ -19,7 +20,9 @@ struct fln_preview {
     subject subject;
     stick_figure figure; /* for an asset with no mesh */
     debug_view debug;
-    font *labels; /* opened by the first shot that has any */
+    clipping_marks marks;
+    double worst_clipping; /* its time, if the bake was measured and failed that check; else NAN */
+    font *labels;          /* opened by the first shot that has any */
     double duration;
     double fps;
     bool repeats;

@@ -65,6 +65,25 @@ static bool draw_debug(const shot_job *job, const render_scene *scene, const fln
                            job->error);
 }
 
+static bool draw_clipping(const shot_job *job, const render_scene *scene, const fln_transform *pose,
+                          const render_target *target)
+{
+    fln_preview *preview = job->preview;
+    const preview_character *character = &preview->character;
+    diagram sheet = {.target = target, .reach = preview->subject.reach};
+    if (!(job->shot.flags & (FLN_SHOT_DEBUG | FLN_SHOT_CLIPPING)) ||
+        !preview_character_has_meshes(character)) {
+        return true;
+    }
+    if (!pose) {
+        preview_character_sample(character, scene->clip, job->shot.time, character->pose);
+    }
+    return view_from_camera(&scene->camera, target->width, target->height, &sheet.seen,
+                            job->error) &&
+           clipping_marks_draw(&preview->marks, character->asset, preview->recipe,
+                               pose ? pose : character->pose, &sheet, job->error);
+}
+
 static bool draw_view(const shot_job *job, bool is_input, const render_target *target)
 {
     fln_preview *preview = job->preview;
@@ -92,7 +111,8 @@ static bool draw_view(const shot_job *job, bool is_input, const render_target *t
         pose_character(preview, pose, shot->time, &scene);
     }
     return renderer_draw(preview->renderer, &scene, target, job->progress, job->error) &&
-           (!is_debug || draw_debug(job, &scene, pose, target));
+           (!is_debug || draw_debug(job, &scene, pose, target)) &&
+           draw_clipping(job, &scene, pose, target);
 }
 
 static float label_height(const render_target *target)
@@ -177,6 +197,18 @@ static bool draw_title(const fln_preview *preview, const render_target *target, 
            lettering_draw(target, face, length, start, 1.7F * height, height, error);
 }
 
+static double cell_time(const shot_job *job, uint32_t index, uint32_t count)
+{
+    const fln_preview *preview = job->preview;
+    const double gaps = fmax(preview->repeats ? count : count - 1, 1);
+    const double worst = preview->worst_clipping;
+    if (job->shot.flags & FLN_SHOT_CLIPPING && worst <= preview->duration &&
+        index == fmin(round(worst / preview->duration * gaps), count - 1)) {
+        return worst;
+    }
+    return preview->duration * index / gaps;
+}
+
 static bool draw_sheet(shot_job job, const render_target *target)
 {
     const fln_preview *preview = job.preview;
@@ -207,8 +239,7 @@ static bool draw_sheet(shot_job job, const render_target *target)
         const render_target cell =
             target_part(target, left + index % cells.columns * width,
                         top + index / cells.columns * height, width - gap, height - gap);
-        job.shot.time =
-            index ? preview->duration * index / (preview->repeats ? count : count - 1) : 0;
+        job.shot.time = cell_time(&job, index, count);
         if (!draw_cell(&job, &cell, glm_max(letters * 0.8F, 6))) {
             return false;
         }

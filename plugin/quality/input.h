@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress_tracker.h"
+#include "geometry/outfit.h"
 #include "jiggle/chains/chains.h"
 #include "model/timeline/timeline.h"
 
@@ -11,4 +12,5 @@ typedef struct quality_input {
     const chain_set *chains;
     const bool *matters; /* for each bone, whether the solver reads or writes it */
     progress_tracker *tracker;
+    const outfit *worn; /* NULL if no mesh follows the chains */
 } quality_input;

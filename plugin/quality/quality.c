@@ -12,11 +12,16 @@ enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
 enum { SHAKE_TURNS = 6 };
 /* The default depth between evenly spaced keys, as a share of the rig's size. */
 #define DEPTH_BETWEEN_FRAMES 0.05F
+#define MESHES_SHARE_OF_WORK 0.7
+
+_Static_assert(CHECK_COUNT <= 8, "a frame's failures are the bits of one byte");
 
 typedef struct inspection {
     quality *result;
     const quality_input *input;
+    timeline simulation;
     timeline baked;
+    const bone_tracks *simulated_bones;
     const bone_tracks *baked_bones;
     const bone_tracks *source_bones;
     penetration_meter meter;
@@ -43,7 +48,7 @@ static bool note(quality *result, quality_check check, float value, double time,
 static void inspect_contacts(inspection *work, quality_check check, double time)
 {
     finding *worst = &work->result->findings[check];
-    timeline_sample_keys(&work->baked, time, work->pose);
+    timeline_sample_keys(&work->simulation, time, work->pose);
     penetration_meter_place(&work->meter, work->pose);
     penetration_meter_measure(&work->meter, work->depths);
     for (uint32_t index = 0; index < work->meter.line_count; index++) {
@@ -64,7 +69,7 @@ static void inspect_lengths(inspection *work, double time)
     for (uint32_t index = 0; index < moved->count; index++) {
         const int32_t bone = moved->items[index];
         fln_transform animated = bone_at(&work->source_bones[bone], time);
-        fln_transform baked = bone_at(&work->baked_bones[bone], time);
+        fln_transform baked = bone_at(&work->simulated_bones[bone], time);
         const float length = glm_vec3_norm(animated.translation);
         /* The root of a reversed chain is its free end, and no bone leads to it. */
         const bool is_root = chains->points[chains->bone_points[bone]].parent == FLN_NONE;
@@ -164,6 +169,20 @@ static void inspect_seam(inspection *work)
     }
 }
 
+static bool inspect_clipping(inspection *work, arena *memory, fln_error *error)
+{
+    quality *result = work->result;
+    clipping_record *record = &result->clipping;
+    if (!clipping_follow(record, work->input, work->baked.clip, &result->grid, memory, error)) {
+        return false;
+    }
+    for (uint32_t frame = 0; frame < result->grid.count; frame++) {
+        note(result, CHECK_CLIPPING, record->frame_lengths[frame],
+             frame_grid_time(&result->grid, frame), record->worst.bone);
+    }
+    return true;
+}
+
 static float limit_between_frames(const fln_recipe *recipe, const fln_rig *rig)
 {
     const float given = recipe->settings.quality.penetration_between;
@@ -190,6 +209,7 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
         .cuts = ARENA_NEW(memory, double, line->cut_count),
         .findings =
             {
+                [CHECK_CLIPPING] = {.applies = input->worn != NULL, .limit = limits->clipping},
                 [CHECK_PENETRATION] = {.applies = true,
                                        .limit = penetration_limit(input->recipe, line->clip->rig)},
                 [CHECK_PENETRATION_BETWEEN] = {.applies = true,
@@ -213,18 +233,21 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
     return blank;
 }
 
-static bool make_room(inspection *work, const fln_clip *baked, arena *scratch)
+static bool make_room(inspection *work, const fln_clip *simulation, const fln_clip *baked,
+                      arena *scratch)
 {
     const quality_input *input = work->input;
-    if (!timeline_init(&work->baked, baked, input->matters, scratch) ||
+    if (!timeline_init(&work->simulation, simulation, input->matters, scratch) ||
+        !timeline_init(&work->baked, baked, input->matters, scratch) ||
         !penetration_meter_init(&work->meter, baked->rig, input->chains,
                                 penetration_limit(input->recipe, input->source->clip->rig),
                                 scratch)) {
         return false;
     }
+    work->simulated_bones = timeline_tracks_by_bone(&work->simulation, scratch);
     work->baked_bones = timeline_tracks_by_bone(&work->baked, scratch);
     work->source_bones = timeline_tracks_by_bone(input->source, scratch);
-    work->pose = ARENA_COPY(scratch, work->baked.first_pose, baked->rig->bone_count);
+    work->pose = ARENA_COPY(scratch, work->simulation.first_pose, baked->rig->bone_count);
     work->depths = ARENA_NEW(scratch, float, work->meter.line_count);
     work->seam = (seam_inspector){input, &work->baked, &work->result->grid, &work->meter};
     return seam_inspector_init(&work->seam, scratch);
@@ -240,17 +263,24 @@ static void name_collider(finding *deepest, const chain_set *chains, arena *memo
     }
 }
 
-bool quality_measure(quality *measured, const quality_input *input, const fln_clip *baked,
-                     const frame_grid *grid, arena *memory, fln_error *error)
+bool quality_measure(quality *measured, const quality_input *input, const fln_clip *simulation,
+                     const fln_clip *written, const frame_grid *grid, arena *memory,
+                     fln_error *error)
 {
-    TIME_STAGE(baked->base.context, STAGE_REPORT);
+    TIME_STAGE(written->base.context, STAGE_REPORT);
     SCRATCH_ARENA(scratch, memory->context);
     *measured = blank_report(input, grid, memory);
     inspection work = {.result = measured, .input = input};
-    if (memory->failed || !make_room(&work, baked, &scratch)) {
+    if (memory->failed || !make_room(&work, simulation, written, &scratch)) {
         return fail_memory(error);
     }
+    const double left = 1 - input->tracker->stage_end;
+    progress_begin_stage(input->tracker, input->worn ? 1 - left * MESHES_SHARE_OF_WORK : 1);
     if (!inspect_moments(&work, error)) {
+        return false;
+    }
+    progress_begin_stage(input->tracker, 1);
+    if (input->worn && !inspect_clipping(&work, memory, error)) {
         return false;
     }
     for (uint32_t index = 0; index < input->chains->turned.count; index++) {

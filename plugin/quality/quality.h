@@ -1,10 +1,13 @@
-/* Measures a baked clip as a player will show it: on its keys and between them. */
+/* The `quality` room measures a baked clip as a player will show it: on its keys and between them.
+ * A new check needs a row in CHECKS, its measurement in quality.c and its limit in
+ * recipe/bake_keys.c. */
 #pragma once
 
 #include "model/timeline/frame_grid.h"
-#include "quality/input.h"
+#include "quality/clipping.h"
 
 #define CHECKS(X)                                                                                  \
+    X(CLIPPING, "clipping")                                                                        \
     X(PENETRATION, "penetration")                                                                  \
     X(PENETRATION_BETWEEN, "penetration_between")                                                  \
     X(SEAM_ANGLE, "seam_angle")                                                                    \
@@ -41,12 +44,15 @@ typedef struct quality {
     uint32_t cut_count;
     double *cuts;
     finding findings[CHECK_COUNT];
+    clipping_record clipping;
     uint8_t *failures; /* for each frame, a bit for each check that it fails */
 } quality;
 
-/* `baked` is the whole result. What `measured` points to is put in `memory`. */
-bool quality_measure(quality *measured, const quality_input *input, const fln_clip *baked,
-                     const frame_grid *grid, arena *memory, fln_error *error);
+/* Penetration and stretch are measured on `simulation`, the whole result as it was before the
+ * clean-up, and all else on `written`. What `measured` points to is put in `memory`. */
+bool quality_measure(quality *measured, const quality_input *input, const fln_clip *simulation,
+                     const fln_clip *written, const frame_grid *grid, arena *memory,
+                     fln_error *error);
 
 /* The report as JSON, worst clip first. `count` is at least 1. */
 fln_blob *quality_report(const quality *const *measured, uint32_t count, fln_error *error);

@@ -10,6 +10,8 @@ enum { REPORT_VERSION = 1 };
 
 #define CHECK_NAME(id, name) name,
 static const char *const check_names[] = {CHECKS(CHECK_NAME)};
+static const char *const kind_names[] = {
+    [CLIPS_BODY] = "body", [CLIPS_GARMENT] = "garment", [CLIPS_FLOOR] = "floor"};
 
 typedef struct ranked {
     const quality *measured;
@@ -76,6 +78,46 @@ static json_t *frame_at(const quality *measured, double time)
                                                                  measured->grid.count - 1));
 }
 
+static json_t *with_other_part(json_t *json, const quality *measured, const clipping_place *place)
+{
+    json = with_member(json, "with", json_string(kind_names[place->kind]));
+    return place->other == FLN_NONE
+               ? json
+               : with_member(json, "other_bone",
+                             json_string(measured->whole->rig->names[place->other]));
+}
+
+static json_t *place_json(const quality *measured, const clipping_place *place)
+{
+    const int first = first_frame(measured);
+    json_t *json = json_pack(
+        "{s:i, s:i, s:i, s:o, s:s}", "first_frame", first + (int)place->first_frame, "last_frame",
+        first + (int)place->last_frame, "frame", first + (int)place->frame, "length",
+        number(place->length), "bone", measured->whole->rig->names[place->bone]);
+    json = with_other_part(json, measured, place);
+    json = with_member(json, "centre",
+                       json_pack("[o, o, o]", number(place->centre[0]), number(place->centre[1]),
+                                 number(place->centre[2])));
+    return with_member(json, "radius", number(place->radius));
+}
+
+static json_t *with_clipping(json_t *json, const quality *measured)
+{
+    const clipping_record *record = &measured->clipping;
+    json_t *mean = json_object();
+    json_t *places = json_array();
+    for (int kind = 0; kind < CLIPPING_KINDS; kind++) {
+        mean = with_member(mean, kind_names[kind], number(record->mean.of_kind[kind]));
+    }
+    for (uint32_t index = 0; index < record->place_count; index++) {
+        places = with_item(places, place_json(measured, &record->places[index]));
+    }
+    if (record->worst.length > 0) {
+        json = with_other_part(json, measured, &record->worst);
+    }
+    return with_member(with_member(json, "mean", mean), "places", places);
+}
+
 static json_t *finding_json(const quality *measured, quality_check check)
 {
     const finding *worst = &measured->findings[check];
@@ -85,12 +127,14 @@ static json_t *finding_json(const quality *measured, quality_check check)
     }
     json_t *json = json_pack("{s:o, s:o, s:b}", "value", number(worst->value), "limit",
                              number(worst->limit), "passed", worst->value <= worst->limit);
-    if (worst->bone == FLN_NONE) {
-        return json;
+    if (worst->bone != FLN_NONE) {
+        json = with_member(json, "frame", frame_at(measured, worst->time));
+        json = with_member(json, "time", number(measured->begin + worst->time));
+        json = with_member(json, "bone", json_string(bones[worst->bone]));
     }
-    json = with_member(json, "frame", frame_at(measured, worst->time));
-    json = with_member(json, "time", number(measured->begin + worst->time));
-    json = with_member(json, "bone", json_string(bones[worst->bone]));
+    if (check == CHECK_CLIPPING) {
+        return with_clipping(json, measured);
+    }
     if (!worst->collider_name) {
         return json;
     }

@@ -60,6 +60,9 @@ static const parameter bake_rows[] = {
 };
 
 static const parameter quality_rows[] = {
+    {QUALITY(clipping, KIND_NUMBER), "0.1", "m", RANGE(1e-9, 1e9),
+     .help = "How long, in one frame, the visible lines may be along which garments pass through "
+             "other things, as on a character 1.6 m tall."},
     {QUALITY(penetration, KIND_NUMBER), .unit = "m", RANGE(1e-9, 1e9),
      .help = "How deep a bone or link may lie in a collider on a frame. Default: 1 mm, scaled for "
              "rigs under "

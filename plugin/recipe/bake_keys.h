@@ -26,6 +26,7 @@ typedef struct bake_settings {
 
 typedef struct quality_settings {
     recipe_place place;
+    float clipping;
     float penetration;
     float penetration_between;
     float seam_angle;

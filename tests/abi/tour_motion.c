@@ -79,7 +79,8 @@ static void bake_into(trial *run, const fln_asset *asset, const fln_recipe *reci
     TRY(run->api->asset->describe(asset, &parts, run->error));
     TRY(bakes->check_output(NEEDED(asset), NEEDED((const fln_clip *[]){NEEDED(parts.clips[0])}), 1,
                             NEEDED(name), run->error));
-    TRY(bakes->bake(NEEDED((const fln_clip *[]){NEEDED(parts.clips[0])}), 1, NEEDED(recipe),
+    TRY_KEEPING_ROOM(
+        bakes->bake(NEEDED((const fln_clip *[]){NEEDED(parts.clips[0])}), 1, NEEDED(recipe),
                     &(fln_bake_desc){SIZE(fln_bake_desc), INDEX(FLN_BAKE_REPORT), asset},
                     &run->progress, RESULT(baked), run->error));
     TRY(bakes->report(NEEDED((const fln_baked *[]){NEEDED(baked[0])}), UNLESS(1, 0),

@@ -95,17 +95,34 @@ const fln_clip *clip_at_30(animation animate, uint32_t frames)
     return keyed_clip("Clip", animate, frames, 30, FLN_INTERPOLATION_LINEAR);
 }
 
-const fln_baked *bake_among(const fln_clip *const *clips, uint32_t count, uint32_t wanted,
+static fln_baked **bake_all(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
                             const char *recipe)
 {
     ck_assert_uint_le(kept.result_count + count, MOST_KEPT);
     fln_baked **results = kept.results + kept.result_count;
     fln_recipe *parsed = test_recipe(recipe);
-    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT};
+    const fln_bake_desc desc = {sizeof desc, FLN_BAKE_REPORT, asset};
     ASSERT_OK(api.bake->bake(clips, count, parsed, &desc, NULL, results, &test_error));
     api.recipe->release(parsed);
     kept.result_count += count;
-    return results[wanted];
+    return results;
+}
+
+const fln_baked *bake_among(const fln_clip *const *clips, uint32_t count, uint32_t wanted,
+                            const char *recipe)
+{
+    return bake_all(clips, count, NULL, recipe)[wanted];
+}
+
+const fln_baked *bake_dressed(const fln_clip *clip, const fln_mesh *meshes, uint32_t mesh_count,
+                              const char *recipe)
+{
+    const fln_asset_desc desc = {sizeof desc, mesh_count, .rig = chain_rig(), .meshes = meshes};
+    fln_asset *asset = NULL;
+    ASSERT_OK(api.asset->create(&desc, &asset, &test_error));
+    const fln_baked *baked = *bake_all(&clip, 1, asset, recipe);
+    api.asset->release(asset);
+    return baked;
 }
 
 const fln_baked *bake(const fln_clip *clip, const char *recipe)

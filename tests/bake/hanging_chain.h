@@ -29,6 +29,9 @@ const fln_clip *clip_at_30(animation animate, uint32_t frames);
 const fln_baked *bake_among(const fln_clip *const *clips, uint32_t count, uint32_t wanted,
                             const char *recipe);
 const fln_baked *bake(const fln_clip *clip, const char *recipe);
+/* The same on a character of that rig with these meshes. */
+const fln_baked *bake_dressed(const fln_clip *clip, const fln_mesh *meshes, uint32_t mesh_count,
+                              const char *recipe);
 /* The clip's item in its quality report. */
 const json_t *report_on(const fln_baked *baked);
 double finding(const fln_baked *baked, const char *check, const char *member);

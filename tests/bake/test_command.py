@@ -2,7 +2,7 @@
 import json
 
 from bake.clip_files import clips_in, editable
-from support import BUILD, FIXTURES, PLUGIN, Case, flounce, run
+from support import BUILD, FIXTURES, PLUGIN, STRICT_ON_BONES, Case, flounce, run
 
 DANCER = FIXTURES / "dancer.glb"
 RECIPE = FIXTURES / "dancer.json"
@@ -23,7 +23,7 @@ class Baking(Case):
 
     def test_demo_passes_the_quality_check_in_every_clip(self):
         report = self.folder / "report.json"
-        table = self.bake("--recipe", RECIPE, "--strict", "--report", report).stdout
+        table = self.bake("--recipe", RECIPE, *STRICT_ON_BONES, "--report", report).stdout
         clips = json.loads(report.read_text())["clips"]
         self.assertCountEqual([clip["name"] for clip in clips],
                               ["Dance", "Run", "Spin", "Jump", "Idle"])
@@ -33,7 +33,8 @@ class Baking(Case):
 
     def test_hair_that_whips_round_an_arm_stays_clear_between_keys(self):
         for fall in (0, 0.7):
-            self.bake("--clip", "Run", "--strict", "--set", f"/chains/*/gravity=[0, {-fall}, 0]")
+            self.bake("--clip", "Run", *STRICT_ON_BONES,
+                      "--set", f"/chains/*/gravity=[0, {-fall}, 0]")
 
     def test_bytes_are_the_same_for_every_instruction_set_and_thread_count(self):
         results = set()

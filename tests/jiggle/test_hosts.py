@@ -26,7 +26,7 @@ class Demo(support.Case):
         report = self.folder / "report.json"
         support.flounce("bake", support.FIXTURES / "dancer.glb", "--recipe",
                         support.FIXTURES / "dancer.json", "-o", self.folder / "dancer.glb",
-                        "--report", report, "--strict")
+                        "--report", report, *support.STRICT_ON_BONES)
         clips = json.loads(report.read_text())["clips"]
         self.assertEqual(len(clips), 5)
         for clip in clips:

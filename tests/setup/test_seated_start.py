@@ -1,6 +1,6 @@
 """A fitted skirt in a clip whose first pose has the thighs through it."""
 from setup.figures import Person
-from support import ASSETS, Case, flounce, needs_assets
+from support import ASSETS, STRICT_ON_BONES, Case, flounce, needs_assets
 
 
 @needs_assets
@@ -10,6 +10,6 @@ class SeatedStart(Case):
         Person("mixamo").scene().write(model)
         words = ("bake", model, "--clips-from", ASSETS / "fbx/quaternius_female_dress.fbx",
                  "--clip", "HumanArmature|Female_Standing", "-o", self.folder / "out.glb",
-                 "--strict")
+                 *STRICT_ON_BONES)
         flounce(*words)
         flounce(*words, "--set", "/bake/lead_in=0", status=3)

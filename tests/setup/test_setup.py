@@ -320,7 +320,7 @@ class SetUp(support.Case):
         self.assertEqual(roots_of(recipe), {"Hair_L_0", "Hair_R_0", "Tail_0", *skirt})
         self.assertEqual(sorted(recipe["links"][0]["chains"]), skirt)
         automatic, saved = self.folder / "automatic.glb", self.folder / "saved.glb"
-        said = support.flounce("bake", model, "-o", automatic, "--strict").stderr
+        said = support.flounce("bake", model, "-o", automatic, *support.STRICT_ON_BONES).stderr
         self.assertIn("the set-up is automatic", said)
         support.flounce("bake", model, "-o", saved, "--recipe", self.folder / "recipe.json")
         self.assertEqual(automatic.read_bytes(), saved.read_bytes())
@@ -331,7 +331,7 @@ class SetUp(support.Case):
         tight = ["--set", "/chains/0/bend_limit=15", "--set", "/chains/1/bend_limit=15"]
         for changes in ([], tight):
             support.flounce("bake", model, "--recipe", self.folder / "recipe.json", *changes,
-                            "--clip", "Run", "--loop", "off", "--strict",
+                            "--clip", "Run", "--loop", "off", *support.STRICT_ON_BONES,
                             "-o", self.folder / "run.glb")
 
     @support.needs_assets
@@ -358,4 +358,4 @@ class SetUp(support.Case):
                      "fbx/quaternius_rat.fbx", "fbx/quaternius_velociraptor.fbx"):
             with self.subTest(name):
                 support.flounce("bake", support.ASSETS / name, "-o", self.folder / "baked.glb",
-                                "--strict")
+                                *support.STRICT_ON_BONES)

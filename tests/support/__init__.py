@@ -14,6 +14,9 @@ ASSETS = Path(os.environ.get("FLOUNCE_ASSETS", ROOT.parent / "shared" / "assets"
 FLOUNCE = BUILD / "bin" / "flounce"
 PLUGIN = BUILD / "lib" / "libflounce.so"
 
+# `--strict`, for tests of the solver and its colliders: every check but that of the meshes.
+STRICT_ON_BONES = ("--strict", "--set", "/quality/clipping=1e9")
+
 needs_assets = unittest.skipUnless(ASSETS.is_dir(), "needs the public test files")
 
 

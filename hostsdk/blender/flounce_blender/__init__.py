@@ -1,7 +1,7 @@
 """Flounce in Blender. Each character keeps its recipe as JSON, which the panels edit."""
 import bpy
 
-from . import gltf_hooks, handlers
+from . import clipping_marks, gltf_hooks, handlers
 from .ui import operators, panels, settings
 
 bl_info = {
@@ -24,9 +24,11 @@ def register() -> None:
     for kind in (*operators.CLASSES, *panels.CLASSES):
         bpy.utils.register_class(kind)
     handlers.register()
+    clipping_marks.register()
 
 
 def unregister() -> None:
+    clipping_marks.unregister()
     handlers.unregister()
     for kind in reversed((*operators.CLASSES, *panels.CLASSES)):
         bpy.utils.unregister_class(kind)

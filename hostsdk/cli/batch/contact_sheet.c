@@ -21,7 +21,8 @@ static bool draw(session *run, const contact_sheet *self, const fln_baked *baked
     const fln_clip *clip = api->bake->clip(baked);
     const fln_preview_desc desc = {
         .size = sizeof desc, .clip = clip, .recipe = self->recipe, .baked = baked};
-    const fln_shot shot = {.size = sizeof shot, .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS};
+    const fln_shot shot = {.size = sizeof shot,
+                           .flags = FLN_SHOT_SHEET | FLN_SHOT_NO_EFFECTS | FLN_SHOT_CLIPPING};
     const fln_plane plane = {.size = sizeof plane,
                              .name = "color",
                              .pixels = pixels,

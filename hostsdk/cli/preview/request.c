@@ -75,6 +75,7 @@ bool request_read(session *run, const frame_output *output, preview_request *req
     *request = (preview_request){.width = is_gif ? 640 : 1280,
                                  .height = is_gif ? 360 : 720,
                                  .flags = flag_if(run, "--debug", FLN_SHOT_DEBUG) |
+                                          flag_if(run, "--clipping", FLN_SHOT_CLIPPING) |
                                           flag_if(run, "--compare", FLN_SHOT_COMPARE) |
                                           flag_if(run, "--input", FLN_SHOT_INPUT) |
                                           flag_if(run, "--sheet", FLN_SHOT_SHEET),

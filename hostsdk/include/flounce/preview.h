@@ -32,7 +32,11 @@ enum {
     FLN_SHOT_COMPARE = 2,    /* the input on the left, the simulated motion on the right */
     FLN_SHOT_INPUT = 4,      /* the input alone, which has no effects */
     FLN_SHOT_NO_EFFECTS = 8, /* no particles, and nothing dissolves */
-    FLN_SHOT_SHEET = 16      /* the whole duration as a labelled grid; `time` is not used */
+    FLN_SHOT_SHEET = 16,     /* the whole duration as a labelled grid; `time` is not used */
+    /* The lines along which garments pass through other things, in a pose that is past the recipe's
+     * limit of clipping. A debug view has them too. If the bake's report fails that check, a sheet
+     * has its worst frame in the nearest cell. */
+    FLN_SHOT_CLIPPING = 32
 };
 
 typedef struct fln_shot {

@@ -54,7 +54,7 @@ class Bake:
                  encode(path), watch)
 
     def report(self) -> dict[str, Any]:
-        """The quality report of docs/baking.md, for a bake made with `report=True`."""
+        """The quality report of docs/report.md, for a bake made with `report=True`."""
         context = self.asset.context
         return dict(json.loads(context.fetch(context.api.bake.report, self._handles, len(self))))
 

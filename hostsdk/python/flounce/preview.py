@@ -51,11 +51,11 @@ class Preview:
     def draw(self, time: float = 0, size: tuple[int, int] = (960, 540), *, plane: str = "color",
              camera: structs.Camera | None = None, debug: bool = False, compare: bool = False,
              sheet: bool = False, samples: int = 0, out: Numbers = None,
-             progress: Progress = None) -> Picture:
+             clipping: bool = False, progress: Progress = None) -> Picture:
         """Draws one plane of flounce/render.h, into `out` if that is given.
 
-        `debug` adds bones and colliders, `compare` shows the input beside the result, and `sheet`
-        shows the whole clip as a grid.
+        `debug` adds bones and colliders, `clipping` marks where garments pass through other things,
+        `compare` shows the input beside the result, and `sheet` shows the whole clip as a grid.
         """
         if plane not in PLANES:
             raise ValueError(f"no plane {plane!r}; there are {', '.join(PLANES)}")
@@ -66,7 +66,8 @@ class Preview:
         image = structs.Image(width=width, height=height, samples=samples, plane_count=1,
                               planes=addressof(target))
         shot = structs.Shot(time=time, camera=addressof(camera) if camera else None,
-                            flags=Shot.DEBUG * debug | Shot.COMPARE * compare | Shot.SHEET * sheet)
+                            flags=Shot.DEBUG * debug | Shot.COMPARE * compare | Shot.SHEET * sheet
+                            | Shot.CLIPPING * clipping)
         with watching(progress) as watch:
             call(self._table.draw, self.handle, shot, image, watch)
         return Picture(self.context, width, height, shaped(pixels, code, (height, width, depth)),

@@ -12,6 +12,7 @@ void editor_init(editor *state, host *plugin)
         .pixel_ratio = 1,
         .shows = {[LAYER_CHAINS] = true,
                   [LAYER_COLLIDERS] = true,
+                  [LAYER_CLIPPING] = true,
                   [LAYER_EFFECTS] = true,
                   [LAYER_FOLLOW] = true},
         .notices = g_array_new(false, false, sizeof(notice)),

@@ -142,7 +142,8 @@ float picture_depth(const picture *view, vec2s place)
 float picture_character_depth(const picture *view, const player *show, vec2s place)
 {
     framing bare = view->framing;
-    bare.flags = (bare.flags & ~(uint32_t)FLN_SHOT_DEBUG) | FLN_SHOT_NO_EFFECTS;
+    bare.flags =
+        (bare.flags & ~(uint32_t)(FLN_SHOT_DEBUG | FLN_SHOT_CLIPPING)) | FLN_SHOT_NO_EFFECTS;
     fln_image image = image_for(&bare, for_picking);
     const size_t count = (size_t)image.width * image.height;
     g_autofree uint32_t *ids = g_new(uint32_t, count);

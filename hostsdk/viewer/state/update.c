@@ -68,6 +68,7 @@ static framing wanted_framing(const editor *state)
         .width = (uint32_t)(ratio * state->size.x),
         .height = (uint32_t)(ratio * state->size.y),
         .flags = sides | (shows[LAYER_DEBUG] ? FLN_SHOT_DEBUG : 0) |
+                 (shows[LAYER_CLIPPING] ? FLN_SHOT_CLIPPING : 0) |
                  (shows[LAYER_EFFECTS] && !state->effects_lag ? 0 : FLN_SHOT_NO_EFFECTS),
         .pose_revision = state->player.pose_revision,
         .scene_revision = state->player.scene_revision,

@@ -271,6 +271,7 @@ const action action_table[] = {
     {"colliders", "Colliders", "k", LAYER(LAYER_COLLIDERS)},
     {"skeleton", "Skeleton", "s", LAYER(LAYER_SKELETON)},
     {"debug", "Limits, Contacts and Trails", "d", LAYER(LAYER_DEBUG)},
+    {"clipping", "Clipping", "g", LAYER(LAYER_CLIPPING)},
     {"effects", "Effects", "p", LAYER(LAYER_EFFECTS)},
     {"compare", "Before and After", "b", LAYER(LAYER_COMPARE)},
     {"input", "Before Only", "<Shift>b", LAYER(LAYER_INPUT)},

@@ -60,9 +60,9 @@ GtkWidget *header_new(window *view)
 
 GtkWidget *toolbar_new(void)
 {
-    static const char *const view_menu[] = {"frame",   "frame-all", "front",  "side",
-                                            "top",     "follow",    "",       "skeleton",
-                                            "effects", "input",     "timers", NULL};
+    static const char *const view_menu[] = {
+        "frame",    "frame-all", "front",   "side",  "top",    "follow", "",
+        "skeleton", "clipping",  "effects", "input", "timers", NULL};
     GtkWidget *strip = styled(styled(row_new(8), "bar"), "toolbar-strip");
     GtkWidget *tools = append(strip, styled(row_new(0), "linked"));
     append(tools, action_button("move", "Move"));

@@ -72,12 +72,12 @@ static inline const batch *geometry_batch_of(const geometry *shapes, uint32_t pr
     return &shapes->batches[low];
 }
 
-/* `triangle` and the corners count from the batch's first. */
-static inline void batch_corners(const batch *source, uint32_t triangle, uint32_t corners[3])
+/* `index` and the corners count from the batch's first. */
+static inline void batch_corners(const batch *source, uint32_t index, uint32_t corners[3])
 {
     for (uint32_t corner = 0; corner < 3; corner++) {
-        corners[corner] = source->part ? source->part->corners[3 * triangle + corner]
-                                       : triangle / 2 * 4 + (corner ? corner + triangle % 2 : 0);
+        corners[corner] = source->part ? source->part->corners[3 * index + corner]
+                                       : index / 2 * 4 + (corner ? corner + index % 2 : 0);
     }
 }
 

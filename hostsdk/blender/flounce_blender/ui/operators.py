@@ -175,9 +175,15 @@ class EditCurve(Command, Operator):
             curve_editor.open_for(owner, self.pointer, self.is_timed)
 
 
+def parts_of(finding: dict[str, Any]) -> str:
+    if "with" not in finding:
+        return str(finding["bone"])
+    return f"{finding['bone']} through {finding.get('other_bone', 'the floor')}"
+
+
 def faults_in(report: dict[str, Any]) -> list[str]:
     return [f"{clip['name']}: {check.replace('_', ' ')} of {clip[check]['value']:.3g} on "
-            f"{clip[check]['bone']} at {clip[check]['time']:.2f} s"
+            f"{parts_of(clip[check])} at {clip[check]['time']:.2f} s"
             for clip in report["clips"]
             for check in dict.fromkeys(failure["check"] for failure in clip["failures"])]
 

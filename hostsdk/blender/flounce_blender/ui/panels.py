@@ -195,6 +195,7 @@ class FLOUNCE_PT_bake(Sidebar, Panel):
 
     def fill(self, layout: UILayout, owner: Object) -> None:
         layout.prop(owner.flounce, "check_quality")
+        layout.prop(owner.flounce, "shows_clipping")
         draw_fields(layout.column(), owner, GROUPS["bake"],
                     [key for key in GROUPS["bake"].children if key not in FILE_KEYS])
 

@@ -52,7 +52,9 @@ class FlounceSettings(PropertyGroup):
         "scope": kept(props.EnumProperty, name="Bake", items=SCOPES),
         "check_quality": kept(
             props.BoolProperty, name="Check Quality",
-            description="Measure penetration, jitter, flips and loop seams after baking"),
+            description="Measure clipping, jitter, flips and loop seams after baking"),
+        "shows_clipping": kept(props.BoolProperty, name="Mark Clipping", default=True,
+                               description="Mark the places where the checked bake clips"),
         "last_clicked": props.StringProperty(),
         "held_for_live": props.StringProperty(),
         "held_for_bake": kept(props.StringProperty),
@@ -69,9 +71,9 @@ class FlounceSettings(PropertyGroup):
     }
 
 
-# See bakes.py, scene/held.py and imported.py.
+# See bakes.py, scene/held.py, imported.py and clipping_marks.py.
 ACTION_TEXTS = ("flounce_owner", "flounce_state", "flounce_record", "flounce_held",
-                "flounce_imported")
+                "flounce_imported", "flounce_clipping")
 
 CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceSettings)
 

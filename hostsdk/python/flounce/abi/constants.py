@@ -98,3 +98,4 @@ class Shot(IntEnum):
     INPUT = 4
     NO_EFFECTS = 8
     SHEET = 16
+    CLIPPING = 32
