@@ -126,7 +126,8 @@ TEST(test_a_paused_rest_pose_comes_to_a_stop_in_the_wind)
 
 TEST(test_failing_frames_are_found_in_turn)
 {
-    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}]}");
+    editor *state =
+        editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}], 'quality': {'clipping': 1e9}}");
     ck_assert_int_eq(player_next_failure(&state->player), -1);
     selection_set(&state->selection, "quality", -1);
     command_set(state, "/flip", json_integer(25));
