@@ -33,6 +33,12 @@ static void carry_chain(fln_solver *solver, const group_chain *chain, const plac
         matrix_point(change.values, motion->previous, motion->previous);
         matrix_vector(change.values, motion->turn, motion->turn);
         glm_vec3_scale_as(motion->turn, sine * handedness, motion->turn);
+        if (chain->bound->settings->twist.value > 0) {
+            point_twist *twists = (point_twist *)(solver->motion + solver->plan.chains.point_count);
+            float *side = twists[chain->bound->first_point + i].side;
+            matrix_vector(change.values, side, side);
+            glm_vec3_normalize(side);
+        }
     }
 }
 
@@ -44,9 +50,9 @@ void solver_carry(fln_solver *solver, const moment *to)
     job_prepare(&work, solver, to, &to->component, solver->shown);
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         const group_plan *group = &plan->groups.items[i];
-        placement *placed = plan->benches[i].placements[0];
-        scene_place_body(group, to->pose, solver->shown, plan->benches[i].positions, placed);
-        scene_place_colliders(group, to, &work.lie, placed);
+        placement *placed = plan->workspaces[i].placements[0];
+        scene_place_body(group, to->pose, solver->shown, plan->workspaces[i].positions, placed);
+        scene_place_colliders(group, to, &work.component, placed);
         for (uint32_t chain = 0; chain < group->chain_count; chain++) {
             carry_chain(solver, &group->chains[chain], last_placement(plan, solver, i), placed, to);
         }

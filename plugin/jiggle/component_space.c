@@ -67,7 +67,10 @@ void pose_to_component(const solver_plan *plan, const fln_transform *local,
     for (uint32_t i = 0; i < plan->followers.count; i++) {
         const int32_t bone = plan->followers.items[i];
         const int32_t parent = plan->rig->parents[bone];
-        place_below(parent == FLN_NONE ? &TRANSFORM_IDENTITY : &component[parent], local[bone],
-                    &component[bone]);
+        const fln_transform *above = parent == FLN_NONE ? &TRANSFORM_IDENTITY : &component[parent];
+        place_below(above, local[bone], &component[bone]);
+        if (plan->chains.scaled.count > 0) {
+            glm_vec3_mul((float *)above->scale, (float *)local[bone].scale, component[bone].scale);
+        }
     }
 }

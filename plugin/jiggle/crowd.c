@@ -1,4 +1,4 @@
-/* Steps many solvers: shares them out between threads, and seats those alike side by side. */
+/* Steps many solvers: shares them out between threads, and runs those alike side by side. */
 #include "jiggle/live.h"
 
 #include "base/context.h"
@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* A share this long fills whole runs of 1, 2, 4, 5, 8 or 16 seats. */
+/* A share this long fills whole runs of 1, 2, 4, 5, 8 or 16 slots. */
 enum { LONGEST_SHARE = 80, POINTS_WORTH_A_SHARE = 1200 };
 enum { CHECKS_AHEAD = 4 };
 
@@ -27,7 +27,7 @@ static bool have_one_plan(const fln_solver *a, const fln_solver *b)
     return a->solver_batch == b->solver_batch;
 }
 
-static bool can_sit_together(const fln_solver *a, const fln_solver *b)
+static bool can_share_lanes(const fln_solver *a, const fln_solver *b)
 {
     const moment *one = &a->asked.given;
     const moment *other = &b->asked.given;
@@ -104,23 +104,23 @@ static bool report_first_fault(const crowd *all, fln_error *error)
 
 /* The lanes that a thread works in. It keeps to them while it can, since they are in its cache. */
 typedef struct acquired_plan {
-    const fln_solver *lender; /* one that the thread has taken */
-    solver_plan *shared;      /* from the lender's batch; may be NULL */
+    const fln_solver *owner; /* one that the thread has taken */
+    solver_plan *shared;     /* from the owner's batch; may be NULL */
 } acquired_plan;
 
 static void acquire_for(const fln_solver *solver, acquired_plan *lanes)
 {
-    if (!lanes->lender || !have_one_plan(lanes->lender, solver)) {
+    if (!lanes->owner || !have_one_plan(lanes->owner, solver)) {
         solver_batch_release(lanes->shared);
         *lanes = (acquired_plan){solver, solver_batch_acquire(solver->solver_batch)};
     }
 }
 
-/* With more than a quarter of the shared lanes empty, the lender's own are faster. */
+/* With more than a quarter of the shared lanes empty, the owner's own are faster. */
 static const solver_plan *plan_for(const acquired_plan *lanes, uint32_t count)
 {
-    const bool fills_shared = lanes->shared && 4 * count >= 3 * lanes->shared->most_seats;
-    return fills_shared ? lanes->shared : &lanes->lender->plan;
+    const bool fills_shared = lanes->shared && 4 * count >= 3 * lanes->shared->capacity;
+    return fills_shared ? lanes->shared : &lanes->owner->plan;
 }
 
 /* Steps the waiting solvers that are like the first, and returns how many still wait. */
@@ -131,16 +131,16 @@ static uint32_t step_alike(const acquired_plan *lanes, fln_solver **waiting, uin
     uint32_t found = 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (can_sit_together(first, waiting[i])) {
+        if (can_share_lanes(first, waiting[i])) {
             alike[found++] = waiting[i];
         } else {
             waiting[left++] = waiting[i];
         }
     }
-    for (uint32_t done = 0, seated = 0; done < found; done += seated) {
+    for (uint32_t done = 0, filled = 0; done < found; done += filled) {
         const solver_plan *plan = plan_for(lanes, found - done);
-        seated = found - done < plan->most_seats ? found - done : plan->most_seats;
-        solvers_step(plan, alike + done, seated);
+        filled = found - done < plan->capacity ? found - done : plan->capacity;
+        solvers_step(plan, alike + done, filled);
     }
     return left;
 }
@@ -185,13 +185,13 @@ static uint32_t divided_up(uint32_t count, uint32_t size)
 static uint32_t choose_share_length(const fln_solver *solver, uint32_t count, uint32_t threads)
 {
     const solver_plan *plan = &solver->plan;
-    const uint32_t shared_seats = solver_batch_capacity(solver->solver_batch);
-    const uint32_t seats = shared_seats > 0 ? shared_seats : plan->most_seats;
-    const uint32_t worth = POINTS_WORTH_A_SHARE / (plan->chains.point_count * seats + 1) + 1;
-    const uint32_t most_runs = worth < LONGEST_SHARE / seats ? worth : LONGEST_SHARE / seats;
-    const uint32_t runs = divided_up(count, seats);
+    const uint32_t shared_capacity = solver_batch_capacity(solver->solver_batch);
+    const uint32_t slots = shared_capacity > 0 ? shared_capacity : plan->capacity;
+    const uint32_t worth = POINTS_WORTH_A_SHARE / (plan->chains.point_count * slots + 1) + 1;
+    const uint32_t most_runs = worth < LONGEST_SHARE / slots ? worth : LONGEST_SHARE / slots;
+    const uint32_t runs = divided_up(count, slots);
     const uint32_t shares = divided_up(runs, most_runs);
-    return seats *
+    return slots *
            divided_up(runs, shares < threads ? shares : divided_up(shares, threads) * threads);
 }
 

@@ -153,13 +153,13 @@ static void deliver(const solver_plan *plan, const frame_plan *frame)
     }
 }
 
-void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t count)
+void solvers_step(const solver_plan *plan, fln_solver *const *solvers, uint32_t count)
 {
     frame_plan frames[MAX_LANES];
     for (uint32_t i = 0; i < count; i++) {
-        prefetch(party[i]->stepped.pose, sizeof(fln_transform));
-        prefetch(party[i]->placements, sizeof(placement));
-        frames[i] = plan_frame(plan, party[i]);
+        prefetch(solvers[i]->stepped.pose, sizeof(fln_transform));
+        prefetch(solvers[i]->placements, sizeof(placement));
+        frames[i] = plan_frame(plan, solvers[i]);
     }
     start(plan, frames, count);
     for (uint32_t step = 1; take_step(plan, frames, count, step);) {

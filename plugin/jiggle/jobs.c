@@ -16,7 +16,7 @@ void job_prepare(job *work, fln_solver *solver, const moment *now, const fln_tra
     work->solver = solver;
     work->now = now;
     work->output = output;
-    bearing_find(from, &now->component, &work->lie);
+    component_motion_find(from, &now->component, &work->component);
     if (now == &solver->stepped) {
         solver->shown_is_current = output == solver->shown;
     }
@@ -26,16 +26,17 @@ void job_prepare(job *work, fln_solver *solver, const moment *now, const fln_tra
     }
 }
 
-static seat take_seat(const solver_plan *plan, uint32_t index, const job *work, uint32_t place)
+static character_slot fill_slot(const solver_plan *plan, uint32_t index, const job *work,
+                                uint32_t place)
 {
-    const group_bench *bench = &plan->benches[index];
-    return (seat){work->now->pose,
-                  work->output,
-                  work->solver->motion,
-                  bench->placements[place],
-                  last_placement(plan, work->solver, index),
-                  bench->forces[place],
-                  work->now->is_posed};
+    const group_workspace *workspace = &plan->workspaces[index];
+    return (character_slot){work->now->pose,
+                            work->output,
+                            work->solver->motion,
+                            workspace->placements[place],
+                            last_placement(plan, work->solver, index),
+                            workspace->forces[place],
+                            work->now->is_posed};
 }
 
 /* Each stage is one long line of dependent operations, so the characters take turns. */
@@ -43,25 +44,25 @@ static void set_scenes(const solver_plan *plan, uint32_t index, const kernel_run
                        const job *jobs)
 {
     const group_plan *group = &plan->groups.items[index];
-    const seat *seats = run->seats;
+    const character_slot *slots = run->slots;
     const bool is_cold = !run->is_owner_alone;
-    for (uint32_t i = 0; i < run->seat_count; i++) {
-        prefetch(seats[i].before, is_cold ? kept_placement_size(group, group->collider_count) : 0);
-        scene_place_body(group, seats[i].input, seats[i].output, plan->benches[index].positions,
-                         seats[i].placed);
+    for (uint32_t i = 0; i < run->slot_count; i++) {
+        prefetch(slots[i].before, is_cold ? kept_placement_size(group, group->collider_count) : 0);
+        scene_place_body(group, slots[i].input, slots[i].output, plan->workspaces[index].positions,
+                         slots[i].placed);
     }
-    for (uint32_t i = 0; i < run->seat_count; i++) {
-        prefetch(seats[i].motion, is_cold ? plan->chains.point_count * sizeof(point_motion) : 0);
-        scene_place_colliders(group, jobs[i].now, &jobs[i].lie, seats[i].placed);
+    for (uint32_t i = 0; i < run->slot_count; i++) {
+        prefetch(slots[i].motion, is_cold ? plan->chains.point_count * sizeof(point_motion) : 0);
+        scene_place_colliders(group, jobs[i].now, &jobs[i].component, slots[i].placed);
     }
     const bool takes_time = run->mode == RUN_STEP || run->mode == RUN_PEEK;
-    for (uint32_t i = 0; i < run->seat_count; i++) {
+    for (uint32_t i = 0; i < run->slot_count; i++) {
         const fln_solver *solver = jobs[i].solver;
         const scene_clock clock = {solver_time(solver, run->mode == RUN_PEEK),
                                    solver->clock.period};
-        scene_forces(group, &plan->recipe->settings, jobs[i].now, &jobs[i].lie, clock,
-                     plan->teleport_distance, takes_time ? seats[i].before : NULL, seats[i].placed,
-                     seats[i].forces);
+        scene_forces(group, &plan->recipe->settings, jobs[i].now, &jobs[i].component, clock,
+                     plan->teleport_distance, takes_time ? slots[i].before : NULL, slots[i].placed,
+                     slots[i].forces);
     }
 }
 
@@ -69,34 +70,34 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
                     uint32_t count)
 {
     const group_plan *planned = &plan->groups.items[group];
-    const group_bench *bench = &plan->benches[group];
+    const group_workspace *workspace = &plan->workspaces[group];
     const isa_level isa = plan->rig->base.context->isa;
-    for (uint32_t first = 0; first < count; first += bench->most_seats) {
-        seat seats[MAX_LANES];
-        const uint32_t seated =
-            count - first < bench->most_seats ? count - first : bench->most_seats;
-        const kernel_run run = {mode, seated, seats, jobs->solver->steps_alone};
-        for (uint32_t i = 0; i < run.seat_count; i++) {
-            seats[i] = take_seat(plan, group, &jobs[first + i], i);
+    for (uint32_t first = 0; first < count; first += workspace->capacity) {
+        character_slot slots[MAX_LANES];
+        const uint32_t filled =
+            count - first < workspace->capacity ? count - first : workspace->capacity;
+        const kernel_run run = {mode, filled, slots, jobs->solver->steps_alone};
+        for (uint32_t i = 0; i < run.slot_count; i++) {
+            slots[i] = fill_slot(plan, group, &jobs[first + i], i);
         }
         set_scenes(plan, group, &run, jobs + first);
-        for (uint32_t i = 0; i < run.seat_count && bench->turned_poses[i]; i++) {
-            reversed_turn_pose(&plan->chains, planned, seats[i].input, bench->turned_poses[i]);
-            seats[i].input = bench->turned_poses[i];
-            seats[i].is_posed = true;
+        for (uint32_t i = 0; i < run.slot_count && workspace->turned_poses[i]; i++) {
+            reversed_turn_pose(&plan->chains, planned, slots[i].input, workspace->turned_poses[i]);
+            slots[i].input = workspace->turned_poses[i];
+            slots[i].is_posed = true;
         }
         const bool has_collapsed = planned->model == MODEL_VRM
-                                       ? KERNEL_PICK(isa, jiggle_run_vrm)(bench->lanes, &run)
-                                       : KERNEL_PICK(isa, jiggle_run_pose)(bench->lanes, &run);
-        for (uint32_t i = 0; i < run.seat_count; i++) {
+                                       ? KERNEL_PICK(isa, jiggle_run_vrm)(workspace->lanes, &run)
+                                       : KERNEL_PICK(isa, jiggle_run_pose)(workspace->lanes, &run);
+        for (uint32_t i = 0; i < run.slot_count; i++) {
             fln_solver *solver = jobs[first + i].solver;
             const fln_transform *pose = jobs[first + i].now->pose;
-            if (bench->turned_poses[i]) {
-                reversed_turn_back(&plan->chains, planned, pose, seats[i].input, seats[i].output);
+            if (workspace->turned_poses[i]) {
+                reversed_turn_back(&plan->chains, planned, pose, slots[i].input, slots[i].output);
             }
             if (jobs[first + i].now == &solver->stepped) {
-                memcpy(seats[i].before, seats[i].placed,
-                       kept_placement_size(planned, seats[i].placed->collider_count));
+                memcpy(slots[i].before, slots[i].placed,
+                       kept_placement_size(planned, slots[i].placed->collider_count));
             }
             if (has_collapsed && !atomic_load(&solver->has_warned)) {
                 chains_warn_of_scale(&plan->chains, plan->rig, pose, &solver->has_warned);
@@ -142,7 +143,7 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
 void solver_put_motion_back(const fln_solver *solver)
 {
     for (uint32_t i = 0; solver->steps_alone && i < solver->plan.groups.count; i++) {
-        KERNEL_PICK(solver->base.context->isa, jiggle_put_back)(solver->plan.benches[i].lanes);
+        KERNEL_PICK(solver->base.context->isa, jiggle_put_back)(solver->plan.workspaces[i].lanes);
     }
 }
 

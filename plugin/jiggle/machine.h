@@ -19,16 +19,16 @@ typedef struct run_list {
 #define EACH_RUN(name, list)                                                                       \
     for (const bone_run *name = (list)->items; name < (list)->items + (list)->count; name++)
 
-/* A group's lanes, and the scratch of each seat in them. */
-typedef struct group_bench {
+/* A group's lanes, and the scratch of each slot in them. */
+typedef struct group_workspace {
     layout *lanes;
     size_t placement_offset; /* in a solver's `placements` */
-    uint32_t most_seats;
+    uint32_t capacity;
     placement *placements[MAX_LANES];
     forces *forces[MAX_LANES];
     double (*positions)[3];
     fln_transform *turned_poses[MAX_LANES]; /* NULL unless the group has a reversed chain */
-} group_bench;
+} group_workspace;
 
 /* All that follows from the rig and the recipe. Solvers that share both can share one plan's
  * lanes, and then nothing else of the others' plans is touched. */
@@ -39,17 +39,17 @@ typedef struct solver_plan {
     run_list chain_runs;
     bool has_weights;
     bool has_waves;
-    uint32_t most_seats;
+    uint32_t capacity;
     float teleport_distance; /* infinite for never */
     group_list groups;
-    group_bench *benches;
+    group_workspace *workspaces;
     size_t placements_size;
     chain_set chains;
     bone_list followers;  /* the chains' bones and all below them */
     bone_list passengers; /* those of them that are in no chain */
 } solver_plan;
 
-bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, arena *memory,
+bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, arena *memory,
                solver_plan *plan, fln_error *error);
 
 typedef struct solver_clock {
@@ -94,7 +94,7 @@ struct fln_solver {
 static inline placement *last_placement(const solver_plan *plan, const fln_solver *solver,
                                         uint32_t group)
 {
-    return (placement *)(solver->placements + plan->benches[group].placement_offset);
+    return (placement *)(solver->placements + plan->workspaces[group].placement_offset);
 }
 
 enum { MOST_PREFETCHED_BYTES = 1024 };
@@ -119,7 +119,7 @@ typedef struct job {
     fln_solver *solver;
     const moment *now;
     fln_transform *output;
-    bearing lie;
+    component_motion component;
 } job;
 
 /* `from` is the component at the last step. An output that is the solver's own is made ready. */
@@ -138,7 +138,7 @@ void solver_refresh(fln_solver *solver);
 void solver_carry(fln_solver *solver, const moment *to);
 
 /* Does what each of up to MAX_LANES solvers was asked. */
-void solvers_step(const solver_plan *plan, fln_solver *const *party, uint32_t count);
+void solvers_step(const solver_plan *plan, fln_solver *const *solvers, uint32_t count);
 void solver_step_alone(fln_solver *solver);
 /* Holds the moment that it was given. */
 bool solver_hold_asked(fln_solver *solver, uint32_t steps, const fln_progress *progress);

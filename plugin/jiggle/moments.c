@@ -111,15 +111,12 @@ void moment_mix(const solver_plan *plan, const moment *from, const moment *to, f
     mixed->is_posed = from->is_posed || to->is_posed;
 }
 
-/* A branch swings about its fork, and a straight line between two of its places would shorten it.
- */
-static void mix_offsets(const float from[3], const float to[3], float share, float result[3])
+static void blend_vector(const float from[3], const float to[3], float share, float weight,
+                         float animated[3])
 {
-    const float from_length = glm_vec3_norm((float *)from);
-    const float wanted = from_length + (glm_vec3_norm((float *)to) - from_length) * share;
+    float result[3];
     mix_vectors(from, to, share, result);
-    const float factor = wanted / glm_vec3_norm(result);
-    glm_vec3_scale(result, isnormal(factor) ? factor : 1, result);
+    mix_vectors(result, animated, 1 - weight, animated);
 }
 
 static void blend_point(const chain_point *point, const fln_transform *from,
@@ -134,8 +131,10 @@ static void blend_point(const chain_point *point, const fln_transform *from,
         memcpy(bone->rotation, result, sizeof bone->rotation);
     }
     if (point->moves) {
-        mix_offsets(from->translation, to->translation, share, result);
-        mix_offsets(result, bone->translation, 1 - weight, bone->translation);
+        blend_vector(from->translation, to->translation, share, weight, bone->translation);
+    }
+    if (point->scales) {
+        blend_vector(from->scale, to->scale, share, weight, bone->scale);
     }
 }
 

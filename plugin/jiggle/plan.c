@@ -47,8 +47,8 @@ static size_t most_placement_size(const group_plan *group)
     return placement_size(group, group->collider_count + LIMIT_SOLVER_HOST_COLLIDERS);
 }
 
-static void make_bench(solver_plan *plan, const group_plan *group, seating style, arena *memory,
-                       group_bench *bench)
+static void make_workspace(solver_plan *plan, const group_plan *group, lane_use style,
+                           arena *memory, group_workspace *workspace)
 {
     SCRATCH_ARENA(scratch, memory->context);
     const bool has_reversed = group_has_reversed(group);
@@ -63,22 +63,23 @@ static void make_bench(solver_plan *plan, const group_plan *group, seating style
     memory->failed |= scratch.failed;
     const lane_plan laid =
         KERNEL_PICK(memory->context->isa, jiggle_lay_out)(&rig, &chains, group, style, memory);
-    bench->lanes = laid.lanes;
-    bench->most_seats = laid.most_seats;
-    memory->failed |= !bench->lanes;
-    bench->positions = arena_reserve(memory, group->body_count, sizeof *bench->positions);
-    for (uint32_t i = 0; i < bench->most_seats; i++) {
-        bench->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
-        bench->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
-        bench->turned_poses[i] = has_reversed ? ARENA_COPY(memory, rig.rest, rig.bone_count) : NULL;
+    workspace->lanes = laid.lanes;
+    workspace->capacity = laid.capacity;
+    memory->failed |= !workspace->lanes;
+    workspace->positions = arena_reserve(memory, group->body_count, sizeof *workspace->positions);
+    for (uint32_t i = 0; i < workspace->capacity; i++) {
+        workspace->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
+        workspace->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
+        workspace->turned_poses[i] =
+            has_reversed ? ARENA_COPY(memory, rig.rest, rig.bone_count) : NULL;
     }
-    bench->placement_offset = plan->placements_size;
+    workspace->placement_offset = plan->placements_size;
     plan->placements_size += most_placement_size(group);
-    plan->most_seats = bench->most_seats > plan->most_seats ? bench->most_seats : plan->most_seats;
+    plan->capacity = workspace->capacity > plan->capacity ? workspace->capacity : plan->capacity;
     plan->has_waves |= group->wave != plan->groups.items->wave;
 }
 
-bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, arena *memory,
+bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, arena *memory,
                solver_plan *plan, fln_error *error)
 {
     *plan = (solver_plan){.rig = rig, .recipe = recipe};
@@ -90,7 +91,7 @@ bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, aren
     }
     const float teleport = recipe->settings.simulation.teleport_distance;
     plan->teleport_distance = isnan(teleport) ? 2 * rig->size : teleport > 0 ? teleport : INFINITY;
-    plan->most_seats = 1;
+    plan->capacity = 1;
     for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
         const bound_chain *chain = &plan->chains.chains[i];
         plan->has_weights |= chain->is_partial || !curve_is_one(&chain->settings->over_time.weight);
@@ -98,9 +99,9 @@ bool plan_make(const fln_rig *rig, const fln_recipe *recipe, seating style, aren
     plan->body_runs = find_runs(&plan->chains, false, memory);
     plan->chain_runs = find_runs(&plan->chains, true, memory);
     find_followers(plan, memory);
-    plan->benches = ARENA_NEW(memory, group_bench, plan->groups.count);
+    plan->workspaces = ARENA_NEW(memory, group_workspace, plan->groups.count);
     for (uint32_t i = 0; i < plan->groups.count && !memory->failed; i++) {
-        make_bench(plan, &plan->groups.items[i], style, memory, &plan->benches[i]);
+        make_workspace(plan, &plan->groups.items[i], style, memory, &plan->workspaces[i]);
     }
     return !memory->failed || fail_memory(error);
 }

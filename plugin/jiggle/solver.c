@@ -26,9 +26,9 @@ static bool make_state(fln_solver *solver, fln_error *error)
     solver->ahead = new_moment(rig, memory);
     solver->stepped = new_moment(rig, memory);
 
-    const size_t motion_size = solver->plan.chains.point_count * sizeof(point_motion);
-    solver->motion = arena_allocate(memory, 1, motion_size + solver->plan.placements_size);
-    solver->placements = solver->motion ? (char *)solver->motion + motion_size : NULL;
+    const size_t size = motion_size(&solver->plan.chains);
+    solver->motion = arena_allocate(memory, 1, size + solver->plan.placements_size);
+    solver->placements = solver->motion ? (char *)solver->motion + size : NULL;
     return !memory->failed || fail_memory(error);
 }
 
@@ -39,7 +39,7 @@ static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *reci
     solver->memory.context = rig->base.context;
     solver->debug_memory.context = rig->base.context;
     solver_plan *plan = &solver->plan;
-    if (plan_make(rig, recipe, SEATING_PACKED, &solver->memory, plan, error) &&
+    if (plan_make(rig, recipe, LANE_PER_STRAND, &solver->memory, plan, error) &&
         make_state(solver, error)) {
         solver->solver_batch = solver_batch_join(plan, error);
     }
@@ -83,7 +83,7 @@ static int32_t same_point(const chain_set *set, const chain_point *point, uint32
 {
     int32_t found = set->bone_points[point->bone];
     if (found != FLN_NONE && point->is_tip) {
-        found = set->points[found].heir;
+        found = set->points[found].main_child;
     }
     if (found == FLN_NONE) {
         return FLN_NONE;
@@ -95,60 +95,60 @@ static int32_t same_point(const chain_set *set, const chain_point *point, uint32
     return swings && is_alike ? found : FLN_NONE;
 }
 
-static void inherit_chain(fln_solver *heir, const bound_chain *chain, const double origin[3],
+static void inherit_chain(fln_solver *rebuilt, const bound_chain *chain, const double origin[3],
                           const fln_solver *old)
 {
     const chain_set *old_set = &old->plan.chains;
     for (uint32_t i = chain->first_point; i < chain->first_point + chain->point_count; i++) {
         const int32_t same =
-            same_point(old_set, &heir->plan.chains.points[i], chain->settings->model);
+            same_point(old_set, &rebuilt->plan.chains.points[i], chain->settings->model);
         if (same == FLN_NONE) {
             continue;
         }
         const uint32_t group = old->plan.groups.chain_groups[old_set->points[same].chain];
-        heir->motion[i] = old->motion[same];
+        rebuilt->motion[i] = old->motion[same];
         for (int axis = 0; axis < 3; axis++) {
             const float shift =
                 (float)(last_placement(&old->plan, old, group)->origin[axis] - origin[axis]);
-            heir->motion[i].position[axis] += shift;
-            heir->motion[i].previous[axis] += shift;
+            rebuilt->motion[i].position[axis] += shift;
+            rebuilt->motion[i].previous[axis] += shift;
         }
     }
 }
 
 /* Bones that only the new recipe reads are taken to have been at rest. */
-static void inherit(fln_solver *heir, const fln_solver *old)
+static void inherit(fln_solver *rebuilt, const fln_solver *old)
 {
-    moment_copy(&old->plan, &old->stepped, &heir->stepped);
-    moment_copy(&old->plan, &old->seen, &heir->seen);
-    heir->stepped.is_posed = true;
-    heir->seen.is_posed = true;
+    moment_copy(&old->plan, &old->stepped, &rebuilt->stepped);
+    moment_copy(&old->plan, &old->seen, &rebuilt->seen);
+    rebuilt->stepped.is_posed = true;
+    rebuilt->seen.is_posed = true;
     solver_put_motion_back(old);
     job work;
-    job_prepare(&work, heir, &heir->stepped, &heir->stepped.component, heir->shown);
-    for (uint32_t i = 0; i < heir->plan.groups.count; i++) {
-        const group_plan *group = &heir->plan.groups.items[i];
-        placement *placed = last_placement(&heir->plan, heir, i);
-        jobs_run_group(&heir->plan, i, RUN_START, &work, 1);
+    job_prepare(&work, rebuilt, &rebuilt->stepped, &rebuilt->stepped.component, rebuilt->shown);
+    for (uint32_t i = 0; i < rebuilt->plan.groups.count; i++) {
+        const group_plan *group = &rebuilt->plan.groups.items[i];
+        placement *placed = last_placement(&rebuilt->plan, rebuilt, i);
+        jobs_run_group(&rebuilt->plan, i, RUN_START, &work, 1);
         for (uint32_t chain = 0; chain < group->chain_count; chain++) {
-            inherit_chain(heir, group->chains[chain].bound, placed->origin, old);
+            inherit_chain(rebuilt, group->chains[chain].bound, placed->origin, old);
         }
-        jobs_run_group(&heir->plan, i, RUN_SHOW, &work, 1);
-        placed->can_sweep = heir->plan.chains.read.count <= old->plan.chains.read.count;
+        jobs_run_group(&rebuilt->plan, i, RUN_SHOW, &work, 1);
+        placed->can_sweep = rebuilt->plan.chains.read.count <= old->plan.chains.read.count;
     }
 }
 
 bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln_error *error)
 {
-    fln_solver heir = {.base.context = solver->base.context, .clock = solver->clock};
-    if (!build(&heir, solver->plan.rig, recipe, error)) {
+    fln_solver rebuilt = {.base.context = solver->base.context, .clock = solver->clock};
+    if (!build(&rebuilt, solver->plan.rig, recipe, error)) {
         return false;
     }
     if (solver->clock.has_started) {
-        inherit(&heir, solver);
+        inherit(&rebuilt, solver);
     }
     finish(solver);
-    heir.base = solver->base;
-    *solver = heir;
+    rebuilt.base = solver->base;
+    *solver = rebuilt;
     return true;
 }

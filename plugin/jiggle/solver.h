@@ -1,6 +1,8 @@
-/* The solver, as the rest of the plugin drives it. Poses are bone-local and hold every bone of the
- * rig, but only the bones in `solver_chains(solver)->read` need be filled in. Release a solver
- * with object_release. Only creating and changing the recipe allocate. */
+/* The `jiggle` room swings chains of bones: docs/solver.md has the method.
+ *
+ * This is the solver, as the rest of the plugin drives it. Poses are bone-local and hold every bone
+ * of the rig, but only the bones in `solver_chains(solver)->read` need be filled in. Release a
+ * solver with object_release. Only creating and changing the recipe allocate. */
 #pragma once
 
 #include "jiggle/chains/chains.h"

@@ -47,7 +47,7 @@ static bool add_plan(solver_batch *batch, fln_error *error)
         return fail_memory(error);
     }
     added->memory = memory;
-    if (!plan_make(batch->rig, batch->recipe, SEATING_SINGLE, &added->memory, &added->plan,
+    if (!plan_make(batch->rig, batch->recipe, LANE_PER_CHARACTER, &added->memory, &added->plan,
                    error)) {
         free_plan(added);
         return false;
@@ -110,7 +110,7 @@ void solver_batch_leave(solver_batch *batch)
 uint32_t solver_batch_capacity(const solver_batch *batch)
 {
     const shared_plan *shared = batch->plans;
-    return shared ? shared->plan.most_seats : 0;
+    return shared ? shared->plan.capacity : 0;
 }
 
 solver_plan *solver_batch_acquire(solver_batch *batch)

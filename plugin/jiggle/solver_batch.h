@@ -13,7 +13,7 @@ solver_batch *solver_batch_join(const solver_plan *own, fln_error *error);
 /* Takes NULL. */
 void solver_batch_leave(solver_batch *batch);
 
-/* How many characters a shared plan seats; 0 while there is none. */
+/* How many characters a shared plan holds; 0 while there is none. */
 uint32_t solver_batch_capacity(const solver_batch *batch);
 
 /* A shared plan that no other thread is using, or NULL. */

@@ -56,14 +56,9 @@ static size_t pose_size(const fln_solver *solver)
     return solver->plan.rig->bone_count * sizeof(fln_transform);
 }
 
-static size_t motion_size(const fln_solver *solver)
-{
-    return solver->plan.chains.point_count * sizeof(point_motion);
-}
-
 size_t solver_state_size(const fln_solver *solver)
 {
-    return sizeof(state_header) + 2 * pose_size(solver) + motion_size(solver);
+    return sizeof(state_header) + 2 * pose_size(solver) + motion_size(&solver->plan.chains);
 }
 
 void solver_seal_state(void *state, size_t size)
@@ -87,7 +82,7 @@ void solver_save(const fln_solver *solver, void *state)
                saved->collider_count * sizeof(fln_collider));
         memcpy(next, moments[i]->pose, pose_size(solver));
     }
-    memcpy(next, solver->motion, motion_size(solver));
+    memcpy(next, solver->motion, motion_size(&solver->plan.chains));
     memcpy(state, &header, sizeof header);
     solver_seal_state(state, solver_state_size(solver));
 }
@@ -156,7 +151,7 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
         memcpy(moments[i]->pose, next, pose_size(solver));
         moments[i]->is_posed = true;
     }
-    memcpy(solver->motion, next, motion_size(solver));
+    memcpy(solver->motion, next, motion_size(&solver->plan.chains));
     solver_refresh(solver);
     return true;
 }

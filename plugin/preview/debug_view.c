@@ -54,7 +54,7 @@ static void draw_trails(const debug_view *debug, const preview_character *charac
             const chain_point *point = &chains->points[index];
             vec3 place;
             matrix_point(character->bones[point->bone].values, point->offset, place);
-            if (step > 0 && point->heir == FLN_NONE) {
+            if (step > 0 && point->main_child == FLN_NONE) {
                 diagram_line(sheet, pen, debug->trail_ends[index], place);
             }
             glm_vec3_copy(place, debug->trail_ends[index]);

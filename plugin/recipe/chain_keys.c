@@ -117,6 +117,22 @@ static const parameter rows[] = {
      .help = "The share of gravity that the modelled shape already shows. At 1 the rest pose does "
              "not sag, and gravity acts only as the bones tilt."},
     {CHAIN(wind, KIND_CURVED), "1", RANGE(0, 100), .help = "How much the chain feels the wind."},
+    {CHAIN(mass, KIND_CURVED), "1", RANGE(0.1, 10), .when = "pose",
+     .help = "A heavier point gives less to `stiffness`, `damping` and wind, and pulls lighter "
+             "ones along."},
+
+    {CHAIN(stretch, KIND_CURVED), "0", RANGE(0, 1), .when = "pose",
+     .help = "How easily a bone lengthens and shortens, from half to twice its length. 0 is rigid. "
+             "The bones get scale keys."},
+    {CHAIN(squash, KIND_NUMBER), "0", RANGE(0, 1), .when = "pose",
+     .help = "How much a bone thins as it stretches. At 1 it keeps its volume."},
+    {CHAIN(twist, KIND_CURVED), "0", RANGE(0, 1), .when = "pose",
+     .help = "How easily a bone lags about its own axis, up to 90 degrees. 0 is rigid."},
+    {CHAIN(bounce, KIND_BOOLEAN), "false", .when = "pose",
+     .help = "The root moves too, on a spring to its animated place, as a belly or a cheek does. "
+             "It gets translation keys."},
+    {CHAIN(bounce_limit, KIND_NUMBER), NULL, "m", RANGE(1e-9, 1e6), .when = "pose",
+     .help = "The farthest that the root bounces. The default is 2.5% of the rig's size."},
 
     {CHAIN(stiffness_force, KIND_CURVED), "1", "m/s", RANGE(0, 1e6), .when = "vrm",
      .help = "VRM's `stiffness`: the push toward the rest direction."},

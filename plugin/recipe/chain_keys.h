@@ -76,6 +76,12 @@ typedef struct chain_settings {
     float keep_shape;
     curved world_damping_location;
     curved world_damping_rotation;
+    curved mass;
+    curved stretch;
+    float squash;
+    curved twist;
+    bool bounce;
+    float bounce_limit;
     curved limit_angle;
     curved bend_limit;
     float hinge_axis[3];

@@ -45,6 +45,10 @@ const choice chain_presets[] = {
         "damping": 0.08, "stiffness": 0, "gravity": [0, -9.81, 0], "bend_limit": 45,
         "world_damping_location": 0.4, "world_damping_rotation": 0.4
     })},
+    {"soft", "Flesh that bounces, stretches and squashes: a belly or a cheek, even of one bone.", JSON({
+        "damping": 0.16, "stiffness": 0.14, "limit_angle": 20,
+        "bounce": true, "stretch": 0.5, "squash": 1
+    })},
     {0},
 };
 /* clang-format on */

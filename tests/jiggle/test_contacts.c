@@ -65,8 +65,8 @@ TEST(test_the_debug_shapes_are_where_the_bones_and_colliders_are)
                 distance(vector_of(shape->end), character_at(doll, shape->bone + 1)), 1e-5);
         }
     }
-    /* The two bones that meet beside the ball both touch it. */
-    const uint32_t expected[] = {5, 0, 1, 5, 2, 1};
+    /* The middle bone lies on the ball, which is level with its middle. */
+    const uint32_t expected[] = {5, 0, 1, 5, 1, 1};
     ck_assert_mem_eq(counts, expected, sizeof counts);
 }
 

@@ -22,7 +22,7 @@ static vector any_direction(void)
 }
 
 /* A tree below "B1" in which most bones continue the last one. Their axes point any way. */
-static test_character *any_tree(int number, double shortest, double longest)
+static test_character *any_tree(int number, int first_fork, double shortest, double longest)
 {
     seed = 7919U * (unsigned)number + 1;
     test_character *doll = character_new();
@@ -30,7 +30,7 @@ static test_character *any_tree(int number, double shortest, double longest)
         char name[16];
         (void)snprintf(name, sizeof name, "B%d", bone);
         const int32_t parent =
-            bone < 3 || between(0, 1) < 0.7 ? bone - 1 : (int)between(1, bone - 1);
+            bone < 3 || between(0, 1) < 0.7 ? bone - 1 : (int)between(first_fork, bone - 1);
         const double length = exp(between(log(shortest), log(longest)));
         character_bone(doll, name, parent,
                        bone == 1 ? (vector){0} : scaled(any_direction(), length));
@@ -91,7 +91,7 @@ static void assert_lengths_kept(const test_character *doll)
 TEST_EACH(test_output_is_finite_and_lengths_are_kept_however_wild_the_input, SEEDS)
 {
     char texts[4][256];
-    test_character *doll = any_tree(_i, 1e-5, 10);
+    test_character *doll = any_tree(_i, 1, 1e-5, 10);
     const char *settings = _i % 4 ? any_settings(texts[0], pow(10, _i % 6))
                                   : "'root': 'B1', 'model': 'vrm', 'gravity_power': 5";
     for (int i = 1; i < 4; i++) {
@@ -110,12 +110,13 @@ TEST_EACH(test_output_is_finite_and_lengths_are_kept_however_wild_the_input, SEE
     }
 }
 
-/* Among several colliders there may be no clear pose, so there is one. */
+/* There may be no clear pose among several colliders, or for a rigid fork that is fixed beside one.
+ * So there is one collider, and the root does not fork. */
 TEST_EACH(test_bones_stay_clear_of_a_collider, SEEDS)
 {
     char settings[256];
     char collider[256];
-    test_character *doll = any_tree(_i, 0.04, 0.2);
+    test_character *doll = any_tree(_i, 2, 0.04, 0.2);
     const double radius = between(0, 0.02);
     any_settings(settings, 9.81);
     character_dress(doll, "{'chains': [{%s, 'radius': %g}], 'colliders': [%s]}", settings, radius,

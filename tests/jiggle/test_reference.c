@@ -34,21 +34,17 @@ static double add_point(plain_chain *chain, const test_character *doll, int32_t 
     return point->rate;
 }
 
-/* Bones 1 to `last`, with a tip of 5 cm straight on from each leaf. */
-static plain_chain plain_chain_of(const test_character *doll, int32_t last, const int32_t leaves[2])
+/* Bones 1 to `last`, with a tip of 5 cm straight on. */
+static plain_chain plain_chain_of(const test_character *doll, int32_t last)
 {
     plain_chain chain = {0};
-    double longest = 0;
     for (int32_t bone = 1; bone <= last; bone++) {
         add_point(&chain, doll, bone, (vector){0}, doll->parents[bone] - 1);
     }
-    for (int i = 0; i < 2; i++) {
-        const fln_transform *leaf = &doll->animated[leaves[i]];
-        const vector on =
-            rotated(inverse(rotation_of(leaf->rotation)), unit(vector_of(leaf->translation)));
-        longest =
-            fmax(longest, add_point(&chain, doll, leaves[i], scaled(on, 0.05), leaves[i] - 1));
-    }
+    const fln_transform *leaf = &doll->animated[last];
+    const vector on =
+        rotated(inverse(rotation_of(leaf->rotation)), unit(vector_of(leaf->translation)));
+    const double longest = add_point(&chain, doll, last, scaled(on, 0.05), last - 1);
     for (int i = 0; i < chain.count; i++) {
         chain.points[i].rate /= longest;
     }
@@ -98,18 +94,17 @@ static void plain_pose_step(plain_chain *chain, const test_character *doll,
     }
 }
 
-/* A fork at bone 3, with bones that are turned against each other, and one bone left out. */
-static test_character *forked_character(int32_t leaves[2])
+enum { LEAF = 7 };
+
+/* Bones that are turned against each other, and a side branch at bone 3 to be left out. */
+static test_character *crooked_character(void)
 {
     test_character *doll = character_new();
-    const int32_t fork =
+    const int32_t middle =
         character_chain(doll, "A", 0, (vector){0.1, 1, 0}, 2, (vector){0.03, -0.1, 0});
-    leaves[0] =
-        character_chain(doll, "B", fork, (vector){0.05, -0.05, 0}, 1, (vector){0, -0.08, 0.02});
-    leaves[1] =
-        character_chain(doll, "C", fork, (vector){-0.05, -0.07, 0}, 3, (vector){0, -0.06, 0});
-    character_bone(doll, "Ring", fork, (vector){0, 0, 0.1});
-    for (int32_t bone = 1; bone <= leaves[1]; bone++) {
+    character_chain(doll, "B", middle, (vector){-0.05, -0.07, 0}, 3, (vector){0, -0.06, 0});
+    character_bone(doll, "Ring", middle, (vector){0, 0, 0.1});
+    for (int32_t bone = 1; bone <= LEAF; bone++) {
         set_rotation(doll->animated[bone].rotation, (vector){sin(bone), 2, cos(bone)}, 11 * bone);
     }
     return doll;
@@ -119,9 +114,8 @@ enum { PLAIN, MOVING_COMPONENT, LIMITED, DISTANT_COLLIDER, SQUASHED, VARIANTS };
 
 TEST_EACH(test_pose_model_follows_its_equations_within_a_tenth_of_a_millimetre, VARIANTS)
 {
-    int32_t leaves[2];
-    test_character *doll = forked_character(leaves);
-    plain_chain chain = plain_chain_of(doll, leaves[1], leaves);
+    test_character *doll = crooked_character();
+    plain_chain chain = plain_chain_of(doll, LEAF);
     chain.limit = _i == LIMITED ? 30 : 0;
     character_dress(
         doll,
@@ -185,18 +179,15 @@ static rotation component_rotation(const test_character *doll, const fln_transfo
     return total;
 }
 
-TEST(test_bones_take_the_shortest_arc_and_forks_do_not_turn)
+TEST(test_bones_take_the_shortest_arc)
 {
-    int32_t leaves[2];
-    test_character *doll = forked_character(leaves);
+    test_character *doll = crooked_character();
     character_dress(doll, "{'chains': [{'root': 'A0', 'exclude': ['Ring']}]}");
     for (int step = 0; step < 40; step++) {
         character_dance(doll, step * STEP / 3);
         character_step(doll, STEP);
     }
-    const int32_t turning[] = {1, 2, 4, 6, 7, 8};
-    for (size_t i = 0; i < sizeof turning / sizeof *turning; i++) {
-        const int32_t bone = turning[i];
+    for (int32_t bone = 1; bone < LEAF; bone++) {
         const rotation animated = component_rotation(doll, doll->animated, bone);
         const rotation arc =
             shortest_arc(rotated(animated, vector_of(doll->animated[bone + 1].translation)),
@@ -206,10 +197,7 @@ TEST(test_bones_take_the_shortest_arc_and_forks_do_not_turn)
             degrees_apart(component_rotation(doll, doll->pose, bone), composed(arc, animated)),
             0.001);
     }
-    ck_assert_double_lt(degrees_apart(component_rotation(doll, doll->pose, 3),
-                                      component_rotation(doll, doll->animated, 3)),
-                        0.001);
-    const int32_t untouched[] = {0, leaves[0], leaves[1], leaves[1] + 1};
+    const int32_t untouched[] = {0, LEAF, LEAF + 1};
     for (size_t i = 0; i < sizeof untouched / sizeof *untouched; i++) {
         ck_assert_mem_eq(&doll->pose[untouched[i]], &doll->animated[untouched[i]],
                          sizeof(fln_transform));

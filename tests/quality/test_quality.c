@@ -83,8 +83,7 @@ TEST(test_snap_of_a_quarter_turn_is_measured_and_judged_by_the_recipes_limit)
     ck_assert_int_eq(json_integer_value(json_object_get(run, "last_frame")), 16);
 }
 
-/* The hips fork, so the chain's first joint gets translation keys, and halfway between two of them
- * it cuts the corner. */
+/* The hips fork, and swing far between two keys. */
 static void spin(double time, fln_transform *bones)
 {
     bones[CHAIN].translation[0] = 0.2F;
@@ -92,7 +91,7 @@ static void spin(double time, fln_transform *bones)
     bones[ROOT].translation[2] = (float)(0.5 * sin(2 * TURN * time));
 }
 
-TEST(test_stretch_between_translation_keys_is_measured)
+TEST(test_a_fork_does_not_stretch_between_keys)
 {
     const fln_baked *baked =
         bake(clip_at_30(spin, 31), "{\"chains\": [{\"root\": \"Hips\"}], \"bake\": {\"fps\": 10}}");
@@ -104,8 +103,9 @@ TEST(test_stretch_between_translation_keys_is_measured)
             most = fmax(most, fabs(hypotf(hypotf(offset[0], offset[1]), offset[2]) / 0.2 - 1));
         }
     }
-    ck_assert_double_gt(most, 0.02);
-    ck_assert_double_eq_tol(finding(baked, "stretch", "value"), most, 0.02 * most);
+    ck_assert_double_lt(most, 1e-6);
+    ck_assert_double_eq(finding(baked, "stretch", "value"), 0);
+    ck_assert_double_gt(finding(baked, "flip", "value"), 10);
 }
 
 TEST(test_report_lists_the_worst_clip_first)

@@ -107,15 +107,15 @@ static bool list_members(const linker *work, sheet *joined)
 /* Only counts them while the set has no room for links. */
 static void add_rungs(chain_set *set, const sheet *joined, uint32_t pair, float along)
 {
-    int32_t left = set->points[joined->batch[pair].root].heir;
-    int32_t right = set->points[joined->batch[(pair + 1) % joined->count].root].heir;
+    int32_t left = set->points[joined->batch[pair].root].main_child;
+    int32_t right = set->points[joined->batch[(pair + 1) % joined->count].root].main_child;
     for (; left != FLN_NONE && right != FLN_NONE; set->link_count++) {
         if (set->links) {
             set->links[set->link_count] =
                 (chain_link){{(uint32_t)left, (uint32_t)right}, along, joined->settings};
         }
-        left = set->points[left].heir;
-        right = set->points[right].heir;
+        left = set->points[left].main_child;
+        right = set->points[right].main_child;
     }
 }
 

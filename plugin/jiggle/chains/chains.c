@@ -42,7 +42,7 @@ static chain_point *add_point(const binder *work, uint32_t chain, int32_t bone, 
 {
     chain_set *set = work->set;
     chain_point *point = &set->points[set->point_count++];
-    *point = (chain_point){.bone = bone, .parent = parent, .heir = FLN_NONE, .chain = chain};
+    *point = (chain_point){.bone = bone, .parent = parent, .main_child = FLN_NONE, .chain = chain};
     if (parent != FLN_NONE) {
         set->points[parent].child_count++;
     }
@@ -145,14 +145,14 @@ static bool mark_excluded(const binder *work, const bound_chain *chain, int32_t 
     return true;
 }
 
-static void find_heirs(const binder *work, bound_chain *chain)
+static void find_main_children(const binder *work, bound_chain *chain)
 {
     chain_point *points = work->set->points;
     for (uint32_t at = chain->first_point + chain->point_count; --at > chain->first_point;) {
         const float reach = work->reaches[at] + points[at].length;
         if (!(reach < work->reaches[points[at].parent])) {
             work->reaches[points[at].parent] = reach;
-            points[points[at].parent].heir = (int32_t)at;
+            points[points[at].parent].main_child = (int32_t)at;
         }
     }
     chain->length = work->reaches[chain->first_point];
@@ -174,19 +174,39 @@ static void measure(const binder *work, bound_chain *chain)
         point->radius = curved_at(&radius, point->rate);
         point->tail_radius = point->radius;
         point->weight = curved_at(&chain->settings->weight, point->rate);
+        chain->longest_bone = fmaxf(chain->longest_bone, point->length);
         chain->is_partial |= point->weight < 1;
     }
 }
 
-static void choose_pose_outputs(const chain_set *set, const bound_chain *chain)
+/* A scale can lengthen only a bone that lies along one of its own axes. */
+static bool is_along_axis(const float offset[3])
 {
-    for (uint32_t i = 0; i < chain->point_count; i++) {
-        chain_point *point = &set->points[chain->first_point + i];
-        /* A fork keeps its rotation in component space, which takes a local one below a turn. */
-        point->turns = point->child_count == 1 || (point->child_count > 1 && i > 0);
-        point->moves =
-            i > 0 ? set->points[point->parent].child_count > 1 : chain->settings->reversed;
+    vec3 sizes;
+    glm_vec3_abs((float *)offset, sizes);
+    return glm_vec3_max(sizes) >= 0.99999F * glm_vec3_norm(sizes);
+}
+
+static void choose_pose_outputs(const binder *work, bound_chain *chain)
+{
+    const chain_settings *settings = chain->settings;
+    chain_point *points = work->set->points;
+    const bool stretches = settings->stretch.value > 0 && chain->point_count > 1;
+    for (uint32_t at = chain->first_point; at < chain->first_point + chain->point_count; at++) {
+        chain_point *point = &points[at];
+        point->turns = point->child_count > 0;
+        point->scales = stretches && !point->is_tip;
+        point->moves = point->parent == FLN_NONE
+                           ? settings->reversed || settings->bounce
+                           : point->scales && points[point->parent].child_count == 1 &&
+                                 !is_along_axis(work->rig->rest[point->bone].translation);
     }
+    for (int32_t at = points[chain->first_point].main_child; at != FLN_NONE;
+         at = points[at].main_child) {
+        chain->pinned_point = settings->pin.place.given ? at : FLN_NONE;
+        chain->bone_count++;
+    }
+    work->set->has_twist |= settings->twist.value > 0;
 }
 
 static bool attach_joints(const binder *work, uint32_t index)
@@ -278,19 +298,20 @@ static bool bind_chain(const binder *work, uint32_t index)
 {
     const chain_settings *settings = &work->recipe->settings.chains.items[index];
     bound_chain *chain = &work->set->chains[index];
-    *chain = (bound_chain){.settings = settings, .first_point = work->set->point_count};
+    *chain = (bound_chain){
+        .settings = settings, .first_point = work->set->point_count, .pinned_point = FLN_NONE};
     int32_t root = FLN_NONE;
     if (!find_bone(work, settings->root, &settings->place, "root", &root) ||
         !mark_excluded(work, chain, root) || !add_bone(work, index, root, FLN_NONE) ||
         !add_descendants(work, index) || !attach_joints(work, index)) {
         return false;
     }
-    find_heirs(work, chain);
+    find_main_children(work, chain);
     measure(work, chain);
     if (settings->model == MODEL_VRM) {
         choose_tails(work, chain);
     } else {
-        choose_pose_outputs(work->set, chain);
+        choose_pose_outputs(work, chain);
     }
     return find_guides(work, chain);
 }
@@ -308,6 +329,8 @@ static bool check_reversed(const binder *work, const bound_chain *chain)
         cause = "needs the \"pose\" model";
     } else if (chain->point_count == 1) {
         cause = "of one bone needs a \"tip_length\"";
+    } else if (settings->bounce || settings->stretch.value > 0) {
+        cause = "cannot bounce or stretch; turn those off";
     } else if (chain->is_linked) {
         cause = "cannot be linked; take it out of \"links\"";
     }
@@ -346,6 +369,7 @@ static bool list_bones(const binder *work, arena *scratch)
     set->read.items = ARENA_NEW(work->memory, int32_t, work->rig->bone_count);
     set->turned.items = ARENA_NEW(work->memory, int32_t, set->point_count);
     set->moved.items = ARENA_NEW(work->memory, int32_t, set->point_count);
+    set->scaled.items = ARENA_NEW(work->memory, int32_t, set->point_count);
     set->written.items = ARENA_NEW(work->memory, int32_t, set->point_count);
     if (!is_read || work->memory->failed) {
         return fail_memory(work->error);
@@ -357,7 +381,8 @@ static bool list_bones(const binder *work, arena *scratch)
             const chain_point *point = &set->points[set->bone_points[bone]];
             bone_list_add_if(point->turns, &set->turned, bone);
             bone_list_add_if(point->moves, &set->moved, bone);
-            bone_list_add_if(point->turns || point->moves, &set->written, bone);
+            bone_list_add_if(point->scales, &set->scaled, bone);
+            bone_list_add_if(point->turns || point->moves || point->scales, &set->written, bone);
         }
     }
     return true;
@@ -412,7 +437,7 @@ float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig)
 
 float chain_slop(const bound_chain *chain)
 {
-    return fmaxf(8e-5F * chain->length, FLT_MIN);
+    return fmaxf(8e-5F * fminf(chain->length, 10 * chain->longest_bone), FLT_MIN);
 }
 
 void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float position[3])

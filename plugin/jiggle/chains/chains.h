@@ -9,14 +9,15 @@ enum { STEPS_PER_SECOND = 60 };
 /* A bone's origin, or a virtual tip. The bone that ends at a point starts at its parent point,
  * and its radius runs evenly from the one's to the other's. */
 typedef struct chain_point {
-    int32_t bone;   /* for a virtual tip, the last bone */
-    int32_t parent; /* an earlier point; FLN_NONE for a root */
-    int32_t heir;   /* the child with the longest way to go; FLN_NONE at an end */
+    int32_t bone;       /* for a virtual tip, the last bone */
+    int32_t parent;     /* an earlier point; FLN_NONE for a root */
+    int32_t main_child; /* the child with the longest way to go; FLN_NONE at an end */
     uint32_t child_count;
     uint32_t chain;
     bool is_tip;
     bool turns;      /* its bone gets a rotation */
     bool moves;      /* its bone gets a translation */
+    bool scales;     /* its bone gets a scale */
     float offset[3]; /* in `bone`'s space, in its own units; zero unless it is a tip */
     float length;    /* from the parent, at rest */
     float rate;      /* the length rate */
@@ -32,9 +33,12 @@ typedef struct bound_chain {
     const chain_settings *settings;
     uint32_t first_point; /* its root */
     uint32_t point_count;
-    float length;      /* of its longest path, at rest */
-    int32_t base_bone; /* FLN_NONE unless it swings in a bone's space */
-    int32_t pin_bone;  /* FLN_NONE if it has no pin, or is pinned to its animated end */
+    float length;         /* of its longest path, at rest */
+    int32_t base_bone;    /* FLN_NONE unless it swings in a bone's space */
+    int32_t pin_bone;     /* FLN_NONE if it has no pin, or is pinned to its animated end */
+    int32_t pinned_point; /* the end of its longest path; FLN_NONE if it has no pin */
+    uint32_t bone_count;  /* on that path */
+    float longest_bone;
     int32_t sync_bones[LIMIT_SYNC_BONES];
     bool is_linked;
     bool is_partial; /* some point's weight is below 1 */
@@ -75,8 +79,11 @@ typedef struct chain_set {
     int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
     bone_list read;       /* every bone that the result depends on */
     bone_list turned;     /* those that get a rotation */
-    bone_list moved;      /* those that get a translation: forks' children, reversed roots */
-    bone_list written;    /* both together */
+    bone_list moved;      /* those that get a translation: bouncing and reversed roots, and the
+                             children of bones that stretch askew to their axes */
+    bone_list scaled;     /* those that get a scale: the bones of chains that stretch */
+    bone_list written;    /* all those together */
+    bool has_twist;
 } chain_set;
 
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,

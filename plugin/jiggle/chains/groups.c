@@ -214,7 +214,8 @@ static void add_chain(const planner *work, group_plan *group, const bound_chain 
                       !curve_is_one(&keys->gravity) || !curve_is_one(&keys->wind);
     add_sync_bones(work, group, chain);
     add_colliders(work, group, bound);
-    group->has_cues |= chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0;
+    group->has_controls |=
+        chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0;
     group->point_count += bound->point_count;
     for (uint32_t i = 1; i < bound->point_count; i++) {
         group->thinnest = fminf(group->thinnest, work->set->points[bound->first_point + i].radius);

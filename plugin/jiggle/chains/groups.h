@@ -42,8 +42,8 @@ typedef struct group_plan {
     uint32_t wave;
     int32_t first_root; /* positions are measured from this bone */
     uint32_t point_count;
-    float thinnest; /* the least radius of a point */
-    bool has_cues;  /* some chain is keyed, pinned or led */
+    float thinnest;    /* the least radius of a point */
+    bool has_controls; /* some chain is keyed, pinned or led */
     uint32_t chain_count;
     group_chain *chains;
     uint32_t link_count;

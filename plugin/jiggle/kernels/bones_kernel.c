@@ -1,116 +1,6 @@
-/* From bone-local transforms to points in component space, and back. */
+/* From the bones' turns and the points' positions to bone-local transforms. */
 #include "jiggle/kernels/pose_stages.h"
 #include "jiggle/kernels/transfer.h"
-
-/* The shortest arc spins about the bone as the bone nears the reverse of its animated direction.
- * Past the first cosine the roll may therefore lag behind it, and past the second it is held. */
-#define ROLL_LAGS_BELOW (-0.5F)
-#define ROLL_HOLDS_BELOW (-0.9F)
-#define ROLL_PER_STEP 0.05F /* in half radians */
-
-LANE_INLINE void find_hinges(row *points)
-{
-    const vframe *parent = &points->parent->frame;
-    const vvec3 axis = frame_vector(parent, points->hinge_axis);
-    /* Made square to the bone, so that the animated direction always lies in the plane. */
-    const vvec3 forward = v3_direction(v3_cross(axis, points->aim), v3_across(points->aim));
-    const vfloat sine = points->hinge_middle_sine * vsign(frame_determinant(parent));
-    points->hinge_normal = v3_cross(points->aim, forward);
-    points->hinge_middle =
-        v3_add_scaled(v3_scale(points->aim, points->hinge_middle_cosine), forward, sine);
-}
-
-LANE_INLINE void animate_row(const layout *lanes, row *points)
-{
-    const vframe *parent = &points->parent->frame;
-    if (lanes->must_load_bones) {
-        load_bones(lanes, points);
-        points->translation = v3_select(points->is_tip, points->tip, points->translation);
-        frame_of_bone(points->rotation, points->scale, &points->local);
-    }
-    const vvec3 offset = frame_vector(parent, points->translation);
-    points->frame.origin = v3_add(parent->origin, offset);
-    points->is_sheared = points->parent->is_sheared | points->is_uneven;
-    if (points->child) {
-        frame_below(parent, &points->local, &points->frame);
-    }
-    if (points->kind == ROW_BONE) {
-        points->offset = offset;
-        points->length = v3_length(offset);
-        points->swings = points->is_live & vgreater(points->length, points->shortest);
-        points->aim = v3_select(points->swings, v3_scale(offset, 1.0F / points->length),
-                                (vvec3){vsplat(0), vsplat(1), vsplat(0)});
-    }
-}
-
-bool KERNEL(jiggle_animate)(layout *lanes)
-{
-    vmask has_collapsed = vmask_from_bits(0);
-    EACH_ROW (points, lanes) {
-        if (points->kind != ROW_HEAD) {
-            animate_row(lanes, points);
-        } else {
-            hang_head(lanes, points);
-        }
-        if (points->kind == ROW_BONE) {
-            has_collapsed |= vnot(points->swings) & vgreater(points->rest_length, points->shortest);
-            if (points->bundle->has_hinges) {
-                find_hinges(points);
-            }
-        }
-    }
-    return vany(has_collapsed);
-}
-
-LANE_INLINE vquat on_side_of(vquat q, vquat other)
-{
-    return vq_scale(q, vsign(vq_dot(q, other)));
-}
-
-/* Carries the last turn on to the new direction without rolling, and then rolls it a little toward
- * the shortest arc. */
-static vquat roll_gently(row *points, vquat shortest, vfloat cosine, vmask lags)
-{
-    const vvec3 last_direction = vq_rotate(points->turn, points->aim);
-    const vquat onward = shortest_arc(last_direction, points->direction, vsplat(1));
-    const vquat carried = vq_normalize(vq_multiply(onward, points->turn));
-    const vquat target = on_side_of(shortest, carried);
-    const vquat gap = vq_join(v3_sub(vq_vector(target), vq_vector(carried)), target.w - carried.w);
-    const vfloat freedom =
-        vsaturate((cosine - ROLL_HOLDS_BELOW) / (ROLL_LAGS_BELOW - ROLL_HOLDS_BELOW));
-    const vfloat share =
-        ROLL_PER_STEP * freedom / vsqrt(vmax(vq_dot(gap, gap), vsplat(TINY_SQUARE)));
-    const vquat rolled = vq_normalize(vq_join(
-        v3_add_scaled(vq_vector(carried), vq_vector(gap), share), carried.w + gap.w * share));
-    const vmask is_rolled = lags & vless(share, vsplat(1));
-    points->is_rolled = vselect(is_rolled, vsplat(1), vsplat(0));
-    return vq_select(is_rolled, rolled, shortest);
-}
-
-void KERNEL(jiggle_find_turns)(layout *lanes)
-{
-    EACH_ROW (points, lanes) {
-        if (points->kind != ROW_BONE) {
-            continue;
-        }
-        const vfloat cosine = v3_dot(points->aim, points->direction);
-        const vmask aims = points->swings & vnot(points->moves);
-        const vmask lags = aims & (vless(cosine, vsplat(ROLL_LAGS_BELOW)) |
-                                   vgreater(points->is_rolled, vsplat(0)));
-        vquat turn = vq_normalize(shortest_arc(points->aim, points->direction, vsplat(1)));
-        points->is_rolled = vsplat(0);
-        if (vany(lags)) {
-            turn = roll_gently(points, turn, cosine, lags);
-        }
-        turn = on_side_of(turn, points->turn);
-        if (!vall(aims)) {
-            /* A fork does not turn, and a bone without length turns with its parent. */
-            turn = vq_select(aims, turn,
-                             vq_select(points->moves, vq_identity(), points->parent->turn));
-        }
-        points->turn = turn;
-    }
-}
 
 /* A turn in component space, as the same turn in a frame's own space. */
 LANE_INLINE vquat seen_from(const vframe *frame, vquat turn)
@@ -121,36 +11,106 @@ LANE_INLINE vquat seen_from(const vframe *frame, vquat turn)
     return vq_join(v3_scale(axis, factor * vsign(frame_determinant(frame))), turn.w);
 }
 
+static void write_vectors(const layout *lanes, const row *points, vmask wanted, size_t field,
+                          vvec3 values)
+{
+    for (uint32_t bits = vmask_bits(wanted); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        float *output = (float *)(lanes->outputs.at[lane] + INT_LANE(points->bones, lane) + field);
+        output[0] = FLOAT_LANE(values.x, lane);
+        output[1] = FLOAT_LANE(values.y, lane);
+        output[2] = FLOAT_LANE(values.z, lane);
+    }
+}
+
 /* `shift` is how far the points are from where the frames `above` would put them. Returns their
  * translations. */
 static vvec3 write_translations(const layout *lanes, const row *points, const vframe *above,
                                 vvec3 shift)
 {
     const vvec3 local = frame_unturn(above, shift);
-    const vmask is_moved = points->moves & vgreater(v3_length(shift), points->length * 4e-6F) &
+    const vmask is_moved = points->moves & vgreater(v3_length(shift), points->shortest) &
                            vless(v3_square(local), vsplat(1e36F));
     const vquat sum = with_plain_zeros(vq_join(v3_add(points->translation, local), vsplat(0)));
     const vvec3 moved = v3_select(is_moved, vq_vector(sum), points->translation);
-    for (uint32_t bits = vmask_bits(points->moves); bits; bits &= bits - 1) {
-        const int lane = __builtin_ctz(bits);
-        float *output = (float *)(lanes->outputs.at[lane] + INT_LANE(points->bones, lane));
-        output[0] = FLOAT_LANE(moved.x, lane);
-        output[1] = FLOAT_LANE(moved.y, lane);
-        output[2] = FLOAT_LANE(moved.z, lane);
-    }
+    write_vectors(lanes, points, points->moves, offsetof(fln_transform, translation), moved);
     return moved;
 }
 
-/* In their parents' space. */
-LANE_INLINE vquat own_turns(const row *points)
+/* Of the bone that ends at the row's points. */
+LANE_INLINE vquat twisted_turn(const layout *lanes, const row *points)
 {
-    return seen_from(&points->parent->frame,
-                     vq_multiply(vq_conjugate(points->turn), points->child->turn));
+    if (!lanes->has_twist) {
+        return points->turn;
+    }
+    const vfloat sine = points->soft.twist;
+    const vquat twist = vq_join(v3_scale(points->aim, sine), vsqrt(1.0F - sine * sine));
+    return vq_select(points->soft.twists, vq_multiply(points->turn, twist), points->turn);
 }
 
-LANE_INLINE vvec3 shift_from_parent(const row *points)
+/* Of the bones that start at the row's points, in their parents' space. */
+LANE_INLINE vquat own_turns(const layout *lanes, const row *points)
 {
-    return v3_sub(v3_sub(points->position, points->parent->position), points->offset);
+    vquat turn = points->child ? twisted_turn(lanes, points->child) : vq_identity();
+    if (points->fork.arm_count > 0) {
+        turn = vq_select(points->fork.lanes,
+                         quat_gather(&lanes->rows->turn, points->fork.arms->points), turn);
+    }
+    return seen_from(&points->parent->frame,
+                     vq_multiply(vq_conjugate(twisted_turn(lanes, points)), turn));
+}
+
+/* Corrects `turn` so that the bone, as it is written, points at its child. */
+static vquat aim_again(const row *points, vquat turn)
+{
+    const row *child = points->child;
+    const vvec3 aim = vq_rotate(turn, frame_vector(&points->local, child->translation));
+    const vvec3 target =
+        frame_unturn(&points->parent->written, v3_sub(child->position, points->written.origin));
+    const vfloat lengths = vsqrt(v3_square(aim) * v3_square(target));
+    const vmask aims = points->parent->is_sheared & child->swings &
+                       vgreater(lengths, vsplat(1e-15F)) & vless(lengths, vsplat(1e15F));
+    return vq_select(aims, vq_multiply(vq_normalize(shortest_arc(aim, target, lengths)), turn),
+                     turn);
+}
+
+/* How much longer than animated each axis of the bones is to be. */
+static vvec3 stretch_factors(const row *points)
+{
+    const vfloat one = vsplat(1);
+    const row *child = points->child;
+    if (!child) {
+        return (vvec3){one, one, one};
+    }
+    const vfloat ratio =
+        v3_length(v3_sub(child->position, points->position)) / v3_length(child->offset);
+    const vmask stretches = child->swings & vgreater(child->soft.stretch, vsplat(0));
+    const vfloat along = vselect(stretches, ratio, one);
+    const vfloat across = vmix(one, 1.0F / vsqrt(along), child->soft.squash);
+    const vvec3 way = v3_normalize(child->translation);
+    return (vvec3){vmix(across, along, way.x * way.x), vmix(across, along, way.y * way.y),
+                   vmix(across, along, way.z * way.z)};
+}
+
+LANE_INLINE vfloat rescaled(const row *points, vfloat scale, vvec3 animated_axis, vvec3 axis,
+                            vfloat factor)
+{
+    factor *= vsqrt(v3_square(frame_vector(&points->parent->frame, animated_axis)) /
+                    v3_square(frame_vector(&points->parent->written, axis)));
+    const vmask is_changed =
+        points->scales & vgreater(vabs(factor - 1.0F), vsplat(1e-5F)) & vless(factor, vsplat(1e6F));
+    return vselect(is_changed, scale * factor, scale);
+}
+
+/* A bone inherits its parent's scale, so each one takes that out again. */
+static vvec3 write_scales(const layout *lanes, const row *points, const vframe *local)
+{
+    const vvec3 factors = stretch_factors(points);
+    const vvec3 scale = {rescaled(points, points->scale.x, points->local.x, local->x, factors.x),
+                         rescaled(points, points->scale.y, points->local.y, local->y, factors.y),
+                         rescaled(points, points->scale.z, points->local.z, local->z, factors.z)};
+    write_vectors(lanes, points, points->scales, offsetof(fln_transform, scale), scale);
+    return scale;
 }
 
 /* Below an uneven scale no local rotation gives a turn in component space exactly. So this follows
@@ -158,30 +118,18 @@ LANE_INLINE vvec3 shift_from_parent(const row *points)
 static void write_sheared_row(layout *lanes, row *points)
 {
     const vframe *above = &points->parent->written;
-    const vmask is_sheared = points->parent->is_sheared;
     const vvec3 shift = v3_sub(points->position, frame_point(above, points->translation));
-    const vframe *animated = &points->parent->frame;
-    const vframe chosen = {v3_select(is_sheared, above->x, animated->x),
-                           v3_select(is_sheared, above->y, animated->y),
-                           v3_select(is_sheared, above->z, animated->z)};
-    const vvec3 translation = write_translations(
-        lanes, points, &chosen, v3_select(is_sheared, shift, shift_from_parent(points)));
-    points->written.origin = frame_point(above, translation);
-    const row *child = points->child;
-    if (!child) {
-        return;
+    points->written.origin = frame_point(above, write_translations(lanes, points, above, shift));
+    vquat turn = vq_select(points->turns, own_turns(lanes, points), vq_identity());
+    if (points->child) {
+        turn = aim_again(points, turn);
     }
-    vquat turn = vq_select(points->turns, own_turns(points), vq_identity());
-    const vvec3 aim = vq_rotate(turn, frame_vector(&points->local, child->translation));
-    const vvec3 target = frame_unturn(above, v3_sub(child->position, points->written.origin));
-    const vfloat lengths = vsqrt(v3_square(aim) * v3_square(target));
-    const vmask aims = is_sheared & child->swings & vnot(child->moves) &
-                       vgreater(lengths, vsplat(1e-15F)) & vless(lengths, vsplat(1e15F));
-    turn =
-        vq_select(aims, vq_multiply(vq_normalize(shortest_arc(aim, target, lengths)), turn), turn);
     const vquat turned = vq_multiply(turn, points->rotation);
     vframe local;
     frame_of_bone(turned, points->scale, &local);
+    if (vany(points->scales)) {
+        frame_of_bone(turned, write_scales(lanes, points, &local), &local);
+    }
     frame_below(above, &local, &points->written);
     write_rotations(lanes, points, turn, turned);
 }
@@ -207,11 +155,12 @@ void KERNEL(jiggle_write_bones)(layout *lanes)
             return;
         }
         if (vany(points->turns)) {
-            const vquat turn = own_turns(points);
+            const vquat turn = own_turns(lanes, points);
             write_rotations(lanes, points, turn, vq_multiply(turn, points->rotation));
         }
         if (vany(points->moves)) {
-            write_translations(lanes, points, &points->parent->frame, shift_from_parent(points));
+            write_translations(lanes, points, &points->parent->frame,
+                               v3_sub(points->position, points->frame.origin));
         }
     }
 }

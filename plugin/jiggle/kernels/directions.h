@@ -32,6 +32,24 @@ LANE_INLINE vfloat vsign(vfloat value)
     return vselect(vless(value, vsplat(0)), vsplat(-1), vsplat(1));
 }
 
+/* By Newton's method, from a third of the exponent. Values are cut to between 1e-30 and 1e30. */
+LANE_INLINE vfloat vcube_root(vfloat value)
+{
+    enum { BITS_OF_ONE = 0x3F800000 };
+    value = vclamp(value, vsplat(1e-30F), vsplat(1e30F));
+    vfloat root = vfrom_bits(vto_int(vto_float(vbits(value) - BITS_OF_ONE) / 3.0F) + BITS_OF_ONE);
+    for (int round = 0; round < 3; round++) {
+        root = (root + root + value / (root * root)) / 3.0F;
+    }
+    return root;
+}
+
+/* Zero in the other lanes. */
+LANE_INLINE vvec3 v3_only(vmask lanes, vvec3 a)
+{
+    return v3_select(lanes, a, v3_zero());
+}
+
 LANE_INLINE vfloat v3_square(vvec3 a)
 {
     return v3_dot(a, a);

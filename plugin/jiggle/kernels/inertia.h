@@ -11,11 +11,12 @@ LANE_INLINE vvec3 carried(const layout *lanes, const bundle *strands, vvec3 posi
 
 LANE_INLINE vvec3 wind_at(const layout *lanes, const row *points)
 {
-    const weather *air = &lanes->weather;
-    const vfloat ripple = vsin_turns(air->ripple_phase - points->rate * air->ripple_delay);
+    const step_constants *air = &lanes->constants;
+    const vfloat ripple = vsin_turns(air->ripple_phase - points->forces.rate * air->ripple_delay);
     const bundle *strands = points->bundle;
     return v3_scale(v3_add_scaled(air->wind, air->ripple, ripple),
-                    strands->is_keyed ? points->wind * strands->multipliers.w : points->wind);
+                    strands->is_keyed ? points->forces.wind * strands->multipliers.w
+                                      : points->forces.wind);
 }
 
 /* What is left of `velocity`. Damping is the air's drag, so the speed that is lost goes to the
@@ -39,7 +40,7 @@ LANE_INLINE vvec3 gravity_on(const layout *lanes, const row *points)
 {
     const bool is_turned = lanes->features & FEATURE_TURNED;
     const vvec3 gravity =
-        is_turned ? frame_vector(&lanes->weather.from_world, points->gravity) : points->gravity;
+        is_turned ? frame_vector(&lanes->constants.from_world, points->gravity) : points->gravity;
     return points->bundle->is_keyed ? v3_scale(gravity, points->bundle->multipliers.z) : gravity;
 }
 

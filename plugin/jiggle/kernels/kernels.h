@@ -9,9 +9,20 @@ typedef struct point_motion {
     float position[3];
     float is_rolled; /* 1 while `turn` is not the shortest arc */
     float previous[3];
-    float goes_on; /* 0 if the next step is to start it afresh */
+    float goes_on; /* 0 if the next step is to start it afresh; otherwise 1 + its row's `touch` */
     float turn[4]; /* of the bone that ends here, from its animated direction */
 } point_motion;
+
+/* If some chain twists, one of these for each point follows the point_motions. */
+typedef struct point_twist {
+    float side[3]; /* a unit vector across the bone that turns with it; zero to start afresh */
+    float speed;   /* in half radians a step */
+} point_twist;
+
+static inline size_t motion_size(const chain_set *set)
+{
+    return set->point_count * (sizeof(point_motion) + (set->has_twist ? sizeof(point_twist) : 0));
+}
 
 typedef enum run_mode {
     RUN_START, /* begins at the input, pushed clear of the colliders */
@@ -22,7 +33,7 @@ typedef enum run_mode {
 } run_mode;
 
 /* One character's place in a run. */
-typedef struct seat {
+typedef struct character_slot {
     const fln_transform *input;
     fln_transform *output;
     point_motion *motion;
@@ -30,31 +41,31 @@ typedef struct seat {
     placement *before;
     forces *forces;
     bool is_posed; /* some bone of a chain is not at rest in `input` */
-} seat;
+} character_slot;
 
 /* The characters of one run have the same kinds of host colliders. */
 typedef struct kernel_run {
     run_mode mode;
-    uint32_t seat_count;
-    const seat *seats;
+    uint32_t slot_count;
+    const character_slot *slots;
     bool is_owner_alone; /* its one character owns the layout, which may then keep its motion */
 } kernel_run;
 
 /* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */
 typedef struct layout layout;
 
-typedef enum seating {
-    SEATING_PACKED, /* a character's chains lie side by side, which suits one or a few */
-    SEATING_SINGLE, /* a lane for each character, so that a crowd fills them all */
-} seating;
+typedef enum lane_use {
+    LANE_PER_STRAND,    /* a character's chains lie side by side, which suits one or a few */
+    LANE_PER_CHARACTER, /* a lane for each character, so that a crowd fills them all */
+} lane_use;
 
 typedef struct lane_plan {
-    layout *lanes;       /* NULL if memory ran out */
-    uint32_t most_seats; /* how many characters fit side by side */
+    layout *lanes;     /* NULL if memory ran out */
+    uint32_t capacity; /* how many characters fit side by side */
 } lane_plan;
 
 KERNEL_DECLARE(lane_plan, jiggle_lay_out,
-               (const fln_rig *rig, const chain_set *set, const group_plan *group, seating style,
+               (const fln_rig *rig, const chain_set *set, const group_plan *group, lane_use style,
                 arena *memory));
 
 /* Both return true if a bone that has a length at rest had none. */

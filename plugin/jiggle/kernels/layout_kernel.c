@@ -1,22 +1,33 @@
 /* Cuts a group's chains into strands, and stands them in bundles. */
-#include "jiggle/kernels/layout.h"
+#include "jiggle/kernels/limits.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct strand {
     uint32_t first_point;
     uint32_t length;
-    uint32_t tier;  /* the forks at which it, or a strand above it, left the heir */
+    uint32_t tier;  /* how many strands lie above it */
     uint32_t chain; /* in the group */
 } strand;
 
 typedef struct strand_list {
-    seating style;
+    lane_use style;
     uint32_t count;
     strand *items;
     uint32_t *tiers;   /* these two are for each point of the set */
     uint32_t *lengths; /* of the strand from there down; 0 if the point needs no lane */
 } strand_list;
+
+/* A fork of the `pose` model is rigid, and all its children start new strands. In the `vrm` model
+ * they are independent, so one goes on. */
+static bool goes_on_strand(const layout_builder *work, uint32_t point)
+{
+    const int32_t parent = work->set->points[point].parent;
+    const chain_point *above = parent == FLN_NONE ? NULL : &work->set->points[parent];
+    return above && above->main_child == (int32_t)point &&
+           (above->child_count == 1 || work->group->model == MODEL_VRM);
+}
 
 static void add_strands(const layout_builder *work, uint32_t index, strand_list *list)
 {
@@ -28,13 +39,12 @@ static void add_strands(const layout_builder *work, uint32_t index, strand_list 
     }
     for (uint32_t at = end; --at > chain->first_point;) {
         uint32_t *above = &list->lengths[points[at].parent];
-        const uint32_t through =
-            points[points[at].parent].heir == (int32_t)at ? list->lengths[at] + 1 : 1;
+        const uint32_t through = goes_on_strand(work, at) ? list->lengths[at] + 1 : 1;
         *above = list->lengths[at] > 0 && through > *above ? through : *above;
     }
     for (uint32_t at = chain->first_point; at < end; at++) {
         const int32_t parent = points[at].parent;
-        const bool is_first = parent == FLN_NONE || points[parent].heir != (int32_t)at;
+        const bool is_first = !goes_on_strand(work, at);
         list->tiers[at] = parent == FLN_NONE ? 0 : list->tiers[parent] + is_first;
         if (is_first && list->lengths[at] > 0) {
             list->items[list->count++] = (strand){at, list->lengths[at], list->tiers[at], index};
@@ -59,7 +69,7 @@ static int compare_strands(const void *first, const void *second)
 static uint32_t bundle_width(const strand_list *list, uint32_t first)
 {
     uint32_t width = 1;
-    while (list->style == SEATING_PACKED && width < LANES && first + width < list->count &&
+    while (list->style == LANE_PER_STRAND && width < LANES && first + width < list->count &&
            list->items[first + width].tier == list->items[first].tier) {
         width++;
     }
@@ -70,7 +80,7 @@ void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chai
                                    const bound_chain *other, uint32_t column)
 {
     uint32_t bits = 0;
-    for (uint32_t taken = 0; taken < work->lanes->seat_count; taken++) {
+    for (uint32_t taken = 0; taken < work->lanes->slot_count; taken++) {
         bits |= 1U << (taken * work->lanes->width + column);
     }
     uint32_t at = 0;
@@ -90,21 +100,25 @@ void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chai
     }
 }
 
-met_list KERNEL(jiggle_finish_met_list)(layout_builder *work)
+collider_list KERNEL(jiggle_finish_collider_list)(layout_builder *work)
 {
-    const met_list list = {
+    const collider_list list = {
         work->met_count,
-        ARENA_NEW(work->memory, met_collider, work->met_count + LIMIT_SOLVER_HOST_COLLIDERS)};
+        ARENA_NEW(work->memory, listed_collider, work->met_count + LIMIT_SOLVER_HOST_COLLIDERS)};
     for (uint32_t i = 0; list.items && i < LIMIT_SOLVER_HOST_COLLIDERS; i++) {
-        list.items[list.count + i] = (met_collider){vmask_all(), work->group->collider_count + i};
+        list.items[list.count + i] =
+            (listed_collider){vmask_all(), work->group->collider_count + i};
     }
     for (uint32_t i = 0; list.items && i < list.count; i++) {
-        list.items[i] = (met_collider){vmask_from_bits(work->met_bits[i]), work->met_indices[i]};
+        list.items[i] = (listed_collider){vmask_from_bits(work->met_bits[i]), work->met_indices[i]};
     }
-    work->longest_met_list =
-        list.count > work->longest_met_list ? list.count : work->longest_met_list;
     work->met_count = 0;
     return list;
+}
+
+vfloat *KERNEL(jiggle_reserve_clearances)(const layout_builder *work, const collider_list *list)
+{
+    return arena_reserve(work->memory, list->count + LIMIT_SOLVER_HOST_COLLIDERS, sizeof(vfloat));
 }
 
 /* An empty lane reads records that are there, and swings a made-up bone that nothing sees. */
@@ -126,8 +140,24 @@ static void add_empty_rows(const layout_builder *work, bundle *owner, uint32_t c
         added->motions = vsplat_int((int32_t)(some_point * sizeof(point_motion)));
         added->rotation_targets = vsplat_int(-1);
         added->motion_targets = vsplat_int(-1);
+        added->soft.twist_targets = vsplat_int(-1);
         added->turn = vq_identity();
+        added->size = vsplat(1);
     }
+}
+
+/* 0 if the anchor has none at rest. */
+static float inverse_anchor_volume(const layout_builder *work, uint32_t root)
+{
+    const int32_t anchor = work->rig->parents[work->set->points[root].bone];
+    if (anchor == FLN_NONE) {
+        return 1;
+    }
+    const matrix *rest = &work->rig->rest_matrices[anchor];
+    const vframe axes = {v3_splat(rest->columns[0]), v3_splat(rest->columns[1]),
+                         v3_splat(rest->columns[2])};
+    const vfloat inverse = 1.0F / vabs(frame_determinant(&axes));
+    return isfinite(FLOAT_LANE(inverse, 0)) ? FLOAT_LANE(inverse, 0) : 0;
 }
 
 static void hang_strand(const layout_builder *work, const strand *hung, row *head, uint32_t lane)
@@ -138,7 +168,7 @@ static void hang_strand(const layout_builder *work, const strand *hung, row *hea
     bundle *owner = head->bundle;
     INT_LANE(owner->anchors, lane) += (int32_t)(chain->anchor_slot * sizeof(matrix));
     INT_LANE(owner->spaces, lane) += (int32_t)(chain->space * sizeof(space_motion));
-    INT_LANE(owner->cues, lane) = (int32_t)forces_size(group, hung->chain);
+    INT_LANE(owner->controls, lane) = (int32_t)forces_size(group, hung->chain);
     owner->is_keyed |= chain->is_keyed;
     owner->sync_count =
         settings->sync.count > owner->sync_count ? settings->sync.count : owner->sync_count;
@@ -146,28 +176,20 @@ static void hang_strand(const layout_builder *work, const strand *hung, row *hea
         const int32_t fork = work->set->points[hung->first_point].parent;
         INT_LANE(owner->forks, lane) = gather_index(work->lanes, work->places[fork], lane);
         FLOAT_LANE(head->radius, lane) = work->set->points[fork].radius;
+        set_lane(&head->scales, lane, work->set->points[fork].scales);
+    } else {
+        FLOAT_LANE(head->inverse_volume, lane) = inverse_anchor_volume(work, hung->first_point);
     }
     uint32_t point = hung->first_point;
     for (row *filled = head + 1; filled <= head + hung->length; filled++) {
         work->places[point] =
             (point_place){(uint32_t)(filled - work->lanes->rows), lane % work->lanes->width};
         KERNEL(jiggle_fill_lane)(work, point, filled, lane);
-        point = (uint32_t)work->set->points[point].heir;
+        point = (uint32_t)work->set->points[point].main_child;
     }
 }
 
-static uint32_t first_free_level(const layout_builder *work, const strand *strands, uint32_t count)
-{
-    uint32_t level = 0;
-    for (uint32_t i = 0; i < count && strands->tier > 0; i++) {
-        const int32_t fork = work->set->points[strands[i].first_point].parent;
-        const uint32_t below = work->lanes->rows[work->places[fork].row].level + 1;
-        level = below > level ? below : level;
-    }
-    return level;
-}
-
-static void add_bundle(layout_builder *work, const strand *strands, uint32_t count)
+static void add_bundle(layout_builder *work, const strand *strands, uint32_t count, uint32_t level)
 {
     layout *lanes = work->lanes;
     bundle *added = &lanes->bundles[lanes->bundle_count++];
@@ -176,19 +198,48 @@ static void add_bundle(layout_builder *work, const strand *strands, uint32_t cou
     added->is_branch = strands->tier > 0;
     added->anchors = vsplat_int(offsetof(placement, frames));
     added->spaces = vsplat_int(offsetof(forces, spaces));
-    added->cues = vsplat_int((int32_t)forces_size(work->group, 0));
-    add_empty_rows(work, added, strands->length + 1, first_free_level(work, strands, count));
+    added->controls = vsplat_int((int32_t)forces_size(work->group, 0));
+    add_empty_rows(work, added, strands->length + 1, level);
     for (uint32_t column = 0; column < count; column++) {
         const bound_chain *chain = work->group->chains[strands[column].chain].bound;
         KERNEL(jiggle_meet_colliders)(work, chain, chain, column);
-        for (uint32_t taken = 0; taken < lanes->seat_count; taken++) {
+        for (uint32_t taken = 0; taken < lanes->slot_count; taken++) {
             hang_strand(work, &strands[column], head, taken * lanes->width + column);
         }
     }
-    added->colliders = KERNEL(jiggle_finish_met_list)(work);
+    added->colliders = KERNEL(jiggle_finish_collider_list)(work);
     for (row *each = head; each; each = each->child) {
         each->is_tip |= vnot(each->is_live);
         each->tip.y = vselect(each->is_live, each->tip.y, vsplat(1));
+        if (each->kind == ROW_BONE && lanes->model == MODEL_POSE) {
+            each->solver.clear_until = KERNEL(jiggle_reserve_clearances)(work, &added->colliders);
+            each->solver.contacts.items =
+                arena_reserve(work->memory, MOST_BONE_CONTACTS, sizeof(bone_constraint));
+            each->solver.limits.items =
+                arena_reserve(work->memory, has_angle_limits(added) ? MOST_BONE_LIMITS : 0,
+                              sizeof(bone_constraint));
+        }
+    }
+}
+
+/* The bundles of a tier start on one level, below all of the tier above. A tier's first strand is
+ * its longest. */
+static void add_tiers(layout_builder *work, const strand_list *list)
+{
+    layout *lanes = work->lanes;
+    uint32_t level = 0;
+    for (uint32_t first = 0; first < list->count;) {
+        const strand *longest = &list->items[first];
+        row *const *heads = lanes->order + lanes->row_count;
+        size_t count = 0;
+        for (; first < list->count && list->items[first].tier == longest->tier; count++) {
+            const uint32_t width = bundle_width(list, first);
+            add_bundle(work, list->items + first, width, level);
+            first += width;
+        }
+        lanes->tiers[longest->tier] =
+            (tier){heads, heads + count, heads + 2 * count, lanes->order + lanes->row_count};
+        level += longest->length + 1;
     }
 }
 
@@ -214,8 +265,11 @@ static bool make_room(const layout_builder *work, const strand_list *list)
         rows += list->items[first].length + 1;
     }
     lanes->model = work->group->model;
-    lanes->has_cues = work->group->has_cues;
-    lanes->seat_count = LANES / lanes->width;
+    lanes->has_controls = work->group->has_controls;
+    lanes->tier_count = list->count > 0 ? list->items[list->count - 1].tier + 1 : 0;
+    lanes->tiers = ARENA_NEW(work->memory, tier, lanes->tier_count);
+    lanes->is_coupled = lanes->tier_count > 1 || work->group->link_count > 0;
+    lanes->slot_count = LANES / lanes->width;
     lanes->bundles = ARENA_NEW(work->memory, bundle, bundles);
     /* A gather's index has to reach every row. */
     const bool fits = rows * (sizeof(row) / sizeof(float)) < INT32_MAX;
@@ -227,19 +281,15 @@ static bool make_room(const layout_builder *work, const strand_list *list)
 static void make_collider_room(const layout_builder *work)
 {
     layout *lanes = work->lanes;
-    const size_t rows = work->group->model == MODEL_POSE ? ROWS_AT_ONCE : 0;
-    const size_t most_met = rows * (work->longest_met_list + LIMIT_SOLVER_HOST_COLLIDERS);
     lanes->own_collider_count = work->group->collider_count;
     lanes->collider_offset = placement_size(work->group, 0);
     lanes->colliders =
         arena_reserve(work->memory, lanes->own_collider_count + LIMIT_SOLVER_HOST_COLLIDERS,
                       sizeof(lane_collider));
-    lanes->near = arena_reserve(work->memory, most_met, sizeof(nearness));
-    lanes->due = arena_reserve(work->memory, most_met, sizeof(nearness *));
 }
 
 lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const group_plan *group,
-                                 seating style, arena *memory)
+                                 lane_use style, arena *memory)
 {
     SCRATCH_ARENA(scratch, memory->context);
     const size_t most_met = (size_t)LANES * group->collider_count;
@@ -264,12 +314,11 @@ lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const
     if (!make_room(&work, &list)) {
         return (lane_plan){0};
     }
-    for (uint32_t first = 0; first < list.count; first += bundle_width(&list, first)) {
-        add_bundle(&work, list.items + first, bundle_width(&list, first));
-    }
+    add_tiers(&work, &list);
     qsort(work.lanes->order, work.lanes->row_count, sizeof(row *), compare_rows);
+    KERNEL(jiggle_lay_out_forks)(&work);
     KERNEL(jiggle_lay_out_links)(&work, &scratch);
     make_collider_room(&work);
     return scratch.failed || memory->failed ? (lane_plan){0}
-                                            : (lane_plan){work.lanes, work.lanes->seat_count};
+                                            : (lane_plan){work.lanes, work.lanes->slot_count};
 }

@@ -40,12 +40,10 @@ static void fill_link(const layout_builder *work, const chain_link *link, link_r
     float slop = INFINITY;
     for (int index = 0; index < 2; index++) {
         const chain_point *point = &set->points[link->points[index]];
-        const float above = set->points[point->parent].radius;
         link_end *end = &filled->ends[index];
         INT_LANE(end->point, lane) =
             gather_index(work->lanes, work->places[link->points[index]], lane);
         INT_LANE(end->parent, lane) = gather_index(work->lanes, work->places[point->parent], lane);
-        FLOAT_LANE(end->radius, lane) = above + (point->radius - above) * link->along;
         rate += point->rate / 2;
         slop = fminf(slop, chain_slop(&set->chains[point->chain]));
     }
@@ -69,11 +67,12 @@ static void fill_row(layout_builder *work, const chain_link *const *links, uint3
         KERNEL(jiggle_meet_colliders)
         (work, &set->chains[set->points[points[0]].chain],
          &set->chains[set->points[points[1]].chain], column);
-        for (uint32_t taken = 0; taken < work->lanes->seat_count; taken++) {
+        for (uint32_t taken = 0; taken < work->lanes->slot_count; taken++) {
             fill_link(work, links[column], filled, taken * work->lanes->width + column);
         }
     }
-    filled->colliders = KERNEL(jiggle_finish_met_list)(work);
+    filled->colliders = KERNEL(jiggle_finish_collider_list)(work);
+    filled->clear_until = KERNEL(jiggle_reserve_clearances)(work, &filled->colliders);
 }
 
 void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch)

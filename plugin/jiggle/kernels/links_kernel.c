@@ -1,10 +1,9 @@
 /* The links between chains: their lengths, as XPBD constraints, and their contacts. */
-#include "jiggle/kernels/pose_stages.h"
-#include "jiggle/kernels/shapes.h"
+#include "jiggle/kernels/projection.h"
 
 enum { LENGTH_ROUNDS = 4 };
 
-/* A contact that the link's ends can hardly answer by swinging is not levered out any harder. */
+/* How easily a bone's end moves along the bone, beside 1 for across it. */
 #define LEAST_MOBILITY 0.15F
 
 /* The reverse of row_gather, for some lanes. */
@@ -45,7 +44,7 @@ static void hold_length(const layout *lanes, link_row *links)
     scatter_vector(goals, links->ends[1].point, v3_sub(other, pull), links->holds);
 }
 
-void KERNEL(jiggle_hold_links)(layout *lanes)
+void KERNEL(jiggle_solve_link_lengths)(layout *lanes)
 {
     if (lanes->link_row_count == 0) {
         return;
@@ -66,83 +65,94 @@ void KERNEL(jiggle_hold_links)(layout *lanes)
     }
 }
 
-/* One end of a link, on a bone that swings about its start. */
-typedef struct swinging_end {
-    vvec3 point;
-    vvec3 start;
-    vvec3 direction;
-} swinging_end;
-
-LANE_INLINE swinging_end load_end(const layout *lanes, const link_end *end)
+static swept_ball link_line(const layout *lanes, const link_row *links)
 {
-    return (swinging_end){row_gather(&lanes->rows->position, end->point),
-                          row_gather(&lanes->rows->settled, end->parent),
-                          row_gather(&lanes->rows->direction, end->point)};
-}
-
-LANE_INLINE swept_ball line_between(const link_row *links, const swinging_end ends[2])
-{
-    const vvec3 one = v3_mix(ends[0].start, ends[0].point, links->along);
-    const vvec3 other = v3_mix(ends[1].start, ends[1].point, links->along);
-    return sweep_ball(one, v3_sub(other, one), links->ends[0].radius, links->ends[1].radius);
-}
-
-LANE_INLINE void push_ends(const link_row *links, const contact *found, vfloat depth, vmask is_hit,
-                           swinging_end ends[2])
-{
-    const vfloat shares[2] = {1.0F - found->share, found->share};
-    vvec3 ways[2];
+    const row *all = lanes->rows;
+    vvec3 places[2];
+    vfloat radii[2];
     for (int i = 0; i < 2; i++) {
-        const vfloat along_bone = v3_dot(found->normal, ends[i].direction);
-        ways[i] = v3_scale(v3_add_scaled(found->normal, ends[i].direction, -along_bone), shares[i]);
+        const link_end *end = &links->ends[i];
+        places[i] = v3_mix(row_gather(&all->position, end->parent),
+                           row_gather(&all->position, end->point), links->along);
+        radii[i] = vmix(float_gather(&all->radius, end->parent),
+                        float_gather(&all->radius, end->point), links->along);
     }
-    const vfloat mobility = vmax(v3_square(ways[0]) + v3_square(ways[1]), vsplat(LEAST_MOBILITY));
-    const vfloat push = depth / (mobility * links->along);
-    for (int i = 0; i < 2; i++) {
-        ends[i].point =
-            v3_select(is_hit, v3_add_scaled(ends[i].point, ways[i], push), ends[i].point);
-    }
+    return sweep_ball(places[0], v3_sub(places[1], places[0]), radii[0], radii[1]);
 }
 
-static vmask push_row(const layout *lanes, const link_row *links, vmask active, float slops)
+static bool can_collide(const layout *lanes, const link_row *links)
 {
-    swinging_end ends[2] = {load_end(lanes, &links->ends[0]), load_end(lanes, &links->ends[1])};
-    swept_ball line = line_between(links, ends);
-    vmask pushed = vmask_from_bits(0);
-    for (uint32_t i = 0; i < met_count(lanes, &links->colliders); i++) {
-        const met_collider met = links->colliders.items[i];
-        const lane_collider *shape = &lanes->colliders[met.index];
-        if (!is_solid(shape)) {
+    return vany(links->collides) && collider_count(lanes, &links->colliders) > 0;
+}
+
+void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active)
+{
+    for (link_row *links = lanes->link_rows; links < lanes->link_rows + lanes->link_row_count;
+         links++) {
+        if (!can_collide(lanes, links)) {
             continue;
         }
-        const contact found = touch_line(shape, &line);
-        const vfloat depth = found.depth - links->slop * slops;
-        const vmask is_hit = active & met.lanes & vgreater(depth, vsplat(0));
-        if (vany(is_hit)) {
-            push_ends(links, &found, depth, is_hit, ends);
-            line = line_between(links, ends);
-            pushed |= is_hit;
+        const swept_ball line = link_line(lanes, links);
+        const collider_list *list = &links->colliders;
+        find_clearances(lanes, list, &line, active & links->collides, links->clear_until);
+        for (uint32_t i = 0; i < collider_count(lanes, list); i++) {
+            if (!is_solid(&lanes->colliders[list->items[i].index])) {
+                links->clear_until[i] = vsplat(__builtin_inff());
+            }
         }
     }
-    for (int i = 0; i < 2; i++) {
-        scatter_vector(&lanes->rows->position, links->ends[i].point, ends[i].point, pushed);
-        scatter(&lanes->rows->is_pushed, links->ends[i].point, vsplat(1), pushed);
-    }
-    return pushed;
 }
 
-vmask KERNEL(jiggle_push_links)(layout *lanes, vmask active, float slops)
+/* Each end takes a part of the depth: more if the contact is near it, and if it can move that way.
+ */
+static void hand_to_ends(layout *lanes, const link_row *links, const bone_constraint *found)
 {
-    /* Links of one row read each other's points as parents, so they read a copy. */
-    EACH_ROW (points, lanes) {
-        points->settled = points->position;
+    const vfloat shares[2] = {1.0F - found->share, found->share};
+    vfloat parts[2];
+    for (int i = 0; i < 2; i++) {
+        const vfloat along_bone =
+            v3_dot(found->normal, row_gather(&lanes->rows->direction, links->ends[i].point));
+        parts[i] = shares[i] * (1.0F + LEAST_MOBILITY - along_bone * along_bone);
     }
-    vmask pushed = vmask_from_bits(0);
-    for (uint32_t i = 0; i < lanes->link_row_count; i++) {
-        const link_row *links = &lanes->link_rows[i];
-        if (vany(active & links->collides) && met_count(lanes, &links->colliders) > 0) {
-            pushed |= push_row(lanes, links, active & links->collides, slops);
+    const vfloat need = found->need / (parts[0] * shares[0] + parts[1] * shares[1]);
+    for (int i = 0; i < 2; i++) {
+        const bone_constraint handed = {
+            found->normal, links->along,
+            vselect(vgreater(need, vsplat(0)), need * parts[i], found->need),
+            found->stiffness * shares[i]};
+        const vmask counts = has_constraint(found) & vgreater(shares[i], vsplat(0));
+        KERNEL(jiggle_hand_contacts)(lanes, links->ends[i].point, &handed, counts);
+    }
+}
+
+static void find_contacts_of_row(layout *lanes, link_row *links, const solver_pass *pass)
+{
+    const vfloat *travels = &lanes->rows->solver.travel;
+    const vfloat travel =
+        float_gather(travels, links->ends[0].point) + float_gather(travels, links->ends[1].point);
+    bool has_line = false;
+    swept_ball line;
+    for (uint32_t i = 0; i < collider_count(lanes, &links->colliders); i++) {
+        const vmask is_near = vless(links->clear_until[i], travel + CONTACT_MARGIN * links->slop);
+        if (!vany(is_near)) {
+            continue;
+        }
+        line = has_line ? line : link_line(lanes, links);
+        has_line = true;
+        const bone_constraint found =
+            find_contact(&lanes->colliders[links->colliders.items[i].index], &line, is_near, travel,
+                         links->slop, pass, &links->clear_until[i]);
+        if (vany(has_constraint(&found))) {
+            hand_to_ends(lanes, links, &found);
         }
     }
-    return pushed;
+}
+
+void KERNEL(jiggle_find_link_contacts)(layout *lanes, const solver_pass *pass)
+{
+    for (uint32_t i = 0; i < lanes->link_row_count; i++) {
+        if (can_collide(lanes, &lanes->link_rows[i])) {
+            find_contacts_of_row(lanes, &lanes->link_rows[i], pass);
+        }
+    }
 }

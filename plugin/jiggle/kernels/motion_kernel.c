@@ -8,7 +8,7 @@ static void recall(const layout *lanes, row *points)
     find_addresses(&lanes->motions, &points->motions, &motions);
     const vquat last = vload_records(&motions, offsetof(point_motion, position));
     points->position = vq_vector(last);
-    if (points->kind == ROW_ROOT) {
+    if (points->kind == ROW_ROOT && !lanes->has_bounce) {
         return;
     }
     const vquat before = vload_records(&motions, offsetof(point_motion, previous));
@@ -16,7 +16,14 @@ static void recall(const layout *lanes, row *points)
     points->goes_on = vgreater(before.w, vsplat(0));
     if (lanes->model == MODEL_POSE) {
         points->is_rolled = last.w;
+        points->touch = vsaturate(before.w - 1.0F);
         points->turn = vload_records(&motions, offsetof(point_motion, turn));
+    }
+    if (lanes->has_twist) {
+        find_addresses(&lanes->motions, &points->soft.twist_records, &motions);
+        const vquat twist = vload_records(&motions, 0);
+        points->soft.side = vq_vector(twist);
+        points->soft.speed = twist.w;
     }
 }
 
@@ -26,14 +33,19 @@ static void remember(layout *lanes, const row *points)
     find_targets(lanes, &lanes->motions, &points->motion_targets, &targets);
     vstore_records(&targets, offsetof(point_motion, position),
                    with_plain_zeros(vq_join(points->position, points->is_rolled)));
-    if (points->kind == ROW_ROOT) {
+    if (points->kind == ROW_ROOT && !lanes->has_bounce) {
         return;
     }
-    const vfloat goes_on = vselect(points->goes_on, vsplat(1), vsplat(0));
+    const vfloat goes_on = vselect(points->goes_on, 1.0F + points->touch, vsplat(0));
     vstore_records(&targets, offsetof(point_motion, previous),
                    with_plain_zeros(vq_join(points->previous, goes_on)));
     if (lanes->model == MODEL_POSE) {
         vstore_records(&targets, offsetof(point_motion, turn), with_plain_zeros(points->turn));
+    }
+    if (lanes->has_twist) {
+        find_targets(lanes, &lanes->motions, &points->soft.twist_targets, &targets);
+        vstore_records(&targets, 0,
+                       with_plain_zeros(vq_join(points->soft.side, points->soft.speed)));
     }
 }
 

@@ -1,75 +1,36 @@
-/* Draws the goals of pinned chains toward a shape that reaches from the root to the pin. Settling
- * then makes the reach exact; this shares the correction out between the two ends. */
-#include "jiggle/kernels/pose_stages.h"
+/* A pin holds a chain's end in all three directions, as stiffly as a contact holds in one. */
+#include "jiggle/kernels/projection.h"
 #include "jiggle/kernels/transfer.h"
 
-enum { PIN_ROUNDS = 8 };
+/* In slops: how far from its pin an end is let stay, at first and more with each pass. */
+#define FIRST_TOLERANCE 0.25F
+#define MORE_TOLERANCE 0.02F
 
-static vvec3 at_length_from(vvec3 fixed, vvec3 free, vfloat length, vvec3 fallback)
+void KERNEL(jiggle_place_pins)(layout *lanes)
 {
-    return v3_add_scaled(fixed, v3_direction(v3_sub(free, fixed), fallback), length);
-}
-
-static void measure_reach(const layout *lanes, const bundle *strands, row *last)
-{
-    vquat held = vq_join(v3_zero(), vsplat(0));
-    if (lanes->has_cues && lanes->run->mode != RUN_RESOLVE) {
-        lane_addresses cues;
-        find_addresses(&lanes->forces, &strands->cues, &cues);
-        held = vload_records(&cues, offsetof(chain_cues, pin));
-    }
-    vvec3 pin = v3_zero();
-    vfloat farthest = vsplat(0);
-    vfloat longest = vsplat(0);
-    for (row *points = last; points->kind == ROW_BONE; points = points->parent) {
-        const vvec3 own =
-            v3_select(vgreater(held.w, vsplat(0)), vq_vector(held), points->frame.origin);
-        pin = v3_select(points->ends_at_pin, own, pin);
-        points->pin = pin;
-        points->farthest = farthest;
-        points->longest = longest;
-        const vfloat length = vselect(points->is_pinned, points->length, vsplat(0));
-        farthest += length;
-        longest = vmax(longest, length);
-    }
-}
-
-static void reach_from_pin(row *last)
-{
-    for (row *points = last; points->kind == ROW_BONE; points = points->parent) {
-        const row *child = points->child;
-        const vvec3 drawn = child ? at_length_from(child->goal, points->goal, child->length,
-                                                   v3_scale(child->aim, vsplat(-1)))
-                                  : points->pin;
-        points->goal = v3_select(points->is_pinned,
-                                 v3_select(points->ends_at_pin, points->pin, drawn), points->goal);
-    }
-}
-
-static void reach_from_root(const row *root)
-{
-    for (row *points = root->child; points; points = points->child) {
-        const vvec3 drawn =
-            at_length_from(points->parent->goal, points->goal, points->length, points->aim);
-        points->goal = v3_select(points->is_pinned, drawn, points->goal);
-    }
-}
-
-void KERNEL(jiggle_reach_pins)(layout *lanes)
-{
-    for (const bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count;
-         strands++) {
+    EACH_BUNDLE (strands, lanes) {
         if (!strands->has_pins) {
             continue;
         }
-        row *last = strands->head;
-        while (last->child) {
-            last = last->child;
+        vquat held = vq_join(v3_zero(), vsplat(0));
+        if (lanes->has_controls) {
+            lane_addresses controls;
+            find_addresses(&lanes->forces, &strands->controls, &controls);
+            held = vload_records(&controls, offsetof(chain_controls, pin));
         }
-        measure_reach(lanes, strands, last);
-        for (int round = 0; round < PIN_ROUNDS; round++) {
-            reach_from_pin(last);
-            reach_from_root(strands->head->child);
+        for (row *points = first_bone(strands); points; points = points->child) {
+            points->pin =
+                v3_select(vgreater(held.w, vsplat(0)), vq_vector(held), points->frame.origin);
         }
     }
+}
+
+vvec3 KERNEL(jiggle_way_to_pins)(const row *points, const solver_pass *pass)
+{
+    const vvec3 way = v3_sub(points->pin, points->position);
+    const vfloat tolerance =
+        (FIRST_TOLERANCE + MORE_TOLERANCE * (float)pass->index) * points->solver.slop;
+    const vfloat share = 1.0F - tolerance / v3_length(way);
+    return v3_only(pass->active & points->is_pinned & vgreater(share, vsplat(0)),
+                   v3_scale(way, share));
 }

@@ -6,6 +6,12 @@
 
 #define STEP (1.0F / STEPS_PER_SECOND)
 
+/* In bones along its longest path. */
+enum { LONGEST_SHORT_CHAIN = 10, SHORTEST_LONG_CHAIN = 40 };
+#define MOST_BEND_DAMPING 0.8F
+/* As a share of the rig's size. */
+#define DEFAULT_BOUNCE_LIMIT 0.025F
+
 static void set_vector(vvec3 *vector, uint32_t lane, const float value[3], float factor)
 {
     FLOAT_LANE(vector->x, lane) = value[0] * factor;
@@ -99,10 +105,11 @@ static void fill_shown_gravity(const layout_builder *work, const chain_settings 
     const vvec3 shown =
         v3_scale(v3_splat(settings->gravity), vsplat(settings->keep_shape * STEP * STEP));
     const vmask here = vmask_from_bits(1U << lane);
-    filled->shown_gravity = v3_select(here, frame_unturn(&parent, shown), filled->shown_gravity);
+    filled->forces.shown_gravity =
+        v3_select(here, frame_unturn(&parent, shown), filled->forces.shown_gravity);
     /* A bone that stands up is not made to topple. */
-    filled->hanging_gravity =
-        vselect(here, vmax(v3_dot(shown, along), vsplat(0)), filled->hanging_gravity);
+    filled->forces.hanging_gravity =
+        vselect(here, vmax(v3_dot(shown, along), vsplat(0)), filled->forces.hanging_gravity);
     filled->bundle->keeps_shape |= settings->keep_shape > 0;
 }
 
@@ -121,20 +128,98 @@ static void fill_limits(const chain_settings *settings, const chain_point *point
 {
     bundle *strands = filled->bundle;
     strands->has_limits |=
-        fill_cone(&settings->limit_angle, point->rate, &filled->limit_cosine, lane);
+        fill_cone(&settings->limit_angle, point->rate, &filled->swing_limit.cosine, lane);
     strands->has_bend_limits |=
-        fill_cone(&settings->bend_limit, point->rate, &filled->bend_cosine, lane);
+        fill_cone(&settings->bend_limit, point->rate, &filled->bend_limit.cosine, lane);
 
     const float *axis = settings->hinge_axis;
     const bool is_hinged = axis[0] != 0 || axis[1] != 0 || axis[2] != 0;
     const double middle = radians(settings->hinge_max + settings->hinge_min) / 2;
     const double half = radians(settings->hinge_max - settings->hinge_min) / 2;
-    set_vector(&filled->hinge_axis, lane, axis, 1);
-    FLOAT_LANE(filled->hinge_cosine, lane) = half < 3.14 ? (float)cos(half) : -2;
-    FLOAT_LANE(filled->hinge_middle_cosine, lane) = (float)cos(middle);
-    FLOAT_LANE(filled->hinge_middle_sine, lane) = (float)sin(middle);
-    set_lane(&filled->is_hinged, lane, is_hinged);
+    set_vector(&filled->hinge.axis, lane, axis, 1);
+    FLOAT_LANE(filled->hinge.cosine, lane) = half < 3.14 ? (float)cos(half) : -2;
+    FLOAT_LANE(filled->hinge.middle_cosine, lane) = (float)cos(middle);
+    FLOAT_LANE(filled->hinge.middle_sine, lane) = (float)sin(middle);
+    set_lane(&filled->hinge.applies, lane, is_hinged);
     filled->bundle->has_hinges |= is_hinged;
+}
+
+/* A heavier point gives less to the same spring or drag. */
+static float share_at_mass(float share, float mass)
+{
+    return mass == 1 ? share : (float)(1 - pow(1 - share, 1.0 / mass));
+}
+
+/* From 0 to 1. Waves would grow along a long chain until its end thrashes, so one that has a bend
+ * limit counts as touched all the time, and is damped more. */
+static float long_share_of(const bound_chain *chain)
+{
+    const float share = ((float)chain->bone_count - LONGEST_SHORT_CHAIN) /
+                        (SHORTEST_LONG_CHAIN - LONGEST_SHORT_CHAIN);
+    return chain->settings->bend_limit.value > 0 ? fminf(fmaxf(share, 0), 1) : 0;
+}
+
+/* A wave does not grow from bone to bone if a bone's turn is damped by k / c - c / 2, for a spring
+ * k and a drag c. A long chain gets a margin, and its kept shape counts as a spring. */
+static float bend_damping_of(const row *filled, uint32_t lane, float length, float long_share)
+{
+    const float stiffness = FLOAT_LANE(filled->stiffness, lane);
+    const float kept = length > 0 ? FLOAT_LANE(filled->forces.hanging_gravity, lane) / length : 0;
+    const float spring = stiffness + long_share * (2 * stiffness + 3 * kept);
+    const float drag = fmaxf(1 - (1 - FLOAT_LANE(filled->damping, lane)) * (1 - stiffness), 1e-3F);
+    return fminf(fmaxf(spring / drag - drag / 2, 0), MOST_BEND_DAMPING);
+}
+
+static void fill_projection(const layout_builder *work, const bound_chain *chain,
+                            const chain_point *point, row *filled, uint32_t lane)
+{
+    const bool is_pinned = (int32_t)(point - work->set->points) == chain->pinned_point;
+    const bool needs_tension =
+        chain->pinned_point != FLN_NONE || !curve_is_one(&chain->settings->mass.shape);
+    const float long_share = long_share_of(chain);
+    FLOAT_LANE(filled->solver.slop, lane) = chain_slop(chain);
+    FLOAT_LANE(filled->solver.buckling_side, lane) = (filled - filled->bundle->head) % 2 ? 1 : -1;
+    FLOAT_LANE(filled->forces.least_touch, lane) = needs_tension ? 1 : fminf(4 * long_share, 1);
+    FLOAT_LANE(filled->forces.bend_damping, lane) =
+        bend_damping_of(filled, lane, point->length, long_share);
+    set_lane(&filled->is_pinned, lane, is_pinned);
+    filled->bundle->has_pins |= is_pinned;
+    work->lanes->has_pins |= is_pinned;
+}
+
+/* `stretch` and `twist` run from rigid at 0 to no spring at 1. */
+static float spring_of(float give, float mass)
+{
+    return share_at_mass((1 - give) * (1 - give), mass);
+}
+
+static void fill_softness(const layout_builder *work, const chain_settings *settings,
+                          const chain_point *point, row *filled, uint32_t lane)
+{
+    soft_point *soft = &filled->soft;
+    const float mass = FLOAT_LANE(filled->mass, lane);
+    const size_t record = work->set->point_count * sizeof(point_motion) +
+                          (size_t)(point - work->set->points) * sizeof(point_twist);
+    if (point->parent == FLN_NONE && settings->bounce) {
+        FLOAT_LANE(soft->bounce_limit, lane) =
+            or_default(settings->bounce_limit, DEFAULT_BOUNCE_LIMIT * work->rig->size);
+        set_lane(&filled->swings, lane, true);
+        work->lanes->has_bounce = true;
+    }
+    if (point->parent == FLN_NONE || work->set->points[point->parent].child_count > 1) {
+        return;
+    }
+    FLOAT_LANE(soft->stretch, lane) =
+        1 - spring_of(curved_at(&settings->stretch, point->rate), mass);
+    FLOAT_LANE(soft->squash, lane) = settings->squash;
+    filled->bundle->stretches |= settings->stretch.value > 0;
+    if (settings->twist.value > 0) {
+        FLOAT_LANE(soft->twist_stiffness, lane) =
+            spring_of(curved_at(&settings->twist, point->rate), mass);
+        INT_LANE(soft->twist_records, lane) = INT_LANE(soft->twist_targets, lane) = (int32_t)record;
+        set_lane(&soft->twists, lane, true);
+        work->lanes->has_twist = true;
+    }
 }
 
 static void fill_pose(const layout_builder *work, const bound_chain *chain,
@@ -142,22 +227,23 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
 {
     const chain_settings *settings = chain->settings;
     const float rate = point->rate;
-    FLOAT_LANE(filled->damping, lane) = curved_at(&settings->damping, rate);
-    FLOAT_LANE(filled->stiffness, lane) = curved_at(&settings->stiffness, rate);
+    const float mass = FLOAT_LANE(filled->mass, lane) = curved_at(&settings->mass, rate);
+    FLOAT_LANE(filled->damping, lane) = share_at_mass(curved_at(&settings->damping, rate), mass);
+    FLOAT_LANE(filled->stiffness, lane) =
+        share_at_mass(curved_at(&settings->stiffness, rate), mass);
     FLOAT_LANE(filled->radius, lane) = point->radius;
-    FLOAT_LANE(filled->felt_travel, lane) = 1 - curved_at(&settings->world_damping_location, rate);
-    FLOAT_LANE(filled->felt_turn, lane) = 1 - curved_at(&settings->world_damping_rotation, rate);
-    FLOAT_LANE(filled->slop, lane) = chain_slop(chain);
+    FLOAT_LANE(filled->forces.felt_travel, lane) =
+        1 - curved_at(&settings->world_damping_location, rate);
+    FLOAT_LANE(filled->forces.felt_turn, lane) =
+        1 - curved_at(&settings->world_damping_rotation, rate);
     set_vector(&filled->gravity, lane, settings->gravity, STEP * STEP);
     set_vector(&filled->tip, lane, point->offset, 1);
     set_lane(&filled->is_tip, lane, point->is_tip);
     set_lane(&filled->moves, lane, point->moves);
-    set_lane(&filled->is_linked, lane, chain->is_linked);
-    const bool has_cones = settings->limit_angle.value > 0 || settings->bend_limit.value > 0;
-    set_lane(&filled->is_limited_first, lane, chain->is_linked || has_cones);
-    work->lanes->gives_way |= has_cones && !chain->is_linked;
+    set_lane(&filled->scales, lane, point->scales);
+    fill_softness(work, settings, point, filled, lane);
     for (uint32_t i = 0; i < settings->sync.count; i++) {
-        FLOAT_LANE(filled->sync_gains[i], lane) =
+        FLOAT_LANE(filled->forces.sync_gains[i], lane) =
             rate * curved_at(&settings->sync.items[i].amount, rate);
     }
     if (point->parent == FLN_NONE) {
@@ -167,11 +253,8 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     if (bone_is_helper(work->rig, work->set->points[point->parent].bone)) {
         FLOAT_LANE(filled->stiffness, lane) = 1;
     }
-    const bool is_pinned = settings->pin.place.given && !filled->bundle->is_branch;
-    set_lane(&filled->is_pinned, lane, is_pinned);
-    set_lane(&filled->ends_at_pin, lane, is_pinned && point->heir == FLN_NONE);
-    filled->bundle->has_pins |= is_pinned;
     fill_shown_gravity(work, settings, point, filled, lane);
+    fill_projection(work, chain, point, filled, lane);
     fill_limits(settings, point, filled, lane);
 }
 
@@ -187,8 +270,8 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     INT_LANE(filled->motion_targets, lane) = INT_LANE(filled->motions, lane);
     set_lane(&filled->is_live, lane, true);
     set_lane(&filled->turns, lane, own->turns);
-    FLOAT_LANE(filled->wind, lane) = curved_at(&chain->settings->wind, own->rate);
-    FLOAT_LANE(filled->rate, lane) = own->rate;
+    FLOAT_LANE(filled->forces.wind, lane) = curved_at(&chain->settings->wind, own->rate);
+    FLOAT_LANE(filled->forces.rate, lane) = own->rate;
     FLOAT_LANE(filled->shortest, lane) = chain_shortest_bone(chain, work->rig);
     FLOAT_LANE(filled->rest_length, lane) = own->length;
     if (work->group->model == MODEL_VRM) {
@@ -199,4 +282,9 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     } else {
         fill_pose(work, chain, own, filled, lane);
     }
+    const float *scale = work->rig->rest[own->bone].scale;
+    const float inverse_volume = 1 / fabsf(scale[0] * scale[1] * scale[2]);
+    FLOAT_LANE(filled->inverse_volume, lane) =
+        own->is_tip || !isfinite(inverse_volume) ? 0 : inverse_volume;
+    FLOAT_LANE(filled->rest_radius, lane) = FLOAT_LANE(filled->radius, lane);
 }

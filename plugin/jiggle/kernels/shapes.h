@@ -11,6 +11,11 @@ typedef struct contact {
     vfloat share; /* of the way along the line */
 } contact;
 
+/* Where a line and a capsule come closest, as a share of each. */
+typedef struct closest_pair {
+    vfloat share, along;
+} closest_pair;
+
 typedef struct swept_ball {
     vvec3 start, axis;
     vfloat radius, taper;
@@ -70,18 +75,6 @@ LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre
                             radius + v3_length(shape->half_size)};
     }
     return (separation){v3_zero(), radius};
-}
-
-/* The same for a line. The shape lies behind a plane across `away`, and the line's ends come nearer
- * to that plane than its middle only by as much as the line points at it. */
-LANE_INLINE void find_nearness(const lane_collider *shape, vvec3 middle, vvec3 axis, vfloat radius,
-                               nearness *near)
-{
-    const separation apart = separate_roughly(shape, middle, radius);
-    near->apart_square = v3_square(apart.away) - vabs(v3_dot(apart.away, axis));
-    near->reach = is_round(shape) && shape->tapers
-                      ? shape->radius + vmax(shape->taper, vsplat(0)) + radius
-                      : apart.reach;
 }
 
 LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart, vfloat share)
@@ -224,4 +217,21 @@ LANE_INLINE contact touch_line(const lane_collider *shape, const swept_ball *lin
         return line_in_box(shape, line);
     }
     return touch_ball(shape, v3_add(line->start, line->axis), line->radius + line->taper);
+}
+
+/* No more than the gap between a line and a shape. A solid shape lies behind a plane across `away`,
+ * and the line's ends come nearer to that plane than its middle only by as much as the line points
+ * at it. `radius` is the line's greatest. */
+LANE_INLINE vfloat least_gap(const lane_collider *shape, const swept_ball *line, vvec3 middle,
+                             vfloat radius)
+{
+    if (!is_round(shape) && shape->kind != COLLIDER_BOX) {
+        return -touch_line(shape, line).depth;
+    }
+    const separation apart = separate_roughly(shape, middle, radius);
+    const vfloat square = v3_square(apart.away) - vabs(v3_dot(apart.away, line->axis));
+    const vfloat reach = is_round(shape) && shape->tapers
+                             ? shape->radius + vmax(shape->taper, vsplat(0)) + radius
+                             : apart.reach;
+    return vsqrt(vmax(square, vsplat(0))) - reach;
 }

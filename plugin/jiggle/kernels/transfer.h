@@ -1,9 +1,10 @@
-/* Brings the seated characters' records into lanes, and the results back. */
+/* Brings the characters' records into lanes, and the results back. */
 #pragma once
 
 #include "jiggle/kernels/layout.h"
 
-/* Seats the characters, and loads their motion, their forces and the frames that they hang from. */
+/* Gives the characters their lanes, and loads their motion, their forces and the frames that they
+ * hang from. */
 void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run);
 void KERNEL(jiggle_recall)(layout *lanes);
 /* Keeps the motion, if the run is one that does. */
@@ -65,6 +66,25 @@ LANE_INLINE void load_bones(const layout *lanes, row *bones)
     const vvec3 sizes = {vabs(last.y), vabs(last.z), vabs(last.w)};
     bones->is_uneven =
         vgreater(vabs(sizes.y - sizes.x) + vabs(sizes.z - sizes.x), sizes.x * LEAST_SHEAR);
+}
+
+/* The factor on lengths that goes with a factor on volumes. Rounding counts as no change. */
+LANE_INLINE vfloat size_of_volume(vfloat volume)
+{
+    const vmask is_scaled = vgreater(vabs(volume - 1.0F), vsplat(1e-4F));
+    return vany(is_scaled) ? vselect(is_scaled, vcube_root(volume), vsplat(1)) : vsplat(1);
+}
+
+/* Scales the row's radii with their bones. */
+LANE_INLINE void follow_scale(const layout *lanes, row *bones)
+{
+    if (lanes->follows_scale) {
+        const vfloat volume = vabs(bones->scale.x * bones->scale.y * bones->scale.z);
+        const vmask has_own = vgreater(bones->inverse_volume, vsplat(0));
+        bones->size = bones->parent->size *
+                      size_of_volume(vselect(has_own, volume * bones->inverse_volume, vsplat(1)));
+        bones->radius = bones->rest_radius * bones->size;
+    }
 }
 
 /* Skipped work can change the sign of a zero and nothing else; adding zero makes them all +0. */

@@ -1,11 +1,11 @@
 #include "jiggle/kernels/transfer.h"
 
-/* Seats that nobody takes, and lanes left over, repeat the first character. */
-static void take_seats(layout *lanes, const kernel_run *run)
+/* Slots that nobody takes, and lanes left over, repeat the first character. */
+static void assign_lanes(layout *lanes, const kernel_run *run)
 {
     uint32_t lane = 0;
     for (uint32_t index = 0; lane < LANES; index++) {
-        const seat *taken = &run->seats[index < run->seat_count ? index : 0];
+        const character_slot *taken = &run->slots[index < run->slot_count ? index : 0];
         const uint32_t end = lane + lanes->width < LANES ? lane + lanes->width : LANES;
         for (; lane < end; lane++) {
             lanes->inputs.at[lane] = (char *)taken->input;
@@ -21,7 +21,7 @@ static void take_seats(layout *lanes, const kernel_run *run)
 /* For a record that all of a character's lanes share. */
 LANE_INLINE vquat load_shared(const layout *lanes, const lane_addresses *records, size_t offset)
 {
-    if (lanes->run->seat_count > 1) {
+    if (lanes->run->slot_count > 1) {
         return vload_records(records, offset);
     }
     const float *fields = (const float *)(records->at[0] + offset);
@@ -36,11 +36,10 @@ static void load_frame(const lane_addresses *records, size_t offset, vframe *fra
                       load_vector(records, offset + 3 * column)};
 }
 
-static void load_weather(layout *lanes)
+static void load_step_constants(layout *lanes)
 {
-    weather *air = &lanes->weather;
+    step_constants *air = &lanes->constants;
     air->scale = vsplat(1);
-    air->longest_snap = 1.0F / load_shared(lanes, &lanes->forces, offsetof(forces, features)).z;
     if (lanes->features & FEATURE_TURNED) {
         load_frame(&lanes->forces, offsetof(forces, from_world), &air->from_world);
         air->scale = load_shared(lanes, &lanes->forces, offsetof(forces, from_world)).w;
@@ -69,10 +68,22 @@ static void load_forces(const layout *lanes, bundle *strands)
         strands->felt_travel = load_vector(&spaces, offsetof(space_motion, travel));
     }
     if (strands->is_keyed) {
-        lane_addresses cues;
-        find_addresses(&lanes->forces, &strands->cues, &cues);
-        strands->multipliers = vload_records(&cues, offsetof(chain_cues, damping));
+        lane_addresses controls;
+        find_addresses(&lanes->forces, &strands->controls, &controls);
+        strands->multipliers = vload_records(&controls, offsetof(chain_controls, damping));
     }
+}
+
+/* True if some anchor has another size than at rest. */
+static bool load_anchors(const layout *lanes, row *head)
+{
+    lane_addresses anchors;
+    find_addresses(&lanes->placements, &head->bundle->anchors, &anchors);
+    load_frame(&anchors, 0, &head->frame);
+    const vfloat volume = vabs(frame_determinant(&head->frame)) * head->inverse_volume;
+    head->size =
+        size_of_volume(vselect(vgreater(head->inverse_volume, vsplat(0)), volume, vsplat(1)));
+    return !vall(vequal(head->size, vsplat(1)));
 }
 
 void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run)
@@ -82,29 +93,27 @@ void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run)
         KERNEL(jiggle_put_back)(lanes);
     }
     lanes->run = run;
-    lanes->host_collider_count = run->seats->placed->collider_count - lanes->own_collider_count;
+    lanes->host_collider_count = run->slots->placed->collider_count - lanes->own_collider_count;
     lanes->features = 0;
     bool is_posed = false;
-    for (uint32_t i = 0; i < run->seat_count; i++) {
-        lanes->features |= run->seats[i].forces->features;
-        is_posed |= run->seats[i].is_posed;
+    for (uint32_t i = 0; i < run->slot_count; i++) {
+        lanes->features |= run->slots[i].forces->features;
+        is_posed |= run->slots[i].is_posed;
     }
     lanes->must_load_bones = is_posed || !lanes->holds_rest;
     lanes->holds_rest = !is_posed;
-    take_seats(lanes, run);
+    assign_lanes(lanes, run);
     if (!has_motion && run->mode != RUN_START && run->mode != RUN_RESOLVE) {
         KERNEL(jiggle_recall)(lanes);
     }
-    load_weather(lanes);
-    for (bundle *strands = lanes->bundles; strands < lanes->bundles + lanes->bundle_count;
-         strands++) {
+    load_step_constants(lanes);
+    bool is_scaled = is_posed;
+    EACH_BUNDLE (strands, lanes) {
         load_forces(lanes, strands);
-        if (!strands->is_branch) {
-            lane_addresses anchors;
-            find_addresses(&lanes->placements, &strands->anchors, &anchors);
-            load_frame(&anchors, 0, &strands->head->frame);
-        }
+        is_scaled |= !strands->is_branch && load_anchors(lanes, strands->head);
     }
+    lanes->follows_scale = is_scaled || lanes->was_scaled;
+    lanes->was_scaled = is_scaled;
 }
 
 static size_t collider_offset(const layout *lanes, uint32_t index)

@@ -15,6 +15,7 @@ LANE_INLINE void hang(const layout *lanes, row *bones)
         frame_of_bone(bones->rotation, bones->scale, &local);
         bones->aim = frame_vector(&local, bones->tip);
     }
+    follow_scale(lanes, bones);
     bones->frame.origin = frame_point(parent, bones->translation);
     bones->is_sheared = bones->parent->is_sheared | bones->is_uneven;
     bones->offset = frame_vector(parent, bones->aim);
@@ -81,10 +82,10 @@ LANE_INLINE vvec3 pushed_out(const row *bones, const lane_collider *shape, vvec3
 
 LANE_INLINE void collide(const layout *lanes, row *bones)
 {
-    const met_list *list = &bones->bundle->colliders;
+    const collider_list *list = &bones->bundle->colliders;
     vvec3 tail = bones->position;
-    for (uint32_t i = 0; i < met_count(lanes, list); i++) {
-        const met_collider met = list->items[i];
+    for (uint32_t i = 0; i < collider_count(lanes, list); i++) {
+        const listed_collider met = list->items[i];
         tail = pushed_out(bones, &lanes->colliders[met.index], tail, met.lanes & bones->swings);
     }
     bones->position = tail;

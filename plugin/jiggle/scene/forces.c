@@ -43,7 +43,8 @@ static inline bool same_axes(const fln_transform *a, const fln_transform *b)
     return same_floats(a->rotation, b->rotation, 4) && same_floats(a->scale, b->scale, 3);
 }
 
-void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found)
+void component_motion_find(const fln_transform *before, const fln_transform *now,
+                           component_motion *found)
 {
     static const fln_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     glm_mat4_identity(found->from_world.columns);
@@ -78,8 +79,8 @@ typedef struct drift {
     vec4 shift; /* of the origin, and by the recipe's `travel` */
 } drift;
 
-static void find_drift(const recipe_settings *recipe, const bearing *lie, const placement *before,
-                       const placement *placed, drift *found)
+static void find_drift(const recipe_settings *recipe, const component_motion *component,
+                       const placement *before, const placement *placed, drift *found)
 {
     vec4 origin = {0};
     found->shift[3] = 0;
@@ -88,9 +89,9 @@ static void find_drift(const recipe_settings *recipe, const bearing *lie, const 
         found->shift[axis] = (float)(before->origin[axis] - placed->origin[axis]) -
                              recipe->simulation.travel[axis] / STEPS_PER_SECOND;
     }
-    found->turn = lie->change;
-    glm_vec4_copy((float *)lie->change.columns[3], found->travel);
-    glm_mat4_mulv((vec4 *)lie->change.columns, origin, found->turn.columns[3]);
+    found->turn = component->change;
+    glm_vec4_copy((float *)component->change.columns[3], found->travel);
+    glm_mat4_mulv((vec4 *)component->change.columns, origin, found->turn.columns[3]);
 }
 
 void frame_change(const matrix *from, const matrix *to, matrix *change)
@@ -118,8 +119,9 @@ static void follow_bone(const matrix *before, const matrix *now, const matrix *s
     glm_vec3_sub(motion->turn.columns[3], motion->travel, motion->turn.columns[3]);
 }
 
-static void move_spaces(const group_plan *group, const drift *world, const bearing *lie,
-                        const placement *before, const placement *placed, forces *result)
+static void move_spaces(const group_plan *group, const drift *world,
+                        const component_motion *component, const placement *before,
+                        const placement *placed, forces *result)
 {
     matrix still = world->turn;
     glm_vec4_addadd((float *)world->travel, (float *)world->shift, still.columns[3]);
@@ -133,17 +135,17 @@ static void move_spaces(const group_plan *group, const drift *world, const beari
             result->features |= FEATURE_CARRY_TURNS | FEATURE_FELT_MOTION;
         } else if (space->kind == CHAIN_SPACE_WORLD) {
             motion->carry = still;
-            result->features |= lie->has_moved ? FEATURE_CARRY_TURNS : 0;
+            result->features |= component->has_moved ? FEATURE_CARRY_TURNS : 0;
         } else {
             glm_vec4_copy((float *)world->shift, motion->carry.columns[3]);
             motion->turn = world->turn;
             memcpy(motion->travel, world->travel, sizeof motion->travel);
-            result->features |= lie->has_moved ? FEATURE_FELT_MOTION : 0;
+            result->features |= component->has_moved ? FEATURE_FELT_MOTION : 0;
         }
     }
 }
 
-static void blow(const wind_settings *wind, const moment *now, const bearing *lie,
+static void blow(const wind_settings *wind, const moment *now, const component_motion *component,
                  scene_clock clock, forces *result)
 {
     glm_vec3_zero(result->wind);
@@ -160,24 +162,24 @@ static void blow(const wind_settings *wind, const moment *now, const bearing *li
     glm_vec3_add(result->wind, (float *)now->wind, result->wind);
     float *const velocities[] = {result->wind, result->ripple};
     for (size_t i = 0; i < COUNT_OF(velocities); i++) {
-        matrix_vector(lie->from_world.values, velocities[i], velocities[i]);
+        matrix_vector(component->from_world.values, velocities[i], velocities[i]);
         glm_vec3_divs(velocities[i], STEPS_PER_SECOND, velocities[i]);
     }
 }
 
-static void cue_chain(const group_chain *chain, const placement *placed, float time,
-                      chain_cues *cues)
+static void control_chain(const group_chain *chain, const placement *placed, float time,
+                          chain_controls *controls)
 {
     const chain_settings *settings = chain->bound->settings;
     const multiplier_settings *keys = &settings->over_time;
-    *cues = (chain_cues){curve_at(&keys->damping, time), curve_at(&keys->stiffness, time),
-                         curve_at(&keys->gravity, time), curve_at(&keys->wind, time)};
+    *controls = (chain_controls){curve_at(&keys->damping, time), curve_at(&keys->stiffness, time),
+                                 curve_at(&keys->gravity, time), curve_at(&keys->wind, time)};
     if (chain->bound->pin_bone != FLN_NONE) {
-        chain_pin_position(chain->bound, &placed->frames[chain->pin_slot], cues->pin);
-        cues->has_pin_bone = 1;
+        chain_pin_position(chain->bound, &placed->frames[chain->pin_slot], controls->pin);
+        controls->has_pin_bone = 1;
     }
     for (uint32_t i = 0; i < settings->sync.count; i++) {
-        sync_cue *sync = &cues->sync[i];
+        sync_control *sync = &controls->sync[i];
         const float range = settings->sync.items[i].range;
         glm_vec3_copy((float *)placed->frames[chain->sync_slots[i]].columns[3], sync->position);
         matrix_point(placed->frames[chain->anchor_slot].values, chain->sync_rests[i], sync->offset);
@@ -215,6 +217,7 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
             move = 0;
         }
         result->features |= now[i].friction > 0 ? FEATURE_FRICTION : 0;
+        result->fastest_collider[0] = glm_max(result->fastest_collider[0], move);
         /* Nothing can pass through a plane or out of a hollow. */
         if (now[i].kind == COLLIDER_ROUND || now[i].kind == COLLIDER_BOX) {
             const float thickness =
@@ -231,34 +234,36 @@ static void plan_sweeps(const group_plan *group, float farthest_sweep, placement
     result->safe_move = 1 / result->substeps_per_metre - fastest;
 }
 
-static void turn_gravity(const group_plan *group, const bearing *lie, forces *result)
+static void turn_gravity(const group_plan *group, const component_motion *component, forces *result)
 {
     /* VRM's gravity is weighed against its stiffness, so the two have to scale alike. */
-    const float factor = group->model == MODEL_VRM ? 1 / lie->scale : 1;
+    const float factor = group->model == MODEL_VRM ? 1 / component->scale : 1;
     for (int axis = 0; axis < 3; axis++) {
-        glm_vec4_scale((float *)lie->from_world.columns[axis], factor, result->from_world[axis]);
+        glm_vec4_scale((float *)component->from_world.columns[axis], factor,
+                       result->from_world[axis]);
     }
-    result->from_world[0][3] = lie->scale;
-    result->features |= lie->is_turned ? FEATURE_TURNED : 0;
+    result->from_world[0][3] = component->scale;
+    result->features |= component->is_turned ? FEATURE_TURNED : 0;
 }
 
 void scene_forces(const group_plan *group, const recipe_settings *recipe, const moment *now,
-                  const bearing *lie, scene_clock clock, float farthest_sweep, placement *before,
-                  const placement *placed, forces *result)
+                  const component_motion *component, scene_clock clock, float farthest_sweep,
+                  placement *before, const placement *placed, forces *result)
 {
     result->features = 0;
     result->substeps = 0;
+    result->fastest_collider[0] = 0;
     result->substeps_per_metre = 0;
-    turn_gravity(group, lie, result);
-    blow(&recipe->wind, now, lie, clock, result);
+    turn_gravity(group, component, result);
+    blow(&recipe->wind, now, component, clock, result);
     drift world;
-    find_drift(recipe, lie, before ? before : placed, placed, &world);
-    move_spaces(group, &world, lie, before ? before : placed, placed, result);
+    find_drift(recipe, component, before ? before : placed, placed, &world);
+    move_spaces(group, &world, component, before ? before : placed, placed, result);
     if (before && group->model == MODEL_POSE) {
         plan_sweeps(group, farthest_sweep, before, placed, result);
     }
-    chain_cues *cues = (chain_cues *)(result->spaces + group->space_count);
-    for (uint32_t i = 0; group->has_cues && i < group->chain_count; i++) {
-        cue_chain(&group->chains[i], placed, (float)clock.time, &cues[i]);
+    chain_controls *controls = (chain_controls *)(result->spaces + group->space_count);
+    for (uint32_t i = 0; group->has_controls && i < group->chain_count; i++) {
+        control_chain(&group->chains[i], placed, (float)clock.time, &controls[i]);
     }
 }

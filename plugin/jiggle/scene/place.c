@@ -138,34 +138,35 @@ static void place_own_colliders(const group_plan *group, const placement *placed
 }
 
 static placed_collider place_host_collider(const fln_collider *shape, const moment *now,
-                                           const bearing *lie, const double origin[3])
+                                           const component_motion *component,
+                                           const double origin[3])
 {
     fln_collider near = *shape;
     glm_vec3_sub(near.position, (float *)now->component.translation, near.position);
     placed_collider record = collider_record(&near);
-    matrix_vector(lie->from_world.values, record.centre, record.centre);
-    matrix_vector(lie->from_world.values, record.up, record.up);
-    matrix_vector(lie->from_world.values, record.side, record.side);
+    matrix_vector(component->from_world.values, record.centre, record.centre);
+    matrix_vector(component->from_world.values, record.up, record.up);
+    matrix_vector(component->from_world.values, record.side, record.side);
     glm_vec3_normalize(record.up);
     glm_vec3_normalize(record.side);
     for (int axis = 0; axis < 3; axis++) {
         record.centre[axis] = (float)(record.centre[axis] - origin[axis]);
     }
-    record.radius *= lie->scale;
-    record.taper *= lie->scale;
-    record.half_width *= lie->scale;
-    record.half_height *= lie->scale;
-    record.half_depth *= lie->scale;
+    record.radius *= component->scale;
+    record.taper *= component->scale;
+    record.half_width *= component->scale;
+    record.half_height *= component->scale;
+    record.half_depth *= component->scale;
     return record;
 }
 
-void scene_place_colliders(const group_plan *group, const moment *now, const bearing *lie,
-                           placement *placed)
+void scene_place_colliders(const group_plan *group, const moment *now,
+                           const component_motion *component, placement *placed)
 {
     place_own_colliders(group, placed);
     placed_collider *hosted = placed_colliders(group, placed) + group->collider_count;
     for (uint32_t i = 0; i < now->collider_count; i++) {
-        hosted[i] = place_host_collider(&now->colliders[i], now, lie, placed->origin);
+        hosted[i] = place_host_collider(&now->colliders[i], now, component, placed->origin);
     }
     placed->collider_count = group->collider_count + now->collider_count;
     placed->can_sweep = true;

@@ -31,18 +31,18 @@ typedef struct space_motion {
     float travel[4];
 } space_motion;
 
-typedef struct sync_cue {
+typedef struct sync_control {
     float offset[4]; /* from rest */
     float position[3];
     float inverse_range;
-} sync_cue;
+} sync_control;
 
-typedef struct chain_cues {
+typedef struct chain_controls {
     float damping, stiffness, gravity, wind; /* multipliers */
     float pin[3];
     float has_pin_bone;
-    sync_cue sync[LIMIT_SYNC_BONES];
-} chain_cues;
+    sync_control sync[LIMIT_SYNC_BONES];
+} chain_controls;
 
 enum {
     FEATURE_TURNED = 1, /* the component's axes are not the world's */
@@ -52,7 +52,7 @@ enum {
     FEATURE_FRICTION = 16,
 };
 
-/* The chains' cues follow the spaces. */
+/* The chains' controls follow the spaces. */
 typedef struct forces {
     float from_world[3][4]; /* for gravity; the first column ends with its scale */
     float wind[3];
@@ -63,7 +63,8 @@ typedef struct forces {
     /* The substeps that the colliders' own motion needs, and those for each metre of a point's. */
     float substeps;
     float substeps_per_metre;
-    float safe_move; /* a point that moves less needs none */
+    float safe_move;           /* a point that moves less needs none */
+    float fastest_collider[4]; /* the first is how far any part of a collider moves */
     space_motion spaces[];
 } forces;
 
@@ -87,28 +88,29 @@ static inline placed_collider *placed_colliders(const group_plan *group, const p
 static inline size_t forces_size(const group_plan *group, uint32_t chain_count)
 {
     return sizeof(forces) + group->space_count * sizeof(space_motion) +
-           chain_count * sizeof(chain_cues);
+           chain_count * sizeof(chain_controls);
 }
 
 /* How the component lies in the world, and how it came there in the step. */
-typedef struct bearing {
+typedef struct component_motion {
     bool is_turned;
     bool has_moved;
     matrix from_world; /* without the translation */
     float scale;       /* of that */
     matrix change;     /* the last step's component seen from this one's, less the identity */
-} bearing;
+} component_motion;
 
 /* What takes a point that is fixed in one frame to its place in the other. */
 void frame_change(const matrix *from, const matrix *to, matrix *change);
 
-void bearing_find(const fln_transform *before, const fln_transform *now, bearing *found);
+void component_motion_find(const fln_transform *before, const fln_transform *now,
+                           component_motion *found);
 
 /* `simulated` holds the results of earlier waves; `positions` is scratch for each body slot. */
 void scene_place_body(const group_plan *group, const fln_transform *animated,
                       const fln_transform *simulated, double (*positions)[3], placement *placed);
-void scene_place_colliders(const group_plan *group, const moment *now, const bearing *lie,
-                           placement *placed);
+void scene_place_colliders(const group_plan *group, const moment *now,
+                           const component_motion *component, placement *placed);
 
 typedef struct scene_clock {
     double time;
@@ -118,5 +120,5 @@ typedef struct scene_clock {
 /* With no `before`, gives the forces of a start. Otherwise it may mend `before`, so that a collider
  * which has just appeared or jumped does not sweep. */
 void scene_forces(const group_plan *group, const recipe_settings *recipe, const moment *now,
-                  const bearing *lie, scene_clock clock, float farthest_sweep, placement *before,
-                  const placement *placed, forces *result);
+                  const component_motion *component, scene_clock clock, float farthest_sweep,
+                  placement *before, const placement *placed, forces *result);

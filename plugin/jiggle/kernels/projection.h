@@ -1,0 +1,104 @@
+/* What the parts of the two-way solver share. See projection_kernel.c. */
+#pragma once
+
+#include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/shapes.h"
+
+/* In slops. A collider this near to a bone is in its contact list, so that a pass does not clear
+ * one contact by making another. */
+#define CONTACT_MARGIN 200.0F
+
+/* One pass of one substep. */
+typedef struct solver_pass {
+    int index;
+    vmask active;
+    bool has_limits; /* and pins */
+    float stiffness; /* of a contact, over the mass of its point */
+    float tolerance; /* the depth that is let pass, in slops */
+} solver_pass;
+
+/* Moves the `active` lanes' points as little as it takes to satisfy all constraints. */
+void KERNEL(jiggle_project)(layout *lanes, vmask active);
+
+/* The broad phase, at the start of a substep. */
+void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active);
+void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active);
+
+/* These add to the bones' lists of constraints. Links hand their contacts to the bones at their
+ * ends.
+ */
+void KERNEL(jiggle_find_link_contacts)(layout *lanes, const solver_pass *pass);
+void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, const bundle *strands,
+                                       const solver_pass *pass);
+void KERNEL(jiggle_find_limits)(const bundle *strands, const solver_pass *pass);
+/* Adds the `wanted` lanes of a contact to the bones at those gather indices. */
+void KERNEL(jiggle_hand_contacts)(layout *lanes, vint points, const bone_constraint *found,
+                                  vmask wanted);
+
+/* Finds each `response` of the bundles that must move: the best turns for the constraints that are
+ * listed, taken as linear. */
+void KERNEL(jiggle_solve_linearised)(layout *lanes, const solver_pass *pass);
+
+/* How far the row's points have to move to be at their pins; zero in the other lanes. */
+vvec3 KERNEL(jiggle_way_to_pins)(const row *points, const solver_pass *pass);
+
+#define EACH_CONSTRAINT(name, list)                                                                \
+    for (bone_constraint *name = (list)->items; name < (list)->items + (list)->count; name++)
+
+LANE_INLINE vmask has_constraint(const bone_constraint *each)
+{
+    return vgreater(each->need, vsplat(-__builtin_inff()));
+}
+
+LANE_INLINE bone_constraint constraint_in(vmask lanes, vvec3 normal, vfloat share, vfloat need,
+                                          float stiffness)
+{
+    return (bone_constraint){v3_only(lanes, normal), vselect(lanes, share, vsplat(0)),
+                             vselect(lanes, need, vsplat(-__builtin_inff())), vsplat(stiffness)};
+}
+
+/* The broad phase for a row of lines: how far each may move and stay clear of each collider. */
+LANE_INLINE void find_clearances(const layout *lanes, const collider_list *list,
+                                 const swept_ball *line, vmask wanted, vfloat *clear_until)
+{
+    const vvec3 middle = v3_add_scaled(line->start, line->axis, vsplat(0.5F));
+    const vfloat radius = line->radius + vmax(line->taper, vsplat(0));
+    const vfloat never = vsplat(__builtin_inff());
+    for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
+        const listed_collider listed = list->items[i];
+        const vfloat gap = least_gap(&lanes->colliders[listed.index], line, middle, radius);
+        clear_until[i] = vselect(listed.lanes & wanted, gap, never);
+    }
+}
+
+/* The narrow phase, for the lanes in which a line may have come near by moving `travel`. It renews
+ * their `clear_until`, which is conservative advancement. */
+LANE_INLINE bone_constraint find_contact(const lane_collider *shape, const swept_ball *line,
+                                         vmask is_near, vfloat travel, vfloat slop,
+                                         const solver_pass *pass, vfloat *clear_until)
+{
+    const contact found = touch_line(shape, line);
+    /* Beside a taper the gap that was found is somewhat more than the true one. */
+    *clear_until = vselect(is_near, travel - 0.75F * found.depth, *clear_until);
+    return constraint_in(is_near & vgreater(found.depth, -CONTACT_MARGIN * slop), found.normal,
+                         found.share, found.depth - pass->tolerance * slop, pass->stiffness);
+}
+
+/* The w of a bend_constraint. */
+LANE_INLINE vfloat parent_bend(const row *points)
+{
+    return v3_dot(points->solver.bend.lever, points->parent->solver.own_move);
+}
+
+/* Along the bone's two axes, now that its parent has moved. */
+LANE_INLINE void best_turns(const row *points, vfloat turns[2])
+{
+    const projection *own = &points->solver;
+    for (int i = 0; i < 2; i++) {
+        turns[i] =
+            own->response.turns[i] - v3_dot(own->response.gains[i], points->parent->solver.move);
+        if (own->bend.is_listed) {
+            turns[i] += own->bend.gains[i] * parent_bend(points);
+        }
+    }
+}
