@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A chain's root, or an entry of a link's `chains`. */
+/* A chain's root, or an entry of a link's `chains` or a chain's `meets`. */
 typedef struct bone_name {
     const char *text;
     const char *plain; /* without the path or index that the text may have */
@@ -82,8 +82,9 @@ static size_t mend_entry(transaction *edit, const mending *work, json_t *text, j
     return json_array_size(mended) - before;
 }
 
-static bool mend_link(transaction *edit, const name_list_place *place, const json_t *names,
-                      const void *user)
+/* Removes `needy` if the list is left with fewer than `least` chains. */
+static bool mend_list(transaction *edit, const name_list_place *place, const json_t *names,
+                      const mending *work, size_t least, const char *needy)
 {
     json_auto_t *mended = json_array();
     size_t tied = 0;
@@ -91,15 +92,28 @@ static bool mend_link(transaction *edit, const name_list_place *place, const jso
         if (!json_is_string(json_array_get(names, i))) {
             return true; /* for the recipe's own check to refuse */
         }
-        tied += mend_entry(edit, user, json_array_get(names, i), mended);
+        tied += mend_entry(edit, work, json_array_get(names, i), mended);
     }
     if (place->is_single) {
         return name_lists_set_single(edit, place, mended);
     }
-    if (tied < 2) {
-        return transaction_set(edit, place->item ? place->item : place->pointer, NULL);
+    if (tied < least) {
+        return transaction_set(edit, needy, NULL);
     }
     return json_equal(mended, names) || transaction_set(edit, place->pointer, mended);
+}
+
+static bool mend_link(transaction *edit, const name_list_place *place, const json_t *names,
+                      const void *user)
+{
+    return mend_list(edit, place, names, user, 2, place->item ? place->item : place->pointer);
+}
+
+/* An override's empty list says that the chain meets none, so it stays. */
+static bool mend_meets(transaction *edit, const name_list_place *place, const json_t *names,
+                       const void *user)
+{
+    return mend_list(edit, place, names, user, place->is_override ? 0 : 1, place->pointer);
 }
 
 bool references_mend_links(transaction *edit, const fln_rig *rig)
@@ -130,6 +144,7 @@ bool references_mend_links(transaction *edit, const fln_rig *rig)
     qsort(work.chains, work.count, sizeof *work.chains, compare_old_roots);
     const json_t *links = json_object_get(edit->json, "links");
     const bool had_links = json_array_size(links) > 0;
-    return name_lists_visit(edit, "links", "chains", mend_link, &work) &&
+    return name_lists_visit(edit, "chains", "meets", mend_meets, &work) &&
+           name_lists_visit(edit, "links", "chains", mend_link, &work) &&
            (!had_links || json_array_size(links) > 0 || transaction_set(edit, "/links", NULL));
 }

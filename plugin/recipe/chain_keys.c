@@ -152,6 +152,9 @@ static const parameter rows[] = {
     {CHAIN(ignore_colliders, KIND_TEXT), .list = true,
      .help = "The names of the colliders that it does not meet, even if `colliders` has them, "
              "where * is any text."},
+    {CHAIN(meets, KIND_TEXT), .list = true, .when = "pose",
+     .help = "The roots of other chains that it collides with, where * is any text. Their links "
+             "count too, and one of the two chains need say so."},
     {CHAIN(tip_length, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
      .help = "Adds a point this far past each last bone, so that it turns too."},
     {CHAIN(tip_direction, KIND_VECTOR), "[0, 0, 0]",

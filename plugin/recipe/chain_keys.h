@@ -63,6 +63,7 @@ typedef struct chain_settings {
     curved radius;
     name_list colliders;
     name_list ignore_colliders;
+    name_list meets;
     float tip_length;
     float tip_direction[3];
     curved wind;

@@ -81,6 +81,12 @@ class Links(support.Case):
     def test_a_root_is_known_under_another_spelling(self):
         self.assertEqual(self.links(["#6", "Skirt*"], {"/chains/3": None}), [["Skirt*"]])
 
+    def test_meets_follows_a_new_root_and_loses_a_removed_chain(self):
+        recipe = flounce.Recipe({"chains": [{"root": "Skirt1", "meets": ["Skirt2"]},
+                                            {"root": "Skirt2"}]})
+        for change, meets in ({"/chains/1/root": "Hem"}, ["Hem"]), ({"/chains/1": None}, None):
+            self.assertEqual(recipe.change(change, RIG).to_dict()["chains"][0].get("meets"), meets)
+
     def test_a_link_with_one_chain_left_is_removed(self):
         self.assertEqual(self.links(["Skirt?"], {"/chains/1": None}), [])
 

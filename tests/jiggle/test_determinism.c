@@ -19,7 +19,9 @@ static const char everything[] =
     "{'root': 'V0', 'model': 'vrm', 'radius': 0.02, 'colliders': ['leg', "
     "'floor', 'box']}, "
     "{'root': 'H0', 'hinge_axis': [1, 0, 0], 'hinge_min': -20, 'weight': %g}, "
-    "{'root': 'P0', 'preset': 'rope', 'pin': {'bone': 'Leg', "
+    "{'root': 'F0', 'preset': 'soft', 'twist': 0.6, 'mass': {'value': 2, 'curve': [[0, 1], [1, "
+    "0.3]]}}, "
+    "{'root': 'P0', 'preset': 'rope', 'meets': ['S*', 'H0', 'F0'], 'pin': {'bone': 'Leg', "
     "'offset': [0.2, -0.1, 0]}}], "
     "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': 1}], "
     "'colliders': [{'name': 'leg', 'shape': 'capsule', 'bone': 'Leg', "
@@ -47,6 +49,7 @@ static test_character *ornate_character(fln_context *context, double weight)
     character_chain(doll, "W", last - 2, (vector){0, 0, 0.05}, 3, down);
     character_chain(doll, "H", 0, (vector){-0.1, 0, 0}, 3, down);
     character_chain(doll, "P", 0, (vector){0, 0, 0.1}, 6, down);
+    character_chain(doll, "F", 0, (vector){0.05, 0, 0.15}, 3, (vector){0.02, -0.08, 0});
     character_dress(doll, everything, weight);
     return doll;
 }

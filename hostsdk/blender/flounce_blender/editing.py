@@ -13,7 +13,7 @@ from .scene.transforms import metres_per_unit
 EFFECT_HEIGHT = 1.5
 # The keys of a chain that name, fit or describe its own bones.
 OWN_KEYS = ("root", "exclude", "joints", "pin", "sync", "tip_length", "tip_direction", "colliders",
-            "ignore_colliders", "reversed", "note")
+            "ignore_colliders", "meets", "reversed", "note")
 
 
 def current(owner: Object) -> flounce.Recipe:

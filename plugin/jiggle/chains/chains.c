@@ -419,7 +419,8 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
         }
     }
     if (!chain_colliders_bind(recipe, memory, set, error) || !list_bones(&work, &scratch) ||
-        !links_bind(rig, recipe, memory, set, error)) {
+        !links_bind(rig, recipe, memory, set, error) ||
+        !chain_pairs_bind(rig, recipe, memory, set, error)) {
         return false;
     }
     for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {

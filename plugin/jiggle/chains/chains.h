@@ -55,6 +55,11 @@ typedef struct chain_link {
     const link_settings *settings;
 } chain_link;
 
+/* Two chains that collide with each other; the first comes first in the set. */
+typedef struct chain_pair {
+    uint32_t chains[2];
+} chain_pair;
+
 typedef struct bone_list {
     uint32_t count;
     int32_t *items; /* in rising order, so parents come first */
@@ -74,6 +79,8 @@ typedef struct chain_set {
     chain_point *points;
     uint32_t link_count;
     chain_link *links;
+    uint32_t pair_count;
+    chain_pair *pairs;
     collider_set colliders;
     bool *is_met;         /* for each collider, whether some chain meets it */
     int32_t *bone_points; /* for each bone of the rig, its point or FLN_NONE */
@@ -94,6 +101,8 @@ bool chain_colliders_bind(const fln_recipe *recipe, arena *memory, chain_set *se
                           fln_error *error);
 bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                 fln_error *error);
+bool chain_pairs_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                      fln_error *error);
 
 bool chain_meets(const bound_chain *chain, uint32_t collider);
 /* A bone no longer than this has no direction, and does not swing. */

@@ -9,7 +9,7 @@ enum { CHAINS_IN_A_GROUP = 32 };
 
 typedef struct chain_rank {
     uint32_t chain;
-    uint32_t island; /* the same for all chains that links join */
+    uint32_t island; /* the same for all chains that links or contacts join */
     uint32_t model;
     uint32_t wave;
     bool is_carrier; /* something that other chains read rides on it */
@@ -33,6 +33,13 @@ static uint32_t island_of(chain_rank *ranks, uint32_t chain)
     return chain;
 }
 
+static void join_islands(chain_rank *ranks, uint32_t first, uint32_t second)
+{
+    const uint32_t one = island_of(ranks, first);
+    const uint32_t other = island_of(ranks, second);
+    ranks[one > other ? one : other].island = one > other ? other : one;
+}
+
 static void find_islands(const planner *work)
 {
     const chain_set *set = work->set;
@@ -40,9 +47,11 @@ static void find_islands(const planner *work)
         work->ranks[i] = (chain_rank){i, i, set->chains[i].settings->model};
     }
     for (uint32_t i = 0; i < set->link_count; i++) {
-        const uint32_t one = island_of(work->ranks, set->points[set->links[i].points[0]].chain);
-        const uint32_t other = island_of(work->ranks, set->points[set->links[i].points[1]].chain);
-        work->ranks[one > other ? one : other].island = one > other ? other : one;
+        const uint32_t *points = set->links[i].points;
+        join_islands(work->ranks, set->points[points[0]].chain, set->points[points[1]].chain);
+    }
+    for (uint32_t i = 0; i < set->pair_count; i++) {
+        join_islands(work->ranks, set->pairs[i].chains[0], set->pairs[i].chains[1]);
     }
     for (uint32_t i = 0; i < set->chain_count; i++) {
         work->ranks[i].island = island_of(work->ranks, i);
@@ -264,6 +273,22 @@ static void share_out_links(const planner *work, const group_list *groups)
     }
 }
 
+static void share_out_pairs(const planner *work, const group_list *groups)
+{
+    const chain_set *set = work->set;
+    for (uint32_t i = 0; i < set->pair_count; i++) {
+        groups->items[groups->chain_groups[set->pairs[i].chains[0]]].pair_count++;
+    }
+    for (group_plan *group = groups->items; group < groups->items + groups->count; group++) {
+        group->pairs = ARENA_NEW(work->memory, chain_pair, group->pair_count);
+        group->pair_count = 0;
+    }
+    for (uint32_t i = 0; i < set->pair_count && !work->memory->failed; i++) {
+        group_plan *group = &groups->items[groups->chain_groups[set->pairs[i].chains[0]]];
+        group->pairs[group->pair_count++] = set->pairs[i];
+    }
+}
+
 bool groups_plan(const fln_rig *rig, const chain_set *set, arena *memory, group_list *groups)
 {
     SCRATCH_ARENA(scratch, memory->context);
@@ -294,5 +319,6 @@ bool groups_plan(const fln_rig *rig, const chain_set *set, arena *memory, group_
         }
     }
     share_out_links(&work, groups);
+    share_out_pairs(&work, groups);
     return !memory->failed;
 }

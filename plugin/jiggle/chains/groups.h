@@ -1,8 +1,8 @@
 /* Splits the chains into groups, each of which is one run of a kernel.
  *
- * A group's chains have one model, and linked chains stay together. A chain that hangs from
- * another, or meets a collider that rides on one, is in a later wave and sees that one's result.
- * The groups of one wave are independent. */
+ * A group's chains have one model, and chains that are linked or meet stay together. A chain that
+ * hangs from another, or meets a collider that rides on one, is in a later wave and sees that one's
+ * result. The groups of one wave are independent. */
 #pragma once
 
 #include "jiggle/chains/chains.h"
@@ -48,6 +48,8 @@ typedef struct group_plan {
     group_chain *chains;
     uint32_t link_count;
     const chain_link **links;
+    uint32_t pair_count;
+    chain_pair *pairs;
     uint32_t body_count;
     body_bone *body;
     uint32_t space_count;

@@ -67,22 +67,15 @@ LANE_INLINE void add_contact(constraint_list *list, bone_constraint added)
     }
 }
 
-void KERNEL(jiggle_hand_contacts)(layout *lanes, vint points, const bone_constraint *found,
-                                  vmask wanted)
+void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_contact *handed)
 {
     const size_t floats_in_row = sizeof(row) / sizeof(float);
-    for (uint32_t bits = vmask_bits(wanted); bits; bits &= bits - 1) {
-        const int lane = __builtin_ctz(bits);
-        const size_t point = (size_t)INT_LANE(points, lane);
-        row *taker = &lanes->rows[point / floats_in_row];
-        const float normal[3] = {FLOAT_LANE(found->normal.x, lane),
-                                 FLOAT_LANE(found->normal.y, lane),
-                                 FLOAT_LANE(found->normal.z, lane)};
-        const vmask own = vmask_from_bits(1U << point % floats_in_row) & taker->swings;
+    row *taker = &lanes->rows[(size_t)point / floats_in_row];
+    const vmask own = vmask_from_bits(1U << (size_t)point % floats_in_row) & taker->swings;
+    if (taker->kind == ROW_BONE) {
         add_contact(&taker->solver.contacts,
-                    constraint_in(own, v3_splat(normal), vsplat(FLOAT_LANE(found->share, lane)),
-                                  vsplat(FLOAT_LANE(found->need, lane)),
-                                  FLOAT_LANE(found->stiffness, lane)));
+                    constraint_in(own, v3_splat(handed->normal), vsplat(handed->share),
+                                  vsplat(handed->need), handed->stiffness));
     }
 }
 

@@ -9,6 +9,7 @@
  * vany may only skip work that would change nothing. */
 #pragma once
 
+#include "jiggle/kernels/chain_contacts.h"
 #include "jiggle/kernels/row.h"
 
 /* One lane of a vfloat or a vint. */
@@ -88,6 +89,12 @@ typedef struct step_constants {
     vfloat ripple_phase, ripple_delay;
 } step_constants;
 
+typedef struct meetings {
+    meeting_plan plan;
+    int32_t *places; /* for each of its points, the gather index in the first slot */
+    chain_contact_list contacts[LANES]; /* for each slot */
+} meetings;
+
 struct layout {
     uint32_t model;
     uint32_t width; /* the lanes of one slot */
@@ -105,6 +112,7 @@ struct layout {
     uint32_t tier_count;
     tier *tiers;
     lane_collider *colliders;
+    meetings meetings;
 
     const kernel_run *run; /* the rest is set for each run */
     uint32_t features;
@@ -141,6 +149,7 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
 /* Room for a `clear_until` of each collider of the list. */
 vfloat *KERNEL(jiggle_reserve_clearances)(const layout_builder *work, const collider_list *list);
 void KERNEL(jiggle_lay_out_forks)(const layout_builder *work);
+void KERNEL(jiggle_lay_out_meetings)(const layout_builder *work);
 void KERNEL(jiggle_lay_out_links)(layout_builder *work, arena *scratch);
 /* Adds the colliders that both chains meet, for one column of every slot. */
 void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chain,

@@ -268,7 +268,8 @@ static bool make_room(const layout_builder *work, const strand_list *list)
     lanes->has_controls = work->group->has_controls;
     lanes->tier_count = list->count > 0 ? list->items[list->count - 1].tier + 1 : 0;
     lanes->tiers = ARENA_NEW(work->memory, tier, lanes->tier_count);
-    lanes->is_coupled = lanes->tier_count > 1 || work->group->link_count > 0;
+    lanes->is_coupled =
+        lanes->tier_count > 1 || work->group->link_count + work->group->pair_count > 0;
     lanes->slot_count = LANES / lanes->width;
     lanes->bundles = ARENA_NEW(work->memory, bundle, bundles);
     /* A gather's index has to reach every row. */
@@ -318,6 +319,7 @@ lane_plan KERNEL(jiggle_lay_out)(const fln_rig *rig, const chain_set *set, const
     qsort(work.lanes->order, work.lanes->row_count, sizeof(row *), compare_rows);
     KERNEL(jiggle_lay_out_forks)(&work);
     KERNEL(jiggle_lay_out_links)(&work, &scratch);
+    KERNEL(jiggle_lay_out_meetings)(&work);
     make_collider_room(&work);
     return scratch.failed || memory->failed ? (lane_plan){0}
                                             : (lane_plan){work.lanes, work.lanes->slot_count};

@@ -116,12 +116,18 @@ static void hand_to_ends(layout *lanes, const link_row *links, const bone_constr
     }
     const vfloat need = found->need / (parts[0] * shares[0] + parts[1] * shares[1]);
     for (int i = 0; i < 2; i++) {
-        const bone_constraint handed = {
-            found->normal, links->along,
-            vselect(vgreater(need, vsplat(0)), need * parts[i], found->need),
-            found->stiffness * shares[i]};
+        const vfloat own = vselect(vgreater(need, vsplat(0)), need * parts[i], found->need);
         const vmask counts = has_constraint(found) & vgreater(shares[i], vsplat(0));
-        KERNEL(jiggle_hand_contacts)(lanes, links->ends[i].point, &handed, counts);
+        for (uint32_t bits = vmask_bits(counts); bits; bits &= bits - 1) {
+            const int lane = __builtin_ctz(bits);
+            const handed_contact handed = {
+                {FLOAT_LANE(found->normal.x, lane), FLOAT_LANE(found->normal.y, lane),
+                 FLOAT_LANE(found->normal.z, lane)},
+                FLOAT_LANE(links->along, lane),
+                FLOAT_LANE(own, lane),
+                FLOAT_LANE(found->stiffness, lane) * FLOAT_LANE(shares[i], lane)};
+            KERNEL(jiggle_hand_contact)(lanes, INT_LANE(links->ends[i].point, lane), &handed);
+        }
     }
 }
 

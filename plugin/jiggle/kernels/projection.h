@@ -23,6 +23,7 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active);
 /* The broad phase, at the start of a substep. */
 void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active);
 void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active);
+void KERNEL(jiggle_find_chain_contacts)(layout *lanes, vmask active);
 
 /* These add to the bones' lists of constraints. Links hand their contacts to the bones at their
  * ends.
@@ -31,9 +32,15 @@ void KERNEL(jiggle_find_link_contacts)(layout *lanes, const solver_pass *pass);
 void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, const bundle *strands,
                                        const solver_pass *pass);
 void KERNEL(jiggle_find_limits)(const bundle *strands, const solver_pass *pass);
-/* Adds the `wanted` lanes of a contact to the bones at those gather indices. */
-void KERNEL(jiggle_hand_contacts)(layout *lanes, vint points, const bone_constraint *found,
-                                  vmask wanted);
+void KERNEL(jiggle_hand_chain_contacts)(layout *lanes, const solver_pass *pass);
+
+/* One lane of a bone_constraint. */
+typedef struct handed_contact {
+    float normal[3], share, need, stiffness;
+} handed_contact;
+
+/* Adds a contact to the bone that ends at a gather index. */
+void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_contact *handed);
 
 /* Finds each `response` of the bundles that must move: the best turns for the constraints that are
  * listed, taken as linear. */

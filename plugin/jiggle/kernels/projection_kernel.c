@@ -135,6 +135,7 @@ static bool find_constraints(layout *lanes, const solver_pass *pass)
         }
     }
     KERNEL(jiggle_find_link_contacts)(lanes, pass);
+    KERNEL(jiggle_hand_chain_contacts)(lanes, pass);
     bool must_move = false;
     EACH_BUNDLE (strands, lanes) {
         if (needs_look(lanes, strands, pass)) {
@@ -175,6 +176,7 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active)
 {
     KERNEL(jiggle_find_clearances)(lanes, active);
     KERNEL(jiggle_find_link_clearances)(lanes, active);
+    KERNEL(jiggle_find_chain_contacts)(lanes, active);
     const bool is_long = lanes->has_pins || lanes->run->mode == RUN_START;
     for (int index = 0; index < (is_long ? MOST_LONG_PASSES : MOST_PASSES); index++) {
         const solver_pass pass = pass_at(lanes, index, active);

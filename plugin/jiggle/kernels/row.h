@@ -125,6 +125,7 @@ typedef struct projection {
     bone_response response;
     vvec3 move;        /* in this pass */
     vvec3 own_move;    /* the part of that which is u */
+    vvec3 before;      /* its position at the start of the substep; only kept if chains meet */
     vvec3 correction;  /* in this step */
     vfloat fit_weight; /* of an arm, in turning its fork */
     bend_constraint bend;

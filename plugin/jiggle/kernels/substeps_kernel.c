@@ -73,6 +73,15 @@ static vfloat count_substeps(const layout *lanes)
     return counts;
 }
 
+static void keep_last_positions(const layout *lanes, vmask is_first)
+{
+    if (lanes->meetings.plan.pair_count > 0) {
+        EACH_ROW (points, lanes) {
+            points->solver.before = v3_select(is_first, points->start, points->position);
+        }
+    }
+}
+
 /* A point keeps to its straight way, shifted by what the solver has done to it so far. */
 static void move_on(layout *lanes, vfloat share, vmask active)
 {
@@ -125,7 +134,8 @@ static void update_touch(const layout *lanes)
 
 void KERNEL(jiggle_sweep)(layout *lanes)
 {
-    bool has_work = lanes->own_collider_count + lanes->host_collider_count > 0 || lanes->has_pins;
+    bool has_work = lanes->own_collider_count + lanes->host_collider_count > 0 || lanes->has_pins ||
+                    lanes->meetings.plan.pair_count > 0;
     EACH_BUNDLE (strands, lanes) {
         has_work |= strands->is_touched;
     }
@@ -141,6 +151,7 @@ void KERNEL(jiggle_sweep)(layout *lanes)
     const vmask is_cut = vgreater(counts, vsplat(1));
     for (vfloat done = vsplat(1); vany(vless_equal(done, counts)); done += 1.0F) {
         const vmask active = vless_equal(done, counts);
+        keep_last_positions(lanes, vequal(done, vsplat(1)));
         if (vany(is_cut)) {
             const vfloat share = done / counts;
             KERNEL(jiggle_load_colliders)(lanes, &share);
