@@ -10,16 +10,20 @@ enum {
     MOST_SPLITS = 16,
     PROBES_PER_SECOND = 120,
     FEWEST_PROBES = 3,
+    MOST_PROBES_FOR_SPEED = 32,
     SEAM_ROUNDS = 6,
 };
 #define SHORTEST_SPLIT_SECONDS (1.0 / 1000)
 #define SAME_RADIANS 1e-4F
 #define MOST_OF_A_STEP 0.75
+/* As a share of the rig's size: a limb and a chain together, which is the least that is grazed. */
+#define GRAZED_RADIUS 0.04F
 
 typedef struct key {
     double time;
     fln_transform *row;
-    float *depths; /* one for each line of the penetration meter */
+    float *depths;      /* one for each line of the penetration meter */
+    float (*places)[3]; /* of the points and then the colliders, from the first point */
 } key;
 
 typedef struct keyer {
@@ -28,6 +32,7 @@ typedef struct keyer {
     key_table *keys;
     penetration_meter meter;
     float tolerance;
+    float probe_spacing; /* metres */
     fln_transform *animated;
     fln_transform *pose;
     key frames[2];
@@ -44,12 +49,24 @@ typedef struct intrusion {
     float depth;
 } intrusion;
 
+static void note_places(const penetration_meter *meter, float (*places)[3])
+{
+    const chain_set *chains = meter->chains;
+    for (uint32_t point = 0; point < chains->point_count; point++) {
+        glm_vec3_sub(meter->centres[point], meter->centres[0], *places++);
+    }
+    for (uint32_t collider = 0; collider < chains->colliders.count; collider++) {
+        glm_vec3_sub(meter->colliders[collider].position, meter->centres[0], *places++);
+    }
+}
+
 static void measure(keyer *work, key *measured)
 {
     clip_run_copy_pose(work->played, work->animated, work->pose);
     clip_run_write_row(work->played, measured->row, work->pose);
     penetration_meter_place(&work->meter, work->pose);
-    penetration_meter_measure(&work->meter, measured->depths);
+    penetration_meter_measure(&work->meter, work->animated, measured->depths);
+    note_places(&work->meter, measured->places);
 }
 
 static bool is_clear(const keyer *work, const key *measured)
@@ -140,11 +157,29 @@ static void interpolate(keyer *work, const key *from, const key *to, float share
     measure_at(work, from->time + (to->time - from->time) * share, made);
 }
 
+/* About the most that a point and a collider move past each other between two keys. */
+static float closing_distance(const keyer *work, const key *from, const key *to)
+{
+    const chain_set *chains = work->played->chains;
+    float farthest[2] = {0};
+    for (uint32_t index = 0; index < chains->point_count + chains->colliders.count; index++) {
+        const bool is_collider = index >= chains->point_count;
+        if (!is_collider ||
+            chains->colliders.items[index - chains->point_count].local.shape != FLN_SHAPE_PLANE) {
+            farthest[is_collider] = glm_max(
+                farthest[is_collider], distance_between(from->places[index], to->places[index]));
+        }
+    }
+    return farthest[0] + farthest[1];
+}
+
 static intrusion find_intrusion(keyer *work, const key *from, const key *to)
 {
     const timeline *line = &work->played->line;
     const double length = to->time - from->time;
-    const uint32_t parts = (uint32_t)fmax(FEWEST_PROBES + 1, round(length * PROBES_PER_SECOND));
+    const double for_time = fmax(FEWEST_PROBES + 1, round(length * PROBES_PER_SECOND));
+    const double for_speed = ceilf(closing_distance(work, from, to) / work->probe_spacing);
+    const uint32_t parts = (uint32_t)fmax(for_time, fmin(for_speed, MOST_PROBES_FOR_SPEED));
     intrusion worst = {0};
     for (uint32_t part = 1; part < parts; part++) {
         const float share = (float)part / (float)parts;
@@ -218,8 +253,12 @@ static void add_contact_keys(keyer *work, key *from, const key *frame)
 
 static key new_key(const keyer *work, arena *memory)
 {
-    return (key){.row = ARENA_NEW(memory, fln_transform, work->played->chains->written.count),
-                 .depths = ARENA_NEW(memory, float, work->meter.line_count)};
+    const chain_set *chains = work->played->chains;
+    return (key){.row = ARENA_NEW(memory, fln_transform, chains->written.count),
+                 .depths = ARENA_NEW(memory, float, work->meter.line_count),
+                 .places =
+                     arena_allocate(memory, (size_t)chains->point_count + chains->colliders.count,
+                                    sizeof(float[3]))};
 }
 
 static bool make_room(keyer *work, arena *memory)
@@ -228,6 +267,8 @@ static bool make_room(keyer *work, arena *memory)
     const float limit = penetration_limit(played->recipe, played->line.clip->rig);
     /* Half, because a probe seldom lands on the very deepest moment. */
     work->tolerance = limit / 2;
+    /* A chord of this length cuts into that radius by the tolerance. */
+    work->probe_spacing = sqrtf(8 * GRAZED_RADIUS * played->line.clip->rig->size * work->tolerance);
     if (!penetration_meter_init(&work->meter, played->line.clip->rig, played->chains, limit,
                                 memory)) {
         return false;
