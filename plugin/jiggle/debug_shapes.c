@@ -28,6 +28,18 @@ static vvec3 position_of(const matrix *bones, const chain_point *point)
     return point_on(&bones[point->bone], point->offset);
 }
 
+/* What the point's radii are multiplied by. */
+static float size_of(const sketch *work, const chain_point *point)
+{
+    return bone_thickening(bone_volume(&work->rig->rest_matrices[point->bone]),
+                           &work->animated[point->bone]);
+}
+
+static float radius_of(const sketch *work, const chain_point *point)
+{
+    return point->radius * size_of(work, point);
+}
+
 static void add(sketch *work, fln_debug_shape shape)
 {
     shape.size = sizeof shape;
@@ -87,8 +99,8 @@ static void add_point(sketch *work, const chain_point *point)
     if (point->parent != FLN_NONE) {
         const chain_point *parent = &work->set->points[point->parent];
         const vvec3 start = position_of(work->simulated, parent);
-        const swept_ball bone =
-            sweep_ball(start, v3_sub(position, start), parent->radius, point->radius);
+        const swept_ball bone = sweep_ball(start, v3_sub(position, start), radius_of(work, parent),
+                                           radius_of(work, point));
         add(work, line_shape(FLN_DEBUG_BONE, parent, &bone));
         add_contacts(work, parent, &bone);
         if (work->set->chains[point->chain].settings->model == MODEL_POSE) {
@@ -97,12 +109,13 @@ static void add_point(sketch *work, const chain_point *point)
     }
     if (point->child_count == 0) {
         const vvec3 tail = point_on(&work->simulated[point->bone], point->tail);
+        const float tail_radius = point->tail_radius * size_of(work, point);
         const swept_ball last =
-            sweep_ball(position, v3_sub(tail, position), point->radius, point->tail_radius);
+            sweep_ball(position, v3_sub(tail, position), radius_of(work, point), tail_radius);
         if (point->turns) {
             add(work, line_shape(FLN_DEBUG_BONE, point, &last));
         }
-        const swept_ball tip = {point->turns ? tail : position, .radius = point->tail_radius};
+        const swept_ball tip = {point->turns ? tail : position, .radius = tail_radius};
         add(work, line_shape(FLN_DEBUG_TIP, point, &tip));
     }
 }
@@ -116,7 +129,7 @@ static void add_link(sketch *work, const chain_link *link)
         const chain_point *parent = &work->set->points[point->parent];
         ends[i] = v3_mix(position_of(work->simulated, parent), position_of(work->simulated, point),
                          link->along);
-        radii[i] = vmix(parent->radius, point->radius, link->along);
+        radii[i] = vmix(radius_of(work, parent), radius_of(work, point), link->along);
     }
     const swept_ball line = sweep_ball(ends[0], v3_sub(ends[1], ends[0]), radii[0], radii[1]);
     add(work, line_shape(FLN_DEBUG_LINK, &work->set->points[link->points[0]], &line));

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static float volume_of(const matrix *bone)
+float bone_volume(const matrix *bone)
 {
     vec3 normal;
     glm_vec3_cross((float *)bone->columns[0], (float *)bone->columns[1], normal);
@@ -17,9 +17,15 @@ static float ratio_to_rest(float now, float rest)
     return isfinite(ratio) && fabsf(ratio - 1) > SAME_SIZE ? ratio : 1;
 }
 
+static float thickening(float volume, float rest_volume)
+{
+    const float ratio = ratio_to_rest(volume, rest_volume);
+    return ratio == 1 ? 1 : cbrtf(ratio);
+}
+
 bone_size bone_size_of(const matrix *bone)
 {
-    bone_size size = {.volume = volume_of(bone)};
+    bone_size size = {.volume = bone_volume(bone)};
     for (int axis = 0; axis < 3; axis++) {
         size.axes[axis] = glm_vec3_norm((float *)bone->columns[axis]);
     }
@@ -36,8 +42,13 @@ bool bone_growth(const bone_size *rest, const matrix *bone, float growth[3])
     return has_changed;
 }
 
-float bone_thickening(const bone_size *rest, const matrix *bone)
+float bone_thickening(float rest_volume, const matrix *bone)
 {
-    const float ratio = ratio_to_rest(volume_of(bone), rest->volume);
-    return ratio == 1 ? 1 : cbrtf(ratio);
+    return thickening(bone_volume(bone), rest_volume);
+}
+
+float bone_own_thickening(const fln_transform *rest, const fln_transform *bone)
+{
+    return thickening(fabsf(bone->scale[0] * bone->scale[1] * bone->scale[2]),
+                      fabsf(rest->scale[0] * rest->scale[1] * rest->scale[2]));
 }

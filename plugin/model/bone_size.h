@@ -12,6 +12,7 @@ typedef struct bone_size {
     float volume;
 } bone_size;
 
+float bone_volume(const matrix *bone);
 bone_size bone_size_of(const matrix *bone);
 
 /* Sets the length of each axis over its length at rest, and returns whether any has changed. An
@@ -19,4 +20,6 @@ bone_size bone_size_of(const matrix *bone);
 bool bone_growth(const bone_size *rest, const matrix *bone, float growth[3]);
 
 /* What a radius is multiplied by: the cube root of the ratio of the volumes. */
-float bone_thickening(const bone_size *rest, const matrix *bone);
+float bone_thickening(float rest_volume, const matrix *bone);
+/* The part of that which comes from the bone's own scale. */
+float bone_own_thickening(const fln_transform *rest, const fln_transform *bone);

@@ -102,7 +102,7 @@ void collider_place(const bound_collider *collider, const matrix *bone_matrix, f
     }
     vec3 growth;
     if (bone_growth(&collider->rest_size, bone_matrix, growth)) {
-        grow(growth, bone_thickening(&collider->rest_size, bone_matrix), placed);
+        grow(growth, bone_thickening(collider->rest_size.volume, bone_matrix), placed);
     }
     mat4 frame;
     normalised_axes(bone_matrix, frame);
@@ -169,6 +169,7 @@ static bool bind_one(const fln_rig *rig, const fln_recipe *recipe, uint32_t inde
         .local = shape_of(settings, rig->size),
     };
     if (bound->bone == FLN_NONE) {
+        bound->rest_size = (bone_size){{1, 1, 1}, 1};
         return !settings->bone || recipe_blame(recipe, &settings->place, "bone", error);
     }
     bound->rest_size = bone_size_of(&rig->rest_matrices[bound->bone]);

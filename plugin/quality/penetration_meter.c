@@ -63,8 +63,6 @@ static void describe_end(const chain_set *chains, const measured_end *end, end_l
                          uint32_t lane)
 {
     const chain_point *from = &chains->points[end->from];
-    lanes->ball.radius[lane] = glm_lerp(from->radius, chains->points[end->to].radius, end->along);
-    lanes->root.radius[lane] = from->radius;
     if (from->parent == FLN_NONE && !is_vrm(chains, from)) {
         lanes->forgiven[lane] = end->from == end->to ? 1 : 1 - end->along;
     }
@@ -84,6 +82,7 @@ bool penetration_meter_init(penetration_meter *meter, const fln_rig *rig, const 
         .matrices = ARENA_NEW(memory, matrix, rig->bone_count),
         .positions = arena_allocate(memory, chains->point_count, sizeof *meter->positions),
         .centres = arena_allocate(memory, chains->point_count, sizeof *meter->centres),
+        .sizes = ARENA_NEW(memory, float, rig->bone_count),
         .colliders = ARENA_NEW(memory, fln_collider, chains->colliders.count),
     };
     if (memory->failed) {
@@ -138,6 +137,23 @@ static void place_colliders(penetration_meter *meter)
     }
 }
 
+static void scale_radii(penetration_meter *meter, const fln_transform *animated)
+{
+    const chain_set *chains = meter->chains;
+    for (uint32_t index = 0; index < chains->read.count; index++) {
+        const int32_t bone = chains->read.items[index];
+        const int32_t parent = meter->rig->parents[bone];
+        meter->sizes[bone] = (parent == FLN_NONE ? 1 : meter->sizes[parent]) *
+                             bone_own_thickening(&meter->rig->rest[bone], &animated[bone]);
+    }
+}
+
+static float radius_of(const penetration_meter *meter, uint32_t index)
+{
+    const chain_point *point = &meter->chains->points[index];
+    return point->radius * meter->sizes[point->bone];
+}
+
 static void place_lines(const penetration_meter *meter, const measured_line *lines, uint32_t count,
                         line_block *block)
 {
@@ -146,6 +162,9 @@ static void place_lines(const penetration_meter *meter, const measured_line *lin
             const measured_end *place = &lines[lane].ends[end];
             const float *from = meter->centres[place->from];
             const float *to = meter->centres[place->to];
+            block->ends[end].ball.radius[lane] =
+                glm_lerp(radius_of(meter, place->from), radius_of(meter, place->to), place->along);
+            block->ends[end].root.radius[lane] = radius_of(meter, place->from);
             for (int axis = 0; axis < 3; axis++) {
                 block->ends[end].ball.centre[axis][lane] =
                     glm_lerp(from[axis], to[axis], place->along);
@@ -156,11 +175,13 @@ static void place_lines(const penetration_meter *meter, const measured_line *lin
     memset(block->depth, 0, sizeof block->depth);
 }
 
-void penetration_meter_measure(penetration_meter *meter, float *depths)
+void penetration_meter_measure(penetration_meter *meter, const fln_transform *animated,
+                               float *depths)
 {
     const isa_level isa = meter->rig->base.context->isa;
     const uint16_t *meeting = meter->meetings;
     place_colliders(meter);
+    scale_radii(meter, animated);
     for (uint32_t first = 0; first < meter->line_count; first += MAX_LANES) {
         const uint32_t count =
             meter->line_count - first < MAX_LANES ? meter->line_count - first : MAX_LANES;

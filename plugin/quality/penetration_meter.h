@@ -30,6 +30,7 @@ typedef struct penetration_meter {
     matrix *matrices;
     float (*positions)[3];
     float (*centres)[3]; /* the same, but for `vrm` joints their tails */
+    float *sizes;        /* for each bone, what its radius is multiplied by */
     fln_collider *colliders;
 } penetration_meter;
 
@@ -40,8 +41,10 @@ bool penetration_meter_init(penetration_meter *meter, const fln_rig *rig, const 
 /* Sets `matrices` and `positions`. */
 void penetration_meter_place(penetration_meter *meter, const fln_transform *pose);
 
-/* For the pose last placed, writes how deep each line lies; 0 if it is clear. */
-void penetration_meter_measure(penetration_meter *meter, float *depths);
+/* For the pose last placed, writes how deep each line lies; 0 if it is clear. Radii follow the
+ * scales of `animated`, which has none of the solver's stretch. */
+void penetration_meter_measure(penetration_meter *meter, const fln_transform *animated,
+                               float *depths);
 
 /* The collider that a line was deepest in, by its place in the collider set. */
 uint32_t penetration_meter_deepest_collider(const penetration_meter *meter, uint32_t line);

@@ -12,6 +12,10 @@ enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
 enum { SHAKE_TURNS = 6 };
 /* The default depth between evenly spaced keys, as a share of the rig's size. */
 #define DEPTH_BETWEEN_FRAMES 0.05F
+/* A bone that stretches may have from half to twice its animated length. */
+#define MOST_STRETCH 2.0F
+/* As a share of the rig's size. A shorter bone's length is mostly rounding. */
+#define SHORTEST_MEASURED 1e-3F
 #define MESHES_SHARE_OF_WORK 0.7
 
 _Static_assert(CHECK_COUNT <= 8, "a frame's failures are the bits of one byte");
@@ -21,13 +25,14 @@ typedef struct inspection {
     const quality_input *input;
     timeline simulation;
     timeline baked;
-    const bone_tracks *simulated_bones;
     const bone_tracks *baked_bones;
     const bone_tracks *source_bones;
     penetration_meter meter;
     seam_inspector seam;
     fln_transform *pose;
+    fln_transform *source_pose;
     float *depths;
+    float *lengths; /* as animated, of the bone that ends at each point */
 } inspection;
 
 /* Returns whether it is the worst so far. */
@@ -45,12 +50,12 @@ static bool note(quality *result, quality_check check, float value, double time,
     return true;
 }
 
-static void inspect_contacts(inspection *work, quality_check check, double time)
+static void inspect_contacts(inspection *work, quality_check check, const fln_transform *animated,
+                             double time)
 {
     finding *worst = &work->result->findings[check];
-    timeline_sample_keys(&work->simulation, time, work->pose);
     penetration_meter_place(&work->meter, work->pose);
-    penetration_meter_measure(&work->meter, work->depths);
+    penetration_meter_measure(&work->meter, animated, work->depths);
     for (uint32_t index = 0; index < work->meter.line_count; index++) {
         const measured_line *line = &work->meter.lines[index];
         if (work->depths[index] > 0 &&
@@ -61,22 +66,56 @@ static void inspect_contacts(inspection *work, quality_check check, double time)
     }
 }
 
-/* A rotation cannot change a length, so only the bones with translation keys need a look. */
+static float length_to(const penetration_meter *meter, uint32_t point)
+{
+    return distance_between(meter->positions[point],
+                            meter->positions[meter->chains->points[point].parent]);
+}
+
+/* By what share the bone that ends at a point is outside the lengths that its `stretch` allows. */
+static float excess_stretch(const chain_set *chains, const chain_point *point, float ratio)
+{
+    const bool is_rigid =
+        curved_at(&chains->chains[point->chain].settings->stretch, point->rate) == 0;
+    const float allowed = is_rigid ? 1 : glm_clamp(ratio, 1 / MOST_STRETCH, MOST_STRETCH);
+    return fabsf(ratio / allowed - 1);
+}
+
+/* Only the chains that get scale keys can change a length. */
 static void inspect_lengths(inspection *work, double time)
 {
     const chain_set *chains = work->input->chains;
-    const bone_list *moved = &chains->moved;
-    for (uint32_t index = 0; index < moved->count; index++) {
-        const int32_t bone = moved->items[index];
-        fln_transform animated = bone_at(&work->source_bones[bone], time);
-        fln_transform baked = bone_at(&work->simulated_bones[bone], time);
-        const float length = glm_vec3_norm(animated.translation);
-        /* The root of a reversed chain is its free end, and no bone leads to it. */
-        const bool is_root = chains->points[chains->bone_points[bone]].parent == FLN_NONE;
-        if (length > 1e-6F && !is_root) {
-            const float stretch = fabsf(glm_vec3_norm(baked.translation) / length - 1);
-            note(work->result, CHECK_STRETCH, stretch, time, bone);
+    penetration_meter_place(&work->meter, work->source_pose);
+    for (uint32_t index = 0; index < chains->point_count; index++) {
+        const int32_t parent = chains->points[index].parent;
+        work->lengths[index] = parent != FLN_NONE && chains->points[parent].scales
+                                   ? length_to(&work->meter, index)
+                                   : 0;
+    }
+    penetration_meter_place(&work->meter, work->pose);
+    for (uint32_t index = 0; index < chains->point_count; index++) {
+        const chain_point *point = &chains->points[index];
+        if (work->lengths[index] > SHORTEST_MEASURED * work->meter.rig->size) {
+            const float ratio = length_to(&work->meter, index) / work->lengths[index];
+            note(work->result, CHECK_STRETCH, excess_stretch(chains, point, ratio), time,
+                 chains->points[point->parent].bone);
         }
+    }
+}
+
+static void inspect_moment(inspection *work, quality_check contacts, double time)
+{
+    const bool stretches = work->input->chains->scaled.count > 0;
+    if (!stretches && work->meter.line_count == 0) {
+        return;
+    }
+    timeline_sample_keys(&work->simulation, time, work->pose);
+    if (stretches) {
+        timeline_sample_keys(work->input->source, time, work->source_pose);
+        inspect_lengths(work, time);
+    }
+    if (work->meter.line_count > 0) {
+        inspect_contacts(work, contacts, stretches ? work->source_pose : work->pose, time);
     }
 }
 
@@ -92,12 +131,10 @@ static bool inspect_moments(inspection *work, fln_error *error)
         for (uint32_t probe = 0; probe < (is_last ? 1 : probes); probe++) {
             const double time = begin + length * probe / probes;
             /* Within a cut a character is nowhere. */
-            if (work->meter.line_count > 0 &&
-                (probe == 0 || !timeline_bridge_at(work->input->source, time))) {
-                inspect_contacts(work, probe == 0 ? CHECK_PENETRATION : CHECK_PENETRATION_BETWEEN,
-                                 time);
+            if (probe == 0 || !timeline_bridge_at(work->input->source, time)) {
+                inspect_moment(work, probe == 0 ? CHECK_PENETRATION : CHECK_PENETRATION_BETWEEN,
+                               time);
             }
-            inspect_lengths(work, time);
             if (!progress_tick(work->input->tracker, (double)frame / grid->count, error)) {
                 return false;
             }
@@ -244,10 +281,11 @@ static bool make_room(inspection *work, const fln_clip *simulation, const fln_cl
                                 scratch)) {
         return false;
     }
-    work->simulated_bones = timeline_tracks_by_bone(&work->simulation, scratch);
     work->baked_bones = timeline_tracks_by_bone(&work->baked, scratch);
     work->source_bones = timeline_tracks_by_bone(input->source, scratch);
     work->pose = ARENA_COPY(scratch, work->simulation.first_pose, baked->rig->bone_count);
+    work->source_pose = ARENA_COPY(scratch, input->source->first_pose, baked->rig->bone_count);
+    work->lengths = ARENA_NEW(scratch, float, input->chains->point_count);
     work->depths = ARENA_NEW(scratch, float, work->meter.line_count);
     work->seam = (seam_inspector){input, &work->baked, &work->result->grid, &work->meter};
     return seam_inspector_init(&work->seam, scratch);

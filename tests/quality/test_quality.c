@@ -108,6 +108,22 @@ TEST(test_a_fork_does_not_stretch_between_keys)
     ck_assert_double_gt(finding(baked, "flip", "value"), 10);
 }
 
+TEST(test_penetration_is_measured_with_radii_that_follow_the_scale)
+{
+    const fln_track half = {sizeof half, HIPS, FLN_CHANNEL_SCALE, FLN_INTERPOLATION_LINEAR,
+                            3,           1,    (double[]){0},     (float[]){0.5F, 0.5F, 0.5F}};
+    const fln_clip_desc desc = {sizeof desc, 1, "Shrunk", &half, .duration = 0.1};
+    fln_clip *shrunk = NULL;
+    ASSERT_OK(api.clip->create(chain_rig(), &desc, &shrunk, &test_error));
+    const fln_baked *baked =
+        bake(shrunk,
+             RECIPE(", \"weight\": 0, \"radius\": 0.02",
+                    ", \"colliders\": [{\"shape\": \"sphere\", \"bone\": \"Chain2\", \"offset\": "
+                    "[0.04, 0, 0], \"radius\": 0.05}]"));
+    ck_assert_double_eq_tol(finding(baked, "penetration", "value"), (0.02 + 0.05 - 0.04) / 2, 5e-5);
+    api.clip->release(shrunk);
+}
+
 TEST(test_report_lists_the_worst_clip_first)
 {
     const fln_baked *both[] = {bake(clip_at_30(sway, 31), RECIPE("", "")),

@@ -1,11 +1,12 @@
 /* Ramer-Douglas-Peucker key reduction. A bone's error moves its descendants by at most its angle
- * times its reach, plus its shift. Parents go first, and at each key a bone may use its share of
- * the tolerance that they left. */
+ * and its share of scale times its reach, plus its shift. Parents go first, and at each key a bone
+ * may use its share of the tolerance that they left. */
 #include "bake/keys/reduction.h"
 
 #include "model/timeline/rotation.h"
 #include "quality/penetration_meter.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Keeps the search for the worst key short in long clips. */
@@ -15,6 +16,7 @@ enum { LONGEST_SPAN = 1024 };
 
 typedef struct lever {
     float reach;        /* to the furthest point below the bone, along the bones */
+    float scale_reach;  /* the same for an error of its scale; 0 if that is not keyed */
     float parent_scale; /* metres for each unit of its translation */
     uint32_t levels;    /* keyed bones on the longest way down, itself included */
     int32_t column;     /* FLN_NONE if it has no keys */
@@ -48,6 +50,11 @@ static void measure_pose(const penetration_meter *meter, lever *levers, float *r
                 matrix_scale(meter->matrices[chains->points[point->parent].bone].values);
             reaches[point->parent] = fmaxf(reaches[point->parent], reaches[index] + length);
             levers[index].parent_scale = fmaxf(levers[index].parent_scale, scale);
+        }
+        /* The skin of a last bone is scaled too, and is taken to reach as far as the bone before.
+         */
+        if (point->scales) {
+            levers[index].scale_reach = fmaxf(levers[index].reach, point->length);
         }
     }
 }
@@ -96,6 +103,17 @@ static const lever *measure_levers(const key_table *keys, const clip_run *played
     return levers;
 }
 
+/* The greatest share by which an axis is off. */
+static float scale_error(const fln_transform *wanted, const fln_transform *got)
+{
+    float greatest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        greatest = fmaxf(greatest, fabsf(got->scale[axis] - wanted->scale[axis]) /
+                                       fmaxf(fabsf(wanted->scale[axis]), FLT_EPSILON));
+    }
+    return greatest;
+}
+
 /* Sets the errors that leaving out the keys between two would cause. Returns the key furthest past
  * its share, or `first` if none is. */
 static uint32_t try_span(const column_work *work, uint32_t first, uint32_t last)
@@ -112,7 +130,8 @@ static uint32_t try_span(const column_work *work, uint32_t first, uint32_t last)
                                                   (float)((keys_time(keys, key) - begin) / length));
         const float own =
             (float)quat_angle(wanted->rotation, got.rotation) * work->arm->reach +
-            distance_between(wanted->translation, got.translation) * work->arm->parent_scale;
+            distance_between(wanted->translation, got.translation) * work->arm->parent_scale +
+            (work->arm->scale_reach > 0 ? scale_error(wanted, &got) * work->arm->scale_reach : 0);
         const float inherited = work->inherited ? work->inherited[key] : 0;
         const float excess = own - (work->tolerance - inherited) / (float)work->arm->levels;
         work->errors[key] = inherited + own;

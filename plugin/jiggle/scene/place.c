@@ -70,8 +70,8 @@ void scene_place_body(const group_plan *group, const fln_transform *animated,
     }
 }
 
-/* False if the axes are sheared or collapsed. */
-static inline bool normalise_axes(const matrix *frame, matrix *axes)
+/* False if the axes are sheared, or have other lengths than at rest. */
+static inline bool normalise_axes(const matrix *frame, const bone_size *rest, matrix *axes)
 {
     mat4 rows;
     mat4 next_rows; /* of the axes Y, Z and X */
@@ -91,13 +91,14 @@ static inline bool normalise_axes(const matrix *frame, matrix *axes)
     vec4 factors;
     glm_vec4_sqrt(squares, factors);
     glm_vec4_div(GLM_VEC4_ONE, factors, factors);
-    bool is_square = true;
+    bool is_plain = true;
     for (int axis = 0; axis < 3; axis++) {
-        is_square &=
+        is_plain &=
             overlaps[axis] * overlaps[axis] < 1e-8F * squares[axis] * squares[(axis + 1) % 3];
+        is_plain &= fabsf(rest->axes[axis] * factors[axis] - 1) < SAME_SIZE / 2;
         glm_vec4_scale((float *)frame->columns[axis], factors[axis], axes->columns[axis]);
     }
-    return is_square;
+    return is_plain;
 }
 
 static inline void carry_record(const placed_collider *local, const matrix *axes,
@@ -120,14 +121,14 @@ static void place_own_colliders(const group_plan *group, const placement *placed
 {
     placed_collider *records = placed_colliders(group, placed);
     matrix axes = {0};
-    bool is_square = false;
+    bool is_plain = false;
     for (uint32_t i = 0; i < group->collider_count; i++) {
         const group_collider *collider = &group->colliders[i];
         const matrix *frame = &placed->frames[collider->slot];
         if (i == 0 || collider->slot != collider[-1].slot) {
-            is_square = normalise_axes(frame, &axes);
+            is_plain = normalise_axes(frame, &collider->bound->rest_size, &axes);
         }
-        if (is_square) {
+        if (is_plain) {
             carry_record(&collider->local, &axes, frame->columns[3], &records[i]);
         } else {
             fln_collider shape;
