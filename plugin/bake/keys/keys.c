@@ -43,7 +43,8 @@ static fln_track make_track(const key_table *keys, uint32_t column, uint32_t cha
         }
         const fln_transform *local = &keys_row(keys, key)[column];
         float *value = values + (size_t)count * width;
-        memcpy(value, is_rotation ? local->rotation : local->translation, width * sizeof *value);
+        const float *const channels[] = {local->translation, local->rotation, local->scale};
+        memcpy(value, channels[channel], width * sizeof *value);
         if (is_rotation && count > 0) {
             quat_align(value - width, value);
         }
@@ -64,19 +65,20 @@ fln_clip *keys_to_clip(const key_table *keys, const bool *kept, const fln_clip *
 {
     SCRATCH_ARENA(scratch, source->base.context);
     const chain_set *chains = keys->chains;
-    fln_track *tracks = ARENA_NEW(&scratch, fln_track, chains->turned.count + chains->moved.count);
-    uint32_t turned = 0;
-    uint32_t moved = 0;
+    fln_track *tracks = ARENA_NEW(&scratch, fln_track, 3 * (size_t)chains->written.count);
+    uint32_t count = 0;
     for (uint32_t column = 0; tracks && column < chains->written.count; column++) {
-        const int32_t bone = chains->written.items[column];
-        if (moved < chains->moved.count && chains->moved.items[moved] == bone) {
-            tracks[turned + moved] =
-                make_track(keys, column, FLN_CHANNEL_TRANSLATION, kept, &scratch);
-            moved++;
+        const chain_point *point =
+            &chains->points[chains->bone_points[chains->written.items[column]]];
+        const unsigned added = keys->added_channels ? keys->added_channels[column] : 0;
+        if (point->moves || added >> FLN_CHANNEL_TRANSLATION & 1) {
+            tracks[count++] = make_track(keys, column, FLN_CHANNEL_TRANSLATION, kept, &scratch);
         }
-        if (turned < chains->turned.count && chains->turned.items[turned] == bone) {
-            tracks[turned + moved] = make_track(keys, column, FLN_CHANNEL_ROTATION, kept, &scratch);
-            turned++;
+        if (point->turns || added >> FLN_CHANNEL_ROTATION & 1) {
+            tracks[count++] = make_track(keys, column, FLN_CHANNEL_ROTATION, kept, &scratch);
+        }
+        if (point->scales) {
+            tracks[count++] = make_track(keys, column, FLN_CHANNEL_SCALE, kept, &scratch);
         }
     }
     if (scratch.failed) {
@@ -84,7 +86,7 @@ fln_clip *keys_to_clip(const key_table *keys, const bool *kept, const fln_clip *
         return NULL;
     }
     const fln_clip_desc desc = {.size = sizeof desc,
-                                .track_count = turned + moved,
+                                .track_count = count,
                                 .name = source->name,
                                 .tracks = tracks,
                                 .duration = source->duration,

@@ -10,6 +10,9 @@ typedef struct key_table {
     uint32_t count;
     buffer times;
     buffer rows;
+    /* For each column, a bit for each channel that needs a track although the solver does not write
+     * it. May be NULL. */
+    uint8_t *added_channels;
 } key_table;
 
 /* A table that is freed when its scope ends. */
