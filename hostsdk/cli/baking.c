@@ -37,6 +37,9 @@ fln_recipe *baking_recipe(session *run, const fln_asset *asset)
     if (recipe && arguments_count(run->arguments, "--contact-keys")) {
         recipe = session_edit(run, recipe, "/bake/contact_keys", "true");
     }
+    if (recipe && arguments_count(run->arguments, "--draft")) {
+        recipe = session_edit(run, recipe, "/bake/clean_up", "false");
+    }
     return recipe && loop ? session_edit(run, recipe, "/bake/loop", loop) : recipe;
 }
 

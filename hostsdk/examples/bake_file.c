@@ -54,7 +54,8 @@ static bool bake(host *self, const char *output)
     }
     const uint32_t count = contents.clip_count;
     fln_baked **baked = calloc(count, sizeof(fln_baked *));
-    const fln_bake_desc options = {.size = sizeof options, .flags = FLN_BAKE_REPORT};
+    const fln_bake_desc options = {
+        .size = sizeof options, .flags = FLN_BAKE_REPORT, .asset = self->asset};
     const bool done = api->bake->bake(contents.clips, count, self->recipe, &options, NULL, baked,
                                       &self->error) == FLN_OK &&
                       save(self, (const fln_baked *const *)baked, count, output);

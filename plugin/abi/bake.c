@@ -40,7 +40,8 @@ static fln_status bake(const fln_clip *const *clips, uint32_t count, const fln_r
     if (desc && !DESCRIPTOR_READ(fln_bake_desc, &own, desc, 0, error)) {
         return error->code;
     }
-    if (own.flags & ~(uint32_t)(FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST | FLN_BAKE_SHARED_RECIPE)) {
+    if (own.flags & ~(uint32_t)(FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST | FLN_BAKE_SHARED_RECIPE |
+                                FLN_BAKE_DRAFT)) {
         fail(error, FLN_ERROR_ARGUMENT,
              "bake: `flags` holds a bit that this version does not know");
     } else if (check_clips(clips, count, own.asset, error) &&

@@ -1,5 +1,6 @@
 #include "bake/baked.h"
 
+#include "bake/cleanup/cleanup.h"
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
 #include "bake/rebake.h"
@@ -21,11 +22,15 @@ enum {
     CHECKED_BYTES = 64 << 20,
 };
 
+/* Of a bake with a clean-up. The report takes about as much. */
+#define DRAFT_SHARE_OF_WORK 0.05
+
 typedef struct bake_run {
     const fln_clip *const *clips;
     clip_library library;     /* of their inputs */
     const fln_asset *dressed; /* NULL if the clips' rig has no meshes */
     bool measures;
+    bool is_draft;
     shared_progress progress;
     fln_baked **baked;
     /* For each worker, its first failure. The earliest clip's is the one that is told. */
@@ -134,7 +139,7 @@ static bool keep_keys(fln_baked *baked, const fln_clip *given, clip_run *played,
 
 /* Leaves `worn` NULL if no mesh follows the chains. */
 static bool find_outfit(fln_baked *baked, const fln_asset *dressed, const chain_set *chains,
-                        const outfit **worn, fln_error *error)
+                        const shared_outfit **worn, fln_error *error)
 {
     if (!dressed || chains->written.count == 0) {
         return true;
@@ -144,31 +149,25 @@ static bool find_outfit(fln_baked *baked, const fln_asset *dressed, const chain_
         return false;
     }
     object_hold(baked, found);
-    *worn = found->worn.part_count > FIRST_GARMENT ? &found->worn : NULL;
+    *worn = found->worn.part_count > FIRST_GARMENT ? found : NULL;
     object_release(found);
     return !baked->base.memory.failed || fail_memory(error);
 }
 
-static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *played,
-                          const bake_run *run, fln_error *error)
+/* The section that was played, with the keys as they are now. */
+static const fln_clip *snapshot(const clip_run *played, const key_table *keys, double fps,
+                                fln_error *error)
 {
-    baked->keys_between_frames = played->settings->contact_keys;
-    frame_grid grid;
-    motion recorded;
-    SCRATCH_KEYS(keys, baked->base.context, played->chains);
-    progress_begin_stage(played->tracker, run->measures ? 0.4 : 0.6);
-    if (!choose_frames(played, &grid, error) || !check_memory(played, &grid, error) ||
-        !motion_record(&recorded, played, &run->library, error)) {
-        return false;
-    }
-    progress_begin_stage(played->tracker, run->measures ? 0.7 : 1);
-    if (!keys_from_motion(&keys, &recorded, &grid, error) ||
-        !keep_keys(baked, given, played, &keys, grid.fps, error)) {
-        return false;
-    }
-    if (!run->measures) {
-        return true;
-    }
+    const fln_clip *keyed = keys_to_clip(keys, NULL, played->line.clip, fps, error);
+    const fln_clip *whole = keyed ? clip_overlay(played->line.clip, keyed, error) : NULL;
+    object_release(keyed);
+    return whole;
+}
+
+static bool measure(fln_baked *baked, const clip_run *played, const shared_outfit *dressed,
+                    const fln_clip *simulation, const key_table *keys, const frame_grid *grid,
+                    fln_error *error)
+{
     quality *measured = ARENA_NEW(&baked->base.memory, quality, 1);
     if (!measured) {
         return fail_memory(error);
@@ -176,12 +175,53 @@ static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *pla
     baked->measured = measured;
     quality_input input = {&played->line, played->recipe, played->chains, played->matters,
                            played->tracker};
-    const bool succeeded = find_outfit(baked, run->dressed, played->chains, &input.worn, error) &&
-                           quality_measure(measured, &input, baked->play.result, baked->play.result,
-                                           &grid, &baked->base.memory, error);
+    input.worn = dressed ? &dressed->worn : NULL;
+    const bool is_cleaned = keys->added_channels;
+    const bool succeeded =
+        quality_measure(measured, &input, is_cleaned ? simulation : baked->play.result,
+                        baked->play.result, grid, &baked->base.memory, error);
     measured->whole = baked->whole;
     measured->simulated = baked->simulated;
-    measured->added_keys = keys.count - grid.count;
+    measured->added_keys = keys->count - grid->count;
+    return succeeded;
+}
+
+static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *played,
+                          const bake_run *run, fln_error *error)
+{
+    baked->keys_between_frames = played->settings->contact_keys;
+    const bool may_clean = played->settings->clean_up && !run->is_draft;
+    const shared_outfit *dressed = NULL;
+    if ((may_clean || run->measures) &&
+        !find_outfit(baked, run->dressed, played->chains, &dressed, error)) {
+        return false;
+    }
+    const bool cleans = may_clean && dressed;
+    const double keyed = run->measures ? 0.7 : 1;
+    const double drafted = cleans ? DRAFT_SHARE_OF_WORK : keyed;
+    frame_grid grid;
+    motion recorded;
+    SCRATCH_KEYS(keys, baked->base.context, played->chains);
+    progress_begin_stage(played->tracker, 0.6 * drafted);
+    if (!choose_frames(played, &grid, error) || !check_memory(played, &grid, error) ||
+        !motion_record(&recorded, played, &run->library, error)) {
+        return false;
+    }
+    progress_begin_stage(played->tracker, drafted);
+    if (!keys_from_motion(&keys, &recorded, &grid, error)) {
+        return false;
+    }
+    const fln_clip *simulation = NULL;
+    if (cleans && run->measures && !(simulation = snapshot(played, &keys, grid.fps, error))) {
+        return false;
+    }
+    progress_begin_stage(played->tracker,
+                         cleans && run->measures ? 1 - DRAFT_SHARE_OF_WORK : keyed);
+    const bool succeeded =
+        (!cleans || cleanup_keys(&keys, played, &grid, run->dressed, dressed, error)) &&
+        keep_keys(baked, given, played, &keys, grid.fps, error) &&
+        (!run->measures || measure(baked, played, dressed, simulation, &keys, &grid, error));
+    object_release(simulation);
     return succeeded;
 }
 
@@ -263,6 +303,7 @@ static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs
                        ? desc->asset
                        : NULL,
         .measures = desc->flags & FLN_BAKE_REPORT,
+        .is_draft = desc->flags & FLN_BAKE_DRAFT,
         .progress = {.host = progress, .caller = thread_identity()},
         .baked = baked,
         .failures = ARENA_NEW(&scratch, struct failure, context->threads),

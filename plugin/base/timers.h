@@ -13,7 +13,8 @@
     X(PARTICLES, "particles")                                                                      \
     X(RENDER, "render")                                                                            \
     X(REPORT, "report")                                                                            \
-    X(WRITE, "write")
+    X(WRITE, "write")                                                                              \
+    X(CLEANUP, "cleanup")
 
 #define STAGE_ENUMERATOR(id, name) STAGE_##id,
 typedef enum timed_stage { STAGES(STAGE_ENUMERATOR) STAGE_COUNT } timed_stage;

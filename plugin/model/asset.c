@@ -116,9 +116,11 @@ static bool build(fln_asset *asset, const fln_asset_desc *desc, fln_error *error
 
 static void finish(void *self)
 {
-    asset_cache *cache = ((fln_asset *)self)->outfit;
-    object_release(cache->kept);
-    mutex_destroy(&cache->lock);
+    asset_cache *caches = ((fln_asset *)self)->caches;
+    for (int index = 0; index < ASSET_CACHES; index++) {
+        object_release(caches[index].kept);
+        mutex_destroy(&caches[index].lock);
+    }
 }
 
 fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, fln_error *error)
@@ -133,9 +135,9 @@ fln_asset *asset_create(const fln_asset_desc *desc, const source_file *source, f
     }
     asset->rig = desc->rig;
     asset->source = source;
-    asset->outfit = ARENA_NEW(&asset->base.memory, asset_cache, 1);
-    if (asset->outfit) {
-        mutex_init(&asset->outfit->lock);
+    asset->caches = ARENA_NEW(&asset->base.memory, asset_cache, ASSET_CACHES);
+    for (int index = 0; asset->caches && index < ASSET_CACHES; index++) {
+        mutex_init(&asset->caches[index].lock);
         asset->base.finish = finish;
     }
     const bool built = build(asset, desc, error) || asset->base.memory.failed ||

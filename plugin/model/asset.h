@@ -14,6 +14,9 @@ typedef struct asset_cache {
     const void *kept;
 } asset_cache;
 
+/* See quality/shared_outfit.h and bake/cleanup/shared_model.h. */
+enum { CACHED_OUTFIT, CACHED_CLEANUP_MODEL, ASSET_CACHES };
+
 struct fln_asset {
     object base;
     const fln_rig *rig;
@@ -30,7 +33,7 @@ struct fln_asset {
     const fln_clip **clips;
     const char **warnings;
     const fln_file *files; /* those of the load */
-    asset_cache *outfit;   /* see quality/shared_outfit.h */
+    asset_cache *caches;
 };
 
 /* Checks and copies the arrays, and holds the rig, the clips and `source`. */

@@ -25,7 +25,7 @@ const shared_outfit *shared_outfit_get(const fln_asset *asset, const chain_set *
         fail_memory(error);
         return NULL;
     }
-    asset_cache *cache = asset->outfit;
+    asset_cache *cache = &asset->caches[CACHED_OUTFIT];
     mutex_lock(&cache->lock);
     const shared_outfit *found = cache->kept;
     if (!found || memcmp(found->swings, swings, asset->rig->bone_count * sizeof *swings) != 0) {

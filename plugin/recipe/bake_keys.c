@@ -45,6 +45,12 @@ static const parameter bake_rows[] = {
      .help = "A lone jump this far in one frame is a cut; 0: never. Default: half the rig's size."},
     {BAKE(cut_angle, KIND_NUMBER), "90", "degrees", RANGE(0, 180),
      .help = "A lone turn this far in one frame is a cut; 0: never."},
+    {BAKE(clean_up, KIND_BOOLEAN), "true",
+     .help = "After the simulation, moves the bones of `pose` chains until the meshes are clear. "
+             "Without it, a bake is a draft."},
+    {BAKE(clean_up_shift, KIND_NUMBER), .unit = "m", RANGE(0, 1e9),
+     .help = "How far the clean-up may move a bone against its parent; 0: it only turns bones. "
+             "Default: 6 cm, scaled for characters under 1.6 m or over 4 m."},
     {BAKE(contact_keys, KIND_BOOLEAN), "false",
      .help = "Adds keys between frames where interpolation would cut into a collider, or where an "
              "FBX curve would leave the motion. Engines that resample drop them."},

@@ -17,6 +17,8 @@ typedef struct bake_settings {
     LIST_OF(double) cuts;
     float cut_distance;
     float cut_angle;
+    bool clean_up;
+    float clean_up_shift;
     bool contact_keys;
     float reduce;
     bool animation_only;

@@ -38,7 +38,7 @@ void tour_particles(trial *run, const test_scene *scene)
     fln_particles *particles = NULL;
     fln_transform pose[BONE_COUNT];
     float field[VERTEX_COUNT];
-    TRY(try_create(run, scene, &particles));
+    TRY_KEEPING_ROOM(try_create(run, scene, &particles));
     TRY(calls->seek(NEEDED(particles), NUMBER(0.35), &run->progress, run->error));
     read_particles(run, particles);
     calls->reset(particles);
@@ -86,6 +86,6 @@ void tour_caches(trial *run, const test_scene *scene)
                   {"a.png", FLN_CACHE_FIELD},
                   {"a.glb", FLN_CACHE_FIELD}};
     for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
-        TRY(try_cache(run, scene, caches[i].name, caches[i].content));
+        TRY_KEEPING_ROOM(try_cache(run, scene, caches[i].name, caches[i].content));
     }
 }

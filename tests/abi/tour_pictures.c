@@ -75,7 +75,8 @@ void tour_preview(trial *run, const test_scene *scene)
     fln_preview *preview = NULL;
     fln_transform pose[BONE_COUNT];
     canvas sheet;
-    TRY(calls->create(NEEDED(renderer),
+    TRY_KEEPING_ROOM(
+        calls->create(NEEDED(renderer),
                       NEEDED((&(fln_preview_desc){SIZE(fln_preview_desc), INDEX(0), scene->clip,
                                                   scene->recipe, NULL, NUMBER(0.4)})),
                       &run->progress, RESULT(&preview), run->error));

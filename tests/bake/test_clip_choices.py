@@ -25,7 +25,7 @@ class OnTheCommandLine(Case):
         recipe = self.folder / "recipe.json"
         recipe.write_text(json.dumps({"chains": CHAINS, "clips": list(overrides)}))
         self.output = self.folder / "out.glb"
-        return flounce("bake", DANCER, "--recipe", recipe, "-o", self.output, *words,
+        return flounce("bake", DANCER, "--recipe", recipe, "-o", self.output, "--draft", *words,
                        **options).stderr
 
     def test_every_bake_says_which_clips_were_looped(self):

@@ -54,9 +54,10 @@ class Baking(Case):
         self.bake("--chain", "Tail_0", "--fps", "24", source=source.save(self.folder / "in.glb"))
         self.assertEqual(editable(self.output).json["nodes"], source.json["nodes"])
         tail = {(f"Tail_{index}", "rotation") for index in range(6)}
+        shifts = {(bone, "translation") for bone, _ in tail}
         after = clips_in(self.output)
         for clip, before in clips_in(self.folder / "in.glb").items():
-            self.assertEqual(set(after[clip]), set(before) | tail)
+            self.assertEqual(set(after[clip]) - shifts, set(before) | tail)
             self.assertEqual({key: after[clip][key] for key in before}, before)
         self.assertIn(("Dancer", "weights"), after["Dance"])
 

@@ -69,7 +69,7 @@ class PublicModels(Case):
 
     def test_every_clip_bakes_and_every_cycle_closes(self):
         for name, roots in CHAINS.items():
-            result, report = self.bake(name)
+            result, report = self.bake(name, "--draft")
             self.assertCountEqual(report, clips_in(ASSETS / name))
             for clip, measured in report.items():
                 with self.subTest(model=name, clip=clip):
@@ -90,7 +90,7 @@ class PublicModels(Case):
         kicks = {}
         for loop in ("off", "auto"):
             result, report = self.bake("glb/m2m_fox.glb", "--clip", "Run", "--loop", loop,
-                                       "--set", "/chains/*/preset=none")
+                                       "--set", "/chains/*/preset=none", "--draft")
             self.assertEqual([round(time, 5) for time in result["Run"]["Tail_Mid", "rotation"][1]],
                              [round(time, 5) for time in times])
             kicks[loop] = seam_kick(self.folder / "out.glb", "Run", "Tail_Tip", len(times))
@@ -102,7 +102,7 @@ class PublicModels(Case):
     def test_every_take_of_the_game_fbx_files_keeps_its_frames_and_its_body_motion(self):
         for path, root in GAME_FILES.items():
             source = Character(ASSETS / path)
-            result, report = self.bake(path, "--chain", root)
+            result, report = self.bake(path, "--chain", root, "--draft")
             baked = Scene.read(self.folder / "out.glb")
             swinging = bones_below(baked, root)
             lengths = take_lengths(ASSETS / path)
@@ -126,7 +126,7 @@ class PublicModels(Case):
         path, down = "fbx/quaternius_female_dress.fbx", (0.6, -0.8, 0)
         recipe = self.write_json("limp.json", {"chains": [
             {"root": "Neck", "stiffness": 0, "damping": 0.1, "gravity": [50 * x for x in down]}]})
-        self.bake(path, "--recipe", recipe, "--loop", "off", "--warm-up", 10)
+        self.bake(path, "--recipe", recipe, "--loop", "off", "--warm-up", 10, "--draft")
         source, baked = Character(ASSETS / path), Scene.read(self.folder / "out.glb")
         bones = bones_below(baked, "Neck")
         for clip in source.clips:

@@ -47,7 +47,8 @@ class Releases(support.Case):
             # The hair of controls.json hangs from outside its cage, so it never was clear.
             for recipe in set(folder.glob("recipes/*.json")) - {folder / "recipes/controls.json"}:
                 support.flounce("bake", folder / "model.glb", "--recipe", recipe, "--clip", "Run",
-                                "--clip", "Jump", "-o", self.folder / "out.glb", "--report", report)
+                                "--clip", "Jump", "-o", self.folder / "out.glb", "--report", report,
+                                "--draft")
                 for clip in json.loads(report.read_text())["clips"]:
                     with self.subTest(recipe=recipe.name, clip=clip["name"]):
                         self.assertTrue(clip["penetration"]["passed"], clip["penetration"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import support
 
 MODEL = support.FIXTURES / "dancer.glb"
-RECIPE = support.FIXTURES / "dancer.json"
+RECIPE = Path(__file__).with_name("recipe.json")
 
 
 class OutsideCase(support.Case):

@@ -17,7 +17,7 @@ needs_ffmpeg = support.needs_program("ffmpeg")
 class Preview(support.Case):
     def preview(self, name, *words, size="96x64", **options):
         self.result = support.flounce("preview", *words, "--size", size, "-o", self.folder / name,
-                                      **options)
+                                      "--draft", **options)
         return self.folder / name
 
     def covered(self, *words, **options):

@@ -22,7 +22,7 @@ def swaying(body, carrier, skin=True):
 
 class NamedChains(support.Case):
     def bake(self, model, *words, status=0, output="out.glb"):
-        self.said = support.flounce("bake", model, "-o", self.folder / output, *words,
+        self.said = support.flounce("bake", model, "-o", self.folder / output, "--draft", *words,
                                     status=status).stderr
         return None if status else Scene.read(self.folder / output)
 

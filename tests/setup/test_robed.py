@@ -17,6 +17,7 @@ def offset(pose, start, end):
 class Robed(support.Case):
     def bake(self, model, output):
         result = support.flounce("bake", ROBED / model, "--clips-from", ROBED / "run.fbx",
+                                 "--draft",
                                  *support.STRICT_ON_BONES, "-o", self.folder / output, *(
                                      ("--into", "character") if output.endswith("fbx") else ()))
         self.assertIn("Looped: run (frames 1:21)", result.stderr)

@@ -192,7 +192,7 @@ class SetUp(support.Case):
         self.assertEqual(rigid_roots_of(self.set_up(scene)), {"LeftArmSleeve", "Ribbon"})
         said = support.flounce("bake", self.folder / "figure.glb", "--recipe",
                                self.folder / "recipe.json", "--set", "/bake/fps=30", "-q",
-                               "-o", self.folder / "baked.glb").stderr
+                               "--draft", "-o", self.folder / "baked.glb").stderr
         self.assertEqual(said, "")
         baked = Scene.read(self.folder / "baked.glb")
         for time in (0.5, 1):

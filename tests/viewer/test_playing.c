@@ -14,7 +14,8 @@ static void assert_frames_match_a_bake(editor *state, const int *frames, size_t 
 {
     const fln_clip *clip = character_clip(state->character, state->player.clip);
     fln_baked *baked = NULL;
-    ASSERT_OK(api.bake->bake(&clip, 1, state->document.recipe, NULL, NULL, &baked, &test_error));
+    const fln_bake_desc desc = {sizeof desc, 0, state->character->asset};
+    ASSERT_OK(api.bake->bake(&clip, 1, state->document.recipe, &desc, NULL, &baked, &test_error));
     g_autofree fln_transform *expected = g_malloc(pose_bytes(state));
     for (size_t i = 0; i < count; i++) {
         playhead_seek(&state->player.head, frames[i]);
@@ -35,6 +36,24 @@ TEST(test_scrubbing_either_way_shows_the_bake_also_after_an_edit)
     command_set(state, "/stiffness", json_real(0.01));
     editing_run(state, 10);
     assert_frames_match_a_bake(state, frames, G_N_ELEMENTS(frames));
+    editing_close(state);
+}
+
+TEST(test_a_draft_is_shown_first_and_the_clean_up_follows_it)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}]}");
+    selection_set(&state->selection, "chains", 0);
+    command_set(state, "/stiffness", json_real(0.01));
+    while (!baker_is_current(&state->player.baker, &state->document, state->player.clip)) {
+        g_usleep(500);
+        editor_update(state, 0);
+    }
+    const clip_run *draft = state->player.baker.latest;
+    ck_assert(draft->is_draft);
+    const double drafted = json_number_value(value_at(draft->quality, "/clipping/value"));
+    assert_frames_match_a_bake(state, (const int[]){20, 64}, 2);
+    const json_t *cleaned = value_at(state->player.baker.latest->quality, "/clipping/value");
+    ck_assert_double_lt(json_number_value(cleaned), drafted);
     editing_close(state);
 }
 

@@ -11,6 +11,7 @@ from bpy.types import Action, Object
 from . import animated_colliders, bakes, document, editing, flounce, imported, live
 from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate, set_frame
+from .scene.surfaces import Surfaces
 from .scene.transforms import Array
 
 CONVERTERS = {flounce.Channel.TRANSLATION: channels.plain_location,
@@ -149,6 +150,17 @@ def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]
     return skeleton, clips
 
 
+def fitted_recipe(recipe: flounce.Recipe, skeleton: Skeleton) -> flounce.Recipe:
+    """Blender ignores the location of a connected bone, so where a chain has one the clean-up may
+    only turn bones."""
+    recipe = animated_colliders.carried(recipe, skeleton)
+    chains = recipe.bone_chains(skeleton.rig)
+    if any(chain >= 0 and bone and bone.bone.use_connect
+           for chain, bone in zip(chains, skeleton.bones)):
+        return recipe.edit({"/bake/clean_up_shift": 0})
+    return recipe
+
+
 def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Action:
     """Makes a copy of the run's action with the simulated bones' curves replaced."""
     owner, run = skeleton.owner, job.run
@@ -189,10 +201,10 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
             jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
             unbake_strips(owner, recipe, cleanup)
             skeleton, clips = record(owner, jobs)
-            baked = flounce.bake(flounce.Asset(skeleton.rig, clips=clips),
-                                 animated_colliders.carried(recipe, skeleton),
-                                 report=owner.flounce.check_quality, shared_recipe=True,
-                                 progress=progress)
+            with Surfaces(skeleton) as surfaces:
+                baked = flounce.bake(surfaces.asset, fitted_recipe(recipe, skeleton), clips,
+                                     report=owner.flounce.check_quality, shared_recipe=True,
+                                     progress=progress)
             written = [write_action(skeleton, job, clip) for job, clip in zip(jobs, baked)]
         if active in lineages:
             play(owner, written[lineages.index(active)])

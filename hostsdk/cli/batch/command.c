@@ -164,6 +164,7 @@ const command batch_command = {
             {"--force", NULL, "run unchanged jobs too"},
             {"--overwrite", NULL, "replace files that Flounce did not write, or that were edited"},
             {"--dry-run", NULL, "print the bakes that would run"},
+            {"--draft", NULL, "only simulate; skip the mesh clean-up"},
             {"--strict", NULL, "exit with 3 if a clip is past a quality limit"},
             {0},
         },

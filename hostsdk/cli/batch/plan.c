@@ -57,6 +57,9 @@ static bool apply_common_options(const arguments *given, json_t *entry)
         applied = append_to_member(entry, TYPED_SETTINGS,
                                    json_string_nocheck(arguments_value(given, "--set", index)));
     }
+    if (applied && arguments_count(given, "--draft")) {
+        applied = append_to_member(entry, TYPED_SETTINGS, json_string("/bake/clean_up=false"));
+    }
     return applied && (!arguments_count(given, "--strict") ||
                        json_object_set_new(entry, "strict", json_true()) == 0);
 }

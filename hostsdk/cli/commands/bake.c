@@ -92,6 +92,7 @@ const command bake_command = {
             {"--fps", "N", "keys a second (default: the source's rate, or 30)"},
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},
+            {"--draft", NULL, "only simulate; skip the mesh clean-up"},
             {"--contact-keys", NULL, "add keys between frames where contacts need them"},
             {"--reduce", "METRES", "drop keys while no tip moves by more than this"},
             {"--animation-only", NULL, "write the skeleton and the baked clips, with no mesh"},

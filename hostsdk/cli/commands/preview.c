@@ -153,6 +153,7 @@ const command preview_command = {
             {"--fps", "N", "frames a second (default: the source's rate, or 30)"},
             {"--loop", "auto|on|off", "close cycles without a pop (default: auto)"},
             {"--warm-up", "SECONDS", "let the chains settle on the first pose"},
+            {"--draft", NULL, "only simulate; skip the mesh clean-up"},
             FORCE_OPTION,
             {0},
         },

@@ -16,13 +16,15 @@ enum {
     FLN_BAKE_KEEP_LOST = 2,
     /* The recipe also serves clips that are baked elsewhere: an override that matches none of
      * these gets no warning. */
-    FLN_BAKE_SHARED_RECIPE = 4
+    FLN_BAKE_SHARED_RECIPE = 4,
+    FLN_BAKE_DRAFT = 8 /* skip the mesh clean-up, whatever the recipe says */
 };
 
 typedef struct fln_bake_desc {
     uint32_t size;
     uint32_t flags; /* FLN_BAKE_ bits */
-    /* Where to look for a clip that the recipe starts another from, if it is not among those
+    /* The character, whose meshes the clean-up keeps clear and the report measures. It is also
+     * where to look for a clip that the recipe starts another from, if that is not among those
      * being baked. May be NULL. */
     const fln_asset *asset;
 } fln_bake_desc;

@@ -49,6 +49,8 @@ class Asset:
         self.rig = Rig.adopt(context, Reference(None, handle, address=desc.rig))
         self.clips = tuple(Clip.adopt(self.rig, Reference(None, handle, address=address))
                            for address in clips)
+        for clip in self.clips:
+            clip.asset_handle = handle
         meshes = items_at(desc.meshes, structs.Mesh, desc.mesh_count)
         self.meshes = tuple(view_mesh(mesh, handle) for mesh in meshes)
         self.morph_count: int = sum(mesh.morph_count for mesh in meshes)

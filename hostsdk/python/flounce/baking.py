@@ -8,7 +8,7 @@ from typing import Any, Iterable, Iterator, Sequence
 from .abi import structs
 from .abi.buffers import array_of
 from .abi.calls import PathLike, Progress, Reference, call, encode, watching
-from .abi.constants import BAKE_REPORT, BAKE_SHARED_RECIPE
+from .abi.constants import BAKE_DRAFT, BAKE_REPORT, BAKE_SHARED_RECIPE
 from .asset import Asset
 from .clip import Clip
 from .recipe import Recipe, RecipeLike
@@ -71,11 +71,13 @@ class Bake:
 
 
 def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] | str | None = None,
-         *, report: bool = False, shared_recipe: bool = False, progress: Progress = None) -> Bake:
+         *, report: bool = False, shared_recipe: bool = False, draft: bool = False,
+         progress: Progress = None) -> Bake:
     """Bakes one clip, or an asset's `clips`, by default all.
 
     A file's empty takes are passed over if it has a keyed one.
     With `shared_recipe`, an override that matches none of the asset's clips gets no warning.
+    With `draft`, the meshes are not cleaned up.
     """
     asset = source if isinstance(source, Asset) else Asset(source.rig, clips=[source])
     if clips is None:
@@ -84,8 +86,9 @@ def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] |
     chosen = [asset.clip(clip) for clip in wanted]
     context = asset.context
     table = context.api.bake
-    desc = structs.BakeDesc(flags=BAKE_REPORT * report | BAKE_SHARED_RECIPE * shared_recipe,
-                            asset=asset.handle)
+    flags = BAKE_REPORT * report | BAKE_SHARED_RECIPE * shared_recipe | BAKE_DRAFT * draft
+    character = source.asset_handle if isinstance(source, Clip) else None
+    desc = structs.BakeDesc(flags=flags, asset=character or asset.handle)
     addresses = (c_void_p * len(chosen))()
     with watching(progress) as watch:
         call(table.bake, array_of(c_void_p, [clip.handle for clip in chosen]), len(chosen),

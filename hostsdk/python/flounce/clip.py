@@ -41,6 +41,8 @@ def describe_track(track: Track, held: list[Span]) -> structs.Track:
 class Clip:
     """Its time runs from 0 to `duration`, which is by default that of the last key."""
 
+    asset_handle: Reference | None = None  # of the asset that it came from
+
     def __init__(self, rig: Rig, tracks: Sequence[Track], *, name: str = "clip",
                  duration: float | None = None, fps: float = 0, start: float = 0) -> None:
         held: list[Span] = []

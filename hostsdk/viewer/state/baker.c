@@ -23,7 +23,8 @@ static bool bake_clip(clip_run *made, const fln_progress *progress, fln_error *e
     const fln_bake_api *bakes = plugin->api->bake;
     const fln_clip *clip = character_clip(made->character, made->clip);
     const fln_bake_desc desc = {.size = sizeof desc,
-                                .flags = FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST,
+                                .flags = FLN_BAKE_REPORT | FLN_BAKE_KEEP_LOST |
+                                         (made->is_draft ? FLN_BAKE_DRAFT : 0),
                                 .asset = made->character->asset};
     fln_blob *blob = NULL;
     if (bakes->bake(&clip, 1, made->recipe, &desc, progress, &made->baked, error) != FLN_OK ||
@@ -80,19 +81,32 @@ bool baker_is_current(const baker *self, const document *file, int32_t clip)
     return is_of(self->latest, file, clip);
 }
 
+static bool awaits_clean_up(const clip_run *made)
+{
+    if (!made->is_draft || !made->baked) {
+        return false;
+    }
+    const host *plugin = made->character->host;
+    fln_blob *blob = NULL;
+    plugin->api->recipe->get(made->recipe, "/bake/clean_up", &blob, NULL);
+    json_auto_t *is_on = host_take_json(plugin, blob);
+    return json_is_true(is_on);
+}
+
 void baker_request(baker *self, const document *file, int32_t clip, double time)
 {
     if (self->job) {
-        if (!is_of(self->next, file, clip) &&
-            (self->next->clip != clip || job_poll(self->job).seconds > STALE_BAKE_SECONDS)) {
+        if (!is_of(self->next, file, clip) && (self->next->clip != clip || !self->next->is_draft ||
+                                               job_poll(self->job).seconds > STALE_BAKE_SECONDS)) {
             job_cancel(self->job);
         }
-    } else if (!baker_is_current(self, file, clip)) {
+    } else if (!baker_is_current(self, file, clip) || awaits_clean_up(self->latest)) {
         self->next = g_new(clip_run, 1);
         *self->next = (clip_run){.character = file->character,
                                  .clip = clip,
                                  .recipe_text = g_strdup(document_text(file)),
                                  .recipe = document_copy_recipe(file, NULL),
+                                 .is_draft = !baker_is_current(self, file, clip),
                                  .time = time};
         self->job = job_start(make_run, self->next);
     }

@@ -1,4 +1,5 @@
-/* Keeps a bake and a preview of the current clip up to date, on another thread. */
+/* Keeps a bake and a preview of the current clip up to date, on another thread. A draft comes
+ * first, and the mesh clean-up follows it. */
 #pragma once
 
 #include "viewer/state/document.h"
@@ -9,6 +10,7 @@ typedef struct clip_run {
     int32_t clip;
     char *recipe_text;
     fln_recipe *recipe;
+    bool is_draft;
     fln_baked *baked;         /* NULL for the rest pose */
     fln_playback_info played; /* zero for the rest pose */
     json_t *quality;          /* the clip's part of the report */

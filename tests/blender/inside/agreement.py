@@ -5,7 +5,7 @@ import struct
 
 import bpy
 import numpy
-from flounce_blender import flounce
+from flounce_blender import baking, flounce
 from mathutils import Euler, Matrix
 
 import stage
@@ -41,7 +41,10 @@ def scaled(value, factor, is_length=False):
 
 class Agreement(support.Case):
     def compare(self, owner, model, recipe, clip, tolerance=TOLERANCE):
-        """Blender plays its bake, and the plugin samples the command's file."""
+        """Blender plays its bake, and the plugin samples the command's file. They are drafts,
+        since the clean-up magnifies the two programs' rounding."""
+        recipe = self.write_json("draft.json", flounce.Recipe(recipe).edit(
+            {"/bake/clean_up": False}).to_dict())
         output = self.folder / "baked.glb"
         support.flounce("bake", model, "--recipe", recipe, "--clip", clip, "-o", output)
         theirs = flounce.load(output, context=flounce.Context(plugin=support.PLUGIN))
@@ -106,6 +109,24 @@ class Agreement(support.Case):
 
     def test_the_dancer(self):
         self.check_character(stage.DANCER, stage.RECIPE, ["Dance", "Run", "Jump"])
+
+    def test_a_bake_is_cleaned_up_and_connected_bones_only_turn(self):
+        def bake(**settings):
+            owner.flounce.recipe = json.dumps({"chains": [{"root": "Hair_L_0"}], "bake": settings})
+            clipping = baking.bake(owner).report()["clips"][0]["clipping"]["mean"]["body"]
+            paths = {curve.data_path for curve in owner.animation_data.action.fcurves}
+            return clipping, 'pose.bones["Hair_L_2"].location' in paths
+
+        owner = stage.import_character(stage.DANCER, "Run")
+        owner.flounce.check_quality = True
+        draft, cleaned = bake(clean_up=False), bake()
+        bpy.ops.object.mode_set(mode="EDIT")
+        bone = owner.data.edit_bones["Hair_L_2"]
+        bone.parent.tail, bone.use_connect = bone.head, True
+        bpy.ops.object.mode_set(mode="OBJECT")
+        turned = bake()
+        self.assertEqual((draft[1], cleaned[1], turned[1]), (False, True, False))
+        self.assertLess(max(cleaned[0], turned[0]), draft[0] / 3)
 
     def test_the_dancer_in_centimetres(self):
         self.check_centimetres(stage.DANCER, stage.RECIPE, ["Dance", "Run"])

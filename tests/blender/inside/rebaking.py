@@ -225,13 +225,14 @@ class Files(support.Case):
 
     def test_a_baked_file_bakes_as_its_original_and_keeps_the_swing_of_other_bones(self):
         tail, hair = {"root": "Tail_0"}, {"root": "Hair_L_0"}
-        source = self.import_file(stage.DANCER, {"chains": [tail, hair]})
+        draft = {"bake": {"clean_up": False}}
+        source = self.import_file(stage.DANCER, {"chains": [tail, hair], **draft})
         actions, tracks = bpy.data.actions.keys(), source.animation_data.nla_tracks.keys()
         expected = baked_joints(source)
         baked = self.folder / "baked.glb"
-        flounce.bake(read(stage.DANCER), {"chains": [{**tail, "damping": 0.02}, hair]},
+        flounce.bake(read(stage.DANCER), {"chains": [{**tail, "damping": 0.02}, hair], **draft},
                      "Run").write(baked)
-        owner = self.import_file(baked, {"chains": [tail, {**hair, "weight": 0}]})
+        owner = self.import_file(baked, {"chains": [tail, {**hair, "weight": 0}], **draft})
         self.assertEqual((bpy.data.actions.keys(), owner.animation_data.nla_tracks.keys()),
                          (actions, tracks))
         self.assertGreater(stage.distance(stage.joints(owner), expected), 0.01)

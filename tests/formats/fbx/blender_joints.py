@@ -42,10 +42,21 @@ def joints(time):
     return {name: (at.x, at.z, -at.y) for name, at in found.items()}
 
 
+def disconnect_bones():
+    """The FBX importer connects bones, and Blender then ignores their location keys."""
+    for thing in (thing for thing in bpy.data.objects if thing.pose):
+        bpy.context.view_layer.objects.active = thing
+        bpy.ops.object.mode_set(mode="EDIT")
+        for bone in thing.data.edit_bones:
+            bone.use_connect = False
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
 def measure(job):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     if job["path"].endswith(".fbx"):
         bpy.ops.import_scene.fbx(filepath=job["path"], anim_offset=0)
+        disconnect_bones()
     else:
         bpy.ops.import_scene.gltf(filepath=job["path"])
     rest = {thing.name: thing.matrix_basis.copy() for thing in bpy.data.objects}

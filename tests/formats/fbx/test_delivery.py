@@ -16,7 +16,8 @@ ANIMATION = {"AnimationStack", "AnimationLayer", "AnimationCurveNode", "Animatio
 class Case(support.Case):
     def bake(self, source, name, *options, chain="Hair_L_0"):
         output = self.folder / name
-        self.said = support.flounce("bake", source, "--chain", chain, "-o", output, *options).stderr
+        self.said = support.flounce("bake", source, "--chain", chain, "-o", output, "--draft",
+                                    *options).stderr
         return output
 
     def copy_robed(self):

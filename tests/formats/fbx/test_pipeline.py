@@ -45,7 +45,7 @@ class Pipeline(support.Case):
     def bake(self, source, root, extension, *options):
         output = self.folder / f"{source.stem}.{extension}"
         recipe = self.write_json("recipe.json", {"chains": [{"root": root, "gravity": [2, -9, 1]}]})
-        support.flounce("bake", source, "--recipe", recipe, "-o", output, *options)
+        support.flounce("bake", source, "--recipe", recipe, "-o", output, "--draft", *options)
         return output
 
     def assert_only_animation_changed(self, source, output, bones):
@@ -88,7 +88,8 @@ class Pipeline(support.Case):
         clip = self.folder / "bald.fbx"
         clip.write_bytes(DANCER.read_bytes().replace(b"Hair_L_", b"Gone_L_"))
         output = self.folder / "grafted.fbx"
-        support.flounce("bake", DANCER, "--clips-from", clip, "--chain", "Hair_L_0", "-o", output)
+        support.flounce("bake", DANCER, "--clips-from", clip, "--chain", "Hair_L_0", "-o", output,
+                        "--draft")
         return output
 
     @support.needs_blender
@@ -97,6 +98,9 @@ class Pipeline(support.Case):
                  for source, root in CHAINS.items() if File(source).is_binary
                  for extension in (("fbx", "glb") if "quaternius" in source.name else ("fbx",))]
         baked.append((Character(DANCER), Character(self.bake_into_a_clip_without_hair())))
+        cleaned = self.folder / "cleaned.fbx"
+        support.flounce("bake", DANCER, "--chain", "Hair_L_0", "--clip", "Spin", "-o", cleaned)
+        baked.append((Character(DANCER), Character(cleaned)))
         jobs = [(result, {name: frames(clip) for name, clip in source.clips.items()
                           if (source.path.stem, name) not in MISREAD_BY_BLENDER})
                 for source, result in baked]
@@ -112,7 +116,7 @@ class Pipeline(support.Case):
     def test_a_clips_file_gains_the_jiggle_bones_that_it_lacks(self):
         grafted = Character(self.bake_into_a_clip_without_hair())
         whole = self.folder / "whole.fbx"
-        support.flounce("bake", DANCER, "--chain", "Hair_L_0", "-o", whole)
+        support.flounce("bake", DANCER, "--chain", "Hair_L_0", "-o", whole, "--draft")
         self.assertIn("Hair_L_6", grafted.bones)
         self.assertLess(farthest_apart(grafted, Character(whole)), TENTH_OF_A_MILLIMETRE)
         self.assert_assimp_opens(grafted.path, len(grafted.clips))
@@ -128,7 +132,7 @@ class Pipeline(support.Case):
         results = []
         for source in even, uneven:
             output = self.folder / "out.fbx"
-            result = support.flounce("bake", source, "--recipe", recipe, "-o", output)
+            result = support.flounce("bake", source, "--recipe", recipe, "-o", output, "--draft")
             self.assertNotIn("warning", result.stderr)
             results.append(Character(output))
         self.assertEqual(["joint2_unscale" in each.bones for each in results], [False, True])
@@ -161,6 +165,6 @@ class Pipeline(support.Case):
     def test_fbx_from_another_format_is_refused_with_the_way_out(self):
         output = self.folder / "out.fbx"
         result = support.flounce("bake", DANCER.with_suffix(".glb"), "--chain", "Hair_L_0",
-                                 "-o", output, status=1)
+                                 "--draft", "-o", output, status=1)
         self.assertIn("dancer.glb is not FBX; write a .glb", result.stderr)
         self.assertFalse(output.exists())

@@ -15,7 +15,7 @@ def bake(source, output, *chains, more=()):
     if not chains:
         words = ["--recipe", output.with_name("no chains.json")]
         words[1].write_text("{}")
-    return support.flounce("bake", source, "-o", output, *words, *more)
+    return support.flounce("bake", source, "-o", output, "--draft", *words, *more)
 
 
 def convert(source, output):

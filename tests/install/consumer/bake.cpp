@@ -29,7 +29,8 @@ int main(int count, char **words)
     require(api.recipe->load(context, words[2], &recipe, &error));
 
     std::vector<fln_baked *> baked(contents.clip_count);
-    require(api.bake->bake(contents.clips, contents.clip_count, recipe, nullptr, nullptr,
+    const fln_bake_desc options = {sizeof options, 0, asset};
+    require(api.bake->bake(contents.clips, contents.clip_count, recipe, &options, nullptr,
                            baked.data(), &error));
     require(api.bake->write(asset, baked.data(), contents.clip_count, words[3], nullptr, &error));
 }

@@ -1,0 +1,167 @@
+#include "bake/cleanup/joints.h"
+
+#include "model/timeline/rotation.h"
+#include "quality/clipping_meter.h"
+
+/* Centimetres. Feet that sink further than this take the floor with them. */
+#define DEEPEST_FOOTING 10.0F
+#define USUAL_SHIFT 6.0F
+
+static float determinant(const matrix *of)
+{
+    return dot3(cross3(matrix_axis(of, 0), matrix_axis(of, 1)), matrix_axis(of, 2));
+}
+
+static bool may_move(const chain_set *chains, const outfit *worn, int32_t bone)
+{
+    const chain_point *point = &chains->points[chains->bone_points[bone]];
+    return chains->chains[point->chain].settings->model == MODEL_POSE && point->weight > 0 &&
+           worn->bone_parts[bone] != PART_BODY &&
+           isnormal(determinant(&worn->rig->rest_matrices[bone]));
+}
+
+static float centimetre_below(const outfit *worn, int32_t parent)
+{
+    if (parent == FLN_NONE) {
+        return worn->centimetre;
+    }
+    const matrix *above = &worn->rig->rest_matrices[parent];
+    return copysignf(worn->centimetre / matrix_scale(above->values), determinant(above));
+}
+
+static void add_joints(joint_set *set, const chain_set *chains)
+{
+    const outfit *worn = set->worn;
+    uint32_t column = 0;
+    for (int32_t bone = 0; (uint32_t)bone < worn->rig->bone_count; bone++) {
+        const int32_t parent = worn->rig->parents[bone];
+        set->bone_joints[bone] = parent == FLN_NONE ? FLN_NONE : set->bone_joints[parent];
+        const bool is_written =
+            column < chains->written.count && chains->written.items[column] == bone;
+        if (is_written && may_move(chains, worn, bone)) {
+            joint_run *run = &set->garments[worn->bone_parts[bone]];
+            set->joints[run->first + run->count] =
+                (joint){bone, set->bone_joints[bone], column,
+                        &chains->points[chains->bone_points[bone]], centimetre_below(worn, parent)};
+            set->bone_joints[bone] = (int32_t)(run->first + run->count++);
+        }
+        column += is_written;
+    }
+}
+
+static void add_anchors(joint_set *set, const chain_set *chains)
+{
+    for (const bound_chain *chain = chains->chains; chain < chains->chains + chains->chain_count;
+         chain++) {
+        const chain_point *end = &chains->points[chain->first_point];
+        while (end->main_child != FLN_NONE) {
+            end = &chains->points[end->main_child];
+        }
+        const bool is_held = chain->settings->reversed || chain->settings->pin.place.given;
+        if (is_held && set->bone_joints[end->bone] != FLN_NONE) {
+            set->anchors[set->anchor_count++] =
+                (anchor){(uint32_t)set->bone_joints[end->bone], end->bone,
+                         load3(end->offset) + (float4){0, 0, 0, 1}};
+        }
+    }
+}
+
+/* A little under the limit, which leaves room for rounding. */
+static float most_shift(const outfit *worn, const bake_settings *settings)
+{
+    const float given = settings->clean_up_shift / worn->centimetre;
+    const float in_true_size = USUAL_SHIFT * 0.01F / worn->centimetre;
+    const float usual =
+        worn->rig->size > LARGEST_TRUE_SIZE ? USUAL_SHIFT : fminf(USUAL_SHIFT, in_true_size);
+    return 0.99F * (isnan(given) ? usual : given);
+}
+
+bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played, arena *memory)
+{
+    const chain_set *chains = played->chains;
+    *set = (joint_set){.worn = worn,
+                       .joints = ARENA_NEW(memory, joint, chains->written.count),
+                       .garments = ARENA_NEW(memory, joint_run, worn->part_count),
+                       .bone_joints = ARENA_NEW(memory, int32_t, worn->rig->bone_count),
+                       .anchors = ARENA_NEW(memory, anchor, chains->chain_count),
+                       .most_shift = most_shift(worn, played->settings),
+                       .floor = clipping_floor(worn, chains)};
+    if (memory->failed) {
+        return false;
+    }
+    for (uint32_t column = 0; column < chains->written.count; column++) {
+        const int32_t bone = chains->written.items[column];
+        set->garments[worn->bone_parts[bone]].count += may_move(chains, worn, bone);
+    }
+    for (joint_run *run = set->garments; run < set->garments + worn->part_count; run++) {
+        run->first = set->count;
+        set->count += run->count;
+        run->count = 0;
+    }
+    add_joints(set, chains);
+    add_anchors(set, chains);
+    return true;
+}
+
+float joint_set_floor(const joint_set *set, const posed_outfit *posed)
+{
+    const float footing =
+        posed->parts[PART_BODY].bounds->low[1] + DEEPEST_FOOTING * posed->worn->centimetre;
+    return footing < set->floor ? footing : set->floor;
+}
+
+void joint_correct(const joint *which, spatial correction, fln_transform *local)
+{
+    float turn[3];
+    float shift[3];
+    store3(turn, correction.angular);
+    store3(shift, correction.linear * which->centimetre);
+    rotation_advance(local->rotation, turn, local->rotation);
+    quat_rotate(local->rotation, shift, shift);
+    glm_vec3_add(local->translation, shift, local->translation);
+}
+
+spatial_frame joint_frame(const joint_set *set, const fln_transform *local, const matrix *placed,
+                          spatial correction)
+{
+    spatial_frame frame;
+    const float hand = determinant(placed) * local->scale[0] * local->scale[1] * local->scale[2];
+    for (int axis = 0; axis < 3; axis++) {
+        frame.axes[axis] =
+            unit3(matrix_axis(placed, axis)) * copysignf(1, hand * local->scale[axis]);
+    }
+    transpose4(frame.axes[0], frame.axes[1], frame.axes[2], splat4(0), frame.rows);
+    frame.origin =
+        matrix_axis(placed, 3) / set->worn->centimetre - combine3(frame.axes, correction.linear);
+    return frame;
+}
+
+void carriers_add_vertex(carriers *found, const joint_set *set, uint32_t part, uint32_t vertex,
+                         float share)
+{
+    const skinned_surface *surface = &set->model->coarse.parts[part].surface;
+    const joint_run run = set->garments[part];
+    const uint32_t *range = surface->first_influences + vertex;
+    for (uint32_t i = range[0]; share > 0 && i < range[1]; i++) {
+        const uint32_t carrier = (uint32_t)set->bone_joints[surface->bones[i]];
+        uint32_t place = 0;
+        while (place < found->count && found->joints[place] != carrier) {
+            place++;
+        }
+        if (carrier - run.first < run.count && place < MOST_CARRIERS) {
+            found->joints[place] = carrier;
+            found->weights[place] += share * surface->offsets[i][3];
+            found->count += place == found->count;
+        }
+    }
+}
+
+carriers carriers_on_triangle(const joint_set *set, uint32_t part, uint32_t index, float3 shares)
+{
+    const triangle *face = &set->model->coarse.parts[part].surface.triangles[index];
+    carriers found = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        carriers_add_vertex(&found, set, part, face->vertices[corner], shares[corner]);
+    }
+    return found;
+}

@@ -1,0 +1,45 @@
+/* What the clean-up knows of a character, whatever the clip. Constant once it is made. */
+#pragma once
+
+#include "geometry/outfit.h"
+
+/* A point of a garment that is kept out of the body. */
+typedef struct skin_sample {
+    float3 shares; /* of its triangle's corners */
+    uint32_t triangle;
+    float margin; /* the distance to keep, in metres; negative where it is modelled inside */
+} skin_sample;
+
+/* An edge that bones can stretch. It stands for those around it. */
+typedef struct skin_edge {
+    uint32_t vertices[2];
+    float length; /* at rest */
+} skin_edge;
+
+typedef struct garment_model {
+    uint32_t sample_count;
+    uint32_t first_sample; /* in a count through all garments */
+    skin_sample *samples;
+    float sample_area; /* square centimetres */
+    uint32_t edge_count;
+    skin_edge *edges;
+} garment_model;
+
+typedef struct cleanup_model {
+    const outfit *worn;
+    /* The same parts with fine detail merged. Its body is only the outside, and faces outward. */
+    outfit coarse;
+    garment_model *garments; /* one a part */
+    uint32_t sample_count;
+} cleanup_model;
+
+/* `worn` must outlive it. False if memory runs out. */
+bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memory);
+
+static inline float3 skin_sample_place(const skin_sample *sample, const triangle *triangles,
+                                       const float3 *points)
+{
+    const uint32_t *vertices = triangles[sample->triangle].vertices;
+    return points[vertices[0]] * sample->shares[0] + points[vertices[1]] * sample->shares[1] +
+           points[vertices[2]] * sample->shares[2];
+}

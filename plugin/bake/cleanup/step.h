@@ -1,0 +1,16 @@
+/* One damped Gauss-Newton step for one garment, in all knots of a window. */
+#pragma once
+
+#include "bake/cleanup/knots.h"
+#include "bake/cleanup/window.h"
+
+/* One thread's room for that. */
+typedef struct stepper stepper;
+
+/* For windows of up to `knots`. NULL if memory runs out. */
+stepper *stepper_create(const joint_set *set, uint32_t knots, arena *memory);
+
+/* The window's looks have been measured. `damping` is in units of the mass matrix.
+ * `momentum` is the share of the last step that is taken again. */
+void step_garment(stepper *work, const window *solved, uint32_t part, float damping,
+                  float momentum);

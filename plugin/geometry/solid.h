@@ -1,0 +1,26 @@
+/* A skinned surface as the boundary of a solid, although it may have holes and inner parts. */
+#pragma once
+
+#include "geometry/skinned_surface.h"
+#include "geometry/tree_queries.h"
+#include "geometry/winding.h"
+
+/* Drops the triangles that the surface itself hides at rest, and turns the others outward. Rays
+ * start `gap` off the surface. False if memory runs out. */
+bool solid_keep_outside(skinned_surface *surface, float gap, arena *memory);
+
+/* Such a surface in one pose. The winding field is fitted when it is first needed, so clear
+ * `is_fitted` whenever the tree is refitted. */
+typedef struct solid {
+    winding_field field;
+    bool is_fitted;
+} solid;
+
+typedef struct signed_distance {
+    float3 outward;   /* the gradient */
+    float distance;   /* negative inside */
+    int32_t triangle; /* FLN_NONE if none is within reach; the point then counts as outside */
+} signed_distance;
+
+/* `reach` and `guess` are those of tree_nearest. */
+signed_distance solid_distance(solid *body, float3 point, float reach, int32_t guess);
