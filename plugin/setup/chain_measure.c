@@ -13,6 +13,7 @@
 #define USUAL_RADIUS 0.012F
 #define THINNEST 0.005F
 #define THICKEST 0.05F
+#define HAIR_ROOM 1.5F /* its locks spread unevenly round its bones */
 
 static uint32_t skin_count(const setup_plan *plan, int32_t bone)
 {
@@ -139,7 +140,9 @@ static void measure_thickness(const setup_plan *plan, planned_chain *chain)
     } else {
         chain->radius =
             fmaxf(THINNEST * plan->size, fminf(skin_radius(plan, chain, 0.5F), thickest));
-        chain->most_radius = fminf(skin_radius(plan, chain, 0.85F), thickest);
+        const bool is_hair = chain->kind == SWING_HAIR || chain->kind == SWING_PONYTAIL;
+        chain->most_radius =
+            (is_hair ? HAIR_ROOM : 1) * fminf(skin_radius(plan, chain, 0.85F), thickest);
     }
 }
 

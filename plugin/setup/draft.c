@@ -1,7 +1,6 @@
 #include "setup/draft.h"
 
 #include "model/transform.h"
-#include "recipe/recipe.h"
 
 #include <math.h>
 
@@ -12,6 +11,20 @@ draft draft_start(const fln_rig *rig, arena *memory)
     draft recipe = {.root = json_object(), .rig = rig, .memory = memory};
     draft_set(&recipe, recipe.root, "version", json_integer(RECIPE_VERSION));
     return recipe;
+}
+
+fln_recipe *draft_finish(draft *recipe, const fln_recipe *base, fln_error *error)
+{
+    if (recipe->memory->failed) {
+        json_decref(recipe->root);
+        recipe->root = NULL;
+    }
+    fln_recipe *made = recipe_from_json(recipe->rig->base.context, recipe->root,
+                                        base ? base->name : "automatic set-up", error);
+    if (made && base) {
+        made->comments = json_incref(base->comments);
+    }
+    return made;
 }
 
 void draft_set(draft *recipe, json_t *owner, const char *key, json_t *value)

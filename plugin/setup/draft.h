@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "model/rig.h"
+#include "recipe/recipe.h"
 
 typedef struct draft {
     json_t *root;
@@ -13,6 +14,8 @@ typedef struct draft {
 } draft;
 
 draft draft_start(const fln_rig *rig, arena *memory);
+/* Takes the draft's JSON. `base` is the recipe that it began as a copy of, or NULL. */
+fln_recipe *draft_finish(draft *recipe, const fln_recipe *base, fln_error *error);
 
 /* Both take the reference to `value`. The second makes the list if there is none yet. */
 void draft_set(draft *recipe, json_t *owner, const char *key, json_t *value);

@@ -63,17 +63,13 @@ bool is_on_forearm(const setup_plan *plan, int32_t bone)
 
 region collider_region(const setup_plan *plan, int32_t bone)
 {
-    return is_on_forearm(plan, bone) ? REGION_FOREARM : plan->bones[bone].region;
-}
-
-bool reserve_colliders(setup_plan *plan, uint32_t count)
-{
-    const size_t room = 2 * (size_t)count;
-    plan->colliders = ARENA_NEW(plan->memory, planned_collider, room);
-    for (uint32_t index = 0; index < plan->chain_count; index++) {
-        plan->chains[index].meets = ARENA_NEW(plan->memory, bool, room);
+    const int32_t part = plan->bones[bone].part;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (survey_in_branch(&plan->survey, plan->human.parts.limbs[side][LIMB_HAND], part)) {
+            return REGION_HAND;
+        }
     }
-    return !plan->memory->failed;
+    return is_on_forearm(plan, bone) ? REGION_FOREARM : plan->bones[bone].region;
 }
 
 unsigned regions_met(const setup_plan *plan, const planned_chain *chain)

@@ -6,6 +6,7 @@
 #include "anatomy/humanoid.h"
 #include "jiggle/chains/chains.h"
 #include "model/rigid_bodies.h"
+#include "setup/carve.h"
 #include "setup/draft.h"
 #include "setup/skin_cloud.h"
 
@@ -34,8 +35,41 @@ typedef enum region {
     REGION_LEG = 8,
     REGION_ARM = 16,
     REGION_FLOOR = 32,
-    REGION_FOREARM = 64 /* of colliders only; the bones of a whole arm are in REGION_ARM */
+    /* These are of colliders only; the bones of a whole arm are in REGION_ARM. */
+    REGION_FOREARM = 64,
+    REGION_HAND = 128
 } region;
+
+enum { WHOLE_ARM = REGION_ARM | REGION_FOREARM | REGION_HAND };
+
+/* What the trials vary. 0 is always the usual. */
+typedef enum variable {
+    /* Of the body: */
+    VARY_FITTED_COLLIDERS, /* 1: in place of the file's rigid bodies */
+    VARY_ARM_PADDING,      /* these two are shares of the character's size */
+    VARY_LEG_PADDING,
+    /* Of a family: */
+    VARY_UPPER_ARMS, /* 1: it meets these three, whatever its kind or its bodies' masks */
+    VARY_FOREARMS,
+    VARY_HANDS,
+    VARY_LINKS,     /* 1: it has links that collide, however wide the gaps; -1: no others */
+    VARY_THICKNESS, /* these two are the share that is added */
+    VARY_LEAD,
+    VARY_SUBDIVISIONS, /* these three are the recipe's keys */
+    VARY_LIMIT_ANGLE,
+    VARY_STIFFNESS,
+    VARIABLE_COUNT
+} variable;
+
+typedef struct variant {
+    float values[VARIABLE_COUNT];
+} variant;
+
+/* The clipping in the trials, in centimetres, before and after they varied the plan. */
+typedef struct trial_outcome {
+    float first;
+    float best;
+} trial_outcome;
 
 typedef struct swing_traits {
     const char *name;
@@ -75,10 +109,16 @@ typedef enum chain_evidence {
 
 enum { RADIUS_KNOTS = 3 };
 
+/* An item of a chain's `sync`. */
+typedef struct knee_lead {
+    float amount;
+} knee_lead;
+
 typedef struct planned_chain {
     int32_t root;
     swing_kind kind;
     chain_evidence evidence;
+    uint32_t family;  /* chains of one kind and preset, on one region, share it */
     bool is_reversed; /* its bones run from its free end to the body */
     float length;     /* with the tip */
     float tip_length;
@@ -86,10 +126,11 @@ typedef struct planned_chain {
     vec3 end;           /* in component space */
     float radius;
     curve_point radius_curve[RADIUS_KNOTS];
-    float most_radius;            /* its radius where no collider is in the way */
-    bool is_in_closed_ring;       /* of links that collide, with no wide gap */
-    float knee_leads[SIDE_COUNT]; /* the `amount` of each knee in its `sync` */
-    bool *meets;                  /* for each collider */
+    float most_radius;      /* its radius where no collider is in the way */
+    bool is_in_closed_ring; /* of links that collide, with no wide gap */
+    knee_lead knee_leads[SIDE_COUNT];
+    bool *meets;        /* for each collider */
+    bool *meets_chains; /* for each chain; NULL if it meets none */
 } planned_chain;
 
 typedef struct planned_link {
@@ -115,6 +156,11 @@ typedef struct planned_collider {
     fln_collider shape;     /* at rest, in component space */
 } planned_collider;
 
+typedef struct collider_list {
+    uint32_t count;
+    planned_collider *items;
+} collider_list;
+
 typedef struct setup_plan {
     const fln_rig *rig;
     arena *memory;
@@ -131,6 +177,16 @@ typedef struct setup_plan {
     planned_bone *bones;
     uint32_t chain_count;
     planned_chain *chains;
+    collider_list given_colliders; /* the file's rigid bodies, or those of a recipe */
+    collider_list fitted_colliders;
+    uint32_t family_count;
+    variant *variants; /* one a family */
+    variant body_variant;
+    /* A row and a column for each family: whether the first names the second in `meets`. May be
+     * NULL. */
+    bool *meeting_families;
+    trial_outcome trial;
+    /* What plan_fit adds. */
     uint32_t link_count;
     planned_link *links;
     uint32_t collider_count;
@@ -139,19 +195,32 @@ typedef struct setup_plan {
 
 bool plan_bones(setup_plan *plan, fln_error *error);
 bool plan_chains(setup_plan *plan, fln_error *error);
-void plan_links(setup_plan *plan);
+void plan_rigid_chains(setup_plan *plan);
+void plan_families(setup_plan *plan);
 void plan_colliders(setup_plan *plan);
 /* In place of plan_colliders, takes those of a recipe. */
 bool plan_recipe_colliders(setup_plan *plan, const fln_recipe *recipe, fln_error *error);
+/* Sets the variants. `base` is a recipe that the chains are added to, or NULL. */
+bool plan_trials(setup_plan *plan, const fln_recipe *base, const fln_progress *progress,
+                 fln_error *error);
+/* Completes a copy of a plan, so that it can be done again with other variants. */
+bool plan_fit(const setup_plan *unfitted, arena *memory, setup_plan *plan, fln_error *error);
+
+fln_recipe *plan_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error);
+void plan_explain(const setup_plan *plan, buffer *text);
+
+/* The parts of plan_fit. */
+void plan_links(setup_plan *plan);
 void plan_contacts(setup_plan *plan);
 /* Shrinks colliders and chains until none overlap at rest. `recipe` is the plan's so far, and
  * `bound` is its chains on the rig. */
 void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound);
 void plan_leads(setup_plan *plan);
-void plan_rigid_chains(setup_plan *plan);
+void plan_meetings(setup_plan *plan);
 
-void plan_write(const setup_plan *plan, draft *recipe);
-void plan_explain(const setup_plan *plan, buffer *text);
+/* A part of plan_recipe. `fields` are the chain's. */
+void plan_write_contacts(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                         draft *recipe);
 
 /* The parts of plan_chains. The first is for a branch whose name does not say what it is, and may
  * give SWING_NONE; the second is for one that is known to swing. */
@@ -165,8 +234,8 @@ bool chain_measure(const setup_plan *plan, planned_chain *chain);
 bool bodies_swing_bones(const rigid_bodies *physics);
 void bodies_mark_bones(setup_plan *plan);
 void bodies_plan_links(setup_plan *plan);
-/* False if the file has too many to take. */
-bool bodies_plan_colliders(setup_plan *plan);
+/* Takes none if the file has too many. */
+void bodies_plan_colliders(setup_plan *plan);
 /* The chain that holds the bone of a dynamic body, or FLN_NONE. */
 int32_t body_chain(const setup_plan *plan, uint32_t body);
 
@@ -177,8 +246,11 @@ float chains_gap(const setup_plan *plan, const planned_chain *a, const planned_c
 float rod_depth(const setup_plan *plan, const float *const ends[2], const float radii[2],
                 const fln_collider *shape);
 
-/* Makes room for `count` colliders, and for a smaller twin of each. */
-bool reserve_colliders(setup_plan *plan, uint32_t count);
+static inline float chain_varies(const setup_plan *plan, const planned_chain *chain, variable what)
+{
+    return plan->variants[chain->family].values[what];
+}
+
 const char *chain_preset(const setup_plan *plan, const planned_chain *chain);
 /* A factor for a preset's gravity, so that a file in the wrong units moves as it should. */
 float gravity_scale(const setup_plan *plan);

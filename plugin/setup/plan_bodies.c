@@ -184,8 +184,8 @@ static bool is_collider(const setup_plan *plan, const rigid_body *body)
 
 static bool is_name_taken(const setup_plan *plan, const char *name)
 {
-    for (uint32_t index = 0; index < plan->collider_count; index++) {
-        if (strcmp(plan->colliders[index].name, name) == 0) {
+    for (uint32_t index = 0; index < plan->given_colliders.count; index++) {
+        if (strcmp(plan->given_colliders.items[index].name, name) == 0) {
             return true;
         }
     }
@@ -202,7 +202,7 @@ static const char *collider_name(const setup_plan *plan, uint32_t body)
     return name;
 }
 
-bool bodies_plan_colliders(setup_plan *plan)
+void bodies_plan_colliders(setup_plan *plan)
 {
     const rigid_bodies *physics = plan->physics;
     uint32_t count = 0;
@@ -210,17 +210,17 @@ bool bodies_plan_colliders(setup_plan *plan)
         count += is_collider(plan, &physics->bodies[index]);
     }
     if (count > MOST_COLLIDERS) {
-        return false;
+        return;
     }
-    reserve_colliders(plan, count + 1);
+    collider_list *list = &plan->given_colliders;
+    list->items = ARENA_NEW(plan->memory, planned_collider, count + 1); /* and a floor */
     for (uint32_t index = 0; index < physics->body_count && !plan->memory->failed; index++) {
         const rigid_body *body = &physics->bodies[index];
         if (is_collider(plan, body)) {
             const planned_collider collider = {
                 collider_name(plan, index), body->bone, collider_region(plan, body->bone),
                 COLLIDER_FROM_BODY,         body,       shape_of(body)};
-            plan->colliders[plan->collider_count++] = collider;
+            list->items[list->count++] = collider;
         }
     }
-    return true;
 }

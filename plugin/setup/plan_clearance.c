@@ -1,99 +1,17 @@
 /* Chains are modelled close to the body, so fitted colliders often overlap them at rest. A collider
- * shrinks until a thin chain is clear, and the chain then thickens as far as it stays clear. */
-#include "setup/plan.h"
-
-#include "quality/depth.h"
+ * is carved until a thin chain is clear, and the chain then thickens as far as it stays clear. */
+#include "setup/resting_lines.h"
 
 #include <math.h>
 
-#define MARGIN 0.002F           /* covers the rounding of what is written */
-#define TOUCHING 0.0002F        /* a depth that counts as none, so that rounding decides nothing */
-#define THINNEST 0.6F           /* of the radius that a chain's skin asks for */
 #define MOST_SHARED_INSET 0.25F /* of a radius; chains that need more get a smaller twin */
 #define MOST_INSET 0.65F        /* those that need more still do not meet it */
 #define MOST_LINK_INSET 0.12F   /* links across a wide gap that need more do not collide */
 #define NARROW_LINK 50.0F       /* degrees; across less, a straight link stays close to the cloth */
+#define LEAST_LEFT 0.3F         /* of a radius, after carving */
 #define GROWTH 1.12F
 
-enum { GROWTH_ROUNDS = 12 };
-
-/* A bone or a link, at rest. */
-typedef struct resting_line {
-    vec3 ends[2];
-    float rates[2];
-    uint32_t chains[2];
-    float thinnest;     /* the least radius that its chains will take */
-    planned_link *link; /* NULL for a bone */
-} resting_line;
-
-typedef struct resting_lines {
-    uint32_t count;
-    resting_line *items;
-} resting_lines;
-
-static void add_line(const setup_plan *plan, const chain_set *bound, const uint32_t points[2],
-                     planned_link *link, resting_lines *lines)
-{
-    resting_line *line = &lines->items[lines->count++];
-    line->link = link;
-    for (int end = 0; end < 2; end++) {
-        const chain_point *point = &bound->points[points[end]];
-        matrix_point(plan->rig->rest_matrices[point->bone].values, point->offset, line->ends[end]);
-        line->rates[end] = point->rate;
-        line->chains[end] = point->chain;
-        line->thinnest = fmaxf(line->thinnest, THINNEST * plan->chains[point->chain].radius);
-    }
-}
-
-static resting_lines list_lines(const setup_plan *plan, const fln_recipe *recipe,
-                                const chain_set *bound)
-{
-    resting_lines lines = {
-        .items = ARENA_NEW(plan->memory, resting_line, bound->point_count + bound->link_count)};
-    for (uint32_t index = 0; lines.items && index < bound->point_count; index++) {
-        if (bound->points[index].parent != FLN_NONE) {
-            add_line(plan, bound, (uint32_t[]){(uint32_t)bound->points[index].parent, index}, NULL,
-                     &lines);
-        }
-    }
-    for (uint32_t index = 0; lines.items && index < bound->link_count; index++) {
-        const chain_link *link = &bound->links[index];
-        add_line(plan, bound, link->points,
-                 &plan->links[link->settings - recipe->settings.links.items], &lines);
-    }
-    return lines;
-}
-
-float rod_depth(const setup_plan *plan, const float *const ends[2], const float radii[2],
-                const fln_collider *shape)
-{
-    _Alignas(MEMORY_ALIGNMENT) line_block block = {0};
-    for (int end = 0; end < 2; end++) {
-        ball_lanes *ball = &block.ends[end].ball;
-        for (int axis = 0; axis < 3; axis++) {
-            ball->centre[axis][0] = ends[end][axis];
-        }
-        ball->radius[0] = radii[end] + MARGIN * plan->size;
-    }
-    measure_penetration_scalar(&block, 1, shape, 0, 0.05F * MARGIN * plan->size);
-    return block.depth[0];
-}
-
-/* As if its chains had these radii. 0 where it does not meet the collider. */
-static float line_depth(const setup_plan *plan, const resting_line *line, uint32_t collider,
-                        float first_radius, float second_radius)
-{
-    float radii[2] = {first_radius, second_radius};
-    for (int end = 0; end < 2; end++) {
-        const planned_chain *chain = &plan->chains[line->chains[end]];
-        if (!chain->meets[collider] || (line->link && !line->link->collides)) {
-            return 0;
-        }
-        radii[end] *= curve_at(&(curve){RADIUS_KNOTS, chain->radius_curve}, line->rates[end]);
-    }
-    return rod_depth(plan, (const float *[]){line->ends[0], line->ends[1]}, radii,
-                     &plan->colliders[collider].shape);
-}
+enum { GROWTH_ROUNDS = 14, CARVING_PASSES = 4, CARVING_STEPS = 4 };
 
 static float least_radius(const fln_collider *shape)
 {
@@ -105,8 +23,9 @@ static float least_radius(const fln_collider *shape)
 static void free_cutting_links(const setup_plan *plan, const resting_lines *lines)
 {
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
-        if (!line->link || chains_gap(plan, &plan->chains[line->chains[0]],
-                                      &plan->chains[line->chains[1]]) < NARROW_LINK) {
+        if (!line->link || chain_varies(plan, &plan->chains[line->chains[0]], VARY_LINKS) > 0 ||
+            chains_gap(plan, &plan->chains[line->chains[0]], &plan->chains[line->chains[1]]) <
+                NARROW_LINK) {
             continue;
         }
         for (uint32_t index = 0; index < plan->collider_count; index++) {
@@ -167,43 +86,54 @@ static void share_insets(const setup_plan *plan, float *insets)
     }
 }
 
-static void shrink(fln_collider *shape, float inset)
+/* Takes from a collider all that the lines which meet it lie in. */
+static void carve(setup_plan *plan, const resting_lines *lines, uint32_t collider)
 {
-    shape->radius -= inset;
-    shape->end_radius -= inset;
-    glm_vec3_subs(shape->extent, 2 * inset, shape->extent);
-}
-
-static void make_room(setup_plan *plan, uint32_t index, const float *insets)
-{
-    planned_collider *collider = &plan->colliders[index];
-    const float radius = least_radius(&collider->shape);
-    float shared_inset = 0;
-    float core_inset = 0;
-    for (uint32_t number = 0; number < plan->chain_count; number++) {
-        planned_chain *chain = &plan->chains[number];
-        if (!chain->meets[index]) {
-            continue;
-        }
-        if (insets[number] <= MOST_SHARED_INSET * radius) {
-            shared_inset = fmaxf(shared_inset, insets[number]);
-            continue;
-        }
-        chain->meets[index] = false;
-        if (insets[number] <= MOST_INSET * radius) {
-            chain->meets[plan->collider_count] = true;
-            core_inset = fmaxf(core_inset, insets[number]);
+    fln_collider *shape = &plan->colliders[collider].shape;
+    const float least = LEAST_LEFT * least_radius(shape);
+    for (int pass = 0; shape->shape == FLN_SHAPE_CAPSULE && pass < CARVING_PASSES; pass++) {
+        for (resting_line *line = lines->items; line < lines->items + lines->count; line++) {
+            float radii[2] = {line->thinnest, line->thinnest};
+            line_taper(plan, line, radii);
+            for (int step = 0; line_meets(plan, line, collider) && step <= CARVING_STEPS; step++) {
+                const float along = (float)step / CARVING_STEPS;
+                vec3 centre;
+                glm_vec3_lerp(line->ends[0], line->ends[1], along, centre);
+                capsule_carve(shape, centre,
+                              glm_lerp(radii[0], radii[1], along) + MARGIN * plan->size, least);
+            }
         }
     }
-    if (core_inset > 0) {
+    float inset = 0;
+    for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
+        inset = fmaxf(inset, line_depth(plan, line, collider, line->thinnest, line->thinnest));
+    }
+    shape_grow(shape, -fminf(inset, 0.9F * least_radius(shape)));
+}
+
+static void make_room(setup_plan *plan, const resting_lines *lines, uint32_t index,
+                      const float *insets)
+{
+    planned_collider *collider = &plan->colliders[index];
+    const fln_collider *shape = &collider->shape;
+    const float radius = shape->shape == FLN_SHAPE_BOX ? least_radius(shape)
+                                                       : (shape->radius + shape->end_radius) / 2;
+    for (uint32_t number = 0; number < plan->chain_count; number++) {
+        planned_chain *chain = &plan->chains[number];
+        if (chain->meets[index] && insets[number] > MOST_SHARED_INSET * radius) {
+            chain->meets[index] = false;
+            chain->meets[plan->collider_count] = insets[number] <= MOST_INSET * radius;
+        }
+    }
+    if (is_collider_used(plan, plan->collider_count)) {
         planned_collider *core = &plan->colliders[plan->collider_count++];
         *core = *collider;
-        shrink(&core->shape, core_inset);
+        carve(plan, lines, plan->collider_count - 1);
         if (is_collider_used(plan, index)) {
             core->name = arena_format(plan->memory, "%s_core", collider->name);
         }
     }
-    shrink(&collider->shape, shared_inset);
+    carve(plan, lines, index);
 }
 
 /* A collider of the user's recipe cannot shrink, so a chain with bones inside it ignores it. */
@@ -245,7 +175,8 @@ static void grow_knot(setup_plan *plan, const resting_lines *lines, int knot, bo
     for (uint32_t index = 0; index < plan->chain_count; index++) {
         planned_chain *chain = &plan->chains[index];
         float *share = &chain->radius_curve[knot].y;
-        grows[index] &= GROWTH * *share * chain->radius <= chain->most_radius;
+        const float most = chain->most_radius * (1 + chain_varies(plan, chain, VARY_THICKNESS));
+        grows[index] &= GROWTH * *share * chain->radius <= most;
         *share *= grows[index] ? GROWTH : 1;
     }
     for (const resting_line *line = lines->items; line < lines->items + lines->count; line++) {
@@ -261,15 +192,17 @@ static void grow_knot(setup_plan *plan, const resting_lines *lines, int knot, bo
 
 /* A collider lies inside the skin, and a chain's skin lies all round its bones. So a chain that can
  * reach more than the head keeps the distance from the body that it was modelled with. A closed
- * ring has its links for that, and would only stand off the legs. */
+ * ring has its links for that, and would only stand off the legs, unless the trials say otherwise.
+ */
 static void thicken_chains(setup_plan *plan, const resting_lines *lines)
 {
     bool *grows = ARENA_NEW(plan->memory, bool, (size_t)RADIUS_KNOTS * plan->chain_count);
     for (uint32_t index = 0; grows && index < plan->chain_count; index++) {
         for (size_t knot = 1; knot < RADIUS_KNOTS; knot++) {
             grows[knot * plan->chain_count + index] =
-                (regions_met(plan, &plan->chains[index]) & ~REGION_HEAD) &&
-                !plan->chains[index].is_in_closed_ring;
+                chain_varies(plan, &plan->chains[index], VARY_THICKNESS) > 0 ||
+                ((regions_met(plan, &plan->chains[index]) & ~REGION_HEAD) &&
+                 !plan->chains[index].is_in_closed_ring);
         }
     }
     for (int round = 0; grows && round < GROWTH_ROUNDS; round++) {
@@ -281,7 +214,7 @@ static void thicken_chains(setup_plan *plan, const resting_lines *lines)
 
 void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set *bound)
 {
-    const resting_lines lines = list_lines(plan, recipe, bound);
+    const resting_lines lines = resting_lines_list(plan, recipe, bound);
     float *insets = ARENA_NEW(plan->memory, float, plan->chain_count);
     if (plan->memory->failed) {
         return;
@@ -291,8 +224,11 @@ void plan_clearance(setup_plan *plan, const fln_recipe *recipe, const chain_set 
     for (uint32_t index = 0, fitted = plan->collider_count; index < fitted; index++) {
         measure_insets(plan, &lines, index, insets);
         share_insets(plan, insets);
-        const bool is_fixed = plan->colliders[index].origin == COLLIDER_FROM_RECIPE;
-        (is_fixed ? ignore_if_inside : make_room)(plan, index, insets);
+        if (plan->colliders[index].origin == COLLIDER_FROM_RECIPE) {
+            ignore_if_inside(plan, index, insets);
+        } else {
+            make_room(plan, &lines, index, insets);
+        }
     }
     for (uint32_t index = 0; index < plan->collider_count; index++) {
         thin_chains(plan, &lines, index);

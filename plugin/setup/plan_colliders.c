@@ -6,14 +6,14 @@
 #define LEAST_SKIN_SHARE 0.005F /* of a creature's part */
 #define FLOOR_TOLERANCE 0.04F
 
-enum { LIMBS = REGION_LEG | REGION_ARM | REGION_FOREARM };
-enum { FEWEST_POINTS = 8, MOST_PARTS = 31 };
+enum { FEWEST_POINTS = 8, MOST_PARTS = 31, SLICES = 2, SECTORS = 8 };
 
 typedef struct body_part {
     const char *name;
     int32_t bone;
     vec3 axis;          /* to the next joint, or to the top of a head */
     float usual_radius; /* for when it has no skin; 0: it then gets no collider */
+    bool is_lump;       /* a head, a hand, a foot or a piece of trunk */
     region region;
 } body_part;
 
@@ -36,17 +36,22 @@ static bool is_skin_of(const setup_plan *plan, int32_t bone, int32_t part)
     if (!plan->human.evidence && plan->bones[part].region != REGION_HEAD) {
         return bone == part;
     }
-    return plan->bones[bone].part == part && plan->bones[bone].chain == FLN_NONE &&
-           (plan->bones[bone].is_body ||
-            !(plan->bones[bone].swing || (plan->survey.bones[bone].words & WORD(RIGID))));
+    const planned_bone *facts = &plan->bones[bone];
+    const bool is_in_part = collider_region(plan, part) == REGION_HAND
+                                ? survey_in_branch(&plan->survey, part, facts->part)
+                                : facts->part == part;
+    const bool is_fitted_sleeve = facts->rigid_root != FLN_NONE && facts->region == REGION_ARM;
+    return is_in_part && facts->chain == FLN_NONE &&
+           (facts->is_body || is_fitted_sleeve ||
+            !(facts->swing || (plan->survey.bones[bone].words & WORD(RIGID))));
 }
 
 static void gather_skin(const setup_plan *plan, int32_t part, part_skin *skin)
 {
     skin->count = 0;
     for (int32_t bone = 0; bone < (int32_t)plan->rig->bone_count; bone++) {
-        for (uint32_t index = plan->skin.starts[bone];
-             index < plan->skin.starts[bone + 1] && is_skin_of(plan, bone, part); index++) {
+        const uint32_t end = is_skin_of(plan, bone, part) ? plan->skin.starts[bone + 1] : 0;
+        for (uint32_t index = plan->skin.starts[bone]; index < end; index++) {
             glm_vec3_sub(plan->skin.points[index], rest_position(plan, part),
                          skin->points[skin->count++]);
         }
@@ -72,20 +77,48 @@ static void find_cross_axes(vec3 along, vec3 across[2])
     glm_vec3_crossn(along, across[1], across[0]);
 }
 
-/* The usual distance from the axis of the skin on one half of a limb. */
-static float measure_girth(part_skin *skin, vec3 along, vec3 centre, float side)
+/* The usual distance from `centre` of the outermost skin on one half of a limb, or 0. Layers under
+ * it do not count, however many vertices they have. */
+static float measure_girth(const part_skin *half, body_part *part, vec3 across[2], vec3 centre)
 {
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < skin->count; index++) {
+    float farthest[SLICES * SECTORS] = {0};
+    for (uint32_t index = 0; index < half->count; index++) {
         vec3 offset;
-        glm_vec3_sub(skin->points[index], centre, offset);
-        const float height = glm_vec3_dot(offset, along);
-        if (height * side >= 0) {
-            glm_vec3_muladds(along, -height, offset);
-            skin->values[count++] = glm_vec3_norm(offset);
+        glm_vec3_sub(half->points[index], centre, offset);
+        const float x = glm_vec3_dot(offset, across[0]);
+        const float y = glm_vec3_dot(offset, across[1]);
+        const float along =
+            glm_vec3_dot(half->points[index], part->axis) / glm_vec3_norm2(part->axis);
+        const int slice = (int)glm_clamp(2 * SLICES * along, 0, 2 * SLICES - 1) % SLICES;
+        const int sector = 4 * (x < 0) + 2 * (y < 0) + (fabsf(x) < fabsf(y));
+        float *most = &farthest[slice * SECTORS + sector];
+        *most = fmaxf(*most, hypotf(x, y));
+    }
+    uint32_t count = 0;
+    for (size_t index = 0; index < COUNT_OF(farthest); index++) {
+        farthest[count] = farthest[index];
+        count += farthest[count] > 0;
+    }
+    return count > 0 ? percentile(farthest, count, 0.6F) : 0;
+}
+
+/* Sorts a limb's skin into the half by its joint and the other. A half with little gets it all. */
+static void split_in_halves(part_skin *skin, body_part *part, part_skin halves[2])
+{
+    uint32_t near = 0;
+    for (uint32_t index = 0; index < skin->count; index++) {
+        vec3 point;
+        glm_vec3_copy(skin->points[index], point);
+        if (glm_vec3_dot(point, part->axis) < glm_vec3_norm2(part->axis) / 2) {
+            glm_vec3_copy(skin->points[near], skin->points[index]);
+            glm_vec3_copy(point, skin->points[near++]);
         }
     }
-    return count >= FEWEST_POINTS / 2 ? percentile(skin->values, count, 0.6F) : 0;
+    halves[0] = (part_skin){near, skin->points, skin->values};
+    halves[1] = (part_skin){skin->count - near, skin->points + near, skin->values};
+    for (int end = 0; end < 2; end++) {
+        halves[end] = halves[end].count < FEWEST_POINTS ? *skin : halves[end];
+    }
 }
 
 static void set_ends(capsule *fitted, vec3 centre, vec3 direction, float half_length)
@@ -101,17 +134,16 @@ static void fit_limb(part_skin *skin, body_part *part, capsule *fitted)
 {
     vec3 along;
     vec3 across[2];
-    vec3 centre;
+    part_skin halves[2];
     glm_vec3_normalize_to(part->axis, along);
     find_cross_axes(along, across);
-    glm_vec3_scale(part->axis, 0.5F, centre);
-    const float girth =
-        (measure_span(skin, across[0], centre) + measure_span(skin, across[1], centre)) / 2;
+    split_in_halves(skin, part, halves);
     for (int end = 0; end < 2; end++) {
-        const float radius = measure_girth(skin, along, centre, end ? 1.0F : -1.0F);
-        fitted->radii[end] = radius > 0 ? glm_clamp(radius, 0.6F * girth, 1.2F * girth) : girth;
+        glm_vec3_scale(part->axis, (float)end, fitted->ends[end]);
+        measure_span(&halves[end], across[0], fitted->ends[end]);
+        measure_span(&halves[end], across[1], fitted->ends[end]);
+        fitted->radii[end] = measure_girth(&halves[end], part, across, fitted->ends[end]);
     }
-    set_ends(fitted, centre, along, glm_vec3_norm(part->axis) / 2);
 }
 
 /* A head or a piece of trunk gets the capsule that fills the box around its skin. */
@@ -141,32 +173,22 @@ static void guess_shape(body_part *part, capsule *fitted)
 {
     vec3 centre;
     glm_vec3_scale(part->axis, 0.5F, centre);
-    const bool is_limb = part->region & LIMBS;
     set_ends(fitted, centre, part->axis, part->region == REGION_HEAD ? 0 : 0.5F);
     fitted->radii[0] = part->usual_radius;
-    fitted->radii[1] = part->usual_radius * (is_limb ? 0.75F : 1);
+    fitted->radii[1] = part->usual_radius * (part->is_lump ? 1 : 0.75F);
 }
 
 static fln_collider shape_of(capsule *fitted, vec3 joint)
 {
-    fln_collider shape = {.shape = FLN_SHAPE_CAPSULE,
-                          .rotation = {0, 0, 0, 1},
-                          .radius = fitted->radii[0],
-                          .end_radius = fitted->radii[1]};
-    vec3 axis;
-    glm_vec3_center(fitted->ends[0], fitted->ends[1], shape.position);
+    fln_collider shape = capsule_between(fitted->ends, fitted->radii);
     glm_vec3_add(shape.position, joint, shape.position);
-    glm_vec3_sub(fitted->ends[1], fitted->ends[0], axis);
-    shape.length = glm_vec3_norm(axis);
-    if (shape.length > 0) {
-        quat_between(GLM_YUP, axis, shape.rotation);
-    }
     return shape;
 }
 
 static void add_part(setup_plan *plan, body_part *part, part_skin *skin)
 {
-    if (plan->collider_count == MOST_PARTS || glm_vec3_norm(part->axis) < 1e-3F * plan->size ||
+    collider_list *list = &plan->fitted_colliders;
+    if (list->count == MOST_PARTS || glm_vec3_norm(part->axis) < 1e-3F * plan->size ||
         plan->bones[part->bone].chain != FLN_NONE) {
         return;
     }
@@ -177,13 +199,13 @@ static void add_part(setup_plan *plan, body_part *part, part_skin *skin)
     capsule fitted;
     if (!has_skin) {
         guess_shape(part, &fitted);
-    } else if (part->region & LIMBS) {
+    } else if (!part->is_lump) {
         fit_limb(skin, part, &fitted);
     } else {
         fit_lump(skin, part, &fitted);
     }
     if (fminf(fitted.radii[0], fitted.radii[1]) > 0.005F * plan->size) {
-        plan->colliders[plan->collider_count++] =
+        list->items[list->count++] =
             (planned_collider){.name = part->name,
                                .bone = part->bone,
                                .region = part->region,
@@ -200,7 +222,8 @@ static void add_trunk(setup_plan *plan, part_skin *skin)
                                             parts->limbs[1][LIMB_UPPER_ARM]);
     const float head_radius = 0.055F * plan->size;
     for (int index = 0; index < TRUNK_PART_COUNT; index++) {
-        body_part part = {names[index], parts->trunk[index], {0, 2 * head_radius, 0}, head_radius};
+        body_part part = {
+            names[index], parts->trunk[index], {0, 2 * head_radius, 0}, head_radius, true};
         int next = index + 1;
         while (next < TRUNK_PART_COUNT && parts->trunk[next] == FLN_NONE) {
             next++;
@@ -224,17 +247,22 @@ static void add_limbs(setup_plan *plan, part_skin *skin)
     static const struct {
         limb_part part;
         const char *names[SIDE_COUNT];
-        float girth; /* as a share of its length */
+        float girth; /* as a share of its length; 0 for the lump at a limb's end */
     } limbs[] = {
         {LIMB_UPPER_LEG, {"thigh_L", "thigh_R"}, 0.19F},
         {LIMB_LOWER_LEG, {"shin_L", "shin_R"}, 0.14F},
+        {LIMB_FOOT, {"foot_L", "foot_R"}},
         {LIMB_UPPER_ARM, {"upper_arm_L", "upper_arm_R"}, 0.17F},
         {LIMB_LOWER_ARM, {"forearm_L", "forearm_R"}, 0.14F},
+        {LIMB_HAND, {"hand_L", "hand_R"}},
     };
     for (size_t index = 0; index < COUNT_OF(limbs); index++) {
         for (int side = 0; side < SIDE_COUNT; side++) {
             const int32_t *joints = &plan->human.parts.limbs[side][limbs[index].part];
-            body_part part = {limbs[index].names[side], joints[0]};
+            body_part part = {limbs[index].names[side], joints[0],
+                              .is_lump = limbs[index].girth == 0};
+            /* A lump lies along the limb that leads to it. */
+            joints -= part.is_lump;
             if (joints[1] != FLN_NONE) {
                 glm_vec3_sub(rest_position(plan, joints[1]), rest_position(plan, joints[0]),
                              part.axis);
@@ -258,8 +286,10 @@ static void add_creature(setup_plan *plan, part_skin *skin)
             facts->main_child != FLN_NONE && plan->bones[facts->main_child].chain != FLN_NONE;
         if (facts->part == bone ||
             (facts->region != REGION_HEAD && (facts->forks || carries_chain))) {
-            body_part part = {
-                rig_unique_name(plan->rig, bone, plan->memory), bone, {0, 0, plan->size}};
+            body_part part = {rig_unique_name(plan->rig, bone, plan->memory),
+                              bone,
+                              {0, 0, plan->size},
+                              .is_lump = true};
             add_part(plan, &part, skin);
         }
     }
@@ -269,7 +299,8 @@ static void fit_colliders(setup_plan *plan)
 {
     part_skin skin = {.points = ARENA_NEW(plan->memory, vec3, plan->skin.count),
                       .values = plan->skin.values};
-    if (!skin.points || !reserve_colliders(plan, MOST_PARTS + 1)) {
+    plan->fitted_colliders.items = ARENA_NEW(plan->memory, planned_collider, MOST_PARTS + 1);
+    if (plan->memory->failed) {
         return;
     }
     if (plan->human.evidence) {
@@ -280,14 +311,11 @@ static void fit_colliders(setup_plan *plan)
     }
 }
 
-void plan_colliders(setup_plan *plan)
+static void add_floor(const setup_plan *plan, collider_list *list)
 {
-    if (!plan->physics || !bodies_plan_colliders(plan)) {
-        fit_colliders(plan);
-    }
-    const bool has_body = plan->human.evidence || plan->collider_count > 0;
-    if (!plan->memory->failed && has_body && fabsf(plan->lowest) < FLOOR_TOLERANCE * plan->size) {
-        plan->colliders[plan->collider_count++] =
+    const bool has_body = plan->human.evidence || list->count > 0;
+    if (list->items && has_body && fabsf(plan->lowest) < FLOOR_TOLERANCE * plan->size) {
+        list->items[list->count++] =
             (planned_collider){.name = "floor",
                                .bone = FLN_NONE,
                                .region = REGION_FLOOR,
@@ -296,17 +324,29 @@ void plan_colliders(setup_plan *plan)
     }
 }
 
+void plan_colliders(setup_plan *plan)
+{
+    if (plan->physics) {
+        bodies_plan_colliders(plan);
+        add_floor(plan, &plan->given_colliders);
+    }
+    fit_colliders(plan);
+    add_floor(plan, &plan->fitted_colliders);
+}
+
 bool plan_recipe_colliders(setup_plan *plan, const fln_recipe *recipe, fln_error *error)
 {
     collider_set given;
     if (!colliders_bind(plan->rig, recipe, plan->memory, &given, error)) {
         return false;
     }
-    if (!reserve_colliders(plan, given.count)) {
+    collider_list *list = &plan->given_colliders;
+    list->items = ARENA_NEW(plan->memory, planned_collider, given.count);
+    if (!list->items) {
         return fail_memory(error);
     }
     for (const bound_collider *item = given.items; item < given.items + given.count; item++) {
-        planned_collider *collider = &plan->colliders[plan->collider_count++];
+        planned_collider *collider = &list->items[list->count++];
         const bool has_bone = item->bone != FLN_NONE;
         *collider =
             (planned_collider){.name = item->name,

@@ -6,6 +6,8 @@
 
 #define NEAR_ROOT 0.08F
 #define NEAR_LEG 0.1F
+#define NEAR_HAND 0.5F
+#define SHORT_HAIR 0.15F
 #define NEAR_FLOOR 0.3F
 
 enum { FLOOR_SAMPLES = 24 };
@@ -16,13 +18,25 @@ static bool is_shoulder(const setup_plan *plan, int32_t part)
            part == plan->human.parts.limbs[SIDE_RIGHT][LIMB_SHOULDER];
 }
 
+/* The parts of the arms that the trials have added to what the chain meets. */
+static unsigned regions_added(const setup_plan *plan, const planned_chain *chain)
+{
+    return (chain_varies(plan, chain, VARY_UPPER_ARMS) > 0 ? REGION_ARM : REGION_NONE) |
+           (chain_varies(plan, chain, VARY_FOREARMS) > 0 ? REGION_FOREARM : REGION_NONE) |
+           (chain_varies(plan, chain, VARY_HANDS) > 0 ? REGION_HAND : REGION_NONE);
+}
+
 /* What hangs on an arm meets that arm alone: it would be caught between the arm and the body. */
 static bool is_of_other_limb(const setup_plan *plan, const planned_chain *chain,
                              const planned_collider *collider)
 {
     const planned_bone *root = &plan->bones[chain->root];
-    return root->region == REGION_ARM && !is_shoulder(plan, root->part) &&
-           (collider->bone == FLN_NONE || plan->bones[collider->bone].part != root->part);
+    if (root->region != REGION_ARM || is_shoulder(plan, root->part)) {
+        return false;
+    }
+    const int32_t part = collider->bone == FLN_NONE ? FLN_NONE : plan->bones[collider->bone].part;
+    return part != root->part && !((regions_added(plan, chain) & collider->region) &&
+                                   survey_in_branch(&plan->survey, root->part, part));
 }
 
 static bool is_near_root(const setup_plan *plan, const planned_chain *chain,
@@ -33,14 +47,22 @@ static bool is_near_root(const setup_plan *plan, const planned_chain *chain,
                      &collider->shape) > 0;
 }
 
+/* How much nearer a collider may come than it is at rest, as a share of the character's size. */
+static float travel_toward(const setup_plan *plan, const planned_chain *chain, region where)
+{
+    const bool is_short_hair =
+        plan->bones[chain->root].region == REGION_HEAD && chain->length < SHORT_HAIR * plan->size;
+    if (where & (REGION_FOREARM | REGION_HAND)) {
+        return is_short_hair ? 0 : NEAR_HAND;
+    }
+    return where == REGION_FLOOR ? NEAR_FLOOR : where == REGION_LEG ? NEAR_LEG : 0;
+}
+
 static bool is_in_reach(const setup_plan *plan, const planned_chain *chain,
                         const planned_collider *collider)
 {
-    const float travel = collider->region == REGION_FLOOR ? NEAR_FLOOR
-                         : collider->region == REGION_LEG ? NEAR_LEG
-                                                          : 0;
-    const float reach = chain->length + chain->radius + travel * plan->size;
-    return is_near_root(plan, chain, collider, reach);
+    const float travel = travel_toward(plan, chain, collider->region) * plan->size;
+    return is_near_root(plan, chain, collider, chain->length + chain->radius + travel);
 }
 
 static bool may_touch(const setup_plan *plan, const planned_chain *chain,
@@ -49,7 +71,7 @@ static bool may_touch(const setup_plan *plan, const planned_chain *chain,
     if (collider->region == REGION_NONE) {
         return true;
     }
-    if (!(traits_of[chain->kind].meets & collider->region) ||
+    if (!((traits_of[chain->kind].meets | regions_added(plan, chain)) & collider->region) ||
         is_of_other_limb(plan, chain, collider)) {
         return false;
     }
@@ -117,7 +139,8 @@ static void apply_body_masks(setup_plan *plan)
         planned_chain *chain = &plan->chains[number];
         for (uint32_t index = 0; index < plan->collider_count; index++) {
             const rigid_body *other = plan->colliders[index].body;
-            if (!other || !plan->bones[chain->root].body) {
+            if (!other || !plan->bones[chain->root].body ||
+                (regions_added(plan, chain) & plan->colliders[index].region)) {
                 continue;
             }
             uint32_t met = 0;

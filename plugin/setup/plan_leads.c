@@ -16,7 +16,7 @@ static bool lies_on_thighs(const setup_plan *plan, const planned_chain *chain, f
            (regions_met(plan, chain) & REGION_LEG);
 }
 
-static void lead_by_knees(const setup_plan *plan, planned_chain *chain)
+static void lead_by_knees(const setup_plan *plan, planned_chain *chain, float strength)
 {
     const humanoid *parts = &plan->human.parts;
     float *left = rest_position(plan, parts->limbs[SIDE_LEFT][LIMB_UPPER_LEG]);
@@ -33,17 +33,18 @@ static void lead_by_knees(const setup_plan *plan, planned_chain *chain)
         return;
     }
     const bool is_behind = glm_vec3_dot(place, forward) < -0.3F * glm_vec3_norm2(across);
-    const float lead = (is_behind ? BACK_LEAD : FRONT_LEAD) * fminf(chain->length / thigh, 1);
+    const float lead =
+        strength * (is_behind ? BACK_LEAD : FRONT_LEAD) * fminf(chain->length / thigh, 1);
     const float leftness = glm_clamp_zo(glm_vec3_dot(place, across) / glm_vec3_norm2(across));
-    chain->knee_leads[SIDE_LEFT] = lead * leftness;
-    chain->knee_leads[SIDE_RIGHT] = lead * (1 - leftness);
+    chain->knee_leads[SIDE_LEFT].amount = lead * leftness;
+    chain->knee_leads[SIDE_RIGHT].amount = lead * (1 - leftness);
 }
 
 void plan_leads(setup_plan *plan)
 {
     for (uint32_t index = 0; plan->human.evidence && index < plan->chain_count; index++) {
-        if (!plan->chains[index].is_in_closed_ring) {
-            lead_by_knees(plan, &plan->chains[index]);
-        }
+        planned_chain *chain = &plan->chains[index];
+        const float usual = chain->is_in_closed_ring ? 0 : 1;
+        lead_by_knees(plan, chain, usual + chain_varies(plan, chain, VARY_LEAD));
     }
 }

@@ -23,8 +23,10 @@ typedef struct garment {
 static bool is_linkable(const setup_plan *plan, const planned_chain *chain)
 {
     const bool is_on_arm = plan->bones[chain->root].region == REGION_ARM;
-    return traits_of[chain->kind].is_sheet && is_on_arm == (chain->kind == SWING_SLEEVE) &&
-           !plan->bones[chain->root].body;
+    const float varied = chain_varies(plan, chain, VARY_LINKS);
+    const bool is_usual = traits_of[chain->kind].is_sheet && !plan->bones[chain->root].body;
+    return (is_usual || varied > 0) && !chain->is_reversed &&
+           is_on_arm == (chain->kind == SWING_SLEEVE);
 }
 
 static bool are_one_garment(const setup_plan *plan, const planned_chain *a, const planned_chain *b)
@@ -167,6 +169,11 @@ void plan_links(setup_plan *plan)
     plan->links = ARENA_NEW(plan->memory, planned_link, (size_t)count + joint_count);
     if (plan->physics && plan->links) {
         bodies_plan_links(plan);
+    }
+    for (uint32_t link = 0; taken && link < plan->link_count; link++) {
+        for (uint32_t index = 0; index < plan->links[link].count; index++) {
+            taken[plan->links[link].chains[index]] = true;
+        }
     }
     for (uint32_t first = 0; first < count && !plan->memory->failed;) {
         if (taken[first] || !is_linkable(plan, &plan->chains[first])) {

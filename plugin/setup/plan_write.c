@@ -10,7 +10,6 @@
 /* Loose, since the clips may stride wider than the garment was modelled for. */
 #define LINK_COMPLIANCE 0.005F
 #define DRAPING_BEND 45.0F
-#define STRUCK_DAMPING 0.3F
 #define SHORT_CHAIN 0.1F
 #define SHORT_SWING 15.0F
 #define RIGID_TIP 0.02F
@@ -55,8 +54,7 @@ static void write_gravity(const setup_plan *plan, json_t *chain, draft *recipe)
     json_decref(preset);
 }
 
-/* The presets for hair bend too little to lie over a shoulder: the limit would push it into the
- * body on every step, and the contact out again, so that it shakes. */
+/* The presets for hair bend too little to lie over a shoulder. */
 static bool drapes_over_body(const setup_plan *plan, const planned_chain *chain)
 {
     return strcmp(traits_of[chain->kind].preset, "hair") == 0 &&
@@ -91,36 +89,16 @@ static bool is_tuft(const setup_plan *plan, const planned_chain *chain)
            (is_unguarded && strcmp(chain_preset(plan, chain), "hair") == 0);
 }
 
-static bool is_in_recipe(const setup_plan *plan, uint32_t collider)
-{
-    return plan->colliders[collider].origin == COLLIDER_FROM_RECIPE ||
-           is_collider_used(plan, collider);
-}
-
-/* A chain names what it ignores, so that it meets a collider that is added later. */
-static void write_ignored(const setup_plan *plan, const planned_chain *chain, json_t *fields,
-                          draft *recipe)
-{
-    const char *last = "";
-    for (uint32_t index = 0; index < plan->collider_count; index++) {
-        const char *name = plan->colliders[index].name;
-        if (!chain->meets[index] && is_in_recipe(plan, index) && name && *name &&
-            strcmp(name, last) != 0) {
-            draft_append(recipe, fields, "ignore_colliders", json_string(name));
-            last = name;
-        }
-    }
-}
-
 static void write_leads(const setup_plan *plan, const planned_chain *chain, json_t *fields,
                         draft *recipe)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (chain->knee_leads[side] > LEAST_LEAD) {
+        const knee_lead *lead = &chain->knee_leads[side];
+        if (lead->amount > LEAST_LEAD) {
             json_t *sync = draft_add(recipe, fields, "sync");
             draft_set(recipe, sync, "bone",
                       draft_bone(recipe, plan->human.parts.limbs[side][LIMB_LOWER_LEG]));
-            draft_set(recipe, sync, "amount", json_from_float(hundredths(chain->knee_leads[side])));
+            draft_set(recipe, sync, "amount", json_from_float(hundredths(lead->amount)));
         }
     }
 }
@@ -139,6 +117,28 @@ static void write_exclusions(const setup_plan *plan, int32_t root, json_t *field
     }
 }
 
+/* What differs from the preset. */
+static void write_motion(const setup_plan *plan, const planned_chain *chain, json_t *fields,
+                         draft *recipe)
+{
+    if (is_cuff(plan, chain)) {
+        draft_set(recipe, fields, "gravity", draft_vector(GLM_VEC3_ZERO, 0));
+    } else {
+        write_gravity(plan, fields, recipe);
+    }
+    const float stiffness = chain_varies(plan, chain, VARY_STIFFNESS);
+    const float limit = chain_varies(plan, chain, VARY_LIMIT_ANGLE);
+    if (stiffness > 0) {
+        draft_set(recipe, fields, "stiffness", json_from_float(stiffness));
+    }
+    if (limit > 0 || is_cuff(plan, chain) || is_tuft(plan, chain)) {
+        draft_set(recipe, fields, "limit_angle", json_from_float(limit > 0 ? limit : SHORT_SWING));
+    }
+    if (drapes_over_body(plan, chain)) {
+        draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
+    }
+}
+
 static void write_chain(const setup_plan *plan, const planned_chain *chain, draft *recipe)
 {
     json_t *fields = draft_add(recipe, recipe->root, "chains");
@@ -147,21 +147,7 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     if (chain->is_reversed) {
         draft_set(recipe, fields, "reversed", json_true());
     }
-    if (is_cuff(plan, chain)) {
-        draft_set(recipe, fields, "gravity", draft_vector(GLM_VEC3_ZERO, 0));
-    } else {
-        write_gravity(plan, fields, recipe);
-    }
-    if (is_cuff(plan, chain) || is_tuft(plan, chain)) {
-        draft_set(recipe, fields, "limit_angle", json_from_float(SHORT_SWING));
-    }
-    if (drapes_over_body(plan, chain)) {
-        draft_set(recipe, fields, "bend_limit", json_from_float(DRAPING_BEND));
-    }
-    /* A swinging forearm would crack long hair like a whip. */
-    if (drapes_over_body(plan, chain) && (regions_met(plan, chain) & REGION_FOREARM)) {
-        draft_set(recipe, fields, "damping", json_from_float(STRUCK_DAMPING));
-    }
+    write_motion(plan, chain, fields, recipe);
     if (chain->tip_length > 0) {
         draft_set(recipe, fields, "tip_length", draft_length(recipe, chain->tip_length));
     }
@@ -171,7 +157,7 @@ static void write_chain(const setup_plan *plan, const planned_chain *chain, draf
     }
     draft_set(recipe, fields, "radius", radius_of(recipe, chain));
     write_leads(plan, chain, fields, recipe);
-    write_ignored(plan, chain, fields, recipe);
+    plan_write_contacts(plan, chain, fields, recipe);
     write_exclusions(plan, chain->root, fields, recipe);
 }
 
@@ -212,6 +198,11 @@ static void write_link(const setup_plan *plan, const planned_link *link, draft *
     }
     draft_set(recipe, fields, "ring", json_boolean(link->ring));
     draft_set(recipe, fields, "compliance", json_from_float(LINK_COMPLIANCE));
+    const float subdivisions =
+        chain_varies(plan, &plan->chains[link->chains[0]], VARY_SUBDIVISIONS);
+    if (link->collides && subdivisions > 0) {
+        draft_set(recipe, fields, "subdivisions", json_integer((json_int_t)subdivisions));
+    }
     if (!link->collides) {
         draft_set(recipe, fields, "collide", json_false());
     }
@@ -256,7 +247,7 @@ static void keep_from_earlier_chains(const planned_collider *collider, size_t co
     }
 }
 
-void plan_write(const setup_plan *plan, draft *recipe)
+static void write_plan(const setup_plan *plan, draft *recipe)
 {
     const size_t earlier_count = json_array_size(json_object_get(recipe->root, "chains"));
     /* Millimetres, for a person. */
@@ -272,4 +263,12 @@ void plan_write(const setup_plan *plan, draft *recipe)
             keep_from_earlier_chains(collider, earlier_count, recipe);
         }
     }
+}
+
+fln_recipe *plan_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    draft recipe = base ? (draft){json_deep_copy(base->json), plan->rig, plan->memory}
+                        : draft_start(plan->rig, plan->memory);
+    write_plan(plan, &recipe);
+    return draft_finish(&recipe, base, error);
 }

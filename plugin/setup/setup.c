@@ -3,55 +3,17 @@
 #include "setup/plan.h"
 #include "setup/spring_recipe.h"
 
-/* `base` may be NULL. */
-static fln_recipe *finish_draft(const fln_asset *asset, const fln_recipe *base, draft *recipe,
-                                fln_error *error)
-{
-    if (recipe->memory->failed) {
-        json_decref(recipe->root);
-        recipe->root = NULL;
-    }
-    fln_recipe *made = recipe_from_json(asset->base.context, recipe->root,
-                                        base ? base->name : "automatic set-up", error);
-    if (made && base) {
-        made->comments = json_incref(base->comments);
-    }
-    return made;
-}
-
-static fln_recipe *recipe_of_plan(const setup_plan *plan, const fln_recipe *base, fln_error *error)
-{
-    draft recipe = base ? (draft){json_deep_copy(base->json), plan->rig, plan->memory}
-                        : draft_start(plan->rig, plan->memory);
-    plan_write(plan, &recipe);
-    return finish_draft(plan->survey.asset, base, &recipe, error);
-}
-
 /* A recipe with colliders keeps them. One with effects gets none, as particles would hit them. */
 static bool choose_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
 {
     if (base && base->settings.colliders.count + base->settings.effects.count > 0) {
-        return plan_recipe_colliders(plan, base, error);
+        if (!plan_recipe_colliders(plan, base, error)) {
+            return false;
+        }
+    } else if (plan->chain_count > 0) {
+        plan_colliders(plan);
     }
-    plan_colliders(plan);
     return !plan->memory->failed || fail_memory(error);
-}
-
-/* The solver itself says where a recipe's bones and links lie, so the chains are bound once
- * before they have colliders. */
-static bool add_colliders(setup_plan *plan, const fln_recipe *base, fln_error *error)
-{
-    fln_recipe *bare = recipe_of_plan(plan, NULL, error);
-    chain_set bound;
-    const bool is_done = bare && chains_bind(plan->rig, bare, plan->memory, &bound, error) &&
-                         choose_colliders(plan, base, error);
-    if (is_done) {
-        plan_contacts(plan);
-        plan_clearance(plan, bare, &bound);
-        plan_leads(plan);
-    }
-    object_release(bare);
-    return is_done;
 }
 
 static bool find_roots(setup_plan *plan, const fln_setup_desc *desc, fln_error *error)
@@ -88,16 +50,19 @@ static fln_recipe *recipe_from_rig(const fln_asset *asset, const fln_setup_desc 
     if (!find_roots(&plan, desc, error) || !rig_survey_make(asset, &scratch, &plan.survey, error) ||
         !humanoid_find(&plan.survey, &plan.human, error) ||
         !skin_cloud_make(asset, &scratch, &plan.skin, error) || !plan_bones(&plan, error) ||
-        !plan_chains(&plan, error) || !progress_report(progress, "set-up", 0.5, error)) {
-        return NULL;
-    }
-    plan_links(&plan);
-    if (plan.chain_count > 0 && !add_colliders(&plan, desc->base, error)) {
+        !plan_chains(&plan, error)) {
         return NULL;
     }
     plan_rigid_chains(&plan);
-    plan_explain(&plan, explanation);
-    return recipe_of_plan(&plan, desc->base, error);
+    plan_families(&plan);
+    setup_plan fitted;
+    if (!choose_colliders(&plan, desc->base, error) ||
+        !plan_trials(&plan, desc->base, progress, error) ||
+        !plan_fit(&plan, &scratch, &fitted, error)) {
+        return NULL;
+    }
+    plan_explain(&fitted, explanation);
+    return plan_recipe(&fitted, desc->base, error);
 }
 
 /* Leaves `*result` NULL if the file has no springs. */
@@ -117,7 +82,7 @@ static bool recipe_from_springs(const fln_asset *asset, buffer *explanation, fln
         json_decref(recipe.root);
         return true;
     }
-    *result = finish_draft(asset, NULL, &recipe, error);
+    *result = draft_finish(&recipe, NULL, error);
     return *result;
 }
 

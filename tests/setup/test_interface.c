@@ -117,6 +117,7 @@ static fln_status make_and_release(const fln_asset *asset, bool retargets)
     return status;
 }
 
+/* A trial takes long, so this skips through those of the first case: see slow_trials.c. */
 TEST_EACH(test_each_allocation_may_fail, 4)
 {
     test_heap limit;
@@ -126,7 +127,7 @@ TEST_EACH(test_each_allocation_may_fail, 4)
                               source_path(_i < 2 ? "fixtures/dancer.glb" : "fixtures/dancer.vrm"),
                               NULL, NULL, &asset, &test_error));
     const long loaded = limit.held;
-    for (long allowed = 0; limit.countdown < 0; allowed++) {
+    for (long allowed = 0; limit.countdown < 0; allowed += _i == 0 && allowed > 20 ? 37 : 1) {
         limit.countdown = allowed;
         const fln_status status = make_and_release(asset, _i % 2);
         ck_assert_int_eq(status, limit.countdown < 0 ? FLN_ERROR_MEMORY : FLN_OK);

@@ -1,4 +1,5 @@
 """`flounce setup` on made-up rigs in each naming habit, on the demo and on real creatures."""
+import fnmatch
 import json
 import math
 
@@ -21,7 +22,9 @@ def rigid_roots_of(recipe):
 
 
 def colliders_of(chain, recipe):
-    return {item["name"] for item in recipe["colliders"]} - set(chain.get("ignore_colliders", []))
+    names = {item["name"] for item in recipe["colliders"]}
+    return names.difference(*(fnmatch.filter(names, ignored)
+                              for ignored in chain.get("ignore_colliders", [])))
 
 
 def clearance(collider, pose, point):
