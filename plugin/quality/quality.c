@@ -72,17 +72,20 @@ static float length_to(const penetration_meter *meter, uint32_t point)
                             meter->positions[meter->chains->points[point].parent]);
 }
 
-/* By what share the bone that ends at a point is outside the lengths that its `stretch` allows. */
-static float excess_stretch(const chain_set *chains, const chain_point *point, float ratio)
+/* By what share the bone that ends at a point is outside the lengths that its `stretch` allows.
+ * Between keys a stretched bone's length is whatever the scales above it interpolate to, so any is
+ * allowed. */
+static float excess_stretch(const chain_set *chains, const chain_point *point, float ratio,
+                            bool is_on_frame)
 {
-    const bool is_rigid =
-        curved_at(&chains->chains[point->chain].settings->stretch, point->rate) == 0;
-    const float allowed = is_rigid ? 1 : glm_clamp(ratio, 1 / MOST_STRETCH, MOST_STRETCH);
-    return fabsf(ratio / allowed - 1);
+    if (curved_at(&chains->chains[point->chain].settings->stretch, point->rate) == 0) {
+        return fabsf(ratio - 1);
+    }
+    return is_on_frame ? fabsf(ratio / glm_clamp(ratio, 1 / MOST_STRETCH, MOST_STRETCH) - 1) : 0;
 }
 
 /* Only the chains that get scale keys can change a length. */
-static void inspect_lengths(inspection *work, double time)
+static void inspect_lengths(inspection *work, double time, bool is_on_frame)
 {
     const chain_set *chains = work->input->chains;
     penetration_meter_place(&work->meter, work->source_pose);
@@ -97,13 +100,13 @@ static void inspect_lengths(inspection *work, double time)
         const chain_point *point = &chains->points[index];
         if (work->lengths[index] > SHORTEST_MEASURED * work->meter.rig->size) {
             const float ratio = length_to(&work->meter, index) / work->lengths[index];
-            note(work->result, CHECK_STRETCH, excess_stretch(chains, point, ratio), time,
-                 chains->points[point->parent].bone);
+            note(work->result, CHECK_STRETCH, excess_stretch(chains, point, ratio, is_on_frame),
+                 time, chains->points[point->parent].bone);
         }
     }
 }
 
-static void inspect_moment(inspection *work, quality_check contacts, double time)
+static void inspect_moment(inspection *work, double time, bool is_on_frame)
 {
     const bool stretches = work->input->chains->scaled.count > 0;
     if (!stretches && work->meter.line_count == 0) {
@@ -112,10 +115,11 @@ static void inspect_moment(inspection *work, quality_check contacts, double time
     timeline_sample_keys(&work->simulation, time, work->pose);
     if (stretches) {
         timeline_sample_keys(work->input->source, time, work->source_pose);
-        inspect_lengths(work, time);
+        inspect_lengths(work, time, is_on_frame);
     }
     if (work->meter.line_count > 0) {
-        inspect_contacts(work, contacts, stretches ? work->source_pose : work->pose, time);
+        inspect_contacts(work, is_on_frame ? CHECK_PENETRATION : CHECK_PENETRATION_BETWEEN,
+                         stretches ? work->source_pose : work->pose, time);
     }
 }
 
@@ -132,8 +136,7 @@ static bool inspect_moments(inspection *work, fln_error *error)
             const double time = begin + length * probe / probes;
             /* Within a cut a character is nowhere. */
             if (probe == 0 || !timeline_bridge_at(work->input->source, time)) {
-                inspect_moment(work, probe == 0 ? CHECK_PENETRATION : CHECK_PENETRATION_BETWEEN,
-                               time);
+                inspect_moment(work, time, probe == 0);
             }
             if (!progress_tick(work->input->tracker, (double)frame / grid->count, error)) {
                 return false;

@@ -108,6 +108,52 @@ TEST(test_a_fork_does_not_stretch_between_keys)
     ck_assert_double_gt(finding(baked, "flip", "value"), 10);
 }
 
+static void shake_up_and_down(double time, fln_transform *bones)
+{
+    bones[ROOT].translation[0] = (float)(0.1 * sin(3 * TURN * time));
+    bones[ROOT].translation[1] = (float)(0.1 * sin(2 * TURN * time));
+}
+
+static double bone_length(const pose *posed, int end)
+{
+    float joints[2][3];
+    joint_position(posed, end - 1, joints[0]);
+    joint_position(posed, end, joints[1]);
+    return hypotf(hypotf(joints[1][0] - joints[0][0], joints[1][1] - joints[0][1]),
+                  joints[1][2] - joints[0][2]);
+}
+
+TEST(test_the_stretch_that_a_recipe_asks_for_passes)
+{
+    const fln_baked *baked =
+        bake(clip_at_30(shake_up_and_down, 31), RECIPE(", \"stretch\": 0.6", ""));
+    double longest = 0;
+    for (int frame = 0; frame <= 30; frame++) {
+        const pose posed = baked_at(baked, frame / 30.0);
+        longest = fmax(longest, bone_length(&posed, CHAIN + 1));
+    }
+    ck_assert_double_gt(longest, 0.11);
+    ck_assert_double_lt(finding(baked, "stretch", "value"), 0.02);
+}
+
+/* Between keys, a bone's scale no longer quite undoes its parent's. */
+TEST(test_a_rigid_bone_below_one_that_stretches_is_measured_between_keys)
+{
+    const fln_baked *baked =
+        bake(clip_at_30(shake_up_and_down, 31),
+             RECIPE(", \"stretch\": {\"value\": 0.8, \"curve\": [[0.25, 1], [0.3, 0]]}",
+                    ", \"bake\": {\"fps\": 10}"));
+    double most = 0;
+    for (int probe = 0; probe <= 1000; probe++) {
+        const pose posed = baked_at(baked, probe / 1000.0);
+        for (int end = CHAIN + 2; end <= TIP; end++) {
+            most = fmax(most, fabs(bone_length(&posed, end) / 0.1 - 1));
+        }
+    }
+    ck_assert_double_gt(most, 0.02);
+    ck_assert_double_eq_tol(finding(baked, "stretch", "value"), most, 0.03 * most);
+}
+
 TEST(test_penetration_is_measured_with_radii_that_follow_the_scale)
 {
     const fln_track half = {sizeof half, HIPS, FLN_CHANNEL_SCALE, FLN_INTERPOLATION_LINEAR,
