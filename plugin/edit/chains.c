@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "edit/changes.h"
+#include "edit/references.h"
 
 typedef struct bone_role {
     int32_t chain;         /* that swings the bone */
@@ -153,7 +154,8 @@ fln_recipe *edit_toggle_exclusion(const fln_recipe *recipe, const fln_rig *rig, 
                                   fln_error *error)
 {
     transaction edit = transaction_begin(recipe, error);
-    return transaction_finish(&edit, toggle_exclusion(&edit, rig, bone));
+    fln_recipe *edited = transaction_finish(&edit, toggle_exclusion(&edit, rig, bone));
+    return references_mend_bone_links(recipe, edited, rig, error);
 }
 
 fln_recipe *edit_link_chains(const fln_recipe *recipe, const uint32_t *chains, uint32_t count,

@@ -61,8 +61,11 @@ fln_recipe *edit_one_value(const fln_recipe *recipe, const char *pointer, const 
 
 static fln_recipe *finish_with_references(transaction *edit, const fln_rig *rig, bool succeeded)
 {
-    return transaction_finish(edit, succeeded && references_mend_colliders(edit) &&
-                                        references_mend_links(edit, rig));
+    const fln_recipe *source = edit->source;
+    fln_error *error = edit->error;
+    fln_recipe *edited = transaction_finish(edit, succeeded && references_mend_colliders(edit) &&
+                                                      references_mend_links(edit, rig));
+    return references_mend_bone_links(source, edited, rig, error);
 }
 
 fln_recipe *edit_change(const fln_recipe *recipe, const fln_rig *rig, const json_t *changes,

@@ -131,6 +131,9 @@ static void add_link(sketch *work, const chain_link *link)
                          link->along);
         radii[i] = vmix(radius_of(work, parent), radius_of(work, point), link->along);
     }
+    if (link->anchor != FLN_NONE) {
+        ends[1] = v3_splat(work->simulated[link->anchor].columns[3]);
+    }
     const swept_ball line = sweep_ball(ends[0], v3_sub(ends[1], ends[0]), radii[0], radii[1]);
     add(work, line_shape(FLN_DEBUG_LINK, &work->set->points[link->points[0]], &line));
 }

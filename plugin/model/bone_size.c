@@ -52,3 +52,11 @@ float bone_own_thickening(const fln_transform *rest, const fln_transform *bone)
     return thickening(fabsf(bone->scale[0] * bone->scale[1] * bone->scale[2]),
                       fabsf(rest->scale[0] * rest->scale[1] * rest->scale[2]));
 }
+
+float bone_even_growth(const bone_size *rest, const matrix *bone)
+{
+    vec3 growth;
+    return bone_growth(rest, bone, growth)
+               ? glm_clamp(1, glm_vec3_min(growth), glm_vec3_max(growth))
+               : 1;
+}

@@ -23,3 +23,6 @@ bool bone_growth(const bone_size *rest, const matrix *bone, float growth[3]);
 float bone_thickening(float rest_volume, const matrix *bone);
 /* The part of that which comes from the bone's own scale. */
 float bone_own_thickening(const fln_transform *rest, const fln_transform *bone);
+
+/* The growth that all three axes share: 1 unless all have grown, or all have shrunk. */
+float bone_even_growth(const bone_size *rest, const matrix *bone);

@@ -53,7 +53,7 @@ static void add_link(penetration_meter *meter, const chain_link *link)
         line.ends[end] = is_on_point ? (measured_end){to, to, 1}
                                      : (measured_end){(uint32_t)points[to].parent, to, link->along};
     }
-    if (link->settings->collide) {
+    if (link->collides) {
         add_line(meter, &line);
     }
 }

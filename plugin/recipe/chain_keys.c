@@ -4,6 +4,7 @@
 
 #define PIN(field, kind) KEY(pin_settings, field, kind)
 #define SYNC(field, kind) KEY(sync_settings, field, kind)
+#define FORCE(field, kind) KEY(chain_force_settings, field, kind)
 #define MULTIPLIER(field) KEY(multiplier_settings, field, KIND_KEYS), "1"
 #define LIMIT(field, kind) KEY(limit_settings, field, kind)
 #define JOINT(field, kind) KEY(joint_settings, field, kind)
@@ -24,8 +25,33 @@ static const parameter sync_rows[] = {
      .help = "The share of that offset that the tip's target takes. The root's takes none."},
     {SYNC(range, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
      .help = "The effect fades out at this distance from the bone. 0: it never fades."},
+    {SYNC(positive, KIND_VECTOR), "[1, 1, 1]", RANGE(-4, 4),
+     .help = "Multiplies an offset toward +X, +Y and +Z. The axes are the character's at rest, and "
+             "turn with the bone that the chain hangs from."},
+    {SYNC(negative, KIND_VECTOR), "[1, 1, 1]", RANGE(-4, 4),
+     .help = "The same toward -X, -Y and -Z. A 0 in only one of the two makes that axis one-way."},
 };
 static const parameter_group sync_group = GROUP(sync_settings, sync_rows);
+
+static const choice force_spaces[] = {
+    [CHAIN_SPACE_COMPONENT] = {"component", .help = "The character's own axes."},
+    [CHAIN_SPACE_WORLD] = {"world", .help = "The world's axes, as for `gravity`."},
+    [CHAIN_SPACE_BONE] = {"bone",
+                          .help = "The normalised axes of each bone that it pushes, as animated."},
+    {0},
+};
+
+static const parameter force_rows[] = {
+    {FORCE(acceleration, KIND_VECTOR), "[0, 0, 0]", "m/s²", RANGE(-1e6, 1e6),
+     .help = "What it gives to the far end of each bone."},
+    {FORCE(space, KIND_CHOICE), "\"world\"", .choices = force_spaces,
+     .help = "The axes of `acceleration`."},
+    {FORCE(amount, KIND_CURVED), "1", RANGE(-100, 100), .help = "Multiplies it along the chain."},
+    {FORCE(bones, KIND_BONE), .list = true,
+     .help = "The bones that it pushes. With none listed, it pushes all."},
+    {FORCE(ignore_bones, KIND_BONE), .list = true, .help = "The bones that it does not push."},
+};
+static const parameter_group force_group = GROUP(chain_force_settings, force_rows);
 
 static const parameter multiplier_rows[] = {
     {MULTIPLIER(weight), RANGE(0, 1), .help = "Multiplies `weight`."},
@@ -33,6 +59,7 @@ static const parameter multiplier_rows[] = {
     {MULTIPLIER(stiffness), RANGE(0, 100), .help = "Multiplies `stiffness` or `stiffness_force`."},
     {MULTIPLIER(gravity), RANGE(-100, 100), .help = "Multiplies `gravity` or `gravity_power`."},
     {MULTIPLIER(wind), RANGE(0, 100), .help = "Multiplies `wind`."},
+    {MULTIPLIER(forces), RANGE(-100, 100), .help = "Multiplies `forces`."},
 };
 static const parameter_group multiplier_group = GROUP(multiplier_settings, multiplier_rows);
 
@@ -117,6 +144,8 @@ static const parameter rows[] = {
      .help = "The share of gravity that the modelled shape already shows. At 1 the rest pose does "
              "not sag, and gravity acts only as the bones tilt."},
     {CHAIN(wind, KIND_CURVED), "1", RANGE(0, 100), .help = "How much the chain feels the wind."},
+    {CHAIN(forces, KIND_OBJECT), .list = true, .group = &force_group, .when = "pose",
+     .help = "Further forces, on all of the chain's bones or on some."},
     {CHAIN(mass, KIND_CURVED), "1", RANGE(0.1, 10), .when = "pose",
      .help = "A heavier point gives less to `stiffness`, `damping` and wind, and pulls lighter "
              "ones along."},

@@ -4,7 +4,7 @@
 #include "recipe/parameter.h"
 
 enum { MODEL_POSE, MODEL_VRM };
-enum { CHAIN_SPACE_COMPONENT, CHAIN_SPACE_WORLD, CHAIN_SPACE_BONE };
+enum { CHAIN_SPACE_COMPONENT, CHAIN_SPACE_WORLD, CHAIN_SPACE_BONE, CHAIN_SPACE_COUNT };
 enum { JOINT_LIMIT_CONE, JOINT_LIMIT_HINGE, JOINT_LIMIT_SPHERICAL };
 
 typedef struct pin_settings {
@@ -18,7 +18,18 @@ typedef struct sync_settings {
     const char *bone;
     curved amount;
     float range;
+    float positive[3];
+    float negative[3];
 } sync_settings;
+
+typedef struct chain_force_settings {
+    recipe_place place;
+    float acceleration[3];
+    uint32_t space; /* a CHAIN_SPACE_ value */
+    curved amount;
+    name_list bones;
+    name_list ignore_bones;
+} chain_force_settings;
 
 typedef struct multiplier_settings {
     recipe_place place;
@@ -27,6 +38,7 @@ typedef struct multiplier_settings {
     curve stiffness;
     curve gravity;
     curve wind;
+    curve forces;
 } multiplier_settings;
 
 typedef struct limit_settings {
@@ -90,6 +102,7 @@ typedef struct chain_settings {
     float hinge_max;
     pin_settings pin;
     LIST_OF(sync_settings) sync;
+    LIST_OF(chain_force_settings) forces;
 
     curved stiffness_force;
     curved drag;

@@ -1,4 +1,4 @@
-/* The settings of the links that join chains into a sheet. */
+/* The settings of the links that join chains into a sheet, or one bone to another. */
 #pragma once
 
 #include "recipe/parameter.h"
@@ -6,7 +6,9 @@
 typedef struct link_settings {
     recipe_place place;
     name_list chains;
+    name_list bones;
     bool ring;
+    float length;
     curved compliance;
     curved slack;
     float compression;

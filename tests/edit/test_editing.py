@@ -90,6 +90,18 @@ class Links(support.Case):
     def test_a_link_with_one_chain_left_is_removed(self):
         self.assertEqual(self.links(["Skirt?"], {"/chains/1": None}), [])
 
+    def test_a_link_between_bones_goes_when_one_of_them_stops_swinging(self):
+        strap, tie = {"bones": ["Hem", "Root"]}, {"bones": ["Leg_L/End", "Leg_R/End"]}
+        recipe = flounce.Recipe({"chains": chains("Skirt1", "Leg_L", "Leg_R"),
+                                 "links": [strap, tie], "clips": override({"/links/1/slack": 1})})
+        for edited in (recipe.remove("chains", 0, rig=RIG), recipe.toggle_exclusion(RIG, "Hem"),
+                       recipe.change({"/chains/0/root": "Skirt2"}, RIG)):
+            self.assertEqual(edited.to_dict()["links"], [tie])
+            self.assertEqual(edited.get("/clips/0/set"), {"/links/0/slack": 1})
+        self.assertEqual(recipe.remove("chains", 2, rig=RIG).to_dict()["links"], [strap])
+        self.assertEqual(recipe.add_chain(RIG, "Hem").to_dict()["links"], [strap, tie])
+        flounce.Solver(RIG, recipe.remove("chains", 0))
+
 
 def met(recipe, clip):
     """For each chain and effect, the radii of the colliders that it meets."""

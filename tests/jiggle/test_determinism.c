@@ -8,7 +8,7 @@
 
 static const char everything[] =
     "{'chains': [{'root': 'S0_0', 'preset': 'skirt', 'sync': [{'bone': 'Leg', "
-    "'range': 0.5}]}, "
+    "'range': 0.5, 'negative': [1, 0, 0]}]}, "
     "{'root': 'S1_0', 'preset': 'skirt', 'colliders': ['box', 'leg']}, "
     "{'root': 'S2_0', 'preset': 'skirt', 'space': 'world', 'tip_length': 0.03}, "
     "{'root': 'A0', 'exclude': ['N0'], 'limit_angle': 50, 'bend_limit': 20, 'space': 'bone', "
@@ -18,12 +18,15 @@ static const char everything[] =
     "'gravity_power': 1, 'colliders': ['box', 'leg']}, "
     "{'root': 'V0', 'model': 'vrm', 'radius': 0.02, 'colliders': ['leg', "
     "'floor', 'box']}, "
-    "{'root': 'H0', 'hinge_axis': [1, 0, 0], 'hinge_min': -20, 'weight': %g}, "
+    "{'root': 'H0', 'hinge_axis': [1, 0, 0], 'hinge_min': -20, 'weight': %g, "
+    "'forces': [{'acceleration': [0, 0, 3], 'bones': ['H1']}, {'acceleration': [0, 1, 1], 'space': "
+    "'bone'}]}, "
     "{'root': 'F0', 'preset': 'soft', 'twist': 0.6, 'mass': {'value': 2, 'curve': [[0, 1], [1, "
     "0.3]]}}, "
     "{'root': 'P0', 'preset': 'rope', 'meets': ['S*', 'H0', 'F0'], 'pin': {'bone': 'Leg', "
     "'offset': [0.2, -0.1, 0]}}], "
-    "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': 1}], "
+    "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': 1}, "
+    "{'bones': ['H3', 'Leg']}, {'bones': ['A5', 'B2'], 'compliance': 0}], "
     "'colliders': [{'name': 'leg', 'shape': 'capsule', 'bone': 'Leg', "
     "'offset': [0, -0.2, 0], 'radius': 0.05, 'end_radius': 0.03, 'length': 0.3, "
     "'friction': 0.3}, "
@@ -31,7 +34,7 @@ static const char everything[] =
     "'size': [0.1, 0.1, 0.3]}, "
     "{'name': 'floor', 'shape': 'plane', 'offset': [0, -0.45, 0]}, "
     "{'shape': 'sphere', 'bone': 'Body', 'radius': 0.5, 'inside': true}], "
-    "'wind': {'velocity': [1, 0, 0], 'ripple': 0.5, 'gust': 0.5}}";
+    "'wind': {'velocity': [1, 0, 0], 'ripple': 0.5, 'gust': 0.5, 'direction_noise': 20}}";
 
 enum { LEG = 1, FRAMES = 90 };
 
@@ -64,6 +67,10 @@ static double act(test_character *doll, int frame, int role, fln_collider *ball)
     if (role % 2) {
         set_vector(doll->component.translation, (vector){0.3 * sin(time), 0, 0});
         set_rotation(doll->component.rotation, (vector){0, 1, 0}, 50 * time);
+    }
+    if (role % 4 == 3) {
+        const double size = fmax(0, 0.8 + cos(2 * time));
+        set_vector(doll->animated[0].scale, (vector){size, size, size});
     }
     *ball = (fln_collider){sizeof *ball, FLN_SHAPE_SPHERE,
                            .position = {(float)sin(3 * time), -0.3F, 0.1F},

@@ -120,3 +120,18 @@ TEST(test_removing_chains_mends_links_and_overrides)
     ASSERT_SETTING(state, "/links/1", "{'chains': ['Skirt_02_0', 'Skirt_01_0']}");
     editing_close(state);
 }
+
+TEST(test_the_last_two_selected_bones_are_linked_until_one_stops_swinging)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}, {'root': 'Tail_0'}]}");
+    editing_select_bone(state, "Hand_L");
+    command_link_bones(state);
+    ck_assert_ptr_null(json_object_get(state->document.given, "links"));
+    editing_select_bone(state, "Tail_6");
+    command_link_bones(state);
+    ASSERT_SETTING(state, "/links", "[{'bones': ['Hand_L', 'Tail_6']}]");
+    selection_set(&state->selection, "chains", 1);
+    command_remove(state);
+    ck_assert_ptr_null(json_object_get(state->document.given, "links"));
+    editing_close(state);
+}

@@ -13,7 +13,7 @@ from .scene.transforms import metres_per_unit
 EFFECT_HEIGHT = 1.5
 # The keys of a chain that name, fit or describe its own bones.
 OWN_KEYS = ("root", "exclude", "joints", "pin", "sync", "tip_length", "tip_direction", "colliders",
-            "ignore_colliders", "meets", "reversed", "note")
+            "ignore_colliders", "meets", "forces", "reversed", "note")
 
 
 def current(owner: Object) -> flounce.Recipe:
@@ -109,6 +109,13 @@ def add_link(owner: Object, bones: list[Bone]) -> None:
     if len(chains) < 2:
         raise document.Refusal("Select a bone in each of two or more chains")
     store_added(owner, "links", current(owner).link_chains(chains))
+
+
+def link_bones(owner: Object, bones: list[Bone]) -> None:
+    if len(bones) != 2 or not chains_of(owner, bones):
+        raise document.Refusal("Select two bones, at least one of them in a chain")
+    store_added(owner, "links", current(owner).change(
+        {"/links/-": {"bones": [bone.name for bone in bones]}}))
 
 
 def add_collider(owner: Object, shape: str, bone: Bone | None) -> None:

@@ -195,6 +195,20 @@ void command_link_chains(editor *state)
     }
 }
 
+void command_link_bones(editor *state)
+{
+    const int32_t bones[] = {state->selection.earlier_bone, state->selection.bone};
+    if (bones[0] == FLN_NONE || bones[1] == FLN_NONE ||
+        (state->roles[bones[0]].chain == FLN_NONE && state->roles[bones[1]].chain == FLN_NONE)) {
+        editor_notify(state, SEVERITY_NOTE,
+                      "Select one bone and then another first, at least one of them in a chain.");
+        return;
+    }
+    g_autofree char *first = character_bone_reference(state->character, bones[0]);
+    g_autofree char *second = character_bone_reference(state->character, bones[1]);
+    add_item(state, "links", json_pack("{s[ss]}", "bones", first, second));
+}
+
 bool command_is_mirrored(const editor *state)
 {
     return selection_first(&state->selection, "colliders") >= 0 &&

@@ -25,6 +25,8 @@ void command_add_effect(editor *state, const char *type);
 /* Adds an override for the current clip. */
 void command_add_override(editor *state);
 void command_link_chains(editor *state);
+/* Links the selected bone to the one that was selected before it. */
+void command_link_bones(editor *state);
 bool command_is_mirrored(const editor *state);
 void command_toggle_mirror(editor *state);
 void command_remove(editor *state);

@@ -197,7 +197,8 @@ char *form_item_name(const json_t *item)
             return g_strdup(name);
         }
     }
-    const json_t *chains = json_object_get(item, "chains");
-    const char *first = json_string_value(json_array_get(chains, 0));
-    return g_strconcat(first ? first : "Item", json_array_size(chains) > 1 ? " …" : "", NULL);
+    const json_t *names =
+        json_object_get(item, json_object_get(item, "chains") ? "chains" : "bones");
+    const char *first = json_string_value(json_array_get(names, 0));
+    return g_strconcat(first ? first : "Item", json_array_size(names) > 1 ? " …" : "", NULL);
 }

@@ -4,7 +4,8 @@
 
 void selection_init(selection *chosen)
 {
-    *chosen = (selection){.items = g_array_new(false, false, sizeof(guint)), .bone = -1};
+    *chosen = (selection){
+        .items = g_array_new(false, false, sizeof(guint)), .bone = -1, .earlier_bone = -1};
 }
 
 void selection_clear(selection *chosen)
@@ -34,6 +35,7 @@ void selection_add(selection *chosen, guint item)
 void selection_set_bone(selection *chosen, int32_t bone)
 {
     chosen->revision += chosen->bone != bone;
+    chosen->earlier_bone = chosen->bone != bone ? chosen->bone : chosen->earlier_bone;
     chosen->bone = bone;
 }
 

@@ -6,10 +6,11 @@
 #include <glib.h>
 
 typedef struct selection {
-    char section[32]; /* a key of the recipe, such as "chains" or "wind"; "" for nothing */
-    GArray *items;    /* of guint, if the section is a list: all are edited together */
-    bool twin;        /* a mirrored collider was picked by its other half */
-    int32_t bone;     /* or FLN_NONE; it is chosen apart from the rest */
+    char section[32];     /* a key of the recipe, such as "chains" or "wind"; "" for nothing */
+    GArray *items;        /* of guint, if the section is a list: all are edited together */
+    bool twin;            /* a mirrored collider was picked by its other half */
+    int32_t bone;         /* or FLN_NONE; it is chosen apart from the rest */
+    int32_t earlier_bone; /* the one that was chosen just before it, or FLN_NONE */
     unsigned revision;
 } selection;
 

@@ -64,6 +64,11 @@ static void add_override(window *view, NO_ARGUMENT)
     command_add_override(&view->editor);
 }
 
+static void link_bones(window *view, NO_ARGUMENT)
+{
+    command_link_bones(&view->editor);
+}
+
 static void link_chains(window *view, NO_ARGUMENT)
 {
     command_link_chains(&view->editor);
@@ -248,6 +253,7 @@ const action action_table[] = {
     {"add-chain", "Chain from the Selected Bone", "a", add_chain, 0, is_editable},
     {"exclude", "Exclude or Include the Bone", "x", exclude, 0, has_bone},
     {"link", "Link the Selected Chains", NULL, link_chains, 0, is_editable},
+    {"link-bones", "Link the Last Two Selected Bones", NULL, link_bones, 0, has_bone},
     {"add-sphere", "Sphere Collider", NULL, add_collider, FLN_SHAPE_SPHERE, is_editable},
     {"add-capsule", "Capsule Collider", "c", add_collider, FLN_SHAPE_CAPSULE, is_editable},
     {"add-box", "Box Collider", NULL, add_collider, FLN_SHAPE_BOX, is_editable},

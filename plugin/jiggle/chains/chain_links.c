@@ -1,7 +1,8 @@
-/* Finds the links between neighbouring chains. */
+/* Finds the links between neighbouring chains, and those between two bones. */
 #include "jiggle/chains/chains.h"
 
 #include "base/text.h"
+#include "model/transform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef struct sheet {
     const link_settings *settings;
     uint32_t count;
     member *batch;
+    int32_t bones[2]; /* of an entry that has no chains */
 } sheet;
 
 typedef struct linker {
@@ -101,19 +103,84 @@ static bool list_members(const linker *work, sheet *joined)
     }
     return joined->count > 1 ||
            recipe_fail(work->recipe, &joined->settings->place, "chains", work->error,
-                       "links need two chains or more; list the chains beside this one too");
+                       "links need two chains or more; list the chains beside this one too, or "
+                       "name two \"bones\" instead");
 }
 
-/* Only counts them while the set has no room for links. */
+static bool find_two_bones(const linker *work, sheet *joined)
+{
+    const link_settings *settings = joined->settings;
+    if (settings->chains.count > 0 || settings->bones.count != 2) {
+        return recipe_fail(work->recipe, &settings->place, "bones", work->error,
+                           "a link has either two \"bones\" or a list of \"chains\"; add a link "
+                           "for each further pair");
+    }
+    for (int end = 0; end < 2; end++) {
+        joined->bones[end] = rig_find(work->rig, settings->bones.items[end], work->error);
+        if (joined->bones[end] == FLN_NONE) {
+            return recipe_blame(work->recipe, &settings->place, end ? "bones/1" : "bones/0",
+                                work->error);
+        }
+    }
+    return joined->bones[0] != joined->bones[1] ||
+           recipe_fail(work->recipe, &settings->place, "bones/1", work->error,
+                       "\"%s\" cannot be linked to itself; name another bone",
+                       settings->bones.items[1]);
+}
+
+bool chain_joint_swings(const chain_set *set, int32_t bone)
+{
+    const int32_t point = set->bone_points[bone];
+    return point != FLN_NONE && set->points[point].parent != FLN_NONE &&
+           set->chains[set->points[point].chain].settings->model == MODEL_POSE;
+}
+
+/* Only counts it while the set has no room for links. */
+static void add_link(chain_set *set, chain_link link)
+{
+    if (set->links) {
+        set->links[set->link_count] = link;
+    }
+    set->link_count++;
+}
+
+/* Adds nothing if neither bone swings: an override or an edit may have taken their chain away. */
+static void link_two_bones(const fln_rig *rig, chain_set *set, const sheet *joined)
+{
+    const int32_t *bones = joined->bones;
+    const bool swings[] = {chain_joint_swings(set, bones[0]), chain_joint_swings(set, bones[1])};
+    if (!swings[0] && !swings[1]) {
+        return;
+    }
+    const link_settings *settings = joined->settings;
+    const float at_rest = glm_vec3_distance(rig->rest_matrices[bones[0]].columns[3],
+                                            rig->rest_matrices[bones[1]].columns[3]);
+    chain_link link = {.along = 1,
+                       .settings = settings,
+                       .length = isnan(settings->length) ? at_rest : settings->length,
+                       .anchor = FLN_NONE,
+                       .collides = settings->collide && swings[0] && swings[1]};
+    for (int end = 0; end < 2; end++) {
+        link.points[end] = (uint32_t)set->bone_points[bones[swings[end] ? end : 1 - end]];
+        link.anchor = swings[end] ? link.anchor : bones[end];
+        bound_chain *chain = &set->chains[set->points[link.points[end]].chain];
+        chain->is_linked = chain->is_tied = true;
+    }
+    add_link(set, link);
+}
+
 static void add_rungs(chain_set *set, const sheet *joined, uint32_t pair, float along)
 {
     int32_t left = set->points[joined->batch[pair].root].main_child;
     int32_t right = set->points[joined->batch[(pair + 1) % joined->count].root].main_child;
-    for (; left != FLN_NONE && right != FLN_NONE; set->link_count++) {
-        if (set->links) {
-            set->links[set->link_count] =
-                (chain_link){{(uint32_t)left, (uint32_t)right}, along, joined->settings};
-        }
+    const link_settings *settings = joined->settings;
+    while (left != FLN_NONE && right != FLN_NONE) {
+        add_link(set, (chain_link){{(uint32_t)left, (uint32_t)right},
+                                   along,
+                                   settings,
+                                   settings->length,
+                                   FLN_NONE,
+                                   settings->collide});
         left = set->points[left].main_child;
         right = set->points[right].main_child;
     }
@@ -121,9 +188,13 @@ static void add_rungs(chain_set *set, const sheet *joined, uint32_t pair, float 
 
 /* Links are solved in this order. Every other pair goes first, since those share no point and so
  * can be solved side by side. */
-static void add_sheet(chain_set *set, const sheet *joined)
+static void add_sheet(const fln_rig *rig, chain_set *set, const sheet *joined)
 {
     const link_settings *settings = joined->settings;
+    if (settings->bones.count > 0) {
+        link_two_bones(rig, set, joined);
+        return;
+    }
     const uint32_t pairs = settings->ring && joined->count > 2 ? joined->count : joined->count - 1;
     const uint32_t parts = settings->collide ? settings->subdivisions + 1 : 1;
     for (uint32_t part = parts; part > 0; part--) {
@@ -146,10 +217,11 @@ bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, cha
     sheet *sheets = ARENA_NEW(&scratch, sheet, count);
     for (uint32_t i = 0; i < count && !scratch.failed; i++) {
         sheets[i] = (sheet){.settings = &recipe->settings.links.items[i], .batch = found};
-        if (!list_members(&work, &sheets[i])) {
+        if (!(sheets[i].settings->bones.count > 0 ? find_two_bones : list_members)(&work,
+                                                                                   &sheets[i])) {
             return false;
         }
-        add_sheet(set, &sheets[i]);
+        add_sheet(rig, set, &sheets[i]);
         if (set->link_count > LIMIT_LINKS) {
             return fail(error, FLN_ERROR_LIMIT,
                         "%s: %s: more than %u links; lower \"subdivisions\"", recipe->name,
@@ -163,7 +235,7 @@ bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, cha
     }
     set->link_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        add_sheet(set, &sheets[i]);
+        add_sheet(rig, set, &sheets[i]);
     }
     return true;
 }

@@ -67,6 +67,25 @@ static void warn_of_far_pin(const chain_set *set, const bound_chain *chain, cons
     }
 }
 
+static void warn_of_idle_links(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe)
+{
+    for (uint32_t i = 0; i < recipe->settings.links.count; i++) {
+        const link_settings *link = &recipe->settings.links.items[i];
+        bool is_idle = link->bones.count > 0;
+        for (uint32_t end = 0; end < link->bones.count; end++) {
+            is_idle &=
+                !chain_joint_swings(set, rig_find(rig, link->bones.items[end], &(fln_error){0}));
+        }
+        if (is_idle) {
+            context_warn(recipe->base.context,
+                         "%s: %s: neither \"%s\" nor \"%s\" lies below the root of a \"pose\" "
+                         "chain, so the link does nothing",
+                         recipe->name, link->place.path, link->bones.items[0],
+                         link->bones.items[1]);
+        }
+    }
+}
+
 void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe)
 {
     for (uint32_t i = 0; i < set->chain_count; i++) {
@@ -83,6 +102,7 @@ void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *rec
             warn_of_far_pin(set, chain, rig, recipe);
         }
     }
+    warn_of_idle_links(set, rig, recipe);
     chain_colliders_warn(set, recipe);
 }
 

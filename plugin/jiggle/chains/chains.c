@@ -350,6 +350,9 @@ static void mark_read_bones(const fln_rig *rig, const chain_set *set, bool *mark
     for (uint32_t i = 0; i < set->point_count; i++) {
         mark_with_ancestors(rig, set->points[i].bone, marks);
     }
+    for (uint32_t i = 0; i < set->link_count; i++) {
+        mark_with_ancestors(rig, set->links[i].anchor, marks);
+    }
     for (uint32_t i = 0; i < set->colliders.count; i++) {
         mark_with_ancestors(rig, set->colliders.items[i].bone, marks);
     }
@@ -418,8 +421,9 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
             return false;
         }
     }
-    if (!chain_colliders_bind(recipe, memory, set, error) || !list_bones(&work, &scratch) ||
-        !links_bind(rig, recipe, memory, set, error) ||
+    if (!chain_colliders_bind(recipe, memory, set, error) ||
+        !chain_forces_bind(rig, recipe, memory, set, error) ||
+        !links_bind(rig, recipe, memory, set, error) || !list_bones(&work, &scratch) ||
         !chain_pairs_bind(rig, recipe, memory, set, error)) {
         return false;
     }

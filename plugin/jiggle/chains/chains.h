@@ -29,6 +29,11 @@ typedef struct chain_point {
     const joint_settings *joint; /* NULL if the recipe has none for the bone */
 } chain_point;
 
+/* The sum of the accelerations at a point that are given in each CHAIN_SPACE_, in m/s². */
+typedef struct point_forces {
+    float in_space[CHAIN_SPACE_COUNT][3];
+} point_forces;
+
 typedef struct bound_chain {
     const chain_settings *settings;
     uint32_t first_point; /* its root */
@@ -40,19 +45,25 @@ typedef struct bound_chain {
     uint32_t bone_count;  /* on that path */
     float longest_bone;
     int32_t sync_bones[LIMIT_SYNC_BONES];
+    point_forces *forces; /* for each of its points; NULL if it has no `forces` */
     bool is_linked;
+    bool is_tied;    /* by a link between two bones */
     bool is_partial; /* some point's weight is below 1 */
     uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
 } bound_chain;
 
-/* A line between two chains. It joins the two points or, where `along` is below 1, the places
+/* A line between two joints. It joins the two points or, where `along` is below 1, the places
  * that far along the bones that end at them; such a line only collides. A link meets the
  * colliders that both chains meet, and is as thick as the bones at its ends. */
 typedef struct chain_link {
     uint32_t points[2];
     float along;
     const link_settings *settings;
+    float length; /* at rest; NaN if it is the ends' distance as animated */
+    int32_t
+        anchor; /* FLN_NONE, or the bone that holds one end; then both `points` are the other end */
+    bool collides;
 } chain_link;
 
 /* Two chains that collide with each other; the first comes first in the set. */
@@ -99,11 +110,15 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
 /* The parts of chains_bind that follow the chains themselves. */
 bool chain_colliders_bind(const fln_recipe *recipe, arena *memory, chain_set *set,
                           fln_error *error);
+bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                       fln_error *error);
 bool links_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                 fln_error *error);
 bool chain_pairs_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                       fln_error *error);
 
+/* Whether a link can move the origin of this bone. */
+bool chain_joint_swings(const chain_set *set, int32_t bone);
 bool chain_meets(const bound_chain *chain, uint32_t collider);
 /* A bone no longer than this has no direction, and does not swing. */
 float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig);

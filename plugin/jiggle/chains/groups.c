@@ -23,6 +23,7 @@ typedef struct planner {
     int32_t *owners;   /* for each bone, the chain that it is in or hangs below, or FLN_NONE */
     uint32_t *slots;   /* for each bone, in the group being planned */
     body_bone *body;
+    uint32_t *link_slots;
 } planner;
 
 static uint32_t island_of(chain_rank *ranks, uint32_t chain)
@@ -95,6 +96,9 @@ static void find_waves(const planner *work)
     for (uint32_t i = 0; i < set->chain_count; i++) {
         mark_carriers(work, set->chains[i].pin_bone);
     }
+    for (uint32_t i = 0; i < set->link_count; i++) {
+        mark_carriers(work, set->links[i].anchor);
+    }
     uint32_t after_carriers = 0;
     for (uint32_t i = 0; i < set->chain_count; i++) {
         const chain_rank *rank = &work->ranks[i];
@@ -122,7 +126,7 @@ static int compare_ranks(const void *first, const void *second)
     while (key + 1 < COUNT_OF(differences) && differences[key] == 0) {
         key++;
     }
-    return differences[key] < 0 ? -1 : 1;
+    return differences[key] < 0 ? -1 : differences[key] > 0;
 }
 
 static uint32_t group_end(const chain_rank *sorted, uint32_t first, uint32_t count)
@@ -158,6 +162,7 @@ static void finish_body(const planner *work, group_plan *group)
         const int32_t parent = work->rig->parents[bone->bone];
         const int32_t point = work->set->bone_points[bone->bone];
         bone->parent_slot = parent == FLN_NONE ? 0 : work->slots[parent];
+        bone->rest_size = bone_size_of(&work->rig->rest_matrices[bone->bone]);
         bone->is_simulated =
             point != FLN_NONE && work->ranks[work->set->points[point].chain].wave < group->wave;
     }
@@ -171,11 +176,13 @@ static uint32_t space_of(const planner *work, group_plan *group, const bound_cha
 {
     const bool is_vrm = group->model == MODEL_VRM;
     const uint32_t kind = chain->settings->space;
+    const uint32_t base_slot = slot_of(work, group, chain->base_bone);
     const chain_space wanted = {is_vrm && kind == CHAIN_SPACE_COMPONENT ? CHAIN_SPACE_WORLD : kind,
-                                slot_of(work, group, chain->base_bone), !is_vrm};
+                                base_slot, slot_of(work, group, anchor_of(work, chain)), !is_vrm};
     for (uint32_t i = 0; i < group->space_count; i++) {
         if (group->spaces[i].kind == wanted.kind &&
-            group->spaces[i].base_slot == wanted.base_slot) {
+            group->spaces[i].base_slot == wanted.base_slot &&
+            group->spaces[i].anchor_slot == wanted.anchor_slot) {
             return i;
         }
     }
@@ -186,12 +193,14 @@ static uint32_t space_of(const planner *work, group_plan *group, const bound_cha
 static void add_sync_bones(const planner *work, group_plan *group, group_chain *chain)
 {
     const int32_t anchor = anchor_of(work, chain->bound);
+    glm_mat4_identity(chain->anchor_rest.columns);
+    if (anchor != FLN_NONE) {
+        chain->anchor_rest = work->rig->rest_matrices[anchor];
+    }
     for (uint32_t i = 0; i < chain->bound->settings->sync.count; i++) {
         const int32_t bone = chain->bound->sync_bones[i];
-        mat4 to_anchor = GLM_MAT4_IDENTITY_INIT;
-        if (anchor != FLN_NONE) {
-            glm_mat4_inv(work->rig->rest_matrices[anchor].columns, to_anchor);
-        }
+        mat4 to_anchor;
+        glm_mat4_inv(chain->anchor_rest.columns, to_anchor);
         matrix_point(to_anchor[0], work->rig->rest_matrices[bone].columns[3], chain->sync_rests[i]);
         chain->sync_slots[i] = slot_of(work, group, bone);
     }
@@ -224,10 +233,23 @@ static void add_chain(const planner *work, group_plan *group, const bound_chain 
     add_sync_bones(work, group, chain);
     add_colliders(work, group, bound);
     group->has_controls |=
-        chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0;
+        chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0 || bound->forces;
     group->point_count += bound->point_count;
     for (uint32_t i = 1; i < bound->point_count; i++) {
         group->thinnest = fminf(group->thinnest, work->set->points[bound->first_point + i].radius);
+    }
+}
+
+static void add_link_anchors(const planner *work, const chain_rank *batch, uint32_t count,
+                             group_plan *group)
+{
+    const chain_set *set = work->set;
+    for (uint32_t i = 0; i < set->link_count; i++) {
+        const chain_rank *rank = &work->ranks[set->points[set->links[i].points[0]].chain];
+        if (set->links[i].anchor != FLN_NONE &&
+            bsearch(rank, batch, count, sizeof *batch, compare_ranks)) {
+            work->link_slots[i] = slot_of(work, group, set->links[i].anchor);
+        }
     }
 }
 
@@ -241,6 +263,7 @@ static void plan_group(const planner *work, const chain_rank *batch, uint32_t co
         .first_root = set->points[set->chains[batch->chain].first_point].bone,
         .thinnest = work->rig->size,
         .chains = ARENA_NEW(work->memory, group_chain, count),
+        .link_slots = work->link_slots,
         .body_count = 1,
         .spaces = ARENA_NEW(work->memory, chain_space, count),
         .colliders = ARENA_NEW(work->memory, group_collider, set->colliders.count),
@@ -249,6 +272,7 @@ static void plan_group(const planner *work, const chain_rank *batch, uint32_t co
     for (uint32_t i = 0; i < count && !work->memory->failed; i++) {
         add_chain(work, group, &set->chains[batch[i].chain]);
     }
+    add_link_anchors(work, batch, count, group);
     finish_body(work, group);
 }
 
@@ -298,7 +322,8 @@ bool groups_plan(const fln_rig *rig, const chain_set *set, arena *memory, group_
                           ARENA_NEW(&scratch, chain_rank, set->chain_count),
                           ARENA_NEW(&scratch, int32_t, rig->bone_count),
                           ARENA_NEW(&scratch, uint32_t, rig->bone_count),
-                          ARENA_NEW(&scratch, body_bone, rig->bone_count + 1)};
+                          ARENA_NEW(&scratch, body_bone, rig->bone_count + 1),
+                          ARENA_NEW(memory, uint32_t, set->link_count)};
     *groups = (group_list){.items = arena_reserve(memory, set->chain_count, sizeof(group_plan)),
                            .chain_groups = ARENA_NEW(memory, uint32_t, set->chain_count)};
     if (scratch.failed || memory->failed) {

@@ -13,12 +13,14 @@ typedef struct body_bone {
     int32_t bone;
     uint32_t parent_slot;
     bool is_simulated; /* by an earlier wave */
+    bone_size rest_size;
 } body_bone;
 
 typedef struct chain_space {
     uint32_t kind; /* a CHAIN_SPACE_ value */
     uint32_t base_slot;
-    bool feels_base; /* takes a share of its base bone's motion */
+    uint32_t anchor_slot; /* the chains follow the scale of the bone that they hang from */
+    bool feels_base;      /* takes a share of its base bone's motion */
 } chain_space;
 
 typedef struct group_chain {
@@ -28,6 +30,7 @@ typedef struct group_chain {
     uint32_t pin_slot;
     uint32_t sync_slots[LIMIT_SYNC_BONES];
     float sync_rests[LIMIT_SYNC_BONES][3]; /* in the anchor's space */
+    matrix anchor_rest;
     bool is_keyed;
 } group_chain;
 
@@ -43,11 +46,12 @@ typedef struct group_plan {
     int32_t first_root; /* positions are measured from this bone */
     uint32_t point_count;
     float thinnest;    /* the least radius of a point */
-    bool has_controls; /* some chain is keyed, pinned or led */
+    bool has_controls; /* some chain is keyed, pinned, led or pushed */
     uint32_t chain_count;
     group_chain *chains;
     uint32_t link_count;
     const chain_link **links;
+    uint32_t *link_slots; /* for each link of the set, the slot of its anchor */
     uint32_t pair_count;
     chain_pair *pairs;
     uint32_t body_count;

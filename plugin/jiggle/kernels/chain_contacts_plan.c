@@ -50,7 +50,7 @@ static uint32_t place_chain(meeting_planner *work, const group_plan *group, uint
     }
     for (uint32_t i = 0; i < group->link_count; i++) {
         const chain_link *link = group->links[i];
-        if (points[link->points[0]].chain == index && link->along == 1 && link->settings->collide) {
+        if (points[link->points[0]].chain == index && link->along == 1 && link->collides) {
             add_line(work, link->points[0], link->points[1], true);
         }
     }

@@ -80,6 +80,21 @@ LANE_INLINE vvec3 damp_bending(const row *points, vvec3 along, vvec3 free)
     return v3_select(vgreater(share, vsplat(0)), v3_add_scaled(free, across, share), free);
 }
 
+/* The recipe's `forces`. The one in a bone's space follows the bone's scale by itself. */
+static vvec3 push_on(const layout *lanes, const row *points)
+{
+    const vvec3 *pushes = points->forces.pushes;
+    vvec3 push = pushes[CHAIN_SPACE_WORLD];
+    if (lanes->features & FEATURE_TURNED) {
+        push = frame_vector(&lanes->constants.from_world, push);
+    }
+    push = at_size(lanes, points, v3_add(push, pushes[CHAIN_SPACE_COMPONENT]));
+    push = v3_add(push, frame_vector(&points->parent->frame, pushes[CHAIN_SPACE_BONE]));
+    lane_addresses controls;
+    find_addresses(&lanes->forces, &points->bundle->controls, &controls);
+    return v3_scale(push, vload_records(&controls, offsetof(chain_controls, forces)).x);
+}
+
 LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
 {
     const bundle *strands = points->bundle;
@@ -87,6 +102,10 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
     vvec3 force = gravity_on(lanes, points);
     if (strands->keeps_shape) {
         force = v3_add(force, shape_support(lanes, points));
+    }
+    force = at_size(lanes, points, force);
+    if (points->forces.pushes) {
+        force = v3_add(force, push_on(lanes, points));
     }
     vvec3 free = v3_add(points->previous, v3_add(coast(lanes, points, velocity),
                                                  add_felt_motion(lanes, points, force)));

@@ -9,6 +9,11 @@ LANE_INLINE vvec3 carried(const layout *lanes, const bundle *strands, vvec3 posi
     return v3_add(position, turns ? frame_point(&strands->carry, position) : strands->carry.origin);
 }
 
+LANE_INLINE vvec3 at_size(const layout *lanes, const row *points, vvec3 force)
+{
+    return lanes->features & FEATURE_SCALED ? v3_scale(force, points->bundle->size) : force;
+}
+
 LANE_INLINE vvec3 wind_at(const layout *lanes, const row *points)
 {
     const step_constants *air = &lanes->constants;
@@ -31,7 +36,7 @@ LANE_INLINE vvec3 coast(const layout *lanes, const row *points, vvec3 velocity)
     }
     velocity = v3_scale(velocity, 1.0F - damping);
     if (lanes->features & FEATURE_WIND) {
-        velocity = v3_add_scaled(velocity, wind_at(lanes, points), damping);
+        velocity = v3_add_scaled(velocity, at_size(lanes, points, wind_at(lanes, points)), damping);
     }
     return velocity;
 }

@@ -41,6 +41,7 @@ typedef struct bundle {
 
     vframe carry, felt_turn; /* these are loaded for each run */
     vvec3 felt_travel;
+    vfloat size;
     vquat multipliers; /* of damping, stiffness, gravity and wind */
     vfloat deepest;    /* of its contacts in this step, in slops */
     bool is_touched;   /* some point's `touch` is above 0 */
@@ -65,8 +66,11 @@ typedef struct link_end {
 typedef struct link_row {
     link_end ends[2];
     vfloat along, compliance, slack, compression, slop;
-    vmask holds; /* its length, and does not only collide */
+    vmask holds; /* its length in the prediction, as the links of a sheet do */
     vmask collides;
+    vmask has_length, joins_bones, is_anchored;
+    vfloat length; /* at rest, where it is not the ends' distance as animated */
+    vint anchors;  /* offsets in bytes into the placement */
     collider_list colliders;
     vfloat *clear_until; /* as in a row's projection */
     vfloat rest_length, tension;

@@ -54,8 +54,17 @@ static void fill_link(const layout_builder *work, const chain_link *link, link_r
     FLOAT_LANE(filled->slack, lane) = curved_at(&settings->slack, rate);
     FLOAT_LANE(filled->compression, lane) = settings->compression;
     FLOAT_LANE(filled->slop, lane) = slop;
-    set_lane(&filled->holds, lane, link->along == 1);
-    set_lane(&filled->collides, lane, settings->collide);
+    set_lane(&filled->holds, lane, link->along == 1 && settings->bones.count == 0);
+    /* Like a pin, it may be far from met at the start. */
+    work->lanes->has_pins |= settings->bones.count > 0;
+    set_lane(&filled->joins_bones, lane, settings->bones.count > 0);
+    set_lane(&filled->collides, lane, link->collides);
+    set_lane(&filled->has_length, lane, !isnan(link->length));
+    set_lane(&filled->is_anchored, lane, link->anchor != FLN_NONE);
+    FLOAT_LANE(filled->length, lane) = isnan(link->length) ? 0 : link->length;
+    INT_LANE(filled->anchors, lane) =
+        (int32_t)(offsetof(placement, frames) +
+                  work->group->link_slots[link - set->links] * sizeof(matrix));
 }
 
 static void fill_row(layout_builder *work, const chain_link *const *links, uint32_t count,

@@ -1,10 +1,17 @@
-/* The links between chains: their lengths, as XPBD constraints, and their contacts. */
+/* The links between joints: their lengths and their contacts.
+ *
+ * A sheet's many links hold their lengths in the prediction, as XPBD constraints. A link between
+ * two bones may carry a chain's whole weight, so its length is a constraint of the two-way solver.
+ */
 #include "jiggle/kernels/projection.h"
+#include "jiggle/kernels/transfer.h"
 
 enum { LENGTH_ROUNDS = 4 };
 
 /* How easily a bone's end moves along the bone, beside 1 for across it. */
 #define LEAST_MOBILITY 0.15F
+/* As the share of its bone's length by which it moves a point in a step. */
+#define GREATEST_SPRING_FORCE 0.2F
 
 /* The reverse of row_gather, for some lanes. */
 static void scatter(vfloat *field, vint index, vfloat value, vmask wanted)
@@ -44,6 +51,17 @@ static void hold_length(const layout *lanes, link_row *links)
     scatter_vector(goals, links->ends[1].point, v3_sub(other, pull), links->holds);
 }
 
+static vfloat rest_length_of(const layout *lanes, const link_row *links)
+{
+    const vvec3 *animated = &lanes->rows->frame.origin;
+    const vfloat posed = v3_length(v3_sub(row_gather(animated, links->ends[1].point),
+                                          row_gather(animated, links->ends[0].point)));
+    const vfloat size = lanes->follows_scale && vany(links->has_length)
+                            ? float_gather(&lanes->rows->size, links->ends[0].point)
+                            : vsplat(1);
+    return vselect(links->has_length, links->length * size, posed);
+}
+
 void KERNEL(jiggle_solve_link_lengths)(layout *lanes)
 {
     if (lanes->link_row_count == 0) {
@@ -51,9 +69,7 @@ void KERNEL(jiggle_solve_link_lengths)(layout *lanes)
     }
     link_row *const end = lanes->link_rows + lanes->link_row_count;
     for (link_row *links = lanes->link_rows; links < end; links++) {
-        const vvec3 *animated = &lanes->rows->frame.origin;
-        links->rest_length = v3_length(v3_sub(row_gather(animated, links->ends[1].point),
-                                              row_gather(animated, links->ends[0].point)));
+        links->rest_length = rest_length_of(lanes, links);
         links->tension = vsplat(0);
     }
     for (int round = 0; round < LENGTH_ROUNDS; round++) {
@@ -103,6 +119,20 @@ void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active)
     }
 }
 
+static void hand_over(layout *lanes, vint points, const bone_constraint *found, vmask wanted)
+{
+    for (uint32_t bits = vmask_bits(wanted); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        const handed_contact handed = {{FLOAT_LANE(found->normal.x, lane),
+                                        FLOAT_LANE(found->normal.y, lane),
+                                        FLOAT_LANE(found->normal.z, lane)},
+                                       FLOAT_LANE(found->share, lane),
+                                       FLOAT_LANE(found->need, lane),
+                                       FLOAT_LANE(found->stiffness, lane)};
+        KERNEL(jiggle_hand_contact)(lanes, INT_LANE(points, lane), &handed);
+    }
+}
+
 /* Each end takes a part of the depth: more if the contact is near it, and if it can move that way.
  */
 static void hand_to_ends(layout *lanes, const link_row *links, const bone_constraint *found)
@@ -116,18 +146,12 @@ static void hand_to_ends(layout *lanes, const link_row *links, const bone_constr
     }
     const vfloat need = found->need / (parts[0] * shares[0] + parts[1] * shares[1]);
     for (int i = 0; i < 2; i++) {
-        const vfloat own = vselect(vgreater(need, vsplat(0)), need * parts[i], found->need);
-        const vmask counts = has_constraint(found) & vgreater(shares[i], vsplat(0));
-        for (uint32_t bits = vmask_bits(counts); bits; bits &= bits - 1) {
-            const int lane = __builtin_ctz(bits);
-            const handed_contact handed = {
-                {FLOAT_LANE(found->normal.x, lane), FLOAT_LANE(found->normal.y, lane),
-                 FLOAT_LANE(found->normal.z, lane)},
-                FLOAT_LANE(links->along, lane),
-                FLOAT_LANE(own, lane),
-                FLOAT_LANE(found->stiffness, lane) * FLOAT_LANE(shares[i], lane)};
-            KERNEL(jiggle_hand_contact)(lanes, INT_LANE(links->ends[i].point, lane), &handed);
-        }
+        const bone_constraint own = {
+            found->normal, links->along,
+            vselect(vgreater(need, vsplat(0)), need * parts[i], found->need),
+            found->stiffness * shares[i]};
+        hand_over(lanes, links->ends[i].point, &own,
+                  has_constraint(found) & vgreater(shares[i], vsplat(0)));
     }
 }
 
@@ -154,9 +178,59 @@ static void find_contacts_of_row(layout *lanes, link_row *links, const solver_pa
     }
 }
 
+static vvec3 far_ends(const layout *lanes, const link_row *links)
+{
+    lane_addresses anchors;
+    find_addresses(&lanes->placements, &links->anchors, &anchors);
+    return v3_select(links->is_anchored, load_vector(&anchors, offsetof(matrix, columns[3])),
+                     row_gather(&lanes->rows->position, links->ends[1].point));
+}
+
+/* Each end that swings takes `pull` as a contact, the second one the other way round. */
+static void hand_to_both(layout *lanes, const link_row *links, bone_constraint pull, vmask wanted)
+{
+    hand_over(lanes, links->ends[0].point, &pull, wanted);
+    pull.normal = v3_scale(pull.normal, vsplat(-1));
+    hand_over(lanes, links->ends[1].point, &pull, wanted & vnot(links->is_anchored));
+}
+
+/* A link between two bones pulls or, if it is too short, pushes. It is a spring up to a greatest
+ * force, and rigid beyond. The spring acts once, since every further pass would make it stiffer. */
+static void hold_bones(layout *lanes, const link_row *links, const solver_pass *pass)
+{
+    const vvec3 across =
+        v3_sub(far_ends(lanes, links), row_gather(&lanes->rows->position, links->ends[0].point));
+    const vfloat length = v3_length(across);
+    const vfloat rest_length = rest_length_of(lanes, links);
+    const vmask pushes = vless(length, rest_length) & vgreater(links->compression, vsplat(0));
+    const vmask acts = links->joins_bones & pass->active & vgreater(length, links->slop);
+    const vvec3 normal = v3_scale(across, vselect(pushes, vsplat(-1), vsplat(1)) / length);
+    /* These are for one end. Two that swing each go half of the way. */
+    const vfloat ends = vselect(links->is_anchored, vsplat(1), vsplat(2));
+    const vfloat need =
+        vselect(pushes, rest_length - length, length - rest_length * (1.0F + links->slack)) / ends;
+    const vfloat compliance =
+        vselect(pushes, (links->compliance + ends) / links->compression - ends, links->compliance) /
+        ends;
+    const vfloat give = compliance * GREATEST_SPRING_FORCE *
+                        float_gather(&lanes->rows->length, links->ends[0].point);
+    if (pass->index == 0) {
+        hand_to_both(lanes, links,
+                     (bone_constraint){normal, vsplat(1), vmin(need, give), 1.0F / compliance},
+                     acts & vgreater(compliance * pass->stiffness, vsplat(1)));
+    }
+    hand_to_both(lanes, links,
+                 (bone_constraint){normal, vsplat(1), need - give - pass->tolerance * links->slop,
+                                   vsplat(pass->stiffness)},
+                 acts);
+}
+
 void KERNEL(jiggle_find_link_contacts)(layout *lanes, const solver_pass *pass)
 {
     for (uint32_t i = 0; i < lanes->link_row_count; i++) {
+        if (pass->has_limits && vany(lanes->link_rows[i].joins_bones)) {
+            hold_bones(lanes, &lanes->link_rows[i], pass);
+        }
         if (can_collide(lanes, &lanes->link_rows[i])) {
             find_contacts_of_row(lanes, &lanes->link_rows[i], pass);
         }

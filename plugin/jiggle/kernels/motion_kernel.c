@@ -78,6 +78,12 @@ void KERNEL(jiggle_end_run)(layout *lanes)
         return;
     }
     EACH_ROW (points, lanes) {
+        if (lanes->model == MODEL_POSE && points->kind == ROW_BONE &&
+            vany(points->swings & vnot(points->goes_on))) {
+            /* A point that started afresh keeps no speed from being pushed out of a collider. */
+            points->previous = v3_select(points->swings & vnot(points->goes_on), points->position,
+                                         points->previous);
+        }
         /* A point that has no length, or whose input overflowed, starts afresh in the next step. */
         points->goes_on = points->swings & vless(v3_square(points->position), vsplat(1e30F));
         if (run->mode == RUN_START) {

@@ -37,6 +37,7 @@ typedef struct force_settings {
     vvec3 shown_gravity;    /* what the modelled shape shows already, in the parent's own space */
     vfloat hanging_gravity; /* the part of that which pulls along the bone */
     vfloat sync_gains[LIMIT_SYNC_BONES];
+    vvec3 *pushes; /* the recipe's `forces` in each CHAIN_SPACE_; NULL if the row has none */
 } force_settings;
 
 /* What `stretch`, `bounce` and `twist` add to a point. A share is per step. */

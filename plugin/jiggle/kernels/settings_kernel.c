@@ -174,8 +174,8 @@ static void fill_projection(const layout_builder *work, const bound_chain *chain
                             const chain_point *point, row *filled, uint32_t lane)
 {
     const bool is_pinned = (int32_t)(point - work->set->points) == chain->pinned_point;
-    const bool needs_tension =
-        chain->pinned_point != FLN_NONE || !curve_is_one(&chain->settings->mass.shape);
+    const bool needs_tension = chain->is_tied || chain->pinned_point != FLN_NONE ||
+                               !curve_is_one(&chain->settings->mass.shape);
     const float long_share = long_share_of(chain);
     FLOAT_LANE(filled->solver.slop, lane) = chain_slop(chain);
     FLOAT_LANE(filled->solver.buckling_side, lane) = (filled - filled->bundle->head) % 2 ? 1 : -1;
@@ -222,6 +222,23 @@ static void fill_softness(const layout_builder *work, const chain_settings *sett
     }
 }
 
+static void fill_pushes(const layout_builder *work, const bound_chain *chain,
+                        const chain_point *point, row *filled, uint32_t lane)
+{
+    if (!filled->forces.pushes) {
+        filled->forces.pushes = ARENA_NEW(work->memory, vvec3, CHAIN_SPACE_COUNT);
+    }
+    point_forces sums = chain->forces[point - work->set->points - chain->first_point];
+    const bone_size size =
+        bone_size_of(&work->rig->rest_matrices[work->set->points[point->parent].bone]);
+    for (int axis = 0; axis < 3; axis++) {
+        sums.in_space[CHAIN_SPACE_BONE][axis] *= size.axes[axis] > 0 ? 1 / size.axes[axis] : 0;
+    }
+    for (int space = 0; filled->forces.pushes && space < CHAIN_SPACE_COUNT; space++) {
+        set_vector(&filled->forces.pushes[space], lane, sums.in_space[space], STEP * STEP);
+    }
+}
+
 static void fill_pose(const layout_builder *work, const bound_chain *chain,
                       const chain_point *point, row *filled, uint32_t lane)
 {
@@ -256,6 +273,9 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     fill_shown_gravity(work, settings, point, filled, lane);
     fill_projection(work, chain, point, filled, lane);
     fill_limits(settings, point, filled, lane);
+    if (chain->forces) {
+        fill_pushes(work, chain, point, filled, lane);
+    }
 }
 
 void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *filled,

@@ -67,6 +67,9 @@ static void load_forces(const layout *lanes, bundle *strands)
         load_frame(&spaces, offsetof(space_motion, turn), &strands->felt_turn);
         strands->felt_travel = load_vector(&spaces, offsetof(space_motion, travel));
     }
+    if (lanes->features & FEATURE_SCALED) {
+        strands->size = vload_records(&spaces, offsetof(space_motion, travel)).w;
+    }
     if (strands->is_keyed) {
         lane_addresses controls;
         find_addresses(&lanes->forces, &strands->controls, &controls);

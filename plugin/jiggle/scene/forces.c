@@ -119,6 +119,47 @@ static void follow_bone(const matrix *before, const matrix *now, const matrix *s
     glm_vec3_sub(motion->turn.columns[3], motion->travel, motion->turn.columns[3]);
 }
 
+static float size_in(const group_plan *group, const placement *placed, uint32_t slot)
+{
+    return slot == 0 ? 1 : bone_even_growth(&group->body[slot].rest_size, &placed->frames[slot]);
+}
+
+/* 1 if the bone has no size before or after: a chain starts afresh from nothing. */
+static float growth_in_step(const group_plan *group, const placement *before,
+                            const placement *placed, uint32_t slot)
+{
+    const float growth = size_in(group, placed, slot) / size_in(group, before, slot);
+    return isnormal(growth) ? growth : 1;
+}
+
+/* Extends `carry` by what the step's even change of scale does to a point that is fixed on a bone:
+ * it grows about the bone, and the bone moves as the offsets above it grow. False if there is none.
+ */
+static bool follow_growth(const group_plan *group, uint32_t slot, const placement *before,
+                          const placement *placed, matrix *carry)
+{
+    const float growth = growth_in_step(group, before, placed, slot);
+    if (growth == 1) {
+        return false;
+    }
+    vec3 shift;
+    glm_vec3_scale((float *)placed->frames[slot].columns[3], 1 / growth - 1, shift);
+    for (; slot > 0; slot = group->body[slot].parent_slot) {
+        const uint32_t parent = group->body[slot].parent_slot;
+        const float parents = growth_in_step(group, before, placed, parent);
+        vec3 offset;
+        glm_vec3_sub((float *)placed->frames[slot].columns[3],
+                     (float *)placed->frames[parent].columns[3], offset);
+        glm_vec3_muladds(offset, 1 - 1 / parents, shift);
+    }
+    glm_vec3_add(carry->columns[3], shift, carry->columns[3]);
+    glm_mat4_scale(carry->columns, growth);
+    for (int axis = 0; axis < 3; axis++) {
+        carry->columns[axis][axis] += growth - 1;
+    }
+    return true;
+}
+
 static void move_spaces(const group_plan *group, const drift *world,
                         const component_motion *component, const placement *before,
                         const placement *placed, forces *result)
@@ -128,12 +169,18 @@ static void move_spaces(const group_plan *group, const drift *world,
     for (uint32_t i = 0; i < group->space_count; i++) {
         const chain_space *space = &group->spaces[i];
         space_motion *motion = &result->spaces[i];
-        *motion = (space_motion){0};
+        *motion = (space_motion){
+            .size = group->model == MODEL_POSE ? size_in(group, placed, space->anchor_slot) : 1};
+        result->features |= motion->size != 1 ? FEATURE_SCALED : 0;
         if (space->kind == CHAIN_SPACE_BONE) {
+            matrix unfelt = still;
+            follow_growth(group, space->base_slot, before, placed, &unfelt);
             follow_bone(&before->frames[space->base_slot], &placed->frames[space->base_slot],
-                        &still, space->feels_base, motion);
+                        &unfelt, space->feels_base, motion);
             result->features |= FEATURE_CARRY_TURNS | FEATURE_FELT_MOTION;
-        } else if (space->kind == CHAIN_SPACE_WORLD) {
+            continue;
+        }
+        if (space->kind == CHAIN_SPACE_WORLD) {
             motion->carry = still;
             result->features |= component->has_moved ? FEATURE_CARRY_TURNS : 0;
         } else {
@@ -141,6 +188,9 @@ static void move_spaces(const group_plan *group, const drift *world,
             motion->turn = world->turn;
             memcpy(motion->travel, world->travel, sizeof motion->travel);
             result->features |= component->has_moved ? FEATURE_FELT_MOTION : 0;
+        }
+        if (follow_growth(group, space->anchor_slot, before, placed, &motion->carry)) {
+            result->features |= FEATURE_CARRY_TURNS;
         }
     }
 }
@@ -167,6 +217,23 @@ static void blow(const wind_settings *wind, const moment *now, const component_m
     }
 }
 
+/* Multiplies each part of the offset, along the character's axes as the anchor has carried them. */
+static void filter_sync(const sync_settings *sync, const matrix *anchor_rest, const matrix *anchor,
+                        float offset[3])
+{
+    if (glm_vec3_eq((float *)sync->positive, 1) && glm_vec3_eq((float *)sync->negative, 1)) {
+        return;
+    }
+    matrix change;
+    frame_change(anchor, anchor_rest, &change);
+    matrix_vector(change.values, offset, offset);
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] *= offset[axis] > 0 ? sync->positive[axis] : sync->negative[axis];
+    }
+    frame_change(anchor_rest, anchor, &change);
+    matrix_vector(change.values, offset, offset);
+}
+
 static void control_chain(const group_chain *chain, const placement *placed, float time,
                           chain_controls *controls)
 {
@@ -174,6 +241,7 @@ static void control_chain(const group_chain *chain, const placement *placed, flo
     const multiplier_settings *keys = &settings->over_time;
     *controls = (chain_controls){curve_at(&keys->damping, time), curve_at(&keys->stiffness, time),
                                  curve_at(&keys->gravity, time), curve_at(&keys->wind, time)};
+    controls->forces[0] = curve_at(&keys->forces, time);
     if (chain->bound->pin_bone != FLN_NONE) {
         chain_pin_position(chain->bound, &placed->frames[chain->pin_slot], controls->pin);
         controls->has_pin_bone = 1;
@@ -184,6 +252,8 @@ static void control_chain(const group_chain *chain, const placement *placed, flo
         glm_vec3_copy((float *)placed->frames[chain->sync_slots[i]].columns[3], sync->position);
         matrix_point(placed->frames[chain->anchor_slot].values, chain->sync_rests[i], sync->offset);
         glm_vec3_sub(sync->position, sync->offset, sync->offset);
+        filter_sync(&settings->sync.items[i], &chain->anchor_rest,
+                    &placed->frames[chain->anchor_slot], sync->offset);
         sync->inverse_range = range > 0 ? 1 / range : 0;
     }
 }

@@ -28,7 +28,9 @@ typedef struct placement {
 typedef struct space_motion {
     matrix carry; /* brings the last step's positions into this one's, adding no velocity */
     matrix turn;  /* these two are felt, as far as world damping lets them through */
-    float travel[4];
+    float travel[3];
+    float size; /* by keyed scale; it multiplies the forces, so that chains move as at their own
+                   size */
 } space_motion;
 
 typedef struct sync_control {
@@ -41,6 +43,7 @@ typedef struct chain_controls {
     float damping, stiffness, gravity, wind; /* multipliers */
     float pin[3];
     float has_pin_bone;
+    float forces[4]; /* the first is their multiplier */
     sync_control sync[LIMIT_SYNC_BONES];
 } chain_controls;
 
@@ -50,6 +53,7 @@ enum {
     FEATURE_CARRY_TURNS = 4,
     FEATURE_FELT_MOTION = 8,
     FEATURE_FRICTION = 16,
+    FEATURE_SCALED = 32,
 };
 
 /* The chains' controls follow the spaces. */

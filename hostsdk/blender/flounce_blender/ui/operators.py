@@ -109,6 +109,14 @@ class AddLink(Command, Operator):
         editing.add_link(owner, selected_bones(context, owner))
 
 
+class LinkBones(Command, Operator):
+    """Tie the heads of the two selected bones together; one of them may be animated"""
+    bl_idname, bl_label = "flounce.link_bones", "Link Two Bones"
+
+    def run(self, context: Context, owner: Object) -> None:
+        editing.link_bones(owner, selected_bones(context, owner))
+
+
 class AddCollider(Command, Operator):
     """Add a collider, on the active bone if there is one"""
     bl_idname, bl_label = "flounce.add_collider", "Add Collider"

@@ -157,7 +157,9 @@ class FLOUNCE_PT_links(Sidebar, Panel):
     needs_armature = True
 
     def fill(self, layout: UILayout, owner: Object) -> None:
-        if draw_list(layout, owner, "links", "flounce.add_link"):
+        has_links = draw_list(layout, owner, "links", "flounce.add_link")
+        layout.operator("flounce.link_bones", icon="LINKED")
+        if has_links:
             draw_first(layout, owner, "links")
 
 
