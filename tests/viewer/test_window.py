@@ -130,7 +130,7 @@ class InWindow(support.Case):
         desk.click("Bones")
         desk.type_into("bone-search", "lowerarm_l")
         desk.keys("c", "m")
-        desk.wait(lambda: "collider:10 twin" in desk.layout["targets"])
+        desk.wait(lambda: "collider:12 twin" in desk.layout["targets"])
         desk.type_into("/radius", "thick")
         desk.wait_for_text("message", "expected a number")
         desk.type_into("/radius", "0,03")
@@ -139,7 +139,7 @@ class InWindow(support.Case):
         desk.keys("Return")
         desk.click("add-chain")
         saved = self.save()
-        added = saved["colliders"][10]
+        added = saved["colliders"][12]
         self.assertEqual((added["bone"], added["radius"], added["mirror"]),
                          ("LowerArm_L", 0.03, True))
         self.assertEqual((saved["chains"][14]["exclude"], saved["chains"][15]),
