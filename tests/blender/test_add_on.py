@@ -21,6 +21,9 @@ class AddOn(support.Case):
     def test_animated_colliders(self):
         run_inside(self.folder, "moving_colliders")
 
+    def test_marks_of_clipping(self):
+        run_inside(self.folder, "clipping")
+
     def test_panels(self):
         run_inside(self.folder, "panels")
 

@@ -8,7 +8,7 @@ import bpy
 import numpy
 from bpy.types import Action, Object
 
-from . import animated_colliders, bakes, document, editing, flounce, imported, live
+from . import animated_colliders, bakes, clipping_marks, document, editing, flounce, imported, live
 from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.surfaces import Surfaces
@@ -206,10 +206,14 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
                                      report=owner.flounce.check_quality, shared_recipe=True,
                                      progress=progress)
             written = [write_action(skeleton, job, clip) for job, clip in zip(jobs, baked)]
+        reports = baked.report()["clips"] if owner.flounce.check_quality else []
+        measured = {clip["index"]: clip for clip in reports}
         if active in lineages:
             play(owner, written[lineages.index(active)])
         for job, action in zip(jobs, written):
             bakes.put_in_use(owner, action, job.lineage, job.edits)
+        for index, (job, action) in enumerate(zip(jobs, written)):
+            clipping_marks.remember(action, measured.get(index), job.run.frames[0])
         held.follow_action(owner)
     return baked
 

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import json
+import math
 from typing import Any
 
 import bpy
@@ -47,9 +48,10 @@ def spheres(owner: Object) -> list[tuple[Vector, float]]:
 
 def draw() -> None:
     owners = [item for item in bpy.context.visible_objects if item.type == "ARMATURE"]
-    ends = [centre + Vector(point) for owner in owners for centre, radius in spheres(owner)
-            for line in wires.capsule(radius, radius, 0) for pair in zip(line, line[1:])
-            for point in pair]
+    facing = bpy.context.region_data.view_rotation
+    ring = [facing @ Vector((*point, 0)) for point in wires.arc(1, 0, math.tau)]
+    ends = [centre + point * radius for owner in owners for centre, radius in spheres(owner)
+            for pair in zip(ring, ring[1:]) for point in pair]
     if ends and bpy.context.space_data.overlay.show_overlays:
         shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
         shader.bind()
