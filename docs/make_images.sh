@@ -13,3 +13,12 @@ for ((height = 340; height > 0; height -= 20)); do
 done
 draw --clip Dance --sheet --set /preview/sheet_frames=8 --size 880x440 -o docs/images/sheet.png
 draw --clip Dance --debug --time 2.6 --zoom 1.1 --size 760x560 -o docs/images/debug.png
+
+draw_idol() {
+    build/bin/flounce preview fixtures/idol.glb --clip Crouch --time 1.5 --clipping --size 280x330 \
+        --set '/preview/camera={"position": [1.1, 0.98, 2.27], "target": [0, 0.58, 0]}' "$@"
+}
+
+draw_idol --input -o docs/images/idol_unsimulated.png
+draw_idol --draft -o docs/images/idol_draft.png
+draw_idol -o docs/images/idol_cleaned.png
