@@ -97,6 +97,9 @@ quality_words quality_fault(const json_t *clip, const quality_column *column)
     }
     append_name(&words, " ", finding, "collider_name");
     append_frames(&words, clip, column->key);
+    if (json_is_true(json_object_get(finding, "too_few_bones"))) {
+        g_strlcat(words.text, "; the garment has too few bones there to bend", sizeof words.text);
+    }
     return words;
 }
 

@@ -164,6 +164,7 @@ static const fln_clip *snapshot(const clip_run *played, const key_table *keys, d
     return whole;
 }
 
+/* `simulation` is NULL for a draft. */
 static bool measure(fln_baked *baked, const clip_run *played, const shared_outfit *dressed,
                     const fln_clip *simulation, const key_table *keys, const frame_grid *grid,
                     fln_error *error)
@@ -176,6 +177,7 @@ static bool measure(fln_baked *baked, const clip_run *played, const shared_outfi
     quality_input input = {&played->line, played->recipe, played->chains, played->matters,
                            played->tracker};
     input.worn = dressed ? &dressed->worn : NULL;
+    input.is_draft = !simulation;
     const bool is_cleaned = keys->added_channels;
     const bool succeeded =
         quality_measure(measured, &input, is_cleaned ? simulation : baked->play.result,

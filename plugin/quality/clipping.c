@@ -5,13 +5,15 @@
 
 #include <stdlib.h>
 
-enum { SAMPLES_PER_SECOND = 60 };
+enum { SAMPLES_PER_SECOND = 60, DRAFT_SAMPLES_PER_SECOND = 20 };
 /* Further pairs of one pose still count toward its length, but get no place. */
 enum { MOST_PAIRS = 256 };
 /* The report keeps the longest places: this many, and some for each second. */
 enum { FEWEST_PLACES_KEPT = 16, PLACES_KEPT_PER_SECOND = 4 };
 /* A pair with less than this share of the limit is no place. */
 #define LEAST_PLACE 0.2F
+/* Twice the width of a thigh. */
+#define WIDEST_PANEL_CM 30.0F
 
 /* The lines of one pose between a garment and a bone of the body, another garment or the floor. */
 typedef struct pair {
@@ -155,11 +157,37 @@ static void keep_longest_places(clipping_record *record, buffer *places, double 
     }
 }
 
+/* Whether the skin that a bone moves most is wider than WIDEST_PANEL_CM along any axis, at rest. */
+static bool moves_wide_panel(const outfit *worn, int32_t bone)
+{
+    const uint32_t part = worn->bone_parts[bone];
+    const skinned_surface *surface = &worn->parts[part].surface;
+    bounding_box box = {splat4(INFINITY), splat4(-INFINITY)};
+    for (uint32_t vertex = 0; part != PART_BODY && vertex < surface->vertex_count; vertex++) {
+        if (surface->bones[surface->first_influences[vertex]] == bone) {
+            box.low = min4(box.low, surface->rest[vertex]);
+            box.high = max4(box.high, surface->rest[vertex]);
+        }
+    }
+    const float3 size = box.high - box.low;
+    return fmaxf(fmaxf(size[0], size[1]), size[2]) > WIDEST_PANEL_CM * worn->centimetre;
+}
+
+static void flag_too_few_bones(clipping_record *record, const outfit *worn)
+{
+    record->worst.has_too_few_bones = moves_wide_panel(worn, record->worst.bone);
+    for (uint32_t index = 0; index < record->place_count; index++) {
+        record->places[index].has_too_few_bones =
+            moves_wide_panel(worn, record->places[index].bone);
+    }
+}
+
 /* Samples lie an odd number of half frames apart, so every other one is halfway between two frames,
  * where a player blends their keys. */
-static uint32_t half_frames_per_sample(const frame_grid *grid)
+static uint32_t half_frames_per_sample(const frame_grid *grid, bool is_draft)
 {
-    return (uint32_t)(2 * grid->fps / SAMPLES_PER_SECOND) | 1U;
+    const double rate = is_draft ? DRAFT_SAMPLES_PER_SECOND : SAMPLES_PER_SECOND;
+    return (uint32_t)(2 * grid->fps / rate) | 1U;
 }
 
 /* Within a cut a character is nowhere. */
@@ -194,7 +222,7 @@ bool clipping_follow(clipping_record *record, const quality_input *input, const 
                              &scratch)) {
         return fail_memory(error);
     }
-    const uint32_t stride = half_frames_per_sample(grid);
+    const uint32_t stride = half_frames_per_sample(grid, input->is_draft);
     const uint32_t samples = 2 * (grid->count - 1) / stride + 1;
     float worst = 0;
     for (uint32_t sample = 0; sample < samples; sample++) {
@@ -223,5 +251,11 @@ bool clipping_follow(clipping_record *record, const quality_input *input, const 
         }
     }
     keep_longest_places(record, &places, grid->duration, memory);
-    return (!places.failed && !memory->failed) || fail_memory(error);
+    if (places.failed || memory->failed) {
+        return fail_memory(error);
+    }
+    if (!input->is_draft && worst > work.limit) {
+        flag_too_few_bones(record, input->worn);
+    }
+    return true;
 }

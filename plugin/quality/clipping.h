@@ -17,6 +17,8 @@ typedef struct clipping_place {
     int32_t other;
     float centre[3]; /* in `bone`'s space */
     float radius;    /* in metres */
+    /* The clean-up has left it, and `bone` moves a panel that is too wide to bend round a limb. */
+    bool has_too_few_bones;
 } clipping_place;
 
 typedef struct clipping_record {

@@ -78,9 +78,10 @@ static json_t *frame_at(const quality *measured, double time)
                                                                  measured->grid.count - 1));
 }
 
-static json_t *with_other_part(json_t *json, const quality *measured, const clipping_place *place)
+static json_t *with_cause(json_t *json, const quality *measured, const clipping_place *place)
 {
     json = with_member(json, "with", json_string(kind_names[place->kind]));
+    json = with_member(json, "too_few_bones", json_boolean(place->has_too_few_bones));
     return place->other == FLN_NONE
                ? json
                : with_member(json, "other_bone",
@@ -94,7 +95,7 @@ static json_t *place_json(const quality *measured, const clipping_place *place)
         "{s:i, s:i, s:i, s:o, s:s}", "first_frame", first + (int)place->first_frame, "last_frame",
         first + (int)place->last_frame, "frame", first + (int)place->frame, "length",
         number(place->length), "bone", measured->whole->rig->names[place->bone]);
-    json = with_other_part(json, measured, place);
+    json = with_cause(json, measured, place);
     json = with_member(json, "centre",
                        json_pack("[o, o, o]", number(place->centre[0]), number(place->centre[1]),
                                  number(place->centre[2])));
@@ -113,7 +114,7 @@ static json_t *with_clipping(json_t *json, const quality *measured)
         places = with_item(places, place_json(measured, &record->places[index]));
     }
     if (record->worst.length > 0) {
-        json = with_other_part(json, measured, &record->worst);
+        json = with_cause(json, measured, &record->worst);
     }
     return with_member(with_member(json, "mean", mean), "places", places);
 }

@@ -23,7 +23,7 @@ class Baking(Case):
 
     def test_demo_passes_the_quality_check_in_every_clip(self):
         report = self.folder / "report.json"
-        table = self.bake("--recipe", RECIPE, *STRICT_ON_BONES, "--report", report).stdout
+        table = self.bake("--recipe", RECIPE, "--strict", "--report", report).stdout
         clips = json.loads(report.read_text())["clips"]
         self.assertCountEqual([clip["name"] for clip in clips],
                               ["Dance", "Run", "Spin", "Jump", "Idle"])
@@ -33,7 +33,7 @@ class Baking(Case):
 
     def test_hair_that_whips_round_an_arm_stays_clear_between_keys(self):
         for fall in (0, 0.7):
-            self.bake("--clip", "Run", *STRICT_ON_BONES,
+            self.bake("--clip", "Run", "--draft", "--contact-keys", *STRICT_ON_BONES,
                       "--set", f"/chains/*/gravity=[0, {-fall}, 0]")
 
     def test_bytes_are_the_same_for_every_instruction_set_and_thread_count(self):

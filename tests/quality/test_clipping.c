@@ -71,6 +71,21 @@ TEST(test_a_crossing_has_its_length_its_frames_its_two_bones_and_its_place)
     }
 }
 
+TEST(test_a_wide_panel_that_the_clean_up_leaves_has_too_few_bones)
+{
+    static const quad strip = {
+        {{-0.1F, -0.2F, 0}, {0.1F, -0.2F, 0}, {0.1F, -0.4F, 0}, {-0.1F, -0.4F, 0}}};
+    const fln_mesh small[] = {mesh_of(&strip, CHAIN), mesh_of(&pole, ROOT), mesh_of(&blade, LEG)};
+    const fln_baked *baked =
+        bake_dressed(clip_at_30(stab, 30), small, 3, RECIPE(STIFF, PLAYED_ONCE));
+    ck_assert_double_eq(finding(baked, "clipping", "passed"), false);
+    ck_assert_double_eq(finding(baked, "clipping", "too_few_bones"), false);
+    baked = bake_scene(stab, &blade, &pole, RECIPE(STIFF, PLAYED_ONCE));
+    ck_assert_double_eq(finding(baked, "clipping", "too_few_bones"), true);
+    baked = bake_scene(stab, &blade, &pole, RECIPE(STIFF, ", \"bake\": {\"clean_up\": false}"));
+    ck_assert_double_eq(finding(baked, "clipping", "too_few_bones"), false);
+}
+
 TEST(test_lengths_are_those_on_a_character_of_160_cm)
 {
     const fln_baked *baked = bake_scene(stab, &blade, &tall_pole, RECIPE(STIFF, PLAYED_ONCE));
