@@ -112,6 +112,8 @@ enum { RADIUS_KNOTS = 3 };
 /* An item of a chain's `sync`. */
 typedef struct knee_lead {
     float amount;
+    vec3 positive;
+    vec3 negative;
 } knee_lead;
 
 typedef struct planned_chain {

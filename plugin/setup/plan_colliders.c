@@ -1,12 +1,14 @@
 /* Fits a capsule to each main part of the body: to its skin, or else to a person's proportions. */
 #include "setup/plan.h"
 
+#include "setup/capsule_fit.h"
+
 #include <math.h>
 
 #define LEAST_SKIN_SHARE 0.005F /* of a creature's part */
 #define FLOOR_TOLERANCE 0.04F
 
-enum { FEWEST_POINTS = 8, MOST_PARTS = 31, SLICES = 2, SECTORS = 8 };
+enum { MOST_PARTS = 31 };
 
 typedef struct body_part {
     const char *name;
@@ -16,19 +18,6 @@ typedef struct body_part {
     bool is_lump;       /* a head, a hand, a foot or a piece of trunk */
     region region;
 } body_part;
-
-/* Relative to its part's joint. */
-typedef struct capsule {
-    vec3 ends[2];
-    float radii[2];
-} capsule;
-
-/* A part's skin, relative to its joint. */
-typedef struct part_skin {
-    uint32_t count;
-    vec3 *points;
-    float *values;
-} part_skin;
 
 /* Hats, backpacks and whatever swings are not the body. */
 static bool is_skin_of(const setup_plan *plan, int32_t bone, int32_t part)
@@ -58,122 +47,11 @@ static void gather_skin(const setup_plan *plan, int32_t part, part_skin *skin)
     }
 }
 
-/* Half the skin's extent along `direction`, stray points aside. Moves `centre` to its middle. */
-static float measure_span(part_skin *skin, vec3 direction, vec3 centre)
-{
-    for (uint32_t index = 0; index < skin->count; index++) {
-        skin->values[index] = glm_vec3_dot(skin->points[index], direction);
-    }
-    const float low = percentile(skin->values, skin->count, 0.02F);
-    const float high = percentile(skin->values, skin->count, 0.98F);
-    glm_vec3_muladds(direction, (low + high) / 2, centre);
-    return (high - low) / 2;
-}
-
-/* Two directions across `along`: the first is as near to the character's X as it can be. */
-static void find_cross_axes(vec3 along, vec3 across[2])
-{
-    glm_vec3_crossn(fabsf(along[0]) < 0.8F ? GLM_XUP : GLM_YUP, along, across[1]);
-    glm_vec3_crossn(along, across[1], across[0]);
-}
-
-/* The usual distance from `centre` of the outermost skin on one half of a limb, or 0. Layers under
- * it do not count, however many vertices they have. */
-static float measure_girth(const part_skin *half, body_part *part, vec3 across[2], vec3 centre)
-{
-    float farthest[SLICES * SECTORS] = {0};
-    for (uint32_t index = 0; index < half->count; index++) {
-        vec3 offset;
-        glm_vec3_sub(half->points[index], centre, offset);
-        const float x = glm_vec3_dot(offset, across[0]);
-        const float y = glm_vec3_dot(offset, across[1]);
-        const float along =
-            glm_vec3_dot(half->points[index], part->axis) / glm_vec3_norm2(part->axis);
-        const int slice = (int)glm_clamp(2 * SLICES * along, 0, 2 * SLICES - 1) % SLICES;
-        const int sector = 4 * (x < 0) + 2 * (y < 0) + (fabsf(x) < fabsf(y));
-        float *most = &farthest[slice * SECTORS + sector];
-        *most = fmaxf(*most, hypotf(x, y));
-    }
-    uint32_t count = 0;
-    for (size_t index = 0; index < COUNT_OF(farthest); index++) {
-        farthest[count] = farthest[index];
-        count += farthest[count] > 0;
-    }
-    return count > 0 ? percentile(farthest, count, 0.6F) : 0;
-}
-
-/* Sorts a limb's skin into the half by its joint and the other. A half with little gets it all. */
-static void split_in_halves(part_skin *skin, body_part *part, part_skin halves[2])
-{
-    uint32_t near = 0;
-    for (uint32_t index = 0; index < skin->count; index++) {
-        vec3 point;
-        glm_vec3_copy(skin->points[index], point);
-        if (glm_vec3_dot(point, part->axis) < glm_vec3_norm2(part->axis) / 2) {
-            glm_vec3_copy(skin->points[near], skin->points[index]);
-            glm_vec3_copy(point, skin->points[near++]);
-        }
-    }
-    halves[0] = (part_skin){near, skin->points, skin->values};
-    halves[1] = (part_skin){skin->count - near, skin->points + near, skin->values};
-    for (int end = 0; end < 2; end++) {
-        halves[end] = halves[end].count < FEWEST_POINTS ? *skin : halves[end];
-    }
-}
-
-static void set_ends(capsule *fitted, vec3 centre, vec3 direction, float half_length)
-{
-    for (int end = 0; end < 2; end++) {
-        glm_vec3_copy(centre, fitted->ends[end]);
-        glm_vec3_muladds(direction, end ? half_length : -half_length, fitted->ends[end]);
-    }
-}
-
-/* A limb's capsule runs from joint to joint, and tapers as its skin does. */
-static void fit_limb(part_skin *skin, body_part *part, capsule *fitted)
-{
-    vec3 along;
-    vec3 across[2];
-    part_skin halves[2];
-    glm_vec3_normalize_to(part->axis, along);
-    find_cross_axes(along, across);
-    split_in_halves(skin, part, halves);
-    for (int end = 0; end < 2; end++) {
-        glm_vec3_scale(part->axis, (float)end, fitted->ends[end]);
-        measure_span(&halves[end], across[0], fitted->ends[end]);
-        measure_span(&halves[end], across[1], fitted->ends[end]);
-        fitted->radii[end] = measure_girth(&halves[end], part, across, fitted->ends[end]);
-    }
-}
-
-/* A head or a piece of trunk gets the capsule that fills the box around its skin. */
-static void fit_lump(part_skin *skin, body_part *part, capsule *fitted)
-{
-    vec3 axes[3];
-    vec3 half;
-    vec3 centre = {0};
-    glm_vec3_normalize_to(part->axis, axes[2]);
-    find_cross_axes(axes[2], axes);
-    for (int axis = 0; axis < 3; axis++) {
-        half[axis] = measure_span(skin, axes[axis], centre);
-    }
-    /* A slice of trunk is thin only because its neighbours have the rest of the skin. */
-    if (part->region != REGION_HEAD) {
-        half[2] = fmaxf(half[2], fminf(half[0], half[1]));
-    }
-    int longest = half[0] > half[1] ? 0 : 1;
-    longest = half[2] > half[longest] ? 2 : longest;
-    const float radius = (half[0] + half[1] + half[2] - half[longest]) / 2;
-    const float spare = half[longest] - radius;
-    fitted->radii[0] = fitted->radii[1] = radius;
-    set_ends(fitted, centre, axes[longest], spare > 0.15F * radius ? spare : 0);
-}
-
 static void guess_shape(body_part *part, capsule *fitted)
 {
     vec3 centre;
     glm_vec3_scale(part->axis, 0.5F, centre);
-    set_ends(fitted, centre, part->axis, part->region == REGION_HEAD ? 0 : 0.5F);
+    capsule_set_ends(fitted, centre, part->axis, part->region == REGION_HEAD ? 0 : 0.5F);
     fitted->radii[0] = part->usual_radius;
     fitted->radii[1] = part->usual_radius * (part->is_lump ? 1 : 0.75F);
 }
@@ -200,9 +78,9 @@ static void add_part(setup_plan *plan, body_part *part, part_skin *skin)
     if (!has_skin) {
         guess_shape(part, &fitted);
     } else if (!part->is_lump) {
-        fit_limb(skin, part, &fitted);
+        capsule_fit_limb(skin, part->axis, &fitted);
     } else {
-        fit_lump(skin, part, &fitted);
+        capsule_fit_lump(skin, part->axis, part->region == REGION_HEAD, &fitted);
     }
     if (fminf(fitted.radii[0], fitted.radii[1]) > 0.005F * plan->size) {
         list->items[list->count++] =

@@ -1,11 +1,11 @@
 /* A thigh slips past a chain that no colliding link holds close to its neighbours, and then shows
- * through the cloth between them. So such a chain of a skirt follows the knees, by its `sync`. */
+ * through the cloth between them. So such a chain of a skirt follows the knees, by its `sync`, as
+ * they move toward it. */
 #include "setup/plan.h"
 
 #include <math.h>
 
-#define FRONT_LEAD 0.7F /* of the thigh's own turn */
-#define BACK_LEAD 0.35F /* less, as a raised knee would pull it into the seat */
+#define LEAD 0.7F /* of the thigh's own turn */
 
 static bool lies_on_thighs(const setup_plan *plan, const planned_chain *chain, float hip_height)
 {
@@ -14,6 +14,19 @@ static bool lies_on_thighs(const setup_plan *plan, const planned_chain *chain, f
     const bool is_coat_tail = chain->kind == SWING_CAPE && where == REGION_HIPS;
     return (is_skirt || is_coat_tail) && chain->end[1] < hip_height &&
            (regions_met(plan, chain) & REGION_LEG);
+}
+
+/* `outward` is the level, unit direction from the leg to the chain. A knee that passes by
+ * takes the chain half along, and one that goes away leaves it. */
+static void choose_ways(vec3 outward, vec3 forward, knee_lead *lead)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        lead->positive[axis] = glm_clamp_zo(0.5F + outward[axis]);
+        lead->negative[axis] = glm_clamp_zo(0.5F - outward[axis]);
+    }
+    /* A knee rises as it comes forward. */
+    lead->positive[1] = glm_clamp_zo(0.5F + glm_vec3_dot(outward, forward));
+    lead->negative[1] = 0;
 }
 
 static void lead_by_knees(const setup_plan *plan, planned_chain *chain, float strength)
@@ -27,17 +40,22 @@ static void lead_by_knees(const setup_plan *plan, planned_chain *chain, float st
     vec3 forward;
     vec3 place;
     glm_vec3_sub(left, right, across);
-    glm_vec3_cross(across, GLM_YUP, forward);
+    glm_vec3_crossn(across, GLM_YUP, forward);
     glm_vec3_sub(chain->end, right, place);
     if (!lies_on_thighs(plan, chain, left[1]) || !(thigh * glm_vec3_norm2(across) > 0)) {
         return;
     }
-    const bool is_behind = glm_vec3_dot(place, forward) < -0.3F * glm_vec3_norm2(across);
-    const float lead =
-        strength * (is_behind ? BACK_LEAD : FRONT_LEAD) * fminf(chain->length / thigh, 1);
+    const float amount = strength * LEAD * fminf(chain->length / thigh, 1);
     const float leftness = glm_clamp_zo(glm_vec3_dot(place, across) / glm_vec3_norm2(across));
-    chain->knee_leads[SIDE_LEFT].amount = lead * leftness;
-    chain->knee_leads[SIDE_RIGHT].amount = lead * (1 - leftness);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        knee_lead *lead = &chain->knee_leads[side];
+        vec3 outward;
+        glm_vec3_sub(chain->end, side == SIDE_LEFT ? left : right, outward);
+        outward[1] = 0;
+        glm_vec3_normalize(outward);
+        lead->amount = amount * (side == SIDE_LEFT ? leftness : 1 - leftness);
+        choose_ways(outward, forward, lead);
+    }
 }
 
 void plan_leads(setup_plan *plan)

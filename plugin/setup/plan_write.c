@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define DIRECTION_STEP 0.001
+#define SHARE_STEP 0.1
 /* Loose, since the clips may stride wider than the garment was modelled for. */
 #define LINK_COMPLIANCE 0.005F
 #define DRAPING_BEND 45.0F
@@ -99,6 +100,8 @@ static void write_leads(const setup_plan *plan, const planned_chain *chain, json
             draft_set(recipe, sync, "bone",
                       draft_bone(recipe, plan->human.parts.limbs[side][LIMB_LOWER_LEG]));
             draft_set(recipe, sync, "amount", json_from_float(hundredths(lead->amount)));
+            draft_set(recipe, sync, "positive", draft_vector(lead->positive, SHARE_STEP));
+            draft_set(recipe, sync, "negative", draft_vector(lead->negative, SHARE_STEP));
         }
     }
 }

@@ -1,36 +1,15 @@
 #include "setup/trial.h"
 
 #include "base/tasks.h"
-#include "geometry/outfit.h"
 #include "jiggle/solver.h"
+#include "setup/trial_skin.h"
 
 #include <string.h>
 
-#define DETAIL_CM 1.5F
 #define LOOK_SPACING_CM 4.0F
 #define LONGEST_CLIP 4.0 /* seconds */
 
-enum {
-    MOST_TRIANGLES = 60000,
-    MOST_DOUBLINGS = 5, /* of DETAIL_CM, to get below that */
-    STEPS_PER_FRAME = 2,
-    FRAMES_PER_STILL = 7,
-    EDGES_PER_GROUP = 48,
-    SETTLING_STEPS = 10,
-    SHAKE_FRAMES = 5
-};
-
-/* An edge of a garment, whose motion stands for that of the skin around it. */
-typedef struct probe {
-    const skinned_surface *surface;
-    const uint32_t *vertices;
-    uint32_t group;
-} probe;
-
-typedef struct probe_place {
-    float3 end;
-    float length;
-} probe_place;
+enum { STEPS_PER_FRAME = 2, FRAMES_PER_STILL = 7, SETTLING_STEPS = 10, SHAKE_FRAMES = 5 };
 
 /* One clip, for one thread. */
 typedef struct trial_clip {
@@ -47,122 +26,11 @@ typedef struct trial_clip {
 } trial_clip;
 
 struct setup_trial {
-    outfit worn;
-    uint32_t group_count;
-    uint32_t **triangle_groups; /* for each garment and triangle */
-    bool *arm_triangles;        /* for each of the body */
-    uint32_t probe_count;
-    probe *probes;
-    uint32_t *probe_counts; /* for each group */
+    trial_skin skin;
     uint32_t clip_count;
     trial_clip *clips;
     const fln_recipe *recipe; /* during a run */
 };
-
-/* Splits the skin into body and garments, and simplifies it. */
-static bool dress(setup_trial *trial, const trial_desc *desc, arena *memory)
-{
-    const uint32_t bone_count = desc->asset->rig->bone_count;
-    bool *swings = ARENA_NEW(memory, bool, bone_count);
-    for (uint32_t bone = 0; swings && bone < bone_count; bone++) {
-        swings[bone] = desc->bone_groups[bone] != FLN_NONE;
-    }
-    outfit *worn = &trial->worn;
-    if (!swings || !outfit_create(worn, desc->asset, swings, memory)) {
-        return false;
-    }
-    size_t triangles = SIZE_MAX;
-    for (int doublings = 0; doublings < MOST_DOUBLINGS && triangles > MOST_TRIANGLES; doublings++) {
-        triangles = 0;
-        for (outfit_part *part = worn->parts; part < worn->parts + worn->part_count; part++) {
-            const skinned_surface fine = part->surface;
-            if (!skinned_surface_weld(&part->surface, &fine, NULL, fine.triangle_count,
-                                      ldexpf(DETAIL_CM, doublings) * worn->centimetre, memory)) {
-                return false;
-            }
-            triangles += part->surface.triangle_count;
-        }
-    }
-    return outfit_find_overlaps(worn, memory);
-}
-
-/* That of the swinging bone with the most weight on a corner. */
-static uint32_t triangle_group(const skinned_surface *surface, uint32_t index,
-                               const int32_t *bone_groups)
-{
-    float heaviest = 0;
-    uint32_t group = 0;
-    for (int corner = 0; corner < 3; corner++) {
-        const uint32_t *range =
-            surface->first_influences + surface->triangles[index].vertices[corner];
-        for (uint32_t i = range[0]; i < range[1]; i++) {
-            if (bone_groups[surface->bones[i]] != FLN_NONE && surface->offsets[i][3] > heaviest) {
-                heaviest = surface->offsets[i][3];
-                group = (uint32_t)bone_groups[surface->bones[i]];
-            }
-        }
-    }
-    return group;
-}
-
-/* Spreads each group's probes evenly over its triangles. */
-static void place_probes(setup_trial *trial, const uint32_t *triangle_counts, uint32_t *passed)
-{
-    for (uint32_t part = FIRST_GARMENT; part < trial->worn.part_count; part++) {
-        const skinned_surface *surface = &trial->worn.parts[part].surface;
-        for (uint32_t index = 0; index < surface->triangle_count; index++) {
-            const uint32_t group = trial->triangle_groups[part][index];
-            if (passed[group]++ % (triangle_counts[group] / EDGES_PER_GROUP + 1) == 0) {
-                trial->probe_counts[group]++;
-                trial->probes[trial->probe_count++] =
-                    (probe){surface, surface->triangles[index].vertices, group};
-            }
-        }
-    }
-}
-
-static bool group_triangles(setup_trial *trial, const int32_t *bone_groups, arena *memory)
-{
-    uint32_t *counts = ARENA_NEW(memory, uint32_t, 2 * (size_t)trial->group_count);
-    trial->triangle_groups = ARENA_NEW(memory, uint32_t *, trial->worn.part_count);
-    trial->probes = ARENA_NEW(memory, probe, (size_t)EDGES_PER_GROUP * trial->group_count);
-    trial->probe_counts = ARENA_NEW(memory, uint32_t, trial->group_count);
-    for (uint32_t part = FIRST_GARMENT; !memory->failed && part < trial->worn.part_count; part++) {
-        const skinned_surface *surface = &trial->worn.parts[part].surface;
-        uint32_t *groups = ARENA_NEW(memory, uint32_t, surface->triangle_count);
-        for (uint32_t index = 0; groups && index < surface->triangle_count; index++) {
-            groups[index] = triangle_group(surface, index, bone_groups);
-            counts[groups[index]]++;
-        }
-        trial->triangle_groups[part] = groups;
-    }
-    if (!memory->failed) {
-        place_probes(trial, counts, counts + trial->group_count);
-    }
-    return !memory->failed;
-}
-
-static bool flag_arms(setup_trial *trial, const bool *arm_bones, arena *memory)
-{
-    const skinned_surface *body = &trial->worn.parts[PART_BODY].surface;
-    trial->arm_triangles = ARENA_NEW(memory, bool, body->triangle_count);
-    for (uint32_t index = 0; trial->arm_triangles && index < body->triangle_count; index++) {
-        const int32_t bone = skinned_triangle_bone(body, index);
-        trial->arm_triangles[index] = bone != FLN_NONE && arm_bones[bone];
-    }
-    return trial->arm_triangles;
-}
-
-static void read_probes(const setup_trial *trial, const matrix *placed, probe_place *places)
-{
-    for (uint32_t index = 0; index < trial->probe_count; index++) {
-        const probe *edge = &trial->probes[index];
-        const float3 from = skinned_vertex(edge->surface, placed, edge->vertices[0]);
-        const float3 to = skinned_vertex(edge->surface, placed, edge->vertices[1]);
-        places[index] = (probe_place){from / trial->worn.centimetre,
-                                      length3(to - from) / trial->worn.centimetre};
-    }
-}
 
 static uint32_t still_count(const trial_clip *played)
 {
@@ -195,25 +63,26 @@ static void prepare_clip(const setup_trial *trial, const fln_clip *clip, trial_c
     const uint32_t last_frame =
         (uint32_t)(fmin(clip->duration, LONGEST_CLIP) * STEPS_PER_SECOND / STEPS_PER_FRAME + 1e-3);
     const size_t step_count = (size_t)last_frame * STEPS_PER_FRAME + 1;
-    const size_t place_count = (size_t)(last_frame + 1) * trial->probe_count;
+    const size_t place_count = (size_t)(last_frame + 1) * trial->skin.probe_count;
     *played = (trial_clip){.frame_count = last_frame + 1,
                            .poses = ARENA_NEW(memory, fln_transform, step_count * rig->bone_count),
                            .animated = ARENA_NEW(memory, probe_place, place_count),
                            .simulated = ARENA_NEW(memory, probe_place, place_count),
                            .pose = ARENA_NEW(memory, fln_transform, rig->bone_count),
                            .placed = ARENA_NEW(memory, matrix, rig->bone_count),
-                           .sums = ARENA_NEW(memory, trial_figures, trial->group_count)};
-    played->tangles = ARENA_NEW(memory, float, (size_t)trial->group_count * trial->group_count);
+                           .sums = ARENA_NEW(memory, trial_figures, trial->skin.group_count)};
+    played->tangles =
+        ARENA_NEW(memory, float, (size_t)trial->skin.group_count * trial->skin.group_count);
     played->stills = ARENA_NEW(memory, posed_outfit, still_count(played));
-    const posed_outfit shared = posed_outfit_create(&trial->worn, memory);
+    const posed_outfit shared = posed_outfit_create(&trial->skin.worn, memory);
     for (uint32_t step = 0; !memory->failed && step < step_count; step++) {
         fln_transform *pose = played->poses + (size_t)step * rig->bone_count;
         clip_sample(clip, (double)step / STEPS_PER_SECOND, pose);
         if (step % STEPS_PER_FRAME == 0) {
             const uint32_t frame = step / STEPS_PER_FRAME;
             rig_matrices(rig, pose, played->placed);
-            read_probes(trial, played->placed,
-                        played->animated + (size_t)frame * trial->probe_count);
+            trial_skin_read(&trial->skin, played->placed,
+                            played->animated + (size_t)frame * trial->skin.probe_count);
             if (still_of(played, frame)) {
                 pose_body(still_of(played, frame), &shared, played->placed, memory);
             }
@@ -228,10 +97,8 @@ setup_trial *setup_trial_create(const trial_desc *desc, arena *memory)
     if (memory->failed) {
         return NULL;
     }
-    *trial = (setup_trial){
-        .group_count = desc->group_count, .clip_count = desc->clip_count, .clips = clips};
-    if (!dress(trial, desc, memory) || !group_triangles(trial, desc->bone_groups, memory) ||
-        !flag_arms(trial, desc->arm_bones, memory)) {
+    *trial = (setup_trial){.clip_count = desc->clip_count, .clips = clips};
+    if (!trial_skin_create(&trial->skin, desc, memory)) {
         return NULL;
     }
     for (uint32_t index = 0; index < desc->clip_count; index++) {
@@ -242,7 +109,7 @@ setup_trial *setup_trial_create(const trial_desc *desc, arena *memory)
 
 static size_t pair_index(const setup_trial *trial, uint32_t a, uint32_t b)
 {
-    return (size_t)(a < b ? a : b) * trial->group_count + (a < b ? b : a);
+    return (size_t)(a < b ? a : b) * trial->skin.group_count + (a < b ? b : a);
 }
 
 typedef struct crossing_tally {
@@ -258,7 +125,7 @@ typedef struct crossing_tally {
 static void add_crossing(void *data, const crossing *found)
 {
     crossing_tally *tally = data;
-    const float length = crossing_length(found) / tally->trial->worn.centimetre;
+    const float length = crossing_length(found) / tally->trial->skin.worn.centimetre;
     if (tally->until_look <= 0) {
         tally->shows = outfit_shows(tally->still, crossing_middle(found));
         tally->until_look = LOOK_SPACING_CM;
@@ -267,12 +134,12 @@ static void add_crossing(void *data, const crossing *found)
     if (!tally->shows) {
         return;
     }
-    uint32_t *const *groups = tally->trial->triangle_groups;
+    uint32_t *const *groups = tally->trial->skin.triangle_groups;
     trial_figures *sums = tally->played->sums;
     const uint32_t group = groups[tally->parts[0]][found->triangles[0]];
     if (tally->parts[1] == PART_BODY) {
         sums[group].clipping += length;
-        sums[group].on_arms += tally->trial->arm_triangles[found->triangles[1]] ? length : 0;
+        sums[group].on_arms += tally->trial->skin.arm_triangles[found->triangles[1]] ? length : 0;
         return;
     }
     const uint32_t other = groups[tally->parts[1]][found->triangles[1]];
@@ -283,7 +150,7 @@ static void add_crossing(void *data, const crossing *found)
 
 static void measure_still(const setup_trial *trial, trial_clip *played, posed_outfit *still)
 {
-    const outfit *worn = &trial->worn;
+    const outfit *worn = &trial->skin.worn;
     for (uint32_t part = PART_SEAMS; part < worn->part_count; part++) {
         skinned_surface_pose(&worn->parts[part].surface, played->placed, &still->parts[part]);
     }
@@ -300,7 +167,7 @@ static void measure_still(const setup_trial *trial, trial_clip *played, posed_ou
 /* Adds the squares of one frame, which has SHAKE_FRAMES - 1 before it. */
 static void measure_motion(const setup_trial *trial, trial_clip *played, uint32_t frame)
 {
-    const ptrdiff_t row = trial->probe_count;
+    const ptrdiff_t row = trial->skin.probe_count;
     for (ptrdiff_t index = 0; index < row; index++) {
         const probe_place *now = &played->simulated[frame * row + index];
         const probe_place *animated = &played->animated[frame * row + index];
@@ -309,7 +176,7 @@ static void measure_motion(const setup_trial *trial, trial_clip *played, uint32_
         const float3 shake = now->end - 4 * now[-row].end + 6 * now[-2 * row].end -
                              4 * now[-3 * row].end + now[-4 * row].end;
         const float growth = fmaxf(now->length - animated->length, 0);
-        trial_figures *sums = &played->sums[trial->probes[index].group];
+        trial_figures *sums = &played->sums[trial->skin.probes[index].group];
         sums->swing += dot3(swing, swing);
         sums->life += dot3(life, life);
         sums->shake += dot3(shake, shake);
@@ -321,10 +188,11 @@ static void play_clip(void *data, uint32_t index, uint32_t worker)
 {
     (void)worker;
     const setup_trial *trial = data;
-    const fln_rig *rig = trial->worn.rig;
+    const fln_rig *rig = trial->skin.worn.rig;
     trial_clip *played = &trial->clips[index];
-    memset(played->sums, 0, trial->group_count * sizeof *played->sums);
-    memset(played->tangles, 0, (size_t)trial->group_count * trial->group_count * sizeof(float));
+    memset(played->sums, 0, trial->skin.group_count * sizeof *played->sums);
+    memset(played->tangles, 0,
+           (size_t)trial->skin.group_count * trial->skin.group_count * sizeof(float));
     fln_solver *solver = solver_create(rig, trial->recipe, &played->error);
     if (!solver) {
         return;
@@ -339,7 +207,8 @@ static void play_clip(void *data, uint32_t index, uint32_t worker)
         }
         const uint32_t frame = step / STEPS_PER_FRAME;
         rig_matrices(rig, played->pose, played->placed);
-        read_probes(trial, played->placed, played->simulated + (size_t)frame * trial->probe_count);
+        trial_skin_read(&trial->skin, played->placed,
+                        played->simulated + (size_t)frame * trial->skin.probe_count);
         if (frame + 1 >= SHAKE_FRAMES) {
             measure_motion(trial, played, frame);
         }
@@ -366,7 +235,7 @@ static trial_figures average(const setup_trial *trial, uint32_t group)
         frames += played->frame_count;
     }
     const float pictures = fmaxf((float)stills, 1);
-    const float squares = fmaxf((float)frames * (float)trial->probe_counts[group], 1);
+    const float squares = fmaxf((float)frames * (float)trial->skin.probe_counts[group], 1);
     return (trial_figures){sum.clipping / pictures,     sum.on_arms / pictures,
                            sum.tangling / pictures,     sqrtf(sum.swing / squares),
                            sqrtf(sum.life / squares),   sqrtf(sum.shake / squares),
@@ -384,7 +253,7 @@ bool setup_trial_run(setup_trial *trial, const fln_recipe *recipe, trial_figures
             return false;
         }
     }
-    for (uint32_t group = 0; group < trial->group_count; group++) {
+    for (uint32_t group = 0; group < trial->skin.group_count; group++) {
         figures[group] = average(trial, group);
     }
     return true;

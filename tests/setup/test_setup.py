@@ -212,6 +212,9 @@ class SetUp(support.Case):
             chains = self.set_up(figure.scene())["chains"]
             self.assertEqual([[item["bone"] for item in chain.get("sync", [])] for chain in chains],
                              [["calf_l"]] * 2 + [["calf_r"]] * 2 if is_led else [[]] * count)
+            for chain, is_in_front in zip(chains, (True, False, False, True) if is_led else ()):
+                forward, backward = (chain["sync"][0][way][2] for way in ("positive", "negative"))
+                self.assertEqual((forward, backward), (1, 0) if is_in_front else (0, 1))
 
     def test_the_hips_of_an_mmd_model_are_its_lower_body(self):
         figure = Person("mmd", ["skirt"])
