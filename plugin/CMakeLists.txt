@@ -32,8 +32,12 @@ endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   flounce_add_kernels(sse2)
-  flounce_add_kernels(avx2 -mavx2)
-  flounce_add_kernels(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+  # GCC otherwise copies structs of vectors in halves, and loading one whole then stalls.
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag("-mmove-max=256" FLOUNCE_HAS_MOVE_MAX)
+  flounce_add_kernels(avx2 -mavx2 "$<$<BOOL:${FLOUNCE_HAS_MOVE_MAX}>:-mmove-max=256;-mstore-max=256>")
+  flounce_add_kernels(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl
+                      "$<$<BOOL:${FLOUNCE_HAS_MOVE_MAX}>:-mmove-max=512;-mstore-max=512>")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   flounce_add_kernels(neon)
 endif()

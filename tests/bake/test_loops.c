@@ -1,5 +1,7 @@
 #include "bake/hanging_chain.h"
 
+#include "bake/motion/loop_pass.h"
+
 #include <stdio.h>
 
 static void run_ahead(double time, fln_transform *bones)
@@ -189,4 +191,25 @@ TEST(test_loop_that_nearly_closes_is_clear_at_both_ends)
                "\"offset\": [0.05, -0.3, 0], \"radius\": 0.1}], \"bake\": {\"loop\": \"on\"}"));
     ck_assert_double_lt(finding(baked, "penetration", "value"), 0.001);
     ck_assert_double_lt(rotations_apart(baked_at(baked, 0), baked_at(baked, 1)), 0.01);
+}
+
+/* The earlier pass drifts from 60 degrees off at the end to 300 off at the start of the fade. */
+TEST(test_passes_that_drift_over_half_a_turn_apart_fade_without_a_jump)
+{
+    enum { ROWS = 60 };
+    fln_transform later[ROWS] = {0};
+    fln_transform earlier[ROWS] = {0};
+    for (int row = 0; row < ROWS; row++) {
+        set_rotation(&later[row], 0, 0);
+        set_rotation(&earlier[row], 0, 300 - 240.0 * row / (ROWS - 1));
+    }
+    loop_pass_fade_into(&(loop_pass){later, ROWS - 1, 1}, earlier, ROWS);
+    for (int row = 0; row < ROWS; row++) {
+        const double t = (row + 1.0) / ROWS;
+        const double share = t * t * t * (10 + t * (6 * t - 15));
+        const double degrees =
+            720 / TURN * atan2((double)later[row].rotation[0], later[row].rotation[3]);
+        ck_assert_double_eq_tol(remainder(degrees - share * (300 - 240.0 * row / (ROWS - 1)), 360),
+                                0, 0.1);
+    }
 }

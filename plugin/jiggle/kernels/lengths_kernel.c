@@ -100,12 +100,15 @@ static void aim_arms_at_goals(layout *lanes, const tier *branches)
     }
 }
 
-/* A touched point keeps its predicted goal, and leaves its length to the two-way solver. */
+/* A touched point's goal keeps its extension, which is left to the two-way solver. */
 LANE_INLINE void place_at_goal(row *points)
 {
-    points->position = bone_end(points);
-    points->goal = points->bundle->is_touched ? by_touch(points, points->position, points->goal)
-                                              : points->position;
+    points->goal = points->position = bone_end(points);
+    if (points->bundle->is_touched) {
+        points->goal =
+            by_touch(points, points->goal,
+                     v3_add_scaled(points->goal, points->direction, points->solver.extension));
+    }
 }
 
 void KERNEL(jiggle_follow_the_leader)(layout *lanes)

@@ -9,9 +9,12 @@
 enum { MOST_ROUNDS = 6 };
 
 /* In slops. A constraint that is wrong by less keeps its state. */
-#define ACTIVE_TOLERANCE 0.25F
+#define ACTIVE_TOLERANCE 2.0F
 /* A bone that is pressed straight along its length is pushed aside by this share of the force. */
 #define BUCKLING 0.02F
+/* A spring of stiffness k leaves 1 / k to 3 / k of a depth. Asking for this much more, over k,
+ * spares most contacts a second pass. */
+#define OVERSHOOT 1.5F
 /* Over the mass of the pinned point. */
 #define PIN_STIFFNESS 300.0F
 
@@ -267,6 +270,7 @@ LANE_INLINE void begin_solving(row *points, const solver_pass *pass)
     EACH_CONSTRAINT (each, &own->contacts) {
         each->is_active = vgreater(each->need, least);
         force += each->stiffness * vmax(each->need, vsplat(0));
+        each->need += vmax(each->need, vsplat(0)) * (OVERSHOOT / pass->stiffness);
     }
     /* It never falls, since passes that weigh the same move differently work against each other. */
     own->pressure =

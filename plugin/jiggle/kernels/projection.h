@@ -6,7 +6,7 @@
 
 /* In slops. A collider this near to a bone is in its contact list, so that a pass does not clear
  * one contact by making another. */
-#define CONTACT_MARGIN 200.0F
+#define CONTACT_MARGIN 60.0F
 
 /* One pass of one substep. */
 typedef struct solver_pass {

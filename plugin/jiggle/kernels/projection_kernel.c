@@ -11,11 +11,11 @@
 enum { MOST_PASSES = 16, MOST_LONG_PASSES = 64 };
 
 /* Of a contact, over the mass of its point. */
-#define FIRST_STIFFNESS 25.0F
+#define FIRST_STIFFNESS 20.0F
 #define LAST_STIFFNESS 100.0F
 /* In slops. */
-#define FIRST_TOLERANCE 3.8F
-#define LAST_TOLERANCE 6.0F
+#define FIRST_TOLERANCE 4.5F
+#define LAST_TOLERANCE 6.5F
 /* A bone's end moves by at most this share of its length in a pass, which keeps a turn linear. */
 #define LONGEST_TURN 0.5F
 
