@@ -1,6 +1,7 @@
 #include "bake/hanging_chain.h"
 
 #include "bake/motion/loop_pass.h"
+#include "model/transform.h"
 
 #include <stdio.h>
 
@@ -204,12 +205,10 @@ TEST(test_passes_that_drift_over_half_a_turn_apart_fade_without_a_jump)
         set_rotation(&earlier[row], 0, 300 - 240.0 * row / (ROWS - 1));
     }
     loop_pass_fade_into(&(loop_pass){later, ROWS - 1, 1}, earlier, ROWS);
-    for (int row = 0; row < ROWS; row++) {
-        const double t = (row + 1.0) / ROWS;
-        const double share = t * t * t * (10 + t * (6 * t - 15));
-        const double degrees =
-            720 / TURN * atan2((double)later[row].rotation[0], later[row].rotation[3]);
-        ck_assert_double_eq_tol(remainder(degrees - share * (300 - 240.0 * row / (ROWS - 1)), 360),
-                                0, 0.1);
+    ck_assert_double_eq(quat_angle(later[0].rotation, TRANSFORM_IDENTITY.rotation), 0);
+    ck_assert_mem_eq(&later[ROWS - 1], &earlier[ROWS - 1], sizeof *later);
+    /* By the shortest way in each row, it would jump by 170 degrees where they are opposite. */
+    for (int row = 1; row < ROWS; row++) {
+        ck_assert_double_lt(quat_angle(later[row - 1].rotation, later[row].rotation), TURN / 30);
     }
 }

@@ -8,43 +8,22 @@
 /* Accelerations are taken over two steps, which is one frame of most clips. */
 enum { STRIDE = 2 };
 
-static float side_of(const float one[4], const float other[4])
-{
-    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2] + one[3] * other[3] < 0 ? -1
-                                                                                             : 1;
-}
+/* Near half a turn apart, the shortest way between two rotations changes sides. In radians. */
+#define FARTHEST_FADE 2.6
 
-/* Turns toward `side` times the rotation of `to`, even if that is the long way round. */
-static fln_transform blend_by_side(const fln_transform *from, const fln_transform *to, float side,
-                                   float share)
+/* A bone's fade begins after the last row in which the two passes are that far apart, but takes
+ * a quarter of the rows at least. */
+static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_t width, uint32_t count)
 {
-    if (side == side_of(from->rotation, to->rotation)) {
-        return transform_blend(from, to, share);
+    uint32_t first = count - 1;
+    while (first > 0 && quat_angle(ending[(first - 1) * width].rotation, earlier[(first - 1) * width].rotation) < FARTHEST_FADE) {
+        first--;
     }
-    fln_transform middle = transform_blend(from, to, 0.5F);
-    for (int i = 0; i < 4; i++) {
-        middle.rotation[i] = from->rotation[i] + side * to->rotation[i];
-    }
-    quat_normalize(middle.rotation);
-    return share < 0.5F ? transform_blend(from, &middle, 2 * share)
-                        : transform_blend(&middle, to, 2 * share - 1);
-}
-
-/* Where the two passes drift more than half a turn apart, the shortest way between them changes
- * sides. So each bone keeps to the way that is shortest at the end. */
-static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_t width,
-                      uint32_t count)
-{
-    fln_transform next = ending[(count - 1) * width];
-    float side = side_of(next.rotation, earlier[(count - 1) * width].rotation);
-    for (uint32_t row = count - 1; row-- > 0;) {
-        const fln_transform own = ending[row * width];
-        const fln_transform *other = &earlier[row * width];
-        side *=
-            side_of(own.rotation, next.rotation) * side_of(other->rotation, other[width].rotation);
-        const float t = (float)(row + 1) / (float)count;
-        ending[row * width] = blend_by_side(&own, other, side, t * t * t * (10 + t * (6 * t - 15)));
-        next = own;
+    first = first < count - count / 4 ? first : count - count / 4;
+    for (uint32_t row = first; row + 1 < count; row++) {
+        const float t = (float)(row + 1 - first) / (float)(count - first);
+        const float share = t * t * t * (10 + t * (6 * t - 15));
+        ending[row * width] = transform_blend(&ending[row * width], &earlier[row * width], share);
     }
 }
 

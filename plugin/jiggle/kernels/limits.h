@@ -18,14 +18,17 @@ LANE_INLINE vvec3 keep_on_hinge(const hinge_limit *hinge, vvec3 direction, vmask
                      direction);
 }
 
-/* The animated direction, turned by the parent's shortest arc as two reflections. */
+/* The animated direction as the parent carries it: by its last turn, and on by the shortest arc to
+ * its direction, as two reflections. That arc is small, even where the parent has reversed. */
 LANE_INLINE vvec3 unbent(const row *points)
 {
     const row *parent = points->parent;
-    const vvec3 half = v3_add(parent->aim, parent->direction);
-    const vfloat across = v3_dot(points->aim, half) / vmax(0.5F * v3_square(half), vsplat(1e-6F));
-    const vvec3 turned = v3_add_scaled(v3_add_scaled(points->aim, half, -across), parent->direction,
-                                       2.0F * v3_dot(points->aim, parent->aim));
+    const vvec3 last = vq_rotate(parent->turn, parent->aim);
+    const vvec3 own = vq_rotate(parent->turn, points->aim);
+    const vvec3 half = v3_add(last, parent->direction);
+    const vfloat across = v3_dot(own, half) / vmax(0.5F * v3_square(half), vsplat(1e-6F));
+    const vvec3 turned =
+        v3_add_scaled(v3_add_scaled(own, half, -across), parent->direction, 2.0F * v3_dot(own, last));
     return v3_direction(turned, parent->direction);
 }
 
