@@ -10,6 +10,11 @@ enum { FORK_ROUNDS = 2 };
  * limit, it turns by 35 degrees a step at most. */
 #define FASTEST_TURN_COSINE 0.8192F
 
+/* A bone that its bend limit throws back by more than this, in radians, is being whipped. Each
+ * radian more counts as a contact this deep, so that the chain is touched and calms down. */
+#define WHIP_ANGLE 0.2F
+#define SLOPS_PER_WHIP 50.0F
+
 /* As shares of the animated length. */
 #define SHORTEST_STRETCH 0.5F
 #define LONGEST_STRETCH 2.0F
@@ -32,7 +37,7 @@ LANE_INLINE vvec3 by_touch(const row *points, vvec3 free, vvec3 touched)
 /* The limits of a touched chain are left to the two-way solver. */
 LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
 {
-    const bundle *strands = points->bundle;
+    bundle *strands = points->bundle;
     if (strands->has_bend_limits) {
         direction = keep_in_cone(direction, vq_rotate(points->turn, points->aim),
                                  vsplat(FASTEST_TURN_COSINE),
@@ -42,6 +47,8 @@ LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
     if (can_bend(points)) {
         limited = keep_in_cone(limited, unbent(points), points->bend_limit.step_cosine,
                                points->swings & points->parent->swings);
+        const vfloat excess = v3_length(v3_sub(limited, direction)) - WHIP_ANGLE;
+        strands->deepest = vmax(excess * SLOPS_PER_WHIP, strands->deepest);
     }
     if (strands->has_limits) {
         limited =
