@@ -12,16 +12,19 @@ enum { MOST_ROUNDS = 6 };
 #define ACTIVE_TOLERANCE 2.0F
 /* A bone that is pressed straight along its length is pushed aside by this share of the force. */
 #define BUCKLING 0.02F
+/* In a tight spot, the share of its `pressure` that a point gains as mass. With less, a pinched chain
+ * wanders; with more, it does not slide out. */
+#define PINCH_INERTIA 0.2F
 /* A spring of stiffness k leaves 1 / k to 3 / k of a depth. Asking for this much more, over k,
  * spares most contacts a second pass. */
 #define OVERSHOOT 1.5F
 /* Over the mass of the pinned point. */
 #define PIN_STIFFNESS 300.0F
 
-/* What is left after two passes is a tight spot. */
+/* What is left after the soft passes is a tight spot. */
 LANE_INLINE bool is_late(const solver_pass *pass)
 {
-    return pass->index >= 2;
+    return pass->index >= SOFT_PASSES;
 }
 
 /* Two unit vectors across a unit vector (Duff and others, 2017). */
@@ -163,7 +166,7 @@ LANE_INLINE void pass_cost_up(const layout *lanes, row *points, const solver_pas
     const vfloat inverse_length = vselect(points->swings, 1.0F / points->length, vsplat(0));
     const vfloat tension = sum.tension * inverse_length;
     if (is_late(pass)) {
-        sum.inertia = sym_add(sum.inertia, sym_diagonal(own->pressure));
+        sum.inertia = sym_add(sum.inertia, sym_diagonal(PINCH_INERTIA * own->pressure));
     }
     const vvec3 moved[2] = {sym_apply(sum.inertia, axes[0]), sym_apply(sum.inertia, axes[1])};
     turn_cost turn = {v3_dot(moved[0], axes[0]),

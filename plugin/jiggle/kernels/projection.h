@@ -8,6 +8,9 @@
  * one contact by making another. */
 #define CONTACT_MARGIN 60.0F
 
+/* After so many passes, contacts stiffen. */
+enum { SOFT_PASSES = 4 };
+
 /* One pass of one substep. */
 typedef struct solver_pass {
     int index;

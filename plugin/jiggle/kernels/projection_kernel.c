@@ -12,7 +12,7 @@ enum { MOST_PASSES = 16, MOST_LONG_PASSES = 64 };
 
 /* Of a contact, over the mass of its point. */
 #define FIRST_STIFFNESS 20.0F
-#define LAST_STIFFNESS 100.0F
+#define LAST_STIFFNESS 200.0F
 /* In slops. */
 #define FIRST_TOLERANCE 4.5F
 #define LAST_TOLERANCE 6.5F
@@ -166,7 +166,7 @@ static solver_pass pass_at(const layout *lanes, int index, vmask active)
         .index = index,
         .active = active,
         .has_limits = lanes->run->mode != RUN_RESOLVE,
-        .stiffness = index < 3 ? FIRST_STIFFNESS : LAST_STIFFNESS,
+        .stiffness = index < SOFT_PASSES ? FIRST_STIFFNESS : LAST_STIFFNESS,
         .tolerance =
             index == 0 ? 0 : FIRST_TOLERANCE + (LAST_TOLERANCE - FIRST_TOLERANCE) * late_share,
     };
