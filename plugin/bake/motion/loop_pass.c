@@ -13,10 +13,12 @@ enum { STRIDE = 2 };
 
 /* A bone's fade begins after the last row in which the two passes are that far apart, but takes
  * a quarter of the rows at least. */
-static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_t width, uint32_t count)
+static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_t width,
+                      uint32_t count)
 {
     uint32_t first = count - 1;
-    while (first > 0 && quat_angle(ending[(first - 1) * width].rotation, earlier[(first - 1) * width].rotation) < FARTHEST_FADE) {
+    while (first > 0 && quat_angle(ending[(first - 1) * width].rotation,
+                                   earlier[(first - 1) * width].rotation) < FARTHEST_FADE) {
         first--;
     }
     first = first < count - count / 4 ? first : count - count / 4;

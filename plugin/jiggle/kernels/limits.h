@@ -27,8 +27,8 @@ LANE_INLINE vvec3 unbent(const row *points)
     const vvec3 own = vq_rotate(parent->turn, points->aim);
     const vvec3 half = v3_add(last, parent->direction);
     const vfloat across = v3_dot(own, half) / vmax(0.5F * v3_square(half), vsplat(1e-6F));
-    const vvec3 turned =
-        v3_add_scaled(v3_add_scaled(own, half, -across), parent->direction, 2.0F * v3_dot(own, last));
+    const vvec3 turned = v3_add_scaled(v3_add_scaled(own, half, -across), parent->direction,
+                                       2.0F * v3_dot(own, last));
     return v3_direction(turned, parent->direction);
 }
 

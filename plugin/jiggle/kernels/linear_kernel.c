@@ -12,8 +12,8 @@ enum { MOST_ROUNDS = 6 };
 #define ACTIVE_TOLERANCE 2.0F
 /* A bone that is pressed straight along its length is pushed aside by this share of the force. */
 #define BUCKLING 0.02F
-/* In a tight spot, the share of its `pressure` that a point gains as mass. With less, a pinched chain
- * wanders; with more, it does not slide out. */
+/* In a tight spot, the share of its `pressure` that a point gains as mass. With less, a pinched
+ * chain wanders; with more, it does not slide out. */
 #define PINCH_INERTIA 0.2F
 /* A spring of stiffness k leaves 1 / k to 3 / k of a depth. Asking for this much more, over k,
  * spares most contacts a second pass. */
