@@ -1,6 +1,5 @@
 #include "geometry/outfit.h"
 
-#define HEIGHT_CM 160
 #define WELD_CM 1e-4F
 #define BODY_SHARE 0.05F
 #define GARMENT_SHARE 0.5F
@@ -108,7 +107,7 @@ static void measure_size(const skinned_surface *whole, outfit *made)
     const float3 size = box.high - box.low;
     const float height = fmaxf(size[1], fmaxf(size[0], size[2]) / 2);
     const bool has_size = isfinite(height) && height > 0;
-    made->centimetre = (has_size ? height : made->rig->size) / HEIGHT_CM;
+    made->centimetre = (has_size ? height : made->rig->size) / OUTFIT_HEIGHT_CM;
     made->floor = has_size ? box.low[1] : 0;
 }
 

@@ -9,6 +9,8 @@
  * between: they hide things, and cross nothing. */
 enum { PART_BODY, PART_SEAMS, FIRST_GARMENT };
 
+#define OUTFIT_HEIGHT_CM 160
+
 typedef struct outfit_part {
     skinned_surface surface;
     /* For each triangle, whether it lies by a crossing that was modelled at rest: of a garment with

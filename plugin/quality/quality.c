@@ -10,7 +10,7 @@
 enum { PROBES_PER_SECOND = 210, FEWEST_PROBES = 3 };
 /* An impact rings for a few frames; a shake goes on. */
 enum { SHAKE_TURNS = 6 };
-/* The default depth between evenly spaced keys, as a share of the rig's size. */
+/* The default depth between evenly spaced keys, as a share of the character's size. */
 #define DEPTH_BETWEEN_FRAMES 0.05F
 /* A bone that stretches may have from half to twice its animated length. */
 #define MOST_STRETCH 2.0F
@@ -223,15 +223,20 @@ static bool inspect_clipping(inspection *work, arena *memory, fln_error *error)
     return true;
 }
 
-static float limit_between_frames(const fln_recipe *recipe, const fln_rig *rig)
+static float limit_between_frames(const quality_input *input)
 {
+    const fln_recipe *recipe = input->recipe;
+    const fln_rig *rig = input->source->clip->rig;
+    /* Far-off helper bones can make a rig much larger than its skin. */
+    const float size =
+        input->worn ? fminf(rig->size, OUTFIT_HEIGHT_CM * input->worn->centimetre) : rig->size;
     const float given = recipe->settings.quality.penetration_between;
     const float on_frames = penetration_limit(recipe, rig);
     if (!isnan(given)) {
         return given;
     }
     return recipe->settings.bake.contact_keys ? on_frames
-                                              : fmaxf(on_frames, DEPTH_BETWEEN_FRAMES * rig->size);
+                                              : fmaxf(on_frames, DEPTH_BETWEEN_FRAMES * size);
 }
 
 static quality blank_report(const quality_input *input, const frame_grid *grid, arena *memory)
@@ -253,8 +258,7 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
                 [CHECK_PENETRATION] = {.applies = true,
                                        .limit = penetration_limit(input->recipe, line->clip->rig)},
                 [CHECK_PENETRATION_BETWEEN] = {.applies = true,
-                                               .limit = limit_between_frames(input->recipe,
-                                                                             line->clip->rig)},
+                                               .limit = limit_between_frames(input)},
                 [CHECK_SEAM_ANGLE] = {.applies = closes, .limit = limits->seam_angle},
                 [CHECK_SEAM_KICK] = {.applies = line->period > 0 && grid->count > 4,
                                      .limit = limits->seam_kick},

@@ -13,6 +13,7 @@ bool seam_inspector_init(seam_inspector *work, arena *memory)
     const chain_set *chains = work->input->chains;
     const timeline *source = work->input->source;
     work->pose = ARENA_COPY(memory, source->first_pose, source->clip->rig->bone_count);
+    work->own_angles = ARENA_NEW(memory, float, chains->turned.count);
     for (int frame = 0; frame < 3; frame++) {
         work->tips[frame] = arena_allocate(memory, chains->point_count, sizeof *work->tips[frame]);
     }
@@ -55,17 +56,27 @@ static void keep_greater(seam_measure *greatest, float value, int32_t bone)
     }
 }
 
+/* In degrees, for the last key that sample_looped gave. */
+static float angle_to_first(const seam_inspector *work, const timeline *line, int32_t bone)
+{
+    return (float)(quat_angle(work->pose[bone].rotation, line->first_pose[bone].rotation) *
+                   DEGREES_PER_RADIAN);
+}
+
 seam_measure seam_angle(const seam_inspector *work)
 {
     seam_measure greatest = {0, FLN_NONE};
     const bone_list *turned = &work->input->chains->turned;
     /* The last key, as the pass before has it. */
+    sample_looped(work, work->input->source, -DBL_MIN);
+    for (uint32_t index = 0; index < turned->count; index++) {
+        work->own_angles[index] = angle_to_first(work, work->input->source, turned->items[index]);
+    }
     sample_looped(work, work->baked, -DBL_MIN);
     for (uint32_t index = 0; index < turned->count; index++) {
         const int32_t bone = turned->items[index];
-        const double angle =
-            quat_angle(work->pose[bone].rotation, work->baked->first_pose[bone].rotation);
-        keep_greater(&greatest, (float)(angle * DEGREES_PER_RADIAN), bone);
+        keep_greater(&greatest, angle_to_first(work, work->baked, bone) - work->own_angles[index],
+                     bone);
     }
     return greatest;
 }

@@ -16,13 +16,15 @@ typedef struct seam_inspector {
     const frame_grid *grid;
     penetration_meter *meter;
     fln_transform *pose;
+    float *own_angles;   /* for each turned bone */
     float (*tips[3])[3]; /* the points of three successive frames */
 } seam_inspector;
 
 /* The first four members are set already. False if memory ran out. */
 bool seam_inspector_init(seam_inspector *work, arena *memory);
 
-/* The greatest turn between a bone's last key and its first, in degrees. */
+/* The greatest turn between a bone's last key and its first, in degrees, less the turn that its
+ * own animation has there. */
 seam_measure seam_angle(const seam_inspector *work);
 
 /* The greatest acceleration of a chain's end at the seam, over the greatest inside the loop or, if

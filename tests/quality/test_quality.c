@@ -54,6 +54,20 @@ TEST(test_contact_keys_keep_interpolation_out_of_colliders)
     }
 }
 
+static void sway_and_twist(double time, fln_transform *bones)
+{
+    sway(time, bones);
+    set_rotation(&bones[CHAIN], 1, time);
+}
+
+TEST(test_the_gap_that_a_bones_own_keys_have_at_the_seam_is_not_the_bakes)
+{
+    const fln_baked *baked = bake(clip_at_30(sway_and_twist, 31),
+                                  RECIPE(", \"stiffness\": 1", ", \"bake\": {\"loop\": \"on\"}"));
+    ck_assert_double_eq_tol(rotations_apart(baked_at(baked, 0), baked_at(baked, 1)), 1, 0.01);
+    ck_assert_double_eq(finding(baked, "seam_angle", "passed"), true);
+}
+
 static void tremble(double time, fln_transform *bones)
 {
     bones[HIPS].translation[0] = lround(time * 30) % 2 ? 0.01F : -0.01F;
