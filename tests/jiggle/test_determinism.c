@@ -72,6 +72,10 @@ static double act(test_character *doll, int frame, int role, fln_collider *ball)
         const double size = fmax(0, 0.8 + cos(2 * time));
         set_vector(doll->animated[0].scale, (vector){size, size, size});
     }
+    if (role % 4 == 1) {
+        const double size = fmin(fmax(0, 1 + 2 * cos(5 * time)), 1);
+        set_vector(doll->animated[LEG + 1].scale, (vector){size, size, size});
+    }
     *ball = (fln_collider){sizeof *ball, FLN_SHAPE_SPHERE,
                            .position = {(float)sin(3 * time), -0.3F, 0.1F},
                            .rotation = {0, 0, 0, 1}, .radius = 0.06F};

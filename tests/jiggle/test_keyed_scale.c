@@ -1,6 +1,8 @@
 /* A character whose bones are scaled by keys moves as it would at its own size. */
 #include "character.h"
 
+#include <stdlib.h>
+
 enum { HEAD = 1, ROOT = 2, END = 7 };
 
 /* Hair that hangs from a head 1.5 m up, sags, and lies on a ball. */
@@ -48,5 +50,27 @@ TEST_EACH(test_hair_keeps_its_direction_while_a_still_person_is_scaled_and_comes
                                 1 + has_restarted * degrees_between(rest, modelled));
             ck_assert_double_lt(character_depth(doll), 0.001);
         }
+    }
+}
+
+/* The body or the chain's root is hidden within one, six or thirty steps, and shown again. */
+TEST_EACH(test_hair_that_is_scaled_away_comes_back_unmoved, 6)
+{
+    test_character *doll = character_new();
+    const double steps = (const double[]){1, 6, 30}[_i % 3];
+    character_bone(doll, "Head", 0, (vector){0.1, 1.5, 0});
+    character_chain(doll, "A", HEAD, (vector){0, 0.1, -0.15}, 5, (vector){0, -0.05, -0.01});
+    for (int32_t bone = ROOT; bone < END; bone++) {
+        set_rotation(doll->animated[bone].rotation, (vector){0, 0, 1}, 15);
+    }
+    character_dress(doll, "{'chains': [{'root': 'A0', 'preset': 'ponytail', 'radius': 0.02}], "
+                          "'colliders': [{'shape': 'sphere', 'bone': 'Head', 'radius': 0.12}]}");
+    for (int step = 0; step <= 120; step++) {
+        const double scale = fmin(fmax((abs(step - 45) - 10) / steps, 0), 1);
+        set_vector(doll->animated[_i < 3 ? 0 : ROOT].scale, (vector){scale, scale, scale});
+        character_step(doll, STEP);
+        ck_assert_double_lt(distance(character_at(doll, END),
+                                     character_point(doll, doll->animated, END, (vector){0})),
+                            0.005);
     }
 }

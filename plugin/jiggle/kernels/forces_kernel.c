@@ -95,6 +95,22 @@ static vvec3 push_on(const layout *lanes, const row *points)
     return v3_scale(push, vload_records(&controls, offsetof(chain_controls, forces)).x);
 }
 
+/* Where the chain's own bones are scaled, a change in a bone's length is not felt as motion. A bone
+ * that stretches has no one length to tell the change by. */
+LANE_INLINE void follow_own_growth(const layout *lanes, row *points)
+{
+    const row *parent = points->parent;
+    const vmask is_scaled = (points->was_scaled | vnot(vequal(parent->own_size, vsplat(1)))) &
+                            points->goes_on & vequal(points->soft.stretch, vsplat(0));
+    points->growth = parent->growth;
+    if (vany(is_scaled)) {
+        const vvec3 bone = v3_sub(points->previous, carried(lanes, points->bundle, parent->start));
+        const vvec3 change = v3_sub(v3_scale(v3_normalize(bone), points->length), bone);
+        points->growth = v3_add(points->growth, v3_only(is_scaled, change));
+    }
+    points->previous = v3_add(points->previous, points->growth);
+}
+
 LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
 {
     const bundle *strands = points->bundle;
@@ -104,6 +120,10 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
         force = v3_add(force, shape_support(lanes, points));
     }
     force = at_size(lanes, points, force);
+    if (lanes->follows_scale) {
+        follow_own_growth(lanes, points);
+        force = v3_scale(force, points->parent->own_size);
+    }
     if (points->forces.pushes) {
         force = v3_add(force, push_on(lanes, points));
     }
@@ -174,6 +194,9 @@ void KERNEL(jiggle_predict)(layout *lanes)
                 COPY_FROM_FORKS(lanes, points, start);
                 COPY_FROM_FORKS(lanes, points, goal);
                 COPY_FROM_FORKS(lanes, points, lead);
+                if (lanes->follows_scale) {
+                    COPY_FROM_FORKS(lanes, points, growth);
+                }
             }
             continue;
         }

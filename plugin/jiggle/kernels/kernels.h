@@ -9,7 +9,9 @@ typedef struct point_motion {
     float position[3];
     float is_rolled; /* 1 while `turn` is not the shortest arc */
     float previous[3];
-    float goes_on; /* 0 if the next step is to start it afresh; otherwise 1 + its row's `touch` */
+    /* 0 if the next step is to start it afresh; otherwise 1 + its row's `touch`, negated if the
+     * chain's own scale keys had changed its bone's length. */
+    float goes_on;
     float turn[4]; /* of the bone that ends here, from its animated direction */
 } point_motion;
 

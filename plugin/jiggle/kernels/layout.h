@@ -124,6 +124,7 @@ struct layout {
     bool must_load_bones;
     bool holds_rest; /* the rows' bones are those of the rest pose */
     bool follows_scale, was_scaled;
+    bool holds_scaled_motion; /* some row's `was_scaled` is set */
     uint32_t host_collider_count;
     lane_addresses inputs, outputs, motions, placements, befores, forces;
     step_constants constants;
@@ -228,6 +229,7 @@ LANE_INLINE void hang_head(const layout *lanes, row *head)
         head->frame = frame_gather(&lanes->rows->frame, head->bundle->forks);
         if (lanes->follows_scale) {
             head->size = float_gather(&lanes->rows->size, head->bundle->forks);
+            head->own_size = float_gather(&lanes->rows->own_size, head->bundle->forks);
             head->radius = float_gather(&lanes->rows->radius, head->bundle->forks);
         }
     }

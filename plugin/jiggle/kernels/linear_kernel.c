@@ -15,9 +15,6 @@ enum { MOST_ROUNDS = 6 };
 /* In a tight spot, the share of its `pressure` that a point gains as mass. With less, a pinched
  * chain wanders; with more, it does not slide out. */
 #define PINCH_INERTIA 0.2F
-/* A spring of stiffness k leaves 1 / k to 3 / k of a depth. Asking for this much more, over k,
- * spares most contacts a second pass. */
-#define OVERSHOOT 1.5F
 /* Over the mass of the pinned point. */
 #define PIN_STIFFNESS 300.0F
 

@@ -215,8 +215,9 @@ static void hold_bones(layout *lanes, const link_row *links, const solver_pass *
     const vfloat give = compliance * GREATEST_SPRING_FORCE *
                         float_gather(&lanes->rows->length, links->ends[0].point);
     if (pass->index == 0) {
+        const vfloat spring_need = vmin(need, give) / (1 + OVERSHOOT / pass->stiffness);
         hand_to_both(lanes, links,
-                     (bone_constraint){normal, vsplat(1), vmin(need, give), 1.0F / compliance},
+                     (bone_constraint){normal, vsplat(1), spring_need, 1.0F / compliance},
                      acts & vgreater(compliance * pass->stiffness, vsplat(1)));
     }
     hand_to_both(lanes, links,

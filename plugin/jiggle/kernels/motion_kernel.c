@@ -2,7 +2,7 @@
  * it in the rows from step to step, and it goes back only when something else needs either. */
 #include "jiggle/kernels/transfer.h"
 
-static void recall(const layout *lanes, row *points)
+static void recall(layout *lanes, row *points)
 {
     lane_addresses motions;
     find_addresses(&lanes->motions, &points->motions, &motions);
@@ -13,10 +13,12 @@ static void recall(const layout *lanes, row *points)
     }
     const vquat before = vload_records(&motions, offsetof(point_motion, previous));
     points->previous = vq_vector(before);
-    points->goes_on = vgreater(before.w, vsplat(0));
+    points->goes_on = vgreater(vabs(before.w), vsplat(0));
+    points->was_scaled = vless(before.w, vsplat(0));
+    lanes->holds_scaled_motion |= vany(points->was_scaled);
     if (lanes->model == MODEL_POSE) {
         points->is_rolled = last.w;
-        points->touch = vsaturate(before.w - 1.0F);
+        points->touch = vsaturate(vabs(before.w) - 1.0F);
         points->turn = vload_records(&motions, offsetof(point_motion, turn));
     }
     if (lanes->has_twist) {
@@ -38,7 +40,8 @@ static void remember(layout *lanes, const row *points)
     }
     const vfloat goes_on = vselect(points->goes_on, 1.0F + points->touch, vsplat(0));
     vstore_records(&targets, offsetof(point_motion, previous),
-                   with_plain_zeros(vq_join(points->previous, goes_on)));
+                   with_plain_zeros(
+                       vq_join(points->previous, vselect(points->was_scaled, -goes_on, goes_on))));
     if (lanes->model == MODEL_POSE) {
         vstore_records(&targets, offsetof(point_motion, turn), with_plain_zeros(points->turn));
     }
@@ -51,6 +54,7 @@ static void remember(layout *lanes, const row *points)
 
 void KERNEL(jiggle_recall)(layout *lanes)
 {
+    lanes->holds_scaled_motion = false;
     EACH_ROW (points, lanes) {
         if (points->kind != ROW_HEAD) {
             recall(lanes, points);
@@ -67,6 +71,18 @@ void KERNEL(jiggle_put_back)(layout *lanes)
     EACH_ROW (points, lanes) {
         if (points->kind != ROW_HEAD) {
             remember(lanes, points);
+        }
+    }
+}
+
+static void note_scaled_bones(layout *lanes)
+{
+    lanes->holds_scaled_motion = false;
+    EACH_ROW (points, lanes) {
+        if (points->kind == ROW_BONE) {
+            points->was_scaled =
+                points->goes_on & vnot(vequal(points->parent->own_size, vsplat(1)));
+            lanes->holds_scaled_motion |= vany(points->was_scaled);
         }
     }
 }
@@ -89,6 +105,9 @@ void KERNEL(jiggle_end_run)(layout *lanes)
         if (run->mode == RUN_START) {
             points->previous = v3_add(points->position, points->bundle->carry.origin);
         }
+    }
+    if (lanes->follows_scale && lanes->model == MODEL_POSE) {
+        note_scaled_bones(lanes);
     }
     lanes->holds_motion = true;
     if (!run->is_owner_alone) {

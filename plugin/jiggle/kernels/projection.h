@@ -7,6 +7,9 @@
 /* In slops. A collider this near to a bone is in its contact list, so that a pass does not clear
  * one contact by making another. */
 #define CONTACT_MARGIN 60.0F
+/* A spring of stiffness k leaves 1 / k to 3 / k of a depth. Asking for this much more, over k,
+ * spares most contacts a second pass. */
+#define OVERSHOOT 1.5F
 
 /* After so many passes, contacts stiffen. */
 enum { SOFT_PASSES = 4 };

@@ -140,10 +140,10 @@ typedef struct row {
     uint32_t level;
 
     vmask is_live, is_tip, turns, moves, scales, swings;
-    vmask goes_on;    /* as in point_motion */
-    vmask is_uneven;  /* in its own scale */
-    vmask is_sheared; /* its frame, by that, by stretching or from above */
-    vint bones;       /* offsets in bytes; a target is negative in lanes that write nothing */
+    vmask goes_on, was_scaled; /* as in point_motion */
+    vmask is_uneven;           /* in its own scale */
+    vmask is_sheared;          /* its frame, by that, by stretching or from above */
+    vint bones; /* offsets in bytes; a target is negative in lanes that write nothing */
     vint motions;
     vint rotation_targets;
     vint motion_targets;
@@ -179,6 +179,8 @@ typedef struct row {
     /* The rest is seldom touched. */
     vfloat rest_length, rest_radius, mass;
     vfloat size;           /* its keyed scale in component space, over that at rest */
+    vfloat own_size;       /* the part of that which comes from the chain's own bones */
+    vvec3 growth;          /* how far a change of `own_size` has moved it in this step */
     vfloat inverse_volume; /* of its own scale at rest; for a head, of its frame */
     force_settings forces;
     vvec3 lead; /* the shift of its target by the sync bones */

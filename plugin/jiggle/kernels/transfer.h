@@ -81,8 +81,10 @@ LANE_INLINE void follow_scale(const layout *lanes, row *bones)
     if (lanes->follows_scale) {
         const vfloat volume = vabs(bones->scale.x * bones->scale.y * bones->scale.z);
         const vmask has_own = vgreater(bones->inverse_volume, vsplat(0));
-        bones->size = bones->parent->size *
-                      size_of_volume(vselect(has_own, volume * bones->inverse_volume, vsplat(1)));
+        const vfloat size =
+            size_of_volume(vselect(has_own, volume * bones->inverse_volume, vsplat(1)));
+        bones->size = bones->parent->size * size;
+        bones->own_size = bones->kind == ROW_ROOT ? size : bones->parent->own_size * size;
         bones->radius = bones->rest_radius * bones->size;
     }
 }

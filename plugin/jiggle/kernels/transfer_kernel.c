@@ -115,7 +115,7 @@ void KERNEL(jiggle_begin_run)(layout *lanes, const kernel_run *run)
         load_forces(lanes, strands);
         is_scaled |= !strands->is_branch && load_anchors(lanes, strands->head);
     }
-    lanes->follows_scale = is_scaled || lanes->was_scaled;
+    lanes->follows_scale = is_scaled || lanes->was_scaled || lanes->holds_scaled_motion;
     lanes->was_scaled = is_scaled;
 }
 

@@ -10,6 +10,8 @@
 
 /* How far a bone and a collider may close in one substep, as a share of their two radii. */
 #define SUBSTEP_TRAVEL 0.9F
+/* Substeps give bones their final lengths, so a step that scales them by more is not swept. */
+#define MOST_SWEPT_GROWTH 0.05F
 
 static void subtract_identity(matrix *change)
 {
@@ -160,17 +162,21 @@ static bool follow_growth(const group_plan *group, uint32_t slot, const placemen
     return true;
 }
 
-static void move_spaces(const group_plan *group, const drift *world,
+/* False if some chain is scaled too suddenly for the step to be swept. */
+static bool move_spaces(const group_plan *group, const drift *world,
                         const component_motion *component, const placement *before,
                         const placement *placed, forces *result)
 {
     matrix still = world->turn;
     glm_vec4_addadd((float *)world->travel, (float *)world->shift, still.columns[3]);
+    bool is_gradual = true;
     for (uint32_t i = 0; i < group->space_count; i++) {
         const chain_space *space = &group->spaces[i];
         space_motion *motion = &result->spaces[i];
-        *motion = (space_motion){
-            .size = group->model == MODEL_POSE ? size_in(group, placed, space->anchor_slot) : 1};
+        const float size = size_in(group, placed, space->anchor_slot);
+        const float size_before = size_in(group, before, space->anchor_slot);
+        is_gradual &= fabsf(size - size_before) <= MOST_SWEPT_GROWTH * size_before;
+        *motion = (space_motion){.size = group->model == MODEL_POSE ? size : 1};
         result->features |= motion->size != 1 ? FEATURE_SCALED : 0;
         if (space->kind == CHAIN_SPACE_BONE) {
             matrix unfelt = still;
@@ -189,10 +195,12 @@ static void move_spaces(const group_plan *group, const drift *world,
             memcpy(motion->travel, world->travel, sizeof motion->travel);
             result->features |= component->has_moved ? FEATURE_FELT_MOTION : 0;
         }
-        if (follow_growth(group, space->anchor_slot, before, placed, &motion->carry)) {
+        if (size != size_before &&
+            follow_growth(group, space->anchor_slot, before, placed, &motion->carry)) {
             result->features |= FEATURE_CARRY_TURNS;
         }
     }
+    return is_gradual;
 }
 
 static void blow(const wind_settings *wind, const moment *now, const component_motion *component,
@@ -328,9 +336,12 @@ void scene_forces(const group_plan *group, const recipe_settings *recipe, const 
     blow(&recipe->wind, now, component, clock, result);
     drift world;
     find_drift(recipe, component, before ? before : placed, placed, &world);
-    move_spaces(group, &world, component, before ? before : placed, placed, result);
+    const bool is_swept =
+        move_spaces(group, &world, component, before ? before : placed, placed, result);
     if (before && group->model == MODEL_POSE) {
+        before->can_sweep &= is_swept;
         plan_sweeps(group, farthest_sweep, before, placed, result);
+        result->safe_move = is_swept ? result->safe_move : INFINITY;
     }
     chain_controls *controls = (chain_controls *)(result->spaces + group->space_count);
     for (uint32_t i = 0; group->has_controls && i < group->chain_count; i++) {
