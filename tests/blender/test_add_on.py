@@ -12,6 +12,9 @@ class AddOn(support.Case):
     def test_baking_and_the_live_preview(self):
         run_inside(self.folder, "motion")
 
+    def test_chains_that_fork_stretch_or_bounce(self):
+        run_inside(self.folder, "soft_chains")
+
     def test_editing_the_recipe(self):
         run_inside(self.folder, "recipes")
 

@@ -7,7 +7,6 @@ import json
 from typing import Iterator
 
 import bpy
-import numpy
 from bpy.types import Object
 
 from . import colliders, document, flounce
@@ -53,12 +52,3 @@ def carried(recipe: flounce.Recipe, skeleton: Skeleton) -> flounce.Recipe:
         changes.update({f"/colliders/{item.flounce.place}/{key}": value
                         for key, value in settings.items()})
     return changed(recipe, json.dumps(changes)) if changes else recipe
-
-
-def warn_of_scaling(skeleton: Skeleton, clip: flounce.Clip) -> None:
-    for track in clip.tracks:
-        if track.bone >= len(skeleton.bones) and track.channel == flounce.Channel.SCALE:
-            if not numpy.allclose(track.values, skeleton.rest[track.bone, SCALE], rtol=0.01):
-                item = skeleton.props[track.bone - len(skeleton.bones)]
-                flounce.logger.warning(f'The scale of "{item.name}" changes, but its collider '
-                                       "keeps the size that it has on the first frame")

@@ -69,7 +69,8 @@ def keyed_channels(skeleton: Skeleton,
     tracks = baked.simulated.tracks
     if any(track.bone == 0 for track in tracks):
         raise document.Refusal("A chain starts at the object itself; start it at a bone")
-    unusual = channels.unusual_bones(skeleton, {track.bone for track in tracks})
+    scaled = {track.bone for track in tracks if track.channel == flounce.Channel.SCALE}
+    unusual = channels.unusual_bones(skeleton, {track.bone for track in tracks}, scaled)
     for track in (track for track in tracks if track.bone not in unusual):
         yield (track.bone, numpy.asarray(track.times),
                CONVERTERS[track.channel](skeleton, track.bone, numpy.asarray(track.values)))
@@ -77,7 +78,7 @@ def keyed_channels(skeleton: Skeleton,
         times = numpy.unique(numpy.concatenate([track.times for track in tracks]))
         matrices = [channels.armature_matrices(
             skeleton, baked.clip.sample(time, numpy.empty_like(skeleton.rest))) for time in times]
-        yield from ((bone, times, channel) for bone in sorted(unusual)
+        yield from ((bone, times, channel) for bone in unusual
                     for channel in channels.whole_channels(skeleton, bone, matrices))
 
 
@@ -90,7 +91,7 @@ def warn_of_drivers(owner: Object, paths: list[str]) -> None:
 
 
 def warn_of_connected_bones(skeleton: Skeleton, baked: flounce.BakedClip) -> None:
-    """The children of a fork swing by their locations, which Blender ignores if they are
+    """A root that bounces or is reversed moves by its location, which Blender ignores if it is
     connected."""
     names = [skeleton.rig.names[track.bone] for track in baked.simulated.tracks
              if track.channel == flounce.Channel.TRANSLATION
@@ -146,7 +147,6 @@ def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]
         for job in jobs:
             play(owner, job.run.action)
             clips.append(skeleton.record(job.name, job.run.frames, job.run.fps))
-            animated_colliders.warn_of_scaling(skeleton, clips[-1])
     return skeleton, clips
 
 

@@ -61,10 +61,10 @@ def simulated_channels(skeleton: Skeleton, bones: tuple[int, ...], animated: Arr
     moved, scaled = ((pose[:, part] != animated[:, part]).any(axis=1)
                      for part in (TRANSLATION, SCALE))
     simulated = set(bones) - {0}
-    unusual = channels.unusual_bones(skeleton, simulated)
+    unusual = channels.unusual_bones(skeleton, simulated, set(scaled.nonzero()[0]))
     for index in unusual:
         yield from channels.whole_channels(skeleton, index, matrices)
-    for index in simulated - unusual:
+    for index in simulated.difference(unusual):
         yield channels.plain_rotation(skeleton, index, pose[None, index, ROTATION])
         if moved[index]:
             yield channels.plain_location(skeleton, index, pose[None, index, TRANSLATION])

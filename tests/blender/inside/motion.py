@@ -48,18 +48,6 @@ class Baking(support.Case):
         self.assert_swings(baked_joints(owner))
         self.assertEqual((len(bpy.data.actions), bpy.context.scene.frame_current), (2, 30))
 
-    def test_connected_bones_below_a_fork_are_named_in_a_warning(self):
-        owner = stage.pendulum()
-        bpy.ops.object.mode_set(mode="EDIT")
-        bones = owner.data.edit_bones
-        bones["link4"].parent = bones["link2"]
-        for name in ("link1", "link2", "link3"):
-            bones[name].use_connect = True
-        bpy.ops.object.mode_set(mode="POSE")
-        with self.assertLogs("flounce") as logs:
-            bpy.ops.flounce.bake()
-        self.assertIn("select link3 in Edit Mode", logs.output[0])
-
     def test_a_linked_character_is_tuned_and_baked_through_its_override(self):
         library, shot = str(self.folder / "library.blend"), str(self.folder / "shot.blend")
         bpy.data.libraries.write(library, {stage.pendulum()})

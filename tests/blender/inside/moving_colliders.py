@@ -89,6 +89,14 @@ class AnimatedColliders(support.Case):
         key_far_away(box)
         self.assertLess(stage.distance(baked_joints(owner), expected), 1e-5)
 
+    def test_a_ball_follows_its_keyed_scale_even_from_nothing(self):
+        for first in 0, 0.5:
+            owner, ball = scene_with_ball(key_path)
+            for frame, scale in (0, first), (4, 1.5):
+                ball.scale = (scale,) * 3
+                ball.keyframe_insert("scale", frame=frame)
+            self.assert_pushed(baked_joints(owner), 1.5 * RADIUS)
+
     def test_the_live_preview_feels_it(self):
         owner, _ = scene_with_ball(WAYS["parented"])
         owner.flounce.live = True

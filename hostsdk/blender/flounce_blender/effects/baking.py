@@ -113,7 +113,6 @@ def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
             set_frame(scene, scene.frame_start)
             skeleton = Skeleton(owner, animated)
             clip = skeleton.record(name, run.frames, run.fps)
-        animated_colliders.warn_of_scaling(skeleton, clip)
         recipe = animated_colliders.carried(recipe, skeleton)
         times = [index / run.fps for index in range(len(run.frames))]
         with showing_skins(owner):

@@ -1,11 +1,12 @@
 """Turns the plugin's bone-local transforms into the values of a pose bone's own channels."""
 from __future__ import annotations
 
-from typing import Iterator
+import functools
+from typing import Container, Iterator
 
 import numpy
 from bpy.types import PoseBone
-from mathutils import Matrix, Quaternion
+from mathutils import Matrix, Quaternion, Vector
 
 from .skeleton import Skeleton
 from .transforms import ROTATION, TRANSLATION, WXYZ, Array
@@ -21,9 +22,10 @@ def is_plain(bone: PoseBone) -> bool:
                 and data.use_local_location and not bone.constraints and min(bone.scale) > 0)
 
 
-def unusual_bones(skeleton: Skeleton, simulated: set[int]) -> set[int]:
-    """Those that need all their channels written. IK that reaches a simulated bone is turned
-    off, so that includes each bone which it posed."""
+def unusual_bones(skeleton: Skeleton, simulated: set[int], scaled: Container[int]) -> list[int]:
+    """Those that need all their channels written, parents first. IK that reaches a simulated bone
+    is turned off, so that includes each bone which it posed. An unusual bone may not take on the
+    shear of a stretched parent, so the `scaled` bones below it make up for that."""
     found = {index for index in simulated if not is_plain(skeleton.bones[index])}
     for bone in skeleton.bones[1:]:
         for constraint in bone.constraints:
@@ -33,7 +35,10 @@ def unusual_bones(skeleton: Skeleton, simulated: set[int]) -> set[int]:
                 reach = {skeleton.indices[posed.name]
                          for posed in [bone, *bone.parent_recursive][:count or None]}
                 found |= reach if reach & simulated else set()
-    return found
+    for index in sorted(simulated):
+        if index in scaled and skeleton.parents[index] in found:
+            found.add(index)
+    return sorted(found)
 
 
 def path_of(bone: PoseBone, attribute: str) -> str:
@@ -90,16 +95,30 @@ def armature_matrices(skeleton: Skeleton, pose: Array) -> Array:
     """The bones' matrices relative to the object."""
     unmoved = pose.copy()
     unmoved[0] = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
-    return numpy.asarray(skeleton.rig.matrices(unmoved))
+    return numpy.array(skeleton.rig.matrices(unmoved))
+
+
+def without_shear(matrix: Matrix) -> tuple[Vector, Quaternion, Vector]:
+    """Its location, rotation and scale. The Y axis, at whose end the children lie, stays exact."""
+    location, rotation, scale = matrix.decompose()
+    along = matrix.col[1].xyz * (-1 if scale.y < 0 else 1)
+    if along.length > 0:
+        rotation = (rotation @ Vector((0, 1, 0))).rotation_difference(along) @ rotation
+    return location, rotation, scale
 
 
 def whole_channels(skeleton: Skeleton, index: int, matrices: list[Array]) -> Iterator[Channel]:
-    """For any bone. Its constraints are already in the result, so they are turned off."""
+    """For any bone. Its constraints are already in the result, so they are turned off. Its entries
+    in `matrices` become what Blender makes of these channels, for its children to start from."""
     bone, parent = skeleton.bones[index], skeleton.parents[index]
-    parts = [bone.bone.convert_local_to_pose(
-        Matrix(key[index].T), bone.bone.matrix_local, parent_matrix=Matrix(key[parent].T),
-        parent_matrix_local=bone.parent.bone.matrix_local if bone.parent else Matrix(),
-        invert=True).decompose() for key in matrices]
+    parts = []
+    for key in matrices:
+        convert = functools.partial(
+            bone.bone.convert_local_to_pose, matrix_local=bone.bone.matrix_local,
+            parent_matrix=Matrix(key[parent].T),
+            parent_matrix_local=bone.parent.bone.matrix_local if bone.parent else Matrix())
+        parts.append(without_shear(convert(Matrix(key[index].T), invert=True)))
+        key[index] = convert(Matrix.LocRotScale(*parts[-1])).transposed()
     locations, rotations, scales = (numpy.array([part[:] for part in column])
                                     for column in zip(*parts))
     yield path_of(bone, "location"), locations

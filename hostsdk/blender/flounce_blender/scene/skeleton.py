@@ -6,13 +6,15 @@ from typing import Iterable, Sequence
 import bpy
 import numpy
 from bpy.types import Depsgraph, Object, PoseBone, Scene
+from mathutils import Matrix
 
 from .. import flounce
-from .transforms import (ROTATION, SCALE, TRANSLATION, Array, component_from_world, local_poses,
-                         read_array)
+from .transforms import (ROTATION, SCALE, TRANSLATION, Array, component_from_world, fill_in_hidden,
+                         local_poses, read_array)
 
 # Less than this is the rounding of Blender's matrices, and not motion.
 STILL = 2e-6
+HIDDEN_SCALE = 1e-4
 CHANNELS = ((flounce.Channel.TRANSLATION, TRANSLATION), (flounce.Channel.ROTATION, ROTATION),
             (flounce.Channel.SCALE, SCALE))
 
@@ -53,7 +55,11 @@ class Skeleton:
             order = [self.indices[name] for name in owner.data.bones.keys()]
             self.rest_matrices[order] = read_array(owner.data.bones, "matrix_local", "f", 4, 4)
         for index, item in (0, owner), *enumerate(props, len(self.bones)):
-            self.rest_matrices[index] = (self._to_component @ item.matrix_world).transposed()
+            world = item.matrix_world
+            # A collider's size is relative to its rest, so one that starts hidden rests unscaled.
+            if index > 0 and min(map(abs, world.to_scale())) < HIDDEN_SCALE:
+                world = Matrix.Translation(world.translation)
+            self.rest_matrices[index] = (self._to_component @ world).transposed()
         self.rest = numpy.ascontiguousarray(self._locals(self.rest_matrices[None])[:, 0])
         self.rig = flounce.Rig(names, self.parents, self.rest, name=owner.name)
         if props:
@@ -84,7 +90,9 @@ class Skeleton:
             set_frame(scene, frame)
             self._read(depsgraph, target)
         times = (numpy.array(frames, "d") - frames[0]) / frame_rate(scene)
-        tracks = list(self._tracks(self._locals(matrices), times))
+        poses = self._locals(matrices)
+        fill_in_hidden(poses, self._parents_in_object())
+        tracks = list(self._tracks(poses, times))
         return flounce.Clip(self.rig, tracks, name=name, duration=times[-1], fps=fps,
                             start=frames[0] / frame_rate(scene))
 
@@ -117,5 +125,8 @@ class Skeleton:
             target[index] = (self._to_component @ world).transposed()
 
     def _locals(self, matrices: Array) -> Array:
+        return local_poses(matrices, self._parents_in_object())
+
+    def _parents_in_object(self) -> Array:
         """Blender's bone matrices are already relative to the object."""
-        return local_poses(matrices, numpy.where(self.parents > 0, self.parents, -1))
+        return numpy.where(self.parents > 0, self.parents, -1)

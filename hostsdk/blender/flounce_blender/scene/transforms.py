@@ -65,6 +65,19 @@ def local_poses(matrices: Array, parents: Array) -> Array:
     return poses.transpose(1, 2, 0)
 
 
+def fill_in_hidden(poses: Array, parents: Array) -> None:
+    """A matrix that is scaled to nothing tells neither its bone's rotation nor where the children
+    are. In `poses`, as `local_poses` made them, those come from the nearest frame that does."""
+    is_hidden = (poses[..., SCALE] == 0).any(axis=2)
+    for bone in numpy.flatnonzero(is_hidden.any(axis=1) & ~is_hidden.all(axis=1)):
+        shown, hidden = numpy.flatnonzero(~is_hidden[bone]), numpy.flatnonzero(is_hidden[bone])
+        nearest = shown[numpy.interp(hidden, shown, range(len(shown))).round().astype(int)]
+        poses[bone, hidden, ROTATION] = poses[bone, nearest, ROTATION]
+        if parents[bone] >= 0:
+            inherits = is_hidden[parents[bone], hidden]
+            poses[bone, hidden[inherits]] = poses[bone, nearest[inherits]]
+
+
 def decompose(matrices: Array, parents: Array) -> Array:
     # With the bones and frames innermost, each operation runs over one long row.
     columns = matrices[..., :3].transpose(2, 3, 1, 0).copy()
