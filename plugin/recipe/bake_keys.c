@@ -85,7 +85,8 @@ static const parameter quality_rows[] = {
     {QUALITY(flip, KIND_NUMBER), "120", "degrees", RANGE(1e-6, 180),
      .help = "How far the simulation may turn a bone from one frame to the next."},
     {QUALITY(stretch, KIND_NUMBER), "0.02", RANGE(1e-9, 1e9),
-     .help = "By what share a bone's length may differ from the animated one."},
+     .help =
+         "By what share a bone's length may differ from those that its chain's `stretch` allows."},
 };
 
 const parameter_group bake_group = GROUP(bake_settings, bake_rows);

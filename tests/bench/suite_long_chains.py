@@ -15,6 +15,7 @@ SCENES = {
     "free": {},
     "struck": {"colliders": CAPSULES},
     "linked": {"colliders": CAPSULES, "links": [{"chains": ["Chain*_0"], "ring": True}]},
+    "contact_keys": {"colliders": CAPSULES, "bake": {"contact_keys": True}},
 }
 
 
