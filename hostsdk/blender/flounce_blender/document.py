@@ -76,4 +76,4 @@ def label_of(item: dict[str, Any]) -> str:
     for key in ("name", "root", "type", "shape"):
         if item.get(key):
             return str(item[key])
-    return ", ".join(item.get("chains") or item.get("bones", ()))
+    return ", ".join(item.get("chains") or item.get("bones") or ())

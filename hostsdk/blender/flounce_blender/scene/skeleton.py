@@ -57,7 +57,7 @@ class Skeleton:
         for index, item in (0, owner), *enumerate(props, len(self.bones)):
             world = item.matrix_world
             # A collider's size is relative to its rest, so one that starts hidden rests unscaled.
-            if index > 0 and min(map(abs, world.to_scale())) < HIDDEN_SCALE:
+            if index > 0 and numpy.abs(world.to_scale()).min() < HIDDEN_SCALE:
                 world = Matrix.Translation(world.translation)
             self.rest_matrices[index] = (self._to_component @ world).transposed()
         self.rest = numpy.ascontiguousarray(self._locals(self.rest_matrices[None])[:, 0])
