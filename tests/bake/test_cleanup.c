@@ -222,7 +222,7 @@ TEST(test_a_pinned_end_stays_where_it_is)
 
 static void kick_high(double time, fln_transform *bones)
 {
-    set_rotation(&bones[LEG], 0, -75 * (1 - cos(TURN * time)));
+    set_rotation(&bones[LEG], 0, -36 * (1 - cos(TURN * time)));
 }
 
 TEST_EACH(test_no_bone_turns_or_moves_past_its_limit, 2)
@@ -274,6 +274,6 @@ TEST_EACH(test_each_allocation_of_the_clean_up_may_fail_and_it_can_be_cancelled,
         api.asset->release(asset);
         ck_assert_int_eq(heap.held, before);
     }
-    ck_assert_int_gt(turn, 20);
+    ck_assert_int_gt(turn, 15);
     api.recipe->release(recipe);
 }

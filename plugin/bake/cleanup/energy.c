@@ -163,8 +163,12 @@ static void push_sample(const measuring *work, uint32_t part, const skin_sample 
                         float3 place, float3 outward, float metres, float price)
 {
     const float depth = metres / work->centimetre;
-    const float curvature = price * work->meter->set->model->garments[part].sample_area /
-                            sqrtf(depth * depth + SOFT_DEPTH * SOFT_DEPTH);
+    const float weight = price * work->meter->set->model->garments[part].sample_area;
+    const float softened = sqrtf(depth * depth + SOFT_DEPTH * SOFT_DEPTH);
+    const float curvature = weight / softened;
+    garment_memory *state = &work->at->garments[part];
+    state->energy += weight * (softened - SOFT_DEPTH);
+    state->depth = fmaxf(state->depth, depth);
     const carriers by =
         carriers_on_triangle(work->meter->set, part, sample->triangle, sample->shares);
     add_to_skin(work, &by, place, outward, -curvature * depth, curvature);
@@ -252,6 +256,7 @@ static void measure_stretch(const measuring *work, uint32_t part)
         if (excess <= 0) {
             continue;
         }
+        work->at->garments[part].energy += STRETCH_PRICE * excess * excess / 2;
         /* Both ends pull along one line, so each bone feels the difference of its weights. */
         carriers from = {0};
         carriers_add_vertex(&from, meter->set, part, edge->vertices[0], 1);
@@ -300,6 +305,7 @@ static void shorten_crossing(void *data, const crossing *found)
     const float curvature = price * length / work->settings->stride;
     for (int side = 0; side < 2; side++) {
         work->at->garments[work->parts[side]].crossing += share * length;
+        work->at->garments[work->parts[side]].energy += price * length;
     }
     for (int end = 0; end < 2; end++) {
         const float3 point = found->ends[end].point;
@@ -395,7 +401,7 @@ void energy_measure(energy_meter *meter, look *at, const spatial *corrections, c
         meter->is_measured[part] = is_free[part] && !follow_quadratic(&work, part, corrections);
         if (meter->is_measured[part]) {
             fade_quadratic(at, meter->set->garments[part]);
-            at->garments[part].crossing = at->garments[part].travel = 0;
+            at->garments[part] = (garment_memory){.growth = at->garments[part].growth};
         }
     }
     memcpy(at->corrections, corrections, meter->set->count * sizeof *corrections);

@@ -12,10 +12,13 @@ typedef struct sample_memory {
     int32_t triangle;
 } sample_memory;
 
-/* What has become of a garment since it was last measured in a look. Lengths are centimetres. */
+/* How a garment was when it was last measured in a look, and how far it has moved since.
+ * Lengths are centimetres. */
 typedef struct garment_memory {
     float growth; /* that it was measured at; 0 before that */
+    float energy;
     float crossing;
+    float depth; /* of its deepest sample */
     float travel;
 } garment_memory;
 

@@ -57,6 +57,16 @@ static const spatial_frame *links_at(const stepper *work, uint32_t row)
     return work->solved->looks[work->knots[row] * LOOKS_PER_KNOT].links;
 }
 
+static float dot_all(const spatial *a, const spatial *b, size_t count)
+{
+    spatial sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum.angular += a[i].angular * b[i].angular;
+        sum.linear += a[i].linear * b[i].linear;
+    }
+    return dot3(sum.angular + sum.linear, splat4(1));
+}
+
 static void add_look(const stepper *work, uint32_t row, const look *at, float share)
 {
     const size_t first = (size_t)row * work->run.count;
@@ -76,8 +86,9 @@ static void add_look(const stepper *work, uint32_t row, const look *at, float sh
     }
 }
 
-/* A knot takes its own look, and half of those on each side. */
-static void gather_knot(const stepper *work, uint32_t row)
+/* A knot takes its own look, and half of those on each side. Returns the price of its correction.
+ */
+static float gather_knot(const stepper *work, uint32_t row)
 {
     const window *solved = work->solved;
     const uint32_t at = work->knots[row];
@@ -105,16 +116,7 @@ static void gather_knot(const stepper *work, uint32_t row)
     for (uint32_t i = 0; i < width; i++) {
         residual[i] = spatial_add_scaled(residual[i], filtered[i], -1);
     }
-}
-
-static float dot_all(const spatial *a, const spatial *b, size_t count)
-{
-    spatial sum = {0};
-    for (size_t i = 0; i < count; i++) {
-        sum.angular += a[i].angular * b[i].angular;
-        sum.linear += a[i].linear * b[i].linear;
-    }
-    return dot3(sum.angular + sum.linear, splat4(1));
+    return dot_all(window_row(solved, at) + work->run.first, filtered, width) / 2;
 }
 
 static void precondition(const stepper *work)
@@ -216,19 +218,30 @@ static void take_step(const stepper *work, float momentum)
     }
 }
 
-void step_garment(stepper *work, const window *solved, uint32_t part, float damping, float momentum)
+garment_score step_garment(stepper *work, const window *solved, uint32_t part, float damping,
+                           float momentum)
 {
     work->solved = solved;
     work->run = solved->set->garments[part];
     work->count = 0;
+    garment_score sum = {0};
     for (uint32_t at = 0; at < solved->size; at++) {
         if (window_free(solved, at)[part]) {
             work->knots[work->count] = at;
-            gather_knot(work, work->count++);
+            sum.energy += gather_knot(work, work->count++);
+            for (uint32_t time = 0; time < solved->looks_used; time++) {
+                const garment_memory *seen =
+                    &solved->looks[at * LOOKS_PER_KNOT + time].garments[part];
+                sum.energy += seen->energy / (float)solved->looks_used;
+                sum.crossing += seen->crossing / (float)solved->looks_used;
+                sum.depth += seen->depth * seen->depth / (float)solved->looks_used;
+            }
         }
     }
     smoothing_factor(&solved->smoothing, work->knots, work->count, damping, &work->factor);
     if (find_step(work)) {
         take_step(work, momentum);
     }
+    const float knots = fmaxf((float)work->count, 1);
+    return (garment_score){sum.energy / knots, sum.crossing / knots, sqrtf(sum.depth / knots)};
 }

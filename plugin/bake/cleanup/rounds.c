@@ -1,0 +1,263 @@
+/* The rounds start from the simulated motion. A garment that stays caught in the body gets a second
+ * start, in which every pose grows from the rest pose to its own (a homotopy): that keeps cloth on
+ * the side of a limb that it was modelled on. The better result is kept. */
+#include "bake/cleanup/rounds.h"
+
+#include "bake/cleanup/step.h"
+#include "base/context.h"
+#include "base/tasks.h"
+
+#include <string.h>
+
+/* Coarse rounds look only at the knots, and fine ones also between them. */
+#define COARSE_ROUNDS 5
+#define GROWING_ROUNDS 10
+#define FINE_ROUNDS 10
+#define ROUNDS_PER_GROWTH 2
+
+/* See energy_settings and step_garment. Steps are bold at first, which gets out of shallow minima,
+ * and the fine rounds anneal them. */
+#define GROWING_PRICE 2000.0F
+#define COARSE_PRICE 4000.0F
+#define FINE_PRICE 6000.0F
+#define GROWING_STRIDE 5.0F
+#define BOLD_STRIDE 16.0F
+#define LAST_STRIDE 1.6F
+#define BOLD_DAMPING 3.0F
+#define LAST_DAMPING 100.0F
+#define MOMENTUM 0.45F
+
+/* A garment is caught if it crosses and its deepest point is, on average, this many centimetres
+ * inside. The second start is taken if it leaves less than this share of the energy, since it
+ * strays from the simulation. */
+#define CAUGHT_DEPTH 1.3F
+#define CAUGHT_CROSSING 1.0F
+#define CLEARLY_BETTER 0.7F
+
+typedef struct round_plan {
+    uint32_t looks; /* for each knot */
+    energy_settings energy;
+    float damping;
+    float momentum;
+} round_plan;
+
+typedef struct worker_room {
+    arena memory;
+    energy_meter meter;
+    spatial *corrections; /* of one look */
+    bool *is_free;
+    stepper *steps;
+} worker_room;
+
+struct round_runner {
+    fln_context *context;
+    progress_tracker *tracker;
+    window *solved;
+    uint32_t capacity;
+    worker_room *workers;
+    round_plan round;
+    progress_span span;    /* of the next round */
+    garment_score *scores; /* for each part, before the last step */
+    /* The first start, while the second is tried. */
+    garment_score *first_scores;
+    spatial *first_corrections;
+};
+
+round_runner *round_runner_create(const clip_run *played, window *solved, uint32_t capacity,
+                                  arena *memory)
+{
+    fln_context *context = played->source->base.context;
+    const size_t parts = solved->set->worn->part_count;
+    const round_runner work = {
+        .context = context,
+        .tracker = played->tracker,
+        .solved = solved,
+        .capacity = capacity,
+        .workers = ARENA_NEW(memory, worker_room, context->threads),
+        .scores = ARENA_NEW(memory, garment_score, parts),
+        .first_scores = ARENA_NEW(memory, garment_score, parts),
+        .first_corrections = ARENA_NEW(memory, spatial, (size_t)capacity * solved->set->count),
+    };
+    return memory->failed ? NULL : ARENA_COPY(memory, &work, 1);
+}
+
+void round_runner_finish(round_runner *work)
+{
+    for (uint32_t worker = 0; worker < work->context->threads; worker++) {
+        arena_free(&work->workers[worker].memory);
+    }
+}
+
+/* Made by the thread that uses it, so that idle threads cost nothing. NULL if memory runs out. */
+static worker_room *room_of(const round_runner *work, uint32_t worker)
+{
+    worker_room *own = &work->workers[worker];
+    const joint_set *set = work->solved->set;
+    if (!own->memory.context) {
+        own->memory.context = work->context;
+        own->meter = energy_meter_create(set, &own->memory);
+        own->corrections = ARENA_NEW(&own->memory, spatial, set->count);
+        own->is_free = ARENA_NEW(&own->memory, bool, set->worn->part_count);
+        own->steps = stepper_create(set, work->capacity, &own->memory);
+    }
+    return own->memory.failed ? NULL : own;
+}
+
+static void measure_look(void *data, uint32_t index, uint32_t worker)
+{
+    const round_runner *work = data;
+    const window *solved = work->solved;
+    const uint32_t at = index / LOOKS_PER_KNOT;
+    const uint32_t time = index % LOOKS_PER_KNOT;
+    const uint32_t next = (at + time) % solved->size;
+    worker_room *own = room_of(work, worker);
+    if (!own || time >= solved->looks_used || (time > 0 && !solved->has_middle[at])) {
+        return;
+    }
+    for (uint32_t part = 0; part < solved->set->worn->part_count; part++) {
+        own->is_free[part] = window_free(solved, at)[part] || window_free(solved, next)[part];
+    }
+    for (uint32_t i = 0; i < solved->set->count; i++) {
+        own->corrections[i] = spatial_scale(
+            spatial_add(window_row(solved, at)[i], window_row(solved, next)[i]), 0.5F);
+    }
+    energy_measure(&own->meter, &solved->looks[index], own->corrections, own->is_free,
+                   &work->round.energy);
+}
+
+static void step_part(void *data, uint32_t part, uint32_t worker)
+{
+    const round_runner *work = data;
+    worker_room *own = room_of(work, worker);
+    if (own) {
+        work->scores[part] =
+            step_garment(own->steps, work->solved, part, work->round.damping, work->round.momentum);
+    }
+}
+
+static bool run_round(round_runner *work, round_plan round, fln_error *error)
+{
+    work->round = round;
+    work->solved->looks_used = round.looks;
+    tasks_run(work->context, work->solved->size * LOOKS_PER_KNOT, measure_look, work);
+    tasks_run(work->context, work->solved->set->worn->part_count, step_part, work);
+    for (uint32_t worker = 0; worker < work->context->threads; worker++) {
+        if (work->workers[worker].memory.failed) {
+            return fail_memory(error);
+        }
+    }
+    work->span.begin += work->span.length;
+    return progress_slow_tick(work->tracker, work->span.begin, error);
+}
+
+static bool settle(round_runner *work, float effort, fln_error *error)
+{
+    const round_plan coarse = {1, {1, COARSE_PRICE, BOLD_STRIDE}, BOLD_DAMPING, MOMENTUM};
+    bool succeeded = true;
+    for (int number = 0; succeeded && number < (int)(effort * COARSE_ROUNDS); number++) {
+        succeeded = run_round(work, coarse, error);
+    }
+    const int rounds = (int)(effort * FINE_ROUNDS);
+    for (int number = 0; succeeded && number < rounds; number++) {
+        const float cooled = (float)(number * number) / (float)(rounds * rounds);
+        const float stride = BOLD_STRIDE / (1 + (BOLD_STRIDE / LAST_STRIDE - 1) * cooled);
+        const round_plan fine = {LOOKS_PER_KNOT,
+                                 {1, FINE_PRICE, stride},
+                                 BOLD_DAMPING + (LAST_DAMPING - BOLD_DAMPING) * cooled,
+                                 MOMENTUM * (1 - cooled)};
+        succeeded = run_round(work, fine, error);
+    }
+    return succeeded;
+}
+
+/* Sets one garment's corrections on one knot to a share of the first start's. */
+static void take_first(const round_runner *work, uint32_t at, uint32_t part, float share)
+{
+    const joint_run run = work->solved->set->garments[part];
+    const size_t first = (size_t)at * work->solved->set->count + run.first;
+    for (size_t i = first; i < first + run.count; i++) {
+        work->solved->corrections[i] = spatial_scale(work->first_corrections[i], share);
+    }
+}
+
+/* What is not being solved grows with the poses. */
+static void grow_held(const round_runner *work, float growth)
+{
+    for (uint32_t at = 0; at < work->solved->size; at++) {
+        for (uint32_t part = 0; part < work->solved->set->worn->part_count; part++) {
+            if (!window_free(work->solved, at)[part]) {
+                take_first(work, at, part, growth);
+            }
+        }
+    }
+}
+
+static bool is_caught(garment_score score)
+{
+    return score.depth > CAUGHT_DEPTH && score.crossing > CAUGHT_CROSSING;
+}
+
+/* Keeps the first start, and leaves only the caught garments free. False if there are none. */
+static bool begin_second_start(round_runner *work)
+{
+    window *solved = work->solved;
+    const uint32_t parts = solved->set->worn->part_count;
+    bool is_needed = false;
+    for (uint32_t part = 0; part < parts; part++) {
+        is_needed |= is_caught(work->scores[part]);
+    }
+    if (!is_needed) {
+        return false;
+    }
+    const size_t bytes = (size_t)solved->size * solved->set->count * sizeof(spatial);
+    memcpy(work->first_scores, work->scores, parts * sizeof *work->scores);
+    memcpy(work->first_corrections, solved->corrections, bytes);
+    memset(solved->corrections, 0, bytes);
+    for (size_t cell = 0; cell < (size_t)solved->size * parts; cell++) {
+        solved->is_free[cell] &= is_caught(work->scores[cell % parts]);
+    }
+    window_forget(solved);
+    return true;
+}
+
+static void keep_better_start(round_runner *work)
+{
+    window *solved = work->solved;
+    const uint32_t parts = solved->set->worn->part_count;
+    for (uint32_t part = 0; part < parts; part++) {
+        const bool is_better =
+            work->scores[part].energy < CLEARLY_BETTER * work->first_scores[part].energy;
+        for (uint32_t at = 0; !is_better && at < solved->size; at++) {
+            take_first(work, at, part, 1);
+        }
+    }
+}
+
+static bool run_second_start(round_runner *work, float effort, fln_error *error)
+{
+    for (int number = 0; number < GROWING_ROUNDS; number++) {
+        const int reached = (number / ROUNDS_PER_GROWTH + 1) * ROUNDS_PER_GROWTH;
+        const float growth = (float)reached / (GROWING_ROUNDS + ROUNDS_PER_GROWTH);
+        const round_plan round = {
+            1, {growth, GROWING_PRICE, GROWING_STRIDE}, BOLD_DAMPING, MOMENTUM};
+        grow_held(work, growth);
+        if (!run_round(work, round, error)) {
+            return false;
+        }
+    }
+    grow_held(work, 1);
+    if (!settle(work, effort, error)) {
+        return false;
+    }
+    keep_better_start(work);
+    return true;
+}
+
+bool rounds_run(round_runner *work, float effort, progress_span span, fln_error *error)
+{
+    const float most = GROWING_ROUNDS + 2 * effort * (COARSE_ROUNDS + FINE_ROUNDS);
+    work->span = (progress_span){span.begin, span.length / most};
+    window_forget(work->solved);
+    return settle(work, effort, error) &&
+           (!begin_second_start(work) || run_second_start(work, effort, error));
+}
