@@ -1,9 +1,14 @@
 #include "geometry/solid.h"
 
+#include "geometry/winding.h"
+
 enum { RAYS = 24 };
+/* Just behind a flat sheet the winding number is a half. */
+#define LEAST_WINDING 0.6F
 #define GOLDEN_ANGLE 2.39996323F
-/* A point that lies this squarely in front of its nearest triangle is outside: a cosine. */
-#define IN_FRONT 0.3F
+/* A point is inside only if it lies this squarely behind its nearest triangle: a cosine. Beside a
+ * sharp edge or the rim of a hole, it is not. */
+#define BEHIND 0.5F
 
 /* How many of the rays on the side of `normal` get away, up to `enough`. */
 static int count_open(const fitted_tree *tree, const float3 rays[RAYS], float3 origin,
@@ -52,25 +57,35 @@ bool solid_keep_outside(skinned_surface *surface, float gap, arena *memory)
     return skinned_surface_weld(surface, &outside, NULL, outside.triangle_count, gap / 100, memory);
 }
 
-static bool is_inside(solid *body, float3 point)
+bool *solid_flag_boundary(const skinned_surface *surface, float depth, arena *memory)
 {
-    if (!body->is_fitted) {
-        winding_field_refit(&body->field);
-        body->is_fitted = true;
+    SCRATCH_ARENA(scratch, memory->context);
+    const fitted_tree rest = skinned_surface_at_rest(surface, &scratch);
+    winding_field field = winding_field_create(&rest, &scratch);
+    bool *is_boundary = ARENA_NEW(memory, bool, surface->triangle_count);
+    if (scratch.failed || !is_boundary) {
+        return NULL;
     }
-    return winding_number(&body->field, point) > 0.5F;
+    winding_field_refit(&field);
+    for (uint32_t index = 0; index < surface->triangle_count; index++) {
+        float3 corners[3];
+        fitted_tree_corners(&rest, index, corners);
+        const float3 behind = triangle_centre(corners) - unit3(triangle_normal(corners)) * depth;
+        is_boundary[index] = winding_number(&field, behind) > LEAST_WINDING;
+    }
+    return is_boundary;
 }
 
-signed_distance solid_distance(solid *body, float3 point, float reach, int32_t guess)
+signed_distance solid_distance(const solid *body, float3 point, float reach, int32_t guess)
 {
-    const nearest_point near = tree_nearest(body->field.tree, point, reach, guess);
+    const nearest_point near = tree_nearest(body->tree, point, reach, guess);
     if (near.triangle == FLN_NONE) {
         return (signed_distance){.distance = reach, .triangle = FLN_NONE};
     }
     float3 corners[3];
-    fitted_tree_corners(body->field.tree, (uint32_t)near.triangle, corners);
+    fitted_tree_corners(body->tree, (uint32_t)near.triangle, corners);
     const float3 normal = unit3(triangle_normal(corners));
     const float3 away = near.distance > 1e-5F * reach ? near.offset / -near.distance : normal;
-    const float sign = dot3(away, normal) < IN_FRONT && is_inside(body, point) ? -1 : 1;
+    const float sign = dot3(away, normal) < -BEHIND && body->is_boundary[near.triangle] ? -1 : 1;
     return (signed_distance){away * sign, near.distance * sign, near.triangle};
 }

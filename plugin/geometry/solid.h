@@ -3,17 +3,19 @@
 
 #include "geometry/skinned_surface.h"
 #include "geometry/tree_queries.h"
-#include "geometry/winding.h"
 
 /* Drops the triangles that the surface itself hides at rest, and turns the others outward. Rays
  * start `gap` off the surface. False if memory runs out. */
 bool solid_keep_outside(skinned_surface *surface, float gap, arena *memory);
 
-/* Such a surface in one pose. The winding field is fitted when it is first needed, so clear
- * `is_fitted` whenever the tree is refitted. */
+/* For each triangle, whether the inside lies behind it at rest, by the winding number `depth`
+ * behind it. The others are loose sheets, such as a collar. NULL if memory runs out. */
+bool *solid_flag_boundary(const skinned_surface *surface, float depth, arena *memory);
+
+/* Such a surface in one pose. */
 typedef struct solid {
-    winding_field field;
-    bool is_fitted;
+    const fitted_tree *tree;
+    const bool *is_boundary;
 } solid;
 
 typedef struct signed_distance {
@@ -23,4 +25,4 @@ typedef struct signed_distance {
 } signed_distance;
 
 /* `reach` and `guess` are those of tree_nearest. */
-signed_distance solid_distance(solid *body, float3 point, float reach, int32_t guess);
+signed_distance solid_distance(const solid *body, float3 point, float reach, int32_t guess);

@@ -72,7 +72,7 @@ float triangle_solid_angle(const float3 corners[3], float3 point)
     return 2 * atan2f(dot3(a, cross3(b, c)), spread);
 }
 
-static float4 heights_over(const float3 corners[3], float3 origin, float3 normal)
+static inline float4 heights_over(const float3 corners[3], float3 origin, float3 normal)
 {
     float4 offsets[3];
     transpose4(corners[0] - origin, corners[1] - origin, corners[2] - origin, splat4(0), offsets);
@@ -86,30 +86,29 @@ static int lone_corner(float4 heights)
     return by_sides[mask4_bits(heights > 0) & 7];
 }
 
-/* Where a triangle's edges pass through the other's plane, in order along `line`. */
+/* Where a triangle's two edges from its lone corner pass through the other's plane: that share of
+ * the way along them, and that far along the line in which the planes meet. */
 typedef struct chord {
-    crossing_end ends[2];
-    float places[2];
+    int lone;
+    float4 shares; /* toward each corner */
+    float4 places;
+    int ends[2]; /* the other corners, in order of place */
 } chord;
 
-static chord cut_by_plane(const float3 corners[3], float4 heights, bool is_first, float3 origin,
-                          float3 line)
+static inline chord cut_by_plane(float4 heights, float4 along_line)
 {
-    const int lone = lone_corner(heights);
-    chord cut;
-    for (int end = 0; end < 2; end++) {
-        const int other = (lone + 1 + end) % 3;
-        const float3 edge = corners[other] - corners[lone];
-        const float share = heights[lone] / (heights[lone] - heights[other]);
-        cut.ends[end] = (crossing_end){corners[lone] + edge * share, edge, is_first};
-        cut.places[end] = dot3(cut.ends[end].point - origin, line);
-    }
-    return cut.places[0] <= cut.places[1]
-               ? cut
-               : (chord){{cut.ends[1], cut.ends[0]}, {cut.places[1], cut.places[0]}};
+    chord cut = {.lone = lone_corner(heights)};
+    const float4 drops = heights[cut.lone] - heights;
+    cut.shares = heights[cut.lone] / select4(drops == 0, splat4(1), drops);
+    cut.places = along_line[cut.lone] + (along_line - along_line[cut.lone]) * cut.shares;
+    const int next = cut.lone == 2 ? 0 : cut.lone + 1;
+    const int last = 3 - cut.lone - next;
+    cut.ends[0] = cut.places[next] <= cut.places[last] ? next : last;
+    cut.ends[1] = next + last - cut.ends[0];
+    return cut;
 }
 
-/* Möller's interval test: both chords lie on the line in which the planes meet. */
+/* Möller's interval test: the triangles cross where their chords overlap. */
 bool triangles_cross(const float3 first[3], const float3 second[3], crossing_end ends[2])
 {
     const float3 first_normal = triangle_normal(first);
@@ -123,11 +122,20 @@ bool triangles_cross(const float3 first[3], const float3 second[3], crossing_end
         return false;
     }
     const float3 line = cross3(first_normal, second_normal);
-    const chord a = cut_by_plane(first, first_heights, true, first[0], line);
-    const chord b = cut_by_plane(second, second_heights, false, first[0], line);
-    const chord *begins = a.places[0] > b.places[0] ? &a : &b;
-    const chord *stops = a.places[1] < b.places[1] ? &a : &b;
-    ends[0] = begins->ends[0];
-    ends[1] = stops->ends[1];
-    return begins->places[0] < stops->places[1];
+    const chord cuts[2] = {cut_by_plane(first_heights, heights_over(first, first[0], line)),
+                           cut_by_plane(second_heights, heights_over(second, first[0], line))};
+    const float begins[2] = {cuts[0].places[cuts[0].ends[0]], cuts[1].places[cuts[1].ends[0]]};
+    const float stops[2] = {cuts[0].places[cuts[0].ends[1]], cuts[1].places[cuts[1].ends[1]]};
+    const int sides[2] = {begins[1] >= begins[0], stops[1] <= stops[0]};
+    if (!(begins[sides[0]] < stops[sides[1]])) {
+        return false;
+    }
+    for (int end = 0; end < 2; end++) {
+        const float3 *corners = sides[end] ? second : first;
+        const chord *cut = &cuts[sides[end]];
+        const float3 edge = corners[cut->ends[end]] - corners[cut->lone];
+        ends[end] = (crossing_end){corners[cut->lone] + edge * cut->shares[cut->ends[end]], edge,
+                                   sides[end] == 0};
+    }
+    return true;
 }

@@ -8,6 +8,7 @@
 
 enum { ROWS = 21, RIBBON_VERTICES = 2 * ROWS, RIBBON = 2, FRAMES = 61 };
 
+#define ONE_BONE ", \"exclude\": [\"Chain2\"]"
 #define DRAFT ", \"bake\": {\"loop\": \"off\", \"clean_up\": false}"
 
 /* In the leg's space: its middle and half its size. */
@@ -220,32 +221,40 @@ TEST(test_a_pinned_end_stays_where_it_is)
     ck_assert_double_gt(moved, 0.01);
 }
 
-static void kick_high(double time, fln_transform *bones)
+/* The ribbon hangs aslant from 10 cm above the floor, with the leg out of its way. */
+static void sit_down(double time, fln_transform *bones)
 {
-    set_rotation(&bones[LEG], 0, -36 * (1 - cos(TURN * time)));
+    (void)time;
+    bones[HIPS].translation[1] = 0.1F;
+    bones[LEG].translation[1] = 1;
+    set_rotation(&bones[CHAIN], 0, 10);
+}
+
+TEST(test_a_garment_is_lifted_out_of_the_floor)
+{
+    const pose posed = baked_at(bake_ribbon(clip_at_30(sit_down, 2), RECIPE("", "")), 0);
+    for (int bone = CHAIN; bone < BONE_COUNT; bone++) {
+        float joint[3];
+        joint_position(&posed, bone, joint);
+        ck_assert_float_gt(joint[1], -0.005F);
+    }
 }
 
 TEST_EACH(test_no_bone_turns_or_moves_past_its_limit, 2)
 {
     static const char *const recipes[] = {
-        RECIPE("", PLAYED_ONCE),
-        RECIPE("", ", \"bake\": {\"loop\": \"off\", \"clean_up_shift\": 0}")};
-    const fln_clip *clip = clip_at_30(kick_high, 31);
-    const fln_baked *draft = bake_ribbon(clip, RECIPE("", DRAFT));
+        RECIPE(ONE_BONE, PLAYED_ONCE),
+        RECIPE(ONE_BONE, ", \"bake\": {\"loop\": \"off\", \"clean_up_shift\": 0}")};
+    const fln_clip *clip = clip_at_30(sit_down, 2);
+    const fln_baked *draft = bake_ribbon(clip, RECIPE(ONE_BONE, DRAFT));
     const fln_baked *baked = bake_ribbon(clip, recipes[_i]);
-    double turned = 0;
-    for (int frame = 0; frame < 31; frame++) {
-        const pose poses[2] = {baked_at(draft, frame / 30.0), baked_at(baked, frame / 30.0)};
-        turned = fmax(turned, rotations_apart(poses[0], poses[1]));
-        for (int bone = CHAIN; bone < BONE_COUNT; bone++) {
-            ck_assert_float_le(distance_between(poses[0].bones[bone].translation,
-                                                poses[1].bones[bone].translation),
-                               _i ? 0 : 0.06F);
-        }
-    }
-    ck_assert_double_gt(turned, 50);
-    ck_assert_double_le(turned, 60);
-    ck_assert_uint_eq(simulated_tracks(baked).track_count, _i ? 5 : 10);
+    const pose poses[2] = {baked_at(draft, 0), baked_at(baked, 0)};
+    ck_assert_double_eq_tol(rotations_apart(poses[0], poses[1]), 59.5, 0.5);
+    const float moved =
+        distance_between(poses[0].bones[CHAIN].translation, poses[1].bones[CHAIN].translation);
+    ck_assert_float_le(moved, _i ? 0 : 0.06F);
+    ck_assert_float_ge(moved, _i ? 0 : 0.01F);
+    ck_assert_uint_eq(simulated_tracks(baked).track_count, _i ? 1 : 2);
 }
 
 TEST_EACH(test_each_allocation_of_the_clean_up_may_fail_and_it_can_be_cancelled, 2)

@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-/* For each square centimetre and centimetre of depth; it is quadratic over the first SOFT_DEPTH. */
-#define DEPTH_PRICE 2500.0F
+/* The price of depth is quadratic up to about here. */
 #define SOFT_DEPTH 0.3F
-/* Lower, so that what a lying body pins to the floor goes into the floor, where it is hidden. */
-#define FLOOR_PRICE 500.0F
+/* The floor costs less than the body, so that what a lying body pins to the floor goes into the
+ * floor, where it is hidden. */
+#define FLOOR_SHARE 0.5F
 #define FLOOR_MARGIN 0.4F
 /* The body is looked for this far beyond a sample's last depth. */
 #define REACH 4.0F
@@ -63,7 +63,7 @@ energy_meter energy_meter_create(const joint_set *set, arena *memory)
                           .twists = ARENA_NEW(memory, spatial, set->count),
                           .is_measured = ARENA_NEW(memory, bool, set->worn->part_count)};
     if (!memory->failed) {
-        meter.body.field = winding_field_create(&meter.posed.parts[PART_BODY], memory);
+        meter.body = (solid){&meter.posed.parts[PART_BODY], set->model->is_boundary};
     }
     return meter;
 }
@@ -182,7 +182,8 @@ static void measure_floor(const measuring *work, uint32_t part, const skin_sampl
     const float at_rest = skin_sample_place(sample, surface->triangles, surface->rest)[1];
     const float depth = fminf(floor, at_rest) - place[1];
     if (depth > 0) {
-        push_sample(work, part, sample, place, (float3){0, 1, 0}, depth, FLOOR_PRICE);
+        push_sample(work, part, sample, place, (float3){0, 1, 0}, depth,
+                    FLOOR_SHARE * work->settings->depth);
     }
 }
 
@@ -229,7 +230,7 @@ static void measure_depths(const measuring *work, uint32_t part)
         *last = (sample_memory){{place[0], place[1], place[2]}, found.distance, found.triangle};
         if (found.distance < sample->margin) {
             push_sample(work, part, sample, place, found.outward, sample->margin - found.distance,
-                        DEPTH_PRICE);
+                        work->settings->depth);
         }
     }
 }
@@ -410,7 +411,6 @@ void energy_measure(energy_meter *meter, look *at, const spatial *corrections, c
     }
     place_bones(&work, corrections);
     posed_outfit_set(&meter->posed, meter->corrected);
-    meter->body.is_fitted = false;
     for (uint32_t part = FIRST_GARMENT; part < coarse->part_count; part++) {
         if (meter->is_measured[part]) {
             measure_depths(&work, part);

@@ -37,7 +37,8 @@ typedef struct look {
 
 typedef struct energy_settings {
     float growth;   /* the share of the way from the rest pose */
-    float crossing; /* the price of a centimetre of crossing */
+    float depth;    /* the price of a centimetre of depth, for each square centimetre */
+    float crossing; /* and of a centimetre of crossing */
     float stride;   /* centimetres: the longer, the further a crossing moves the skin in one step */
 } energy_settings;
 

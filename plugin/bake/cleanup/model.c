@@ -5,8 +5,9 @@
 
 /* In centimetres. */
 #define DETAIL 0.8F
+#define SKIN_DEPTH 0.1F
 #define RAY_GAP 0.02F
-#define SAMPLE_SPACING 2.7F
+#define SAMPLE_SPACING 2.2F
 #define EDGE_SPACING 3.0F
 #define MARGIN 0.4F
 #define DEEPEST_AT_REST 10.0F
@@ -88,7 +89,7 @@ static bool spread_samples(garment_model *garment, const skinned_surface *surfac
     return garment->samples;
 }
 
-static void set_margins(garment_model *garment, const skinned_surface *surface, solid *body,
+static void set_margins(garment_model *garment, const skinned_surface *surface, const solid *body,
                         float centimetre)
 {
     int32_t guess = FLN_NONE;
@@ -176,11 +177,14 @@ bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memor
     }
     const fitted_tree rest =
         skinned_surface_at_rest(&model->coarse.parts[PART_BODY].surface, &scratch);
-    solid body = {winding_field_create(&rest, &scratch)};
+    model->is_boundary = solid_flag_boundary(&model->coarse.parts[PART_BODY].surface,
+                                             SKIN_DEPTH * worn->centimetre, memory);
+    const solid body = {&rest, model->is_boundary};
     for (uint32_t part = FIRST_GARMENT; part < worn->part_count; part++) {
         garment_model *garment = &model->garments[part];
         const skinned_surface *surface = &model->coarse.parts[part].surface;
-        if (scratch.failed || !spread_samples(garment, surface, worn->centimetre, memory) ||
+        if (scratch.failed || !body.is_boundary ||
+            !spread_samples(garment, surface, worn->centimetre, memory) ||
             !choose_edges(garment, surface, worn->centimetre, memory)) {
             return false;
         }

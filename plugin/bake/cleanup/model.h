@@ -29,6 +29,7 @@ typedef struct cleanup_model {
     const outfit *worn;
     /* The same parts with fine detail merged. Its body is only the outside, and faces outward. */
     outfit coarse;
+    const bool *is_boundary; /* for that body; see geometry/solid.h */
     garment_model *garments; /* one a part */
     uint32_t sample_count;
 } cleanup_model;

@@ -16,7 +16,10 @@
 #define ROUNDS_PER_GROWTH 2
 
 /* See energy_settings and step_garment. Steps are bold at first, which gets out of shallow minima,
- * and the fine rounds anneal them. */
+ * and the fine rounds anneal them. Depth only guides, so its price gives way to that of the
+ * crossings, which are what shows. */
+#define DEPTH_PRICE 1200.0F
+#define LAST_DEPTH_PRICE 500.0F
 #define GROWING_PRICE 2000.0F
 #define COARSE_PRICE 4000.0F
 #define FINE_PRICE 6000.0F
@@ -33,6 +36,7 @@
 #define CAUGHT_DEPTH 1.3F
 #define CAUGHT_CROSSING 1.0F
 #define CLEARLY_BETTER 0.7F
+#define PROMISING 1.0F /* the same after its coarse rounds */
 
 typedef struct round_plan {
     uint32_t looks; /* for each knot */
@@ -150,21 +154,29 @@ static bool run_round(round_runner *work, round_plan round, fln_error *error)
     return progress_slow_tick(work->tracker, work->span.begin, error);
 }
 
-static bool settle(round_runner *work, float effort, fln_error *error)
+static bool run_coarse(round_runner *work, float effort, fln_error *error)
 {
-    const round_plan coarse = {1, {1, COARSE_PRICE, BOLD_STRIDE}, BOLD_DAMPING, MOMENTUM};
+    const round_plan coarse = {
+        1, {1, DEPTH_PRICE, COARSE_PRICE, BOLD_STRIDE}, BOLD_DAMPING, MOMENTUM};
     bool succeeded = true;
     for (int number = 0; succeeded && number < (int)(effort * COARSE_ROUNDS); number++) {
         succeeded = run_round(work, coarse, error);
     }
+    return succeeded;
+}
+
+static bool run_fine(round_runner *work, float effort, fln_error *error)
+{
+    bool succeeded = true;
     const int rounds = (int)(effort * FINE_ROUNDS);
     for (int number = 0; succeeded && number < rounds; number++) {
         const float cooled = (float)(number * number) / (float)(rounds * rounds);
         const float stride = BOLD_STRIDE / (1 + (BOLD_STRIDE / LAST_STRIDE - 1) * cooled);
-        const round_plan fine = {LOOKS_PER_KNOT,
-                                 {1, FINE_PRICE, stride},
-                                 BOLD_DAMPING + (LAST_DAMPING - BOLD_DAMPING) * cooled,
-                                 MOMENTUM * (1 - cooled)};
+        const round_plan fine = {
+            LOOKS_PER_KNOT,
+            {1, DEPTH_PRICE + (LAST_DEPTH_PRICE - DEPTH_PRICE) * sqrtf(cooled), FINE_PRICE, stride},
+            BOLD_DAMPING + (LAST_DAMPING - BOLD_DAMPING) * cooled,
+            MOMENTUM * (1 - cooled)};
         succeeded = run_round(work, fine, error);
     }
     return succeeded;
@@ -220,15 +232,16 @@ static bool begin_second_start(round_runner *work)
     return true;
 }
 
-static void keep_better_start(round_runner *work)
+/* Gives each garment its first start back for good, unless it has less than that share of the
+ * energy now. */
+static void drop_unless_better(round_runner *work, float share)
 {
     window *solved = work->solved;
-    const uint32_t parts = solved->set->worn->part_count;
-    for (uint32_t part = 0; part < parts; part++) {
-        const bool is_better =
-            work->scores[part].energy < CLEARLY_BETTER * work->first_scores[part].energy;
+    for (uint32_t part = 0; part < solved->set->worn->part_count; part++) {
+        const bool is_better = work->scores[part].energy < share * work->first_scores[part].energy;
         for (uint32_t at = 0; !is_better && at < solved->size; at++) {
             take_first(work, at, part, 1);
+            window_free(solved, at)[part] = false;
         }
     }
 }
@@ -239,17 +252,21 @@ static bool run_second_start(round_runner *work, float effort, fln_error *error)
         const int reached = (number / ROUNDS_PER_GROWTH + 1) * ROUNDS_PER_GROWTH;
         const float growth = (float)reached / (GROWING_ROUNDS + ROUNDS_PER_GROWTH);
         const round_plan round = {
-            1, {growth, GROWING_PRICE, GROWING_STRIDE}, BOLD_DAMPING, MOMENTUM};
+            1, {growth, DEPTH_PRICE, GROWING_PRICE, GROWING_STRIDE}, BOLD_DAMPING, MOMENTUM};
         grow_held(work, growth);
         if (!run_round(work, round, error)) {
             return false;
         }
     }
     grow_held(work, 1);
-    if (!settle(work, effort, error)) {
+    if (!run_coarse(work, effort, error)) {
         return false;
     }
-    keep_better_start(work);
+    drop_unless_better(work, PROMISING);
+    if (!run_fine(work, effort, error)) {
+        return false;
+    }
+    drop_unless_better(work, CLEARLY_BETTER);
     return true;
 }
 
@@ -258,6 +275,6 @@ bool rounds_run(round_runner *work, float effort, progress_span span, fln_error 
     const float most = GROWING_ROUNDS + 2 * effort * (COARSE_ROUNDS + FINE_ROUNDS);
     work->span = (progress_span){span.begin, span.length / most};
     window_forget(work->solved);
-    return settle(work, effort, error) &&
+    return run_coarse(work, effort, error) && run_fine(work, effort, error) &&
            (!begin_second_start(work) || run_second_start(work, effort, error));
 }

@@ -60,13 +60,16 @@ bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memo
     SCRATCH_ARENA(scratch, memory->context);
     const force_binder work = {rig, recipe, set, ARENA_NEW(&scratch, bool, set->point_count),
                                error};
+    if (!work.is_pushed) {
+        return fail_memory(error);
+    }
     for (bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
         const chain_settings *settings = chain->settings;
         if (settings->model != MODEL_POSE || settings->forces.count == 0) {
             continue;
         }
         chain->forces = ARENA_NEW(memory, point_forces, chain->point_count);
-        if (!chain->forces || !work.is_pushed) {
+        if (!chain->forces) {
             return fail_memory(error);
         }
         for (uint32_t i = 0; i < settings->forces.count; i++) {
