@@ -19,7 +19,7 @@
  * and the fine rounds anneal them. Depth only guides, so its price gives way to that of the
  * crossings, which are what shows. */
 #define DEPTH_PRICE 1200.0F
-#define LAST_DEPTH_PRICE 500.0F
+#define LAST_DEPTH_PRICE 800.0F
 #define GROWING_PRICE 2000.0F
 #define COARSE_PRICE 4000.0F
 #define FINE_PRICE 6000.0F
