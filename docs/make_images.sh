@@ -15,7 +15,7 @@ draw --clip Dance --sheet --set /preview/sheet_frames=8 --size 880x440 -o docs/i
 draw --clip Dance --debug --time 2.6 --zoom 1.1 --size 760x560 -o docs/images/debug.png
 
 draw_idol() {
-    build/bin/flounce preview fixtures/idol.glb --clip Crouch --time 1.5 --clipping --size 280x330 \
+    build/bin/flounce preview fixtures/idol.glb --clip Crouch --time 1.3 --clipping --size 280x330 \
         --set '/preview/camera={"position": [1.1, 0.98, 2.27], "target": [0, 0.58, 0]}' "$@"
 }
 

@@ -74,8 +74,9 @@ static const parameter quality_rows[] = {
              "rigs under "
              "0.25 m or over 4 m."},
     {QUALITY(penetration_between, KIND_NUMBER), .unit = "m", RANGE(1e-9, 1e9),
-     .help = "The same between frames. Default: 5% of the rig's size; with `contact_keys`, as "
-             "`penetration`."},
+     .help =
+         "The same between frames. Default: 5% of the character's size; with `contact_keys`, as "
+         "`penetration`."},
     {QUALITY(seam_angle, KIND_NUMBER), "0.01", "degrees", RANGE(1e-6, 180),
      .help = "How far a loop's last key may be from its first."},
     {QUALITY(seam_kick, KIND_NUMBER), "1.5", RANGE(1e-6, 1e9),
