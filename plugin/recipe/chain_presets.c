@@ -13,8 +13,8 @@ const choice chain_presets[] = {
         "limit_angle": {"value": 80, "curve": [[0, 0.5], [1, 1]]}, "bend_limit": 20
     })},
     {"ponytail", "Long, heavy hair that swings wide and follows through.", JSON({
-        "damping": {"value": 0.14, "curve": [[0, 1], [1, 1.5]]},
-        "stiffness": {"value": 0.08, "curve": [[0, 1], [0.4, 0.6], [1, 0.5]]},
+        "damping": {"value": 0.11, "curve": [[0, 1], [1, 1.5]]},
+        "stiffness": {"value": 0.05, "curve": [[0, 1], [0.4, 0.45], [1, 0.25]]},
         "gravity": [0, -9.81, 0], "keep_shape": 1,
         "limit_angle": {"value": 90, "curve": [[0, 0.5], [1, 1]]}, "bend_limit": 15
     })},

@@ -112,11 +112,11 @@ static float distance_to_line(vec3 point, vec3 from, vec3 to)
     return glm_vec3_norm(offset);
 }
 
-/* The distance from the bones that this share of their skin lies within. */
-static float skin_radius(const setup_plan *plan, planned_chain *chain, float share)
+/* The distance from the bones, from `first` on, that this share of their skin lies within. */
+static float skin_radius(const setup_plan *plan, planned_chain *chain, int32_t first, float share)
 {
     uint32_t count = 0;
-    for (int32_t bone = chain->root; bone != FLN_NONE; bone = plan->bones[bone].main_child) {
+    for (int32_t bone = first; bone != FLN_NONE; bone = plan->bones[bone].main_child) {
         const int32_t main_child = plan->bones[bone].main_child;
         float *to = main_child == FLN_NONE ? chain->end : rest_position(plan, main_child);
         for (uint32_t index = 0; index < skin_count(plan, bone); index++) {
@@ -125,6 +125,15 @@ static float skin_radius(const setup_plan *plan, planned_chain *chain, float sha
         }
     }
     return count ? percentile(plan->skin.values, count, share) : USUAL_RADIUS * plan->size;
+}
+
+static int32_t last_skinned_bone(const setup_plan *plan, int32_t root)
+{
+    int32_t last = root;
+    for (int32_t bone = root; bone != FLN_NONE; bone = plan->bones[bone].main_child) {
+        last = skin_count(plan, bone) > 0 ? bone : last;
+    }
+    return last;
 }
 
 /* A sheet's skin spreads sideways, which says nothing of how thick it is. */
@@ -136,13 +145,16 @@ static void measure_thickness(const setup_plan *plan, planned_chain *chain)
     const float thickest = fminf(THICKEST * plan->size, 0.25F * chain->length);
     if (traits_of[chain->kind].is_sheet) {
         chain->radius = SHEET_RADIUS * plan->size;
-        chain->most_radius = fminf(THICKEST_SHEET * plan->size, thickest);
+        chain->most_radius = chain->most_end_radius = fminf(THICKEST_SHEET * plan->size, thickest);
     } else {
-        chain->radius =
-            fmaxf(THINNEST * plan->size, fminf(skin_radius(plan, chain, 0.5F), thickest));
+        chain->radius = fmaxf(THINNEST * plan->size,
+                              fminf(skin_radius(plan, chain, chain->root, 0.5F), thickest));
         const bool is_hair = chain->kind == SWING_HAIR || chain->kind == SWING_PONYTAIL;
-        chain->most_radius =
-            (is_hair ? HAIR_ROOM : 1) * fminf(skin_radius(plan, chain, 0.85F), thickest);
+        const float room = is_hair ? HAIR_ROOM : 1;
+        chain->most_radius = room * fminf(skin_radius(plan, chain, chain->root, 0.85F), thickest);
+        chain->most_end_radius =
+            fminf(chain->most_radius,
+                  room * skin_radius(plan, chain, last_skinned_bone(plan, chain->root), 0.85F));
     }
 }
 

@@ -129,6 +129,7 @@ typedef struct planned_chain {
     float radius;
     curve_point radius_curve[RADIUS_KNOTS];
     float most_radius;      /* its radius where no collider is in the way */
+    float most_end_radius;  /* the same at its end */
     bool is_in_closed_ring; /* of links that collide, with no wide gap */
     knee_lead knee_leads[SIDE_COUNT];
     bool *meets;        /* for each collider */

@@ -175,7 +175,9 @@ static void grow_knot(setup_plan *plan, const resting_lines *lines, int knot, bo
     for (uint32_t index = 0; index < plan->chain_count; index++) {
         planned_chain *chain = &plan->chains[index];
         float *share = &chain->radius_curve[knot].y;
-        const float most = chain->most_radius * (1 + chain_varies(plan, chain, VARY_THICKNESS));
+        const float most =
+            (knot == RADIUS_KNOTS - 1 ? chain->most_end_radius : chain->most_radius) *
+            (1 + chain_varies(plan, chain, VARY_THICKNESS));
         grows[index] &= GROWTH * *share * chain->radius <= most;
         *share *= grows[index] ? GROWTH : 1;
     }

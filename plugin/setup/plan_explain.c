@@ -176,8 +176,8 @@ void plan_explain(const setup_plan *plan, buffer *text)
     explain_colliders(plan, COLLIDER_FROM_BODY, "from the file's rigid bodies", text);
     explain_colliders(plan, COLLIDER_FROM_SKIN, "fitted to the skin", text);
     explain_colliders(plan, COLLIDER_FROM_SKELETON, "placed by the skeleton", text);
-    if (plan->trial.best != plan->trial.first) {
-        buffer_format(text, "Tuned by trials, where clipping went from %.0f to %.0f cm.\n",
+    if (plan->trial.best < plan->trial.first - 1) {
+        buffer_format(text, "Tuned by trials, where clipping fell from %.0f to %.0f cm.\n",
                       plan->trial.first, plan->trial.best);
     }
     if (gravity_scale(plan) != 1) {

@@ -39,9 +39,9 @@ static const option_list cape_options = {{VARY_UPPER_ARMS, 1},   {VARY_FOREARMS,
                                          {VARY_SUBDIVISIONS, 1}, {VARY_THICKNESS, 0.6F}};
 static const option_list sleeve_options = {
     {VARY_FOREARMS, 1}, {VARY_HANDS, 1}, {VARY_THICKNESS, 0.6F}, {VARY_STIFFNESS, 0.2F}};
-static const option_list strand_options = {{VARY_THICKNESS, 0.6F},
-                                           {VARY_FOREARMS, 1},
+static const option_list strand_options = {{VARY_FOREARMS, 1},
                                            {VARY_HANDS, 1},
+                                           {VARY_THICKNESS, 0.6F},
                                            {VARY_LINKS, 1},
                                            {VARY_LIMIT_ANGLE, 10}};
 
@@ -213,9 +213,16 @@ static void note_tangles(const search *work)
     }
 }
 
+/* A contact with the arms is tried even where nothing clips, and kept unless it does harm, since
+ * the user's clips may bring an arm where the trials do not. Such options come first in a list. */
+static bool is_precaution(const option *tried)
+{
+    return tried->what >= VARY_UPPER_ARMS && tried->what <= VARY_HANDS;
+}
+
 static bool takes_part(const contender *family)
 {
-    return family->next->value != 0 && is_clipping(family);
+    return family->next->value != 0 && (is_clipping(family) || is_precaution(family->next));
 }
 
 /* Each family that still clips tries its next option. */
@@ -238,7 +245,8 @@ static bool try_on_families(search *work, fln_error *error)
         if (!takes_part(family)) {
             continue;
         }
-        if (gain(family, &work->latest[index]) > chance(family)) {
+        const float least_gain = is_precaution(family->next) ? -chance(family) : chance(family);
+        if (gain(family, &work->latest[index]) > least_gain) {
             family->best = work->latest[index];
             family->kept = plan->variants[index];
         }

@@ -176,7 +176,7 @@ class SetUp(support.Case):
                    (0.18, 1.41, 0), (0.45, 1.41, 0), 0.06)
         recipe = self.set_up(figure.scene())
         self.assertEqual(roots_of(recipe), {"LeftForeArmSleeve0", "joint0"})
-        self.assertEqual(colliders_of(recipe["chains"][1], recipe), {"forearm_R"})
+        self.assertEqual(colliders_of(recipe["chains"][1], recipe), {"forearm_R", "hand_R"})
 
     def test_a_garment_s_bones_that_do_not_swing_get_a_rigid_chain(self):
         figure = Person("mixamo", [])
