@@ -8,7 +8,8 @@ from jiggle.stress import cases, motions
 
 
 def describe(name, check):
-    size = f"{1000 * check['value']:.1f} mm" if name == "penetration" else f"{check['value']:.3g}"
+    value = check["value"]
+    size = f"{1000 * value:.1f} mm" if name.startswith("penetration") else f"{value:.3g}"
     parts = [check[key] for key in ("bone", "linked_bone", "collider_name") if key in check]
     return f"{name} {size} at frame {check.get('frame')} ({', '.join(parts)})"
 
