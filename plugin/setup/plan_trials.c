@@ -39,11 +39,8 @@ static const option_list cape_options = {{VARY_UPPER_ARMS, 1},   {VARY_FOREARMS,
                                          {VARY_SUBDIVISIONS, 1}, {VARY_THICKNESS, 0.6F}};
 static const option_list sleeve_options = {
     {VARY_FOREARMS, 1}, {VARY_HANDS, 1}, {VARY_THICKNESS, 0.6F}, {VARY_STIFFNESS, 0.2F}};
-static const option_list strand_options = {{VARY_FOREARMS, 1},
-                                           {VARY_HANDS, 1},
-                                           {VARY_THICKNESS, 0.6F},
-                                           {VARY_LINKS, 1},
-                                           {VARY_LIMIT_ANGLE, 10}};
+static const option_list strand_options = {
+    {VARY_FOREARMS, 1}, {VARY_HANDS, 1}, {VARY_THICKNESS, 0.6F}, {VARY_LIMIT_ANGLE, 10}};
 
 static const option *options_of(swing_kind kind)
 {
@@ -205,7 +202,10 @@ static void note_tangles(const search *work)
     for (uint32_t a = 0; a < count; a++) {
         for (uint32_t b = a; b < count; b++) {
             const bool a_names = families[a].chain_count <= families[b].chain_count;
-            if (may_meet(families[a].kind, families[b].kind)) {
+            /* The many locks of one hairstyle are modelled into each other. */
+            const bool are_locks =
+                a == b && !traits_of[families[a].kind].is_sheet && families[a].chain_count > 2;
+            if (!are_locks && may_meet(families[a].kind, families[b].kind)) {
                 work->tangles[a_names ? a * count + b : b * count + a] =
                     setup_trial_tangling(work->trial, a, b);
             }
