@@ -155,6 +155,40 @@ TEST_EACH(test_a_kick_carries_the_ribbon_on_and_between_frames_and_the_loop_clos
     }
 }
 
+TEST(test_a_mirrored_clip_is_cleared_too)
+{
+    const fln_clip *plain = clip_at_30(kick, 31);
+    fln_clip_desc desc = {sizeof desc};
+    ASSERT_OK(api.clip->describe(plain, &desc, &test_error));
+    fln_track tracks[2 * BONE_COUNT + 1] = {{sizeof(fln_track), ROOT, FLN_CHANNEL_SCALE,
+                                             FLN_INTERPOLATION_LINEAR, 3, 1, (const double[]){0},
+                                             (const float[]){-1, 1, 1}}};
+    memcpy(tracks + 1, desc.tracks, desc.track_count++ * sizeof *tracks);
+    desc.tracks = tracks;
+    fln_clip *mirrored = NULL;
+    ASSERT_OK(api.clip->create(chain_rig(), &desc, &mirrored, &test_error));
+    ck_assert_double_lt(deepest(bake_ribbon(mirrored, RECIPE("", ""))), 0.002);
+    api.clip->release(mirrored);
+}
+
+/* The leg is up from one frame to the next, as the character jumps aside. */
+static void cut_to_leg_up(double time, fln_transform *bones)
+{
+    if (time > 0.49) {
+        bones[ROOT].translation[0] = 5;
+        kick(0.5, bones);
+    }
+}
+
+TEST(test_a_correction_does_not_reach_back_across_a_cut)
+{
+    const fln_clip *clip = clip_at_30(cut_to_leg_up, 31);
+    const fln_baked *draft = bake_ribbon(clip, RECIPE("", DRAFT));
+    const fln_baked *baked = bake_ribbon(clip, RECIPE("", PLAYED_ONCE));
+    ck_assert(is_same(baked_at(draft, 14 / 30.0), baked_at(baked, 14 / 30.0), 0, BONE_COUNT));
+    ck_assert_double_gt(joints_apart(baked_at(draft, 0.5), baked_at(baked, 0.5)), 0.01);
+}
+
 TEST(test_clear_motion_keeps_its_bits)
 {
     const fln_baked *clear = bake_ribbon(clip_at_30(kick_at_the_end, 30), RECIPE("", PLAYED_ONCE));

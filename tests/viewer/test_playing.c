@@ -50,9 +50,9 @@ TEST(test_a_draft_is_shown_first_and_the_clean_up_follows_it)
     }
     const clip_run *draft = state->player.baker.latest;
     ck_assert(draft->is_draft);
-    const double drafted = json_number_value(value_at(draft->quality, "/clipping/value"));
+    const double drafted = json_number_value(value_at(draft->quality, "/clipping/mean/body"));
     assert_frames_match_a_bake(state, (const int[]){20, 64}, 2);
-    const json_t *cleaned = value_at(state->player.baker.latest->quality, "/clipping/value");
+    const json_t *cleaned = value_at(state->player.baker.latest->quality, "/clipping/mean/body");
     ck_assert_double_lt(json_number_value(cleaned), drafted);
     editing_close(state);
 }

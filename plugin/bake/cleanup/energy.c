@@ -91,24 +91,42 @@ static fln_transform grow(const fln_transform *rest, const fln_transform *full, 
     return grown;
 }
 
-static void place_bone(matrix *bones, int32_t bone, int32_t parent, const fln_transform *local)
+static void place_bone(matrix *bones, int32_t bone, int32_t parent, const fln_transform *local,
+                       matrix *space)
 {
-    transform_to_matrix(local, bones[bone].columns);
-    if (parent != FLN_NONE) {
-        matrix own = bones[bone];
-        glm_mat4_mul(bones[parent].columns, own.columns, bones[bone].columns);
-    }
+    matrix own;
+    transform_to_matrix(local, own.columns);
+    glm_mat4_mul((parent == FLN_NONE ? space : &bones[parent])->columns, own.columns,
+                 bones[bone].columns);
 }
 
+/* Whether the clip mirrors the character, by a negative scale above the garments. */
+static bool is_mirrored(const joint_set *set, const fln_transform *pose)
+{
+    const fln_rig *rig = set->worn->rig;
+    bool mirrored = false;
+    for (int32_t bone = rig->parents[set->joints[0].bone]; bone != FLN_NONE;
+         bone = rig->parents[bone]) {
+        for (int axis = 0; axis < 3; axis++) {
+            mirrored ^= pose[bone].scale[axis] * rig->rest[bone].scale[axis] < 0;
+        }
+    }
+    return mirrored;
+}
+
+/* A mirrored pose is reflected back, so that its triangles still face outward. */
 static void place_bones(const measuring *work, const spatial *corrections)
 {
     const energy_meter *meter = work->meter;
     const joint_set *set = meter->set;
     const fln_rig *rig = set->worn->rig;
+    matrix space;
+    glm_mat4_identity(space.columns);
+    space.columns[0][0] = is_mirrored(set, work->at->simulated) ? -1 : 1;
     for (int32_t bone = 0; (uint32_t)bone < rig->bone_count; bone++) {
         fln_transform local =
             grow(&rig->rest[bone], &work->at->simulated[bone], work->settings->growth);
-        place_bone(meter->simulated, bone, rig->parents[bone], &local);
+        place_bone(meter->simulated, bone, rig->parents[bone], &local, &space);
         const int32_t index = set->bone_joints[bone];
         if (index == FLN_NONE) {
             meter->corrected[bone] = meter->simulated[bone];
@@ -118,7 +136,7 @@ static void place_bones(const measuring *work, const spatial *corrections)
         if (own) {
             joint_correct(own, corrections[index], &local);
         }
-        place_bone(meter->corrected, bone, rig->parents[bone], &local);
+        place_bone(meter->corrected, bone, rig->parents[bone], &local, &space);
         if (own) {
             meter->frames[index] =
                 joint_frame(set, &local, &meter->corrected[bone], corrections[index]);
