@@ -4,6 +4,7 @@ project(Flounce VERSION 1.0.0 LANGUAGES C
 
 option(FLOUNCE_HOST "Build the flounce command" ${PROJECT_IS_TOP_LEVEL})
 option(FLOUNCE_IMPORTER "Build flounce-import, without which no file can be loaded" ON)
+option(FLOUNCE_SIMD "Build the kernels for each instruction set, and not only as scalar code" ON)
 option(FLOUNCE_TESTS "Build the tests and benchmarks" ${FLOUNCE_HOST})
 option(FLOUNCE_VIEWER "Build the viewer, if GTK 4 is found" ON)
 option(FLOUNCE_WERROR "Treat compiler warnings as errors" OFF)

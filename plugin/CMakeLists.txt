@@ -30,7 +30,9 @@ function(flounce_add_kernels isa)
   target_sources(flounce_core PRIVATE $<TARGET_OBJECTS:flounce_${isa}>)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(NOT FLOUNCE_SIMD)
+  target_compile_definitions(flounce_internal INTERFACE FLOUNCE_SCALAR_ONLY)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   flounce_add_kernels(sse2)
   # GCC otherwise copies structs of vectors in halves, and loading one whole then stalls.
   include(CheckCCompilerFlag)

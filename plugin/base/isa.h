@@ -20,7 +20,7 @@ static inline size_t padded_to_lanes(size_t count)
     return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(FLOUNCE_SCALAR_ONLY)
 #define KERNEL_DECLARE(result, name, parameters)                                                   \
     result name##_scalar parameters, name##_sse2 parameters, name##_avx2 parameters,               \
         name##_avx512 parameters
@@ -29,7 +29,7 @@ static inline size_t padded_to_lanes(size_t count)
      : (isa) == ISA_AVX2 ? name##_avx2                                                             \
      : (isa) == ISA_SSE2 ? name##_sse2                                                             \
                          : name##_scalar)
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) && !defined(FLOUNCE_SCALAR_ONLY)
 #define KERNEL_DECLARE(result, name, parameters)                                                   \
     result name##_scalar parameters, name##_neon parameters
 #define KERNEL_PICK(isa, name) ((isa) == ISA_NEON ? name##_neon : name##_scalar)

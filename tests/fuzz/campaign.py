@@ -7,7 +7,7 @@ import sys
 import support
 from fuzz import seeds
 
-SANITIZED = support.ROOT / "build/sanitize"
+SANITIZED = support.ROOT / "build/fuzzer"
 FUZZER = SANITIZED / "tests/fuzzer"
 
 

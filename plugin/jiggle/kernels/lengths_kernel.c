@@ -12,7 +12,7 @@ enum { FORK_ROUNDS = 2 };
 
 /* A bone that its bend limit throws back by more than this, in radians, is being whipped. Each
  * radian more counts as a contact this deep, so that the chain is touched and calms down. */
-#define WHIP_ANGLE 0.2F
+#define WHIP_ANGLE 0.12F
 #define SLOPS_PER_WHIP 50.0F
 
 /* As shares of the animated length. */
