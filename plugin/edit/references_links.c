@@ -87,6 +87,9 @@ static bool mend_list(transaction *edit, const name_list_place *place, const jso
                       const mending *work, size_t least, const char *needy)
 {
     json_auto_t *mended = json_array();
+    if (!transaction_check(edit, !mended)) {
+        return false;
+    }
     size_t tied = 0;
     for (size_t i = 0; i < json_array_size(names); i++) {
         if (!json_is_string(json_array_get(names, i))) {

@@ -4,8 +4,9 @@
 static const char recipe_text[] =
     "{\"chains\": [{\"root\": \"Tail_0\", \"damping\": 0.13, \"radius\": 0.021, \"limit_angle\": "
     "70},"
-    "              {\"root\": \"Hair_0\", \"preset\": \"hair\"}], /* a comment */"
-    " \"links\": [{\"chains\": [\"Tail_0\", \"Hair_0\"]}],"
+    "              {\"root\": \"Hair_0\", \"preset\": \"hair\", \"twist\": 0.3,"
+    "               \"meets\": [\"Tail_0\"]}], /* a comment */"
+    " \"links\": [{\"chains\": [\"Tail_0\", \"Hair_0\"]}, {\"bones\": [\"Hair_1\", \"Root\"]}],"
     " \"colliders\": [{\"shape\": \"sphere\", \"bone\": \"Hips\", \"radius\": 0.07},"
     "                 {\"shape\": \"plane\"}],"
     " \"wind\": {\"velocity\": [1.1, 0, 0], \"gust\": 0.3},"

@@ -2,6 +2,7 @@
 #include "abi/tour.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void tour_file_calls(trial *run, const test_scene *scene)
 {
@@ -130,6 +131,10 @@ void tour_setup(trial *run, const test_scene *scene)
     trial_note_blob(run, text);
     const char *const roots[] = {"#1"};
     fln_recipe *added = NULL;
+    const char base[] = "{\"colliders\": [{\"shape\": \"plane\"}]}";
+    run->api->recipe->release(recipe);
+    recipe = NULL;
+    TRY(run->api->recipe->parse(scene->context, base, strlen(base), NULL, &recipe, run->error));
     TRY(setups->make_recipe(scene->asset,
                             &(fln_setup_desc){sizeof(fln_setup_desc), 0, 1, NEEDED(roots), recipe},
                             &run->progress, RESULT(&added), NULL, run->error));

@@ -191,7 +191,8 @@ TEST(test_births_lie_on_the_skinned_surface_after_jiggle)
                     "'effects': [{" FROZEN ", 'count': 150, 'progress': [[0, 0], [3.9, 1]]}]}");
     fln_recipe *recipe = test_recipe(text);
     fln_baked *baked = NULL;
-    ASSERT_OK(api.bake->bake(&clip, 1, recipe, NULL, NULL, &baked, &test_error));
+    const fln_bake_desc desc = {sizeof desc, 0, dancer};
+    ASSERT_OK(api.bake->bake(&clip, 1, recipe, &desc, NULL, &baked, &test_error));
     const cloud sparks = cloud_at(particles_on(dancer, clip, text), 4);
     ck_assert_uint_eq(sparks.count, 150);
     int off_the_input = 0;

@@ -83,8 +83,9 @@ TEST(test_a_bake_says_which_clips_it_looped)
 
 TEST(test_checking_gives_every_clip_a_verdict)
 {
-    editor *state = editing_open_dancer("{'chains': [{'root': 'Hair_L_0'}], 'clips': "
-                                        "[{'name': 'Spin', 'set': {'/quality/flip': 0.01}}]}");
+    editor *state = editing_open_dancer(
+        "{'chains': [{'root': 'Hair_L_0'}], 'quality': {'clipping': 1e9}, 'clips': "
+        "[{'name': 'Spin', 'set': {'/quality/flip': 0.01}}]}");
     ck_assert_int_eq(state->verdicts[0], VERDICT_PASSES);
     ck_assert_int_eq(state->verdicts[2], VERDICT_UNKNOWN);
     task_check_clips(state);

@@ -10,10 +10,12 @@ enum { FORK_ROUNDS = 2 };
  * limit, it turns by 35 degrees a step at most. */
 #define FASTEST_TURN_COSINE 0.8192F
 
-/* A bone that its bend limit throws back by more than this, in radians, is being whipped. Each
- * radian more counts as a contact this deep, so that the chain is touched and calms down. */
-#define WHIP_ANGLE 0.12F
-#define SLOPS_PER_WHIP 50.0F
+/* A bone that its bend limit throws back by more than resting on it does, in radians, is whipping.
+ * That counts as a contact, so that the chain is touched and calms down. It is half touched at
+ * most: a chain that switched fully between its two ways of moving would be chaotic. */
+#define RESTING_THROW 0.04F
+#define SLOPS_PER_THROW 60.0F
+#define DEEPEST_THROW 5.0F
 
 /* As shares of the animated length. */
 #define SHORTEST_STRETCH 0.5F
@@ -47,8 +49,10 @@ LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
     if (can_bend(points)) {
         limited = keep_in_cone(limited, unbent(points), points->bend_limit.step_cosine,
                                points->swings & points->parent->swings);
-        const vfloat excess = v3_length(v3_sub(limited, direction)) - WHIP_ANGLE;
-        strands->deepest = vmax(excess * SLOPS_PER_WHIP, strands->deepest);
+        const vfloat thrown = v3_length(v3_sub(limited, direction));
+        strands->deepest =
+            vmax(vmin((thrown - RESTING_THROW) * SLOPS_PER_THROW, vsplat(DEEPEST_THROW)),
+                 strands->deepest);
     }
     if (strands->has_limits) {
         limited =

@@ -9,7 +9,7 @@
 enum { MOST_ROUNDS = 6 };
 
 /* In slops. A constraint that is wrong by less keeps its state. */
-#define ACTIVE_TOLERANCE 2.0F
+#define ACTIVE_TOLERANCE 0.05F
 /* A bone that is pressed straight along its length is pushed aside by this share of the force. */
 #define BUCKLING 0.02F
 /* In a tight spot, the share of its `pressure` that a point gains as mass. With less, a pinched

@@ -2,11 +2,10 @@
 #include "jiggle/kernels/pose_stages.h"
 
 /* The shortest arc spins about the bone as the bone nears the reverse of its animated direction.
- * Past the first cosine the roll may therefore lag behind it, ever more, and past the second it is
- * held. */
-#define ROLL_LAGS_BELOW 0.5F
+ * Past the first cosine the roll may therefore lag behind it, and past the second it is held. */
+#define ROLL_LAGS_BELOW (-0.5F)
 #define ROLL_HOLDS_BELOW (-0.9F)
-#define ROLL_PER_STEP 0.175F /* in half radians, at most */
+#define ROLL_PER_STEP 0.05F /* in half radians */
 
 LANE_INLINE vquat on_side_of(vquat q, vquat other)
 {
