@@ -1,8 +1,8 @@
 /* The recipe's colliders, bound to a rig and placed in component space.
  *
  * A new shape needs an FLN_SHAPE_ value, its keys in recipe/collider_keys.c and its sizes here;
- * contacts in jiggle/kernels and particles/kernels; a distance in quality/depth_kernel.c; and an
- * outline in render/overlay/diagram.c. */
+ * a kind in jiggle/chains/collider_record.h; contacts in jiggle/kernels and particles/kernels; a
+ * distance in quality/depth_kernel.c; and an outline in render/overlay/diagram.c. */
 #pragma once
 
 #include "model/bone_size.h"

@@ -18,7 +18,7 @@ enum { SHAKE_TURNS = 6 };
 #define SHORTEST_MEASURED 1e-3F
 #define MESHES_SHARE_OF_WORK 0.7
 
-_Static_assert(CHECK_COUNT <= 8, "a frame's failures are the bits of one byte");
+_Static_assert(CHECK_COUNT <= 32, "a frame's failures are the bits of one word");
 
 typedef struct inspection {
     quality *result;
@@ -41,7 +41,7 @@ static bool note(quality *result, quality_check check, float value, double time,
     finding *worst = &result->findings[check];
     if (value > worst->limit) {
         const double frame = fmin(round(time * result->grid.fps), result->grid.count - 1);
-        result->failures[(uint32_t)frame] |= (uint8_t)(1U << check);
+        result->failures[(uint32_t)frame] |= 1U << check;
     }
     if (value <= worst->value) {
         return false;
@@ -266,7 +266,7 @@ static quality blank_report(const quality_input *input, const frame_grid *grid, 
                 [CHECK_FLIP] = {.applies = true, .limit = limits->flip},
                 [CHECK_STRETCH] = {.applies = true, .limit = limits->stretch},
             },
-        .failures = ARENA_NEW(memory, uint8_t, grid->count),
+        .failures = ARENA_NEW(memory, uint32_t, grid->count),
     };
     for (int check = 0; check < CHECK_COUNT; check++) {
         blank.findings[check].bone = FLN_NONE;

@@ -45,7 +45,7 @@ typedef struct quality {
     double *cuts;
     finding findings[CHECK_COUNT];
     clipping_record clipping;
-    uint8_t *failures; /* for each frame, a bit for each check that it fails */
+    uint32_t *failures; /* for each frame, a bit for each check that it fails */
 } quality;
 
 /* Penetration and stretch are measured on `simulation`, the whole result as it was before the

@@ -23,6 +23,7 @@ static const char everything[] =
     "'bone'}]}, "
     "{'root': 'F0', 'preset': 'soft', 'twist': 0.6, 'mass': {'value': 2, 'curve': [[0, 1], [1, "
     "0.3]]}}, "
+    "{'root': 'Q0', 'gravity': [0, -9.81, 0]}, "
     "{'root': 'P0', 'preset': 'rope', 'meets': ['S*', 'H0', 'F0'], 'pin': {'bone': 'Leg', "
     "'offset': [0.2, -0.1, 0]}}], "
     "'links': [{'chains': ['S*_0'], 'ring': true, 'subdivisions': 1}, "
@@ -52,6 +53,7 @@ static test_character *ornate_character(fln_context *context, double weight)
     character_chain(doll, "W", last - 2, (vector){0, 0, 0.05}, 3, down);
     character_chain(doll, "H", 0, (vector){-0.1, 0, 0}, 3, down);
     character_chain(doll, "P", 0, (vector){0, 0, 0.1}, 6, down);
+    character_chain(doll, "Q", 0, (vector){0.15, -0.1, 0}, 5, down);
     character_chain(doll, "F", 0, (vector){0.05, 0, 0.15}, 3, (vector){0.02, -0.08, 0});
     character_dress(doll, everything, weight);
     return doll;

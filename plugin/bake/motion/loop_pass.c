@@ -1,24 +1,34 @@
 #include "bake/motion/loop_pass.h"
 
 #include "model/timeline/rotation.h"
-#include "model/transform.h"
 
 #include <string.h>
 
 /* Accelerations are taken over two steps, which is one frame of most clips. */
 enum { STRIDE = 2 };
 
-/* Near half a turn apart, the shortest way between two rotations changes sides. In radians. */
-#define FARTHEST_FADE 2.6
+static bool are_opposed(const fln_transform *one, const fln_transform *other)
+{
+    const float *a = one->rotation;
+    const float *b = other->rotation;
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0;
+}
 
-/* A bone's fade begins after the last row in which the two passes are that far apart, but takes
- * a quarter of the rows at least. */
+/* Whether the passes go through half a turn apart between a row and the next. The shortest way from
+ * the one to the other changes sides there. */
+static bool changes_sides(const fln_transform *one, const fln_transform *other, size_t width)
+{
+    return are_opposed(one, other) ^ are_opposed(one + width, other + width) ^
+           are_opposed(one, one + width) ^ are_opposed(other, other + width);
+}
+
+/* A bone's fade begins after the last such change, but takes a quarter of the rows at least. */
 static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_t width,
                       uint32_t count)
 {
     uint32_t first = count - 1;
-    while (first > 0 && quat_angle(ending[(first - 1) * width].rotation,
-                                   earlier[(first - 1) * width].rotation) < FARTHEST_FADE) {
+    while (first > 0 &&
+           !changes_sides(ending + (first - 1) * width, earlier + (first - 1) * width, width)) {
         first--;
     }
     first = first < count - count / 4 ? first : count - count / 4;

@@ -10,10 +10,10 @@ enum { FORK_ROUNDS = 2 };
  * limit, it turns by 35 degrees a step at most. */
 #define FASTEST_TURN_COSINE 0.8192F
 
-/* A bone that its bend limit throws back by more than resting on it does, in radians, is whipping.
+/* A bone that its bend limit throws back by more than this, in radians, is whipping.
  * That counts as a contact, so that the chain is touched and calms down. It is half touched at
  * most: a chain that switched fully between its two ways of moving would be chaotic. */
-#define RESTING_THROW 0.04F
+#define GENTLE_THROW 0.2F
 #define SLOPS_PER_THROW 60.0F
 #define DEEPEST_THROW 5.0F
 
@@ -51,7 +51,7 @@ LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
                                points->swings & points->parent->swings);
         const vfloat thrown = v3_length(v3_sub(limited, direction));
         strands->deepest =
-            vmax(vmin((thrown - RESTING_THROW) * SLOPS_PER_THROW, vsplat(DEEPEST_THROW)),
+            vmax(vmin((thrown - GENTLE_THROW) * SLOPS_PER_THROW, vsplat(DEEPEST_THROW)),
                  strands->deepest);
     }
     if (strands->has_limits) {
@@ -59,8 +59,9 @@ LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
             keep_in_cone(limited, points->aim, points->swing_limit.step_cosine, points->swings);
     }
     if (strands->is_touched) {
+        const vmask is_limited = vgreater(v3_square(v3_sub(limited, direction)), vsplat(0));
         limited =
-            v3_select(vgreater(points->touch, vsplat(0)),
+            v3_select(is_limited & vgreater(points->touch, vsplat(0)),
                       v3_direction(v3_mix(limited, direction, points->touch), limited), limited);
     }
     return strands->has_hinges ? keep_on_hinge(&points->hinge, limited, points->swings) : limited;

@@ -1,5 +1,5 @@
-/* Limits among contacts. They are softer than a contact, and only the first pass has them, so a
- * contact wins. */
+/* Limits among contacts. A cone is softer than a contact and only the first pass has it. A hinge is
+ * stiff, but the late passes leave it out. So a contact wins over both. */
 #include "jiggle/kernels/limits.h"
 
 #include "jiggle/kernels/projection.h"

@@ -103,8 +103,8 @@ static bool can_collide(const layout *lanes, const link_row *links)
 
 void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active)
 {
-    for (link_row *links = lanes->link_rows; links < lanes->link_rows + lanes->link_row_count;
-         links++) {
+    for (uint32_t index = 0; index < lanes->link_row_count; index++) {
+        link_row *links = &lanes->link_rows[index];
         if (!can_collide(lanes, links)) {
             continue;
         }

@@ -1,4 +1,4 @@
-/* A pin holds a chain's end in all three directions, as stiffly as a contact holds in one. */
+/* A pin holds a chain's end in all three directions. */
 #include "jiggle/kernels/projection.h"
 #include "jiggle/kernels/transfer.h"
 
