@@ -13,7 +13,7 @@ enum { FORK_ROUNDS = 2 };
 /* A bone that its bend limit throws back by more than this, in radians, is whipping.
  * That counts as a contact, so that the chain is touched and calms down. It is half touched at
  * most: a chain that switched fully between its two ways of moving would be chaotic. */
-#define GENTLE_THROW 0.2F
+#define GENTLE_THROW 0.12F
 #define SLOPS_PER_THROW 60.0F
 #define DEEPEST_THROW 5.0F
 
