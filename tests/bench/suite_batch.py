@@ -1,4 +1,7 @@
-"""`flounce batch` on libraries of three-second clips, each in its own file, for the demo."""
+"""`flounce batch` on libraries of three-second clips, each in its own file, for the demo.
+
+All but the first figure are of drafts.
+"""
 import filecmp
 import json
 import re
@@ -29,7 +32,8 @@ def differing_files(first, second):
 def own_megabytes(manifest):
     """The peak of the batch's own process. The importer's is higher, and would hide its growth."""
     peaks = []
-    with subprocess.Popen([FLOUNCE, "batch", manifest, "--threads", "2", "--quiet"]) as process:
+    with subprocess.Popen([FLOUNCE, "batch", manifest, "--threads", "2", "--quiet",
+                           "--draft"]) as process:
         while process.poll() is None:
             peaks += re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
             time.sleep(0.01)
@@ -40,7 +44,12 @@ def own_megabytes(manifest):
 
 def measure(bench):
     def batch(manifest, *words):
-        return bench.usage(FLOUNCE, "batch", manifest, "--threads", 2, "--quiet", *words)
+        return bench.usage(FLOUNCE, "batch", manifest, "--threads", 2, "--quiet", "--draft", *words)
+
+    cleaned = make_project(bench.folder / "cleaned", 200)
+    bench.figure("batch_200_clips_cleaned",
+                 bench.usage(FLOUNCE, "batch", cleaned, "--threads", 2, "--quiet").wall,
+                 "s on two threads", at_most=180)
 
     manifest = make_project(bench.folder / "whole", 200)
     first = batch(manifest)
