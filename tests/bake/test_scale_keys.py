@@ -96,7 +96,9 @@ class ScaleKeys(Rebaking):
                         0.002)
 
     def test_a_weight_scales_the_stretch(self):
-        whole, half = (keys(self.soft(f"{weight}.glb", "--set", f"/chains/*/weight={weight}"))
+        """Played once, since a loop may stop after another number of passes at each weight."""
+        whole, half = (keys(self.soft(f"{weight}.glb", "--loop", "off",
+                                      "--set", f"/chains/*/weight={weight}"))
                        ["Run", "Hair_L_0", "scale"][1] for weight in (1, 0.5))
         for (_, full, _), (_, faded, _) in zip(whole, half):
             self.assertAlmostEqual(faded - 1, (full - 1) / 2, 4)
