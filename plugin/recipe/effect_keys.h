@@ -5,6 +5,13 @@
 
 typedef enum effect_type { EFFECT_CONFETTI, EFFECT_SPHERES, EFFECT_DISSOLVE } effect_type;
 typedef enum effect_space { EFFECT_SPACE_WORLD, EFFECT_SPACE_LOCAL } effect_space;
+typedef enum effect_look {
+    LOOK_AUTO,
+    LOOK_SOLID,
+    LOOK_SPRITE,
+    LOOK_STREAK,
+    LOOK_LIQUID
+} effect_look;
 
 typedef struct linear_color {
     float rgba[4];
@@ -23,6 +30,32 @@ typedef struct flow_settings {
     double loop;
 } flow_settings;
 
+/* An attractor or a vortex. */
+typedef struct influence_settings {
+    recipe_place place;
+    const char *bone;
+    float position[3];
+    float radius;
+    curve strength; /* of an attractor */
+    float axis[3];  /* the rest are a vortex's */
+    curve speed;
+    float core;
+    float pull;
+    float lift;
+} influence_settings;
+
+typedef LIST_OF(influence_settings) influence_list;
+
+typedef enum particle_event { EVENT_DEATH, EVENT_COLLISION, EVENT_KIND_COUNT } particle_event;
+
+typedef struct parent_settings {
+    recipe_place place;
+    const char *effect;
+    uint32_t on; /* a particle_event */
+    uint32_t count;
+    float inherit_color;
+} parent_settings;
+
 typedef struct effect_settings {
     recipe_place place;
     uint32_t type; /* an effect_type */
@@ -32,6 +65,10 @@ typedef struct effect_settings {
     uint32_t count;
     double start;
     double duration;
+    curve rate;
+    uint32_t bursts;
+    double burst_interval;
+    parent_settings born_from;
     double life;
     float life_variation;
 
@@ -54,6 +91,10 @@ typedef struct effect_settings {
     float wind_variation;
     flow_settings curl;
     flow_settings turbulence;
+    influence_list attractors;
+    influence_list vortices;
+    float cohesion;
+    float viscosity;
     float bend;
     float tumble;
 
@@ -61,6 +102,7 @@ typedef struct effect_settings {
     name_list colliders;
     float bounce;
     float friction;
+    bool die_on_collision;
 
     curved size;
     float size_variation;
@@ -71,9 +113,16 @@ typedef struct effect_settings {
     curved emission;
     float smoothness;
     float metallic;
+    uint32_t look; /* see effect_look_of */
+    float streak;
+    float clarity;
+    float refraction;
+    const char *picture;
+    const char *mesh;
 
     field_settings field;
     curve progress;
+    bool reverse;
     float width;
     name_list meshes;
     float surface_color;
@@ -84,5 +133,7 @@ typedef struct effect_settings {
 extern const parameter_group effect_group;
 
 const char *effect_type_name(effect_type type);
+/* Never LOOK_AUTO. */
+effect_look effect_look_of(const effect_settings *settings);
 /* Whether a list such as `meshes` takes this name. An empty one takes all. */
 bool effect_chooses(const name_list *patterns, const char *name);

@@ -9,18 +9,34 @@ char *recipe_file_path(arena *memory, const fln_recipe *recipe, const char *name
     return relative ? path_beside(memory, recipe->name, relative) : NULL;
 }
 
+typedef struct visitor {
+    arena *memory;
+    const fln_recipe *recipe;
+    void (*visit)(void *user, const char *path);
+    void *user;
+} visitor;
+
+/* `name` may be NULL. */
+static void visit_file(const visitor *files, const char *name)
+{
+    const char *path = name ? recipe_file_path(files->memory, files->recipe, name) : NULL;
+    if (path) {
+        files->visit(files->user, path);
+    }
+}
+
 bool recipe_visit_files(const fln_recipe *recipe, void (*visit)(void *user, const char *path),
                         void *user)
 {
     SCRATCH_ARENA(scratch, recipe->base.context);
-    for (uint32_t effect = 0; effect < recipe->settings.effects.count; effect++) {
-        const field_settings *root = &recipe->settings.effects.items[effect].field;
-        for (uint32_t layer = 0; layer <= root->layers.count; layer++) {
-            const char *name = layer == 0 ? root->file : root->layers.items[layer - 1].file;
-            const char *path = name ? recipe_file_path(&scratch, recipe, name) : NULL;
-            if (path) {
-                visit(user, path);
-            }
+    const visitor files = {&scratch, recipe, visit, user};
+    for (uint32_t index = 0; index < recipe->settings.effects.count; index++) {
+        const effect_settings *effect = &recipe->settings.effects.items[index];
+        visit_file(&files, effect->picture);
+        visit_file(&files, effect->mesh);
+        visit_file(&files, effect->field.file);
+        for (uint32_t layer = 0; layer < effect->field.layers.count; layer++) {
+            visit_file(&files, effect->field.layers.items[layer].file);
         }
     }
     return !scratch.failed;

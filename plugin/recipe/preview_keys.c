@@ -8,6 +8,8 @@
 #define PREVIEW(field, kind) KEY(preview_settings, field, kind)
 
 static const parameter camera_rows[] = {
+    {CAMERA(name, KIND_BONE),
+     .help = "A camera in the model's file to look through, in place of the other keys."},
     {CAMERA(azimuth, KIND_NUMBER), NULL, "degrees", RANGE(-3600, 3600),
      .help = "Its place around the subject: 0 is on +Z and 90 on +X. The default is a "
              "three-quarter view, more from the side for a long animal."},
@@ -73,7 +75,15 @@ static const parameter rows[] = {
     {PREVIEW(lights, KIND_OBJECT), .group = &light_group, .list = true,
      .help = "Point lights, which cast no shadows."},
     {PREVIEW(ground, KIND_OBJECT), .group = &ground_group, .help = "The floor that takes shadows."},
-    {PREVIEW(background, KIND_COLOR), "\"#394158\"", .help = "The colour of the backdrop."},
+    {PREVIEW(background, KIND_COLOR), "\"#394158\"",
+     .help = "The colour of the backdrop. With an alpha of 0, as in \"#00000000\", the picture "
+             "is transparent there, and the ground shows only its shadows."},
+    {PREVIEW(holdout, KIND_BOOLEAN), "false",
+     .help = "Whether the character is a transparent hole that hides the effects behind it."},
+    {PREVIEW(shutter, KIND_NUMBER), "0", "degrees", RANGE(0, 720),
+     .help = "Motion blur: at 180 the shutter is open for half a frame."},
+    {PREVIEW(shutter_samples, KIND_INTEGER), "16", RANGE(2, 256),
+     .help = "The moments that a blurred frame is the mean of, in place of `samples`."},
     {PREVIEW(exposure, KIND_NUMBER), "0", "stops", RANGE(-20, 20),
      .help = "Brightens or darkens the picture."},
     {PREVIEW(bloom, KIND_NUMBER), "0.9", RANGE(0, 10),

@@ -5,6 +5,7 @@
 
 typedef struct camera_settings {
     recipe_place place;
+    const char *name;
     float azimuth;
     float elevation;
     float fov;
@@ -54,6 +55,9 @@ typedef struct preview_settings {
     LIST_OF(light_settings) lights;
     ground_settings ground;
     float background[4];
+    bool holdout;
+    float shutter;
+    uint32_t shutter_samples;
     float exposure;
     float bloom;
     uint32_t samples;
