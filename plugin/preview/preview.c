@@ -65,6 +65,7 @@ static bool choose_character(fln_preview *preview, const fln_preview_desc *desc,
         (preview_character){.asset = asset,
                             .pose = ARENA_NEW(memory, fln_transform, asset->rig->bone_count),
                             .bones = ARENA_NEW(memory, matrix, asset->rig->bone_count)};
+    preview->next_bones = ARENA_NEW(memory, matrix, asset->rig->bone_count);
     if (asset->mesh_count == 0) {
         preview->figure = stick_figure_create(memory, asset->rig);
     }

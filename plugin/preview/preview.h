@@ -16,6 +16,7 @@ struct fln_preview {
     const fln_recipe *recipe; /* with the clip's overrides */
     const fln_clip *whole;    /* the baked clip, of which `character` may play only a section */
     preview_character character;
+    matrix *next_bones; /* one frame after a shot, for motion vectors */
     effects effects;
     subject subject;
     stick_figure figure; /* for an asset with no mesh */

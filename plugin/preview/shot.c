@@ -2,118 +2,13 @@
 #include "base/descriptor.h"
 #include "model/transform.h"
 #include "preview/framing.h"
-#include "preview/preview.h"
+#include "preview/shot_view.h"
 #include "render/host_scene.h"
 #include "render/overlay/lettering.h"
 
 #include <stdio.h>
 
-/* A debug view is this much darker, so that its lines stand out. */
-#define DEBUG_STOPS 1.0F
-
 static const uint8_t mount_color[] = {16, 18, 25, 255};
-
-typedef struct shot_job {
-    fln_preview *preview;
-    fln_shot shot;
-    fln_camera camera; /* used if the shot has one */
-    const fln_progress *progress;
-    fln_error *error;
-} shot_job;
-
-static void pose_character(fln_preview *preview, const fln_transform *pose, double time,
-                           render_scene *scene)
-{
-    const preview_character *character = &preview->character;
-    if (pose) {
-        rig_matrices(character->asset->rig, pose, character->bones);
-    } else {
-        preview_character_pose(character, scene->clip, time);
-    }
-    scene->bones = character->bones;
-    if (!preview_character_has_meshes(character)) {
-        instance_set *spare = &preview->effects.sets[preview->effects.count];
-        *spare = stick_figure_pose(&preview->figure, character->bones);
-        scene->sets = spare - scene->set_count++;
-    }
-}
-
-static bool add_effects(const shot_job *job, render_scene *scene)
-{
-    effects *shown = &job->preview->effects;
-    scene->sets = shown->sets;
-    scene->set_count = shown->count;
-    scene->dissolves = shown->dissolves;
-    scene->dissolve_count = shown->dissolve_count;
-    return effects_seek(shown, job->shot.time, job->progress, job->error);
-}
-
-static bool draw_debug(const shot_job *job, const render_scene *scene, const fln_transform *pose,
-                       const render_target *target)
-{
-    fln_preview *preview = job->preview;
-    diagram sheet = {.target = target, .reach = preview->subject.reach};
-    const debug_moment moment = {scene->clip, job->shot.time, job->shot.input_pose, pose};
-    if (!view_from_camera(&scene->camera, target->width, target->height, &sheet.seen, job->error)) {
-        return false;
-    }
-    if (!preview->character.asset) {
-        return debug_view_draw_colliders(preview->effects.player->rig, preview->recipe, &sheet,
-                                         job->error);
-    }
-    return debug_view_draw(&preview->debug, &preview->character, preview->recipe, &moment, &sheet,
-                           job->error);
-}
-
-static bool draw_clipping(const shot_job *job, const render_scene *scene, const fln_transform *pose,
-                          const render_target *target)
-{
-    fln_preview *preview = job->preview;
-    const preview_character *character = &preview->character;
-    diagram sheet = {.target = target, .reach = preview->subject.reach};
-    if (!(job->shot.flags & (FLN_SHOT_DEBUG | FLN_SHOT_CLIPPING)) ||
-        !preview_character_has_meshes(character)) {
-        return true;
-    }
-    if (!pose) {
-        preview_character_sample(character, scene->clip, job->shot.time, character->pose);
-    }
-    return view_from_camera(&scene->camera, target->width, target->height, &sheet.seen,
-                            job->error) &&
-           clipping_marks_draw(&preview->marks, character->asset, preview->recipe,
-                               pose ? pose : character->pose, &sheet, job->error);
-}
-
-static bool draw_view(const shot_job *job, bool is_input, const render_target *target)
-{
-    fln_preview *preview = job->preview;
-    const fln_shot *shot = &job->shot;
-    const bool is_debug =
-        shot->flags & FLN_SHOT_DEBUG && (preview->character.asset || preview->effects.player);
-    preview_settings look = preview->recipe->settings.preview;
-    look.exposure -= is_debug ? DEBUG_STOPS : 0;
-    render_scene scene = {
-        .camera = shot->camera
-                      ? job->camera
-                      : preview_camera(preview, shot->time, (double)target->width / target->height),
-        .look = &look,
-        .clip = is_input ? preview->character.play.input : preview->character.play.result,
-        .time = preview_character_clip_time(&preview->character, shot->time),
-        .ground = preview->ground,
-        .reach = preview->subject.reach};
-    preview_anchor(preview, shot->time, scene.focus);
-    glm_vec3_add(scene.focus, preview->subject.center, scene.focus);
-    if (!is_input && !(shot->flags & FLN_SHOT_NO_EFFECTS) && !add_effects(job, &scene)) {
-        return false;
-    }
-    const fln_transform *pose = is_input ? shot->input_pose : shot->simulated_pose;
-    if (preview->character.asset) {
-        pose_character(preview, pose, shot->time, &scene);
-    }
-    return renderer_draw(preview->renderer, &scene, target, job->progress, job->error) &&
-           (!is_debug || draw_debug(job, &scene, pose, target)) &&
-           draw_clipping(job, &scene, pose, target);
-}
 
 static float label_height(const render_target *target)
 {
@@ -122,7 +17,7 @@ static float label_height(const render_target *target)
 
 static bool draw_side(const shot_job *job, bool is_input, const render_target *target)
 {
-    if (!draw_view(job, is_input, target)) {
+    if (!shot_view_draw(job, is_input, target)) {
         return false;
     }
     const char *label = is_input ? "Input" : "Simulated";
@@ -135,7 +30,7 @@ static bool draw_side(const shot_job *job, bool is_input, const render_target *t
 static bool draw_moment(const shot_job *job, const render_target *target)
 {
     if (!(job->shot.flags & FLN_SHOT_COMPARE) || target->width < 2) {
-        return draw_view(job, job->shot.flags & FLN_SHOT_INPUT, target);
+        return shot_view_draw(job, job->shot.flags & FLN_SHOT_INPUT, target);
     }
     const uint32_t half = target->width / 2;
     const render_target left = target_part(target, 0, 0, half, target->height);

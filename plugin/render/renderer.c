@@ -2,16 +2,8 @@
 
 #include "base/bounds.h"
 #include "base/context.h"
-#include "base/tasks.h"
+#include "render/shading/tiles.h"
 #include "render/visibility/sun_view.h"
-
-#include <string.h>
-
-/* Tiles between two reports of progress. */
-enum { TILES_PER_RUN = 1024 };
-
-/* Of more blended surfaces than this at one sample, those just behind the nearest are left out. */
-enum { MOST_BLENDED_SURFACES = 16 };
 
 /* Of the subject's radius. */
 #define OCCLUSION_RADIUS 0.11F
@@ -24,6 +16,8 @@ static void finish(void *self)
     geometry_free(context, &renderer->shapes);
     bins_free(context, &renderer->sorted);
     occlusion_free(context, &renderer->occlusion);
+    liquid_free(context, &renderer->liquid);
+    work_buffer_free(context, &renderer->sum_buffer);
     work_buffer_free(context, &renderer->shadows.storage);
     work_buffer_free(context, &renderer->glow.storage);
     work_buffer_free(context, &renderer->tile_buffer);
@@ -120,6 +114,16 @@ static void place_samples(frame *work, uint32_t wanted)
     }
 }
 
+/* Each moment of a blur takes one sample, and together they follow the R2 sequence. */
+static void place_moment(frame *work)
+{
+    const uint32_t index = work->moment.index;
+    work->layer_count = 1;
+    work->places[0] =
+        (sample_place){(int32_t)((0x80000000U + index * 0xC13FA9A9U) >> (32 - SUBPIXEL_BITS)),
+                       (int32_t)((0x80000000U + index * 0x91E10DA6U) >> (32 - SUBPIXEL_BITS))};
+}
+
 static bool draw_shadows(fln_renderer *renderer, const view *camera, frame *work, fln_error *error)
 {
     static const float no_ground[3] = {0};
@@ -150,97 +154,6 @@ static bool draw_occlusion(fln_renderer *renderer, const view *camera, frame *wo
                           lights->ground, &renderer->sorted, renderer->layer_buffer.data, error);
 }
 
-typedef struct tile_run {
-    fln_renderer *renderer;
-    const frame *work;
-    uint32_t first;
-} tile_run;
-
-static void find_fragments(isa_level isa, const frame *work, uint32_t index, tile_scratch *tile)
-{
-    if (bins_tile_is_empty(work->sorted, index)) {
-        tile->waiting.count = 0;
-        for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
-            tile->uncovered[pixel] = 1;
-        }
-        return;
-    }
-    for (uint32_t layer = 0; layer < work->layer_count; layer++) {
-        tile->layers[layer].place = work->places[layer];
-    }
-    KERNEL_PICK(isa, raster_tile)
-    (work->sorted, index, work->lights->ground, work->wants_light ? PASS_OPAQUE : PASS_SOLID,
-     tile->layers, work->layer_count);
-    KERNEL_PICK(isa, collect_fragments)(work, tile);
-}
-
-static void shade_waiting_fragments(isa_level isa, const frame *work, tile_scratch *tile)
-{
-    while (tile->waiting.count > 0) {
-        const batch *source = NULL;
-        KERNEL_PICK(isa, choose_fragments)(work, tile, &source);
-        KERNEL_PICK(isa, shade_fragments)(work, tile, source);
-    }
-}
-
-static void blend_back_to_front(isa_level isa, const frame *work, uint32_t index,
-                                tile_scratch *tile)
-{
-    tile->blends = true;
-    for (int surface = 1; surface <= MOST_BLENDED_SURFACES; surface++) {
-        const raster_pass pass =
-            surface < MOST_BLENDED_SURFACES ? PASS_PEEL_FARTHEST : PASS_PEEL_NEAREST;
-        KERNEL_PICK(isa, peel_tile)(work->sorted, index, pass, tile->layers, work->layer_count);
-        KERNEL_PICK(isa, collect_fragments)(work, tile);
-        if (tile->waiting.count == 0) {
-            return;
-        }
-        memcpy(tile->behind, tile->light, sizeof tile->behind);
-        shade_waiting_fragments(isa, work, tile);
-    }
-}
-
-static void draw_tile(void *data, uint32_t task, uint32_t worker)
-{
-    const tile_run *run = data;
-    const frame *work = run->work;
-    const isa_level isa = run->renderer->base.context->isa;
-    const uint32_t index = run->first + task;
-    tile_scratch *tile = (tile_scratch *)run->renderer->tile_buffer.data + worker;
-    tile->left = bins_tile_left(work->sorted, index);
-    tile->top = bins_tile_top(work->sorted, index);
-    tile->width = lesser(TILE_WIDTH, work->sorted->seen.width - tile->left);
-    tile->height = lesser(TILE_HEIGHT, work->sorted->seen.height - tile->top);
-    tile->glows = false;
-    tile->blends = false;
-
-    find_fragments(isa, work, index, tile);
-    KERNEL_PICK(isa, shade_backdrop)(work, tile);
-    shade_waiting_fragments(isa, work, tile);
-    if (work->wants_light && work->sorted->shapes->has_blended_parts &&
-        !bins_tile_is_empty(work->sorted, index)) {
-        blend_back_to_front(isa, work, index, tile);
-    }
-    KERNEL_PICK(isa, tone_map_tile)(work, tile);
-    if (tile->glows) {
-        bloom_gather(&run->renderer->glow, tile->glow, tile->left, tile->top);
-    }
-}
-
-static bool draw_tiles(fln_renderer *renderer, const frame *work, const fln_progress *progress,
-                       fln_error *error)
-{
-    const uint32_t count = bins_tile_count(work->sorted);
-    for (tile_run run = {renderer, work, 0}; run.first < count; run.first += TILES_PER_RUN) {
-        if (!progress_report(progress, "render", (double)run.first / count, error)) {
-            return false;
-        }
-        tasks_run(renderer->base.context,
-                  (uint32_t)lesser(TILES_PER_RUN, (int32_t)(count - run.first)), draw_tile, &run);
-    }
-    return true;
-}
-
 static bool prepare_frame(fln_renderer *renderer, frame *work, fln_error *error)
 {
     const fln_context *context = renderer->base.context;
@@ -250,16 +163,42 @@ static bool prepare_frame(fln_renderer *renderer, frame *work, fln_error *error)
         return fail(error, FLN_ERROR_LIMIT, "the recipe has %u point lights; keep at most %u",
                     look->lights.count, LIMIT_POINT_LIGHTS);
     }
-    work->wants_light = target->planes[PLANE_COLOR].pixels || target->planes[PLANE_RADIANCE].pixels;
-    for (int kind = PLANE_ALBEDO; kind < PLANE_COUNT; kind++) {
-        work->wants_materials |= target->planes[kind].pixels != NULL;
+    work->wants_light = target_has_planes(target_light(target));
+    work->wants_materials = target_has_planes(target_surfaces(target));
+    work->has_alpha = work->lights->opacity < 1 || look->holdout;
+    work->has_splats = renderer->shapes.has_sprites || renderer->shapes.has_liquid;
+    if (work->moment.count > 0) {
+        place_moment(work);
+    } else {
+        place_samples(work, !work->wants_light ? 1
+                            : target->samples  ? target->samples
+                                               : look->samples);
     }
-    place_samples(work, !work->wants_light ? 1 : target->samples ? target->samples : look->samples);
     work->glow = target->planes[PLANE_COLOR].pixels && look->bloom > 0 ? &renderer->glow : NULL;
     return (WORK_BUFFER_FOR(context, &renderer->tile_buffer, tile_scratch, context->threads) &&
             WORK_BUFFER_FOR(context, &renderer->layer_buffer, sample_layer, context->threads) &&
-            (!work->glow || bloom_begin(context, &renderer->glow, (int32_t)target->width,
-                                        (int32_t)target->height))) ||
+            (!work->glow || work->moment.index > 0 ||
+             bloom_begin(context, &renderer->glow, (int32_t)target->width,
+                         (int32_t)target->height))) ||
+           fail_memory(error);
+}
+
+static bool prepare_tiles(fln_renderer *renderer, const view *camera, frame *work, fln_error *error)
+{
+    fln_context *context = renderer->base.context;
+    const bool is_blurred = work->moment.count > 0;
+    if (!bins_fill(context, &renderer->sorted, &renderer->shapes, camera,
+                   work->layer_count > 1 || is_blurred ? BINS_FOR_SAMPLES : BINS_FOR_CENTERS,
+                   error)) {
+        return false;
+    }
+    if (is_blurred) {
+        work->sums = WORK_BUFFER_FOR(context, &renderer->sum_buffer, float,
+                                     (size_t)TILE_LIGHT *bins_tile_count(work->sorted));
+    }
+    work->liquid = renderer->shapes.has_liquid ? &renderer->liquid : NULL;
+    return ((!is_blurred || work->sums) &&
+            (!work->liquid || liquid_begin(context, &renderer->liquid, work->sorted))) ||
            fail_memory(error);
 }
 
@@ -268,22 +207,30 @@ bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const rend
 {
     fln_context *context = renderer->base.context;
     view camera;
+    view next;
     if (!view_from_camera(&scene->camera, target->width, target->height, &camera, error) ||
+        (scene->next &&
+         !view_from_camera(&scene->next->camera, target->width, target->height, &next, error)) ||
         !geometry_pose(context, &renderer->shapes, scene, error)) {
         return false;
     }
     TIME_STAGE(context, STAGE_RENDER);
     lighting lights;
     lighting_init(scene, &camera, &lights);
-    frame work = {.sorted = &renderer->sorted, .lights = &lights, .target = target};
+    frame work = {.sorted = &renderer->sorted,
+                  .lights = &lights,
+                  .next_view = scene->next ? &next : NULL,
+                  .next_seconds = scene->next ? scene->next->seconds : 0,
+                  .moment = scene->moment,
+                  .target = target};
     const bool drawn = prepare_frame(renderer, &work, error) &&
                        draw_shadows(renderer, &camera, &work, error) &&
                        draw_occlusion(renderer, &camera, &work, error) &&
-                       bins_fill(context, &renderer->sorted, &renderer->shapes, &camera,
-                                 work.layer_count == 1, error) &&
-                       draw_tiles(renderer, &work, progress, error);
-    if (drawn && work.glow) {
-        bloom_finish(context, &renderer->glow, scene->look->bloom, target);
+                       prepare_tiles(renderer, &camera, &work, error) &&
+                       tiles_draw(context, &work, renderer->tile_buffer.data, progress, error);
+    const uint32_t moments = scene->moment.count > 0 ? scene->moment.count : 1;
+    if (drawn && work.glow && scene->moment.index + 1 == moments) {
+        bloom_finish(context, &renderer->glow, scene->look->bloom / (float)moments, target);
     }
     return drawn;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/overlay/font.h"
-#include "render/shading/frame.h"
+#include "render/shading/liquid.h"
 
 struct fln_renderer {
     object base;
@@ -14,6 +14,8 @@ struct fln_renderer {
     depth_map shadows;
     occlusion_map occlusion;
     bloom glow;
+    liquid_map liquid;
+    work_buffer sum_buffer;
     /* One of each for each thread. */
     work_buffer tile_buffer;
     work_buffer layer_buffer;
@@ -30,5 +32,6 @@ fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, imag
 /* A new reference to a font for `text`. Finding a font is slow, so the one for ASCII is cached. */
 font *renderer_font(fln_renderer *renderer, const char *text, fln_error *error);
 
+/* A scene with a `moment` takes a target with only planes of light, and fills it at the last. */
 bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const render_target *target,
                    const fln_progress *progress, fln_error *error);

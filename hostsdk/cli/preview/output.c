@@ -1,5 +1,6 @@
 #include "cli/preview/output.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,12 +17,14 @@ static const struct {
     const char *channels[MOST_LAYER_CHANNELS];
 } layers[MOST_OUTPUT_PLANES] = {
     {"radiance", MEDIA_HALF, 3, {"R", "G", "B"}},
+    {"alpha", MEDIA_HALF, 1, {"A"}},
     {"albedo", MEDIA_HALF, 4, {"albedo.R", "albedo.G", "albedo.B", "albedo.occlusion"}},
     {"specular", MEDIA_HALF, 4, {"specular.R", "specular.G", "specular.B", "specular.smoothness"}},
     {"normal", MEDIA_HALF, 3, {"normal.X", "normal.Y", "normal.Z"}},
     {"emission", MEDIA_HALF, 3, {"emission.R", "emission.G", "emission.B"}},
     {"depth", MEDIA_FLOAT, 1, {"depth.Z"}},
     {"id", MEDIA_UINT, 1, {"id.V"}},
+    {"motion", MEDIA_HALF, 2, {"motion.X", "motion.Y"}},
 };
 
 bool output_choose(session *run, frame_output *output)
@@ -156,10 +159,24 @@ static void write_numbered(canvas *buffer)
     run->api->context->blob_release(path);
 }
 
+/* A film has no alpha, so its frames are laid over black. */
+static void flatten(const canvas *buffer)
+{
+    uint8_t *pixel = buffer->planes[0].pixels;
+    for (const uint8_t *end = pixel + buffer->planes[0].byte_count; pixel < end; pixel += 4) {
+        const float share = pixel[3] < UINT8_MAX ? sqrtf((float)pixel[3] / UINT8_MAX) : 1;
+        for (int channel = 0; share < 1 && channel < 3; channel++) {
+            pixel[channel] = (uint8_t)((float)pixel[channel] * share + 0.5F);
+        }
+        pixel[3] = UINT8_MAX;
+    }
+}
+
 static void *write_canvas(void *data)
 {
     canvas *buffer = data;
     if (buffer->output->film) {
+        flatten(buffer);
         media_film_add(buffer->output->film, buffer->planes[0].pixels, &buffer->error);
     } else if (buffer->output->is_numbered) {
         write_numbered(buffer);

@@ -6,7 +6,7 @@
 
 typedef enum output_format { OUTPUT_PNG, OUTPUT_EXR, OUTPUT_GIF, OUTPUT_MP4 } output_format;
 
-enum { MOST_OUTPUT_PLANES = 7, MOST_CANVASES = 8 };
+enum { MOST_OUTPUT_PLANES = 9, MOST_CANVASES = 8 };
 
 /* A frame's buffers. Encoding takes as long as drawing, so it runs while later frames are drawn. */
 typedef struct canvas {

@@ -21,16 +21,18 @@ typedef struct fln_camera {
 
 /* A host's buffer for one plane, top row first. Pixel (x, y) is centred on (x + 0.5, y + 0.5).
  *
- *   "color"     4 uint8   the finished picture: sRGB and an alpha of 255
- *   "radiance"  3 float   linear light, before bloom and tone mapping
+ *   "color"     4 uint8   the finished picture: sRGB, and straight alpha
+ *   "radiance"  3 float   linear light, premultiplied, before bloom and tone mapping
+ *   "alpha"     1 float   1 unless the recipe has a transparent background or a hold-out
  *   "albedo"    4 float   linear colour, and the share of sky light that is not occluded
  *   "specular"  4 float   reflectance and smoothness
  *   "normal"    3 float   in world space; zero on the backdrop
  *   "emission"  3 float   linear
  *   "depth"     1 float   metres along the camera's axis; infinity on the backdrop
  *   "id"        1 uint32  see FLN_ID_
+ *   "motion"    2 float   pixels to the right and up by the next frame; zero except in a preview
  *
- * The first two are anti-aliased. The others hold what lies at each pixel's centre. */
+ * The first three are anti-aliased. The others hold what lies at each pixel's centre. */
 typedef struct fln_plane {
     uint32_t size;
     uint32_t row_bytes; /* 0: no gap between rows */

@@ -14,7 +14,8 @@ from .picture import Picture
 from .recipe import Recipe, RecipeLike
 
 PLANES = {"color": ("B", 4), "radiance": ("f", 3), "albedo": ("f", 4), "specular": ("f", 4),
-          "normal": ("f", 3), "emission": ("f", 3), "depth": ("f", 1), "id": ("I", 1)}
+          "normal": ("f", 3), "emission": ("f", 3), "depth": ("f", 1), "id": ("I", 1),
+          "alpha": ("f", 1), "motion": ("f", 2)}
 
 
 class Preview:

@@ -17,10 +17,16 @@ void ink_pixel(const render_target *target, ink pen, const int32_t pixel[2], dou
 {
     const double opacity = coverage * pen.opacity;
     uint8_t *color = target_pixel(&target->planes[PLANE_COLOR], pixel[0], pixel[1]);
-    for (int channel = 0; opacity > 0 && channel < 3; channel++) {
-        color[channel] =
-            (uint8_t)(color[channel] + (pen.color[channel] - color[channel]) * opacity + 0.5);
+    if (!(opacity > 0)) {
+        return;
     }
+    const double alpha = 1 - (1 - color[3] / 255.0) * (1 - opacity);
+    const double share = opacity / alpha;
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] =
+            (uint8_t)(color[channel] + (pen.color[channel] - color[channel]) * share + 0.5);
+    }
+    color[3] = (uint8_t)(alpha * 255 + 0.5);
 }
 
 static void paint(const render_target *target, ink pen, const stroke *line, const int32_t pixel[2])

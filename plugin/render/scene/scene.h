@@ -6,13 +6,23 @@
 
 #include <flounce/render.h>
 
+/* How spheres are drawn. */
+typedef enum instance_style { STYLE_SOLID, STYLE_SPRITES, STYLE_LIQUID } instance_style;
+
 typedef struct instance_set {
     fln_instances arrays;
-    bool colors_have_alpha; /* then there are 4 each, and the last is not used */
+    bool colors_have_alpha; /* then there are 4 each, and only sprites use the last */
     const float *glow;      /* emission as a multiple of the colour, 1 each; may be NULL */
     float smoothness;       /* where the arrays have none */
     float metallic;
     bool casts_shadow;
+    bool is_character;
+    const float *velocities;       /* 3 each; may be NULL */
+    const struct mesh_part *piece; /* drawn in place of each quad; may be NULL */
+    instance_style style;
+    const float *streaks; /* of sprites: the seconds of travel that each shows; may be NULL */
+    float clarity;        /* of a liquid, in metres; NaN: four times the size */
+    float refraction;
 } instance_set;
 
 /* Bounds on a dissolve's field over one triangle. */
@@ -25,6 +35,21 @@ typedef struct mesh_dissolve {
     const field_range *const *ranges; /* for each mesh that dissolves, one a triangle */
     float progress;
 } mesh_dissolve;
+
+/* The camera and the character one frame later, for motion vectors. */
+typedef struct next_frame {
+    fln_camera camera;
+    const matrix *bones;
+    double time;   /* in the clip */
+    float seconds; /* from the scene to it */
+} next_frame;
+
+/* A blurred picture is the mean of `count` scenes, drawn in order into one target. */
+typedef struct shutter_moment {
+    uint32_t index;
+    uint32_t count; /* 0: there is no blur */
+    float seconds;  /* from one moment to the next */
+} shutter_moment;
 
 typedef struct render_scene {
     fln_camera camera;
@@ -39,21 +64,27 @@ typedef struct render_scene {
     const instance_set *sets;
     uint32_t dissolve_count;
     const mesh_dissolve *dissolves;
+    const next_frame *next; /* NULL: nothing moves */
+    shutter_moment moment;
 } render_scene;
 
-/* The enumerator, the name that hosts use, and the bytes in a pixel. */
+/* The enumerator, the name that hosts use, and the bytes in a pixel. The planes of light come
+ * before those of the G-buffer. */
 #define RENDER_PLANES(X)                                                                           \
     X(COLOR, "color", 4)                                                                           \
     X(RADIANCE, "radiance", 12)                                                                    \
+    X(ALPHA, "alpha", 4)                                                                           \
     X(ALBEDO, "albedo", 16)                                                                        \
     X(SPECULAR, "specular", 16)                                                                    \
     X(NORMAL, "normal", 12)                                                                        \
     X(EMISSION, "emission", 12)                                                                    \
     X(DEPTH, "depth", 4)                                                                           \
-    X(ID, "id", 4)
+    X(ID, "id", 4)                                                                                 \
+    X(MOTION, "motion", 8)
 
 #define PLANE_ENUMERATOR(id, name, bytes) PLANE_##id,
 typedef enum plane_kind { RENDER_PLANES(PLANE_ENUMERATOR) PLANE_COUNT } plane_kind;
+#define FIRST_SURFACE_PLANE PLANE_ALBEDO
 
 typedef struct target_plane {
     uint8_t *pixels; /* NULL: not wanted */

@@ -100,13 +100,40 @@ render_target target_part(const render_target *whole, uint32_t x, uint32_t y, ui
     return part;
 }
 
+render_target target_light(const render_target *whole)
+{
+    render_target part = *whole;
+    memset(part.planes + FIRST_SURFACE_PLANE, 0,
+           (PLANE_COUNT - FIRST_SURFACE_PLANE) * sizeof part.planes[0]);
+    return part;
+}
+
+render_target target_surfaces(const render_target *whole)
+{
+    render_target part = *whole;
+    memset(part.planes, 0, FIRST_SURFACE_PLANE * sizeof part.planes[0]);
+    return part;
+}
+
+bool target_has_planes(render_target target)
+{
+    bool has_any = false;
+    for (int kind = 0; kind < PLANE_COUNT; kind++) {
+        has_any |= target.planes[kind].pixels != NULL;
+    }
+    return has_any;
+}
+
 void target_clear(const render_target *target, const uint8_t color[4])
 {
     static const float nothing[4] = {0};
     static const float no_depth = INFINITY;
+    const float alpha = (float)color[3] / UINT8_MAX;
     for (int kind = 0; kind < PLANE_COUNT; kind++) {
         const target_plane *plane = &target->planes[kind];
-        const void *value = kind == PLANE_DEPTH ? &no_depth : nothing;
+        const void *value = kind == PLANE_DEPTH   ? &no_depth
+                            : kind == PLANE_ALPHA ? &alpha
+                                                  : nothing;
         for (int32_t y = 0; plane->pixels && y < (int32_t)target->height; y++) {
             for (int32_t x = 0; x < (int32_t)target->width; x++) {
                 memcpy(target_pixel(plane, x, y), kind == PLANE_COLOR ? color : value,

@@ -26,14 +26,20 @@ bool view_from_camera(const fln_camera *camera, uint32_t width, uint32_t height,
 /* Sets the three axes. Any `up` will do, even one along `ahead`. */
 void view_aim(view *seen, const float ahead[3], const float up[3]);
 
-static inline void view_point(const view *seen, const float world[3], float result[3])
+static inline void view_vector(const view *seen, const float world[3], float result[3])
 {
-    const float x = world[0] - seen->eye[0];
-    const float y = world[1] - seen->eye[1];
-    const float z = world[2] - seen->eye[2];
+    const float x = world[0];
+    const float y = world[1];
+    const float z = world[2];
     result[0] = x * seen->right[0] + y * seen->right[1] + z * seen->right[2];
     result[1] = x * seen->down[0] + y * seen->down[1] + z * seen->down[2];
     result[2] = x * seen->ahead[0] + y * seen->ahead[1] + z * seen->ahead[2];
+}
+
+static inline void view_point(const view *seen, const float world[3], float result[3])
+{
+    const float *eye = seen->eye;
+    view_vector(seen, (float[]){world[0] - eye[0], world[1] - eye[1], world[2] - eye[2]}, result);
 }
 
 /* From view space to pixels and inverse depth. */

@@ -17,6 +17,12 @@ LANE_INLINE vvec3 view_to_world_axes(const view *seen, vvec3 vector)
                          v3_splat(seen->ahead), vector.z);
 }
 
+LANE_INLINE vvec3 view_from_world_axes(const view *seen, vvec3 vector)
+{
+    return (vvec3){v3_dot(vector, v3_splat(seen->right)), v3_dot(vector, v3_splat(seen->down)),
+                   v3_dot(vector, v3_splat(seen->ahead))};
+}
+
 /* The view-space point that a place on screen and its inverse depth stand for. */
 LANE_INLINE vvec3 view_unproject(const view *seen, vfloat x, vfloat y, vfloat inverse_depth)
 {

@@ -12,12 +12,19 @@ enum { MAX_LAYERS = MAX_SAMPLES + 1 };
 typedef struct frame {
     const bins *sorted;
     const lighting *lights;
-    const depth_map *shadows;       /* NULL: nothing is in shadow */
-    const occlusion_map *occlusion; /* NULL: everything is open to the sky */
-    const bloom *glow;              /* NULL: nothing glows */
+    const depth_map *shadows;        /* NULL: nothing is in shadow */
+    const occlusion_map *occlusion;  /* NULL: everything is open to the sky */
+    bloom *glow;                     /* NULL: nothing glows */
+    const struct liquid_map *liquid; /* NULL: there is none */
+    const view *next_view;           /* one frame later; NULL: nothing moves */
+    float next_seconds;
+    shutter_moment moment;
+    float *sums; /* for a blur: each tile's `light`, summed over the moments so far */
     const render_target *target;
     bool wants_light;
     bool wants_materials;
+    bool has_alpha;  /* if not, every pixel is opaque, whatever its alpha channel holds */
+    bool has_splats; /* if not, `occluders` are not kept */
     uint32_t layer_count;
     sample_place places[MAX_LAYERS];
 } frame;
@@ -34,17 +41,34 @@ typedef struct fragment_list {
     uint32_t count;
 } fragment_list;
 
+/* A tile's light is one channel after another: red, green and blue, premultiplied, and alpha. */
+enum { TILE_ALPHA = 3 * TILE_PIXELS, TILE_LIGHT = 4 * TILE_PIXELS };
+
+/* What hides a sprite or a liquid at each pixel. All depths are inverse. A pixel's samples are
+ * reduced to two depths, so that the edge of what hides them stays smooth. */
+typedef struct tile_occluders {
+    float near[TILE_PIXELS];
+    float far[TILE_PIXELS];
+    float near_share[TILE_PIXELS];
+    float veil[TILE_PIXELS];          /* the nearest see-through surface */
+    float transmittance[TILE_PIXELS]; /* of all see-through surfaces */
+} tile_occluders;
+
 typedef struct tile_scratch {
     sample_layer layers[MAX_LAYERS];
     fragment_list waiting;
     fragment_list chosen;
-    _Alignas(
-        64) float uncovered[TILE_PIXELS]; /* the share of each pixel that no primitive covers */
-    float light[3 * TILE_PIXELS];         /* one channel after another */
+    /* The share of each pixel that no primitive covers. */
+    _Alignas(64) float uncovered[TILE_PIXELS];
+    float light[TILE_LIGHT];
     float glow[3 * TILE_PIXELS];
-    float behind[3 * TILE_PIXELS]; /* `light` before the surfaces that are being blended */
+    /* `light` and the transmittance before the surfaces that are being blended. */
+    float behind[TILE_LIGHT];
+    float transmittance_behind[TILE_PIXELS];
+    tile_occluders occluders;
     bool blends;
     bool glows;
+    uint32_t index;
     int32_t left, top;
     int32_t width, height; /* of the part that lies in the picture */
 } tile_scratch;
@@ -60,5 +84,10 @@ KERNEL_DECLARE(void, choose_fragments,
 KERNEL_DECLARE(void, shade_backdrop, (const frame *work, tile_scratch *tile));
 KERNEL_DECLARE(void, shade_fragments, (const frame *work, tile_scratch *tile, const batch *source));
 
-/* Tone-maps `light` into the "color" plane, and copies it to "radiance". */
+/* Fills `occluders` from the layers, before any surface is blended. */
+KERNEL_DECLARE(void, find_occluders, (const frame *work, tile_scratch *tile));
+/* Adds the sprites to `light`. */
+KERNEL_DECLARE(void, add_sprites, (const frame *work, tile_scratch *tile));
+
+/* Tone-maps `light` into the "color" plane, and copies it to "radiance" and "alpha". */
 KERNEL_DECLARE(void, tone_map_tile, (const frame *work, const tile_scratch *tile));

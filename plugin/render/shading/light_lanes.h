@@ -8,6 +8,7 @@
 /* What the G-buffer holds about a point. */
 typedef struct surface {
     vvec3 offset; /* from the eye, along the world's axes */
+    vvec3 shift;  /* how far it moves by the next frame */
     vvec3 normal;
     vvec3 albedo;
     vvec3 specular;
@@ -27,6 +28,21 @@ LANE_INLINE vvec3 v3_multiply(vvec3 a, vvec3 b)
 LANE_INLINE vvec3 v3_grey(vfloat value)
 {
     return (vvec3){value, value, value};
+}
+
+LANE_INLINE vfloat v3_peak(vvec3 value)
+{
+    return vmax(vmax(value.x, value.y), value.z);
+}
+
+#define MOST_EMISSION 1e6F
+
+/* NaN becomes 0. */
+LANE_INLINE vvec3 v3_limit(vvec3 value, float most)
+{
+    return (vvec3){vclamp(value.x, vsplat(0), vsplat(most)),
+                   vclamp(value.y, vsplat(0), vsplat(most)),
+                   vclamp(value.z, vsplat(0), vsplat(most))};
 }
 
 LANE_INLINE vfloat tent(vfloat place, int tap, int radius)

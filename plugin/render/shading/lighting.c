@@ -18,6 +18,11 @@ static void beside_camera(const view *camera, float right, float up, float back,
     glm_vec3_normalize(result);
 }
 
+void lighting_default_sun(const view *camera, float toward_sun[3])
+{
+    beside_camera(camera, -0.44F, 0.76F, 0.6F, toward_sun);
+}
+
 static void arrange_lights(const preview_settings *look, const view *camera, lighting *lights)
 {
     /* Warm light from below keeps skin in shade from turning grey. */
@@ -27,7 +32,7 @@ static void arrange_lights(const preview_settings *look, const view *camera, lig
     if (glm_vec3_norm(given) > 1e-9F) {
         glm_vec3_scale(given, 1 / glm_vec3_norm(given), lights->toward_sun);
     } else {
-        beside_camera(camera, -0.44F, 0.76F, 0.6F, lights->toward_sun);
+        lighting_default_sun(camera, lights->toward_sun);
     }
     beside_camera(camera, 0.25F, 0.8F, 0.55F, lights->toward_sky);
     beside_camera(camera, 0.7F, 0.35F, -0.6F, lights->toward_rim);
@@ -66,7 +71,9 @@ static void arrange_ground(const render_scene *scene, const view *camera, lighti
 
 void lighting_init(const render_scene *scene, const view *camera, lighting *lights)
 {
-    *lights = (lighting){.look = scene->look, .exposure = exp2f(scene->look->exposure)};
+    *lights = (lighting){.look = scene->look,
+                         .exposure = exp2f(scene->look->exposure),
+                         .opacity = glm_clamp_zo(scene->look->background[3])};
     const bool knows_subject = scene->reach > 0;
     vec3 to_target;
     for (int axis = 0; axis < 3; axis++) {

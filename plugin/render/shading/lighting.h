@@ -20,7 +20,11 @@ typedef struct lighting {
     float distance;      /* from the eye to its target */
     float grid_density;  /* lines a metre */
     float grid_phase[2]; /* of X and Z at the eye, in lines */
+    float opacity;       /* of the backdrop and the ground */
     float exposure;      /* as a factor */
 } lighting;
+
+/* Where the sun stands for this camera, if the recipe does not place it. */
+void lighting_default_sun(const view *camera, float toward_sun[3]);
 
 void lighting_init(const render_scene *scene, const view *camera, lighting *lights);

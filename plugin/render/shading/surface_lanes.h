@@ -5,16 +5,7 @@
 #include "render/shapes/triangle_lanes.h"
 
 #define PLAIN_REFLECTANCE 0.04F
-#define MOST_EMISSION 1e6F
 #define SCORCH_WIDTHS 2.5F
-
-/* NaN becomes 0. */
-LANE_INLINE vvec3 v3_limit(vvec3 value, float most)
-{
-    return (vvec3){vclamp(value.x, vsplat(0), vsplat(most)),
-                   vclamp(value.y, vsplat(0), vsplat(most)),
-                   vclamp(value.z, vsplat(0), vsplat(most))};
-}
 
 /* A metal keeps some diffuse colour, since there is no environment for it to reflect. */
 LANE_INLINE void set_color(surface *seen, vvec3 color, float metallic)
@@ -30,13 +21,17 @@ LANE_INLINE vvec3 facing_the_eye(vvec3 normal, vvec3 offset)
                     vselect(vless(v3_dot(normal, offset), vsplat(0)), vsplat(1), vsplat(-1)));
 }
 
-LANE_INLINE void dress_instance(const batch *source, vint items, surface *seen)
+LANE_INLINE vvec3 instance_color(const instance_set *set, vint items)
+{
+    return !set->arrays.colors      ? v3_grey(vsplat(0.7F))
+           : set->colors_have_alpha ? vgather_three(set->arrays.colors, items * 4)
+                                    : vgather_triple(set->arrays.colors, items, set->arrays.count);
+}
+
+LANE_INLINE void dress_instance(const frame *work, const batch *source, vint items, vvec3 color,
+                                surface *seen)
 {
     const fln_instances *arrays = &source->set->arrays;
-    const vvec3 color = !arrays->colors ? v3_grey(vsplat(0.7F))
-                        : source->set->colors_have_alpha
-                            ? vgather_three(arrays->colors, items * 4)
-                            : vgather_triple(arrays->colors, items, arrays->count);
     set_color(seen, color, source->set->metallic);
     seen->smoothness = arrays->smoothness ? vsaturate(vgather(arrays->smoothness, items))
                                           : vsplat(source->set->smoothness);
@@ -46,6 +41,10 @@ LANE_INLINE void dress_instance(const batch *source, vint items, surface *seen)
                                      : v3_grey(vsplat(0)),
                  MOST_EMISSION);
     seen->id = items + (int32_t)source->first_id;
+    if (work->next_view && source->set->velocities) {
+        seen->shift = v3_scale(vgather_triple(source->set->velocities, items, arrays->count),
+                               vsplat(work->next_seconds));
+    }
 }
 
 LANE_INLINE void describe_sphere(const frame *work, const batch *source, vint items, vvec3 point,
@@ -54,7 +53,7 @@ LANE_INLINE void describe_sphere(const frame *work, const batch *source, vint it
     const seen_point *points = work->sorted->points + source->first_point;
     const vvec3 center = vgather_three(points->sphere, items * 4);
     seen->normal = v3_normalize(view_to_world_axes(&work->sorted->seen, v3_sub(point, center)));
-    dress_instance(source, items, seen);
+    dress_instance(work, source, items, instance_color(source->set, items), seen);
 }
 
 LANE_INLINE void describe_quad(const frame *work, const batch *source, vint triangles,
@@ -62,19 +61,53 @@ LANE_INLINE void describe_quad(const frame *work, const batch *source, vint tria
 {
     const triangle_lanes lanes = triangles_of(&work->sorted->seen, source, triangles);
     seen->normal = v3_normalize(facing_the_eye(lanes.normal, seen->offset));
-    dress_instance(source, triangles >> 1, seen);
+    dress_instance(work, source, lanes.instance, instance_color(source->set, lanes.instance), seen);
+}
+
+/* `values` are `width` floats a vertex, of which the first three are blended. */
+LANE_INLINE vvec3 vertex_vector(const float *values, int width, const triangle_lanes *lanes,
+                                corner_shares shares)
+{
+    const corner_values corners = values_at_corners(lanes->corners, values, width);
+    const vquat blended = blend_corners(&corners, shares);
+    return (vvec3){blended.x, blended.y, blended.z};
+}
+
+LANE_INLINE vvec3 painted_color(const mesh_part *part, const triangle_lanes *lanes,
+                                corner_shares shares, vquat uv, vfloat footprint)
+{
+    vvec3 color = v3_splat(part->material.color);
+    if (part->mesh->colors) {
+        color = v3_multiply(color, vertex_vector(part->mesh->colors, 4, lanes, shares));
+    }
+    if (part->color_map) {
+        color = v3_multiply(color, mipmap_color_at(part->color_map, uv.x, uv.y, footprint));
+    }
+    return color;
 }
 
 /* The vertices' normal, turned to the side that is seen. */
-LANE_INLINE vvec3 smooth_normal(const mesh_part *part, const triangle_lanes *lanes,
-                                corner_shares shares, vvec3 offset)
+LANE_INLINE vvec3 smooth_normal(vvec3 smooth, const triangle_lanes *lanes, vvec3 offset)
 {
-    const corner_values normals = values_at_corners(lanes->corners, part->normals, 3);
-    const vquat blended = blend_corners(&normals, shares);
-    const vvec3 smooth = {blended.x, blended.y, blended.z};
     const vvec3 flat = facing_the_eye(lanes->normal, offset);
     const vvec3 turned = facing_the_eye(smooth, v3_scale(flat, vsplat(-1)));
     return v3_normalize(v3_select(vless(vsplat(1e-6F), v3_dot(smooth, smooth)), turned, flat));
+}
+
+LANE_INLINE void describe_piece(const frame *work, const batch *source, vint triangles,
+                                vfloat depth, surface *seen)
+{
+    const mesh_part *part = source->part;
+    const triangle_lanes lanes = triangles_of(&work->sorted->seen, source, triangles);
+    const corner_shares shares = shares_at(&lanes, seen->offset);
+    const vvec3 normal = vq_rotate(vgather_four(source->set->arrays.rotations, lanes.instance * 4),
+                                   vertex_vector(part->normals, 3, &lanes, shares));
+    seen->normal = smooth_normal(normal, &lanes, seen->offset);
+    const corner_values uvs = uvs_at_corners(lanes.corners, part->uvs);
+    const vvec3 paint = painted_color(part, &lanes, shares, blend_corners(&uvs, shares),
+                                      uv_footprint(&work->sorted->seen, &lanes, &uvs, depth));
+    dress_instance(work, source, lanes.instance,
+                   v3_multiply(paint, instance_color(source->set, lanes.instance)), seen);
 }
 
 /* The edge glows, and just behind it the surface is scorched. */
@@ -106,20 +139,17 @@ LANE_INLINE void describe_mesh(const frame *work, const batch *source, vint tria
     const fln_material *material = &part->material;
     const triangle_lanes lanes = triangles_of(&work->sorted->seen, source, triangles);
     const corner_shares shares = shares_at(&lanes, seen->offset);
-    seen->normal = smooth_normal(part, &lanes, shares, seen->offset);
+    seen->normal =
+        smooth_normal(vertex_vector(part->normals, 3, &lanes, shares), &lanes, seen->offset);
+    if (source->next_positions) {
+        seen->shift = v3_sub(vertex_vector(source->next_positions, 3, &lanes, shares),
+                             vertex_vector(source->positions, 3, &lanes, shares));
+    }
 
     const corner_values uvs = uvs_at_corners(lanes.corners, part->uvs);
     const vquat uv = blend_corners(&uvs, shares);
     const vfloat footprint = uv_footprint(&work->sorted->seen, &lanes, &uvs, depth);
-    vvec3 color = v3_splat(material->color);
-    if (part->mesh->colors) {
-        const corner_values colors = values_at_corners(lanes.corners, part->mesh->colors, 4);
-        const vquat tint = blend_corners(&colors, shares);
-        color = v3_multiply(color, (vvec3){tint.x, tint.y, tint.z});
-    }
-    if (part->color_map) {
-        color = v3_multiply(color, mipmap_color_at(part->color_map, uv.x, uv.y, footprint));
-    }
+    const vvec3 color = painted_color(part, &lanes, shares, uv, footprint);
     if (blends) {
         seen->alpha = vsaturate(alpha_at(&work->sorted->seen, part, &lanes, &uvs, shares, depth));
     }
@@ -136,6 +166,10 @@ LANE_INLINE void describe_mesh(const frame *work, const batch *source, vint tria
     } else {
         set_color(seen, color, material->metallic);
         seen->smoothness = vsaturate(vsplat(1 - material->roughness));
+    }
+    if (source->is_held_out) {
+        /* Only the edge of a dissolve, which belongs to the effect, still shows. */
+        seen->emission = v3_grey(vsplat(0));
     }
     seen->id = vsplat_int((int32_t)source->first_id);
     burn_edges(work, source, &lanes, &uvs, shares, seen);

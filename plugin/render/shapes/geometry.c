@@ -1,12 +1,10 @@
 #include "render/shapes/geometry.h"
 
 #include "base/bounds.h"
-#include "base/tasks.h"
 #include "model/transform.h"
+#include "render/shapes/corners.h"
 
 #include <string.h>
-
-enum { QUAD_FLOATS = 12, QUADS_PER_TASK = 4096 };
 
 static const fln_material plain_material = {.color = {0.62F, 0.6F, 0.57F, 1},
                                             .flags = FLN_MATERIAL_TWO_SIDED,
@@ -36,20 +34,18 @@ static bool is_alpha_tested(const mesh_part *part)
     return least < (part->material.flags & FLN_MATERIAL_BLEND ? 1 : part->material.alpha_cutoff);
 }
 
-static mesh_part create_part(arena *memory, const fln_asset *asset, uint32_t index,
+static mesh_part create_part(arena *memory, const fln_mesh *mesh, const fln_material *material,
                              const mipmap *textures)
 {
-    const fln_mesh *mesh = &asset->meshes[index];
     const size_t vertex_count = mesh->vertex_count;
-    mesh_part part = {
-        .mesh = mesh,
-        .index = index,
-        .material = mesh->material == FLN_NONE ? plain_material : asset->materials[mesh->material],
-        .corners = copy_with_spare(memory, mesh->indices, 3 * (size_t)mesh->triangle_count),
-        .uvs = copy_with_spare(memory, mesh->uvs, 2 * vertex_count),
-        .positions = ARENA_NEW(memory, float, 3 * vertex_count + 1),
-        .normals = ARENA_NEW(memory, float, 3 * vertex_count + 1),
-        .pose = mesh_pose_create(memory, mesh)};
+    mesh_part part = {.mesh = mesh,
+                      .material = *material,
+                      .corners =
+                          copy_with_spare(memory, mesh->indices, 3 * (size_t)mesh->triangle_count),
+                      .uvs = copy_with_spare(memory, mesh->uvs, 2 * vertex_count),
+                      .positions = ARENA_NEW(memory, float, 3 * vertex_count + 1),
+                      .normals = ARENA_NEW(memory, float, 3 * vertex_count + 1),
+                      .pose = mesh_pose_create(memory, mesh)};
     part.color_map = usable_map(mesh, textures, part.material.texture);
     part.emission_map = usable_map(mesh, textures, part.material.emission_texture);
     if (part.material.emission_texture != FLN_NONE && !part.emission_map) {
@@ -67,16 +63,43 @@ bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textur
     shapes->part_count = asset ? asset->mesh_count : 0;
     shapes->parts = ARENA_NEW(memory, mesh_part, shapes->part_count);
     for (uint32_t index = 0; !memory->failed && index < shapes->part_count; index++) {
-        shapes->parts[index] = create_part(memory, asset, index, textures);
+        const fln_mesh *mesh = &asset->meshes[index];
+        shapes->parts[index] = create_part(
+            memory, mesh,
+            mesh->material == FLN_NONE ? &plain_material : &asset->materials[mesh->material],
+            textures);
+        shapes->parts[index].index = index;
         shapes->has_blended_parts |= shapes->parts[index].is_blended;
     }
     return !memory->failed || fail_memory(error);
 }
 
+const mesh_part *geometry_create_piece(arena *memory, const piece_shape *piece, fln_error *error)
+{
+    const fln_material material = {.color = {1, 1, 1, 1},
+                                   .alpha_cutoff = PIECE_ALPHA_CUTOFF,
+                                   .texture = piece->picture.pixels ? 0 : FLN_NONE,
+                                   .emission_texture = FLN_NONE};
+    mipmap *map = ARENA_NEW(memory, mipmap, 1);
+    mesh_part *part = ARENA_NEW(memory, mesh_part, 1);
+    if (!memory->failed &&
+        (!piece->picture.pixels ||
+         mipmap_create(memory, &piece->picture, piece->wrap_flags, map, error))) {
+        *part = create_part(memory, &piece->mesh, &material, map);
+    }
+    if (memory->failed) {
+        fail_memory(error);
+        return NULL;
+    }
+    memcpy(part->normals, piece->mesh.normals, piece->mesh.vertex_count * sizeof(float[3]));
+    return part;
+}
+
 void geometry_free(const fln_context *context, geometry *shapes)
 {
     work_buffer_free(context, &shapes->batch_buffer);
-    work_buffer_free(context, &shapes->quad_buffer);
+    work_buffer_free(context, &shapes->corner_buffer);
+    work_buffer_free(context, &shapes->next_buffer);
 }
 
 static void add_batch(geometry *shapes, batch added)
@@ -109,8 +132,12 @@ static bool shows_inside(const mesh_part *part, const render_scene *scene)
 }
 
 static void add_mesh(fln_context *context, geometry *shapes, mesh_part *part,
-                     const render_scene *scene)
+                     const render_scene *scene, float *next_positions)
 {
+    if (next_positions) {
+        mesh_pose_set(&part->pose, scene->next->bones, scene->clip, scene->next->time);
+        skin_mesh(context, &part->pose, next_positions, NULL);
+    }
     mesh_pose_set(&part->pose, scene->bones, scene->clip, scene->time);
     skin_mesh(context, &part->pose, part->positions, part->normals);
     add_batch(shapes, (batch){.kind = BATCH_MESH,
@@ -119,91 +146,73 @@ static void add_mesh(fln_context *context, geometry *shapes, mesh_part *part,
                               .first_id = FLN_ID_FIRST + part->index,
                               .front = is_mirrored(part) ? 1 : -1,
                               .two_sided = shows_inside(part, scene),
-                              .casts_shadow = true,
+                              .casts_shadow = !scene->look->holdout,
+                              .is_held_out = scene->look->holdout,
                               .positions = part->positions,
+                              .next_positions = next_positions,
                               .part = part});
 }
 
-typedef struct quad_work {
-    const fln_instances *quads;
-    float *corners;
-} quad_work;
-
-static void place_quad(const fln_instances *quads, size_t index, float *corners)
+/* The batch of a set of one instance. */
+static batch batch_of_one(const instance_set *set)
 {
-    static const float unturned[4] = {0, 0, 0, 1};
-    const float *q = quads->rotations ? quads->rotations + 4 * index : unturned;
-    const float xx = q[0] * q[0];
-    const float yy = q[1] * q[1];
-    const float zz = q[2] * q[2];
-    const float ww = q[3] * q[3];
-    const float x_axis[] = {ww + xx - yy - zz, 2 * (q[0] * q[1] + q[3] * q[2]),
-                            2 * (q[0] * q[2] - q[3] * q[1])};
-    const float z_axis[] = {2 * (q[0] * q[2] + q[3] * q[1]), 2 * (q[1] * q[2] - q[3] * q[0]),
-                            ww - xx - yy + zz};
-    const float half_length = quads->sizes[index] / (2 * (xx + yy + zz + ww));
-    const float half_width = half_length * (quads->aspect > 0 ? quads->aspect : 1);
-    for (size_t axis = 0; axis < 3; axis++) {
-        const float center = quads->positions[3 * index + axis];
-        const float across = x_axis[axis] * half_width;
-        const float along = z_axis[axis] * half_length;
-        corners[axis] = center - across - along;
-        corners[3 + axis] = center - across + along;
-        corners[6 + axis] = center + across + along;
-        corners[9 + axis] = center + across - along;
+    if (set->arrays.shape == FLN_INSTANCE_QUAD) {
+        return (batch){.kind = set->piece ? BATCH_PIECES : BATCH_QUADS,
+                       .count = set->piece ? set->piece->mesh->triangle_count : 2,
+                       .point_count = corners_per_instance(set),
+                       .part = set->piece};
     }
-}
-
-static void place_quads(void *data, uint32_t task, uint32_t worker)
-{
-    (void)worker;
-    const quad_work *work = data;
-    const size_t first = (size_t)task * QUADS_PER_TASK;
-    for (size_t quad = first; quad < first + QUADS_PER_TASK && quad < work->quads->count; quad++) {
-        place_quad(work->quads, quad, work->corners + quad * QUAD_FLOATS);
+    if (set->style == STYLE_SPRITES) {
+        return (batch){.kind = BATCH_SPRITES, .count = 1, .point_count = 2};
     }
+    return (batch){.kind = set->style == STYLE_LIQUID ? BATCH_LIQUID : BATCH_SPHERES,
+                   .count = 1,
+                   .point_count = 1};
 }
 
 static void add_instances(fln_context *context, geometry *shapes, const render_scene *scene)
 {
-    float *corners = shapes->quad_buffer.data;
+    float *corners = shapes->corner_buffer.data;
     uint32_t next_id = FLN_ID_FIRST + shapes->part_count;
     for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
-        const uint32_t count = set->arrays.count;
-        const bool is_quads = set->arrays.shape == FLN_INSTANCE_QUAD;
-        add_batch(shapes, (batch){.kind = is_quads ? BATCH_QUADS : BATCH_SPHERES,
-                                  .count = is_quads ? 2 * count : count,
-                                  .point_count = is_quads ? 4 * count : count,
-                                  .first_id = next_id,
-                                  .front = -1,
-                                  .two_sided = true,
-                                  .casts_shadow = set->casts_shadow,
-                                  .positions = is_quads ? corners : set->arrays.positions,
-                                  .set = set});
-        if (is_quads) {
-            quad_work work = {&set->arrays, corners};
-            tasks_run(context, (count + QUADS_PER_TASK - 1) / QUADS_PER_TASK, place_quads, &work);
-            corners += (size_t)count * QUAD_FLOATS;
+        batch added = batch_of_one(set);
+        added.count *= set->arrays.count;
+        added.point_count *= set->arrays.count;
+        added.first_id = next_id;
+        added.front = -1;
+        added.two_sided = true;
+        added.is_held_out = set->is_character && scene->look->holdout;
+        added.casts_shadow = set->casts_shadow && !added.is_held_out && !batch_is_splatted(&added);
+        added.positions = set->arrays.positions;
+        added.set = set;
+        if (batch_has_triangles(&added)) {
+            corners_place(context, set, corners);
+            added.positions = corners;
+            corners += 3 * (size_t)added.point_count;
         }
-        next_id += count;
+        add_batch(shapes, added);
+        shapes->has_sprites |= added.kind == BATCH_SPRITES && added.count > 0;
+        shapes->has_liquid |= added.kind == BATCH_LIQUID && added.count > 0;
+        next_id += set->arrays.count;
     }
 }
 
 static bool make_room(const fln_context *context, geometry *shapes, const render_scene *scene,
                       fln_error *error)
 {
-    uint64_t quads = 0;
+    uint64_t corners = 0;
+    uint64_t vertices = 0;
     uint64_t primitives = 0;
-    for (uint32_t index = 0; index < scene->set_count; index++) {
-        const fln_instances *arrays = &scene->sets[index].arrays;
-        quads += arrays->shape == FLN_INSTANCE_QUAD ? arrays->count : 0;
-        primitives += arrays->count;
+    for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
+        const batch one = batch_of_one(set);
+        corners += batch_has_triangles(&one) ? (uint64_t)one.point_count * set->arrays.count : 0;
+        primitives += (uint64_t)one.count * set->arrays.count;
     }
-    primitives += quads;
     for (uint32_t index = 0; index < shapes->part_count; index++) {
+        vertices += shapes->parts[index].mesh->vertex_count;
         primitives += shapes->parts[index].mesh->triangle_count;
     }
-    if (primitives > LIMIT_DRAWN_PRIMITIVES) {
+    if (primitives > LIMIT_DRAWN_PRIMITIVES || corners > 3ULL * LIMIT_DRAWN_PRIMITIVES) {
         return fail(error, FLN_ERROR_LIMIT,
                     "the scene has %llu triangles and spheres; draw at most %u",
                     (unsigned long long)primitives, LIMIT_DRAWN_PRIMITIVES);
@@ -211,7 +220,9 @@ static bool make_room(const fln_context *context, geometry *shapes, const render
     shapes->batches = WORK_BUFFER_FOR(context, &shapes->batch_buffer, batch,
                                       (size_t)shapes->part_count + scene->set_count);
     return (shapes->batches &&
-            WORK_BUFFER_FOR(context, &shapes->quad_buffer, float, quads *QUAD_FLOATS)) ||
+            WORK_BUFFER_FOR(context, &shapes->corner_buffer, float, 3 * corners) &&
+            (!scene->next ||
+             WORK_BUFFER_FOR(context, &shapes->next_buffer, float, 3 * vertices))) ||
            fail_memory(error);
 }
 
@@ -226,8 +237,14 @@ bool geometry_pose(fln_context *context, geometry *shapes, const render_scene *s
     shapes->point_count = 0;
     shapes->dissolve_count = scene->dissolve_count;
     shapes->dissolves = scene->dissolves;
+    shapes->has_sprites = false;
+    shapes->has_liquid = false;
+    shapes->moment_seconds = scene->moment.seconds;
+    size_t vertices = 0;
     for (uint32_t index = 0; index < shapes->part_count; index++) {
-        add_mesh(context, shapes, &shapes->parts[index], scene);
+        add_mesh(context, shapes, &shapes->parts[index], scene,
+                 scene->next ? (float *)shapes->next_buffer.data + 3 * vertices : NULL);
+        vertices += shapes->parts[index].mesh->vertex_count;
     }
     if (scene->set_count > 0) {
         add_instances(context, shapes, scene);

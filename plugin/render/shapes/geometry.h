@@ -1,12 +1,13 @@
 /* One frame's meshes and instances as numbered primitives: triangles and spheres. */
 #pragma once
 
+#include "model/piece.h"
 #include "model/skin.h"
 #include "render/scene/scene.h"
 #include "render/scene/work_buffer.h"
 #include "render/shapes/mipmap.h"
 
-/* A mesh of the asset. Its arrays have a spare value at their end, for vgather_four. */
+/* A mesh of the asset, or a piece. Its arrays have a spare value at their end, for vgather_four. */
 typedef struct mesh_part {
     const fln_mesh *mesh;
     uint32_t index;
@@ -22,9 +23,20 @@ typedef struct mesh_part {
     mesh_pose pose;
 } mesh_part;
 
-typedef enum batch_kind { BATCH_MESH, BATCH_QUADS, BATCH_SPHERES } batch_kind;
+typedef enum batch_kind {
+    BATCH_MESH,
+    BATCH_QUADS,
+    BATCH_PIECES,
+    BATCH_SPHERES,
+    BATCH_SPRITES,
+    BATCH_LIQUID
+} batch_kind;
 
-/* A run of primitives from one source. A quad is four points and two triangles. */
+/* A particle of a liquid adds to its surface up to this many radii away. */
+#define LIQUID_REACH 2.4F
+
+/* A run of primitives from one source. A quad is four points and two triangles, and a sprite two
+ * points. Pieces are copies of `part`, one after another. */
 typedef struct batch {
     batch_kind kind;
     uint32_t first;
@@ -35,7 +47,9 @@ typedef struct batch {
     int32_t front; /* the sign of a front face's area on screen */
     bool two_sided;
     bool casts_shadow;
+    bool is_held_out;
     const float *positions;
+    const float *next_positions; /* of a mesh, one frame later; may be NULL */
     const mesh_part *part;
     const instance_set *set;
 } batch;
@@ -44,6 +58,9 @@ typedef struct geometry {
     uint32_t part_count;
     mesh_part *parts;
     bool has_blended_parts;
+    bool has_sprites;
+    bool has_liquid;
+    float moment_seconds; /* sprites are smeared over this long */
     uint32_t batch_count;
     batch *batches;
     uint32_t primitive_count;
@@ -51,13 +68,17 @@ typedef struct geometry {
     uint32_t dissolve_count;
     const mesh_dissolve *dissolves;
     work_buffer batch_buffer;
-    work_buffer quad_buffer;
+    work_buffer corner_buffer;
+    work_buffer next_buffer;
 } geometry;
 
 /* `textures` has one for each of the asset's. */
 bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textures,
                      geometry *shapes, fln_error *error);
 void geometry_free(const fln_context *context, geometry *shapes);
+
+/* For an instance_set. `piece` must live as long as `memory`. NULL on failure. */
+const mesh_part *geometry_create_piece(arena *memory, const piece_shape *piece, fln_error *error);
 
 /* Deforms the meshes and lists the batches. They point into `scene`. */
 bool geometry_pose(fln_context *context, geometry *shapes, const render_scene *scene,
@@ -72,11 +93,28 @@ static inline const batch *geometry_batch_of(const geometry *shapes, uint32_t pr
     return &shapes->batches[low];
 }
 
+static inline bool batch_has_triangles(const batch *source)
+{
+    return source->kind <= BATCH_PIECES;
+}
+
+/* Sprites and liquids are not rasterised. They are laid over the finished surfaces. */
+static inline bool batch_is_splatted(const batch *source)
+{
+    return source->kind >= BATCH_SPRITES;
+}
+
 /* `index` and the corners count from the batch's first. */
 static inline void batch_corners(const batch *source, uint32_t index, uint32_t corners[3])
 {
+    uint32_t first = 0;
+    if (source->kind == BATCH_PIECES) {
+        const fln_mesh *mesh = source->part->mesh;
+        first = index / mesh->triangle_count * mesh->vertex_count;
+        index %= mesh->triangle_count;
+    }
     for (uint32_t corner = 0; corner < 3; corner++) {
-        corners[corner] = source->part ? source->part->corners[3 * index + corner]
+        corners[corner] = source->part ? first + source->part->corners[3 * index + corner]
                                        : index / 2 * 4 + (corner ? corner + index % 2 : 0);
     }
 }
@@ -84,5 +122,7 @@ static inline void batch_corners(const batch *source, uint32_t index, uint32_t c
 /* NULL unless this batch is dissolving and the progress is above 0. */
 static inline const field_range *batch_ranges(const batch *source, const mesh_dissolve *dissolve)
 {
-    return source->part && dissolve->progress > 0 ? dissolve->ranges[source->part->index] : NULL;
+    return source->kind == BATCH_MESH && dissolve->progress > 0
+               ? dissolve->ranges[source->part->index]
+               : NULL;
 }

@@ -8,9 +8,10 @@
 #include "render/shapes/mipmap_lanes.h"
 
 typedef struct triangle_lanes {
-    vint corners[3];
-    vvec3 origin; /* the first corner, from the eye */
-    vvec3 normal; /* as long as twice the area */
+    vint corners[3]; /* of a piece: in its own mesh */
+    vint instance;   /* of quads or pieces */
+    vvec3 origin;    /* the first corner, from the eye */
+    vvec3 normal;    /* as long as twice the area */
     vvec3 toward_second;
     vvec3 toward_third;
 } triangle_lanes;
@@ -43,16 +44,26 @@ LANE_INLINE void mesh_corners(const uint32_t *indices, vint triangles, vint corn
 LANE_INLINE triangle_lanes triangles_of(const view *seen, const batch *source, vint triangles)
 {
     triangle_lanes result;
+    vint first_point = vsplat_int(0);
+    result.instance = triangles >> 1;
+    if (source->kind == BATCH_PIECES) {
+        const fln_mesh *mesh = source->part->mesh;
+        result.instance = triangles / (int32_t)mesh->triangle_count;
+        triangles -= result.instance * (int32_t)mesh->triangle_count;
+        first_point = result.instance * (int32_t)mesh->vertex_count;
+    }
     if (source->part) {
         mesh_corners(source->part->corners, triangles, result.corners);
     } else {
-        result.corners[0] = (triangles >> 1) * 4;
+        result.corners[0] = result.instance * 4;
         result.corners[1] = result.corners[0] + 1 + (triangles & 1);
         result.corners[2] = result.corners[1] + 1;
     }
-    const vvec3 first = vgather_three(source->positions, result.corners[0] * 3);
-    const vvec3 second = v3_sub(vgather_three(source->positions, result.corners[1] * 3), first);
-    const vvec3 third = v3_sub(vgather_three(source->positions, result.corners[2] * 3), first);
+    const vvec3 first = vgather_three(source->positions, (first_point + result.corners[0]) * 3);
+    const vvec3 second =
+        v3_sub(vgather_three(source->positions, (first_point + result.corners[1]) * 3), first);
+    const vvec3 third =
+        v3_sub(vgather_three(source->positions, (first_point + result.corners[2]) * 3), first);
     result.origin = v3_sub(first, v3_splat(seen->eye));
     result.normal = v3_cross(second, third);
     const vvec3 inverse =

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "base/tasks.h"
 #include "render/visibility/projection.h"
+#include "render/visibility/sprites.h"
 
 #include <string.h>
 
@@ -34,7 +35,10 @@ static span share_of(const sorting *work, uint32_t task, uint32_t total, uint32_
 
 static bool is_in_view(const bins *sorted, const batch *source)
 {
-    return source->casts_shadow || !sorted->seen.parallel;
+    if (sorted->seen.parallel) {
+        return source->casts_shadow;
+    }
+    return sorted->use != BINS_FOR_DEPTH_MAP || !(source->is_held_out || batch_is_splatted(source));
 }
 
 static void project_points(void *data, uint32_t task, uint32_t worker)
@@ -46,9 +50,9 @@ static void project_points(void *data, uint32_t task, uint32_t worker)
         const batch *source = &shapes->batches[index];
         const span points =
             share_of(work, task, shapes->point_count, source->first_point, source->point_count);
-        if (is_in_view(work->sorted, source)) {
-            (source->kind == BATCH_SPHERES ? KERNEL_PICK(work->isa, project_spheres)
-                                           : KERNEL_PICK(work->isa, project_corners))(
+        if (is_in_view(work->sorted, source) && source->kind != BATCH_SPRITES) {
+            (batch_has_triangles(source) ? KERNEL_PICK(work->isa, project_corners)
+                                         : KERNEL_PICK(work->isa, project_spheres))(
                 work->sorted, source, points.begin, points.end);
         }
     }
@@ -90,8 +94,10 @@ static inline void visit_share(const sorting *work, uint32_t task, uint32_t *ent
         }
         const span own =
             share_of(work, task, shapes->primitive_count, source->first, source->count);
-        if (!entries && source->kind != BATCH_SPHERES) {
+        if (!entries && batch_has_triangles(source)) {
             KERNEL_PICK(work->isa, bound_triangles)(sorted, source, own.begin, own.end);
+        } else if (!entries && source->kind == BATCH_SPRITES) {
+            sprites_project(sorted, source, own.begin, own.end);
         }
         visit_tiles(sorted, source->first + own.begin, source->first + own.end, counters, entries);
     }
@@ -145,11 +151,11 @@ static bool make_room(const fln_context *context, sorting *work)
 }
 
 bool bins_fill(fln_context *context, bins *sorted, const geometry *shapes, const view *seen,
-               bool centers_only, fln_error *error)
+               bins_use use, fln_error *error)
 {
     sorted->seen = *seen;
     sorted->shapes = shapes;
-    sorted->centers_only = centers_only;
+    sorted->use = use;
     sorted->columns = (seen->width + TILE_WIDTH - 1) / TILE_WIDTH;
     sorted->rows = (seen->height + TILE_HEIGHT - 1) / TILE_HEIGHT;
     const int32_t task_count =

@@ -25,10 +25,21 @@ typedef struct pixel_box {
     int16_t left, top, right, bottom;
 } pixel_box;
 
+#define NO_BOX ((pixel_box){1, 1, 0, 0})
+
+/* In pixels from the tile's corner. Both ends are included. */
+typedef struct region {
+    int32_t left, top, right, bottom;
+} region;
+
+/* A depth map has only what hides light, and the other two have everything. Only the last samples
+ * pixels anywhere but at their centres. */
+typedef enum bins_use { BINS_FOR_DEPTH_MAP, BINS_FOR_CENTERS, BINS_FOR_SAMPLES } bins_use;
+
 typedef struct bins {
     view seen;
     const geometry *shapes;
-    bool centers_only; /* pixels are sampled nowhere but at their centres */
+    bins_use use;
     int32_t columns;
     int32_t rows;
     seen_point *points;
@@ -40,7 +51,7 @@ typedef struct bins {
 
 /* A parallel view is the sun's: it sees both sides of what casts a shadow, and nothing else. */
 bool bins_fill(fln_context *context, bins *sorted, const geometry *shapes, const view *seen,
-               bool centers_only, fln_error *error);
+               bins_use use, fln_error *error);
 void bins_free(const fln_context *context, bins *sorted);
 
 static inline int32_t lesser(int32_t a, int32_t b)
@@ -51,6 +62,13 @@ static inline int32_t lesser(int32_t a, int32_t b)
 static inline int32_t greater(int32_t a, int32_t b)
 {
     return a > b ? a : b;
+}
+
+static inline region region_in_tile(pixel_box box, int32_t left, int32_t top)
+{
+    return (region){greater(box.left - left, 0), greater(box.top - top, 0),
+                    lesser(box.right - left, TILE_WIDTH - 1),
+                    lesser(box.bottom - top, TILE_HEIGHT - 1)};
 }
 
 static inline uint32_t bins_tile_count(const bins *sorted)

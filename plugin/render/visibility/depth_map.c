@@ -54,7 +54,7 @@ bool depth_map_draw(fln_context *context, depth_map *map, const geometry *shapes
     }
     map->inverse_depth = values + DEPTH_MARGIN * (map->pitch + 1);
     clear_margin(map);
-    if (!bins_fill(context, sorted, shapes, &map->seen, true, error)) {
+    if (!bins_fill(context, sorted, shapes, &map->seen, BINS_FOR_DEPTH_MAP, error)) {
         return false;
     }
     map_work work = {map, sorted, ground, scratch, context->isa};

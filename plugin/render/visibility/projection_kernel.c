@@ -6,15 +6,11 @@
 /* Squares of anything larger would overflow. */
 #define LARGEST_COORDINATE 1e15F
 
-static const pixel_box no_box = {1, 1, 0, 0};
-
 /* The same arithmetic as view_point, which clipping uses. */
 LANE_INLINE vvec3 points_in_view(const view *seen, const batch *source, vint items)
 {
     const vvec3 world = vgather_triple(source->positions, items, source->point_count);
-    const vvec3 offset = v3_sub(world, v3_splat(seen->eye));
-    return (vvec3){v3_dot(offset, v3_splat(seen->right)), v3_dot(offset, v3_splat(seen->down)),
-                   v3_dot(offset, v3_splat(seen->ahead))};
+    return view_from_world_axes(seen, v3_sub(world, v3_splat(seen->eye)));
 }
 
 LANE_INLINE vmask is_usable(vvec3 point)
@@ -90,7 +86,7 @@ LANE_INLINE pixel_span sphere_span(const bins *sorted, int axis, vfloat place, v
         half = vselect(bounded, radius * vsqrt(place * place + squares) / squares, vsplat(1e9F));
     }
     middle = middle * seen->scale + seen->center[axis];
-    half = half * seen->scale + (sorted->centers_only ? 0.01F : 0.51F);
+    half = half * seen->scale + (sorted->use == BINS_FOR_SAMPLES ? 0.51F : 0.01F);
     return (pixel_span){vto_int(vclamp(middle - half + 0.5F, vsplat(0), vsplat(size))),
                         vto_int(vclamp(middle + half + 0.5F, vsplat(0), vsplat(size))) - 1};
 }
@@ -98,10 +94,11 @@ LANE_INLINE pixel_span sphere_span(const bins *sorted, int axis, vfloat place, v
 void KERNEL(project_spheres)(const bins *sorted, const batch *source, uint32_t begin, uint32_t end)
 {
     const view seen = sorted->seen;
+    const float radii = source->kind == BATCH_LIQUID ? LIQUID_REACH : 1;
     for (uint32_t first = begin; first < end; first += LANES) {
         const vint items = vitems_from(first, end);
         const vvec3 center = points_in_view(&seen, source, items);
-        const vfloat radius = vgather(source->set->arrays.sizes, items) * 0.5F;
+        const vfloat radius = vgather(source->set->arrays.sizes, items) * (0.5F * radii);
         const vint fields[] = {vbits(center.x), vbits(center.y), vbits(center.z), vbits(radius)};
         store_points(sorted->points + source->first_point + first, end - first, fields);
 
@@ -117,7 +114,7 @@ void KERNEL(project_spheres)(const bins *sorted, const batch *source, uint32_t b
         for (uint32_t lane = 0; lane < LANES && first + lane < end; lane++) {
             const pixel_box box = {(int16_t)sides[0][lane], (int16_t)sides[1][lane],
                                    (int16_t)sides[2][lane], (int16_t)sides[3][lane]};
-            sorted->boxes[source->first + first + lane] = seen_lanes >> lane & 1 ? box : no_box;
+            sorted->boxes[source->first + first + lane] = seen_lanes >> lane & 1 ? box : NO_BOX;
         }
     }
 }
@@ -181,13 +178,13 @@ LANE_INLINE pixel_box box_around(const bins *sorted, const screen_point *outline
         most.x = greater(most.x, outline[index].x);
         most.y = greater(most.y, outline[index].y);
     }
-    const int32_t inset = sorted->centers_only ? SUBPIXELS / 2 - 1 : 0;
+    const int32_t inset = sorted->use == BINS_FOR_SAMPLES ? 0 : SUBPIXELS / 2 - 1;
     const int32_t left = greater((least.x + inset) >> SUBPIXEL_BITS, 0);
     const int32_t top = greater((least.y + inset) >> SUBPIXEL_BITS, 0);
     const int32_t right = lesser((most.x - inset) >> SUBPIXEL_BITS, sorted->seen.width - 1);
     const int32_t bottom = lesser((most.y - inset) >> SUBPIXEL_BITS, sorted->seen.height - 1);
     const pixel_box box = {(int16_t)left, (int16_t)top, (int16_t)right, (int16_t)bottom};
-    return left <= right && top <= bottom ? box : no_box;
+    return left <= right && top <= bottom ? box : NO_BOX;
 }
 
 LANE_INLINE pixel_box bound_outline(const bins *sorted, const batch *source,
@@ -199,7 +196,7 @@ LANE_INLINE pixel_box bound_outline(const bins *sorted, const batch *source,
     }
     const bool shows_both_sides = source->two_sided || sorted->seen.parallel;
     const bool is_seen = shows_both_sides ? area != 0 : area * source->front > 0;
-    return is_seen ? box_around(sorted, outline, count) : no_box;
+    return is_seen ? box_around(sorted, outline, count) : NO_BOX;
 }
 
 void KERNEL(bound_triangles)(const bins *sorted, const batch *source, uint32_t begin, uint32_t end)

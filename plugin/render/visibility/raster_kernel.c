@@ -13,18 +13,6 @@ typedef struct tile_work {
     raster_pass pass;
 } tile_work;
 
-/* In pixels from the tile's corner. Both ends are included. */
-typedef struct region {
-    int32_t left, top, right, bottom;
-} region;
-
-LANE_INLINE region region_in_tile(const tile_work *tile, pixel_box box)
-{
-    return (region){greater(box.left - tile->left, 0), greater(box.top - tile->top, 0),
-                    lesser(box.right - tile->left, TILE_WIDTH - 1),
-                    lesser(box.bottom - tile->top, TILE_HEIGHT - 1)};
-}
-
 LANE_INLINE vfloat sample_columns(int32_t x, int32_t subpixels)
 {
     return vto_float(vlane_index() + x) + (float)subpixels / SUBPIXELS;
@@ -141,7 +129,7 @@ static const uint32_t *draw_spheres(const tile_work *tile, const batch *source,
             __builtin_prefetch(&sorted->boxes[entry[PREFETCH_DISTANCE]]);
         }
         const seen_point point = points[*entry - source->first];
-        const region area = region_in_tile(tile, sorted->boxes[*entry]);
+        const region area = region_in_tile(sorted->boxes[*entry], tile->left, tile->top);
         for (uint32_t layer = 0; layer < tile->layer_count; layer++) {
             sample_layer *samples = &tile->layers[layer];
             if (sorted->seen.parallel) {
@@ -243,7 +231,7 @@ LANE_INLINE void draw_triangle(const tile_work *tile, const screen_point *a, con
                           to_c * (float)(b->x - a->x) - to_b * (float)(c->x - a->x),
                           a->inverse_depth},
         .first = {(float)a->x / SUBPIXELS, (float)a->y / SUBPIXELS},
-        .area = region_in_tile(tile, tile->sorted->boxes[primitive]),
+        .area = region_in_tile(tile->sorted->boxes[primitive], tile->left, tile->top),
         .primitive = (int32_t)primitive};
     for (uint32_t layer = 0; layer < tile->layer_count; layer++) {
         fill_triangle(tile, &tile->layers[layer], &setup, holed);
@@ -288,6 +276,14 @@ static const uint32_t *draw_triangles(const tile_work *tile, const batch *source
     return entry;
 }
 
+static const uint32_t *skip_batch(const batch *source, const uint32_t *entry, const uint32_t *end)
+{
+    while (entry < end && *entry - source->first < source->count) {
+        entry++;
+    }
+    return entry;
+}
+
 void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3], raster_pass pass,
                          sample_layer *layers, uint32_t layer_count)
 {
@@ -301,8 +297,9 @@ void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3
     const uint32_t *end = sorted->entries + sorted->starts[tile + 1];
     while (entry < end) {
         const batch *source = geometry_batch_of(sorted->shapes, *entry);
-        entry = (source->kind == BATCH_SPHERES ? draw_spheres : draw_triangles)(&work, source,
-                                                                                entry, end);
+        entry = batch_is_splatted(source)       ? skip_batch(source, entry, end)
+                : source->kind == BATCH_SPHERES ? draw_spheres(&work, source, entry, end)
+                                                : draw_triangles(&work, source, entry, end);
     }
 }
 
