@@ -39,6 +39,16 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef -Wno-missing
                     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
                     $<$<BOOL:${FLOUNCE_WERROR}>:-Werror>)
+if(WIN32)
+  set(FLOUNCE_OTHER_SYSTEM posix)
+  # GCC checks formats against Windows' oldest printf, which is not the one that is called. It also
+  # cannot align the stack for AVX there.
+  add_compile_options(-Wformat=0 $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  add_link_options(LINKER:--stack,0x800000)
+  enable_language(RC)
+else()
+  set(FLOUNCE_OTHER_SYSTEM windows)
+endif()
 if(FLOUNCE_SANITIZE)
   add_compile_definitions(FLOUNCE_SANITIZE)
   add_compile_options(-fsanitize=${FLOUNCE_SANITIZE} -fno-sanitize-recover=all
@@ -50,6 +60,21 @@ if(FLOUNCE_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   add_compile_options(-fsanitize=fuzzer-no-link
                       -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unguided.txt)
 endif()
+
+# Leaves out the files of the other kind of system: those in its folder, or named after it.
+function(flounce_keep_own_system list)
+  set(other ${FLOUNCE_OTHER_SYSTEM})
+  list(FILTER ${list} EXCLUDE REGEX "(/platform/${other}/[^/]+|_${other}\\.c)$")
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()
+
+# On Windows, a manifest gives the program its arguments in UTF-8.
+function(flounce_add_program name)
+  add_executable(${name} ${ARGN})
+  if(WIN32)
+    target_sources(${name} PRIVATE ${Flounce_SOURCE_DIR}/hostsdk/packaging/windows/program.rc)
+  endif()
+endfunction()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -9,9 +9,14 @@ target_include_directories(flounce_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR}
                            ${XXHASH_INCLUDE_DIR})
 target_link_libraries(flounce_internal INTERFACE flounce_headers flounce_png PkgConfig::JANSSON
                       PkgConfig::UTF8PROC PkgConfig::ZLIB Threads::Threads m ${CMAKE_DL_LIBS})
+if(WIN32 OR APPLE)
+  find_library(ICONV_LIBRARY iconv REQUIRED)
+  target_link_libraries(flounce_internal INTERFACE ${ICONV_LIBRARY})
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/plugin/(abi|importer/helper)/")
+flounce_keep_own_system(sources)
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
 
@@ -50,10 +55,16 @@ target_link_libraries(flounce_abi PUBLIC flounce_core)
 add_library(flounce_plugin SHARED)
 set_target_properties(flounce_plugin PROPERTIES OUTPUT_NAME flounce)
 target_link_libraries(flounce_plugin PRIVATE flounce_abi)
-target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
-if(NOT FLOUNCE_SANITIZE)
-  target_link_options(flounce_plugin PRIVATE LINKER:--no-undefined)
+if(WIN32)
+  set_target_properties(flounce_plugin PROPERTIES PREFIX ""
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  target_sources(flounce_plugin PRIVATE abi/exports.def)
+elseif(APPLE)
+  target_link_options(flounce_plugin PRIVATE LINKER:-exported_symbol,_flounce_get_interface)
+else()
+  target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map
+                      $<$<NOT:$<BOOL:${FLOUNCE_SANITIZE}>>:LINKER:--no-undefined>)
 endif()
 if(FLOUNCE_HOST)
   add_dependencies(flounce flounce_plugin)
@@ -71,11 +82,13 @@ list(FILTER importer_sources EXCLUDE REGEX "/main\\.c$")
 add_library(flounce_readers STATIC ${importer_sources})
 target_link_libraries(flounce_readers PUBLIC flounce_core PkgConfig::ASSIMP PkgConfig::LIBXML2
                       meshoptimizer::meshoptimizer)
-add_executable(flounce-import importer/helper/main.c)
+flounce_add_program(flounce-import importer/helper/main.c)
 set_target_properties(flounce-import PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 target_link_libraries(flounce-import PRIVATE flounce_readers)
 # Hosts put their own assimp and C++ library on LD_LIBRARY_PATH. Only the old kind of search path
 # comes before that.
-target_link_options(flounce-import PRIVATE LINKER:--disable-new-dtags,-rpath,${ASSIMP_LIBDIR})
+if(ASSIMP_LIBDIR AND NOT WIN32 AND NOT APPLE)
+  target_link_options(flounce-import PRIVATE LINKER:--disable-new-dtags,-rpath,${ASSIMP_LIBDIR})
+endif()
 add_dependencies(flounce_plugin flounce-import)

@@ -23,7 +23,8 @@ decoded_text text_from_utf16(arena *memory, const char *bytes, size_t size, bool
     char *from = (char *)bytes;
     char *to = text;
     while (text && iconv(decoder, &from, &size, &to, &room) == (size_t)-1 && size >= 2) {
-        to = mempcpy(to, SURROGATE, strlen(SURROGATE));
+        memcpy(to, SURROGATE, sizeof SURROGATE - 1);
+        to += strlen(SURROGATE);
         room -= strlen(SURROGATE);
         from += 2;
         size -= 2;

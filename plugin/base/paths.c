@@ -1,12 +1,17 @@
 #include "base/files.h"
 
+#include "platform/path_syntax.h"
+
 #include <string.h>
 #include <strings.h>
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + path_root_length(path);
+    for (const char *slash; (slash = strpbrk(name, PATH_SEPARATORS));) {
+        name = slash + 1;
+    }
+    return name;
 }
 
 bool path_has_extension(const char *path, const char *extension)
@@ -18,7 +23,7 @@ bool path_has_extension(const char *path, const char *extension)
 
 char *path_beside(arena *memory, const char *path, const char *relative)
 {
-    const int folder_length = relative[0] == '/' ? 0 : (int)(path_name(path) - path);
+    const int folder_length = path_root_length(relative) > 0 ? 0 : (int)(path_name(path) - path);
     return arena_format(memory, "%.*s%s", folder_length, path, relative);
 }
 

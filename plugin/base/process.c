@@ -80,12 +80,14 @@ char *process_locate(arena *memory, const char *name)
     if (!own_file(own)) {
         return arena_format(memory, "(the plugin's folder)/%s", name);
     }
-    char *beside = path_beside(memory, own, name);
+    const int folder_length = (int)(path_name(own) - own);
+    char *beside = arena_format(memory, "%.*s%s" PROGRAM_EXTENSION, folder_length, own, name);
     if (!beside || path_exists(beside)) {
         return beside;
     }
     /* A program with the plugin linked in, such as a test, stands beside the library folder. */
-    char *sibling = arena_format(memory, "%.*s../lib/%s", (int)(path_name(own) - own), own, name);
+    char *sibling =
+        arena_format(memory, "%.*s../lib/%s" PROGRAM_EXTENSION, folder_length, own, name);
     return !sibling || path_exists(sibling) ? sibling : beside;
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 enum { MAX_COMPARED = 96, FOLDED_BYTES = MAX_COMPARED + 4 };
@@ -53,6 +54,15 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
+static bool contains_any_case(const char *text, const char *part)
+{
+    const size_t length = strlen(part);
+    while (*text && strncasecmp(text, part, length) != 0) {
+        text++;
+    }
+    return *text != '\0';
+}
+
 void suggestion_offer(suggestion *nearest, const char *candidate)
 {
     char wanted[FOLDED_BYTES];
@@ -64,8 +74,8 @@ void suggestion_offer(suggestion *nearest, const char *candidate)
         /* A candidate that contains the word ("mixamorig:Hips" for "Hips") ranks after near
          * spellings. */
         const bool contained =
-            least(wanted_length, length) >= 3 &&
-            (strcasestr(candidate, nearest->wanted) || strcasestr(nearest->wanted, candidate));
+            least(wanted_length, length) >= 3 && (contains_any_case(candidate, nearest->wanted) ||
+                                                  contains_any_case(nearest->wanted, candidate));
         if (!contained) {
             return;
         }

@@ -50,20 +50,30 @@ static void link_children(fln_rig *rig)
     }
 }
 
-static int compare_names(const void *a, const void *b, void *names)
+/* Each points into the rig's list of names. */
+static int compare_names(const void *a, const void *b)
 {
-    const int32_t first = *(const int32_t *)a;
-    const int32_t second = *(const int32_t *)b;
-    const int order = strcmp(((const char **)names)[first], ((const char **)names)[second]);
-    return order ? order : first - second;
+    const char *const *first = *(const char *const *const *)a;
+    const char *const *second = *(const char *const *const *)b;
+    const int order = strcmp(*first, *second);
+    return order ? order : (int)(first - second);
 }
 
-static void index_names(fln_rig *rig)
+static bool index_names(fln_rig *rig, fln_error *error)
 {
-    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-        rig->by_name[bone] = (int32_t)bone;
+    SCRATCH_ARENA(scratch, rig->base.context);
+    const char ***sorted = ARENA_NEW(&scratch, const char **, rig->bone_count);
+    if (!sorted) {
+        return fail_memory(error);
     }
-    qsort_r(rig->by_name, rig->bone_count, sizeof *rig->by_name, compare_names, rig->names);
+    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
+        sorted[bone] = &rig->names[bone];
+    }
+    qsort(sorted, rig->bone_count, sizeof *sorted, compare_names);
+    for (uint32_t i = 0; i < rig->bone_count; i++) {
+        rig->by_name[i] = (int32_t)(sorted[i] - rig->names);
+    }
+    return true;
 }
 
 static float measure(const fln_rig *rig)
@@ -97,11 +107,10 @@ static bool build(fln_rig *rig, const fln_rig_desc *desc, fln_error *error)
     for (uint32_t bone = 0; bone < count && !memory->failed; bone++) {
         rig->names[bone] = text_copy(memory, desc->names[bone]);
     }
-    if (memory->failed || !check_bones(rig, error)) {
+    if (memory->failed || !check_bones(rig, error) || !index_names(rig, error)) {
         return false;
     }
     link_children(rig);
-    index_names(rig);
     rig_matrices(rig, rig->rest, rig->rest_matrices);
     rig->size = desc->extent > 0 ? (float)desc->extent : measure(rig);
     return true;

@@ -3,6 +3,12 @@
 
 #include "platform/files.h"
 
+#if defined(_WIN32)
+#define PROGRAM_EXTENSION ".exe"
+#else
+#define PROGRAM_EXTENSION ""
+#endif
+
 /* The caller sets `input`, and reads `has_ended` and `messages`. The rest is the platform's own. */
 typedef struct child {
     const char *input; /* for its standard input */
@@ -17,8 +23,9 @@ typedef struct child {
 
 /* The bytes of scratch memory that child_start needs. */
 size_t child_scratch_size(void);
-/* `arguments` are the program, as a path or a name on PATH, and then the rest, with a NULL last.
- * Finish the child unless this fails. */
+/* `arguments` are the program and then the rest, with a NULL last. The program is an absolute path
+ * or, except on Windows, a name on PATH. Finish the child unless this fails; `scratch` is zeroed,
+ * and lasts until then. */
 system_error child_start(child *helper, const char *const *arguments, void *scratch,
                          size_t scratch_size);
 /* Waits that long at most, sends some input, and returns how much output it put in `room`. */

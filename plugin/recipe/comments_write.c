@@ -41,8 +41,10 @@ static bool has_comments_inside(const json_t *node)
 static bool write_on_one_line(buffer *text, const json_t *value)
 {
     const size_t start = text->size;
-    const char *last_break = start > 0 ? memrchr(text->data, '\n', start) : NULL;
-    const size_t line_start = last_break ? (size_t)(last_break + 1 - text->data) : 0;
+    size_t line_start = start;
+    while (line_start > 0 && text->data[line_start - 1] != '\n') {
+        line_start--;
+    }
     json_write(text, value, JSON_ONE_LINE);
     const bool can_break = json_array_size(value) > 0 || json_object_size(value) > 0;
     const bool stays = !can_break || text->size - line_start < LINE_WIDTH;

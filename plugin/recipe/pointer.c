@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,9 +51,12 @@ char *pointer_join(arena *memory, const char *pointer, const char *key)
 {
     char *joined = pointer ? ARENA_NEW(memory, char, strlen(pointer) + 2 * strlen(key) + 2) : NULL;
     if (joined) {
-        char *end = stpcpy(stpcpy(joined, pointer), "/");
+        char *end = joined + sprintf(joined, "%s/", pointer);
         for (; *key; key++) {
-            end = stpcpy(end, *key == '~' ? "~0" : *key == '/' ? "~1" : (char[]){*key, '\0'});
+            if (*key == '~' || *key == '/') {
+                *end++ = '~';
+            }
+            *end++ = *key == '~' ? '0' : *key == '/' ? '1' : *key;
         }
     }
     return joined;

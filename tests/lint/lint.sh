@@ -25,8 +25,8 @@ while read -r folder; do
     check "mypy $folder" /usr/bin/mypy --strict --ignore-missing-imports --no-error-summary \
         --cache-dir build/mypy < <(git ls-files -co --exclude-standard -- "$folder/*.py")
 done < <(files '*.py' ':!tests' | xargs -r -d '\n' dirname | cut -d/ -f1-2 | sort -u)
-# The compiler's own warnings count too.
+# The compiler's own warnings count too. tests/builds compiles the files for Windows.
 check clang-tidy --max-procs="$(nproc)" --max-args=8 clang-tidy -p build --quiet \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-Werror --extra-arg=-fno-caret-diagnostics \
-    < <(files '*.c')
+    < <(files '*.c' ':!*/windows/*' ':!*_windows.c')
 exit $status

@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from support import ROOT
 
-SYSTEM_HEADERS = r"(unistd|fcntl|dirent|dlfcn|pthread|spawn|signal|poll|sched|time|sys/.*)\.h"
+SYSTEM_HEADERS = (r"(unistd|fcntl|dirent|dlfcn|pthread|spawn|signal|poll|sched|time|sys/.*"
+                  r"|windows|io|process)\.h")
 ROWS = {room: int(row) for row, room in re.findall(
     r"^\| (\d+) \| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)}
 WHOLE_PROJECT_TESTS = {"bench", "builds", "compatibility", "fuzz", "install", "limits", "lint",
@@ -60,7 +61,7 @@ class Layers(unittest.TestCase):
                          and not path.is_relative_to("importer/helper"))
 
     def test_only_the_platform_calls_the_system_in_the_plugin(self):
-        self.assert_none("plugin", lambda path, header: path.parent != PurePath("platform/posix")
+        self.assert_none("plugin", lambda path, header: path.parent.parent != PurePath("platform")
                          and re.fullmatch(SYSTEM_HEADERS, header))
 
     def test_hosts_see_nothing_of_the_plugin(self):

@@ -4,8 +4,10 @@
 #include "base/file_watch.h"
 #include "base/files.h"
 #include "base/real_path.h"
+#include "platform/path_syntax.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_TRIED_FOLDERS = 4 };
 
@@ -97,16 +99,29 @@ static void try_endings(file_search *search, const char *path)
     }
 }
 
+/* Windows sends the user's credentials to any server that a path names, so a model may name only
+ * a share that is being searched anyway. */
+static bool names_other_share(const file_search *search, const char *path)
+{
+    const size_t root_length = path_root_length(path);
+    bool is_other = path[0] == '/' && root_length > 1;
+    for (uint32_t i = 0; is_other && i < search->folder_count; i++) {
+        const char *folder = search->folders[i].resolved;
+        is_other = path[root_length - 1] != '/' || strncasecmp(path, folder, root_length) != 0;
+    }
+    return is_other;
+}
+
 static void search_for(file_search *search, const char *reference)
 {
     const char *path = path_with_slashes(search->memory, reference);
     if (!path) {
         return;
     }
-    if (path[0] == '/') {
-        try_path(search, path, path);
-    } else {
+    if (path_root_length(path) == 0) {
         try_in_folders(search, path);
+    } else if (!names_other_share(search, path)) {
+        try_path(search, path, path);
     }
     /* A file that exists but is out of bounds is not replaced by another of the same name. */
     if (!search->forbidden) {

@@ -6,6 +6,7 @@
 #include "formats/common/base64.h"
 #include "formats/common/source_files.h"
 #include "formats/images/image.h"
+#include "platform/path_syntax.h"
 
 #include <string.h>
 
@@ -105,7 +106,7 @@ static const char *embed(const mover *move, const fbx_object *texture, fbx_node 
 static const char *stated_place(const mover *move, const char *stated)
 {
     const char *relative = path_with_slashes(move->memory, stated);
-    const char *path = relative && relative[0] != '/'
+    const char *path = relative && path_root_length(relative) == 0
                            ? arena_format(move->memory, "%s/%s", move->source->folder, relative)
                            : NULL;
     return path && path_is_file(path) ? path_resolve(move->memory, path) : NULL;
@@ -131,7 +132,9 @@ static void move_texture(const mover *move, const fbx_object *texture)
     const char *readable = source_find_outside(move->source, move->memory, stated);
     const char *found = readable ? readable : stated_place(move, stated);
     const char *path = found ? path_from_output(move, found) : NULL;
-    if (path && readable && move->embeds && strncmp(path, "../", strlen("../")) == 0) {
+    const bool is_outside =
+        path && (path_root_length(path) > 0 || strncmp(path, "../", strlen("../")) == 0);
+    if (is_outside && readable && move->embeds) {
         const char *inside = embed(move, texture, video, (embedded_file){readable, stated});
         path = inside ? inside : path;
     }

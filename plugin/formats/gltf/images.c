@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/real_path.h"
 #include "formats/images/image.h"
+#include "platform/path_syntax.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -25,8 +26,12 @@ static void redirect(gltf_builder *builder, json_t *picture, const char *path)
     SCRATCH_BUFFER(uri, builder->context);
     const char *source = builder->base->source->folder;
     const char *way = source ? path_way_from(&scratch, path, source) : NULL;
+    if (way && path_root_length(way) > 0) {
+        buffer_text(&uri, way[0] == '/' ? "file:" : "file:///");
+    }
+    const char *plain = uri.size > 0 ? "-._~/:" : "-._~/";
     for (const unsigned char *at = (const unsigned char *)way; at && *at; at++) {
-        buffer_format(&uri, isalnum(*at) || strchr("-._~/", *at) ? "%c" : "%%%02X", *at);
+        buffer_format(&uri, isalnum(*at) || strchr(plain, *at) ? "%c" : "%%%02X", *at);
     }
     buffer_text(&uri, gltf_text(picture, "uri"));
     gltf_set(builder, picture, "uri", scratch.failed || uri.failed ? NULL : json_string(uri.data));

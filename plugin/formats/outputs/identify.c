@@ -3,6 +3,7 @@
 #include "formats/outputs/identify.h"
 
 #include "base/bounds.h"
+#include "base/byte_search.h"
 #include "base/files.h"
 #include "base/real_path.h"
 #include "formats/gltf/document.h"
@@ -24,7 +25,7 @@ typedef struct sample {
 
 /* These take string literals, which may hold zero bytes. */
 #define HAS_AT(file, offset, text) has_at(file, offset, text, sizeof(text) - 1)
-#define CONTAINS(file, text) (memmem((file)->bytes, (file)->size, text, sizeof(text) - 1) != NULL)
+#define CONTAINS(file, text) bytes_contain((file)->bytes, (file)->size, text, sizeof(text) - 1)
 
 static bool has_at(const sample *file, size_t offset, const char *text, size_t length)
 {

@@ -1,19 +1,25 @@
 #include "platform/child.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <link.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#if defined(__APPLE__)
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#define PRELOAD_VARIABLE "DYLD_INSERT_LIBRARIES="
+enum { SOCKET_FLAGS = 0, SPAWN_FLAGS = POSIX_SPAWN_CLOEXEC_DEFAULT };
+#else
+#define PRELOAD_VARIABLE "LD_PRELOAD="
+enum { SOCKET_FLAGS = SOCK_CLOEXEC, SPAWN_FLAGS = 0 };
+#endif
 
 static void close_if_open(file_handle descriptor)
 {
@@ -38,11 +44,17 @@ static int above_standard(int descriptor)
 static bool open_channel(file_handle *ours, int *theirs)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCKET_FLAGS, 0, ends) != 0) {
         return false;
     }
     *ours = above_standard(ends[0]);
     *theirs = above_standard(ends[1]);
+#if defined(__APPLE__)
+    /* Its send ignores MSG_DONTWAIT, and its sockets take no flags when they are made. */
+    fcntl((int)*ours, F_SETFL, O_NONBLOCK);
+    fcntl((int)*ours, F_SETFD, FD_CLOEXEC);
+    fcntl(*theirs, F_SETFD, FD_CLOEXEC);
+#endif
     return *ours >= 0 && *theirs >= 0;
 }
 
@@ -60,7 +72,7 @@ static char **child_environment(char **variables, size_t room)
 {
     size_t kept = 0;
     for (size_t i = 0; environ && environ[i] && kept + 1 < room; i++) {
-        if (strncmp(environ[i], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0) {
+        if (strncmp(environ[i], PRELOAD_VARIABLE, strlen(PRELOAD_VARIABLE)) != 0) {
             variables[kept++] = environ[i];
         }
     }
@@ -86,7 +98,8 @@ static void reset_signals(posix_spawnattr_t *attributes)
     posix_spawnattr_setsigmask(attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(attributes,
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | SPAWN_FLAGS);
 }
 
 system_error child_start(child *helper, const char *const *arguments, void *scratch,
@@ -191,24 +204,4 @@ const char *child_finish(child *helper)
     close_if_open(helper->data_channel);
     close_if_open(helper->message_channel);
     return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL ? strsignal(WTERMSIG(status)) : NULL;
-}
-
-/* The host may have opened the plugin by a relative path and changed folder since, so its folder
- * comes from the dynamic loader. */
-bool own_file(char path[PATH_BYTES])
-{
-    static const char anchor = 0;
-    Dl_info symbol;
-    struct link_map *module = NULL;
-    if (!dladdr1(&anchor, &symbol, (void **)&module, RTLD_DL_LINKMAP) || !module->l_name[0]) {
-        return realpath("/proc/self/exe", path) != NULL;
-    }
-    char opened[PATH_MAX + NAME_MAX + 1];
-    if (dlinfo(module, RTLD_DI_ORIGIN, opened) != 0) {
-        return false;
-    }
-    const size_t length = strlen(opened);
-    const char *slash = strrchr(module->l_name, '/');
-    snprintf(opened + length, sizeof opened - length, "/%s", slash ? slash + 1 : module->l_name);
-    return realpath(opened, path) != NULL;
 }

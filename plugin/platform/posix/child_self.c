@@ -4,9 +4,12 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#if defined(__linux__)
+#include <sys/prctl.h>
+#endif
 
 static void lower_limit(int resource, rlim_t most)
 {
@@ -25,7 +28,9 @@ static bool runs_under_sanitizer(void)
 
 file_handle child_confine_self(uint64_t max_memory)
 {
+#if defined(__linux__)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     lower_limit(RLIMIT_CORE, 0);
     if (!runs_under_sanitizer()) {
         lower_limit(RLIMIT_AS, max_memory);

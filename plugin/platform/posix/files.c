@@ -1,5 +1,7 @@
 #include "platform/files.h"
 
+#include "platform/path_syntax.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +11,11 @@
 #include <unistd.h>
 
 _Static_assert(PATH_MAX <= PATH_BYTES, "realpath fills up to PATH_MAX bytes");
+
+size_t path_root_length(const char *path)
+{
+    return path[0] == '/';
+}
 
 static file_status status_from(const struct stat *found)
 {

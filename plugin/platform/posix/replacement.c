@@ -62,6 +62,16 @@ system_error replacement_open(replacement *file, const char *path)
     return file->handle < 0 ? errno : 0;
 }
 
+static void discard_if_pending(int number)
+{
+    sigset_t signals;
+    if (sigpending(&signals) == 0 && sigismember(&signals, number)) {
+        sigemptyset(&signals);
+        sigaddset(&signals, number);
+        sigwait(&signals, &number);
+    }
+}
+
 /* A pipe with no reader, or a limit on file size, raises a signal that would end the host. */
 static ssize_t write_without_signals(int descriptor, const void *bytes, size_t size)
 {
@@ -74,7 +84,8 @@ static ssize_t write_without_signals(int descriptor, const void *bytes, size_t s
     const ssize_t count = write(descriptor, bytes, size);
     const int cause = errno;
     if (count != (ssize_t)size) {
-        sigtimedwait(&deadly, NULL, &(struct timespec){0});
+        discard_if_pending(SIGPIPE);
+        discard_if_pending(SIGXFSZ);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = cause;

@@ -27,6 +27,9 @@ uintptr_t thread_identity(void)
     return (uintptr_t)pthread_self();
 }
 
+/* As Linux gives by default. macOS would give 512 KiB. */
+enum { THREAD_STACK_BYTES = 8 << 20 };
+
 static void *run_thread(void *argument)
 {
     const thread *self = argument;
@@ -38,12 +41,16 @@ static void *run_thread(void *argument)
 bool thread_start(thread *started, void (*work)(void *data), void *data)
 {
     *started = (thread){.work = work, .data = data};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int code = pthread_create((void *)started->room, NULL, run_thread, started);
+    const int code = pthread_create((void *)started->room, &attributes, run_thread, started);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     return code == 0;
 }
 

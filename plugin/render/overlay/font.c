@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "platform/fonts.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -43,14 +44,22 @@ struct font {
     float per_capital; /* 1 over the height of a capital in the font's units; 0 with no font */
 };
 
+static void list_stock_font(void *matches, const char *path)
+{
+    buffer_format(matches, "0 %s\n", path);
+}
+
 /* Lists "INDEX PATH" lines, best first. fontconfig runs as a program because the library keeps
  * global state and prints. */
 static bool match_fonts(const char *text, buffer *matches, fln_error *error)
 {
     SCRATCH_BUFFER(pattern, matches->context);
     buffer_text(&pattern, "sans-serif:scalable=true:charset=20-7e");
+    uint32_t highest = 0;
     for (int count = 0; *text && count < MATCHED_CHARACTERS; count++) {
-        buffer_format(&pattern, " %x", utf8_next(&text));
+        const uint32_t character = utf8_next(&text);
+        buffer_format(&pattern, " %x", character);
+        highest = character > highest ? character : highest;
     }
     if (pattern.failed) {
         return fail_memory(error);
@@ -60,7 +69,11 @@ static bool match_fonts(const char *text, buffer *matches, fln_error *error)
     const process_request request = {
         .arguments = arguments, .max_output = MATCH_BYTES, .timeout = MATCH_SECONDS};
     process_result result;
-    return process_run(&request, matches, &result, error);
+    if (!process_run(&request, matches, &result, error)) {
+        return false;
+    }
+    stock_fonts_visit(highest, list_stock_font, matches);
+    return !matches->failed || fail_memory(error);
 }
 
 /* Leaves `per_capital` at 0 for a file that stb_truetype cannot use. */

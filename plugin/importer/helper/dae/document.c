@@ -1,5 +1,6 @@
 #include "importer/helper/dae/document.h"
 
+#include "base/byte_search.h"
 #include "base/encoding.h"
 
 #include <libxml/hash.h>
@@ -129,7 +130,7 @@ static xmlDoc *parse(import_job *job)
 bool dae_open(import_job *job, dae_document *document, fln_error *error)
 {
     const source_file *source = job->source;
-    if (!memmem(source->bytes, source->size, "</COLLADA", strlen("</COLLADA"))) {
+    if (!bytes_contain(source->bytes, source->size, "</COLLADA", strlen("</COLLADA"))) {
         return fail(error, FLN_ERROR_FORMAT, "the file is cut off; copy or export it again");
     }
     *document = (dae_document){job, parse(job), .ids = xmlHashCreate(0)};

@@ -105,9 +105,11 @@ static xmlNode *find_node(const dae_document *document, char *path)
 {
     xmlNode *node = dae_find(document, "node", path);
     if (!node) {
-        node = dae_find(document, "node", strsep(&path, "/"));
-        while (node && path) {
-            node = find_by_sid(node, strsep(&path, "/"));
+        char *rest = NULL;
+        const char *part = strtok_r(path, "/", &rest);
+        node = part ? dae_find(document, "node", part) : NULL;
+        while (node && (part = strtok_r(NULL, "/", &rest))) {
+            node = find_by_sid(node, part);
         }
     }
     return node;
