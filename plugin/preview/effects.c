@@ -53,7 +53,7 @@ static const mesh_part *create_piece(arena *memory, const fln_recipe *recipe,
     piece_shape *piece = ARENA_NEW(memory, piece_shape, 1);
     const bool loaded =
         piece ? piece_load(memory, recipe, settings, piece, error) : fail_memory(error);
-    return loaded ? geometry_create_piece(memory, piece, error) : NULL;
+    return loaded ? mesh_part_of_piece(memory, piece, error) : NULL;
 }
 
 static bool add_effect(arena *memory, const geometry *shapes, const fln_recipe *recipe,

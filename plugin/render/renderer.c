@@ -25,47 +25,37 @@ static void finish(void *self)
     work_buffer_free(context, &renderer->set_buffer);
 }
 
-static bool load_texture(fln_renderer *renderer, uint32_t index, image_decoder decode, mipmap *map,
-                         fln_error *error)
+static bool load_asset(fln_renderer *renderer, fln_error *error)
 {
-    const fln_texture *source = &renderer->asset->textures[index];
-    SCRATCH_ARENA(scratch, renderer->base.context);
-    image picture = {source->width, source->height, source->bytes};
-    fln_error cause = {0};
-    if (source->width > 0 ||
-        decode(&scratch, source->bytes, source->byte_count, &picture, &cause)) {
-        return mipmap_create(&renderer->base.memory, &picture, source->flags, map, error);
-    }
-    if (cause.code == FLN_ERROR_MEMORY) {
-        return fail_memory(error);
-    }
-    context_warn(renderer->base.context, "%s: texture %u \"%s\" is shown as a plain colour: %s",
-                 renderer->asset->rig->name, index, source->name, cause.message);
-    return true;
+    const uint32_t bone_count = renderer->asset->rig->bone_count;
+    renderer->pose = ARENA_NEW(&renderer->base.memory, fln_transform, bone_count);
+    renderer->bones = ARENA_NEW(&renderer->base.memory, matrix, bone_count);
+    renderer->shapes.character =
+        model_parts_create(renderer->base.context, renderer->asset, renderer->decode, NULL, error);
+    return renderer->shapes.character;
 }
 
-static bool load_asset(fln_renderer *renderer, image_decoder decode, fln_error *error)
+/* A prop's parts are kept for as long as its place in the list has the same asset. */
+static bool load_props(fln_renderer *renderer, const render_scene *scene, fln_error *error)
 {
-    const fln_asset *asset = renderer->asset;
-    arena *memory = &renderer->base.memory;
-    mipmap *maps = ARENA_NEW(memory, mipmap, asset->texture_count);
-    renderer->pose = ARENA_NEW(memory, fln_transform, asset->rig->bone_count);
-    renderer->bones = ARENA_NEW(memory, matrix, asset->rig->bone_count);
-    SCRATCH_ARENA(scratch, renderer->base.context);
-    bool *is_used = ARENA_NEW(&scratch, bool, asset->texture_count + 1);
-    if (memory->failed || !is_used) {
-        return fail_memory(error);
-    }
-    for (uint32_t index = 0; index < asset->material_count; index++) {
-        is_used[asset->materials[index].texture - FLN_NONE] = true;
-        is_used[asset->materials[index].emission_texture - FLN_NONE] = true;
-    }
-    for (uint32_t index = 0; index < asset->texture_count; index++) {
-        if (is_used[index + 1] && !load_texture(renderer, index, decode, &maps[index], error)) {
+    model_parts **props = renderer->shapes.props;
+    for (uint32_t index = 0; index < scene->prop_count; index++) {
+        const fln_asset *asset = scene->props[index].asset;
+        if (props[index] && props[index]->asset == asset) {
+            continue;
+        }
+        const model_parts *twin = asset == renderer->asset ? renderer->shapes.character : NULL;
+        for (uint32_t earlier = 0; !twin && earlier < index; earlier++) {
+            twin = props[earlier]->asset == asset ? props[earlier] : NULL;
+        }
+        object_release(props[index]);
+        props[index] =
+            model_parts_create(renderer->base.context, asset, renderer->decode, twin, error);
+        if (!props[index]) {
             return false;
         }
     }
-    return geometry_create(memory, asset, maps, &renderer->shapes, error);
+    return true;
 }
 
 fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, image_decoder decode,
@@ -77,12 +67,13 @@ fln_renderer *renderer_create(fln_context *context, const fln_asset *asset, imag
     }
     renderer->base.finish = finish;
     renderer->asset = asset;
+    renderer->decode = decode;
     renderer->default_recipe = recipe_parse(context, "{}", 2, NULL, error);
     object_hold(renderer, asset);
     object_hold(renderer, renderer->default_recipe);
     object_release(renderer->default_recipe);
     const bool created = !renderer->base.memory.failed && renderer->default_recipe &&
-                         (!asset || load_asset(renderer, decode, error));
+                         (!asset || load_asset(renderer, error));
     return object_finish_creating(renderer, created, error);
 }
 
@@ -211,6 +202,7 @@ bool renderer_draw(fln_renderer *renderer, const render_scene *scene, const rend
     if (!view_from_camera(&scene->camera, target->width, target->height, &camera, error) ||
         (scene->next &&
          !view_from_camera(&scene->next->camera, target->width, target->height, &next, error)) ||
+        !load_props(renderer, scene, error) ||
         !geometry_pose(context, &renderer->shapes, scene, error)) {
         return false;
     }

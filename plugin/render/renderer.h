@@ -8,7 +8,8 @@
 struct fln_renderer {
     object base;
     const fln_asset *asset; /* may be NULL */
-    font *ascii_font;       /* NULL until it is wanted */
+    image_decoder decode;
+    font *ascii_font; /* NULL until it is wanted */
     geometry shapes;
     bins sorted;
     depth_map shadows;

@@ -44,6 +44,19 @@ typedef struct next_frame {
     float seconds; /* from the scene to it */
 } next_frame;
 
+enum { MOST_SCENE_PROPS = 63 };
+
+/* A model beside the character. It never dissolves. */
+typedef struct scene_model {
+    const fln_asset *asset;
+    const matrix *bones;  /* in the character's component space */
+    const fln_clip *clip; /* with `time`, gives the morph weights; may be NULL */
+    double time;
+    /* At the scene's `next` frame, if it has one. NULL: the model stands still. */
+    const matrix *next_bones;
+    double next_time;
+} scene_model;
+
 /* A blurred picture is the mean of `count` scenes, drawn in order into one target. */
 typedef struct shutter_moment {
     uint32_t index;
@@ -58,8 +71,10 @@ typedef struct render_scene {
     const fln_clip *clip; /* with `time`, gives the morph weights; may be NULL */
     double time;
     float ground;
-    float focus[3]; /* the middle of the subject */
-    float reach;    /* about its radius; 0: both follow the camera */
+    float focus[3];      /* the middle of the subject */
+    float reach;         /* about its radius; 0: both follow the camera */
+    uint32_t prop_count; /* at most MOST_SCENE_PROPS */
+    const scene_model *props;
     uint32_t set_count;
     const instance_set *sets;
     uint32_t dissolve_count;

@@ -4,99 +4,12 @@
 #include "model/transform.h"
 #include "render/shapes/corners.h"
 
-#include <string.h>
-
-static const fln_material plain_material = {.color = {0.62F, 0.6F, 0.57F, 1},
-                                            .flags = FLN_MATERIAL_TWO_SIDED,
-                                            .roughness = 0.6F,
-                                            .texture = FLN_NONE,
-                                            .emission_texture = FLN_NONE};
-
-static void *copy_with_spare(arena *memory, const void *values, size_t count)
-{
-    float *copy = values ? ARENA_NEW(memory, float, count + 2) : NULL;
-    return copy ? memcpy(copy, values, count * sizeof(float)) : NULL;
-}
-
-static const mipmap *usable_map(const fln_mesh *mesh, const mipmap *textures, int32_t index)
-{
-    return mesh->uvs && index != FLN_NONE && textures[index].texels ? &textures[index] : NULL;
-}
-
-static bool is_alpha_tested(const mesh_part *part)
-{
-    float least = 1;
-    for (size_t vertex = 0; part->mesh->colors && vertex < part->mesh->vertex_count; vertex++) {
-        least = glm_min(least, part->mesh->colors[4 * vertex + 3]);
-    }
-    least *= part->material.color[3];
-    least *= part->color_map ? (float)part->color_map->least_alpha / UINT8_MAX : 1;
-    return least < (part->material.flags & FLN_MATERIAL_BLEND ? 1 : part->material.alpha_cutoff);
-}
-
-static mesh_part create_part(arena *memory, const fln_mesh *mesh, const fln_material *material,
-                             const mipmap *textures)
-{
-    const size_t vertex_count = mesh->vertex_count;
-    mesh_part part = {.mesh = mesh,
-                      .material = *material,
-                      .corners =
-                          copy_with_spare(memory, mesh->indices, 3 * (size_t)mesh->triangle_count),
-                      .uvs = copy_with_spare(memory, mesh->uvs, 2 * vertex_count),
-                      .positions = ARENA_NEW(memory, float, 3 * vertex_count + 1),
-                      .normals = ARENA_NEW(memory, float, 3 * vertex_count + 1),
-                      .pose = mesh_pose_create(memory, mesh)};
-    part.color_map = usable_map(mesh, textures, part.material.texture);
-    part.emission_map = usable_map(mesh, textures, part.material.emission_texture);
-    if (part.material.emission_texture != FLN_NONE && !part.emission_map) {
-        /* Without its mask the whole surface would glow. */
-        glm_vec3_zero(part.material.emission);
-    }
-    part.is_alpha_tested = is_alpha_tested(&part);
-    part.is_blended = part.is_alpha_tested && part.material.flags & FLN_MATERIAL_BLEND;
-    return part;
-}
-
-bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textures,
-                     geometry *shapes, fln_error *error)
-{
-    shapes->part_count = asset ? asset->mesh_count : 0;
-    shapes->parts = ARENA_NEW(memory, mesh_part, shapes->part_count);
-    for (uint32_t index = 0; !memory->failed && index < shapes->part_count; index++) {
-        const fln_mesh *mesh = &asset->meshes[index];
-        shapes->parts[index] = create_part(
-            memory, mesh,
-            mesh->material == FLN_NONE ? &plain_material : &asset->materials[mesh->material],
-            textures);
-        shapes->parts[index].index = index;
-        shapes->has_blended_parts |= shapes->parts[index].is_blended;
-    }
-    return !memory->failed || fail_memory(error);
-}
-
-const mesh_part *geometry_create_piece(arena *memory, const piece_shape *piece, fln_error *error)
-{
-    const fln_material material = {.color = {1, 1, 1, 1},
-                                   .alpha_cutoff = PIECE_ALPHA_CUTOFF,
-                                   .texture = piece->picture.pixels ? 0 : FLN_NONE,
-                                   .emission_texture = FLN_NONE};
-    mipmap *map = ARENA_NEW(memory, mipmap, 1);
-    mesh_part *part = ARENA_NEW(memory, mesh_part, 1);
-    if (!memory->failed &&
-        (!piece->picture.pixels ||
-         mipmap_create(memory, &piece->picture, piece->wrap_flags, map, error))) {
-        *part = create_part(memory, &piece->mesh, &material, map);
-    }
-    if (memory->failed) {
-        fail_memory(error);
-        return NULL;
-    }
-    memcpy(part->normals, piece->mesh.normals, piece->mesh.vertex_count * sizeof(float[3]));
-    return part;
-}
-
 void geometry_free(const fln_context *context, geometry *shapes)
 {
+    object_release(shapes->character);
+    for (int index = 0; index < MOST_SCENE_PROPS; index++) {
+        object_release(shapes->props[index]);
+    }
     work_buffer_free(context, &shapes->batch_buffer);
     work_buffer_free(context, &shapes->corner_buffer);
     work_buffer_free(context, &shapes->next_buffer);
@@ -122,35 +35,59 @@ static bool is_mirrored(const mesh_part *part)
     return glm_vec3_dot(third, moved.columns[2]) < 0;
 }
 
-static bool shows_inside(const mesh_part *part, const render_scene *scene)
+/* The character is model 0, and the props follow. */
+static scene_model model_at(const render_scene *scene, const geometry *shapes, uint32_t index)
 {
-    bool shows = part->material.flags & FLN_MATERIAL_TWO_SIDED;
-    for (uint32_t index = 0; index < scene->dissolve_count; index++) {
-        shows |= batch_ranges(&(batch){.part = part}, &scene->dissolves[index]) != NULL;
-    }
-    return shows;
+    return index > 0 ? scene->props[index - 1]
+                     : (scene_model){.asset = shapes->character ? shapes->character->asset : NULL,
+                                     .bones = scene->bones,
+                                     .clip = scene->clip,
+                                     .time = scene->time,
+                                     .next_bones = scene->next ? scene->next->bones : NULL,
+                                     .next_time = scene->next ? scene->next->time : 0};
 }
 
-static void add_mesh(fln_context *context, geometry *shapes, mesh_part *part,
-                     const render_scene *scene, float *next_positions)
+static batch pose_mesh(fln_context *context, const scene_model *model, mesh_part *part,
+                       float *next_positions)
 {
     if (next_positions) {
-        mesh_pose_set(&part->pose, scene->next->bones, scene->clip, scene->next->time);
+        mesh_pose_set(&part->pose, model->next_bones, model->clip, model->next_time);
         skin_mesh(context, &part->pose, next_positions, NULL);
     }
-    mesh_pose_set(&part->pose, scene->bones, scene->clip, scene->time);
+    mesh_pose_set(&part->pose, model->bones, model->clip, model->time);
     skin_mesh(context, &part->pose, part->positions, part->normals);
-    add_batch(shapes, (batch){.kind = BATCH_MESH,
-                              .count = part->mesh->triangle_count,
-                              .point_count = part->mesh->vertex_count,
-                              .first_id = FLN_ID_FIRST + part->index,
-                              .front = is_mirrored(part) ? 1 : -1,
-                              .two_sided = shows_inside(part, scene),
-                              .casts_shadow = !scene->look->holdout,
-                              .is_held_out = scene->look->holdout,
-                              .positions = part->positions,
-                              .next_positions = next_positions,
-                              .part = part});
+    return (batch){.kind = BATCH_MESH,
+                   .count = part->mesh->triangle_count,
+                   .point_count = part->mesh->vertex_count,
+                   .front = is_mirrored(part) ? 1 : -1,
+                   .two_sided = part->material.flags & FLN_MATERIAL_TWO_SIDED,
+                   .positions = part->positions,
+                   .next_positions = next_positions,
+                   .part = part};
+}
+
+static void add_meshes(fln_context *context, geometry *shapes, const render_scene *scene)
+{
+    float *room = shapes->next_buffer.data;
+    for (uint32_t index = 0; index <= scene->prop_count; index++) {
+        const scene_model model = model_at(scene, shapes, index);
+        const bool moves = scene->next && model.next_bones;
+        for (uint32_t mesh = 0; model.asset && mesh < model.asset->mesh_count; mesh++) {
+            mesh_part *part =
+                &(index > 0 ? shapes->props[index - 1] : shapes->character)->parts[mesh];
+            batch added = pose_mesh(context, &model, part, moves ? room : NULL);
+            room = moves ? room + 3 * (size_t)added.point_count : room;
+            added.first_id = shapes->next_id++;
+            added.is_held_out = scene->look->holdout;
+            added.casts_shadow = !added.is_held_out;
+            added.may_dissolve = index == 0;
+            for (uint32_t effect = 0; effect < scene->dissolve_count; effect++) {
+                added.two_sided |= batch_ranges(&added, &scene->dissolves[effect]) != NULL;
+            }
+            shapes->has_blended_parts |= part->is_blended;
+            add_batch(shapes, added);
+        }
+    }
 }
 
 /* The batch of a set of one instance. */
@@ -173,12 +110,11 @@ static batch batch_of_one(const instance_set *set)
 static void add_instances(fln_context *context, geometry *shapes, const render_scene *scene)
 {
     float *corners = shapes->corner_buffer.data;
-    uint32_t next_id = FLN_ID_FIRST + shapes->part_count;
     for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
         batch added = batch_of_one(set);
         added.count *= set->arrays.count;
         added.point_count *= set->arrays.count;
-        added.first_id = next_id;
+        added.first_id = shapes->next_id;
         added.front = -1;
         added.two_sided = true;
         added.is_held_out = set->is_character && scene->look->holdout;
@@ -193,7 +129,7 @@ static void add_instances(fln_context *context, geometry *shapes, const render_s
         add_batch(shapes, added);
         shapes->has_sprites |= added.kind == BATCH_SPRITES && added.count > 0;
         shapes->has_liquid |= added.kind == BATCH_LIQUID && added.count > 0;
-        next_id += set->arrays.count;
+        shapes->next_id += set->arrays.count;
     }
 }
 
@@ -208,17 +144,20 @@ static bool make_room(const fln_context *context, geometry *shapes, const render
         corners += batch_has_triangles(&one) ? (uint64_t)one.point_count * set->arrays.count : 0;
         primitives += (uint64_t)one.count * set->arrays.count;
     }
-    for (uint32_t index = 0; index < shapes->part_count; index++) {
-        vertices += shapes->parts[index].mesh->vertex_count;
-        primitives += shapes->parts[index].mesh->triangle_count;
+    size_t batches = scene->set_count;
+    for (uint32_t index = 0; index <= scene->prop_count; index++) {
+        const fln_asset *asset = model_at(scene, shapes, index).asset;
+        for (uint32_t mesh = 0; asset && mesh < asset->mesh_count; mesh++, batches++) {
+            vertices += asset->meshes[mesh].vertex_count;
+            primitives += asset->meshes[mesh].triangle_count;
+        }
     }
     if (primitives > LIMIT_DRAWN_PRIMITIVES || corners > 3ULL * LIMIT_DRAWN_PRIMITIVES) {
         return fail(error, FLN_ERROR_LIMIT,
                     "the scene has %llu triangles and spheres; draw at most %u",
                     (unsigned long long)primitives, LIMIT_DRAWN_PRIMITIVES);
     }
-    shapes->batches = WORK_BUFFER_FOR(context, &shapes->batch_buffer, batch,
-                                      (size_t)shapes->part_count + scene->set_count);
+    shapes->batches = WORK_BUFFER_FOR(context, &shapes->batch_buffer, batch, batches);
     return (shapes->batches &&
             WORK_BUFFER_FOR(context, &shapes->corner_buffer, float, 3 * corners) &&
             (!scene->next ||
@@ -237,15 +176,12 @@ bool geometry_pose(fln_context *context, geometry *shapes, const render_scene *s
     shapes->point_count = 0;
     shapes->dissolve_count = scene->dissolve_count;
     shapes->dissolves = scene->dissolves;
+    shapes->next_id = FLN_ID_FIRST;
+    shapes->has_blended_parts = false;
     shapes->has_sprites = false;
     shapes->has_liquid = false;
     shapes->moment_seconds = scene->moment.seconds;
-    size_t vertices = 0;
-    for (uint32_t index = 0; index < shapes->part_count; index++) {
-        add_mesh(context, shapes, &shapes->parts[index], scene,
-                 scene->next ? (float *)shapes->next_buffer.data + 3 * vertices : NULL);
-        vertices += shapes->parts[index].mesh->vertex_count;
-    }
+    add_meshes(context, shapes, scene);
     if (scene->set_count > 0) {
         add_instances(context, shapes, scene);
     }

@@ -1,27 +1,9 @@
 /* One frame's meshes and instances as numbered primitives: triangles and spheres. */
 #pragma once
 
-#include "model/piece.h"
-#include "model/skin.h"
 #include "render/scene/scene.h"
 #include "render/scene/work_buffer.h"
-#include "render/shapes/mipmap.h"
-
-/* A mesh of the asset, or a piece. Its arrays have a spare value at their end, for vgather_four. */
-typedef struct mesh_part {
-    const fln_mesh *mesh;
-    uint32_t index;
-    fln_material material;
-    const mipmap *color_map; /* NULL if it has none */
-    const mipmap *emission_map;
-    bool is_alpha_tested; /* whether alpha can hide some of it */
-    bool is_blended;      /* whether some of it may be see-through */
-    uint32_t *corners;
-    float *uvs; /* NULL if it has none */
-    float *positions;
-    float *normals;
-    mesh_pose pose;
-} mesh_part;
+#include "render/shapes/parts.h"
 
 typedef enum batch_kind {
     BATCH_MESH,
@@ -48,6 +30,7 @@ typedef struct batch {
     bool two_sided;
     bool casts_shadow;
     bool is_held_out;
+    bool may_dissolve;
     const float *positions;
     const float *next_positions; /* of a mesh, one frame later; may be NULL */
     const mesh_part *part;
@@ -55,8 +38,8 @@ typedef struct batch {
 } batch;
 
 typedef struct geometry {
-    uint32_t part_count;
-    mesh_part *parts;
+    model_parts *character; /* may be NULL */
+    model_parts *props[MOST_SCENE_PROPS];
     bool has_blended_parts;
     bool has_sprites;
     bool has_liquid;
@@ -65,6 +48,7 @@ typedef struct geometry {
     batch *batches;
     uint32_t primitive_count;
     uint32_t point_count;
+    uint32_t next_id;
     uint32_t dissolve_count;
     const mesh_dissolve *dissolves;
     work_buffer batch_buffer;
@@ -72,15 +56,10 @@ typedef struct geometry {
     work_buffer next_buffer;
 } geometry;
 
-/* `textures` has one for each of the asset's. */
-bool geometry_create(arena *memory, const fln_asset *asset, const mipmap *textures,
-                     geometry *shapes, fln_error *error);
 void geometry_free(const fln_context *context, geometry *shapes);
 
-/* For an instance_set. `piece` must live as long as `memory`. NULL on failure. */
-const mesh_part *geometry_create_piece(arena *memory, const piece_shape *piece, fln_error *error);
-
-/* Deforms the meshes and lists the batches. They point into `scene`. */
+/* Deforms the meshes and lists the batches. They point into `scene`, whose props must be those in
+ * `props`. */
 bool geometry_pose(fln_context *context, geometry *shapes, const render_scene *scene,
                    fln_error *error);
 
@@ -122,7 +101,6 @@ static inline void batch_corners(const batch *source, uint32_t index, uint32_t c
 /* NULL unless this batch is dissolving and the progress is above 0. */
 static inline const field_range *batch_ranges(const batch *source, const mesh_dissolve *dissolve)
 {
-    return source->kind == BATCH_MESH && dissolve->progress > 0
-               ? dissolve->ranges[source->part->index]
-               : NULL;
+    return source->may_dissolve && dissolve->progress > 0 ? dissolve->ranges[source->part->index]
+                                                          : NULL;
 }
