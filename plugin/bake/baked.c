@@ -325,10 +325,8 @@ static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs
     return run.first_failed == count || tell_failure(&run, count, context->threads, error);
 }
 
-/* The clips that are only played, for another to start from: the companions, and then the asset's.
- * Returns their count. `others` may be NULL. */
-static uint32_t list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
-                            const fln_clip **others)
+uint32_t bake_list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
+                          const fln_clip **others)
 {
     uint32_t listed = 0;
     for (uint32_t index = 0; index < count + (asset != NULL); index++) {
@@ -349,14 +347,14 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     if (count == 0) {
         return true;
     }
-    const uint32_t others = list_others(clips, count, desc->asset, NULL);
+    const uint32_t others = bake_list_others(clips, count, desc->asset, NULL);
     const size_t total = (size_t)count + others;
     SCRATCH_ARENA(scratch, clips[0]->base.context);
     const fln_clip **inputs = ARENA_NEW(&scratch, const fln_clip *, total);
     if (!inputs) {
         return fail_memory(error);
     }
-    list_others(clips, count, desc->asset, inputs + count);
+    bake_list_others(clips, count, desc->asset, inputs + count);
     size_t made = 0;
     for (; made < total; made++) {
         inputs[made] = made < count ? rebake_input(clips[made], recipe,

@@ -25,6 +25,11 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
                 const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
                 fln_error *error);
 
+/* The clips that are only played, for another to start from: the companions, and then the asset's.
+ * Returns their count. `others` may be NULL. */
+uint32_t bake_list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
+                          const fln_clip **others);
+
 /* Every result must have been baked with FLN_BAKE_REPORT. */
 fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error);
 

@@ -97,6 +97,28 @@ void tour_bake(trial *run, const test_scene *scene)
     bake_into(run, scene->asset, scene->recipe, "figure.gltf");
 }
 
+/* The recipe is the clip's own, so the fit ends after one trial. tests/setup fails later ones. */
+void tour_fit(trial *run, const test_scene *scene)
+{
+    static const char text[] = "{\"chains\": [{\"root\": \"Tail_0\"}]}";
+    const fln_clip *const source = scene->clip;
+    fln_recipe *recipe = NULL;
+    fln_recipe *fitted = NULL;
+    fln_baked *baked = NULL;
+    fln_blob *report = NULL;
+    run->api->recipe->parse(scene->context, text, strlen(text), NULL, &recipe, NULL);
+    run->api->bake->bake(&source, 1, recipe, NULL, NULL, &baked, NULL);
+    const fln_clip *swung = run->api->bake->clip(baked);
+    TRY(run->api->fit->fit(NEEDED((const fln_clip *[]){NEEDED(swung)}), UNLESS(1, 0),
+                           NEEDED(recipe),
+                           &(fln_bake_desc){SIZE(fln_bake_desc), INDEX(FLN_BAKE_DRAFT)},
+                           &run->progress, RESULT(&fitted), &report, run->error));
+    trial_note_blob(run, report);
+    run->api->recipe->release(fitted);
+    run->api->bake->release(baked);
+    run->api->recipe->release(recipe);
+}
+
 static void patch_file(trial *run, const test_scene *scene, const char *path, const char *root,
                        const char *output)
 {

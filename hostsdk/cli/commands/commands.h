@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 
 extern const command bake_command;
+extern const command fit_command;
 extern const command inspect_command;
 extern const command particles_command;
 extern const command preview_command;

@@ -1,4 +1,4 @@
-/* The mark by which `flounce setup` tells its own recipe from one that someone has tuned. */
+/* The mark by which a command tells a recipe that it made from one that someone has tuned. */
 #pragma once
 
 #include "cli/cli.h"

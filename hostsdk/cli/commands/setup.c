@@ -1,34 +1,5 @@
 #include "cli/commands/recipe_checksum.h"
-
-static bool save_recipe(session *run, const fln_recipe *recipe, const char *text, const char *path)
-{
-    const fln_context_api *contexts = run->api->context;
-    if (recipe_file_is_untouched(path, text)) {
-        file_guard_allow(&run->files, path);
-    }
-    fln_blob *backup = NULL;
-    const bool saved = session_claim(run, path, OUTPUT_OF_HOST) &&
-                       run->api->edit->save(recipe, path, 0, &backup, &run->error) == FLN_OK;
-    if (contexts->blob_size(backup) > 0) {
-        terminal_note(&run->terminal, "Kept the old %s as %s", path, contexts->blob_data(backup));
-    }
-    contexts->blob_release(backup);
-    return saved;
-}
-
-static bool write_recipe(session *run, const fln_recipe *recipe, const char *path)
-{
-    const fln_context_api *contexts = run->api->context;
-    fln_blob *json = NULL;
-    bool written = run->api->recipe->to_json(recipe, &json, &run->error) == FLN_OK;
-    if (written && path) {
-        written = save_recipe(run, recipe, contexts->blob_data(json), path);
-    } else if (written) {
-        fputs(contexts->blob_data(json), stdout);
-    }
-    contexts->blob_release(json);
-    return written;
-}
+#include "cli/commands/recipe_output.h"
 
 /* --chain and --set can name a bone that is missing, or that is in a chain already. */
 static bool fits_rig(session *run, const fln_asset *asset, const fln_recipe *recipe)
@@ -54,7 +25,8 @@ static bool set_up(session *run)
         asset ? session_set_up(run, asset, ignores_springs ? FLN_SETUP_IGNORE_SPRINGS : 0) : NULL;
     recipe = session_apply_options(run, recipe);
     recipe = path ? recipe_add_checksum(run, recipe) : recipe;
-    const bool written = recipe && fits_rig(run, asset, recipe) && write_recipe(run, recipe, path);
+    const bool written =
+        recipe && fits_rig(run, asset, recipe) && recipe_output_write(run, recipe, path);
     if (written && path) {
         terminal_note(&run->terminal, "Wrote %s", path);
     }

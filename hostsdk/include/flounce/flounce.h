@@ -9,6 +9,7 @@
 #include "core.h"
 #include "edit.h"
 #include "files.h"
+#include "fit.h"
 #include "particles.h"
 #include "playback.h"
 #include "preview.h"

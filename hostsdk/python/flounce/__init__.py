@@ -15,6 +15,7 @@ from .clip import Clip, Track
 from .context import Context, logger
 from .errors import Cancelled, Error, NotFoundError, RecipeError
 from .files import File
+from .fitting import Fit, fit
 from .mesh import Material, Mesh, Texture
 from .particles import Effect, Particles
 from .picture import Picture
@@ -28,9 +29,9 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Asset", "Bake", "BakedClip", "Camera", "Cancelled", "Channel", "Clip", "Collider", "Context",
-    "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse",
+    "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse", "Fit",
     "Frame", "Interpolation", "Material", "Mesh",
     "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
     "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
-    "find_bone_map", "retarget", "setup", "step_many",
+    "find_bone_map", "fit", "retarget", "setup", "step_many",
 ]

@@ -3,8 +3,6 @@
 #include "model/timeline/rotation.h"
 #include "quality/penetration_meter.h"
 
-#define AUTOMATIC_SECONDS 1.0
-
 typedef struct lead_in_job {
     clip_run *played;
     fln_transform *pose;
@@ -61,7 +59,7 @@ static lead_in_result untangle(lead_in_job *work, float limit)
     if (tangle <= limit) {
         return LEAD_IN_NONE;
     }
-    if (!play(work, AUTOMATIC_SECONDS)) {
+    if (!play(work, AUTOMATIC_LEAD_IN_SECONDS)) {
         return LEAD_IN_CANCELLED;
     }
     if (deepest_contact(work) < tangle / 2) {

@@ -4,6 +4,8 @@
 
 #include "bake/motion/clip_run.h"
 
+#define AUTOMATIC_LEAD_IN_SECONDS 1.0
+
 typedef enum lead_in_result {
     LEAD_IN_NONE,
     LEAD_IN_PLAYED,

@@ -150,6 +150,12 @@ class BoneMapApi(Structure):
         find=fallible(pointer, result, c_uint32, POINTER(structs.RetargetDesc), result))
 
 
+class FitApi(Structure):
+    _fields_ = fields(
+        fit=fallible(pointer, c_uint32, pointer, POINTER(structs.BakeDesc), progress, result,
+                     result))
+
+
 class ParticlesApi(Structure):
     _fields_ = fields(
         create=fallible(POINTER(structs.ParticlesDesc), progress, result),

@@ -1,0 +1,85 @@
+"""A fit finds the settings behind a motion, and states its error truly."""
+import json
+import math
+
+import support
+from python.package import DANCER, flounce, hanging_chain
+from setup.fit_case import FitCase, places, share_of_swing
+
+TAIL = {"chains": [{"root": "Tail_0", "preset": "tail"}]}
+TIMES = [frame / 30 for frame in range(61)]
+
+
+def hand_x(time):
+    return 0.1 * math.sin(min(time, 1) * 2 * math.pi) ** 3
+
+
+def shaken(rig, *tracks):
+    hand = flounce.Track(0, flounce.Channel.TRANSLATION, TIMES,
+                         [(hand_x(time), 0, 0) for time in TIMES])
+    return flounce.Clip(rig, [hand, *tracks], fps=30, name="Shake")
+
+
+def recipe_with(**settings):
+    return {"chains": [{"root": "bone1", **settings}], "bake": {"loop": "off"}}
+
+
+def pendulum_track():
+    """Another tool's motion: the whole chain turns as a damped spring at its root."""
+    angle = speed = 0
+    rotations = []
+    for step in range(100 * len(TIMES)):
+        time, interval = step / 3000, 1 / 3000
+        if step % 100 == 0:
+            rotations.append((0, 0, math.sin(angle / 2), math.cos(angle / 2)))
+        push = (hand_x(time + interval) - 2 * hand_x(time) + hand_x(time - interval)) * 3000 ** 2
+        speed += interval * (-150 * angle - 8 * speed - push / 0.3 * math.cos(angle))
+        angle += interval * speed
+    return flounce.Track(1, flounce.Channel.ROTATION, TIMES, rotations)
+
+
+class Fitting(FitCase):
+    def test_typed_settings_come_back_as_they_were_typed(self):
+        for typed in ({"damping": 0.23, "stiffness": 0.11},
+                      {"damping": 0.07, "stiffness": 0.03, "gravity": [0, -9.81, 0]}):
+            found = flounce.fit(flounce.bake(shaken(hanging_chain()), recipe_with(**typed))[0].clip,
+                                recipe_with())
+            self.assertEqual(found.recipe.to_dict()["chains"], recipe_with(**typed)["chains"])
+            self.assertLess(found.error, 0.01)
+
+    def test_a_vrm_chain_is_fitted_by_its_own_settings(self):
+        typed = recipe_with(model="vrm", drag=0.35, stiffness_force=1.8)
+        found = flounce.fit(flounce.bake(shaken(hanging_chain()), typed)[0].clip,
+                            recipe_with(model="vrm"))
+        self.assertEqual(found.recipe.to_dict()["chains"], typed["chains"])
+
+    def test_another_tool_s_motion_is_neared_and_the_stated_error_is_that_of_a_bake(self):
+        rig = hanging_chain()
+        given, plain = shaken(rig, pendulum_track()), shaken(rig)
+        found = flounce.fit(given, recipe_with())
+        measured = share_of_swing(*(places(clip, range(6)) for clip in (
+            flounce.bake(plain, found.recipe)[0].clip, given, plain)))
+        self.assertAlmostEqual(found.error, measured, delta=0.002)
+        self.assertLess(found.error, min(0.4, found.report["error_before"] / 2))
+
+    def test_the_command_recovers_a_cleaned_bake_within_5_percent(self):
+        self.assertLess(max(self.recover(DANCER, "Jump", TAIL, seed=1)), 0.05)
+
+    def test_a_chain_that_is_not_animated_is_left_as_it_was(self):
+        dancer, hair = flounce.load(DANCER), {"root": "Hair_L_0", "damping": 0.3}
+        found = flounce.fit(flounce.bake(dancer, TAIL, "Jump", draft=True)[0].clip,
+                            {"chains": [hair, *TAIL["chains"]]}, draft=True)
+        self.assertEqual(found.recipe.to_dict()["chains"][0], hair)
+        self.assertEqual([chain["animated"] for chain in found.report["chains"]], [False, True])
+
+    def test_a_clip_with_no_swing_is_refused_and_nothing_is_written(self):
+        result = support.flounce("fit", DANCER, "--clip", "Jump", "--chain", "Hair_L_0", "-o",
+                                 self.folder / "fitted.json", status=1)
+        self.assertIn('do not swing in clip "Jump"', result.stderr)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_tuned_recipe_is_not_replaced(self):
+        tuned = self.write_json("tuned.json", TAIL)
+        result = support.flounce("fit", DANCER, "--chain", "Tail_0", "-o", tuned, status=1)
+        self.assertIn("--force", result.stderr)
+        self.assertEqual(json.loads(tuned.read_text()), TAIL)
