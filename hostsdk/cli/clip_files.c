@@ -17,13 +17,25 @@ static bool visit_folder(session *run, const char *folder, clip_file_visitor vis
     return taken;
 }
 
+static bool visit_matches(session *run, const char *pattern, clip_file_visitor visit, void *user)
+{
+    const file_list files = wildcards_expand(pattern, true);
+    bool taken = files.searched || session_fail(run, "%s: no file matches this", pattern);
+    for (guint i = 0; taken && i < files.paths->len; i++) {
+        taken = visit(user, files.paths->pdata[i]);
+    }
+    g_ptr_array_unref(files.paths);
+    return taken;
+}
+
 bool clip_files_visit(session *run, clip_file_visitor visit, void *user)
 {
     bool taken = true;
     for (int i = 0; taken && i < arguments_count(run->arguments, "--clips-from"); i++) {
         const char *path = arguments_value(run->arguments, "--clips-from", i);
-        const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-        taken = is_folder ? visit_folder(run, path, visit, user) : visit(user, path);
+        taken = os_file_at(path).is_folder ? visit_folder(run, path, visit, user)
+                : is_file_pattern(path)    ? visit_matches(run, path, visit, user)
+                                           : visit(user, path);
     }
     return taken;
 }

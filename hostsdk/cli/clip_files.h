@@ -1,4 +1,4 @@
-/* The files that --clips-from names, itself or by their folder. */
+/* The files that --clips-from names, itself, by their folder or by a pattern. */
 #pragma once
 
 #include "cli/cli.h"

@@ -84,8 +84,7 @@ static bool is_taken(const gathering *job, const char *name)
 static void choose_name(const gathering *job, const char *path, const char *own, bool alone,
                         char name[NAME_BYTES])
 {
-    const char *slash = strrchr(path, '/');
-    const char *stem = slash ? slash + 1 : path;
+    g_autofree char *stem = g_path_get_basename(path);
     const char *dot = strrchr(stem, '.');
     const int length = (int)(dot && dot != stem ? (size_t)(dot - stem) : strlen(stem));
     if (alone && is_stock_name(own)) {

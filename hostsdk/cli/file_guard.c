@@ -1,6 +1,7 @@
 #include "cli/file_guard.h"
 
 #include "cli/os.h"
+#include "cli/path_template.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -77,13 +78,13 @@ static bool have_one_name_and_folder(const char *first, const char *second)
 {
     g_autofree char *name = g_path_get_basename(first);
     g_autofree char *other_name = g_path_get_basename(second);
-    if (strcmp(name, other_name) != 0) {
+    if (!paths_read_alike(name, other_name)) {
         return false;
     }
     g_autofree char *folder = g_path_get_dirname(first);
     g_autofree char *other_folder = g_path_get_dirname(second);
     const os_file found = os_file_at(folder);
-    return strcmp(folder, other_folder) == 0 || is_file_at(&found, other_folder);
+    return paths_read_alike(folder, other_folder) || is_file_at(&found, other_folder);
 }
 
 bool paths_are_one_file(const char *first, const char *second)

@@ -1,6 +1,5 @@
 #include "cli/os.h"
 
-#include <fnmatch.h>
 #include <glib-unix.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -10,6 +9,15 @@
 
 static atomic_int caught_signal;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows sets it */
+char **os_start(int *count, char **words)
+{
+    (void)count;
+    signal(SIGXFSZ, SIG_IGN);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    return words;
+}
+
 os_file os_file_at(const char *path)
 {
     struct stat status;
@@ -18,6 +26,7 @@ os_file os_file_at(const char *path)
     }
     return (os_file){.exists = true,
                      .is_regular = S_ISREG(status.st_mode),
+                     .is_folder = S_ISDIR(status.st_mode),
                      .device = status.st_dev,
                      .index = status.st_ino,
                      .size = (guint64)status.st_size,
@@ -25,14 +34,39 @@ os_file os_file_at(const char *path)
                                  (guint64)status.st_mtim.tv_nsec};
 }
 
+bool os_is_link(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+FILE *os_open_to_read(const char *path)
+{
+    return fopen(path, "rb");
+}
+
+GDir *os_open_folder(const char *path)
+{
+    return g_dir_open(path, 0, NULL);
+}
+
+bool os_enter_folder(const char *path)
+{
+    return chdir(path) == 0;
+}
+
 char *os_real_path(const char *path)
 {
     return realpath(path, NULL);
 }
 
-bool os_name_matches(const char *pattern, const char *name, bool has_lists)
+char *os_path_key(const char *path)
 {
-    return fnmatch(pattern, name, FNM_PERIOD | FNM_CASEFOLD | (has_lists ? FNM_EXTMATCH : 0)) == 0;
+    return g_strdup(path);
+}
+
+char *os_quote(const char *word)
+{
+    return g_shell_quote(word);
 }
 
 bool os_is_terminal(FILE *stream)
@@ -62,11 +96,6 @@ void os_exec(const char *const *words)
     execv(words[0], (char *const *)words);
 }
 
-void os_survive_size_limit(void)
-{
-    signal(SIGXFSZ, SIG_IGN);
-}
-
 static void note_signal(int number)
 {
     caught_signal = number;
@@ -83,6 +112,11 @@ void os_catch_interrupts(void)
 int os_interrupt_signal(void)
 {
     return caught_signal;
+}
+
+void os_end_as_interrupted(void)
+{
+    raise(caught_signal);
 }
 
 void os_on_interrupt(GSourceFunc handler, void *data)

@@ -1,5 +1,7 @@
 #include "cli/path_template.h"
 
+#include "cli/os.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,17 +31,26 @@ path_text path_tidy(const char *path)
 {
     path_text tidy = path_format("%s", path);
     char *end = tidy.text;
+    /* On Windows, the name of a server follows two slashes. */
+    const char *last_leading = tidy.text + (G_DIR_SEPARATOR == '\\' && G_IS_DIR_SEPARATOR(*path));
     for (const char *at = tidy.text; *at; at++) {
         const bool is_slash = *at == '/' || *at == '\\';
         const bool starts_part = end == tidy.text || end[-1] == '/';
         if (starts_part && at[0] == '.' && (at[1] == '/' || at[1] == '\\')) {
             at++;
-        } else if (!is_slash || !starts_part || at == tidy.text) {
+        } else if (!is_slash || !starts_part || at <= last_leading) {
             *end++ = is_slash ? '/' : *at;
         }
     }
     *end = '\0';
     return tidy;
+}
+
+bool paths_read_alike(const char *first, const char *second)
+{
+    g_autofree char *key = os_path_key(first);
+    g_autofree char *other_key = os_path_key(second);
+    return strcmp(key, other_key) == 0;
 }
 
 static placeholder placeholder_at(const char *text)

@@ -14,6 +14,8 @@ typedef struct path_text {
 path_text path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* With slashes for backslashes, no doubled slash and no "." folder. */
 path_text path_tidy(const char *path);
+/* By their text alone, and on Windows in any case. */
+bool paths_read_alike(const char *first, const char *second);
 
 typedef struct placeholders {
     const char *model;

@@ -22,8 +22,8 @@ static bool is_found(const search *wanted)
 static bool search_file(void *user, const char *path)
 {
     const search *wanted = user;
-    const char *slash = strrchr(path, '/');
-    g_autofree char *file_name = g_ascii_strdown(slash ? slash : path, -1);
+    g_autofree char *own_name = g_path_get_basename(path);
+    g_autofree char *file_name = g_ascii_strdown(own_name, -1);
     g_autofree char *name = g_ascii_strdown(wanted->name, -1);
     const bool has_name = strstr(file_name, name);
     return is_found(wanted) || has_name != wanted->by_file_name ||

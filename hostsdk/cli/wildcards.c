@@ -1,5 +1,6 @@
 #include "cli/wildcards.h"
 
+#include "cli/name_pattern.h"
 #include "cli/os.h"
 #include "cli/path_template.h"
 
@@ -16,12 +17,12 @@ static int compare_paths(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
-GPtrArray *folder_list(const char *folder, const char *pattern, bool has_lists)
+GPtrArray *folder_list(const char *folder, const char *pattern, bool has_list)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = os_open_folder(folder);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        if (os_name_matches(pattern, name, has_lists)) {
+        if (name_matches(pattern, name, has_list)) {
             g_ptr_array_add(names, g_strdup(name));
         }
     }
@@ -32,7 +33,7 @@ GPtrArray *folder_list(const char *folder, const char *pattern, bool has_lists)
 /* `**` does not follow links, which could form a cycle. */
 static bool is_real_folder(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    return os_file_at(path).is_folder && !os_is_link(path);
 }
 
 static void search(file_list *files, const char *folder, const char *pattern, int depth);
@@ -42,7 +43,7 @@ static void follow(file_list *files, const char *path, const char *rest, int dep
 {
     if (rest && depth < DEEPEST_FOLDER) {
         search(files, path_format("%s/", path).text, rest, depth + 1);
-    } else if (!rest && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    } else if (!rest && os_file_at(path).is_regular) {
         g_ptr_array_add(files->paths, g_strdup(path));
     }
 }
@@ -72,12 +73,17 @@ static void search(file_list *files, const char *folder, const char *pattern, in
     }
 }
 
+bool is_file_pattern(const char *text)
+{
+    return strpbrk(text, WILDCARDS) && !os_file_at(text).exists;
+}
+
 file_list wildcards_expand(const char *pattern, bool for_clips)
 {
     const char *any_file = for_clips ? ANY_CLIPS : ANY_MODEL;
     const path_text tidy = path_tidy(pattern);
-    const bool exists = g_file_test(tidy.text, G_FILE_TEST_EXISTS);
-    const bool is_folder = g_file_test(tidy.text, G_FILE_TEST_IS_DIR);
+    const bool exists = os_file_at(tidy.text).exists;
+    const bool is_folder = os_file_at(tidy.text).is_folder;
     const path_text full =
         is_folder ? path_tidy(path_format("%s/%s", tidy.text, any_file).text) : tidy;
     file_list files = {.paths = g_ptr_array_new_with_free_func(g_free),

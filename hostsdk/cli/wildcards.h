@@ -15,6 +15,8 @@ typedef struct file_list {
  * stands for the models and clips in it, and for VMD files only `for_clips`. A pattern that matches
  * nothing is listed itself, so that it makes a job that fails. The caller owns `paths`. */
 file_list wildcards_expand(const char *pattern, bool for_clips);
+/* It has a wildcard, and no file has that very name. */
+bool is_file_pattern(const char *text);
 
-/* The names in a folder that os_name_matches takes, in the order of their bytes. */
-GPtrArray *folder_list(const char *folder, const char *pattern, bool has_lists);
+/* The names in a folder that name_matches takes, in the order of their bytes. */
+GPtrArray *folder_list(const char *folder, const char *pattern, bool has_list);

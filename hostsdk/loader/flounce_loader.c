@@ -4,18 +4,140 @@
 
 #include "flounce_loader.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define PLUGIN_NAME "libflounce.so"
 #ifndef FLOUNCE_LIBRARY_FOLDER
 #define FLOUNCE_LIBRARY_FOLDER "../lib"
 #endif
 
 enum { MAX_PATH_LENGTH = 4096 };
+
+#if defined(_WIN32)
+#include <windows.h>
+
+#define PLUGIN_NAME "flounce.dll"
+
+static int from_wide(const wchar_t *wide, char *text, size_t size)
+{
+    return WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)size, NULL, NULL);
+}
+
+/* Absolute and with backslashes, as LoadLibrary wants it. A bare name stays as it is. */
+static int to_wide(const char *path, wchar_t wide[MAX_PATH_LENGTH])
+{
+    wchar_t given[MAX_PATH_LENGTH];
+    if (!strpbrk(path, "/\\")) {
+        return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MAX_PATH_LENGTH);
+    }
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, given, MAX_PATH_LENGTH) &&
+           GetFullPathNameW(given, MAX_PATH_LENGTH, wide, NULL) - 1 < MAX_PATH_LENGTH - 1;
+}
+
+static const char *chosen_path(char room[MAX_PATH_LENGTH])
+{
+    wchar_t wide[MAX_PATH_LENGTH];
+    const DWORD length = GetEnvironmentVariableW(L"FLOUNCE_PLUGIN", wide, MAX_PATH_LENGTH);
+    return length > 0 && length < MAX_PATH_LENGTH && from_wide(wide, room, MAX_PATH_LENGTH) ? room
+                                                                                            : NULL;
+}
+
+static char *program_folder_end(char *path, size_t size)
+{
+    wchar_t wide[MAX_PATH_LENGTH];
+    return GetModuleFileNameW(NULL, wide, MAX_PATH_LENGTH) && from_wide(wide, path, size)
+               ? strrchr(path, '\\')
+               : NULL;
+}
+
+static int file_exists(const char *path)
+{
+    wchar_t wide[MAX_PATH_LENGTH];
+    return to_wide(path, wide) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+}
+
+/* A bare name is looked for beside the program, and never in the current folder. */
+static void *open_library(const char *path, char *cause, size_t size)
+{
+    wchar_t wide[MAX_PATH_LENGTH];
+    HMODULE library =
+        to_wide(path, wide) ? LoadLibraryExW(wide, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : NULL;
+    if (!library && FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                                   NULL, GetLastError(), 0, wide, MAX_PATH_LENGTH, NULL)) {
+        from_wide(wide, cause, size - 1);
+    }
+    return library;
+}
+
+static fln_entry_point find_entry(void *library)
+{
+    return (fln_entry_point)(void (*)(void))GetProcAddress((HMODULE)library, FLN_ENTRY_POINT);
+}
+
+static void close_library(void *library)
+{
+    FreeLibrary((HMODULE)library);
+}
+#else
+#include <dlfcn.h>
+#include <unistd.h>
+
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
+
+#define PLUGIN_NAME "libflounce.dylib"
+
+static char *program_folder_end(char *path, size_t size)
+{
+    uint32_t room = (uint32_t)size;
+    return _NSGetExecutablePath(path, &room) == 0 ? strrchr(path, '/') : NULL;
+}
+#else
+#define PLUGIN_NAME "libflounce.so"
+
+static char *program_folder_end(char *path, size_t size)
+{
+    const ssize_t length = readlink("/proc/self/exe", path, size);
+    path[length > 0 ? length : 0] = '\0';
+    return strrchr(path, '/');
+}
+#endif
+
+static const char *chosen_path(char room[MAX_PATH_LENGTH])
+{
+    const char *chosen = getenv("FLOUNCE_PLUGIN");
+    return chosen && snprintf(room, MAX_PATH_LENGTH, "%s", chosen) > 0 ? room : NULL;
+}
+
+static int file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static void *open_library(const char *path, char *cause, size_t size)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        snprintf(cause, size, "%s", dlerror());
+    }
+    return library;
+}
+
+static fln_entry_point find_entry(void *library)
+{
+    void *symbol = dlsym(library, FLN_ENTRY_POINT);
+    fln_entry_point entry = NULL;
+    memcpy(&entry, &symbol, sizeof symbol);
+    return entry;
+}
+
+static void close_library(void *library)
+{
+    dlclose(library);
+}
+#endif
 
 static fln_status refuse(fln_error *error, const char *path, const char *cause)
 {
@@ -31,18 +153,15 @@ static fln_status refuse(fln_error *error, const char *path, const char *cause)
 static const char *default_path(char found[MAX_PATH_LENGTH])
 {
     static const char relative[] = "/" FLOUNCE_LIBRARY_FOLDER "/" PLUGIN_NAME;
-    const char *chosen = getenv("FLOUNCE_PLUGIN");
-    if (chosen && *chosen) {
-        return chosen;
+    if (chosen_path(found)) {
+        return found;
     }
-    const ssize_t length = readlink("/proc/self/exe", found, MAX_PATH_LENGTH - sizeof relative);
-    found[length > 0 ? length : 0] = '\0';
-    char *slash = strrchr(found, '/');
+    char *slash = program_folder_end(found, MAX_PATH_LENGTH - sizeof relative);
     if (!slash) {
         return PLUGIN_NAME;
     }
     memcpy(slash, relative, sizeof relative);
-    return access(found, F_OK) == 0 ? found : PLUGIN_NAME;
+    return file_exists(found) ? found : PLUGIN_NAME;
 }
 
 typedef struct lookup {
@@ -84,19 +203,17 @@ fln_status fln_api_open(const char *path, fln_api *api, fln_error *error)
     char found[MAX_PATH_LENGTH];
     path = path ? path : default_path(found);
     memset(api, 0, sizeof *api);
-    api->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char cause[480] = "";
+    api->library = open_library(path, cause, sizeof cause);
     if (!api->library) {
-        return refuse(error, path, dlerror());
+        return refuse(error, path, cause);
     }
-    void *symbol = dlsym(api->library, FLN_ENTRY_POINT);
-    lookup tables = {NULL, FLN_ENTRY_POINT};
-    if (symbol) {
-        memcpy(&tables.entry, &symbol, sizeof symbol);
+    lookup tables = {find_entry(api->library), FLN_ENTRY_POINT};
+    if (tables.entry) {
         tables.missing = NULL;
         find_tables(&tables, api);
     }
     if (tables.missing) {
-        char cause[128];
         snprintf(cause, sizeof cause, "it has no %s, so it is too old or is not Flounce",
                  tables.missing);
         fln_api_close(api);
@@ -108,7 +225,7 @@ fln_status fln_api_open(const char *path, fln_api *api, fln_error *error)
 void fln_api_close(fln_api *api)
 {
     if (api->library) {
-        dlclose(api->library);
+        close_library(api->library);
     }
     memset(api, 0, sizeof *api);
 }

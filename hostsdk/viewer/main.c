@@ -78,7 +78,7 @@ static bool run_in_plugin(const arguments *given, const char *const *words, fln_
 
 int main(int count, char **line)
 {
-    const char *const *words = (const char *const *)line + 1;
+    const char *const *words = (const char *const *)os_start(&count, line) + 1;
     const option *const lists[] = {view_options, common_options, NULL};
     arguments given;
     fln_error error = {0};

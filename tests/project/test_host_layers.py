@@ -65,9 +65,10 @@ class HostLayers(unittest.TestCase):
     def test_folders_form_no_cycle(self):
         self.assert_no_cycle(lambda path: path.parent)
 
-    def test_only_the_posix_files_call_the_system(self):
+    def test_only_the_files_named_after_a_system_call_it(self):
         portable = re.compile(rf"({STANDARD_HEADERS}|{PORTABLE_LIBRARIES})\.h")
         callers = [path.as_posix() for path, text in SOURCES.items()
                    if re.search(POSIX_CALLS, text)
                    or not all(map(portable.fullmatch, re.findall(r"#\s*include <(.*)>", text)))]
-        self.assertEqual(callers, ["cli/os_posix.c", "media/mp4_posix.c"])
+        self.assertEqual(callers, ["cli/os_posix.c", "cli/os_windows.c", "media/encoder_posix.c",
+                                   "media/encoder_windows.c"])

@@ -55,6 +55,20 @@ class ClipsFrom(support.Case):
         self.assertIn('a.glb and 1 more: a texture is left out: "skin.png"', self.said)
         self.assertIn('c.glb: a texture is left out: "hat.png"', self.said)
 
+    def test_a_pattern_takes_the_files_that_a_shell_would(self):
+        figure = Person("mixamo", ["tail"])
+        clips = self.folder / "clips"
+        clips.mkdir()
+        for name in ("Run1", "run2", "runs", "走り", ".run3", "[x"):
+            dancing(figure, name).write(clips / f"{name}.GLB")
+        for pattern, names in (("r*n[0-9].glb", ["Run1", "run2"]), ("*[!0-9りx].GLB", ["runs"]),
+                               ("??.GLB", ["[x", "走り"]), ("[*", ["[x"]), (".*", [".run3"])):
+            baked = self.bake(figure.scene(), "--draft", "--clips-from", clips / pattern)
+            self.assertEqual([clip["name"] for clip in baked.json["animations"]], names)
+        self.bake(figure.scene(), "--clips-from", clips / "walk*", status=1)
+        self.assertIn("walk*: no file matches", self.said)
+        self.assertIn("matches 3 files", support.flounce("inspect", clips / "run*", status=2).stderr)
+
     def test_limbs_point_as_the_source_s_do_between_any_habits(self):
         plain = Person("mixamo", [])
         wanted = dancing(plain).pose("dance", 1)

@@ -149,7 +149,7 @@ char *job_command_line(const job *work)
     GString *line = g_string_new("flounce bake");
     for (size_t index = 0; index < json_array_size(words); index++) {
         const char *word = json_string_value(json_array_get(words, index));
-        g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : g_shell_quote(word);
+        g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : os_quote(word);
         g_string_append_printf(line, " %s", quoted ? quoted : word);
     }
     return g_string_free(line, false);

@@ -1,7 +1,6 @@
 #include "cli/batch/plan.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +9,7 @@ enum { MOST_MANIFEST_BYTES = 16 << 20, MOST_JOBS = 1000000 };
 static bool read_manifest(session *run, plan *batch)
 {
     char *text = malloc(MOST_MANIFEST_BYTES);
-    FILE *file = text ? g_fopen(batch->name, "rb") : NULL;
+    FILE *file = text ? os_open_to_read(batch->name) : NULL;
     const size_t size = file ? fread(text, 1, MOST_MANIFEST_BYTES, file) : 0;
     bool read = false;
     if (!file || ferror(file)) {
@@ -67,11 +66,12 @@ static bool apply_common_options(const arguments *given, json_t *entry)
 static bool enter_folder(session *run, plan *batch)
 {
     g_autofree char *folder = g_path_get_dirname(batch->name);
+    g_autofree char *name = g_path_get_basename(batch->name);
     const char *named = json_string_value(batch->source.report);
     batch->report_folder =
         named ? path_tidy(named)
-              : path_template_fill("{name}_report", &(placeholders){.source = batch->name});
-    return g_chdir(folder) == 0 ||
+              : path_template_fill("{name}_report", &(placeholders){.source = name});
+    return os_enter_folder(folder) ||
            session_fail(run, "%s: cannot enter its folder: %s", batch->name, strerror(errno));
 }
 

@@ -29,7 +29,8 @@ static uint64_t path_identity(const claims *written, const char *path)
     g_autofree char *real = os_real_path(path);
     g_autofree char *full =
         real ? NULL : g_canonicalize_filename(path_tidy(path).text, written->here);
-    return digest_of_name(real ? real : full);
+    g_autofree char *key = os_path_key(real ? real : full);
+    return digest_of_name(key);
 }
 
 static int compare_paths(const void *first, const void *second)

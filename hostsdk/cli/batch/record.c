@@ -1,6 +1,7 @@
 #include "cli/batch/record.h"
 
 #include "cli/batch/record_files.h"
+#include "cli/json_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ bool record_save(session *run, const plan *batch, const job *work, const json_t 
 
 json_t *record_load(const plan *batch, const job *work)
 {
-    return json_load_file(record_path(batch, work).text, 0, NULL);
+    return json_file_read(record_path(batch, work).text, 0);
 }
 
 json_t *record_load_or_blank(const plan *batch, const job *work)

@@ -4,7 +4,6 @@
 #include "cli/batch/summary_page.h"
 #include "cli/os.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +86,7 @@ static bool claim(session *run, const plan *batch, const char *name, const char 
 {
     const path_text path = path_format("%s/%s", batch->report_folder.text, name);
     char found[sizeof PAGE_START] = "";
-    FILE *old = g_fopen(path.text, "rb");
+    FILE *old = os_open_to_read(path.text);
     const bool is_empty = !old || fread(found, 1, strlen(start), old) == 0;
     if (old) {
         fclose(old);

@@ -166,7 +166,7 @@ static bool is_shared(const worker_step *task, const char *extra, const json_t *
     for (size_t index = 0; index < json_array_size(clips); index++) {
         const json_t *other = json_array_get(clips, index);
         if (other != clip &&
-            strcmp(job_path(task->work, extra, text_member(other, "name")).text, path) == 0) {
+            paths_read_alike(job_path(task->work, extra, text_member(other, "name")).text, path)) {
             return true;
         }
     }

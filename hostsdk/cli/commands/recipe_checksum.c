@@ -1,6 +1,7 @@
 #include "cli/commands/recipe_checksum.h"
 
 #include "cli/digest.h"
+#include "cli/json_file.h"
 
 #include <string.h>
 
@@ -47,9 +48,8 @@ fln_recipe *recipe_add_checksum(session *run, fln_recipe *recipe)
 
 bool recipe_file_is_untouched(const char *path, const char *fresh)
 {
-    const bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
     /* Strict JSON, so that a comment counts as work. */
-    json_auto_t *old = is_file ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    json_auto_t *old = json_file_read(path, JSON_REJECT_DUPLICATES);
     json_auto_t *replacement = json_loads(fresh, 0, NULL);
     const digest now = digest_of_recipe(old);
     const char *written = json_string_value(json_object_get(old, CHECKSUM_KEY));

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#define VIEWER_NAME "flounce-view"
+#define VIEWER_NAME "flounce-view" OS_PROGRAM_EXTENSION
 
 const option view_options[] = {
     {"--chain", "BONE", "swing this bone and all below it", .repeats = true},
@@ -35,7 +35,7 @@ static bool run_view(session *run)
     g_autofree char *own_path = os_program_path();
     g_autofree char *folder = g_path_get_dirname(own_path ? own_path : "");
     g_autofree char *path = g_build_filename(folder, VIEWER_NAME, NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (!os_file_at(path).exists) {
         return session_fail(run,
                             "the viewer is not installed: there is no %s. It is built only where "
                             "GTK 4 is found (on Debian, libgtk-4-dev); `flounce preview` makes "

@@ -1,9 +1,10 @@
 /* `flounce`: the reference host. It reaches the plugin through dlopen only. */
 #include "cli/json_memory.h"
+#include "cli/path_template.h"
 #include "cli/program/command_list.h"
+#include "cli/wildcards.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static void print_options(FILE *stream, const char *title, const option *options)
@@ -76,6 +77,26 @@ static bool check_operands(const command *chosen, const arguments *given, fln_er
     return !extra;
 }
 
+/* The shells of Windows leave patterns to the program. `match` holds the name that is put in. */
+static bool expand_operand(arguments *given, path_text *match, fln_error *error)
+{
+    for (argument *item = given->items; item < given->items + given->count; item++) {
+        if (item->option || !is_file_pattern(item->value)) {
+            continue;
+        }
+        g_autoptr(GPtrArray) paths = wildcards_expand(item->value, false).paths;
+        if (paths->len > 1) {
+            snprintf(error->message, sizeof error->message,
+                     "\"%s\" matches %u files; name one, or list them for `flounce batch`",
+                     item->value, paths->len);
+            return false;
+        }
+        *match = path_format("%s", (const char *)paths->pdata[0]);
+        item->value = match->text;
+    }
+    return true;
+}
+
 static int run_in_plugin(const command *chosen, const arguments *given, fln_error *error)
 {
     fln_api api;
@@ -93,12 +114,14 @@ static int run_command(const command *chosen, bool wants_help, int count, const 
     const option *const lists[] = {chosen->options, common_options, NULL};
     arguments given;
     fln_error error = {0};
+    path_text match;
     int status = EXIT_USAGE;
     const bool parsed = arguments_parse(count, words, lists, &given, &error);
     if (parsed && (wants_help || arguments_count(&given, "--help") > 0)) {
         print_help(chosen);
         status = EXIT_DONE;
-    } else if (parsed && check_operands(chosen, &given, &error)) {
+    } else if (parsed && check_operands(chosen, &given, &error) &&
+               expand_operand(&given, &match, &error)) {
         status = run_in_plugin(chosen, &given, &error);
     }
     arguments_free(&given);
@@ -152,9 +175,8 @@ static int dispatch(int count, const char **words)
 
 int main(int count, char **words)
 {
-    os_survive_size_limit();
+    words = os_start(&count, words);
     exit_when_json_memory_fails();
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(count - 1, (const char **)words + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         fprintf(stderr, "flounce: cannot write to standard output: %s\n", strerror(errno));
@@ -162,7 +184,7 @@ int main(int count, char **words)
     }
     /* A shell stops its loop only if the program died of the signal. */
     if (status != EXIT_DONE && os_interrupt_signal()) {
-        raise(os_interrupt_signal());
+        os_end_as_interrupted();
     }
     return status;
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 import ctypes
 import os
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 from typing import Iterator, TypeVar
@@ -12,7 +13,8 @@ from ..errors import Error
 from . import tables
 from .constants import Status
 
-FILE_NAME = "libflounce.so"
+FILE_NAME = {"win32": "flounce.dll", "darwin": "libflounce.dylib"}.get(sys.platform,
+                                                                       "libflounce.so")
 PACKAGE = Path(__file__).resolve().parents[1]
 
 Table = TypeVar("Table", bound=ctypes.Structure)
