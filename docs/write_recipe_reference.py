@@ -25,7 +25,9 @@ Every object also takes a `note`, which is text for people and changes nothing. 
 | color | `"#rrggbb"` or `"#rrggbbaa"` in sRGB, or three or four linear numbers |
 | curved | A number, or `{"value": 0.1, "curve": [[0, 1], [1, 0.5]]}`: the value times a piecewise \
 linear curve over a rate from 0 to 1, clamped to the range |
-| keys | A number, or `[[seconds, value], ...]`, piecewise linear |
+| keys | A number, or `[[time, value], ...]`, piecewise linear |
+| keyable | The plain value, or [keys](directing.md#keys) in its place: `[[time, value], ...]` |
+| a time, in s | Seconds, or [frames](directing.md#frames) as `"20f"` |
 | edits | `{"/json/pointer": value, ...}` |
 """
 
@@ -57,6 +59,7 @@ def range_of(value: Schema) -> str:
 def table_row(key: str, row: Schema, required: bool) -> str:
     value = value_of(row)
     kind = row["x-kind"] + ("" if value is row else " list")
+    kind += ", keyable" if row.get("x-keyed") and row["x-kind"] != "keys" else ""
     kind += f", {row['x-unit']}" if "x-unit" in row else ""
     default = f"`{json.dumps(row['default'], ensure_ascii=False)}`" if "default" in row else ""
     meaning = row.get("description", "")

@@ -58,7 +58,7 @@ static fln_status for_clip(const fln_recipe *recipe, const char *clip_name, fln_
     REQUIRE_RESULT(result);
     REQUIRE(recipe);
     REQUIRE(clip_name);
-    *result = (fln_recipe *)recipe_for_clip(recipe, clip_name, error);
+    *result = (fln_recipe *)recipe_for_clip(recipe, clip_name, NULL, error);
     return error->code;
 }
 

@@ -1,6 +1,7 @@
 #include "bake/rebake.h"
 
 #include "model/logic_keys.h"
+#include "model/timeline/section.h"
 #include "recipe/recipe.h"
 
 static bool curve_is_zero(const curve *shape)
@@ -37,7 +38,7 @@ static bool *flag_swinging_bones(const fln_clip *clip, const fln_recipe *recipe,
         fail_memory(error);
         return NULL;
     }
-    const fln_recipe *own = recipe_for_clip(recipe, clip->name, error);
+    const fln_recipe *own = clip_recipe(clip, recipe, error);
     chain_set chains;
     const bool bound = own && chains_bind(clip->rig, own, memory, &chains, error);
     for (uint32_t index = 0; bound && index < chains.written.count; index++) {

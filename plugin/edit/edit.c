@@ -56,7 +56,8 @@ fln_recipe *edit_one_value(const fln_recipe *recipe, const char *pointer, const 
         return NULL;
     }
     transaction edit = transaction_begin(recipe, error);
-    return transaction_finish(&edit, transaction_set(&edit, pointer, parsed));
+    return transaction_finish(
+        &edit, transaction_set(&edit, pointer, json_is_null(parsed) ? NULL : parsed));
 }
 
 static fln_recipe *finish_with_references(transaction *edit, const fln_rig *rig, bool succeeded)

@@ -7,6 +7,7 @@
 #include "effects/repeat.h"
 #include "formats/caches/names.h"
 #include "model/bake_history.h"
+#include "model/timeline/section.h"
 #include "particles/state/clock.h"
 
 #include <math.h>
@@ -196,7 +197,7 @@ static bool write_content(cache_job *job, fln_particles *player, const cache_for
 static const fln_recipe *recipe_in_force(const fln_particles_desc *desc, fln_error *error)
 {
     if (desc->clip) {
-        return recipe_for_clip(desc->recipe, desc->clip->name, error);
+        return clip_recipe(desc->clip, desc->recipe, error);
     }
     object_retain(desc->recipe);
     return desc->recipe;

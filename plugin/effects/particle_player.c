@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "formats/images/image.h"
+#include "model/timeline/section.h"
 #include "model/transform.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ static void sample_clip(fln_particles *player, double time, scene_moment *moment
     moment->jump_count = (uint32_t)place.repeats;
     moment->component = TRANSFORM_IDENTITY;
     moment->clip = player->clip;
+    moment->key_time = player->clip ? player->play.begin + place.time : time;
     moment->has_morph_weights = false;
     moment->collider_count = 0;
     glm_vec3_zero(moment->wind);
@@ -35,6 +37,7 @@ static void sample_scene(void *user, double time, scene_moment *moment)
     fln_particles *player = user;
     if (player->is_live) {
         live_feed_sample(&player->feed, time, moment);
+        moment->key_time = time;
     } else {
         sample_clip(player, time, moment);
     }
@@ -126,7 +129,7 @@ fln_particles *player_from_desc(const fln_particles_desc *desc, const fln_progre
         return create(desc, progress, error);
     }
     fln_particles_desc own = *desc;
-    own.recipe = recipe_for_clip(desc->recipe, desc->clip->name, error);
+    own.recipe = clip_recipe(desc->clip, desc->recipe, error);
     fln_particles *player = own.recipe ? create(&own, progress, error) : NULL;
     object_release(own.recipe);
     return player ? object_finish_creating(player, bake_clip(player, desc->recipe, progress, error),

@@ -33,7 +33,7 @@ static void carry_chain(fln_solver *solver, const group_chain *chain, const plac
         matrix_point(change.values, motion->previous, motion->previous);
         matrix_vector(change.values, motion->turn, motion->turn);
         glm_vec3_scale_as(motion->turn, sine * handedness, motion->turn);
-        if (chain->bound->settings->twist.value > 0) {
+        if (chain->bound->twists) {
             point_twist *twists = (point_twist *)(solver->motion + solver->plan.chains.point_count);
             float *side = twists[chain->bound->first_point + i].side;
             matrix_vector(change.values, side, side);
@@ -46,6 +46,7 @@ void solver_carry(fln_solver *solver, const moment *to)
 {
     const solver_plan *plan = &solver->plan;
     solver_put_motion_back(solver);
+    plan_seek(plan, solver_time(solver, 0));
     job work;
     job_prepare(&work, solver, to, &to->component, solver->shown);
     for (uint32_t i = 0; i < plan->groups.count; i++) {

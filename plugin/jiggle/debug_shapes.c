@@ -174,6 +174,7 @@ const fln_debug_shape *solver_debug_shapes(fln_solver *solver, const fln_transfo
     arena_free(memory);
     *count = 0;
     const fln_rig *rig = solver->plan.rig;
+    plan_seek(&solver->plan, solver_time(solver, solver->clock.phase));
     sketch work = {rig, &solver->plan.chains, ARENA_NEW(memory, matrix, rig->bone_count),
                    ARENA_NEW(memory, matrix, rig->bone_count),
                    ARENA_NEW(memory, lane_collider, solver->plan.chains.colliders.count)};

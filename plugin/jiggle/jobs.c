@@ -3,7 +3,6 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
-#include "jiggle/chains/reversed.h"
 
 #include <string.h>
 
@@ -122,7 +121,7 @@ static void run_group_of_wave(void *data, uint32_t index, uint32_t worker)
                    shared->job_count);
 }
 
-void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
+static void run_waves(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
 {
     const group_list *groups = &plan->groups;
     if (count == 0 || plan->chains.point_count < POINTS_WORTH_THREADS) {
@@ -137,6 +136,19 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
         }
         tasks_run(plan->rig->base.context, end - first, run_group_of_wave,
                   &(wave){plan, first, mode, jobs, count});
+    }
+}
+
+void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
+{
+    if (!plan->chains.has_keys) {
+        run_waves(plan, mode, jobs, count);
+        return;
+    }
+    /* Each character has a clock of its own, and the lanes hold the settings of one time. */
+    for (uint32_t i = 0; i < count; i++) {
+        plan_seek(plan, solver_time(jobs[i].solver, mode == RUN_PEEK));
+        run_waves(plan, mode, &jobs[i], 1);
     }
 }
 

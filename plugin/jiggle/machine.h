@@ -1,6 +1,7 @@
 /* What a solver is made of. */
 #pragma once
 
+#include "jiggle/chains/reversed.h"
 #include "jiggle/kernels/kernels.h"
 #include "jiggle/solver.h"
 
@@ -27,7 +28,8 @@ typedef struct group_workspace {
     placement *placements[MAX_LANES];
     forces *forces[MAX_LANES];
     double (*positions)[3];
-    fln_transform *turned_poses[MAX_LANES]; /* NULL unless the group has a reversed chain */
+    turned_rig *turned; /* these two are NULL unless the group has a reversed chain */
+    fln_transform *turned_poses[MAX_LANES];
 } group_workspace;
 
 /* All that follows from the rig and the recipe. Solvers that share both can share one plan's
@@ -44,13 +46,17 @@ typedef struct solver_plan {
     group_list groups;
     group_workspace *workspaces;
     size_t placements_size;
-    chain_set chains;
+    chain_set bound;
+    chain_set chains;     /* the same, as its keys made it for the last run */
     bone_list followers;  /* the chains' bones and all below them */
     bone_list passengers; /* those of them that are in no chain */
 } solver_plan;
 
 bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, arena *memory,
                solver_plan *plan, fln_error *error);
+
+/* Gives the chains, the groups and the lanes their keyed settings at `time`. */
+void plan_seek(const solver_plan *plan, double time);
 
 typedef struct solver_clock {
     double start;

@@ -143,14 +143,14 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
 {
     const chain_set *set = &plan->chains;
     for (const bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
-        const float own = weight * curve_at(&chain->settings->over_time.weight, (float)time);
         const bool is_reversed = chain->settings->reversed;
         const fln_transform base =
             is_reversed ? reversed_base(set, chain, pose) : TRANSFORM_IDENTITY;
         for (uint32_t i = 0; i < chain->point_count; i++) {
             const chain_point *point = &set->points[chain->first_point + i];
-            if (own * point->weight > 0) {
-                blend_point(point, &from[point->bone], &to[point->bone], share, own * point->weight,
+            const float own = weight * chain_weight_at(chain, point, time);
+            if (own > 0) {
+                blend_point(point, &from[point->bone], &to[point->bone], share, own,
                             &pose[point->bone]);
             }
         }

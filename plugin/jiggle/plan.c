@@ -2,9 +2,6 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
-#include "jiggle/chains/reversed.h"
-
-#include <string.h>
 
 #include <math.h>
 
@@ -50,19 +47,19 @@ static size_t most_placement_size(const group_plan *group)
 static void make_workspace(solver_plan *plan, const group_plan *group, lane_use style,
                            arena *memory, group_workspace *workspace)
 {
-    SCRATCH_ARENA(scratch, memory->context);
-    const bool has_reversed = group_has_reversed(group);
-    /* Without its reference count, which other threads change. */
-    fln_rig rig = {.base.context = plan->rig->base.context};
-    memcpy((char *)&rig + sizeof rig.base, (const char *)plan->rig + sizeof rig.base,
-           sizeof rig - sizeof rig.base);
-    chain_set chains = plan->chains;
-    if (has_reversed) {
-        reversed_turn_rig(group, &scratch, &rig, &chains);
+    const fln_rig *rig = plan->rig;
+    const chain_set *chains = &plan->chains;
+    if (group_has_reversed(group)) {
+        turned_rig *turned = workspace->turned = reversed_new_rig(rig, chains, memory);
+        if (!turned) {
+            return;
+        }
+        reversed_turn_rig(group, rig, chains, turned);
+        rig = &turned->rig;
+        chains = &turned->set;
     }
-    memory->failed |= scratch.failed;
     const lane_plan laid =
-        KERNEL_PICK(memory->context->isa, jiggle_lay_out)(&rig, &chains, group, style, memory);
+        KERNEL_PICK(memory->context->isa, jiggle_lay_out)(rig, chains, group, style, memory);
     workspace->lanes = laid.lanes;
     workspace->capacity = laid.capacity;
     memory->failed |= !workspace->lanes;
@@ -71,7 +68,7 @@ static void make_workspace(solver_plan *plan, const group_plan *group, lane_use 
         workspace->placements[i] = arena_reserve(memory, 1, most_placement_size(group));
         workspace->forces[i] = arena_reserve(memory, 1, forces_size(group, group->chain_count));
         workspace->turned_poses[i] =
-            has_reversed ? ARENA_COPY(memory, rig.rest, rig.bone_count) : NULL;
+            workspace->turned ? ARENA_COPY(memory, rig->rest, rig->bone_count) : NULL;
     }
     workspace->placement_offset = plan->placements_size;
     plan->placements_size += most_placement_size(group);
@@ -83,9 +80,14 @@ bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, are
                solver_plan *plan, fln_error *error)
 {
     *plan = (solver_plan){.rig = rig, .recipe = recipe};
-    if (!chains_bind(rig, recipe, memory, &plan->chains, error)) {
+    if (!chains_bind(rig, recipe, memory, &plan->bound, error)) {
         return false;
     }
+    const chain_set *copy = chains_copy(&plan->bound, memory);
+    if (!copy) {
+        return fail_memory(error);
+    }
+    plan->chains = *copy;
     if (!groups_plan(rig, &plan->chains, memory, &plan->groups)) {
         return fail_memory(error);
     }
@@ -93,8 +95,7 @@ bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, are
     plan->teleport_distance = isnan(teleport) ? 2 * rig->size : teleport > 0 ? teleport : INFINITY;
     plan->capacity = 1;
     for (uint32_t i = 0; i < plan->chains.chain_count; i++) {
-        const bound_chain *chain = &plan->chains.chains[i];
-        plan->has_weights |= chain->is_partial || !curve_is_one(&chain->settings->over_time.weight);
+        plan->has_weights |= chain_has_weights(&plan->bound, &plan->bound.chains[i]);
     }
     plan->body_runs = find_runs(&plan->chains, false, memory);
     plan->chain_runs = find_runs(&plan->chains, true, memory);
@@ -104,4 +105,35 @@ bool plan_make(const fln_rig *rig, const fln_recipe *recipe, lane_use style, are
         make_workspace(plan, &plan->groups.items[i], style, memory, &plan->workspaces[i]);
     }
     return !memory->failed || fail_memory(error);
+}
+
+static bool has_changed(const group_plan *group)
+{
+    bool changed = false;
+    for (uint32_t i = 0; i < group->chain_count; i++) {
+        changed |= group->chains[i].bound->has_changed;
+    }
+    return changed;
+}
+
+void plan_seek(const solver_plan *plan, double time)
+{
+    if (!plan->chains.has_keys) {
+        return;
+    }
+    chains_seek(&plan->chains, plan->rig, time);
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        group_plan *group = &plan->groups.items[i];
+        turned_rig *turned = plan->workspaces[i].turned;
+        group_take_sizes(group, plan->rig, &plan->chains);
+        if (!has_changed(group)) {
+            continue;
+        }
+        if (turned) {
+            reversed_turn_rig(group, plan->rig, &plan->chains, turned);
+        }
+        KERNEL_PICK(plan->rig->base.context->isa, jiggle_refill)
+        (turned ? &turned->rig : plan->rig, turned ? &turned->set : &plan->chains, group,
+         plan->workspaces[i].lanes);
+    }
 }

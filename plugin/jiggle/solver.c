@@ -75,7 +75,7 @@ fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_erro
 
 const chain_set *solver_chains(const fln_solver *solver)
 {
-    return &solver->plan.chains;
+    return &solver->plan.bound;
 }
 
 /* The point of `set` that stands for the same thing as one of another set, or FLN_NONE. */
@@ -124,6 +124,7 @@ static void inherit(fln_solver *rebuilt, const fln_solver *old)
     rebuilt->stepped.is_posed = true;
     rebuilt->seen.is_posed = true;
     solver_put_motion_back(old);
+    plan_seek(&rebuilt->plan, solver_time(rebuilt, 0));
     job work;
     job_prepare(&work, rebuilt, &rebuilt->stepped, &rebuilt->stepped.component, rebuilt->shown);
     for (uint32_t i = 0; i < rebuilt->plan.groups.count; i++) {

@@ -64,8 +64,10 @@ static void restore_faded_chains(const chain_set *set, const group_plan *group, 
 {
     for (uint32_t i = 0; i < group->chain_count; i++) {
         const bound_chain *chain = group->chains[i].bound;
-        const bool is_faded =
-            chain->is_partial || curve_at(&chain->settings->over_time.weight, (float)time) < 1;
+        bool is_faded = false;
+        for (uint32_t point = 0; point < chain->point_count; point++) {
+            is_faded |= chain_weight_at(chain, &set->points[chain->first_point + point], time) < 1;
+        }
         for (uint32_t point = 0; is_faded && point < chain->point_count; point++) {
             const int32_t bone = set->points[chain->first_point + point].bone;
             pose[bone] = original[bone];
@@ -77,6 +79,7 @@ void solver_resolve(fln_solver *solver, double time, fln_transform *simulated)
 {
     TIME_STAGE(solver->base.context, STAGE_JIGGLE);
     const solver_plan *plan = &solver->plan;
+    plan_seek(plan, time);
     pose_copy(plan, simulated, solver->local);
     const moment *now = ask(solver, solver->local, 0);
     job work;

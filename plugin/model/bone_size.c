@@ -60,3 +60,20 @@ float bone_even_growth(const bone_size *rest, const matrix *bone)
                ? glm_clamp(1, glm_vec3_min(growth), glm_vec3_max(growth))
                : 1;
 }
+
+void bone_unit_axes(const matrix *bone_matrix, matrix *axes)
+{
+    vec4 *frame = axes->columns;
+    glm_mat4_copy((vec4 *)bone_matrix->columns, frame);
+    bool collapsed = false;
+    for (int axis = 0; axis < 3; axis++) {
+        glm_vec3_normalize(frame[axis]);
+        collapsed |= !(glm_vec3_norm2(frame[axis]) > 0.5F);
+    }
+    if (collapsed) {
+        fln_transform upright;
+        transform_from_matrix(bone_matrix->values, &upright);
+        glm_vec3_one(upright.scale);
+        transform_to_matrix(&upright, frame);
+    }
+}

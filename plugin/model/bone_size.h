@@ -26,3 +26,6 @@ float bone_own_thickening(const fln_transform *rest, const fln_transform *bone);
 
 /* The growth that all three axes share: 1 unless all have grown, or all have shrunk. */
 float bone_even_growth(const bone_size *rest, const matrix *bone);
+
+/* The bone's origin and its axes at unit length. Under a mirror these are left-handed. */
+void bone_unit_axes(const matrix *bone_matrix, matrix *axes);

@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "model/mirror.h"
 #include "model/transform.h"
+#include "recipe/keys.h"
 
 static float or_default(float value, float fallback)
 {
@@ -38,23 +39,6 @@ static fln_collider shape_of(const collider_settings *settings, float rig_size)
             fmaxf(or_default(settings->end_radius, shape.radius), 1e-6F * shape.radius);
     }
     return shape;
-}
-
-/* The bone's origin and its axes at unit length. Under a mirror these are left-handed. */
-static void normalised_axes(const matrix *bone_matrix, mat4 frame)
-{
-    glm_mat4_copy((vec4 *)bone_matrix->columns, frame);
-    bool collapsed = false;
-    for (int axis = 0; axis < 3; axis++) {
-        glm_vec3_normalize(frame[axis]);
-        collapsed |= !(glm_vec3_norm2(frame[axis]) > 0.5F);
-    }
-    if (collapsed) {
-        fln_transform upright;
-        transform_from_matrix(bone_matrix->values, &upright);
-        glm_vec3_one(upright.scale);
-        transform_to_matrix(&upright, frame);
-    }
 }
 
 /* Every shape is symmetric in its own X, so a mirror in `frame` is absorbed by flipping that
@@ -104,32 +88,29 @@ void collider_place(const bound_collider *collider, const matrix *bone_matrix, f
     if (bone_growth(&collider->rest_size, bone_matrix, growth)) {
         grow(growth, bone_thickening(collider->rest_size.volume, bone_matrix), placed);
     }
-    mat4 frame;
-    normalised_axes(bone_matrix, frame);
-    carry(frame, placed);
+    matrix frame;
+    bone_unit_axes(bone_matrix, &frame);
+    carry(frame.columns, placed);
 }
 
-/* Reflects the shape in the rest pose, so that the two bones may use any axis convention. */
-static void reflect(const fln_rig *rig, const bound_collider *original, bound_collider *twin)
+static void shape_locally(bound_collider *collider, const fln_rig *rig,
+                          const collider_settings *settings)
 {
-    mat4 from;
-    mat4 to;
-    normalised_axes(&rig->rest_matrices[original->bone], from);
-    normalised_axes(&rig->rest_matrices[twin->bone], to);
-    /* A rig faces along an axis, but may be posed a little unevenly. */
-    vec3 apart;
-    glm_vec3_sub(to[3], from[3], apart);
-    glm_vec3_abs(apart, apart);
-    const int side = apart[2] > 2 * apart[0] && apart[2] > apart[1] ? 2 : 0;
-    glm_vec3_zero(from[3]);
-    glm_vec3_zero(to[3]);
-    for (int axis = 0; axis < 3; axis++) {
-        from[axis][side] = -from[axis][side];
+    collider->local = shape_of(settings, rig->size);
+    if (collider->mirrored_bone != FLN_NONE) {
+        matrix across;
+        mirror_axes(rig, collider->mirrored_bone, collider->bone, &across);
+        carry(across.columns, &collider->local);
     }
-    mat4 across;
-    glm_mat4_transpose(to);
-    glm_mat4_mul(to, from, across);
-    carry(across, &twin->local);
+}
+
+void collider_seek(bound_collider *collider, const fln_rig *rig, double time)
+{
+    if (collider->settings->place.keys) {
+        collider_settings now = *collider->settings;
+        keys_apply(&now, time);
+        shape_locally(collider, rig, &now);
+    }
 }
 
 static bool bind_twin(const fln_rig *rig, const fln_recipe *recipe, const bound_collider *original,
@@ -145,7 +126,8 @@ static bool bind_twin(const fln_rig *rig, const fln_recipe *recipe, const bound_
                            rig->name, settings->bone ? settings->bone : "");
     }
     twin->rest_size = bone_size_of(&rig->rest_matrices[twin->bone]);
-    reflect(rig, original, twin);
+    twin->mirrored_bone = original->bone;
+    shape_locally(twin, rig, settings);
     return true;
 }
 
@@ -167,6 +149,8 @@ static bool bind_one(const fln_rig *rig, const fln_recipe *recipe, uint32_t inde
         .recipe_index = index,
         .bone = settings->bone ? rig_find(rig, settings->bone, error) : FLN_NONE,
         .local = shape_of(settings, rig->size),
+        .settings = settings,
+        .mirrored_bone = FLN_NONE,
     };
     if (bound->bone == FLN_NONE) {
         bound->rest_size = (bone_size){{1, 1, 1}, 1};

@@ -16,6 +16,8 @@ typedef struct bound_collider {
     int32_t bone;          /* FLN_NONE: in component space */
     fln_collider local;    /* along the bone's normalised axes, in metres at rest */
     bone_size rest_size;
+    const collider_settings *settings;
+    int32_t mirrored_bone; /* the original's, if this is a twin; otherwise FLN_NONE */
 } bound_collider;
 
 typedef struct collider_set {
@@ -26,6 +28,9 @@ typedef struct collider_set {
 /* Finds the bones, fills in the sizes that follow the rig, and adds mirrored twins. */
 bool colliders_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, collider_set *set,
                     fln_error *error);
+
+/* Sets `local` of a copy of a collider to what its keys give at `time`. */
+void collider_seek(bound_collider *collider, const fln_rig *rig, double time);
 
 /* `bone_matrix` is in component space; NULL for a collider with no bone. Offsets and sizes follow
  * the bone's scale. The result's `end_radius` is never 0 for a capsule with a radius. */

@@ -1,5 +1,8 @@
 #include "model/mirror.h"
 
+#include "model/bone_size.h"
+#include "model/transform.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,4 +46,29 @@ int32_t mirror_bone(const fln_rig *rig, int32_t bone)
         }
     }
     return FLN_NONE;
+}
+
+int mirror_side_axis(const fln_rig *rig, int32_t bone, int32_t twin)
+{
+    /* A rig faces along an axis, but may be posed a little unevenly. */
+    vec3 apart;
+    glm_vec3_sub(rig->rest_matrices[twin].columns[3], rig->rest_matrices[bone].columns[3], apart);
+    glm_vec3_abs(apart, apart);
+    return apart[2] > 2 * apart[0] && apart[2] > apart[1] ? 2 : 0;
+}
+
+void mirror_axes(const fln_rig *rig, int32_t bone, int32_t twin, matrix *across)
+{
+    matrix from;
+    matrix to;
+    bone_unit_axes(&rig->rest_matrices[bone], &from);
+    bone_unit_axes(&rig->rest_matrices[twin], &to);
+    const int side = mirror_side_axis(rig, bone, twin);
+    glm_vec3_zero(from.columns[3]);
+    glm_vec3_zero(to.columns[3]);
+    for (int axis = 0; axis < 3; axis++) {
+        from.columns[axis][side] = -from.columns[axis][side];
+    }
+    glm_mat4_transpose(to.columns);
+    glm_mat4_mul(to.columns, from.columns, across->columns);
 }

@@ -1,19 +1,39 @@
 #include "model/wind.h"
 
 #include "model/transform.h"
+#include "recipe/keys.h"
 
 /* Shorter loops would have more cycles than an integer can count. */
 #define SHORTEST_PERIOD 1e-6
 /* Added to the seed, for noise that does not follow the gusts. */
 #define OTHER_SEED 0x632BE5ABU
 
-/* In a loop, the nearest rate that fits a whole number of times, and at least once. */
-static double cycles_by(double time, double frequency, double period)
+static double time_in_loop(double time, double period)
 {
-    if (period < SHORTEST_PERIOD || frequency <= 0) {
-        return time * frequency;
+    return period > 0 ? time - period * floor(time / period) : time;
+}
+
+wind_settings wind_at_time(const wind_settings *wind, double time, double period)
+{
+    wind_settings now = *wind;
+    keys_apply(&now, time_in_loop(time, period));
+    return now;
+}
+
+/* Of a keyed frequency, its integral, so that a change of rate is no jump in phase. In a loop, at
+ * the nearest rate that fits a whole number of times, and at least once. */
+static double cycles_by(const wind_settings *wind, const float *frequency, double time,
+                        double period)
+{
+    const keyed_value *keys = keys_of(wind, frequency);
+    const double in_period = keys ? keyed_area(keys, period) : *frequency * period;
+    if (period < SHORTEST_PERIOD || in_period <= 0) {
+        return keys ? keyed_area(keys, time) : time * *frequency;
     }
-    return time / period * fmax(1, round(frequency * period));
+    const double passes =
+        keys ? floor(time / period) + keyed_area(keys, time_in_loop(time, period)) / in_period
+             : time / period;
+    return passes * fmax(1, round(in_period));
 }
 
 static float random_level(uint32_t seed, int64_t cell)
@@ -25,10 +45,11 @@ static float random_level(uint32_t seed, int64_t cell)
 }
 
 /* Value noise from -1 to 1. It rises and falls in a cycle, so there are two levels to each. */
-static float smooth_noise(uint32_t seed, double frequency, double time, double period)
+static float smooth_noise(const wind_settings *wind, uint32_t seed, const float *frequency,
+                          double time, double period)
 {
-    const double position = 2 * cycles_by(time, frequency, period);
-    const int64_t wrap = period > 0 ? llround(2 * cycles_by(period, frequency, period)) : 0;
+    const double position = 2 * cycles_by(wind, frequency, time, period);
+    const int64_t wrap = period > 0 ? llround(2 * cycles_by(wind, frequency, period, period)) : 0;
     int64_t cell = (int64_t)floor(position);
     int64_t next = cell + 1;
     const float t = (float)(position - (double)cell);
@@ -59,7 +80,8 @@ static void veer(const wind_settings *wind, double time, double period, vec3 vel
     glm_vec3_cross(axes[0], axes[1], axes[0]);
     for (uint32_t i = 0; i < 2; i++) {
         const uint32_t seed = wind->seed + (i + 1) * OTHER_SEED;
-        glm_vec3_muladds(axes[i], smooth_noise(seed, wind->direction_noise_frequency, time, period),
+        glm_vec3_muladds(axes[i],
+                         smooth_noise(wind, seed, &wind->direction_noise_frequency, time, period),
                          axis);
     }
     const float angle = glm_rad(wind->direction_noise) * fminf(glm_vec3_norm(axis), 1);
@@ -71,8 +93,8 @@ static void veer(const wind_settings *wind, double time, double period, vec3 vel
 static void steady_wind(const wind_settings *wind, double time, double period, vec3 velocity,
                         vec3 side)
 {
-    const double keyed_time = period > 0 ? time - period * floor(time / period) : time;
-    glm_vec3_scale((float *)wind->velocity, curve_at(&wind->strength, (float)keyed_time), velocity);
+    glm_vec3_scale((float *)wind->velocity,
+                   curve_at(&wind->strength, (float)time_in_loop(time, period)), velocity);
     across(velocity, side);
     if (wind->direction_noise > 0) {
         veer(wind, time, period, velocity, side);
@@ -81,12 +103,15 @@ static void steady_wind(const wind_settings *wind, double time, double period, v
 
 void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3])
 {
+    const wind_settings now = wind_at_time(wind, time, period);
+    wind = &now;
     vec3 steady;
     vec3 side;
     steady_wind(wind, time, period, steady, side);
-    const double sway = sin(2 * GLM_PI * cycles_by(time, wind->sway_frequency, period));
+    const double sway = sin(2 * GLM_PI * cycles_by(wind, &wind->sway_frequency, time, period));
     glm_vec3_scale(steady,
-                   1 + wind->gust * smooth_noise(wind->seed, wind->gust_frequency, time, period),
+                   1 + wind->gust *
+                           smooth_noise(wind, wind->seed, &wind->gust_frequency, time, period),
                    velocity);
     glm_vec3_muladds(side, wind->sway * (float)sway, velocity);
 }
@@ -94,13 +119,15 @@ void wind_velocity(const wind_settings *wind, double time, double period, float 
 void wind_ripple(const wind_settings *wind, double time, double period, float amplitude[3],
                  float *phase)
 {
+    const wind_settings now = wind_at_time(wind, time, period);
+    wind = &now;
     vec3 steady;
     vec3 side;
     steady_wind(wind, time, period, steady, side);
     /* Partly along the wind and partly across it, so that it shows however the chain hangs. */
     glm_vec3_add(steady, side, amplitude);
     glm_vec3_scale(amplitude, wind->ripple * (float)GLM_SQRT1_2, amplitude);
-    const double cycles = cycles_by(time, wind->ripple_frequency, period);
+    const double cycles = cycles_by(wind, &wind->ripple_frequency, time, period);
     *phase = (float)(cycles - floor(cycles));
 }
 

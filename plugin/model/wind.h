@@ -3,6 +3,9 @@
 
 #include "recipe/recipe.h"
 
+/* The settings with their keyed numbers as they are at `time`. */
+wind_settings wind_at_time(const wind_settings *wind, double time, double period);
+
 /* The air's velocity in world space, in m/s. With a `period` above 0 it repeats exactly. */
 void wind_velocity(const wind_settings *wind, double time, double period, float velocity[3]);
 

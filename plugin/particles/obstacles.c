@@ -34,6 +34,7 @@ bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
     const uint32_t room = scene->colliders.count + LIMIT_PARTICLE_HOST_COLLIDERS;
     *obstacles = (effect_obstacles){
         .settings = settings,
+        .rig = scene->source.rig,
         .chosen = ARENA_NEW(memory, const bound_collider *, scene->colliders.count),
         .lists = arena_reserve(memory, (size_t)room * LIST_COUNT, sizeof(obstacle)),
         .list_room = room,
@@ -108,10 +109,10 @@ void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
     const placement component = moment_placement(moment, FLN_NONE);
     const placement from_component = placement_compose(from_world, &component);
     for (uint32_t i = 0; i < obstacles->chosen_count; i++) {
-        const int32_t bone = obstacles->chosen[i]->bone;
+        bound_collider now = *obstacles->chosen[i];
+        collider_seek(&now, obstacles->rig, moment->key_time);
         fln_collider placed;
-        collider_place(obstacles->chosen[i], bone == FLN_NONE ? NULL : &moment->matrices[bone],
-                       &placed);
+        collider_place(&now, now.bone == FLN_NONE ? NULL : &moment->matrices[now.bone], &placed);
         list->items[list->count++] = obstacle_of(obstacles, &placed, &from_component, gravity);
     }
     for (uint32_t i = 0; i < moment->collider_count; i++) {

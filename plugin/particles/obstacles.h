@@ -13,6 +13,7 @@ typedef struct obstacle_list {
 
 typedef struct effect_obstacles {
     const effect_settings *settings;
+    const fln_rig *rig;
     uint32_t chosen_count;
     const bound_collider **chosen; /* the recipe's; the host's follow them in each list */
     obstacle *lists;               /* a ring, so that a step's list outlasts STEPS_AT_ONCE steps */

@@ -103,6 +103,8 @@ bool debug_view_draw(debug_view *debug, const preview_character *character,
     rig_matrices(character->asset->rig, shown, character->bones);
     draw_skeleton(debug, character, sheet);
     uint32_t count = 0;
+    const playback *play = &character->play;
+    solver_set_clock(debug->solver, play->begin + playback_place(play, moment->time).time, 0);
     const fln_debug_shape *shapes = solver_debug_shapes(
         debug->solver, moment->animated ? moment->animated : debug->animated, shown, &count);
     draw_shapes(shapes, count, sheet);

@@ -2,6 +2,7 @@
 
 #include "bake/baked.h"
 #include "base/bounds.h"
+#include "model/timeline/section.h"
 #include "model/transform.h"
 #include "preview/framing.h"
 #include "render/host_scene.h"
@@ -24,8 +25,7 @@ static void finish(void *self)
 static bool choose_recipe(fln_preview *preview, const fln_preview_desc *desc, fln_error *error)
 {
     const fln_recipe *recipe = desc->recipe ? desc->recipe : preview->renderer->default_recipe;
-    const fln_recipe *changed =
-        desc->clip ? recipe_for_clip(recipe, desc->clip->name, error) : NULL;
+    const fln_recipe *changed = desc->clip ? clip_recipe(desc->clip, recipe, error) : NULL;
     preview->recipe = desc->clip ? changed : recipe;
     object_hold(preview, preview->recipe);
     object_release(changed);

@@ -74,7 +74,7 @@ bool penetration_meter_init(penetration_meter *meter, const fln_rig *rig, const 
     const size_t most_lines = padded_to_lanes((size_t)chains->point_count + chains->link_count);
     *meter = (penetration_meter){
         .rig = rig,
-        .chains = chains,
+        .chains = chains_copy(chains, memory),
         .precision = limit / 50,
         .lines = ARENA_NEW(memory, measured_line, most_lines),
         .blocks = ARENA_NEW(memory, line_block, most_lines / MAX_LANES),
@@ -101,6 +101,11 @@ bool penetration_meter_init(penetration_meter *meter, const fln_rig *rig, const 
         }
     }
     return true;
+}
+
+void penetration_meter_seek(const penetration_meter *meter, double time)
+{
+    chains_seek(meter->chains, meter->rig, time);
 }
 
 void penetration_meter_place(penetration_meter *meter, const fln_transform *pose)

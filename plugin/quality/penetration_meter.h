@@ -38,6 +38,9 @@ typedef struct penetration_meter {
 bool penetration_meter_init(penetration_meter *meter, const fln_rig *rig, const chain_set *chains,
                             float limit, arena *memory);
 
+/* Takes the keyed sizes of the chains and colliders at this time in the whole clip. */
+void penetration_meter_seek(const penetration_meter *meter, double time);
+
 /* Sets `matrices` and `positions`. */
 void penetration_meter_place(penetration_meter *meter, const fln_transform *pose);
 

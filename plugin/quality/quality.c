@@ -54,6 +54,7 @@ static void inspect_contacts(inspection *work, quality_check check, const fln_tr
                              double time)
 {
     finding *worst = &work->result->findings[check];
+    penetration_meter_seek(&work->meter, work->input->source->begin + time);
     penetration_meter_place(&work->meter, work->pose);
     penetration_meter_measure(&work->meter, animated, work->depths);
     for (uint32_t index = 0; index < work->meter.line_count; index++) {

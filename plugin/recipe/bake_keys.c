@@ -39,7 +39,8 @@ static const parameter bake_rows[] = {
      .help = "How long the first pose is held before the clip starts, so that chains hang."},
     {BAKE(start_from, KIND_TEXT), .help = "A clip on whose last pose, and with whose speed, the "
                                           "chains start. Set it in a per-clip override."},
-    {BAKE(cuts, KIND_TIME), .unit = "s", RANGE(0, LIMIT_DURATION_SECONDS), .list = true,
+    {BAKE(cuts, KIND_TIME), .unit = "s", .is_instant = true, RANGE(0, LIMIT_DURATION_SECONDS),
+     .list = true,
      .help = "Times of first frames after a cut. Chains are carried across, not flung."},
     {BAKE(cut_distance, KIND_NUMBER), .unit = "m", RANGE(0, 1e9),
      .help = "A lone jump this far in one frame is a cut; 0: never. Default: half the rig's size."},

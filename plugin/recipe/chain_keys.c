@@ -2,13 +2,13 @@
 
 #include "recipe/chain_presets.h"
 
-#define PIN(field, kind) KEY(pin_settings, field, kind)
-#define SYNC(field, kind) KEY(sync_settings, field, kind)
-#define FORCE(field, kind) KEY(chain_force_settings, field, kind)
+#define PIN(field, kind) KEYED(pin_settings, field, kind)
+#define SYNC(field, kind) KEYED(sync_settings, field, kind)
+#define FORCE(field, kind) KEYED(chain_force_settings, field, kind)
 #define MULTIPLIER(field) KEY(multiplier_settings, field, KIND_KEYS), "1"
-#define LIMIT(field, kind) KEY(limit_settings, field, kind)
-#define JOINT(field, kind) KEY(joint_settings, field, kind)
-#define CHAIN(field, kind) KEY(chain_settings, field, kind)
+#define LIMIT(field, kind) KEYED(limit_settings, field, kind)
+#define JOINT(field, kind) KEYED(joint_settings, field, kind)
+#define CHAIN(field, kind) KEYED(chain_settings, field, kind)
 
 static const parameter pin_rows[] = {
     {PIN(bone, KIND_BONE),

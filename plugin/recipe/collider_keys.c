@@ -1,6 +1,6 @@
 #include "recipe/collider_keys.h"
 
-#define COLLIDER(field, kind) KEY(collider_settings, field, kind)
+#define COLLIDER(field, kind) KEYED(collider_settings, field, kind)
 
 /* In the order of the FLN_SHAPE_ values. */
 static const choice shapes[] = {

@@ -2,11 +2,8 @@
 
 #include <math.h>
 
-float curve_at(const curve *shape, float x)
+uint32_t curve_point_after(const curve *shape, float x)
 {
-    if (shape->count == 0) {
-        return 1;
-    }
     const curve_point *points = shape->points;
     uint32_t after = 0;
     uint32_t high = shape->count;
@@ -18,6 +15,16 @@ float curve_at(const curve *shape, float x)
             high = middle;
         }
     }
+    return after;
+}
+
+float curve_at(const curve *shape, float x)
+{
+    if (shape->count == 0) {
+        return 1;
+    }
+    const curve_point *points = shape->points;
+    const uint32_t after = curve_point_after(shape, x);
     if (after == 0 || after == shape->count) {
         return points[after ? after - 1 : 0].y;
     }

@@ -21,6 +21,8 @@ typedef struct curved {
     curve shape;
 } curved;
 
+/* The first point beyond `x`, or the count. */
+uint32_t curve_point_after(const curve *shape, float x);
 /* A curve with no points is 1. */
 float curve_at(const curve *shape, float x);
 float curved_at(const curved *setting, float rate);

@@ -3,4 +3,5 @@
 
 #include "recipe/recipe.h"
 
-bool recipe_decode(fln_recipe *recipe, fln_error *error);
+/* `clip` may be NULL. */
+bool recipe_decode(fln_recipe *recipe, const frame_clock *clip, fln_error *error);

@@ -18,6 +18,11 @@ void parameter_range(const parameter *row, double *minimum, double *maximum)
     *maximum = !open ? row->maximum : 1e9;
 }
 
+bool parameter_takes_frames(const parameter *row)
+{
+    return row->kind == KIND_TIME && row->unit && strcmp(row->unit, "s") == 0;
+}
+
 const choice *parameter_choice(const parameter *row, const char *name)
 {
     for (const choice *option = row->choices; name && option && option->name; option++) {

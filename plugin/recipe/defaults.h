@@ -18,4 +18,5 @@ json_t *defaults_filled_deeply(const parameter_group *group, const json_t *given
 extern const parameter note_parameter;
 
 void parameter_range(const parameter *row, double *minimum, double *maximum);
+bool parameter_takes_frames(const parameter *row);
 const choice *parameter_choice(const parameter *row, const char *name);

@@ -113,7 +113,7 @@ static const parameter rows[] = {
 
     {EFFECT(count, KIND_INTEGER), "1000", RANGE(0, 4294967295.0),
      .help = "How many particles are born. A recipe may bear 20,000,000 in all."},
-    {EFFECT(start, KIND_TIME), "0", "s", RANGE(0, 14400),
+    {EFFECT(start, KIND_TIME), "0", "s", .is_instant = true, RANGE(0, 14400),
      .help = "When the first is born. It delays a dissolve's `progress`."},
     {EFFECT(duration, KIND_TIME), "0", "s", RANGE(0, 14400), .when = EMITTERS,
      .help = "Births are spread evenly over this long; 0 is a burst."},

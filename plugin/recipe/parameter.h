@@ -19,7 +19,7 @@ typedef enum parameter_kind {
     KIND_BONE,    /* const char * */
     KIND_CHOICE,  /* uint32_t, an index into `choices` */
     KIND_CURVED,  /* curved: a number, or {"value", "curve"} over a rate from 0 to 1 */
-    KIND_KEYS,    /* curve: a number, or [[seconds, value], ...] */
+    KIND_KEYS,    /* curve: a number, or [[time, value], ...] */
     KIND_EDITS,   /* const json_t *: {"/json/pointer": value, ...}; NULL if absent */
     KIND_OBJECT   /* the struct that `group` describes */
 } parameter_kind;
@@ -35,8 +35,9 @@ typedef LIST_OF(const char *) name_list;
 
 /* The first member of every group's struct. */
 typedef struct recipe_place {
-    const char *path; /* JSON pointer, for messages */
-    bool given;       /* false for an object that the recipe leaves out */
+    const char *path;               /* JSON pointer, for messages */
+    bool given;                     /* false for an object that the recipe leaves out */
+    const struct keyed_value *keys; /* of its members: see keys.h */
 } recipe_place;
 
 typedef struct choice {
@@ -58,8 +59,11 @@ typedef struct parameter {
     double maximum;
     bool required;
     bool list;
-    const char *when;                    /* the choices that use it, such as "sphere capsule" */
-    const choice *choices;               /* ends with a NULL name */
+    bool keyed;      /* a number, vector or curved value may be [[time, value], ...]: see keys.h */
+    bool is_instant; /* a time that says when, not how long */
+    bool counts_from_range; /* the times in this object start at the first frame that is played */
+    const char *when;       /* the choices that use it, such as "sphere capsule" */
+    const choice *choices;  /* ends with a NULL name */
     const struct parameter_group *group; /* for KIND_OBJECT */
 } parameter;
 
@@ -71,6 +75,10 @@ typedef struct parameter_group {
 
 /* Starts a row whose key is the name of its field. */
 #define KEY(type, field, kind_) .key = #field, .offset = offsetof(type, field), .kind = (kind_)
+/* The same for a row that takes keys if its kind can. */
+#define KEYED(type, field, kind_)                                                                  \
+    .keyed = (kind_) == KIND_NUMBER || (kind_) == KIND_VECTOR || (kind_) == KIND_CURVED,           \
+    KEY(type, field, kind_)
 #define RANGE(low, high) .minimum = (low), .maximum = (high)
 #define GROUP(type, rows)                                                                          \
     {                                                                                              \

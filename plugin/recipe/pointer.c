@@ -85,7 +85,8 @@ static bool set_within(json_t *parent, const json_t *in_force, const char *point
 /* What stands in for `old` so that `rest` can go into it. */
 static json_t *opened(json_t *old, const json_t *in_force, const char *rest)
 {
-    if (json_is_number(old) && (strcmp(rest, "/value") == 0 || strcmp(rest, "/curve") == 0)) {
+    const bool is_value = json_is_number(old) || json_is_array(json_array_get(old, 0));
+    if (is_value && (strcmp(rest, "/value") == 0 || strcmp(rest, "/curve") == 0)) {
         return json_pack("{sO}", "value", old);
     }
     if (old && !json_is_null(old)) {

@@ -44,7 +44,8 @@ static void drop_json(void *self)
 }
 
 /* Takes the reference to `json`. */
-static fln_recipe *decoded(fln_context *context, json_t *json, const char *name, fln_error *error)
+static fln_recipe *decoded(fln_context *context, json_t *json, const char *name,
+                           const frame_clock *clock, fln_error *error)
 {
     fln_recipe *recipe = json ? object_create(context, sizeof *recipe, error) : NULL;
     if (!recipe) {
@@ -55,7 +56,7 @@ static fln_recipe *decoded(fln_context *context, json_t *json, const char *name,
     recipe->json = json;
     recipe->base.finish = drop_json;
     recipe->name = arena_string(&recipe->base.memory, name ? name : "recipe");
-    const bool made = recipe->name && recipe_decode(recipe, error) &&
+    const bool made = recipe->name && recipe_decode(recipe, clock, error) &&
                       (recipe_report_files(recipe) || fail_memory(error));
     return object_finish_creating(recipe, made, error);
 }
@@ -102,7 +103,7 @@ static bool apply_override(const fln_recipe *recipe, json_t *json, const clip_ov
 
 /* With the one override `only`, or else with all that match the clip. */
 static fln_recipe *overridden(const fln_recipe *recipe, const clip_override *only,
-                              const char *clip_name, fln_error *error)
+                              const char *clip_name, const frame_clock *clock, fln_error *error)
 {
     json_auto_t *trimmed = json_object();
     const bool is_whole = json_object_update(trimmed, recipe->json) == 0;
@@ -116,11 +117,11 @@ static fln_recipe *overridden(const fln_recipe *recipe, const clip_override *onl
             return NULL;
         }
     }
-    return decoded(recipe->base.context, json, recipe->name, error);
+    return decoded(recipe->base.context, json, recipe->name, clock, error);
 }
 
 /* A mistake in an override shows when the recipe is read, not when its clip comes up. */
-static bool check_overrides(const fln_recipe *recipe, fln_error *error)
+static bool check_overrides(fln_recipe *recipe, fln_error *error)
 {
     if (recipe->settings.clips.count > LIMIT_CLIP_OVERRIDES) {
         return recipe_fail(recipe, &recipe->settings.place, "clips", error,
@@ -129,7 +130,8 @@ static bool check_overrides(const fln_recipe *recipe, fln_error *error)
     }
     for (uint32_t i = 0; i < recipe->settings.clips.count; i++) {
         const clip_override *override = &recipe->settings.clips.items[i];
-        fln_recipe *trial = overridden(recipe, override, NULL, error);
+        fln_recipe *trial = overridden(recipe, override, NULL, NULL, error);
+        recipe->uses_frames |= trial && trial->uses_frames;
         object_release(trial);
         if (!trial && error->code == FLN_ERROR_RECIPE) {
             const char *cause =
@@ -145,7 +147,7 @@ static bool check_overrides(const fln_recipe *recipe, fln_error *error)
 
 fln_recipe *recipe_from_json(fln_context *context, json_t *json, const char *name, fln_error *error)
 {
-    fln_recipe *recipe = decoded(context, json, name, error);
+    fln_recipe *recipe = decoded(context, json, name, NULL, error);
     return recipe ? object_finish_creating(recipe, check_overrides(recipe, error), error) : NULL;
 }
 
@@ -182,12 +184,15 @@ json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *err
     return value;
 }
 
-const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name, fln_error *error)
+const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name,
+                                  const frame_clock *clock, fln_error *error)
 {
-    for (uint32_t i = 0; i < recipe->settings.clips.count; i++) {
-        if (override_applies(recipe, &recipe->settings.clips.items[i], clip_name)) {
-            return overridden(recipe, NULL, clip_name, error);
-        }
+    bool changes = clock && recipe->uses_frames;
+    for (uint32_t i = 0; !changes && i < recipe->settings.clips.count; i++) {
+        changes = override_applies(recipe, &recipe->settings.clips.items[i], clip_name);
+    }
+    if (changes) {
+        return overridden(recipe, NULL, clip_name, clock, error);
     }
     object_retain(recipe);
     return recipe;

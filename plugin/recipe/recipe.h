@@ -23,6 +23,7 @@ typedef struct recipe_settings {
     const char *schema;
     uint32_t version;
     const char *checksum;
+    double frame_rate;
     LIST_OF(chain_settings) chains;
     LIST_OF(link_settings) links;
     LIST_OF(collider_settings) colliders;
@@ -35,7 +36,15 @@ typedef struct recipe_settings {
     LIST_OF(clip_override) clips;
 } recipe_settings;
 
-enum { RECIPE_VERSION = 1 };
+enum { RECIPE_VERSION = 1, USUAL_FRAME_RATE = 30 };
+
+/* What turns a time such as "20f" into seconds from the start of a clip. */
+typedef struct frame_clock {
+    double rate;
+    double start;    /* of the clip, in its file's time */
+    double begin;    /* of the part that is played, in the clip */
+    bool is_assumed; /* there is no clip */
+} frame_clock;
 
 extern const parameter_group recipe_group;
 
@@ -45,6 +54,7 @@ struct fln_recipe {
     struct json_t *json;
     struct json_t *comments; /* see comments.h */
     recipe_settings settings;
+    bool uses_frames; /* itself or in an override */
 };
 
 /* Takes the reference to `json`; NULL counts as out of memory. */
@@ -57,9 +67,9 @@ bool recipe_apply_edit(const fln_recipe *recipe, struct json_t *json, const char
                        const struct json_t *value, fln_error *error);
 /* The value in force at `pointer`, as a new reference. */
 struct json_t *recipe_get(const fln_recipe *recipe, const char *pointer, fln_error *error);
-/* A new reference: the recipe itself if no override matches. */
+/* A new reference, to the recipe itself if the clip changes nothing. `clock` may be NULL. */
 const fln_recipe *recipe_for_clip(const fln_recipe *recipe, const char *clip_name,
-                                  fln_error *error);
+                                  const frame_clock *clock, fln_error *error);
 
 /* "hair.json: /chains/2/root: <cause>". `key` may be NULL, or hold slashes. Returns false. */
 bool recipe_fail(const fln_recipe *recipe, const recipe_place *place, const char *key,

@@ -60,13 +60,54 @@ static json_t *either(json_t *first, json_t *second)
     return json_pack("{s[oo]}", "anyOf", first, second);
 }
 
+static const char frames_pattern[] = "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)f$";
+
+/* A keyword of JSON Schema holds only for values of its own type. So these widen the `type`, and
+ * the range stays where a host's settings panel looks for it. */
+static json_t *or_type(json_t *number, const char *type)
+{
+    return with(number, "type", json_pack("[ss]", "number", type));
+}
+
+static json_t *or_frames(json_t *seconds)
+{
+    return with_text(or_type(seconds, "string"), "pattern", frames_pattern);
+}
+
+static json_t *keys_of_value(json_t *value)
+{
+    return points_of(or_frames(number_between("number", -1e9, 1e9)), value);
+}
+
+static json_t *keyed_number_schema(const parameter *row)
+{
+    return with(
+        with(or_type(number_schema(row), "array"), "if", json_pack("{ss}", "type", "array")),
+        "then", keys_of_value(number_schema(row)));
+}
+
+static json_t *vector_schema(const parameter *row)
+{
+    return array_of(number_schema(row), 3, 3);
+}
+
+static json_t *keyed_vector_schema(const parameter *row)
+{
+    return json_pack("{ss si so s[oo]}", "type", "array", "minItems", 1, "items",
+                     or_type(number_schema(row), "array"), "anyOf", vector_schema(row),
+                     keys_of_value(vector_schema(row)));
+}
+
 static json_t *curved_schema(const parameter *row)
 {
     json_t *points = points_of(number_between("number", 0, 1), number_between("number", -1e6, 1e6));
-    return either(number_schema(row),
-                  json_pack("{ss s{so so s{ss}} sb si}", "type", "object", "properties", "value",
-                            number_schema(row), "curve", points, note_parameter.key, "type",
-                            "string", "additionalProperties", false, "minProperties", 1));
+    json_t *whole = json_pack("{ss s{so so s{ss}} sb si}", "type", "object", "properties", "value",
+                              row->keyed ? keyed_number_schema(row) : number_schema(row), "curve",
+                              points, note_parameter.key, "type", "string", "additionalProperties",
+                              false, "minProperties", 1);
+    return row->keyed ? json_pack("{s[ooo]}", "anyOf", number_schema(row), whole,
+                                  keys_of_value(number_schema(row)))
+                      : either(number_schema(row), whole);
 }
 
 static json_t *choice_schema(const parameter *row)
@@ -92,11 +133,13 @@ static json_t *value_schema(const parameter *row)
     case KIND_BOOLEAN:
         return json_pack("{ss}", "type", "boolean");
     case KIND_INTEGER:
-    case KIND_NUMBER:
-    case KIND_TIME:
         return number_schema(row);
+    case KIND_NUMBER:
+        return row->keyed ? keyed_number_schema(row) : number_schema(row);
+    case KIND_TIME:
+        return parameter_takes_frames(row) ? or_frames(number_schema(row)) : number_schema(row);
     case KIND_VECTOR:
-        return array_of(number_schema(row), 3, 3);
+        return row->keyed ? keyed_vector_schema(row) : vector_schema(row);
     case KIND_COLOR:
         return either(json_pack("{ss ss}", "type", "string", "pattern", "^#([0-9a-fA-F]{2}){3,4}$"),
                       array_of(number_schema(row), 3, 4));
@@ -108,8 +151,7 @@ static json_t *value_schema(const parameter *row)
     case KIND_CURVED:
         return curved_schema(row);
     case KIND_KEYS:
-        return either(number_schema(row),
-                      points_of(number_between("number", -1e9, 1e9), number_schema(row)));
+        return either(number_schema(row), keys_of_value(number_schema(row)));
     case KIND_EDITS:
         return json_pack("{ss s{ss}}", "type", "object", "propertyNames", "pattern", "^(/|note$)");
     case KIND_OBJECT:
@@ -123,6 +165,9 @@ static json_t *row_schema(const parameter *row)
     json_t *schema = with_text(json_object(), "description", row->help);
     schema = with_text(schema, "x-kind", kind_names[row->kind]);
     schema = with_text(with_text(schema, "x-unit", row->unit), "x-when", row->when);
+    if (row->keyed || row->kind == KIND_KEYS) {
+        schema = with(schema, "x-keyed", json_true());
+    }
     if (row->fallback) {
         schema = with(schema, "default", json_from_text(row->fallback));
     }

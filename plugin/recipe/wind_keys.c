@@ -1,6 +1,6 @@
 #include "recipe/wind_keys.h"
 
-#define WIND(field, kind) KEY(wind_settings, field, kind)
+#define WIND(field, kind) KEYED(wind_settings, field, kind)
 
 static const parameter rows[] = {
     {WIND(velocity, KIND_VECTOR), "[0, 0, 0]", "m/s", RANGE(-1e4, 1e4),

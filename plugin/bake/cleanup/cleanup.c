@@ -66,9 +66,9 @@ static void correct_key(const key_writer *work, uint32_t key)
     }
     for (uint32_t index = 0; index < job->set.count; index++) {
         const joint *own = &job->set.joints[index];
-        const curve *fade = &played->chains->chains[own->point->chain].settings->over_time.weight;
+        const bound_chain *chain = &played->chains->chains[own->point->chain];
         const float weight =
-            own->point->weight * curve_at(fade, (float)(played->line.begin + time));
+            fminf(chain_weight_at(chain, own->point, played->line.begin + time), 1);
         const spatial correction = spatial_scale(correction_at(job, place, index), weight);
         if (length3(correction.angular) + length3(correction.linear) > 0) {
             joint_correct(own, correction, &keys_row(work->keys, key)[own->column]);

@@ -64,6 +64,7 @@ static void measure(keyer *work, key *measured)
 {
     clip_run_copy_pose(work->played, work->animated, work->pose);
     clip_run_write_row(work->played, measured->row, work->pose);
+    penetration_meter_seek(&work->meter, work->played->line.begin + measured->time);
     penetration_meter_place(&work->meter, work->pose);
     penetration_meter_measure(&work->meter, work->animated, measured->depths);
     note_places(&work->meter, measured->places);

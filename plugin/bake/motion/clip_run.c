@@ -50,7 +50,7 @@ bool clip_run_open(clip_run *played, const fln_clip *clip, const fln_recipe *rec
 {
     *played =
         (clip_run){.memory = {.context = clip->base.context}, .source = clip, .tracker = tracker};
-    played->recipe = recipe_for_clip(recipe, clip->name, error);
+    played->recipe = clip_recipe(clip, recipe, error);
     played->solver = played->recipe ? solver_create(clip->rig, played->recipe, error) : NULL;
     if (!played->solver) {
         return false;

@@ -41,6 +41,7 @@ static float deepest_contact(lead_in_job *work)
 {
     clip_run_copy_pose(work->played, work->played->line.first_pose, work->pose);
     solver_show(work->played->solver, work->pose);
+    penetration_meter_seek(&work->meter, work->played->line.begin);
     penetration_meter_place(&work->meter, work->pose);
     penetration_meter_measure(&work->meter, work->played->line.first_pose, work->depths);
     float deepest = 0;

@@ -10,12 +10,11 @@ typedef struct force_binder {
     const fln_rig *rig;
     const fln_recipe *recipe;
     chain_set *set;
-    bool *is_pushed; /* for each point, whether the force acts on the bones that start at it */
     fln_error *error;
 } force_binder;
 
 static bool flag_listed(const force_binder *work, const bound_chain *chain,
-                        const chain_force_settings *force, bool is_pushed)
+                        const chain_force_settings *force, bool is_pushed, bool *flags)
 {
     const name_list *names = is_pushed ? &force->bones : &force->ignore_bones;
     for (uint32_t i = 0; i < names->count; i++) {
@@ -32,51 +31,52 @@ static bool flag_listed(const force_binder *work, const bound_chain *chain,
                                "below it that is not excluded",
                                names->items[i], chain->settings->root);
         }
-        work->is_pushed[point] = is_pushed;
+        flags[(uint32_t)point - chain->first_point] = is_pushed;
     }
     return true;
 }
 
-static bool add_force(const force_binder *work, const bound_chain *chain,
-                      const chain_force_settings *force)
+void chain_sum_forces(const bound_chain *chain, const chain_point *points)
 {
-    memset(work->is_pushed + chain->first_point, force->bones.count == 0, chain->point_count);
-    if (!flag_listed(work, chain, force, true) || !flag_listed(work, chain, force, false)) {
-        return false;
-    }
-    for (uint32_t i = 1; i < chain->point_count; i++) {
-        const chain_point *point = &work->set->points[chain->first_point + i];
-        if (work->is_pushed[point->parent]) {
-            glm_vec3_muladds((float *)force->acceleration, curved_at(&force->amount, point->rate),
-                             chain->forces[i].in_space[force->space]);
+    for (uint32_t i = 1; chain->forces && i < chain->point_count; i++) {
+        const chain_point *point = &points[chain->first_point + i];
+        const bool *is_pushed = chain->is_pushed + ((uint32_t)point->parent - chain->first_point);
+        chain->forces[i] = (point_forces){0};
+        for (size_t index = 0; index < chain->settings->forces.count; index++) {
+            const chain_force_settings *force = &chain->settings->forces.items[index];
+            if (is_pushed[index * chain->point_count]) {
+                glm_vec3_muladds((float *)force->acceleration,
+                                 curved_at(&force->amount, point->rate),
+                                 chain->forces[i].in_space[force->space]);
+            }
         }
     }
-    return true;
 }
 
 bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                        fln_error *error)
 {
-    SCRATCH_ARENA(scratch, memory->context);
-    const force_binder work = {rig, recipe, set, ARENA_NEW(&scratch, bool, set->point_count),
-                               error};
-    if (!work.is_pushed) {
-        return fail_memory(error);
-    }
+    const force_binder work = {rig, recipe, set, error};
     for (bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
         const chain_settings *settings = chain->settings;
         if (settings->model != MODEL_POSE || settings->forces.count == 0) {
             continue;
         }
         chain->forces = ARENA_NEW(memory, point_forces, chain->point_count);
-        if (!chain->forces) {
+        chain->is_pushed = arena_allocate(memory, settings->forces.count, chain->point_count);
+        if (memory->failed) {
             return fail_memory(error);
         }
-        for (uint32_t i = 0; i < settings->forces.count; i++) {
-            if (!add_force(&work, chain, &settings->forces.items[i])) {
+        for (size_t i = 0; i < settings->forces.count; i++) {
+            const chain_force_settings *force = &settings->forces.items[i];
+            bool *flags = chain->is_pushed + i * chain->point_count;
+            memset(flags, force->bones.count == 0, chain->point_count);
+            if (!flag_listed(&work, chain, force, true, flags) ||
+                !flag_listed(&work, chain, force, false, flags)) {
                 return false;
             }
         }
+        chain_sum_forces(chain, set->points);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "model/helper_bones.h"
 #include "model/transform.h"
+#include "recipe/keys.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -27,15 +28,6 @@ static bool find_bone(const binder *work, const char *name, const recipe_place *
 static const float *rest_position(const fln_rig *rig, int32_t bone)
 {
     return rig->rest_matrices[bone].columns[3];
-}
-
-/* From metres along the bone's normalised axes to its own units. */
-static void to_bone_units(const fln_rig *rig, int32_t bone, const float metres[3], float result[3])
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const float scale = glm_vec3_norm((float *)rig->rest_matrices[bone].columns[axis]);
-        result[axis] = scale > 0 ? metres[axis] / scale : 0;
-    }
 }
 
 static chain_point *add_point(const binder *work, uint32_t chain, int32_t bone, int32_t parent)
@@ -70,37 +62,11 @@ static bool add_bone(const binder *work, uint32_t chain, int32_t bone, int32_t p
     return true;
 }
 
-/* Along the bone's normalised axes: on from the nearest ancestor that stands apart from it. */
-static void straight_on(const fln_rig *rig, int32_t bone, vec3 direction)
-{
-    for (int32_t above = rig->parents[bone]; above != FLN_NONE; above = rig->parents[above]) {
-        vec3 apart;
-        glm_vec3_sub((float *)rest_position(rig, bone), (float *)rest_position(rig, above), apart);
-        if (glm_vec3_norm(apart) > 1e-5F * rig->size) {
-            for (int axis = 0; axis < 3; axis++) {
-                direction[axis] =
-                    glm_vec3_dot(apart, (float *)rig->rest_matrices[bone].columns[axis]);
-            }
-            to_bone_units(rig, bone, direction, direction);
-            return;
-        }
-    }
-    glm_vec3_copy(GLM_YUP, direction);
-}
-
 static void add_tip(const binder *work, uint32_t chain, int32_t last)
 {
-    const chain_settings *settings = work->set->chains[chain].settings;
     chain_point *tip = add_point(work, chain, work->set->points[last].bone, last);
-    vec3 way;
-    glm_vec3_copy((float *)settings->tip_direction, way);
-    if (glm_vec3_norm2(way) == 0) {
-        straight_on(work->rig, tip->bone, way);
-    }
-    glm_vec3_scale_as(way, settings->tip_length, way);
-    to_bone_units(work->rig, tip->bone, way, tip->offset);
     tip->is_tip = true;
-    tip->length = settings->tip_length;
+    tip->length = work->set->chains[chain].settings->tip_length;
 }
 
 static bool add_descendants(const binder *work, uint32_t index)
@@ -161,8 +127,6 @@ static void find_main_children(const binder *work, bound_chain *chain)
 static void measure(const binder *work, bound_chain *chain)
 {
     const bool is_reversed = chain->settings->reversed;
-    curved radius = chain->settings->radius;
-    radius.value = isnan(radius.value) ? 0.01F * work->rig->size : radius.value;
     for (uint32_t i = 0; i < chain->point_count; i++) {
         chain_point *point = &work->set->points[chain->first_point + i];
         point->rate = is_reversed ? 1 : 0;
@@ -171,11 +135,8 @@ static void measure(const binder *work, bound_chain *chain)
             point->rate =
                 glm_clamp_zo(work->set->points[point->parent].rate + (is_reversed ? -step : step));
         }
-        point->radius = curved_at(&radius, point->rate);
-        point->tail_radius = point->radius;
         point->weight = curved_at(&chain->settings->weight, point->rate);
         chain->longest_bone = fmaxf(chain->longest_bone, point->length);
-        chain->is_partial |= point->weight < 1;
     }
 }
 
@@ -191,11 +152,12 @@ static void choose_pose_outputs(const binder *work, bound_chain *chain)
 {
     const chain_settings *settings = chain->settings;
     chain_point *points = work->set->points;
-    const bool stretches = settings->stretch.value > 0 && chain->point_count > 1;
+    chain->stretches = settings->stretch.value > 0 && chain->point_count > 1;
+    chain->twists = settings->twist.value > 0;
     for (uint32_t at = chain->first_point; at < chain->first_point + chain->point_count; at++) {
         chain_point *point = &points[at];
         point->turns = point->child_count > 0;
-        point->scales = stretches && !point->is_tip;
+        point->scales = chain->stretches && !point->is_tip;
         point->moves = point->parent == FLN_NONE
                            ? settings->reversed || settings->bounce
                            : point->scales && points[point->parent].child_count == 1 &&
@@ -206,7 +168,7 @@ static void choose_pose_outputs(const binder *work, bound_chain *chain)
         chain->pinned_point = settings->pin.place.given ? at : FLN_NONE;
         chain->bone_count++;
     }
-    work->set->has_twist |= settings->twist.value > 0;
+    work->set->has_twist |= chain->twists;
 }
 
 static bool attach_joints(const binder *work, uint32_t index)
@@ -231,37 +193,11 @@ static bool attach_joints(const binder *work, uint32_t index)
     return true;
 }
 
-static void apply_joint(const fln_rig *rig, const joint_settings *joint, chain_point *point)
+static void choose_vrm_outputs(const binder *work, const bound_chain *chain)
 {
-    if (joint->rigid) {
-        glm_vec3_zero(point->tail);
-    } else if (!isnan(joint->tail[0])) {
-        to_bone_units(rig, point->bone, joint->tail, point->tail);
-    }
-    point->tail_radius = isnan(joint->radius) ? point->tail_radius : joint->radius;
-}
-
-/* Going backward leaves each bone with the tail of its first child. */
-static void choose_tails(const binder *work, const bound_chain *chain)
-{
-    chain_point *points = work->set->points;
-    for (uint32_t at = chain->first_point + chain->point_count; at-- > chain->first_point;) {
-        chain_point *point = &points[at];
-        if (point->joint) {
-            apply_joint(work->rig, point->joint, point);
-        }
+    for (uint32_t i = 0; i < chain->point_count; i++) {
+        chain_point *point = &work->set->points[chain->first_point + i];
         point->turns = glm_vec3_norm2(point->tail) > 0;
-        if (point->parent == FLN_NONE) {
-            continue;
-        }
-        chain_point *parent = &points[point->parent];
-        const float *offset =
-            point->is_tip ? point->offset : work->rig->rest[point->bone].translation;
-        glm_vec3_copy((float *)offset, parent->tail);
-        parent->tail_radius = point->radius;
-        if (parent->joint && !isnan(parent->joint->radius)) {
-            point->radius = parent->joint->radius;
-        }
     }
 }
 
@@ -300,6 +236,8 @@ static bool bind_chain(const binder *work, uint32_t index)
     bound_chain *chain = &work->set->chains[index];
     *chain = (bound_chain){
         .settings = settings, .first_point = work->set->point_count, .pinned_point = FLN_NONE};
+    chain->has_keys = keys_exist(&chain_group, settings);
+    work->set->has_keys |= chain->has_keys;
     int32_t root = FLN_NONE;
     if (!find_bone(work, settings->root, &settings->place, "root", &root) ||
         !mark_excluded(work, chain, root) || !add_bone(work, index, root, FLN_NONE) ||
@@ -308,8 +246,9 @@ static bool bind_chain(const binder *work, uint32_t index)
     }
     find_main_children(work, chain);
     measure(work, chain);
+    chain_size_points(work->rig, chain, work->set->points);
     if (settings->model == MODEL_VRM) {
-        choose_tails(work, chain);
+        choose_vrm_outputs(work, chain);
     } else {
         choose_pose_outputs(work, chain);
     }
@@ -397,6 +336,9 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
     *set = (chain_set){.chain_count = recipe->settings.chains.count};
     if (!colliders_bind(rig, recipe, memory, &set->colliders, error)) {
         return false;
+    }
+    for (uint32_t i = 0; i < set->colliders.count; i++) {
+        set->has_keys |= set->colliders.items[i].settings->place.keys != NULL;
     }
     SCRATCH_ARENA(scratch, memory->context);
     const size_t most_points = 2 * (size_t)rig->bone_count;

@@ -22,7 +22,7 @@ typedef struct chain_point {
     float length;    /* from the parent, at rest */
     float rate;      /* the length rate */
     float radius;
-    float weight; /* of its bone's result, before the keys */
+    float weight; /* the greatest that its `weight` gives it; see chain_weight_at */
     /* The `vrm` model: the point that this bone aims at, like `offset`; zero if it is rigid. */
     float tail[3];
     float tail_radius;
@@ -46,9 +46,13 @@ typedef struct bound_chain {
     float longest_bone;
     int32_t sync_bones[LIMIT_SYNC_BONES];
     point_forces *forces; /* for each of its points; NULL if it has no `forces` */
+    bool *is_pushed; /* for each force and point, whether it acts on the bones that start there */
+    bool has_keys;
+    bool has_changed; /* in the last chains_seek */
+    bool stretches;   /* at some time */
+    bool twists;
     bool is_linked;
-    bool is_tied;    /* by a link between two bones */
-    bool is_partial; /* some point's weight is below 1 */
+    bool is_tied; /* by a link between two bones */
     uint32_t collider_count;
     uint32_t *colliders; /* those that it meets, in order: indices into the collider set */
 } bound_chain;
@@ -102,12 +106,24 @@ typedef struct chain_set {
     bone_list scaled;     /* those that get a scale: the bones of chains that stretch */
     bone_list written;    /* all those together */
     bool has_twist;
+    bool has_keys; /* some chain or collider has */
 } chain_set;
 
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                  fln_error *error);
 
+/* A copy for chains_seek to change. It shares all that has no keys. NULL if memory ran out. */
+chain_set *chains_copy(const chain_set *set, arena *memory);
+/* Gives the copy's settings, points and colliders their keyed values at `time`. */
+void chains_seek(const chain_set *copy, const fln_rig *rig, double time);
+/* How much of the simulated turn the point's bone shows. */
+float chain_weight_at(const bound_chain *chain, const chain_point *point, double time);
+/* False if that is always 1. */
+bool chain_has_weights(const chain_set *set, const bound_chain *chain);
+
 /* The parts of chains_bind that follow the chains themselves. */
+void chain_size_points(const fln_rig *rig, const bound_chain *chain, chain_point *points);
+void chain_sum_forces(const bound_chain *chain, const chain_point *points);
 bool chain_colliders_bind(const fln_recipe *recipe, arena *memory, chain_set *set,
                           fln_error *error);
 bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,

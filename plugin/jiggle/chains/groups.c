@@ -213,8 +213,8 @@ static void add_colliders(const planner *work, group_plan *group, const bound_ch
         uint32_t *place = &group->collider_places[chain->colliders[i]];
         if (group->colliders[*place].bound != collider) {
             *place = group->collider_count++;
-            group->colliders[*place] = (group_collider){
-                collider, slot_of(work, group, collider->bone), collider_record(&collider->local)};
+            group->colliders[*place] =
+                (group_collider){collider, slot_of(work, group, collider->bone)};
         }
     }
 }
@@ -235,8 +235,19 @@ static void add_chain(const planner *work, group_plan *group, const bound_chain 
     group->has_controls |=
         chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0 || bound->forces;
     group->point_count += bound->point_count;
-    for (uint32_t i = 1; i < bound->point_count; i++) {
-        group->thinnest = fminf(group->thinnest, work->set->points[bound->first_point + i].radius);
+}
+
+void group_take_sizes(group_plan *group, const fln_rig *rig, const chain_set *set)
+{
+    for (uint32_t i = 0; i < group->collider_count; i++) {
+        group->colliders[i].local = collider_record(&group->colliders[i].bound->local);
+    }
+    group->thinnest = rig->size;
+    for (uint32_t chain = 0; chain < group->chain_count; chain++) {
+        const bound_chain *bound = group->chains[chain].bound;
+        for (uint32_t i = 1; i < bound->point_count; i++) {
+            group->thinnest = fminf(group->thinnest, set->points[bound->first_point + i].radius);
+        }
     }
 }
 
@@ -261,7 +272,6 @@ static void plan_group(const planner *work, const chain_rank *batch, uint32_t co
         .model = batch->model,
         .wave = batch->wave,
         .first_root = set->points[set->chains[batch->chain].first_point].bone,
-        .thinnest = work->rig->size,
         .chains = ARENA_NEW(work->memory, group_chain, count),
         .link_slots = work->link_slots,
         .body_count = 1,
@@ -274,6 +284,7 @@ static void plan_group(const planner *work, const chain_rank *batch, uint32_t co
     }
     add_link_anchors(work, batch, count, group);
     finish_body(work, group);
+    group_take_sizes(group, work->rig, set);
 }
 
 static group_plan *group_of(const planner *work, const group_list *groups, const chain_link *link)

@@ -71,3 +71,5 @@ typedef struct group_list {
 
 /* False if memory ran out. */
 bool groups_plan(const fln_rig *rig, const chain_set *set, arena *memory, group_list *groups);
+/* Takes the radii and the colliders of `set` again, after keys have changed them. */
+void group_take_sizes(group_plan *group, const fln_rig *rig, const chain_set *set);

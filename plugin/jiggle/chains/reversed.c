@@ -2,6 +2,8 @@
 
 #include "model/transform.h"
 
+#include <string.h>
+
 /* Goes down a chain, with the frame of each point in the space of the root's parent. */
 typedef struct walk {
     matrix frame;
@@ -103,27 +105,38 @@ static void turn_points(const chain_point *points, uint32_t last, chain_point *t
     }
 }
 
-void reversed_turn_rig(const group_plan *group, arena *memory, fln_rig *rig, chain_set *set)
+turned_rig *reversed_new_rig(const fln_rig *rig, const chain_set *set, arena *memory)
 {
-    fln_transform *rest = ARENA_COPY(memory, rig->rest, rig->bone_count);
-    matrix *rest_matrices = ARENA_NEW(memory, matrix, rig->bone_count);
-    chain_point *points = ARENA_COPY(memory, set->points, set->point_count);
-    if (memory->failed) {
-        return;
+    turned_rig *turned = ARENA_NEW(memory, turned_rig, 1);
+    if (!turned) {
+        return NULL;
     }
+    /* Without its reference count, which other threads change. */
+    turned->rig.base.context = rig->base.context;
+    memcpy((char *)&turned->rig + sizeof rig->base, (const char *)rig + sizeof rig->base,
+           sizeof *rig - sizeof rig->base);
+    turned->rig.rest = ARENA_COPY(memory, rig->rest, rig->bone_count);
+    turned->rig.rest_matrices = ARENA_NEW(memory, matrix, rig->bone_count);
+    turned->set = *set;
+    turned->set.points = ARENA_NEW(memory, chain_point, set->point_count);
+    return memory->failed ? NULL : turned;
+}
+
+void reversed_turn_rig(const group_plan *group, const fln_rig *rig, const chain_set *set,
+                       turned_rig *turned)
+{
+    chain_point *points = turned->set.points;
+    memcpy(points, set->points, set->point_count * sizeof *points);
     for (uint32_t i = 0; i < group->chain_count; i++) {
         const bound_chain *chain = group->chains[i].bound;
         const uint32_t first = chain->first_point;
         const uint32_t last = chain->point_count - 1;
         if (chain->settings->reversed) {
-            turn_chain(set, chain, rig->rest, rest, points[first + last].offset);
+            turn_chain(set, chain, rig->rest, turned->rig.rest, points[first + last].offset);
             turn_points(set->points + first, last, points + first);
         }
     }
-    rig_matrices(rig, rest, rest_matrices);
-    rig->rest = rest;
-    rig->rest_matrices = rest_matrices;
-    set->points = points;
+    rig_matrices(rig, turned->rig.rest, turned->rig.rest_matrices);
 }
 
 void reversed_turn_pose(const chain_set *set, const group_plan *group, const fln_transform *pose,

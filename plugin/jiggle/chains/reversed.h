@@ -7,8 +7,16 @@
 
 bool group_has_reversed(const group_plan *group);
 
-/* Replaces `*rig` and `*set` with copies in which the group's reversed chains are turned round. */
-void reversed_turn_rig(const group_plan *group, arena *memory, fln_rig *rig, chain_set *set);
+/* Copies in which a group's reversed chains are turned round. */
+typedef struct turned_rig {
+    fln_rig rig;
+    chain_set set;
+} turned_rig;
+
+/* Room for reversed_turn_rig. NULL if memory ran out. */
+turned_rig *reversed_new_rig(const fln_rig *rig, const chain_set *set, arena *memory);
+void reversed_turn_rig(const group_plan *group, const fln_rig *rig, const chain_set *set,
+                       turned_rig *turned);
 
 /* Writes the bones of the group's chains into `turned`, the reversed ones turned round. */
 void reversed_turn_pose(const chain_set *set, const group_plan *group, const fln_transform *pose,

@@ -70,6 +70,10 @@ KERNEL_DECLARE(lane_plan, jiggle_lay_out,
                (const fln_rig *rig, const chain_set *set, const group_plan *group, lane_use style,
                 arena *memory));
 
+/* Takes the settings of the chains that have changed into the lanes again. */
+KERNEL_DECLARE(void, jiggle_refill,
+               (const fln_rig *rig, const chain_set *set, const group_plan *group, layout *lanes));
+
 /* Both return true if a bone that has a length at rest had none. */
 KERNEL_DECLARE(bool, jiggle_run_pose, (layout * lanes, const kernel_run *run));
 KERNEL_DECLARE(bool, jiggle_run_vrm, (layout * lanes, const kernel_run *run));

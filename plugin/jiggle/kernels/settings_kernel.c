@@ -1,4 +1,5 @@
-/* Evaluates a point's settings into its lane, once, in the units of one step. */
+/* Evaluates a point's settings into its lane, in the units of one step: once, and again when keys
+ * change them. */
 #include "jiggle/kernels/layout.h"
 #include "model/helper_bones.h"
 
@@ -17,6 +18,12 @@ static void set_vector(vvec3 *vector, uint32_t lane, const float value[3], float
     FLOAT_LANE(vector->x, lane) = value[0] * factor;
     FLOAT_LANE(vector->y, lane) = value[1] * factor;
     FLOAT_LANE(vector->z, lane) = value[2] * factor;
+}
+
+static void change_lane(vmask *mask, uint32_t lane, bool value)
+{
+    *mask &= vnot(vmask_from_bits(1U << lane));
+    set_lane(mask, lane, value);
 }
 
 static float or_default(float value, float fallback)
@@ -140,7 +147,7 @@ static void fill_limits(const chain_settings *settings, const chain_point *point
     FLOAT_LANE(filled->hinge.cosine, lane) = half < 3.14 ? (float)cos(half) : -2;
     FLOAT_LANE(filled->hinge.middle_cosine, lane) = (float)cos(middle);
     FLOAT_LANE(filled->hinge.middle_sine, lane) = (float)sin(middle);
-    set_lane(&filled->hinge.applies, lane, is_hinged);
+    change_lane(&filled->hinge.applies, lane, is_hinged);
     filled->bundle->has_hinges |= is_hinged;
 }
 
@@ -193,9 +200,10 @@ static float spring_of(float give, float mass)
     return share_at_mass((1 - give) * (1 - give), mass);
 }
 
-static void fill_softness(const layout_builder *work, const chain_settings *settings,
+static void fill_softness(const layout_builder *work, const bound_chain *chain,
                           const chain_point *point, row *filled, uint32_t lane)
 {
+    const chain_settings *settings = chain->settings;
     soft_point *soft = &filled->soft;
     const float mass = FLOAT_LANE(filled->mass, lane);
     const size_t record = work->set->point_count * sizeof(point_motion) +
@@ -212,8 +220,8 @@ static void fill_softness(const layout_builder *work, const chain_settings *sett
     FLOAT_LANE(soft->stretch, lane) =
         1 - spring_of(curved_at(&settings->stretch, point->rate), mass);
     FLOAT_LANE(soft->squash, lane) = settings->squash;
-    filled->bundle->stretches |= settings->stretch.value > 0;
-    if (settings->twist.value > 0) {
+    filled->bundle->stretches |= chain->stretches;
+    if (chain->twists) {
         FLOAT_LANE(soft->twist_stiffness, lane) =
             spring_of(curved_at(&settings->twist, point->rate), mass);
         INT_LANE(soft->twist_records, lane) = INT_LANE(soft->twist_targets, lane) = (int32_t)record;
@@ -258,7 +266,7 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     set_lane(&filled->is_tip, lane, point->is_tip);
     set_lane(&filled->moves, lane, point->moves);
     set_lane(&filled->scales, lane, point->scales);
-    fill_softness(work, settings, point, filled, lane);
+    fill_softness(work, chain, point, filled, lane);
     for (uint32_t i = 0; i < settings->sync.count; i++) {
         FLOAT_LANE(filled->forces.sync_gains[i], lane) =
             rate * curved_at(&settings->sync.items[i].amount, rate);
@@ -273,6 +281,8 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     fill_shown_gravity(work, settings, point, filled, lane);
     fill_projection(work, chain, point, filled, lane);
     fill_limits(settings, point, filled, lane);
+    /* Keys may bring in a limit later, and room for it is made only once. */
+    filled->bundle->has_limits |= chain->has_keys;
     if (chain->forces) {
         fill_pushes(work, chain, point, filled, lane);
     }
@@ -307,4 +317,24 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     FLOAT_LANE(filled->inverse_volume, lane) =
         own->is_tip || !isfinite(inverse_volume) ? 0 : inverse_volume;
     FLOAT_LANE(filled->rest_radius, lane) = FLOAT_LANE(filled->radius, lane);
+}
+
+void KERNEL(jiggle_refill)(const fln_rig *rig, const chain_set *set, const group_plan *group,
+                           layout *lanes)
+{
+    const layout_builder work = {.rig = rig, .set = set, .group = group, .lanes = lanes};
+    EACH_ROW (points, lanes) {
+        if (points->kind == ROW_HEAD && points->bundle->is_branch) {
+            points->radius = float_gather(&lanes->rows->rest_radius, points->bundle->forks);
+        }
+        for (uint32_t bits = vmask_bits(points->is_live); bits; bits &= bits - 1) {
+            const uint32_t lane = (uint32_t)__builtin_ctz(bits);
+            const uint32_t point = (uint32_t)INT_LANE(points->motions, lane) / sizeof(point_motion);
+            if (set->chains[set->points[point].chain].has_changed) {
+                KERNEL(jiggle_fill_lane)(&work, point, points, lane);
+            }
+        }
+    }
+    /* A virtual tip may have moved. */
+    lanes->holds_rest = false;
 }

@@ -207,10 +207,11 @@ static void blow(const wind_settings *wind, const moment *now, const component_m
                  scene_clock clock, forces *result)
 {
     glm_vec3_zero(result->wind);
-    result->ripple_delay = wind->ripple_delay;
+    result->ripple_delay = 0;
     glm_vec3_zero(result->ripple);
     result->ripple_phase = 0;
     if (!wind_is_still(wind)) {
+        result->ripple_delay = wind_at_time(wind, clock.time, clock.period).ripple_delay;
         wind_velocity(wind, clock.time, clock.period, result->wind);
         wind_ripple(wind, clock.time, clock.period, result->ripple, &result->ripple_phase);
     } else if (glm_vec3_eq((float *)now->wind, 0)) {

@@ -95,12 +95,24 @@ static bool apply_range(const fln_clip *clip, const fln_recipe *recipe, double *
     return true;
 }
 
+static double first_played_time(const fln_clip *clip)
+{
+    const double frame = 1 / clip_frame_rate(clip);
+    return clip_starts_with_bind_frame(clip, frame) ? frame : 0;
+}
+
+const fln_recipe *clip_recipe(const fln_clip *clip, const fln_recipe *recipe, fln_error *error)
+{
+    const frame_clock clock = {clip_frame_rate(clip), clip->start,
+                               recipe->uses_frames ? first_played_time(clip) : 0};
+    return recipe_for_clip(recipe, clip->name, &clock, error);
+}
+
 const fln_clip *section_create(const fln_clip *clip, const fln_recipe *recipe, double *begin,
                                fln_error *error)
 {
-    const double frame = 1 / clip_frame_rate(clip);
     double end = clip->duration;
-    *begin = clip_starts_with_bind_frame(clip, frame) ? frame : 0;
+    *begin = first_played_time(clip);
     if (recipe->settings.bake.range.count > 0 && !apply_range(clip, recipe, begin, &end, error)) {
         return NULL;
     }

@@ -4,6 +4,9 @@
 #include "model/clip.h"
 #include "recipe/recipe.h"
 
+/* A new reference to the recipe with the clip's overrides, and its frames counted as the clip's. */
+const fln_recipe *clip_recipe(const fln_clip *clip, const fln_recipe *recipe, fln_error *error);
+
 /* A new reference to that part as a clip of its own, which is `clip` itself if it is all of it.
  * `begin` is set to the time in `clip` at which it begins. */
 const fln_clip *section_create(const fln_clip *clip, const fln_recipe *recipe, double *begin,

@@ -13,6 +13,7 @@ typedef struct scene_moment {
     matrix *matrices;     /* component space, one a bone */
     const fln_clip *clip; /* keys the morph weights; may be NULL */
     double clip_time;
+    double key_time;        /* at which the colliders' keys are read */
     bool has_morph_weights; /* or else these do: each mesh's targets in turn */
     float *morph_weights;
     float wind[3]; /* added to the recipe's */
