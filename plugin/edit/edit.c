@@ -65,6 +65,7 @@ static fln_recipe *finish_with_references(transaction *edit, const fln_rig *rig,
     const fln_recipe *source = edit->source;
     fln_error *error = edit->error;
     fln_recipe *edited = transaction_finish(edit, succeeded && references_mend_colliders(edit) &&
+                                                      references_mend_effects(edit) &&
                                                       references_mend_links(edit, rig));
     return references_mend_bone_links(source, edited, rig, error);
 }

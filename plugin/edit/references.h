@@ -7,6 +7,9 @@
 /* Each list of colliders keeps selecting the same colliders. */
 bool references_mend_colliders(transaction *edit);
 
+/* An effect stays born from the same effect, or from its own emitter if that is removed. */
+bool references_mend_effects(transaction *edit);
+
 /* Each link keeps its chains; one left with fewer than two is removed. `rig` may be NULL; then
  * roots are compared as text. */
 bool references_mend_links(transaction *edit, const fln_rig *rig);

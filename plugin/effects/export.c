@@ -108,7 +108,7 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     for (uint32_t i = 0; i < job->effect_count; i++) {
         effects[i] = *particles_effect(player->system, i);
         job->particle_count +=
-            particles_born_by(player->system, i, on_tick(cache_time(job, job->frame_count - 1)));
+            particles_most_born(player->system, i, on_tick(cache_time(job, job->frame_count - 1)));
         for (uint32_t frame = 0; frame < job->frame_count; frame++) {
             job->most_samples +=
                 particles_most_alive(player->system, i, on_tick(cache_time(job, frame)));

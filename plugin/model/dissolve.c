@@ -224,6 +224,24 @@ static bool fit_layers(const field_builder *builder, fln_error *error)
     return true;
 }
 
+/* A reversed dissolve waits one life for its first particles to arrive, and builds the surface
+ * whichever way its keys run. */
+static curve progress_played(arena *memory, const effect_settings *settings)
+{
+    const curve given = settings->progress;
+    if (!settings->reverse) {
+        return given;
+    }
+    const curve_point last = given.points[given.count - 1];
+    const bool rises = last.y > given.points[0].y;
+    curve_point *points = ARENA_NEW(memory, curve_point, given.count);
+    for (uint32_t i = 0; points && i < given.count; i++) {
+        const curve_point key = given.points[rises ? given.count - 1 - i : i];
+        points[i] = (curve_point){(float)settings->life + (rises ? last.x - key.x : key.x), key.y};
+    }
+    return (curve){given.count, points};
+}
+
 dissolve_field *dissolve_field_create(arena *memory, const fln_asset *asset,
                                       const fln_recipe *recipe, const effect_settings *settings,
                                       image_decoder decode, fln_error *error)
@@ -235,11 +253,13 @@ dissolve_field *dissolve_field_create(arena *memory, const fln_asset *asset,
     }
     dissolve_field *field = ARENA_NEW(memory, dissolve_field, 1);
     const float **bind_positions = ARENA_NEW(memory, const float *, asset->mesh_count);
+    const curve progress = progress_played(memory, settings);
     if (memory->failed) {
         fail_memory(error);
         return NULL;
     }
-    *field = (dissolve_field){.settings = settings, .bind_positions = bind_positions};
+    *field = (dissolve_field){
+        .settings = settings, .progress = progress, .bind_positions = bind_positions};
     const field_builder builder = {memory, asset, recipe, decode, field};
     const bool built = check_mesh_names(&builder, error) && find_bind_positions(&builder, error) &&
                        fit_layers(&builder, error);
@@ -248,7 +268,7 @@ dissolve_field *dissolve_field_create(arena *memory, const fln_asset *asset,
 
 float dissolve_progress(const dissolve_field *field, double time)
 {
-    return curve_at(&field->settings->progress, (float)(time - field->settings->start));
+    return curve_at(&field->progress, (float)(time - field->settings->start));
 }
 
 float dissolve_value(const dissolve_field *field, const float bind_position[3], const float uv[2])

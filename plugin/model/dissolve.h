@@ -21,6 +21,7 @@ typedef struct field_layer {
 
 typedef struct dissolve_field {
     const effect_settings *settings; /* for `width`, `edge_color` and `edge_emission` */
+    curve progress;                  /* as it is played, from the effect's `start` */
     /* For each mesh of the asset, 3 floats a vertex; NULL for a mesh that does not dissolve. */
     const float **bind_positions;
     float bias; /* the value is this plus the weighted layers */

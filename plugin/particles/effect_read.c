@@ -1,20 +1,22 @@
 /* Reads an effect's particles at its present time, without changing them. */
 #include "base/context.h"
 #include "particles/effect.h"
-#include "particles/flow.h"
 
 typedef struct read_job {
+    const running_effect *effect;
     isa_level isa;
     read_input input;
     step_input last_part; /* of a step; its length is 0 if there is none */
-    flow_moment flow;
+    bool adds_flow;       /* to the velocity */
+    step_input flow;
     uint32_t *task_places;
 } read_job;
 
 static read_job job_at(running_effect *effect, int32_t tick, const particle_arrays *arrays)
 {
     const scene_moment *moment = scene_at(effect->scene, tick);
-    return (read_job){.isa = effect->scene->context->isa,
+    return (read_job){.effect = effect,
+                      .isa = effect->scene->context->isa,
                       .input = {.rules = &effect->rules,
                                 .now = tick,
                                 .to_world = effect_space_at(effect, moment),
@@ -35,7 +37,7 @@ static uint32_t place_tasks(running_effect *effect, read_job *job, particle_rang
                             uint32_t first)
 {
     const uint32_t tasks = pool_task_count(range);
-    const bool all_live = job->input.as_born || !lives_vary(&effect->rules);
+    const bool all_live = job->input.as_born || !effect->rules.lives_vary;
     for (uint32_t task = 0; task < tasks; task++) {
         const particle_range part = pool_task_range(range, task);
         job->task_places[task] = all_live ? part.end - part.first : 0;
@@ -57,12 +59,12 @@ static void read_batch(void *data, batch *part, uint32_t task)
     batch_room shown;
     if (job->last_part.length > 0) {
         part->state = shown.values;
-        effect_step_batch(job->isa, &job->last_part, part);
-    } else if (job->input.flow) {
+        effect_step_batch(job->effect, &job->last_part, part);
+    } else if (job->adds_flow) {
         part->state = batch_copy_state(part, &shown);
     }
-    if (job->input.flow) {
-        KERNEL_PICK(job->isa, add_flow_velocity)(job->input.flow, part);
+    if (job->adds_flow) {
+        KERNEL_PICK(job->isa, add_flow_velocity)(&job->flow, part);
     }
     uint32_t *place = &job->task_places[task];
     *place += KERNEL_PICK(job->isa, read_particles)(&job->input, part, *place);
@@ -88,14 +90,13 @@ static bool wants_motion(const particle_arrays *arrays)
 
 void effect_read(running_effect *effect, particle_arrays *arrays)
 {
-    const effect_settings *settings = effect->rules.settings;
     read_job job = job_at(effect, effect->now, arrays);
+    if (arrays->values[PARTICLE_VELOCITY] && !effect->rules.returns) {
+        job.flow = effect_forces(effect, effect->now, effect->now);
+        job.adds_flow = job.flow.has_flow;
+    }
     if (effect->now > effect->stepped && wants_motion(arrays)) {
         job.last_part = effect_step_input(effect, effect->now);
-    }
-    if (has_flow(settings) && arrays->values[PARTICLE_VELOCITY]) {
-        job.flow = flow_at(settings, seconds_from_ticks(effect->now));
-        job.input.flow = &job.flow;
     }
     const particle_range range = present_range(effect);
     arrays->count = place_tasks(effect, &job, range, 0);
@@ -105,7 +106,7 @@ void effect_read(running_effect *effect, particle_arrays *arrays)
 void effect_read_births(running_effect *effect, int32_t until, particle_arrays *arrays)
 {
     effect_reset(effect);
-    arrays->count = schedule_born_by(&effect->births, until);
+    arrays->count = effect_count_born(effect, until);
     while (effect->born < arrays->count) {
         const particle_range range = effect_launch_next(effect, until);
         read_job job =

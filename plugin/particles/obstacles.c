@@ -28,14 +28,16 @@ static bool check_names(const scene_view *scene, const effect_settings *settings
     return true;
 }
 
-bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
+bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene, const skin_cover *cover,
                       const effect_settings *settings, arena *memory, fln_error *error)
 {
     const uint32_t room = scene->colliders.count + LIMIT_PARTICLE_HOST_COLLIDERS;
     *obstacles = (effect_obstacles){
         .settings = settings,
         .rig = scene->source.rig,
-        .chosen = ARENA_NEW(memory, const bound_collider *, scene->colliders.count),
+        .chosen = ARENA_NEW(memory, uint32_t, scene->colliders.count),
+        .colliders = &scene->colliders,
+        .cover = cover,
         .lists = arena_reserve(memory, (size_t)room * LIST_COUNT, sizeof(obstacle)),
         .list_room = room,
     };
@@ -45,7 +47,7 @@ bool obstacles_choose(effect_obstacles *obstacles, const scene_view *scene,
     }
     for (uint32_t i = 0; i < scene->colliders.count; i++) {
         if (effect_chooses(&settings->colliders, scene->colliders.items[i].name)) {
-            obstacles->chosen[obstacles->chosen_count++] = &scene->colliders.items[i];
+            obstacles->chosen[obstacles->chosen_count++] = i;
         }
     }
     return check_names(scene, settings, error);
@@ -97,8 +99,9 @@ static void set_motion(obstacle *shape, const obstacle *before, float elapsed)
 }
 
 void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
-                     const placement *from_world, float elapsed)
+                     const placement *from_world, int32_t start, int32_t end)
 {
+    const float elapsed = (float)(end - start) * TICK_SECONDS;
     obstacle_list *list = &obstacles->at_end;
     list->count = 0;
     list->jump_count = moment->jump_count;
@@ -109,11 +112,14 @@ void obstacles_place(effect_obstacles *obstacles, const scene_moment *moment,
     const placement component = moment_placement(moment, FLN_NONE);
     const placement from_component = placement_compose(from_world, &component);
     for (uint32_t i = 0; i < obstacles->chosen_count; i++) {
-        bound_collider now = *obstacles->chosen[i];
+        bound_collider now = obstacles->colliders->items[obstacles->chosen[i]];
         collider_seek(&now, obstacles->rig, moment->key_time);
         fln_collider placed;
         collider_place(&now, now.bone == FLN_NONE ? NULL : &moment->matrices[now.bone], &placed);
-        list->items[list->count++] = obstacle_of(obstacles, &placed, &from_component, gravity);
+        obstacle *shape = &list->items[list->count++];
+        *shape = obstacle_of(obstacles, &placed, &from_component, gravity);
+        shape->gone_cells =
+            skin_cover_gone(obstacles->cover, obstacles->chosen[i], seconds_from_ticks(end));
     }
     for (uint32_t i = 0; i < moment->collider_count; i++) {
         list->items[list->count++] =

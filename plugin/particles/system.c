@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "particles/effect.h"
+#include "particles/family.h"
 
 #include <math.h>
 
@@ -11,6 +12,7 @@
 
 struct particle_system {
     scene_view scene;
+    skin_cover cover;
     uint32_t effect_count;
     running_effect *effects;
 };
@@ -19,6 +21,14 @@ static bool past_limit(fln_error *error)
 {
     error->code = FLN_ERROR_LIMIT;
     return false;
+}
+
+static const char *counting_key(const fln_recipe *recipe, uint32_t effect)
+{
+    const effect_settings *settings = &recipe->settings.effects.items[effect];
+    return family_parent(recipe, effect) != FLN_NONE ? "born_from/count"
+           : settings->rate.count > 0                ? "rate"
+                                                     : "count";
 }
 
 bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error *error)
@@ -30,19 +40,57 @@ bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error
                     settings->effects.count, LIMIT_EFFECTS);
         return past_limit(error);
     }
-    uint64_t total = 0;
     for (uint32_t i = 0; i < settings->effects.count; i++) {
-        total += settings->effects.items[i].count;
+        if (!family_check(recipe, i, error)) {
+            return false;
+        }
+    }
+    double total = 0;
+    for (uint32_t i = 0; i < settings->effects.count; i++) {
+        total += family_count(recipe, i);
         if (total > LIMIT_PARTICLES) {
-            recipe_fail(recipe, &settings->effects.items[i].place, "count", error,
-                        "%llu particles are past the limit of %u for a recipe; lower the count, or "
-                        "bake several recipes with different seeds",
-                        (unsigned long long)total, LIMIT_PARTICLES);
+            recipe_fail(
+                recipe, &settings->effects.items[i].place, counting_key(recipe, i), error,
+                "%.15g particles are past the limit of %u for a recipe; lower the count, or "
+                "bake several recipes with different seeds",
+                total, LIMIT_PARTICLES);
             return past_limit(error);
         }
     }
     *count = (uint32_t)total;
     return true;
+}
+
+/* Creates an effect unless it exists, after the one that it is born from. */
+static bool create_effect(particle_system *system, arena *memory, uint32_t index,
+                          const fln_progress *progress, fln_error *error)
+{
+    running_effect *effect = &system->effects[index];
+    const int32_t parent = family_parent(system->scene.recipe, index);
+    const effect_plan plan = {&system->scene, &system->cover, index,
+                              parent == FLN_NONE ? NULL : &system->effects[parent]};
+    return effect->scene ||
+           ((!plan.parent || create_effect(system, memory, (uint32_t)parent, progress, error)) &&
+            effect_create(effect, memory, &plan, progress, error));
+}
+
+static bool create_effects(particle_system *system, arena *memory, const fln_progress *progress,
+                           fln_error *error)
+{
+    skin_cover *cover = &system->cover;
+    for (uint32_t i = 0, first_id = 0; i < system->effect_count; i++) {
+        running_effect *effect = &system->effects[i];
+        if (!create_effect(system, memory, i, progress, error)) {
+            return false;
+        }
+        effect->summary.first_id = effect->rules.first_id = first_id;
+        first_id += effect->summary.count;
+        if (effect->summary.field) {
+            cover->fields[cover->field_count++] = effect->summary.field;
+        }
+    }
+    return skin_cover_measure(cover, memory, system->scene.source.asset, &system->scene.colliders,
+                              error);
 }
 
 particle_system *particles_create(fln_context *context, arena *memory, const particle_scene *scene,
@@ -57,16 +105,15 @@ particle_system *particles_create(fln_context *context, arena *memory, const par
     const uint32_t count = recipe->settings.effects.count;
     particle_system *system = ARENA_NEW(memory, particle_system, 1);
     running_effect *effects = ARENA_NEW(memory, running_effect, count);
+    const dissolve_field **fields = ARENA_NEW(memory, const dissolve_field *, count);
     if (memory->failed) {
         fail_memory(error);
         return NULL;
     }
-    *system = (particle_system){.effect_count = count, .effects = effects};
-    bool made = scene_view_start(&system->scene, context, memory, scene, recipe, error);
-    for (uint32_t i = 0, first_id = 0; made && i < count; i++) {
-        made = effect_create(&effects[i], memory, &system->scene, i, first_id, progress, error);
-        first_id += effects[i].summary.count;
-    }
+    *system =
+        (particle_system){.cover = {.fields = fields}, .effect_count = count, .effects = effects};
+    const bool made = scene_view_start(&system->scene, context, memory, scene, recipe, error) &&
+                      create_effects(system, memory, progress, error);
     return made ? system : NULL;
 }
 
@@ -80,30 +127,38 @@ const effect_summary *particles_effect(const particle_system *system, uint32_t e
     return &system->effects[effect].summary;
 }
 
+/* For an effect that has particles. */
+static double last_death(const running_effect *effect)
+{
+    const effect_settings *settings = effect->rules.settings;
+    const schedule *births = &effect->births;
+    const double last = effect->parent
+                            ? last_death(effect->parent) + settings->start
+                            : seconds_from_ticks(schedule_birth(births, births->count - 1));
+    return last + (settings->life > 0 ? settings->life : ENDLESS_LIFE_SECONDS);
+}
+
 double particles_end_time(const particle_system *system)
 {
     double end = 0;
     for (uint32_t i = 0; i < system->effect_count; i++) {
-        const schedule *births = &system->effects[i].births;
-        const double life = system->effects[i].rules.settings->life;
-        if (births->count) {
-            const double last = seconds_from_ticks(schedule_birth(births, births->count - 1));
-            end = fmax(end, last + (life > 0 ? life : ENDLESS_LIFE_SECONDS));
+        if (system->effects[i].summary.count) {
+            end = fmax(end, last_death(&system->effects[i]));
         }
     }
     return fmin(end, LIMIT_DURATION_SECONDS);
 }
 
-uint32_t particles_born_by(const particle_system *system, uint32_t effect, double time)
+uint32_t particles_most_born(const particle_system *system, uint32_t effect, double time)
 {
-    return schedule_born_by(&system->effects[effect].births, ticks_from_seconds(time));
+    return effect_most_born(&system->effects[effect], -1, ticks_from_seconds(time));
 }
 
 uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time)
 {
-    const particle_range range =
-        effect_range_at(&system->effects[effect], ticks_from_seconds(time));
-    return range.end - range.first;
+    const running_effect *own = &system->effects[effect];
+    const int64_t tick = ticks_from_seconds(time);
+    return effect_most_born(own, tick - own->life, tick);
 }
 
 void particles_reset(particle_system *system)
@@ -117,11 +172,7 @@ void particles_reset(particle_system *system)
 void particles_advance_effect(particle_system *system, uint32_t effect, double time)
 {
     TIME_STAGE(system->scene.context, STAGE_PARTICLES);
-    const int32_t tick = (int32_t)ticks_from_seconds(time);
-    if (tick < system->effects[effect].now) {
-        effect_reset(&system->effects[effect]);
-    }
-    effect_advance(&system->effects[effect], tick);
+    effect_advance(&system->effects[effect], (int32_t)ticks_from_seconds(time));
 }
 
 void particles_advance(particle_system *system, double time)
@@ -129,6 +180,12 @@ void particles_advance(particle_system *system, double time)
     for (uint32_t i = 0; i < system->effect_count; i++) {
         particles_advance_effect(system, i, time);
     }
+}
+
+uint32_t particles_count_born(particle_system *system, uint32_t effect, double time)
+{
+    TIME_STAGE(system->scene.context, STAGE_PARTICLES);
+    return effect_count_born(&system->effects[effect], (int32_t)ticks_from_seconds(time));
 }
 
 uint32_t particles_count_living(particle_system *system, uint32_t effect)

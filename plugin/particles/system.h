@@ -7,7 +7,8 @@
 
 typedef struct particle_system particle_system;
 
-/* Refuses more effects or particles than the limits, and otherwise counts the particles. */
+/* Refuses more effects or particles than the limits, and a wrong `born_from`. Counts the particles.
+ */
 bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error *error);
 
 /* Lives in `memory`. The scene's objects and the recipe must outlive it. */
@@ -19,18 +20,20 @@ uint32_t particles_effect_count(const particle_system *system);
 const effect_summary *particles_effect(const particle_system *system, uint32_t effect);
 /* When the last particle dies; one that lives for ever is given a few seconds. */
 double particles_end_time(const particle_system *system);
-/* How many are born by `time`, and at most how many are alive then. Nothing is played. */
-uint32_t particles_born_by(const particle_system *system, uint32_t effect, double time);
+/* At most how many are born by `time`, and how many are alive then. Nothing is played. */
+uint32_t particles_most_born(const particle_system *system, uint32_t effect, double time);
 uint32_t particles_most_alive(const particle_system *system, uint32_t effect, double time);
 
 /* Goes back to before time 0, when nothing is born. */
 void particles_reset(particle_system *system);
 
 /* These allocate nothing, and take times from 0 to LIMIT_DURATION_SECONDS. An effect that is past
- * `time` plays again from its start. */
+ * `time` plays again from its start, and takes along the one that it is born from. */
 void particles_advance(particle_system *system, double time);
 void particles_advance_effect(particle_system *system, uint32_t effect, double time);
 
+/* Exact, so it plays the effect that this one is born from. */
+uint32_t particles_count_born(particle_system *system, uint32_t effect, double time);
 uint32_t particles_count_living(particle_system *system, uint32_t effect);
 /* Fills the wanted arrays with the living particles. The effect's capacity is always enough. */
 void particles_read(particle_system *system, uint32_t effect, particle_arrays *arrays);

@@ -255,6 +255,11 @@ const char *effect_type_name(effect_type type)
     return types[type].name;
 }
 
+const char *effect_name(const effect_settings *settings)
+{
+    return settings->name ? settings->name : effect_type_name(settings->type);
+}
+
 effect_look effect_look_of(const effect_settings *settings)
 {
     if (settings->type != EFFECT_CONFETTI && settings->look != LOOK_AUTO) {

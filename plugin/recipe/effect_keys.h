@@ -133,6 +133,8 @@ typedef struct effect_settings {
 extern const parameter_group effect_group;
 
 const char *effect_type_name(effect_type type);
+/* Its `name`, or else its type. */
+const char *effect_name(const effect_settings *settings);
 /* Never LOOK_AUTO. */
 effect_look effect_look_of(const effect_settings *settings);
 /* Whether a list such as `meshes` takes this name. An empty one takes all. */

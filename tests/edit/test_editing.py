@@ -24,6 +24,16 @@ def override(settings):
     return [{"name": "Run", "set": settings}]
 
 
+class Effects(support.Case):
+    def test_a_child_follows_its_parents_name_until_that_is_removed(self):
+        recipe = flounce.Recipe({"effects": [
+            {"type": "spheres", "life": 1}, {"type": "spheres", "born_from": {"effect": "spheres"}}]})
+        renamed = recipe.change({"/effects/0/name": "rocket"})
+        self.assertEqual(renamed.get("/effects/1/born_from/effect"), "rocket")
+        for edited in (recipe, renamed):
+            self.assertNotIn("\"effect\"", edited.remove("effects", 0).to_json())
+
+
 class Overrides(support.Case):
     def test_they_stay_on_their_chain_however_another_is_removed(self):
         recipe = flounce.Recipe({"chains": chains("A", "B", "C"), "clips": override(

@@ -251,3 +251,65 @@ TEST(test_a_host_can_read_the_field_and_the_progress)
     ASSERT_FAILS(api.particles->field(particles, 0, 1, values, &test_error), FLN_ERROR_ARGUMENT,
                  "no mesh 1");
 }
+
+TEST(test_reversed_particles_fly_in_and_arrive_as_the_surface_appears)
+{
+    fln_particles *particles = ON_WALL(
+        "{'effects': [{'type': 'dissolve', 'reverse': true, 'count': 2000, 'life': 1, "
+        "'life_variation': 0, 'speed': 1, 'spread': 0, 'speed_variation': 0, 'resistance': 0, "
+        "'gravity': [0, 0, 0], " SWEEP_X "}]}");
+    fln_effect_desc desc = {.size = sizeof desc};
+    for (int half = 1; half < 6; half++) {
+        const cloud sparks = cloud_at(particles, half / 2.0);
+        ASSERT_OK(api.particles->describe(particles, 0, &desc, &test_error));
+        ck_assert_double_eq_tol(desc.progress, fmin(1 - (half / 2.0 - 1) / 2, 1), 1e-6);
+        ck_assert_uint_gt(sparks.count, 400);
+        for (uint32_t i = 0; i < sparks.count; i++) {
+            const double arrival = 1 + 2 * (1 - sparks.position[i][0]);
+            ck_assert_double_eq_tol(sparks.position[i][2], arrival - half / 2.0, 0.005);
+        }
+    }
+    ck_assert_uint_eq(cloud_at(particles, 3.01).count, 0);
+}
+
+TEST(test_reversed_particles_meet_a_moving_surface_through_a_flow)
+{
+    const fln_clip *clip = NULL;
+    const fln_asset *dancer = dancer_asset(test_context, "Dance", &clip);
+    const cloud sparks = cloud_at(
+        particles_on(
+            dancer, clip,
+            recipe_text("{'effects': [{'type': 'dissolve', 'reverse': true, 'count': 8000, "
+                        "'life': 1, 'speed': 1, 'curl': {}, 'vortices': [{}]}]}")),
+        1.9999);
+    int arriving = 0;
+    for (uint32_t i = 0; i < sparks.count; i++) {
+        if (sparks.life[i] - sparks.age[i] < 0.001) {
+            arriving++;
+            ck_assert_double_lt(distance_to_surface(dancer, clip, 2, sparks.position[i]), 0.001);
+        }
+    }
+    ck_assert_int_gt(arriving, 10);
+}
+
+/* Balls rest on a slab along the wall, and on a shelf that is no part of the character. */
+TEST(test_a_collider_goes_as_its_skin_does)
+{
+    fln_particles *particles = ON_WALL(
+        "{'colliders': [{'shape': 'box', 'bone': 'wall', 'offset': [0.5, 0.5, 0], 'size': [1, 1, "
+        "0.1]}, {'shape': 'box', 'offset': [0.5, -1, 0], 'size': [2, 1, 1]}], 'effects': [{'type': "
+        "'spheres', 'count': 100, 'life': 0, 'speed': 0, 'position': [0.5, 1.01, 0], 'box': [0.9, "
+        "0, "
+        "0], 'size': 0.02, 'bounce': 0}, {" FROZEN ", " SWEEP_X
+        ", 'count': 1, 'progress': [[1, 0], "
+        "[1.1, 0.3], [3, 0.3], [3.1, 1]]}]}");
+    const double gone_below[] = {0, 1 / 3.0, 1};
+    for (int stage = 0; stage < 3; stage++) {
+        const cloud balls = cloud_at(particles, 0.9 + 2 * stage);
+        ck_assert_uint_eq(balls.count, 100);
+        for (uint32_t i = 0; i < balls.count; i++) {
+            const bool falls = balls.position[i][0] < gone_below[stage];
+            ck_assert_double_eq_tol(balls.position[i][1], falls ? -0.49 : 1.01, 1e-3);
+        }
+    }
+}

@@ -12,7 +12,14 @@ static const char *everything(void)
         "'bone': 'Hips', 'space': 'local', 'speed': 2, 'resistance': 1, 'force': [1, 0, 0], "
         "'gradient': ['#ff0000', '#0000ff'], 'curl': {'octaves': 2}},"
         "{'type': 'dissolve', 'count': 6000, 'progress': [[0, 0], [1, 1]], 'life': 0.4, 'collide': "
-        "true}]}");
+        "true},"
+        "{'type': 'spheres', 'name': 'water', 'cohesion': 0.5, 'count': 2500, 'start': 0.6, "
+        "'duration': 0.3, 'life': 0.3, 'life_variation': 0.5, 'position': [0.3, 0.8, 0], "
+        "'direction': [0, -1, 0], 'speed': 2},"
+        "{'type': 'spheres', 'born_from': {'effect': 'water', 'on': 'collision', 'count': 12}, "
+        "'attractors': [{'bone': 'Head'}], 'vortices': [{'bone': 'Hips', 'pull': 1}]},"
+        "{'type': 'dissolve', 'count': 4000, 'reverse': true, 'life': 0.5, 'curl': {}, "
+        "'progress': [[0, 0], [0.8, 1]]}]}");
 }
 
 static uint64_t hash_after(fln_context *context, double stride)

@@ -20,6 +20,24 @@ static const struct {
      "a blend needs layers"},
     {"'type': 'dissolve', 'field': {'type': 'texture'}", true, FLN_ERROR_RECIPE,
      "/effects/0/field/file"},
+    {"'type': 'spheres', 'rate': 100", false, FLN_ERROR_RECIPE, "a rate needs time to run"},
+    {"'type': 'spheres', 'rate': 1e9, 'duration': 9000, 'bursts': 1000000", false, FLN_ERROR_LIMIT,
+     "/effects/0/rate: 9e+18 particles are past the limit"},
+    {"'type': 'spheres', 'vortices': [{'axis': [0, 0, 0]}]", false, FLN_ERROR_RECIPE,
+     "/effects/0/vortices/0/axis"},
+    {"'type': 'spheres', 'attractors': [{'bone': 'wal'}]", true, FLN_ERROR_RECIPE,
+     "did you mean \"wall\""},
+    {"'type': 'dissolve', 'reverse': true, 'life': 0", true, FLN_ERROR_RECIPE, "needs a life"},
+    {"'type': 'confetti'}, {'type': 'spheres', 'born_from': {'effect': 'confeti'}", false,
+     FLN_ERROR_RECIPE, "did you mean \"confetti\""},
+    {"'type': 'confetti', 'life': 0}, {'type': 'spheres', 'born_from': {'effect': 'confetti'}",
+     false, FLN_ERROR_RECIPE, "never die"},
+    {"'type': 'confetti', 'born_from': {'effect': 'spheres'}}, {'type': 'spheres', 'born_from': "
+     "{'effect': 'confetti'}",
+     false, FLN_ERROR_RECIPE, "in a circle"},
+    {"'type': 'confetti', 'life': 1}, {'type': 'spheres', 'born_from': {'effect': 'confetti', "
+     "'count': 4000000000}",
+     false, FLN_ERROR_LIMIT, "/effects/1/born_from/count"},
 };
 
 TEST_EACH(test_a_bad_effect_names_its_setting, sizeof bad / sizeof *bad)

@@ -1,5 +1,6 @@
 /* Contacts with colliders: bouncing, sliding, and confetti coming to lie flat. */
 #include "particles/kernels/traits.h"
+#include "particles/surface/cover.h"
 
 #include <flounce/collider.h>
 
@@ -9,6 +10,13 @@ enum { SWEEP_PASSES = 3 };
 #define SETTLING_RATE 18.0F
 /* In its own lengths a second. */
 #define LEAVING_RATE 4.0F
+/* Liquid clings to a collider up to this many radii away. At the surface it is pulled in by this
+ * share of gravity, so that it still drips, and slowed this many times as much as a sphere. */
+#define WETTING_REACH 3.0F
+#define WETTING_PULL 0.6F
+#define WETTING_GRIP 4.0F
+/* Drops rest at slightly different heights, or a single layer of them could never pile up. */
+#define DROP_UNEVENNESS 0.3F
 
 /* How far a point is from a shape, and the way out. */
 typedef struct gap {
@@ -99,7 +107,23 @@ typedef struct mover {
     vvec3 velocity;
     vfloat elapsed;
     vfloat radius;
+    float *touch; /* its touch rows, or NULL */
 } mover;
+
+LANE_INLINE void note_touch(const step_input *input, const mover *particle, vmask touching,
+                            vvec3 position, vvec3 normal)
+{
+    float *rows = particle->touch;
+    if (!rows) {
+        return;
+    }
+    const vint tick = vload_int(rows + TOUCH_TICK);
+    const vmask first = touching & vequal_int(tick, vsplat_int(0));
+    vstore_int(rows + TOUCH_TICK, vselect_int(first, vsplat_int(input->end), tick));
+    v3_store(rows + TOUCH_POSITION, ROW,
+             v3_select(first, position, v3_load(rows + TOUCH_POSITION, ROW)));
+    v3_store(rows + TOUCH_NORMAL, ROW, v3_select(first, normal, v3_load(rows + TOUCH_NORMAL, ROW)));
+}
 
 LANE_INLINE vvec3 surface_velocity(const obstacle *shape, vvec3 point)
 {
@@ -117,6 +141,26 @@ LANE_INLINE vvec3 carried_start(const obstacle *shape, const mover *particle)
 LANE_INLINE vfloat height_over(const obstacle *plane, vvec3 point)
 {
     return v3_dot(v3_sub(point, v3_splat(plane->center)), v3_splat(plane->axes[1]));
+}
+
+/* Which third of a shape's width a coordinate is in: 0, 1 or 2. */
+LANE_INLINE vfloat third_along(const obstacle *shape, int axis, vfloat coordinate)
+{
+    const vfloat radius = vmax(vsplat(shape->radius), vsplat(shape->end_radius));
+    const vfloat edge = (radius + shape->half_extent[axis]) * (1.0F / 3);
+    return vselect(vless(edge, coordinate), vsplat(2),
+                   vselect(vless(coordinate, -edge), vsplat(0), vsplat(1)));
+}
+
+/* Which particles meet a part that has not dissolved. One that has fallen in through a hole meets
+ * nothing. The vectors are along the shape's axes. */
+LANE_INLINE vmask meet_skin(const obstacle *shape, vvec3 start, vvec3 path, gap contact)
+{
+    const vvec3 point = v3_add_scaled(v3_add(start, path), contact.normal, -contact.distance);
+    const vfloat cell = third_along(shape, 0, point.x) + 3.0F * third_along(shape, 1, point.y) +
+                        9.0F * third_along(shape, 2, point.z);
+    const vint gone = vsplat_int((int32_t)shape->gone_cells) >> vto_int(cell) & 1;
+    return vequal_int(gone, vsplat_int(0)) & vless(vsplat(0), solid_gap(shape, start).distance);
 }
 
 /* Which particles touch the shape. `found` is set if any does. */
@@ -137,11 +181,16 @@ LANE_INLINE vmask find_contact(const obstacle *shape, const mover *particle, gap
     const vvec3 path = v3_sub(end, start);
     const vfloat reach =
         shape->reach + particle->radius + (vabs(path.x) + vabs(path.y) + vabs(path.z));
-    const vmask near = vless(v3_dot(end, end), reach * reach);
+    vmask near = vless(v3_dot(end, end), reach * reach);
     if (!vany(near)) {
         return near;
     }
-    *found = swept_gap(shape, into_shape(shape, start), into_shape(shape, path), particle->radius);
+    const vvec3 own_start = into_shape(shape, start);
+    const vvec3 own_path = into_shape(shape, path);
+    *found = swept_gap(shape, own_start, own_path, particle->radius);
+    if (shape->gone_cells) {
+        near &= meet_skin(shape, own_start, own_path, *found);
+    }
     found->normal = out_of_shape(shape, found->normal);
     return near & vless(found->distance, particle->radius);
 }
@@ -152,7 +201,8 @@ LANE_INLINE void rebound(const step_input *input, const obstacle *shape, gap con
                          vmask touching, mover *particle)
 {
     const effect_settings *settings = input->rules->settings;
-    const float bounce = settings->type == EFFECT_CONFETTI ? 0 : settings->bounce;
+    const float bounce =
+        settings->type == EFFECT_CONFETTI || input->rules->is_liquid ? 0 : settings->bounce;
     const vfloat zero = vsplat(0);
     const vvec3 carried = surface_velocity(shape, particle->position);
     const vvec3 relative = v3_sub(particle->velocity, carried);
@@ -174,8 +224,35 @@ LANE_INLINE void rebound(const step_input *input, const obstacle *shape, gap con
     const vvec3 slid = v3_add_scaled(particle->position, sliding, -grip * since);
     const vvec3 position =
         v3_add_scaled(slid, contact.normal, depth + vselect(hopping, height, zero));
+    const vvec3 at_impact = v3_add_scaled(particle->position, sliding, -since);
+    note_touch(input, particle, touching, v3_add_scaled(at_impact, contact.normal, depth),
+               contact.normal);
     particle->position = v3_select(touching, position, particle->position);
     particle->velocity = v3_select(touching, velocity, particle->velocity);
+}
+
+/* Without this, liquid would skate over a floor in beads and leave a curved surface at once.
+ * Returns the shape's part of STATE_WALLS. */
+LANE_INLINE vfloat cling(const step_input *input, const obstacle *shape, mover *drop)
+{
+    mover wide = *drop;
+    wide.radius *= WETTING_REACH;
+    gap contact = {0};
+    const vmask near = find_contact(shape, &wide, &contact);
+    if (!vany(near)) {
+        return vsplat(0);
+    }
+    const vfloat nearness =
+        vsaturate((wide.radius - contact.distance) / (wide.radius - drop->radius));
+    const vfloat felt = drop->elapsed * nearness;
+    const vvec3 relative = v3_sub(drop->velocity, surface_velocity(shape, drop->position));
+    const vvec3 sliding =
+        v3_add_scaled(relative, contact.normal, -v3_dot(relative, contact.normal));
+    const vvec3 slowed = v3_add_scaled(drop->velocity, sliding,
+                                       -vsaturate(felt * (60 * WETTING_GRIP * shape->friction)));
+    const vfloat pull = felt * WETTING_PULL * v3_length(v3_splat(input->gravity));
+    drop->velocity = v3_select(near, v3_add_scaled(slowed, contact.normal, -pull), drop->velocity);
+    return vselect(near, nearness * nearness, vsplat(0));
 }
 
 /* The height of a piece's centre when its lowest corner touches a plane. */
@@ -235,6 +312,7 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
     const vfloat rise =
         tilt_height(lying, normal, length, aspect) + pile - height_over(floor, held);
     piece->position = v3_select(landed, v3_add_scaled(held, normal, rise), piece->position);
+    note_touch(input, piece, landed, piece->position, normal);
     piece->velocity = v3_select(landed, surface_velocity(floor, held), piece->velocity);
     rotation_store(state, quat_select(landed, lying, flying));
     vstore(state + STATE_PITCH, vselect(landed, vsplat(LYING_PITCH), vload(state + STATE_PITCH)));
@@ -252,24 +330,42 @@ LANE_INLINE vfloat size_at_end(const step_input *input, const batch *part, uint3
 void KERNEL(collide_with_obstacles)(const step_input *input, const batch *part)
 {
     const bool confetti = input->rules->settings->type == EFFECT_CONFETTI;
+    /* The part of a step that leads up to a read notes nothing. */
+    const uint32_t touch_rows = input->is_whole ? input->rules->touch_rows : 0;
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         float *state = batch_state(part, slot);
         const vfloat size = size_at_end(input, part, slot);
         mover particle = {v3_load(batch_before(part, slot) + STATE_POSITION, ROW),
                           v3_load(state + STATE_POSITION, ROW),
-                          v3_load(state + STATE_VELOCITY, ROW), time_in_step(input, part, slot),
-                          size * (confetti ? 0.25F : 0.5F)};
+                          v3_load(state + STATE_VELOCITY, ROW),
+                          time_in_step(input, part, slot),
+                          size * (confetti ? 0.25F : 0.5F),
+                          touch_rows ? state + touch_rows : NULL};
+        if (input->rules->is_liquid) {
+            const vuint bits = trait_bits(body_of(input->rules, part, slot), SWIRL_TRAIT);
+            particle.radius *= 1.0F + trait_within(bits, vsplat(DROP_UNEVENNESS));
+        }
+        vfloat walls = vsplat(0);
         for (uint32_t i = 0; i < input->obstacle_count; i++) {
             const obstacle *shape = &input->obstacles[i];
+            if (shape->gone_cells == COVER_ALL_GONE) {
+                continue;
+            }
             if (confetti && shape->is_floor) {
                 land(input, shape, part, slot, size, &particle);
                 continue;
+            }
+            if (input->rules->is_liquid) {
+                walls += cling(input, shape, &particle);
             }
             gap contact = {0};
             const vmask touching = find_contact(shape, &particle, &contact);
             if (vany(touching)) {
                 rebound(input, shape, contact, touching, &particle);
             }
+        }
+        if (input->rules->is_liquid) {
+            vstore(state + STATE_WALLS, walls);
         }
         v3_store(state + STATE_POSITION, ROW, particle.position);
         v3_store(state + STATE_VELOCITY, ROW, particle.velocity);

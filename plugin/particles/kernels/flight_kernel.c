@@ -1,4 +1,4 @@
-/* Flight through the air: gravity, force and drag. */
+/* Flight through the air: gravity, force, attractors and drag. */
 #include "particles/kernels/traits.h"
 
 /* The drag along a piece's face, as a share of that across it. */
@@ -36,6 +36,23 @@ LANE_INLINE flight flight_for(const step_input *input, vfloat elapsed, vvec3 acc
                     share * (1.0F - share) * input->rules->settings->mass_variation};
 }
 
+/* Taken half-way along the step, which makes it a leapfrog scheme: orbits gain no energy. */
+LANE_INLINE vvec3 attracted(const step_input *input, const float *before, vfloat elapsed,
+                            vvec3 acceleration)
+{
+    const vvec3 midway = v3_add_scaled(v3_load(before + STATE_POSITION, ROW),
+                                       v3_load(before + STATE_VELOCITY, ROW), 0.5F * elapsed);
+    for (uint32_t i = 0; i < input->attractor_count; i++) {
+        const influence *attractor = &input->attractors[i];
+        const vvec3 toward = v3_sub(v3_splat(attractor->center), midway);
+        const vfloat distance = v3_length(toward);
+        const vfloat strength = influence_share(attractor, distance) * attractor->strength;
+        acceleration =
+            v3_add_scaled(acceleration, toward, strength / vmax(distance, vsplat(attractor->core)));
+    }
+    return acceleration;
+}
+
 LANE_INLINE flight own_flight(const step_input *input, const batch *part, uint32_t slot)
 {
     const vfloat elapsed = time_in_step(input, part, slot);
@@ -46,13 +63,14 @@ LANE_INLINE flight own_flight(const step_input *input, const batch *part, uint32
         acceleration = v3_add_scaled(acceleration, v3_splat(input->force),
                                      over_life(&input->rules->settings->force_strength, rate));
     }
-    return flight_for(input, elapsed, acceleration);
+    return flight_for(input, elapsed,
+                      attracted(input, batch_before(part, slot), elapsed, acceleration));
 }
 
 /* If none of the batch is born in this step, one `flight` serves all, with equal bits. */
 LANE_INLINE bool share_one_flight(const step_input *input, const batch *part)
 {
-    return !input->has_force && part->range.end <= input->born_before;
+    return !input->has_force && !input->attractor_count && part->range.end <= input->born_before;
 }
 
 LANE_INLINE flight shared_flight(const step_input *input)

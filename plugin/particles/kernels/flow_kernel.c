@@ -1,26 +1,8 @@
-/* Curl noise and turbulence, which carry particles without changing their own velocity. */
-#include "model/noise_curl.h"
-#include "particles/kernels/traits.h"
+/* Carries particles along their flows. */
+#include "particles/kernels/flows.h"
 
-LANE_INLINE vvec3 pattern_at(const flow_pattern *pattern, vvec3 position, bool is_curl)
-{
-    vvec3 point = v3_scale(position, vsplat(pattern->scale));
-    vvec3 amount = v3_splat(pattern->amount);
-    vvec3 sum = {vsplat(0), vsplat(0), vsplat(0)};
-    for (uint32_t octave = 0; octave < pattern->octaves; octave++) {
-        /* The shift keeps the lattices apart, and off the origin, where emitters tend to be. */
-        point = (vvec3){point.x + 0.37F, point.y + 0.61F, point.z + 0.23F};
-        if (is_curl) {
-            sum = v3_add(sum, vcurl(point, amount, &pattern->layers[octave]));
-        } else {
-            const vvec3 noise = vperlin_vector(point, &pattern->layers[octave]);
-            sum = v3_add(sum, (vvec3){noise.x * amount.x, noise.y * amount.y, noise.z * amount.z});
-        }
-        point = v3_add(point, point);
-        amount = v3_scale(amount, vsplat(0.5F));
-    }
-    return sum;
-}
+/* Short enough that a vortex carries a point almost straight. */
+#define MOMENT_SECONDS 1e-5F
 
 typedef struct batch_vectors {
     _Alignas(MEMORY_ALIGNMENT) float values[3 * BATCH_PARTICLES];
@@ -31,9 +13,7 @@ static void sample_flow(const flow_moment *flow, batch_vectors *points, uint32_t
 {
     for (uint32_t slot = 0; slot < slots; slot += LANES) {
         const vvec3 point = v3_load(points->values + slot, BATCH_PARTICLES);
-        v3_store(points->values + slot, BATCH_PARTICLES,
-                 v3_add(pattern_at(&flow->curl, point, true),
-                        pattern_at(&flow->turbulence, point, false)));
+        v3_store(points->values + slot, BATCH_PARTICLES, noise_at(flow, point));
     }
 }
 
@@ -63,20 +43,26 @@ void KERNEL(drift_with_flow)(const step_input *input, const batch *part)
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         float *position = batch_state(part, slot) + STATE_POSITION;
         const vvec3 flow = v3_load(vectors.values + slot, BATCH_PARTICLES);
+        const vfloat elapsed = time_in_step(input, part, slot);
         v3_store(position, ROW,
-                 v3_add_scaled(v3_load(position, ROW), flow, time_in_step(input, part, slot)));
+                 whirled(input, v3_add_scaled(v3_load(position, ROW), flow, elapsed), elapsed));
     }
 }
 
-void KERNEL(add_flow_velocity)(const flow_moment *flow, const batch *part)
+void KERNEL(add_flow_velocity)(const step_input *input, const batch *part)
 {
     batch_vectors flows;
-    sample_flow_at_particles(flow, part, part->state, &flows);
+    sample_flow_at_particles(&input->flow_at_start, part, part->state, &flows);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
         float *velocity = batch_state(part, slot) + STATE_VELOCITY;
         const vvec3 own = v3_load(velocity, ROW);
         vvec3 sum = v3_add(own, v3_load(flows.values + slot, BATCH_PARTICLES));
-        if (part->state_size == CONFETTI_STATE) {
+        const vvec3 point = v3_load(batch_state(part, slot) + STATE_POSITION, ROW);
+        for (uint32_t i = 0; i < input->vortex_count; i++) {
+            sum = v3_add_scaled(sum, whirl(&input->vortices[i], point, vsplat(MOMENT_SECONDS)),
+                                vsplat(1 / MOMENT_SECONDS));
+        }
+        if (input->rules->settings->type == EFFECT_CONFETTI) {
             const vint pitch = vload_int(batch_state(part, slot) + STATE_PITCH);
             sum = v3_select(vequal_int(pitch, vbits(vsplat(LYING_PITCH))), own, sum);
         }

@@ -1,10 +1,5 @@
 /* Works out the attributes of living particles, and packs them into plain arrays. */
-#include "particles/kernels/traits.h"
-
-typedef struct vcolor {
-    vvec3 rgb;
-    vfloat alpha;
-} vcolor;
+#include "particles/kernels/colors.h"
 
 LANE_INLINE vfloat age_shown(const read_input *input, const batch *part, uint32_t slot)
 {
@@ -18,36 +13,21 @@ LANE_INLINE vfloat rate_shown(const read_input *input, const batch *part, uint32
 
 LANE_INLINE bool some_dead(const read_input *input)
 {
-    return lives_vary(input->rules) && !input->as_born;
+    return input->rules->lives_vary && !input->as_born;
 }
 
 uint32_t KERNEL(list_living)(const read_input *input, const batch *part, uint8_t *slots)
 {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
-        vmask living = in_range(part, particle_numbers(part, slot));
-        if (some_dead(input)) {
-            living &= vless(age_shown(input, part, slot), particle_life(input->rules, part, slot));
-        }
+        const vmask living =
+            some_dead(input) ? are_living(input->rules, part, slot, age_shown(input, part, slot))
+                             : in_range(part, particle_numbers(part, slot));
         for (uint32_t bits = vmask_bits(living); bits; bits &= bits - 1) {
             slots[count++] = (uint8_t)(slot + (uint32_t)__builtin_ctz(bits));
         }
     }
     return count;
-}
-
-LANE_INLINE vcolor color_from(const color_list *colors, vint index)
-{
-    const float *values = colors->items->rgba;
-    return (vcolor){{vgather(values, index * 4), vgather(values + 1, index * 4),
-                     vgather(values + 2, index * 4)},
-                    vgather(values + 3, index * 4)};
-}
-
-LANE_INLINE vcolor tinted(vcolor color, vcolor tint)
-{
-    return (vcolor){{color.rgb.x * tint.rgb.x, color.rgb.y * tint.rgb.y, color.rgb.z * tint.rgb.z},
-                    color.alpha * tint.alpha};
 }
 
 LANE_INLINE vcolor gradient_at(const color_list *gradient, vfloat rate)
@@ -64,21 +44,9 @@ LANE_INLINE vcolor color_shown(const read_input *input, const batch *part, uint3
 {
     const effect_settings *settings = input->rules->settings;
     const vfloat rate = rate_shown(input, part, slot);
-    vcolor color = {{vsplat(1), vsplat(1), vsplat(1)}, over_life(&settings->alpha, rate)};
-    if (settings->palette.count) {
-        const vint chance = (vint)(particle_hash(part, slot, input->rules->look_seed) >> 16);
-        const vfloat pick = vto_float(chance) * ((float)settings->palette.count * 0x1p-16F);
-        color = tinted(color, color_from(&settings->palette, vto_int(pick)));
-    }
-    if (settings->gradient.count) {
-        color = tinted(color, gradient_at(&settings->gradient, rate));
-    }
-    if (settings->type == EFFECT_DISSOLVE) {
-        const float *birth_data = batch_birth_data(part, slot);
-        color = tinted(color, (vcolor){v3_load(birth_data + BIRTH_COLOR, ROW),
-                                       vload(birth_data + BIRTH_EDGE)});
-    }
-    return color;
+    vcolor color = own_color(input->rules, part, slot);
+    color.alpha *= over_life(&settings->alpha, rate);
+    return settings->gradient.count ? tinted(color, gradient_at(&settings->gradient, rate)) : color;
 }
 
 LANE_INLINE vquat rotation_shown(const read_input *input, const batch *part, uint32_t slot)

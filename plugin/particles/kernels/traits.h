@@ -85,18 +85,44 @@ LANE_INLINE vfloat time_in_step(const step_input *input, const batch *part, uint
 
 LANE_INLINE vfloat particle_life(const effect_rules *rules, const batch *part, uint32_t slot)
 {
+    if (rules->returns) {
+        return vmax(vload(batch_birth_data(part, slot) + BIRTH_LIFE), vsplat(TICK_SECONDS));
+    }
     const vfloat chance = vhash_unit(particle_hash(part, slot, rules->look_seed) << 16);
     return (1.0F - chance * rules->settings->life_variation) * (float)rules->settings->life;
 }
 
-/* From 0 at birth to 1 at death; always 0 for one that lives for ever. */
+/* The end of the step in which it first collided, or 0. */
+LANE_INLINE vint touch_tick(const effect_rules *rules, const batch *part, uint32_t slot)
+{
+    return rules->touch_rows ? vload_int(batch_before(part, slot) + rules->touch_rows + TOUCH_TICK)
+                             : vsplat_int(0);
+}
+
+/* Which particles are alive, at these ages. */
+LANE_INLINE vmask are_living(const effect_rules *rules, const batch *part, uint32_t slot,
+                             vfloat age)
+{
+    vmask living = in_range(part, particle_numbers(part, slot));
+    if (rules->lives_vary && rules->settings->life > 0) {
+        living &= vless(age, particle_life(rules, part, slot));
+    }
+    if (rules->settings->die_on_collision) {
+        living &= vequal_int(touch_tick(rules, part, slot), vsplat_int(0));
+    }
+    return living;
+}
+
+/* From 0 at birth to 1 at death, or back for one that returns; always 0 for one that lives for
+ * ever. */
 LANE_INLINE vfloat life_rate(const effect_rules *rules, const batch *part, uint32_t slot,
                              vfloat age)
 {
     if (rules->settings->life == 0) {
         return vsplat(0);
     }
-    return vsaturate(age / particle_life(rules, part, slot));
+    const vfloat rate = vsaturate(age / particle_life(rules, part, slot));
+    return rules->returns ? 1.0F - rate : rate;
 }
 
 LANE_INLINE vfloat over_life(const curved *setting, vfloat rate)
@@ -111,6 +137,12 @@ LANE_INLINE vfloat over_life(const curved *setting, vfloat rate)
         factor = vselect(vless_equal(vsplat(to.x), rate), vsplat(to.y), factor);
     }
     return vclamp(factor * setting->value, vsplat(setting->minimum), vsplat(setting->maximum));
+}
+
+/* How much of an attractor or a vortex is felt at this distance. */
+LANE_INLINE vfloat influence_share(const influence *source, vfloat distance)
+{
+    return vmax(1.0F - distance * distance * source->fade, vsplat(0));
 }
 
 LANE_INLINE vquat rotation_load(const float *state)

@@ -40,8 +40,9 @@ float *batch_copy_state(const batch *part, batch_room *room)
                   block_offset(part->slots, part->state_size) * sizeof *room->values);
 }
 
-static batch batch_of(const pool *particles, particle_range range)
+batch pool_first_batch(const pool *particles, particle_range range)
 {
+    range = aligned_part(range, BATCH_PARTICLES, 0);
     const uint32_t base = range.first / ROW * ROW;
     const uint32_t slot = base % particles->slots;
     float *state = particles->state + block_offset(slot, particles->state_size);
@@ -73,7 +74,7 @@ static void run_task(void *data, uint32_t task, uint32_t worker)
     const pool_job *job = data;
     particle_range left = pool_task_range(job->range, task);
     while (left.first < left.end) {
-        batch part = batch_of(job->particles, aligned_part(left, BATCH_PARTICLES, 0));
+        batch part = pool_first_batch(job->particles, left);
         left.first = part.range.end;
         job->function(job->data, &part, task);
     }

@@ -19,10 +19,22 @@ enum {
     STATE_POSITION = 0 * ROW,
     STATE_VELOCITY = 3 * ROW,
     SPHERE_STATE = 6 * ROW,
+    STATE_WALLS =
+        6 * ROW, /* how many colliders a drop touches; one that is only near counts less */
+    LIQUID_STATE = 7 * ROW,
     STATE_ROTATION = 6 * ROW,
     STATE_PITCH = 10 * ROW, /* the speeds at which a piece's front and side rise */
     STATE_ROLL = 11 * ROW,
     CONFETTI_STATE = 12 * ROW
+};
+
+/* Offsets in the rows that follow those, if an effect notes each particle's first collision. */
+enum {
+    TOUCH_TICK = 0 * ROW, /* int32_t: the end of the step, or 0 if there has been none */
+    TOUCH_POSITION = 1 * ROW,
+    TOUCH_NORMAL = 4 * ROW,
+    TOUCH_STATE = 7 * ROW,
+    LARGEST_STATE = CONFETTI_STATE + TOUCH_STATE
 };
 
 /* The STATE_PITCH that marks a piece as lying on a floor. Flight never produces a negative zero. */
@@ -35,7 +47,10 @@ enum {
     BIRTH_NORMAL = 1 * ROW,
     BIRTH_COLOR = 4 * ROW,
     BIRTH_EDGE = 7 * ROW,
-    SURFACE_BIRTH_DATA = 8 * ROW
+    SURFACE_BIRTH_DATA = 8 * ROW, /* also of a particle that is born from another */
+    BIRTH_LIFE = 8 * ROW,
+    BIRTH_THROW = 9 * ROW, /* the velocity that it would leave the surface with */
+    RETURN_BIRTH_DATA = 12 * ROW
 };
 
 typedef struct particle_range {
@@ -67,13 +82,16 @@ typedef struct batch {
 
 /* Scratch memory for the state of any batch. */
 typedef struct batch_room {
-    _Alignas(MEMORY_ALIGNMENT) float values[BATCH_PARTICLES / ROW * CONFETTI_STATE];
+    _Alignas(MEMORY_ALIGNMENT) float values[BATCH_PARTICLES / ROW * LARGEST_STATE];
 } batch_room;
 
 float *batch_copy_state(const batch *part, batch_room *room);
 
 /* Makes room for any run of `capacity` particles. A failure sets `memory->failed`. */
 void pool_allocate(arena *memory, pool *particles, uint32_t capacity);
+
+/* The batch at the start of a range that is not empty. */
+batch pool_first_batch(const pool *particles, particle_range range);
 
 /* `task` counts from 0 within the range, and each task's batches come in order. */
 typedef void (*batch_function)(void *data, batch *part, uint32_t task);

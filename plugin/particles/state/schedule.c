@@ -3,7 +3,7 @@
 int64_t schedule_birth(const schedule *births, uint32_t particle)
 {
     if (births->ticks) {
-        return births->ticks[particle];
+        return births->start + births->ticks[particle / births->each];
     }
     return births->start + (particle * births->duration + births->count - 1) / births->count;
 }
@@ -29,8 +29,8 @@ uint32_t schedule_most_within(const schedule *births, int64_t window)
         return schedule_born_by(births, births->start + window + 1);
     }
     uint32_t most = 0;
-    for (uint32_t last = 0; last < births->count; last++) {
+    for (uint32_t last = 0; last < births->count / births->each; last++) {
         most += births->ticks[last] - births->ticks[last - most] <= window;
     }
-    return most;
+    return most * births->each;
 }

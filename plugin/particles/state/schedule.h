@@ -7,7 +7,8 @@ typedef struct schedule {
     uint32_t count;
     int64_t start; /* births are even over `duration` ticks from here, */
     int64_t duration;
-    const int32_t *ticks; /* unless they are listed */
+    const int32_t *ticks; /* unless they are listed, also from `start` */
+    uint32_t each;        /* the particles that share a listed tick */
 } schedule;
 
 int64_t schedule_birth(const schedule *births, uint32_t particle);

@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/tasks.h"
+#include "model/noise_hash.h"
 #include "particles/surface/paint.h"
 
 #include <math.h>
@@ -31,13 +32,13 @@ static int32_t birth_spacing(const effect_settings *settings)
 }
 
 /* When a point with this value first vanishes or appears; NaN if it never does. */
-static double crossing_time(const effect_settings *settings, float value)
+static double crossing_time(const dissolve_field *field, float value)
 {
-    const curve_point *keys = settings->progress.points;
-    for (uint32_t i = 1; i < settings->progress.count; i++) {
+    const curve_point *keys = field->progress.points;
+    for (uint32_t i = 1; i < field->progress.count; i++) {
         if ((value < keys[i].y) != (value < keys[0].y)) {
             const double share = (double)(value - keys[i - 1].y) / (keys[i].y - keys[i - 1].y);
-            return settings->start + keys[i - 1].x + share * (keys[i].x - keys[i - 1].x);
+            return field->settings->start + keys[i - 1].x + share * (keys[i].x - keys[i - 1].x);
         }
     }
     return NAN;
@@ -53,17 +54,33 @@ typedef struct search {
     surface_birth *candidates; /* of one round */
 } search;
 
-static surface_birth birth_at(const search *state, const surface_point *point, float value)
+/* How long before the edge reaches its point a particle is born. */
+static int32_t lead_of(const search *state, uint64_t index)
 {
     const effect_settings *settings = state->field->settings;
-    surface_birth birth = {.point = *point, .tick = UNBORN};
+    if (!settings->reverse) {
+        return 0;
+    }
+    const float chance = hash_unit(hash_mix((uint32_t)index - state->source.seed));
+    const int64_t life =
+        ticks_from_seconds(settings->life * (1 - chance * settings->life_variation));
+    return life > state->spacing ? (int32_t)life / state->spacing * state->spacing : state->spacing;
+}
+
+static surface_birth birth_at(const search *state, const surface_point *point, float value,
+                              int32_t lead)
+{
+    const effect_settings *settings = state->field->settings;
+    surface_birth birth = {.point = *point, .tick = UNBORN, .life = lead};
     const double instant =
-        ceil(crossing_time(settings, value) * TICKS_PER_SECOND / state->spacing) * state->spacing;
-    if (!(instant >= 0 && instant <= INT32_MAX) || !paint_at(&state->paint, point, birth.color)) {
+        ceil(crossing_time(state->field, value) * TICKS_PER_SECOND / state->spacing) *
+        state->spacing;
+    if (!(instant >= lead && instant <= INT32_MAX) ||
+        !paint_at(&state->paint, point, birth.color)) {
         return birth;
     }
-    birth.tick = (int32_t)instant;
-    const float progress = dissolve_progress(state->field, seconds_from_ticks(birth.tick));
+    birth.tick = (int32_t)instant - lead;
+    const float progress = dissolve_progress(state->field, seconds_from_ticks((int64_t)instant));
     /* If the progress jumps, the point is beyond the edge's width, but its particle must show. */
     const float edge = dissolve_edge_rate(state->field, value, progress);
     birth.edge = edge > 0 ? edge : 1;
@@ -86,7 +103,8 @@ static void try_batch(void *data, uint32_t batch, uint32_t worker)
     KERNEL_PICK(state->isa, field_at_points)
     (state->field, state->source.asset, points, POINT_BATCH, values);
     for (size_t i = 0; i < POINT_BATCH; i++) {
-        state->candidates[first + i] = birth_at(state, &points[i], values[i]);
+        state->candidates[first + i] =
+            birth_at(state, &points[i], values[i], lead_of(state, state->tried + first + i));
     }
 }
 
@@ -118,7 +136,8 @@ static bool find_births(const scene_view *scene, search *state, uint32_t seed, s
     SCRATCH_ARENA(scratch, scene->context);
     const fln_asset *asset = scene->source.asset;
     state->candidates = ARENA_NEW(&scratch, surface_birth, ROUND_POINTS);
-    return point_source_create(&state->source, &scratch, asset, state->field, seed, error) &&
+    return point_source_create(&state->source, &scratch, asset, state->field->bind_positions, seed,
+                               error) &&
            paint_load(&state->paint, &scratch, asset, state->field, scene->source.decode, error) &&
            gather(scene->context, state, found, count, progress, error);
 }
@@ -183,6 +202,6 @@ bool surface_births_choose(surface_births *births, arena *memory, const scene_vi
                      "are born; let it run farther, as in [[0, 0], [2, 1]]",
                      scene->recipe->name, settings->place.path, count, settings->count);
     }
-    *births = (surface_births){items, {.count = count, .ticks = ticks}, state.spacing};
+    *births = (surface_births){items, {.count = count, .ticks = ticks, .each = 1}, state.spacing};
     return true;
 }

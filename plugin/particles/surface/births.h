@@ -12,6 +12,7 @@ typedef struct surface_birth {
     float color[3];
     float edge;
     int32_t tick;
+    int32_t life; /* in ticks, if it flies to the point and dies there */
 } surface_birth;
 
 typedef struct surface_births {

@@ -23,8 +23,8 @@ bool surface_maps_create(surface_maps *maps, fln_context *context, arena *memory
         maps->pixels[map] = ARENA_NEW(memory, float, 4 * (size_t)count);
     }
     point_source source;
-    if (!point_source_create(&source, memory, asset, field, hash_seed(field->settings->seed, 0),
-                             error)) {
+    if (!point_source_create(&source, memory, asset, field->bind_positions,
+                             hash_seed(field->settings->seed, 0), error)) {
         return false;
     }
     if (!(source.area > 0)) {

@@ -28,12 +28,12 @@ static double triangle_area(const float *positions, const uint32_t corners[3])
 }
 
 bool point_source_create(point_source *source, arena *memory, const fln_asset *asset,
-                         const dissolve_field *field, uint32_t seed, fln_error *error)
+                         const float *const *bind_positions, uint32_t seed, fln_error *error)
 {
     *source = (point_source){asset, seed, ARENA_NEW(memory, size_t, asset->mesh_count)};
     size_t total = 0;
     for (uint32_t i = 0; i < asset->mesh_count; i++) {
-        total += field->bind_positions[i] ? asset->meshes[i].triangle_count : 0;
+        total += bind_positions[i] ? asset->meshes[i].triangle_count : 0;
     }
     source->area_ends = ARENA_NEW(memory, double, total);
     if (memory->failed) {
@@ -42,7 +42,7 @@ bool point_source_create(point_source *source, arena *memory, const fln_asset *a
     size_t listed = 0;
     for (uint32_t i = 0; i < asset->mesh_count; i++) {
         const fln_mesh *mesh = &asset->meshes[i];
-        const float *positions = field->bind_positions[i];
+        const float *positions = bind_positions[i];
         for (size_t triangle = 0; positions && triangle < mesh->triangle_count; triangle++) {
             source->area += triangle_area(positions, &mesh->indices[3 * triangle]);
             source->area_ends[listed++] = source->area;

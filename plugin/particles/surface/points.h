@@ -29,8 +29,9 @@ typedef struct point_source {
     double area;
 } point_source;
 
+/* `bind_positions` is as in dissolve_field: a mesh that has none gets no points. */
 bool point_source_create(point_source *source, arena *memory, const fln_asset *asset,
-                         const dissolve_field *field, uint32_t seed, fln_error *error);
+                         const float *const *bind_positions, uint32_t seed, fln_error *error);
 /* The source must have some area. */
 surface_point point_source_pick(const point_source *source, uint64_t index);
 
