@@ -5,6 +5,7 @@
 #include "model/rig.h"
 
 #include <math.h>
+#include <string.h>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -32,6 +33,10 @@ static inline float4 min4(float4 a, float4 b) { return _mm_min_ps(a, b); }
 static inline float4 max4(float4 a, float4 b) { return _mm_max_ps(a, b); }
 static inline float4 sqrt4(float4 a) { return _mm_sqrt_ps(a); }
 static inline unsigned mask4_bits(mask4 mask) { return (unsigned)_mm_movemask_ps((float4)mask); }
+/* GCC takes these apart into single numbers unless they are spelt as shuffles. */
+static inline float3 yzx(float3 a) { return (float4)_mm_shuffle_epi32((__m128i)a, 0xC9); }
+static inline float4 zip_low(float4 a, float4 b) { return _mm_unpacklo_ps(a, b); }
+static inline float4 zip_high(float4 a, float4 b) { return _mm_unpackhi_ps(a, b); }
 #else
 static inline float4 min4(float4 a, float4 b) { return select4(a < b, a, b); }
 static inline float4 max4(float4 a, float4 b) { return select4(a > b, a, b); }
@@ -43,6 +48,9 @@ static inline unsigned mask4_bits(mask4 mask)
 {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
+static inline float3 yzx(float3 a) { return (float3){a[1], a[2], a[0], a[3]}; }
+static inline float4 zip_low(float4 a, float4 b) { return (float4){a[0], b[0], a[1], b[1]}; }
+static inline float4 zip_high(float4 a, float4 b) { return (float4){a[2], b[2], a[3], b[3]}; }
 #endif
 /* clang-format on */
 
@@ -67,11 +75,6 @@ static inline float dot3(float3 a, float3 b)
 {
     const float3 product = a * b;
     return product[0] + product[1] + product[2];
-}
-
-static inline float3 yzx(float3 a)
-{
-    return (float3){a[1], a[2], a[0], a[3]};
 }
 
 static inline float3 cross3(float3 a, float3 b)
@@ -99,13 +102,9 @@ static inline float3 combine3(const float3 columns[3], float3 shares)
 /* The x, the y and the z of four vectors; or back again. */
 static inline void transpose4(float4 a, float4 b, float4 c, float4 d, float4 result[3])
 {
-    const float4 ab_low = {a[0], b[0], a[1], b[1]};
-    const float4 cd_low = {c[0], d[0], c[1], d[1]};
-    const float4 ab_high = {a[2], b[2], a[3], b[3]};
-    const float4 cd_high = {c[2], d[2], c[3], d[3]};
-    result[0] = (float4){ab_low[0], ab_low[1], cd_low[0], cd_low[1]};
-    result[1] = (float4){ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
-    result[2] = (float4){ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
+    result[0] = zip_low(zip_low(a, c), zip_low(b, d));
+    result[1] = zip_high(zip_low(a, c), zip_low(b, d));
+    result[2] = zip_low(zip_high(a, c), zip_high(b, d));
 }
 
 /* Four dot products of transposed vectors. */
@@ -116,8 +115,9 @@ static inline float4 dot3x4(const float4 a[3], const float4 b[3])
 
 static inline float3 matrix_axis(const matrix *from, int column)
 {
-    const float *values = from->columns[column];
-    return (float3){values[0], values[1], values[2], values[3]};
+    float3 axis;
+    memcpy(&axis, from->columns[column], sizeof axis);
+    return axis;
 }
 
 /* The fourth lane of `point` scales the translation: 1 for a point, 0 for a direction. */

@@ -13,9 +13,9 @@ enum { PART_BODY, PART_SEAMS, FIRST_GARMENT };
 
 typedef struct outfit_part {
     skinned_surface surface;
-    /* For each triangle, whether it lies by a crossing that was modelled at rest: of a garment with
-     * the body, and of two garments. */
-    bool *overlaps[2];
+    /* The triangles that lie by a crossing that was modelled at rest, as neighbour_balls: of a
+     * garment with the body, and of two garments. The others' balls are endless. */
+    float4 *overlaps[2];
 } outfit_part;
 
 /* A garment is the skin of chains that share triangles, or that hang from one another. */
@@ -39,6 +39,7 @@ bool outfit_find_overlaps(outfit *made, arena *memory);
 typedef struct posed_outfit {
     const outfit *worn;
     fitted_tree *parts;
+    struct sight_memory *sights;
 } posed_outfit;
 
 /* At rest. A failure sets `memory->failed`. */

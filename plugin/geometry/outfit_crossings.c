@@ -9,9 +9,21 @@
 /* A sight line starts this far toward the camera, clear of the surfaces that cross. */
 #define SIGHT_GAP_CM 0.2F
 
+enum { CAMERAS = 8 };
+
+/* Crossings come in order of place, so what hid or saw the last one is tried first for the next. */
+typedef struct sight_memory {
+    uint32_t camera;
+    struct cover {
+        uint32_t part;
+        int32_t leaf; /* 0 for none */
+    } covers[CAMERAS];
+} sight_memory;
+
 posed_outfit posed_outfit_create(const outfit *worn, arena *memory)
 {
-    const posed_outfit posed = {worn, ARENA_NEW(memory, fitted_tree, worn->part_count)};
+    const posed_outfit posed = {worn, ARENA_NEW(memory, fitted_tree, worn->part_count),
+                                ARENA_NEW(memory, sight_memory, 1)};
     for (uint32_t part = 0; !memory->failed && part < worn->part_count; part++) {
         posed.parts[part] = skinned_surface_at_rest(&worn->parts[part].surface, memory);
     }
@@ -51,6 +63,7 @@ static bool flag_near_spots(outfit *made, const buffer *spots, bool of_garments,
     tree.points = (float3 *)(void *)spots->data;
     fitted_tree_refit(&tree);
     for (const outfit_part *part = made->parts; part < made->parts + made->part_count; part++) {
+        float4 *balls = part->overlaps[of_garments];
         int32_t guess = FLN_NONE;
         for (uint32_t index = 0; index < part->surface.triangle_count; index++) {
             float3 corners[3];
@@ -63,8 +76,10 @@ static bool flag_near_spots(outfit *made, const buffer *spots, bool of_garments,
             if (guess == FLN_NONE || length3(tree.points[guess] - centre) >= reach) {
                 guess = tree_nearest(&tree, centre, reach, FLN_NONE).triangle;
             }
-            part->overlaps[of_garments][index] = guess != FLN_NONE;
+            balls[~(int32_t)index] = centre;
+            balls[~(int32_t)index][3] = guess == FLN_NONE ? INFINITY : 0;
         }
+        tree_balls_fit(&part->surface.tree, balls);
     }
     return true;
 }
@@ -75,8 +90,10 @@ bool outfit_find_overlaps(outfit *made, arena *memory)
     SCRATCH_BUFFER(with_body, memory->context);
     SCRATCH_BUFFER(with_garments, memory->context);
     for (outfit_part *part = made->parts; part < made->parts + made->part_count; part++) {
-        part->overlaps[0] = ARENA_NEW(memory, bool, part->surface.triangle_count);
-        part->overlaps[1] = ARENA_NEW(memory, bool, part->surface.triangle_count);
+        for (int kind = 0; kind < 2; kind++) {
+            part->overlaps[kind] =
+                tree_balls_create(&part->surface.tree, part->surface.triangle_count, memory);
+        }
     }
     const posed_outfit rest = posed_outfit_create(made, &scratch);
     if (scratch.failed || memory->failed) {
@@ -95,30 +112,21 @@ bool outfit_find_overlaps(outfit *made, arena *memory)
 
 typedef struct crossing_filter {
     const outfit_part *parts[2];
-    bool of_garments;
-    float farthest;
     crossing_visitor visit;
     void *data;
 } crossing_filter;
 
-static bool was_modelled(const crossing_filter *filter, const uint32_t triangles[2])
-{
-    float3 corners[2][3];
-    bool by_overlap = true;
-    for (int side = 0; side < 2; side++) {
-        by_overlap &= filter->parts[side]->overlaps[filter->of_garments][triangles[side]];
-        skinned_rest_corners(&filter->parts[side]->surface, triangles[side], corners[side]);
-    }
-    const float apart = length3(triangle_centre(corners[0]) - triangle_centre(corners[1]));
-    crossing_end ends[2];
-    return (by_overlap && apart < filter->farthest) ||
-           triangles_cross(corners[0], corners[1], ends);
-}
-
+/* Two long triangles may cross at rest although their centres are far from that place. */
 static void visit_if_new(void *data, const crossing *found)
 {
     const crossing_filter *filter = data;
-    if (!was_modelled(filter, found->triangles)) {
+    float3 corners[2][3];
+    crossing_end ends[2];
+    for (int side = 0; side < 2; side++) {
+        skinned_rest_corners(&filter->parts[side]->surface, found->triangles[side], corners[side]);
+    }
+    const bounding_box boxes[2] = {triangle_box(corners[0]), triangle_box(corners[1])};
+    if (!boxes_overlap(&boxes[0], &boxes[1]) || !triangles_cross(corners[0], corners[1], ends)) {
         filter->visit(filter->data, found);
     }
 }
@@ -127,36 +135,47 @@ void outfit_cross(const posed_outfit *posed, uint32_t garment, uint32_t other,
                   crossing_visitor visit, void *data)
 {
     const outfit *worn = posed->worn;
-    crossing_filter filter = {{&worn->parts[garment], &worn->parts[other]},
-                              other != PART_BODY,
-                              3 * OVERLAP_CM * worn->centimetre,
-                              visit,
-                              data};
-    trees_cross(&posed->parts[garment], &posed->parts[other], visit_if_new, &filter);
+    crossing_filter filter = {{&worn->parts[garment], &worn->parts[other]}, visit, data};
+    const int kind = other != PART_BODY;
+    const neighbour_balls modelled = {
+        {filter.parts[0]->overlaps[kind], filter.parts[1]->overlaps[kind]},
+        3 * OVERLAP_CM * worn->centimetre};
+    trees_cross_except(&posed->parts[garment], &posed->parts[other], modelled, visit_if_new,
+                       &filter);
 }
 
-static bool is_in_sight(const posed_outfit *posed, float3 point, float3 toward)
+static bool is_in_sight(const posed_outfit *posed, float3 point, float3 toward, struct cover *last)
 {
     const float3 origin = point + toward * (SIGHT_GAP_CM * posed->worn->centimetre);
-    /* Garments first: they are the likelier cover. */
-    for (uint32_t part = posed->worn->part_count; part-- > 0;) {
-        if (tree_stops_ray(&posed->parts[part], origin, toward)) {
+    if (last->leaf > 0 &&
+        tree_stopping_leaf(&posed->parts[last->part], last->leaf, origin, toward) != FLN_NONE) {
+        return false;
+    }
+    const uint32_t count = posed->worn->part_count;
+    for (uint32_t tried = 0, part = last->part; tried < count; tried++) {
+        const int32_t leaf = tree_stopping_leaf(&posed->parts[part], 0, origin, toward);
+        if (leaf != FLN_NONE) {
+            *last = (struct cover){part, leaf};
             return false;
         }
+        part = part + 1 < count ? part + 1 : 0;
     }
     return true;
 }
 
 bool outfit_shows(const posed_outfit *posed, float3 point)
 {
-    /* Off the axes, which modelled edges follow. Each next camera is an eighth of a turn on. */
-    float3 toward = {0.9611F, 0.2588F, 0.0964F};
-    for (int camera = 0; camera < 8; camera++) {
-        if (is_in_sight(posed, point, toward)) {
+    /* An eighth of a turn apart, and off the axes, which modelled edges follow. */
+    static const float cosines[CAMERAS] = {0.9611F,  0.6114F,  -0.0964F, -0.7478F,
+                                           -0.9611F, -0.6114F, 0.0964F,  0.7478F};
+    sight_memory *last = posed->sights;
+    for (uint32_t tried = 0; tried < CAMERAS; tried++) {
+        const uint32_t camera = (last->camera + 3 * tried) % CAMERAS;
+        const float3 toward = {cosines[camera], 0.2588F, cosines[(camera + 6) % CAMERAS]};
+        if (is_in_sight(posed, point, toward, &last->covers[camera])) {
+            last->camera = camera;
             return true;
         }
-        toward = (float3){(toward[0] - toward[2]) * (float)M_SQRT1_2, toward[1],
-                          (toward[0] + toward[2]) * (float)M_SQRT1_2};
     }
     return false;
 }

@@ -143,6 +143,30 @@ static void copy_vertex(skinned_surface *surface, const skinned_surface *whole, 
     surface->first_influences[surface->vertex_count] = to + count;
 }
 
+/* Copies the triangles and their vertices in the order of the tree's leaves, which is how a refit
+ * and a query read them. `sources` gives each vertex of `surface->tree`'s in `whole`. */
+static void copy_in_tree_order(skinned_surface *surface, const skinned_surface *whole,
+                               const uint32_t *sources, uint32_t *new_numbers)
+{
+    triangle_tree *tree = &surface->tree;
+    for (size_t slot = 0; slot < 4 * (size_t)tree->node_count; slot++) {
+        int32_t *child = &tree->nodes[slot / 4].children[slot % 4];
+        if (*child >= 0) {
+            continue;
+        }
+        for (int corner = 0; corner < 3; corner++) {
+            const uint32_t vertex = tree->triangles[~*child].vertices[corner];
+            if (new_numbers[vertex] == 0) {
+                copy_vertex(surface, whole, sources[vertex]);
+                new_numbers[vertex] = surface->vertex_count;
+            }
+            surface->triangles[surface->triangle_count].vertices[corner] = new_numbers[vertex] - 1;
+        }
+        *child = ~(int32_t)surface->triangle_count++;
+    }
+    tree->triangles = surface->triangles;
+}
+
 bool skinned_surface_weld(skinned_surface *surface, const skinned_surface *whole,
                           const uint32_t *chosen, uint32_t count, float cell, arena *memory)
 {
@@ -151,6 +175,8 @@ bool skinned_surface_weld(skinned_surface *surface, const skinned_surface *whole
     key_set cells = key_set_create(most, &scratch);
     key_set faces = key_set_create(count, &scratch);
     uint32_t *sources = ARENA_NEW(&scratch, uint32_t, most);
+    float3 *places = ARENA_NEW(&scratch, float3, most);
+    uint32_t *new_numbers = ARENA_NEW(&scratch, uint32_t, most);
     triangle *kept = ARENA_NEW(&scratch, triangle, count);
     if (scratch.failed) {
         return false;
@@ -165,6 +191,7 @@ bool skinned_surface_weld(skinned_surface *surface, const skinned_surface *whole
             corners[corner] = key_set_add(&cells, grid_cell(whole->rest[vertex], cell, bone));
             if (corners[corner] == known) {
                 sources[known] = vertex;
+                places[known] = whole->rest[vertex];
                 influences += influence_count(whole, vertex);
             }
         }
@@ -172,16 +199,12 @@ bool skinned_surface_weld(skinned_surface *surface, const skinned_surface *whole
             key_set_add(&faces, face_key(corners));
         }
     }
-    if (!make_room(surface, cells.count, influences, faces.count, memory)) {
+    if (!make_room(surface, cells.count, influences, faces.count, memory) ||
+        !triangle_tree_build(&surface->tree, kept, faces.count, places, memory)) {
         return false;
     }
-    for (uint32_t vertex = 0; vertex < cells.count; vertex++) {
-        copy_vertex(surface, whole, sources[vertex]);
-    }
-    surface->triangle_count = faces.count;
-    memcpy(surface->triangles, kept, faces.count * sizeof *kept);
-    return triangle_tree_build(&surface->tree, surface->triangles, faces.count, surface->rest,
-                               memory);
+    copy_in_tree_order(surface, whole, sources, new_numbers);
+    return true;
 }
 
 void skinned_surface_pose(const skinned_surface *surface, const matrix *bones, fitted_tree *posed)

@@ -32,6 +32,11 @@ static inline bounding_box triangle_box(const float3 corners[3])
                           max4(max4(corners[0], corners[1]), corners[2])};
 }
 
+static inline bool boxes_overlap(const bounding_box *a, const bounding_box *b)
+{
+    return (mask4_bits((a->low <= b->high) & (b->low <= a->high)) & 7) == 7;
+}
+
 /* The way from `point` to the nearest point of the triangle. */
 float3 triangle_offset(const float3 corners[3], float3 point);
 

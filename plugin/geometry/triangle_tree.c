@@ -38,25 +38,22 @@ static void select_items(item_run run, int32_t place, int axis)
  * nodes, and neither part is under an eighth, which bounds the depth. */
 static void halve(item_run run, item_run halves[2])
 {
-    int32_t place = run.count / 2;
-    if (run.count > 4) {
-        bounding_box box = {run.items[0].centre, run.items[0].centre};
-        for (int32_t i = 1; i < run.count; i++) {
-            box.low = min4(box.low, run.items[i].centre);
-            box.high = max4(box.high, run.items[i].centre);
-        }
-        const float3 size = box.high - box.low;
-        const int axis = size[2] > fmaxf(size[0], size[1]) ? 2 : size[1] > size[0];
-        int32_t below = 0;
-        for (int32_t i = 0; i < run.count; i++) {
-            below += run.items[i].centre[axis] < box.low[axis] + size[axis] / 2;
-        }
-        const int32_t least = run.count / 8 + 2;
-        below = below > run.count - least - 1 ? run.count - least - 1 : below;
-        place = run.count <= 16 ? (run.count + 3) / 8 * 4
-                                : ((below < least ? least : below) + 2) / 4 * 4;
-        select_items(run, place, axis);
+    bounding_box box = {run.items[0].centre, run.items[0].centre};
+    for (int32_t i = 1; i < run.count; i++) {
+        box.low = min4(box.low, run.items[i].centre);
+        box.high = max4(box.high, run.items[i].centre);
     }
+    const float3 size = box.high - box.low;
+    const int axis = size[2] > fmaxf(size[0], size[1]) ? 2 : size[1] > size[0];
+    int32_t below = 0;
+    for (int32_t i = 0; i < run.count; i++) {
+        below += run.items[i].centre[axis] < box.low[axis] + size[axis] / 2;
+    }
+    const int32_t least = run.count / 8 + 2;
+    below = below > run.count - least - 1 ? run.count - least - 1 : below;
+    const int32_t place =
+        run.count <= 16 ? (run.count + 3) / 8 * 4 : ((below < least ? least : below) + 2) / 4 * 4;
+    select_items(run, place, axis);
     halves[0] = (item_run){run.items, place};
     halves[1] = (item_run){run.items + place, run.count - place};
 }
@@ -64,21 +61,23 @@ static void halve(item_run run, item_run halves[2])
 static int32_t add_node(triangle_tree *tree, item_run run)
 {
     const uint32_t node = tree->node_count++;
+    int32_t *children = tree->nodes[node].children;
+    if (run.count <= 4) {
+        for (int32_t lane = 0; lane < run.count; lane++) {
+            children[lane] = ~(int32_t)run.items[lane].triangle;
+        }
+        return (int32_t)node;
+    }
     item_run halves[2];
-    item_run quarters[4] = {0};
     halve(run, halves);
     for (int half = 0; half < 2; half++) {
-        if (run.count > 4 && halves[half].count <= 4) {
-            quarters[2 * half] = halves[half];
-        } else {
-            halve(halves[half], quarters + 2 * half);
+        item_run quarters[2] = {halves[half]};
+        if (halves[half].count > 4) {
+            halve(halves[half], quarters);
         }
-    }
-    for (int lane = 0; lane < 4; lane++) {
-        const item_run part = quarters[lane];
-        tree->nodes[node].children[lane] = part.count > 1    ? add_node(tree, part)
-                                           : part.count == 1 ? ~(int32_t)part.items->triangle
-                                                             : 0;
+        for (int quarter = 0; quarter < 2 && quarters[quarter].count > 0; quarter++) {
+            *children++ = add_node(tree, quarters[quarter]);
+        }
     }
     return (int32_t)node;
 }

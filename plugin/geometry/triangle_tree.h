@@ -8,7 +8,8 @@ typedef struct triangle {
     uint32_t vertices[3];
 } triangle;
 
-/* A child is a later node if it is positive, the triangle ~child if negative, and absent if 0. */
+/* A child is a later node if it is positive, the triangle ~child if negative, and absent if 0.
+ * A leaf has only triangles, any other node has none, and absent children come last. */
 typedef struct tree_node {
     int32_t children[4];
 } tree_node;

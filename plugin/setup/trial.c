@@ -47,7 +47,8 @@ static void pose_body(posed_outfit *still, const posed_outfit *shared, const mat
                       arena *memory)
 {
     const outfit *worn = shared->worn;
-    *still = (posed_outfit){worn, ARENA_COPY(memory, shared->parts, worn->part_count)};
+    *still = *shared;
+    still->parts = ARENA_COPY(memory, shared->parts, worn->part_count);
     const skinned_surface *body = &worn->parts[PART_BODY].surface;
     const fitted_tree own = fitted_tree_create(&body->tree, body->vertex_count, memory);
     if (!memory->failed) {
