@@ -21,7 +21,7 @@ char *form_label(const char *key)
 
 bool form_is_list(const json_t *row)
 {
-    return member_is(row, "type", "array") && !json_object_get(row, "maxItems");
+    return member_is(row, "type", "array") && !json_object_get(row, "minItems");
 }
 
 json_t *form_item(const json_t *row)
