@@ -7,11 +7,12 @@ import support
 INSIDE = Path(__file__).with_name("inside")
 
 
-def prepare(folder):
+def prepare(folder, *options):
     """Builds the zip, and returns the environment of a Blender with a home of its own."""
     support.run(sys.executable, "-B", support.ROOT / "hostsdk" / "blender" / "build_zip.py",
-                "--plugin", support.PLUGIN, "-o", folder / "flounce_blender.zip")
+                "--plugin", support.PLUGIN, "-o", folder / "flounce_blender.zip", *options)
     return {"BLENDER_USER_SCRIPTS": str(folder / "scripts"), "FLOUNCE_PLUGIN": "",
+            "BLENDER_USER_EXTENSIONS": str(folder / "extensions"),
             "BLENDER_USER_CONFIG": str(folder / "config"),
             "FLOUNCE_ZIP": str(folder / "flounce_blender.zip")}
 

@@ -1,34 +1,48 @@
 """Installs the add-on's zip in a headless Blender, and runs the tests of inside/ there."""
+import re
+
 import support
 from add_on import run_inside
 
 
+class Manifest(support.Case):
+    def test_it_has_the_version_of_the_command(self):
+        text = (support.ROOT / "hostsdk/blender/flounce_blender/blender_manifest.toml").read_text()
+        self.assertIn(re.search(r'^version = "(.*)"', text, re.MULTILINE)[1],
+                      support.flounce("--version").stdout.split())
+
+
 @support.needs_blender
 class AddOn(support.Case):
+    program = "blender"
+
+    def run_inside(self, name):
+        return run_inside(self.folder, name, program=self.program)
+
     def test_bakes_match_the_command_line(self):
-        output = run_inside(self.folder, "agreement").stdout
+        output = self.run_inside("agreement").stdout
         print("\n".join(line for line in output.splitlines() if "apart" in line))
 
     def test_baking_and_the_live_preview(self):
-        run_inside(self.folder, "motion")
+        self.run_inside("motion")
 
     def test_chains_that_fork_stretch_or_bounce(self):
-        run_inside(self.folder, "soft_chains")
+        self.run_inside("soft_chains")
 
     def test_editing_the_recipe(self):
-        run_inside(self.folder, "recipes")
+        self.run_inside("recipes")
 
     def test_baking_again_and_exporting(self):
-        run_inside(self.folder, "rebaking")
+        self.run_inside("rebaking")
 
     def test_animated_colliders(self):
-        run_inside(self.folder, "moving_colliders")
+        self.run_inside("moving_colliders")
 
     def test_marks_of_clipping(self):
-        run_inside(self.folder, "clipping")
+        self.run_inside("clipping")
 
     def test_panels(self):
-        run_inside(self.folder, "panels")
+        self.run_inside("panels")
 
     def test_effects(self):
-        run_inside(self.folder, "effects")
+        self.run_inside("effects")

@@ -6,9 +6,6 @@ import json
 import sys
 
 import bpy
-import numpy
-
-numpy.bool = bool  # Blender 3.4's glTF importer predates its removal
 
 
 def vertices(item):

@@ -7,8 +7,6 @@ import bpy
 import numpy
 from mathutils import Vector
 
-numpy.bool = bool  # the glTF importer of Blender 3.4 still uses this name
-
 
 def z_up(point):
     return Vector((point[0], -point[2], point[1]))

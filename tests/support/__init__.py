@@ -43,13 +43,16 @@ def flounce(*words, **options):
     return run(FLOUNCE, *words, **options)
 
 
-def blender(script, *words, threads=0, **options):
+def blender(script, *words, program="blender", threads=0, **options):
     """Runs a script in Blender; it finds `words` after "--" in sys.argv."""
     # Debian's Blender takes its Python from the first one on PATH.
     environment = {**os.environ, "PATH": "/usr/bin:/bin", "PYTHONDONTWRITEBYTECODE": "1",
                    **options.pop("env", {})}
-    return run(shutil.which("blender"), "-b", "--factory-startup", "--python-exit-code", "1",
-               "--threads", threads, "-P", script, "--", *words, env=environment, **options)
+    # Blender 3.4's glTF importer uses a name that NumPy lacks from 1.24 until 2.
+    mend_numpy = "import numpy; vars(numpy).setdefault('bool', bool)"
+    return run(shutil.which(program), "-b", "--factory-startup", "--python-exit-code", "1",
+               "--threads", threads, "--python-expr", mend_numpy, "-P", script, "--", *words,
+               env=environment, **options)
 
 
 def validator_errors(*paths):

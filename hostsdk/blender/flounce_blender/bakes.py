@@ -2,7 +2,7 @@
 
 A bake takes its original's name and its place in the NLA, so that an exported `Run` is the baked
 clip. It records fingerprints of the curves of both, so that the next bake can tell what the artist
-has edited in each.
+has edited in each. A bake is of one slot, and only copies the others.
 """
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import bpy
 from bpy.types import Action, Object
 
 from . import document, flounce
-from .scene import actions, fingerprints, held
+from .scene import actions, fingerprints, held, slots
 
 # A bake's `flounce_state`. Those of Flounce 1.0.0 have none, and no record.
 IN_USE = "IN_USE"  # it has the clip's name
@@ -29,6 +29,7 @@ class Lineage(NamedTuple):
     motion comes from elsewhere, or the original was deleted."""
     source: Action | None
     earlier: Action | None
+    slot: int
 
 
 def source_of(action: Action | None) -> Action | None:
@@ -44,30 +45,44 @@ def current_bakes(owner: Object) -> list[Action]:
     found = [action for action in bpy.data.actions
              if held.is_baked(action) and action.flounce_state != KEPT and not action.library
              and (action.flounce_owner == owner.name
-                  or action.flounce_owner not in bpy.data.objects and actions.fits(action, owner))]
+                  or action.flounce_owner not in bpy.data.objects
+                  and slots.fits(action, held.baked_slot(action), owner))]
     return sorted(found, key=lambda action: bool(action.flounce_state != IN_USE))
 
 
-def lineage_of(owner: Object, action: Action | None) -> Lineage:
-    source, bakes = source_of(action), current_bakes(owner)
-    if action in bakes:
-        return Lineage(source, action)
-    return Lineage(source, next((bake for bake in bakes if bake.flounce_source == source
-                                 and (source or not record_of(bake).get("had_source"))), None))
+def active_lineage(owner: Object) -> Lineage:
+    action = actions.active_action(owner)
+    source = source_of(action)
+    slot = actions.slot_for(owner, action) if action else slots.NONE
+    bakes = [bake for bake in current_bakes(owner)
+             if slot in (slots.NONE, held.baked_slot(bake))]
+    earlier = action if action in bakes else next(
+        (bake for bake in bakes if bake.flounce_source == source
+         and (source or not record_of(bake).get("had_source"))), None)
+    return Lineage(source, earlier, held.baked_slot(earlier) if earlier else slot)
 
 
 def all_lineages(owner: Object) -> list[Lineage]:
     """One for each of the owner's clips."""
-    found = [Lineage(bake.flounce_source, bake) for bake in current_bakes(owner)
+    found = [Lineage(bake.flounce_source, bake, held.baked_slot(bake))
+             for bake in current_bakes(owner)
              if bake.flounce_source or record_of(bake).get("had_source")]
-    sources = {lineage.source for lineage in found}
-    return found + [Lineage(action, None) for action in bpy.data.actions if action not in sources
-                    and not held.is_baked(action) and actions.fits(action, owner)]
+    baked = {(lineage.source, lineage.slot) for lineage in found}
+    clips = [(action, actions.slot_for(owner, action)) for action in bpy.data.actions
+             if not held.is_baked(action)]
+    return found + [Lineage(action, None, slot) for action, slot in clips
+                    if (action, slot) not in baked and slots.fits(action, slot, owner)]
+
+
+def distinction(owner: Object, lineage: Lineage) -> str:
+    slot = slots.find(lineage.source, lineage.slot)
+    return str(slot.name_display if slot and len(slots.handles(lineage.source)) > 1 else owner.name)
 
 
 def name_for(owner: Object, lineage: Lineage) -> str:
-    """The object's name is added where the action is linked, or another character's bake has it."""
-    source, earlier = lineage
+    """Where the action is linked, or another bake has its name, the object's name is added; or the
+    slot's, if there are several."""
+    source, earlier, _ = lineage
     if earlier and (earlier.flounce_state == IN_USE or not source):
         return str(earlier.name).removesuffix(BAKED)
     if not source:
@@ -75,16 +90,16 @@ def name_for(owner: Object, lineage: Lineage) -> str:
     name: str = source.name.removesuffix(ORIGINAL)
     holder = bpy.data.actions.get(name)
     if source.library or (holder != source and source_of(holder) == source):
-        return f"{name}_{owner.name}"
+        return f"{name}_{distinction(owner, lineage)}"
     return name if holder in (None, source) else str(source.name)
 
 
 def clip_name(owner: Object, lineage: Lineage) -> str:
     """Blender's importers add the object's name, which a recipe's overrides do not have."""
-    source, earlier = lineage
+    source, earlier, _ = lineage
     if not source and not (earlier and record_of(earlier).get("had_source")):
         return str(owner.name)
-    name = name_for(owner, lineage)
+    name = name_for(owner, lineage).removesuffix(f"_{distinction(owner, lineage)}")
     while name.endswith(f"_{owner.name}"):
         name = name.removesuffix(f"_{owner.name}")
     return name.removeprefix(f"{owner.name}|")
@@ -105,13 +120,13 @@ class Edits(NamedTuple):
 
 def edits_in(lineage: Lineage) -> Edits:
     """Baked curves are not carried, nor curves that have also been edited in the original."""
-    source, bake = lineage
+    source, bake, slot = lineage
     if not bake:
         return Edits(set(), True)
-    record, now = record_of(bake), fingerprints.of_action(bake)
+    record, now = record_of(bake), fingerprints.of_action(bake, slot)
     if not record:
         paths = json.loads(bake.flounce_held)
-        own = {key for key, curve in actions.curves_by_key(bake).items()
+        own = {key for key, curve in actions.curves_by_key(bake, slot).items()
                if curve.data_path not in paths}
         return Edits(set() if source else own, False)
     if not source and record["replaced_motion"]:
@@ -121,7 +136,7 @@ def edits_in(lineage: Lineage) -> Edits:
     written, baked = record["written"], set(record["baked"])
     edited = {key for key in {*now, *written} if now.get(key) != written.get(key)}
     edited.update(record["carried"])
-    source_curves = actions.curves_by_key(source) if edited else {}
+    source_curves = actions.curves_by_key(source, slot) if edited else {}
     source_now = {key: fingerprints.of_curve(source_curves.get(key)) for key in edited}
     source_then = {**written, **record["carried"]}
     renamed = {written[key] for key in baked - now.keys()}
@@ -132,32 +147,35 @@ def edits_in(lineage: Lineage) -> Edits:
                               for key in edited))
 
 
-def with_edits(lineage: Lineage, carried: set[str]) -> Action:
-    """A new action: the original, with the carried curves of the earlier bake."""
-    source, bake = lineage
-    curves = actions.curves_by_key(bake)
+def with_edits(owner: Object, lineage: Lineage, carried: set[str]) -> tuple[Action, int]:
+    """A new action and its slot: the original, with the carried curves of the earlier bake."""
+    source, bake, slot = lineage
+    curves = actions.curves_by_key(bake, slot)
     if not source:
         assert bake
         action = bake.copy()
-        actions.remove_curves(action, curves.keys() - carried)
+        actions.remove_curves(action, slot, curves.keys() - carried)
         action.flounce_held = ""
-        return action
+        return action, slot
     action = source.copy()
-    actions.remove_curves(action, carried)
+    slot = slots.ensure(action, slot, owner.name)
+    actions.remove_curves(action, slot, carried)
     for key in sorted(carried & curves.keys()):
-        actions.copy_curve(curves[key], action)
-    return action
+        actions.copy_curve(curves[key], action, slot)
+    return action, slot
 
 
-def seal(owner: Object, bake: Action, lineage: Lineage, baked: Iterable[str], edits: Edits) -> None:
-    """Records a new bake's fingerprints. `baked` holds the keys of the curves that it wrote."""
-    source, baked = lineage.source, set(baked)
+def seal(owner: Object, lineage: Lineage, baked: Iterable[str], edits: Edits) -> None:
+    """Records the fingerprints of a new bake, which is the active action. `baked` holds the keys of
+    the curves that it wrote."""
+    source, baked, bake = lineage.source, set(baked), owner.animation_data.action
+    bake.flounce_slot = actions.active_slot(owner)
     old_record = record_of(lineage.earlier) if lineage.earlier else {}
-    source_curves = actions.curves_by_key(source)
+    source_curves = actions.curves_by_key(source, lineage.slot)
     bake.flounce_source, bake.flounce_owner, bake.flounce_state = source, owner.name, ASIDE
     bake.use_fake_user = True
     bake.flounce_record = json.dumps({
-        "written": fingerprints.of_action(bake), "baked": sorted(baked),
+        "written": fingerprints.of_action(bake, bake.flounce_slot), "baked": sorted(baked),
         # The original's fingerprint for each curve that was taken from an earlier bake instead.
         "carried": {key: fingerprints.of_curve(source_curves.get(key))
                     for key in sorted(edits.carried - baked)},
@@ -169,7 +187,7 @@ def seal(owner: Object, bake: Action, lineage: Lineage, baked: Iterable[str], ed
 def loses_nothing(earlier: Action, bake: Action, edits: Edits) -> bool:
     if not edits.carried:
         return edits.is_all
-    old, new = actions.curves_by_key(earlier), record_of(bake)["written"]
+    old, new = actions.curves_by_key(earlier, held.baked_slot(earlier)), record_of(bake)["written"]
     return edits.is_all and all(new.get(key, "") == fingerprints.of_curve(old.get(key))
                                 for key in edits.carried)
 
@@ -179,11 +197,11 @@ def rename(action: Action, name: str, suffix: str) -> None:
     action.name = name.encode()[:room].decode(errors="ignore") + suffix
 
 
-def replace_in_strips(owner: Object, old: Iterable[Action | None], new: Action) -> None:
+def replace_in_strips(owner: Object, old: Iterable[Action | None], new: Action, slot: int) -> None:
     replaced = [action for action in old if action and not action.library]
     for strip in actions.all_strips(owner):
-        if strip.action in replaced:
-            strip.action = new
+        if strip.action in replaced and slots.played_by(strip) == slot:
+            slots.assign(strip, new, slot)
 
 
 def retire(earlier: Action, name: str) -> None:
@@ -198,10 +216,10 @@ def retire(earlier: Action, name: str) -> None:
 
 
 def put_in_use(owner: Object, bake: Action, lineage: Lineage, edits: Edits) -> None:
-    source, earlier = lineage
+    source, earlier, slot = lineage
     name = name_for(owner, lineage)
     is_copy = earlier and earlier.flounce_state == IN_USE
-    replace_in_strips(owner, [earlier, None if is_copy else source], bake)
+    replace_in_strips(owner, [earlier, None if is_copy else source], bake, slot)
     if earlier and loses_nothing(earlier, bake, edits):
         earlier.user_remap(bake)
         bpy.data.actions.remove(earlier)
@@ -222,7 +240,7 @@ def go_back(owner: Object, bake: Action) -> None:
     source, name = bake.flounce_source, bake.name
     if not source or bake not in current_bakes(owner):
         return
-    replace_in_strips(owner, [bake], source)
+    replace_in_strips(owner, [bake], source, held.baked_slot(bake))
     if bake.flounce_state == IN_USE and not source.library:
         bake.flounce_state = ASIDE
         rename(bake, name, BAKED)

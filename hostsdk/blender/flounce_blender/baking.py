@@ -9,7 +9,7 @@ import numpy
 from bpy.types import Action, Object
 
 from . import animated_colliders, bakes, clipping_marks, document, editing, flounce, imported, live
-from .scene import actions, channels, held
+from .scene import actions, channels, held, slots
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.surfaces import Surfaces
 from .scene.transforms import Array
@@ -22,22 +22,23 @@ CONVERTERS = {flounce.Channel.TRANSLATION: channels.plain_location,
 class ClipRun(NamedTuple):
     """With no action, it is whatever else moves the armature."""
     action: Action | None
+    slot: int
     frames: list[float]
     fps: float
 
 
-def play(owner: Object, action: Action | None) -> None:
-    actions.assign(owner, action)
+def play(owner: Object, action: Action | None, slot: int) -> None:
+    actions.assign(owner, action, slot)
     held.follow_action(owner)
 
 
-def plan_run(action: Action | None, use_scene_range: bool) -> ClipRun:
+def plan_run(action: Action | None, slot: int, use_scene_range: bool) -> ClipRun:
     scene = bpy.context.scene
     first, last, spacing = scene.frame_start, scene.frame_end, 1.0
-    if action and not use_scene_range and actions.all_curves(action):
-        (first, last), spacing = action.frame_range, actions.key_spacing(action)
+    if action and not use_scene_range and (keyed := actions.frame_range(action, slot)):
+        (first, last), spacing = keyed, actions.key_spacing(action, slot)
     frames = actions.frames_between(first, last, spacing)
-    return ClipRun(action, frames, frame_rate(scene) / spacing)
+    return ClipRun(action, slot, frames, frame_rate(scene) / spacing)
 
 
 def check(owner: Object, recipe: flounce.Recipe) -> None:
@@ -115,37 +116,41 @@ class Job(NamedTuple):
 def plan_job(owner: Object, lineage: bakes.Lineage, recipe: flounce.Recipe,
              cleanup: contextlib.ExitStack) -> Job:
     name, edits = bakes.clip_name(owner, lineage), bakes.edits_in(lineage)
-    action, restored = lineage.source, set()
-    if edits.carried or imported.originals_of(action):
-        action = bakes.with_edits(lineage, edits.carried)
+    action, slot, restored = lineage.source, lineage.slot, set()
+    if edits.carried or imported.originals_of(action, slot):
+        action, slot = bakes.with_edits(owner, lineage, edits.carried)
         cleanup.callback(bpy.data.actions.remove, action)
         restored = imported.undo_bake(
-            action, imported.simulated_bones(owner, recipe.for_clip(name)), name)
-    return Job(lineage, name, edits, restored, plan_run(action, owner.flounce.scope == "SCENE"))
+            action, slot, imported.simulated_bones(owner, recipe.for_clip(name)), name)
+    return Job(lineage, name, edits, restored,
+               plan_run(action, slot, owner.flounce.scope == "SCENE"))
 
 
 def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.ExitStack) -> None:
     """Until the cleanup, the NLA plays its clips without their swing."""
     for strip in actions.playing_strips(owner):
-        action = strip.action
-        if held.is_baked(action) or action.flounce_imported:
-            earlier = action if held.is_baked(action) else None
-            lineage = bakes.Lineage(bakes.source_of(action), earlier)
-            unbaked = plan_job(owner, lineage, recipe, cleanup).run.action
-            setting, value = ("action", unbaked) if unbaked else ("mute", True)
-            cleanup.callback(setattr, strip, setting, getattr(strip, setting))
-            setattr(strip, setting, value)
+        action, slot = strip.action, slots.played_by(strip)
+        earlier = action if held.plays_bake(strip) else None
+        if earlier or imported.originals_of(action, slot):
+            lineage = bakes.Lineage(bakes.source_of(action), earlier, slot)
+            run = plan_job(owner, lineage, recipe, cleanup).run
+            if run.action:
+                cleanup.callback(slots.assign, strip, action, slot)
+                slots.assign(strip, run.action, run.slot)
+            else:
+                cleanup.callback(setattr, strip, "mute", False)
+                strip.mute = True
 
 
 def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]]:
     """The rig stands where the first run starts, so the current frame makes no difference."""
     animated, clips = animated_colliders.objects_of(owner), []
     with animated_colliders.evaluating(animated):
-        play(owner, jobs[0].run.action)
+        play(owner, jobs[0].run.action, jobs[0].run.slot)
         set_frame(bpy.context.scene, jobs[0].run.frames[0])
         skeleton = Skeleton(owner, animated)
         for job in jobs:
-            play(owner, job.run.action)
+            play(owner, job.run.action, job.run.slot)
             clips.append(skeleton.record(job.name, job.run.frames, job.run.fps))
     return skeleton, clips
 
@@ -164,19 +169,20 @@ def fitted_recipe(recipe: flounce.Recipe, skeleton: Skeleton) -> flounce.Recipe:
 def write_action(skeleton: Skeleton, job: Job, baked: flounce.BakedClip) -> Action:
     """Makes a copy of the run's action with the simulated bones' curves replaced."""
     owner, run = skeleton.owner, job.run
-    play(owner, run.action)
+    play(owner, run.action, run.slot)
     keyed = list(keyed_channels(skeleton, baked))
     paths = [path for _, _, (path, _) in keyed]
     warn_of_connected_bones(skeleton, baked)
     action = run.action.copy() if run.action else bpy.data.actions.new(job.name)
     action.flounce_held = held.capture(owner, paths)
-    play(owner, action)
-    warn_of_drivers(owner, paths)
+    actions.assign(owner, action, run.slot)
     writer = actions.CurveWriter(owner)
     fps = frame_rate(bpy.context.scene)
     for bone, times, (path, values) in keyed:
         writer.write(skeleton.rig.names[bone], path, run.frames[0] + times * fps, values)
-    bakes.seal(owner, action, job.lineage, writer.written | job.restored, job.edits)
+    bakes.seal(owner, job.lineage, writer.written | job.restored, job.edits)
+    held.follow_action(owner)
+    warn_of_drivers(owner, paths)
     return action
 
 
@@ -192,12 +198,12 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
     """Leaves the bake of the active action playing, or after a failure what played before."""
     recipe, before = editing.current(owner), actions.active_action(owner)
     check(owner, recipe)
-    active = bakes.lineage_of(owner, before)
+    active = bakes.active_lineage(owner)
     lineages = (bakes.all_lineages(owner) if owner.flounce.scope == "ALL" else []) or [active]
     warn_of_overrides(owner, recipe, active)
     with borrowing_the_timeline(owner):
         with contextlib.ExitStack() as cleanup:
-            cleanup.callback(play, owner, before)
+            cleanup.callback(play, owner, before, actions.active_slot(owner))
             jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
             unbake_strips(owner, recipe, cleanup)
             skeleton, clips = record(owner, jobs)
@@ -209,7 +215,8 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
         reports = baked.report()["clips"] if owner.flounce.check_quality else []
         measured = {clip["index"]: clip for clip in reports}
         if active in lineages:
-            play(owner, written[lineages.index(active)])
+            shown = written[lineages.index(active)]
+            play(owner, shown, shown.flounce_slot)
         for job, action in zip(jobs, written):
             bakes.put_in_use(owner, action, job.lineage, job.edits)
         for index, (job, action) in enumerate(zip(jobs, written)):
@@ -220,7 +227,7 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
 
 def go_back(owner: Object) -> None:
     """Plays the original of the active action."""
-    action = actions.active_action(owner)
-    if action and held.is_baked(action):
+    action, slot = actions.active_action(owner), actions.active_slot(owner)
+    if action and held.plays_bake(owner.animation_data):
         bakes.go_back(owner, action)
-    play(owner, bakes.source_of(action))
+    play(owner, bakes.source_of(action), slot)

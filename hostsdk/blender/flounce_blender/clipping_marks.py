@@ -37,7 +37,7 @@ def remember(action: Action, measured: dict[str, Any] | None, first_frame: float
 def spheres(owner: Object) -> list[tuple[Vector, float]]:
     """The centre and radius, in the world, of each place that clips on the current frame."""
     action = actions.active_action(owner)
-    if not (owner.flounce.shows_clipping and action and held.is_baked(action)):
+    if not (owner.flounce.shows_clipping and action and held.plays_bake(owner.animation_data)):
         return []
     frame, bones = bpy.context.scene.frame_current_final, owner.pose.bones
     return [(owner.matrix_world @ bones[place["bone"]].matrix @ Vector(place["centre"]),

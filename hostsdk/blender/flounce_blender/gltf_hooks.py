@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Action, Object
 
 from . import bakes, flounce, imported
-from .scene import actions, held
+from .scene import actions, held, slots
 
 PROPERTIES = {"translation": "location", "rotation": "rotation_quaternion", "scale": "scale"}
 
@@ -85,15 +85,17 @@ class Import:
         for record, animation, channels, twin in self._baked:
             for (identity, owner), action in self._actions.items():
                 if identity == id(animation) and owner.pose:
-                    originals = self._originals(gltf, owner, record, channels, twin)
-                    action.flounce_imported = json.dumps(originals) if originals else ""
-        for (identity, owner), action in self._actions.items():
-            if any(identity == id(twin) for *_, twin in self._baked):
-                tracks = owner.animation_data.nla_tracks
-                for track in [track for track in tracks
-                              if any(strip.action == action for strip in track.strips)]:
-                    tracks.remove(track)
-                bpy.data.actions.remove(action)
+                    if originals := self._originals(gltf, owner, record, channels, twin):
+                        imported.remember(action, actions.slot_for(owner, action), originals)
+        twins = {id(twin) for *_, twin in self._baked}
+        spare = [(owner, action) for (identity, owner), action in self._actions.items()
+                 if identity in twins]
+        for owner, action in spare:
+            tracks = owner.animation_data.nla_tracks
+            for track in [track for track in tracks
+                          if any(strip.action == action for strip in track.strips)]:
+                tracks.remove(track)
+        bpy.data.batch_remove({action for _, action in spare})
 
     def _originals(self, gltf: Any, owner: Object, record: Any, channels: list[Any] | None,
                    twin: Any) -> imported.Originals:
@@ -104,11 +106,12 @@ class Import:
         originals: imported.Originals = {bone: None for index, bone in bones.items()
                                          if gltf.data.nodes[index].name in listed}
         keyed = self._actions.get((id(twin), owner))
+        slot = actions.slot_for(owner, keyed) if keyed else slots.NONE
         for channel in channels or ():
             bone, name = bones.get(channel.target.node), PROPERTIES.get(channel.target.path)
             if bone and name:
                 curves = [actions.describe_curve(curve)
-                          for curve in (imported.curves_of_bone(keyed, bone) if keyed else ())
+                          for curve in imported.curves_of_bone(keyed, slot, bone)
                           if curve.data_path.endswith(f".{name}")]
                 originals[bone] = [*(originals.get(bone) or ()),
                                    *(curves or constant_curves(owner, bone, name))]
@@ -116,8 +119,10 @@ class Import:
 
 
 def baked_bones(owner: Object, action: Action) -> list[str]:
-    paths = {path.rpartition(".")[0] for path in json.loads(action.flounce_held or "{}")}
-    earlier = imported.originals_of(action)
+    slot = actions.slot_for(owner, action)
+    captured = action.flounce_held if slot == held.baked_slot(action) else ""
+    paths = {path.rpartition(".")[0] for path in json.loads(captured or "{}")}
+    earlier = imported.originals_of(action, slot)
     return [bone.name for bone in owner.pose.bones
             if bone.path_from_id() in paths or bone.name in earlier]
 
@@ -130,10 +135,22 @@ class Export:
         self._bones: dict[int, list[str]] = {}
 
     def gather_actions_hook(self, owner: Object, found: Any, _settings: Any) -> None:
-        in_use = {actions.active_action(owner), *(strip.action
-                                                  for strip in actions.all_strips(owner))}
-        found.blender_actions = [action for action in found.blender_actions
-                                 if action in in_use or not bakes.is_set_aside(action)]
+        """From Blender 4.4, `found` has its actions by their `id`."""
+        users = [user for user in (owner, getattr(owner.data, "shape_keys", None)) if user]
+        in_use = {action for user in users for action in (
+            actions.active_action(user), *(strip.action for strip in actions.all_strips(user)))}
+        for action in bpy.data.actions:
+            if action in in_use or not bakes.is_set_aside(action):
+                continue
+            if hasattr(found, "actions"):
+                found.actions.pop(id(action), None)
+            else:
+                found.blender_actions = [kept for kept in found.blender_actions if kept != action]
+
+    def animation_action_hook(self, animation: Any, owner: Any, played: Any, settings: Any) -> None:
+        """It takes the place of the next one from Blender 4.5."""
+        if isinstance(owner, Object):
+            self.gather_animation_hook(animation, played.action, owner, settings)
 
     def gather_animation_hook(self, animation: Any, action: Action, owner: Object,
                               _settings: Any) -> None:

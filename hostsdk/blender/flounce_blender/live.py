@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from . import animated_colliders, document, flounce
 from .scene import channels, held
-from .scene.actions import playing_actions
+from .scene.actions import players_of
 from .scene.skeleton import Skeleton, frame_rate
 from .scene.transforms import ROTATION, SCALE, TRANSLATION, Array
 
@@ -76,7 +76,7 @@ def is_playing(owner: Object) -> bool:
     """A baked action already swings."""
     return bool(owner.flounce.live and owner.pose and owner.mode != "EDIT"
                 and owner.name not in paused
-                and not any(map(held.is_baked, playing_actions(owner))))
+                and not any(map(held.plays_bake, players_of(owner))))
 
 
 def advance(owner: Object, scene: Scene, depsgraph: Depsgraph) -> None:

@@ -67,7 +67,7 @@ class Agreement(support.Case):
 
     def compare_clips(self, owner, model, recipe, clips, **options):
         for clip in clips:
-            owner.animation_data.action = bpy.data.actions[f"{clip}_{owner.name}"]
+            owner.animation_data.action = stage.imported_action(owner, clip)
             self.compare(owner, model, recipe, clip, **options)
 
     def check_character(self, model, recipe, clips):
@@ -81,7 +81,7 @@ class Agreement(support.Case):
         owner.data.transform(stand.inverted())
         owner.matrix_world = owner.matrix_world @ stand
         for curve in (curve for clip in clips
-                      for curve in bpy.data.actions[f"{clip}_{owner.name}"].fcurves):
+                      for curve in stage.fcurves(stage.imported_action(owner, clip))):
             for key in curve.keyframe_points if curve.data_path.endswith("].location") else ():
                 key.co.y *= 100
         self.compare_clips(owner, model, recipe, clips)
@@ -105,7 +105,8 @@ class Agreement(support.Case):
         return self.folder / "fox.json"
 
     def test_the_plugin_is_the_one_in_the_zip(self):
-        self.assertIn("/addons/flounce_blender/", flounce.Context.default().api.path)
+        self.assertRegex(flounce.Context.default().api.path,
+                         "/(addons|extensions/user_default)/flounce_blender/")
 
     def test_the_dancer(self):
         self.check_character(stage.DANCER, stage.RECIPE, ["Dance", "Run", "Jump"])
@@ -114,7 +115,7 @@ class Agreement(support.Case):
         def bake(**settings):
             owner.flounce.recipe = json.dumps({"chains": [{"root": "Hair_L_0"}], "bake": settings})
             clipping = baking.bake(owner).report()["clips"][0]["clipping"]["mean"]["body"]
-            paths = {curve.data_path for curve in owner.animation_data.action.fcurves}
+            paths = {curve.data_path for curve in stage.fcurves(owner.animation_data.action)}
             return clipping, 'pose.bones["Hair_L_2"].location' in paths
 
         owner = stage.import_character(stage.DANCER, "Run")

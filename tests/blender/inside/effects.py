@@ -35,6 +35,7 @@ class Effects(support.Case):
         scene.camera.location, scene.camera.rotation_euler = (0, -3, 0), (numpy.pi / 2, 0, 0)
         scene.collection.objects.link(scene.camera)
         scene.render.engine, scene.render.film_transparent = "CYCLES", True
+        scene.view_settings.view_transform = "Standard"
         scene.cycles.samples, scene.cycles.use_denoising = 2, False
         scene.render.resolution_x = scene.render.resolution_y = 20
         scene.render.filepath = str(self.folder / f"{frame}.png")
@@ -72,8 +73,8 @@ class Effects(support.Case):
     def test_a_dissolve_sweeps_the_surface_away_without_the_add_on(self):
         cube(SWEEP)
         bpy.ops.flounce.bake_effects()
-        bpy.ops.preferences.addon_disable(module="flounce_blender")
-        self.addCleanup(bpy.ops.preferences.addon_enable, module="flounce_blender")
+        bpy.ops.preferences.addon_disable(module=stage.ADD_ON)
+        self.addCleanup(bpy.ops.preferences.addon_enable, module=stage.ADD_ON)
         self.assertEqual([self.coverage(frame) for frame in (0, 15, 30)],
                          [[1] * 20, [0] * 10 + [1] * 10, [0] * 20])
         sparks = evaluated(bpy.data.objects["Flounce dissolve"], 15).vertices
@@ -119,7 +120,7 @@ class Effects(support.Case):
             return item.material_slots[0].material.node_tree.nodes["Principled BSDF"]
 
         edits = [lambda item: setattr(item.location, "z", 1),
-                 lambda item: setattr(shader(item).inputs["Specular"], "default_value", 0.1),
+                 lambda item: setattr(shader(item).inputs["IOR"], "default_value", 0.1),
                  lambda item: item.modifiers[0].node_group.nodes.new("GeometryNodeTransform"),
                  lambda item: item.modifiers.new("Thick", "SOLIDIFY"),
                  lambda item: item.keyframe_insert("hide_render"),

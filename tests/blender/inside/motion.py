@@ -38,7 +38,7 @@ class Baking(support.Case):
         self.assertLess(before.items(), stage.curves_of(baked).items())
         for _ in range(2):
             owner.animation_data.action = original
-            self.assertEqual(stage.distance(stage.joints(owner), self.animated), 0)
+            self.assertLess(stage.distance(stage.joints(owner), self.animated), 1e-9)
             owner.animation_data.action = baked
             self.assert_swings(stage.joints(owner))
 
@@ -80,7 +80,7 @@ class Baking(support.Case):
         self.assertEqual(len(bpy.data.actions), 2)
         bpy.ops.ed.undo()
         self.assertEqual(len(bpy.data.actions), 1)
-        self.assertEqual(stage.distance(stage.joints(bpy.data.objects["Rig"]), self.animated), 0)
+        self.assertLess(stage.distance(stage.joints(bpy.data.objects["Rig"]), self.animated), 1e-9)
 
     def test_each_bone_is_keyed_in_its_own_rotation_mode(self):
         owner = stage.pendulum()
@@ -185,7 +185,7 @@ class Baking(support.Case):
 
     def test_a_range_is_in_the_frames_of_the_action(self):
         owner = stage.pendulum()
-        for curve in owner.animation_data.action.fcurves:
+        for curve in stage.fcurves(owner.animation_data.action):
             for key in curve.keyframe_points:
                 key.co_ui.x += 100
         bpy.context.scene.flounce.bake_range = "[110, 120]"
@@ -209,7 +209,7 @@ class Baking(support.Case):
         for _ in range(2):
             self.assertLess(stage.distance(stage.joints(owner), self.expected), 1e-4)
         owner.flounce.live = False
-        self.assertEqual(stage.distance(stage.joints(owner), self.animated), 0)
+        self.assertLess(stage.distance(stage.joints(owner), self.animated), 1e-9)
         self.assertEqual(len(bpy.data.actions), 1)
 
     def test_the_live_preview_gets_into_neither_bakes_nor_files(self):

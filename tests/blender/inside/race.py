@@ -61,7 +61,7 @@ def timed(bake):
     start = time.process_time()
     bake(owner)
     seconds = time.process_time() - start
-    keys = sum(len(curve.keyframe_points) for curve in owner.animation_data.action.fcurves)
+    keys = sum(len(curve.keyframe_points) for curve in stage.fcurves(owner.animation_data.action))
     return seconds, keys, owner
 
 

@@ -20,7 +20,7 @@ def running_pendulum():
 
 
 def raise_key(action, path, index=1):
-    curve = action.fcurves.find(path, index=index)
+    curve = stage.fcurves(action).find(path, index=index)
     curve.keyframe_points[3].co_ui.y += 0.2
     curve.update()
 
@@ -54,7 +54,7 @@ class BakingAgain(support.Case):
         self.assertEqual(self.owner.animation_data.action.name, "Run")
 
     def test_an_untouched_bake_is_replaced_also_in_a_later_session(self):
-        self.bake.fcurves[0].keyframe_points[0].select_control_point = False
+        stage.fcurves(self.bake)[0].keyframe_points[0].select_control_point = False
         self.owner.name = "Hero"
         bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot.blend"))
         bpy.ops.wm.open_mainfile(filepath=str(self.folder / "shot.blend"))
@@ -76,14 +76,14 @@ class BakingAgain(support.Case):
     def test_a_marker_or_a_modifier_is_an_edit_too(self):
         self.bake.pose_markers.new("Step")
         operators.bake()
-        self.owner.animation_data.action.fcurves.find(LINK, index=1).modifiers.new("NOISE")
+        stage.fcurves(self.owner.animation_data.action).find(LINK, index=1).modifiers.new("NOISE")
         operators.bake()
         self.assert_actions("Run", "Run (original)", "Run (edited)", "Run (edited).001")
 
     def test_edits_to_the_body_go_into_every_later_bake_and_are_felt(self):
         def edit(action):
             raise_key(action, HAND, 0)
-            action.fcurves.find(HAND, index=1).modifiers.new("NOISE").strength = 0.05
+            stage.fcurves(action).find(HAND, index=1).modifiers.new("NOISE").strength = 0.05
 
         before = stage.curves_of(self.original)
         edit(self.bake)
@@ -100,7 +100,7 @@ class BakingAgain(support.Case):
         raise_key(self.bake, HAND)
         operators.show_original()
         self.assert_actions("Run", "Run (baked)")
-        self.original.fcurves.find(HAND, index=1).keyframe_points[1].co_ui.y -= 0.1
+        stage.fcurves(self.original).find(HAND, index=1).keyframe_points[1].co_ui.y -= 0.1
         operators.bake()
         self.assert_actions("Run", "Run (original)", "Run (edited)")
         self.assertEqual(stage.curves_of(self.owner.animation_data.action)[HAND, 1],
@@ -108,7 +108,8 @@ class BakingAgain(support.Case):
 
     def test_a_bake_of_the_first_release_is_kept_and_adds_no_swing(self):
         self.bake.name, self.original.name = "Run Flounce", "Run"
-        del self.bake["flounce_record"], self.bake["flounce_state"]
+        for name in ("flounce_record", "flounce_state", "flounce_slot"):
+            self.bake.property_unset(name)
         for _ in range(2):
             self.assertLess(stage.distance(baked_joints(self.owner), self.first), CLOSE)
         self.assert_actions("Run", "Run (original)", "Run Flounce")
@@ -198,7 +199,7 @@ class Files(support.Case):
                                   guess_original_bind_pose=False)
         owner = next(item for item in bpy.data.objects if item.type == "ARMATURE")
         bpy.context.view_layer.objects.active = owner
-        owner.animation_data.action = bpy.data.actions[f"Run_{owner.name}"]
+        owner.animation_data.action = stage.imported_action(owner, "Run")
         owner.flounce.recipe = json.dumps(recipe)
         return owner
 

@@ -153,9 +153,9 @@ class Editing(support.Case):
         self.assertEqual((self.folder / "hero.json.bak").read_text(), "{} // mine")
 
     def test_the_add_on_can_be_disabled_and_enabled(self):
-        bpy.ops.preferences.addon_disable(module="flounce_blender")
+        bpy.ops.preferences.addon_disable(module=stage.ADD_ON)
         self.assertFalse(hasattr(self.owner, "flounce") or bpy.app.handlers.frame_change_post)
-        bpy.ops.preferences.addon_enable(module="flounce_blender")
+        bpy.ops.preferences.addon_enable(module=stage.ADD_ON)
         self.assertEqual(self.chains(), [{"root": "link0"}])
 
 

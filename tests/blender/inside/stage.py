@@ -5,9 +5,12 @@ from pathlib import Path
 
 import bpy
 import numpy
+import flounce_blender
+from flounce_blender.scene import actions, slots
 
 import support
 
+ADD_ON = flounce_blender.__name__
 DANCER = support.FIXTURES / "dancer.glb"
 RECIPE = support.FIXTURES / "dancer.json"
 
@@ -36,8 +39,22 @@ def import_character(path, clip, fps=30):
         bpy.ops.wm.save_as_mainfile(filepath=str(saved), copy=True)
     owner = next(item for item in bpy.data.objects if item.type == "ARMATURE")
     bpy.context.view_layer.objects.active = owner
-    owner.animation_data.action = bpy.data.actions[f"{clip}_{owner.name}"]
+    play(owner, imported_action(owner, clip))
     return owner
+
+
+def imported_action(owner, clip):
+    """Before Blender 4.4 the importer adds the object's name."""
+    return bpy.data.actions.get(f"{clip}_{owner.name}") or bpy.data.actions[clip]
+
+
+def play(owner, action):
+    actions.assign(owner, action, actions.slot_for(owner, action))
+
+
+def fcurves(action):
+    """Those of its first slot."""
+    return slots.holder_of(action, next(iter(slots.handles(action)), slots.NONE)).fcurves
 
 
 def new_armature(bones):
@@ -91,12 +108,12 @@ def distance(first, second):
 
 def curves_of(action):
     return {(curve.data_path, curve.array_index): [key.co[:] for key in curve.keyframe_points]
-            for curve in action.fcurves}
+            for curve in fcurves(action)}
 
 
 def select(owner, *names):
-    for bone in owner.data.bones:
-        bone.select = bone.name in names
+    for bone in owner.pose.bones:
+        (bone if hasattr(bone, "select") else bone.bone).select = bone.name in names
     owner.data.bones.active = owner.data.bones[names[0]]
 
 

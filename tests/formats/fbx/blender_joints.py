@@ -5,10 +5,7 @@ import sys
 from pathlib import Path
 
 import bpy
-import numpy
 from mathutils import Matrix
-
-numpy.bool = bool
 
 
 def find_action(thing, clip):

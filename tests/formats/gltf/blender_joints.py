@@ -4,9 +4,6 @@ import sys
 from pathlib import Path
 
 import bpy
-import numpy
-
-numpy.bool = bool  # Blender 3.4's importer still uses this name
 
 
 def play(clip):

@@ -10,7 +10,7 @@ from bpy.types import Object
 from .. import animated_colliders, bakes, document, editing, flounce
 from ..baking import borrowing_the_timeline, plan_run
 from ..colliders import own_collection
-from ..scene import fingerprints
+from ..scene import fingerprints, slots
 from ..scene.actions import active_action
 from ..scene.shape_keys import ShapeKeys
 from ..scene.skeleton import Skeleton, set_frame
@@ -100,13 +100,13 @@ def play(particles: flounce.Particles, recipe: flounce.Recipe, times: list[float
 
 def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
     """The effects follow the character as it plays now, so bake its chains first."""
-    name = bakes.clip_name(owner, bakes.lineage_of(owner, active_action(owner)))
+    name = bakes.clip_name(owner, bakes.active_lineage(owner))
     recipe = editing.current(owner).for_clip(name).edit(
         {"/clips": None, "/chains": None, "/links": None, "/bake": {"loop": "off"}})
     if not recipe.get("/effects"):
         raise document.Refusal("There are no effects; add one first")
     scene = bpy.context.scene
-    run = plan_run(None, use_scene_range=True)
+    run = plan_run(None, slots.NONE, use_scene_range=True)
     animated = animated_colliders.objects_of(owner)
     with borrowing_the_timeline(owner):
         with animated_colliders.evaluating(animated):

@@ -10,7 +10,7 @@ from bpy.types import Material, Mesh, Node, NodeTree, Object
 
 from .. import flounce
 from ..scene.transforms import Array, component_from_world, euler_angles
-from .nodes import Builder, geometry_group, socket
+from .nodes import Builder, geometry_group, see_through_shader, socket
 
 ATTRIBUTES = ("position", "rotation", "size", "color", "emission")
 # Cycles keeps the plain name "color" for volumes.
@@ -71,9 +71,7 @@ class Recording:
 
 def particle_material(name: str, settings: dict[str, Any]) -> Material:
     material = bpy.data.materials.new(name)
-    material.use_nodes = True
-    material.blend_method = "HASHED"
-    nodes = Builder(material.node_tree)
+    nodes = see_through_shader(material, "HASHED")
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     color = nodes.add("ShaderNodeAttribute", attribute_name=COLOR)
     inputs = {
@@ -82,8 +80,7 @@ def particle_material(name: str, settings: dict[str, Any]) -> Material:
         "Metallic": settings["metallic"],
         "Roughness": 1 - settings["smoothness"],
         "Emission" if "Emission" in shader.inputs else "Emission Color": color,
-        "Emission Strength": nodes.add("ShaderNodeAttribute",
-                                       attribute_name="emission").outputs["Fac"]}
+        "Emission Strength": nodes.number("emission")}
     for key, value in inputs.items():
         nodes.connect(value, shader.inputs[key])
     return material

@@ -6,11 +6,11 @@ import numpy
 from bpy.types import Material, Node, Object
 
 from ..colors import linear_color
-from ..scene.actions import active_action, all_curves
+from ..scene.actions import active_action, active_curves, active_slot, assign
 from ..scene.surfaces import Surfaces
 from ..scene.transforms import Array, read_array
 from .cloud import Recording, add_attribute
-from .nodes import Builder, geometry_group
+from .nodes import Builder, geometry_group, see_through_shader
 
 # Cycles draws black where a ray meets more vanished layers than its limit, which starts at 8.
 TRANSPARENT_BOUNCES = 64
@@ -63,7 +63,7 @@ def progress_node(nodes: Builder, progress: list[float], first_frame: int) -> No
     for frame in {0, len(progress) - 1, *bends.tolist()}:
         node.outputs[0].default_value = progress[frame] + 1e-4 * (progress[frame] >= 1)
         node.outputs[0].keyframe_insert("default_value", frame=first_frame + frame)
-    for curve in all_curves(nodes.tree.animation_data.action):
+    for curve in active_curves(nodes.tree):
         if curve.data_path == node.outputs[0].path_from_id("default_value"):
             for key in curve.keyframe_points:
                 key.interpolation = "LINEAR"
@@ -71,17 +71,12 @@ def progress_node(nodes: Builder, progress: list[float], first_frame: int) -> No
 
 
 def cut_material(material: Material, name: str, recording: Recording, first_frame: int) -> None:
-    material.use_nodes = True
-    if material.blend_method == "OPAQUE":
-        material.blend_method = "CLIP"
-    if getattr(material, "shadow_method", "") == "OPAQUE":
-        material.shadow_method = "CLIP"
+    nodes = see_through_shader(material, "CLIP")
     tree, settings = material.node_tree, recording.settings
-    if active_action(tree):
-        tree.animation_data.action = tree.animation_data.action.copy()
-    nodes = Builder(tree)
+    if action := active_action(tree):
+        assign(tree, action.copy(), active_slot(tree))
     progress = progress_node(nodes, recording.progress, first_frame)
-    field = nodes.add("ShaderNodeAttribute", attribute_name=name).outputs["Fac"]
+    field = nodes.number(name)
     ahead = nodes.math("SUBTRACT", field, progress)
     # The edge is no wider than what has gone, so that nothing glows before the start.
     width = nodes.math("MINIMUM", progress, settings["width"])

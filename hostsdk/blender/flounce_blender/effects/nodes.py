@@ -1,10 +1,10 @@
-"""Helpers that build node trees, on both Blender 3 and Blender 4."""
+"""Helpers that build node trees, on Blender 3.4 and later."""
 from __future__ import annotations
 
 from typing import Any
 
 import bpy
-from bpy.types import Node, NodeSocket, NodeTree
+from bpy.types import Material, Node, NodeSocket, NodeTree
 
 SPACING = 220
 
@@ -42,6 +42,20 @@ class Builder:
     def math(self, operation: str, *values: Any, clamp: bool = False) -> Node:
         return self.add("ShaderNodeMath", dict(enumerate(values)), operation=operation,
                         use_clamp=clamp)
+
+    def number(self, attribute_name: str) -> NodeSocket:
+        """In a shader. Blender 5 renames the socket."""
+        return self.add("ShaderNodeAttribute", attribute_name=attribute_name).outputs[2]
+
+
+def see_through_shader(material: Material, method: str) -> Builder:
+    """From Blender 4.2 every material can be seen through, and from 5 every one has nodes."""
+    if bpy.app.version < (5, 0, 0):
+        material.use_nodes = True
+    for setting in ("blend_method", "shadow_method") if bpy.app.version < (4, 2, 0) else ():
+        if getattr(material, setting) == "OPAQUE":
+            setattr(material, setting, method)
+    return Builder(material.node_tree)
 
 
 def geometry_group(name: str) -> Builder:

@@ -1,4 +1,4 @@
-"""Reads and writes actions, which from Blender 4.4 keep their curves by slot."""
+"""Reads and writes the curves of one slot of an action."""
 from __future__ import annotations
 
 import array
@@ -9,6 +9,7 @@ import bpy
 import numpy
 from bpy.types import Action, Object
 
+from . import slots
 from .transforms import Array, read_array
 
 LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
@@ -24,11 +25,12 @@ def active_action(owner: Object) -> Action | None:
     return owner.animation_data.action if owner.animation_data else None
 
 
-def assign(owner: Object, action: Action | None) -> None:
-    animation = owner.animation_data or owner.animation_data_create()
-    animation.action = action
-    if action and getattr(action, "slots", None) and not animation.action_slot:
-        animation.action_slot = action.slots[0]
+def active_slot(owner: Object) -> int:
+    return slots.played_by(owner.animation_data)
+
+
+def assign(owner: Object, action: Action | None, slot: int) -> None:
+    slots.assign(owner.animation_data or owner.animation_data_create(), action, slot)
 
 
 def strips_in(strips: Any) -> Iterator[Any]:
@@ -50,41 +52,27 @@ def playing_strips(owner: Object) -> list[Any]:
     return [strip for track in tracks for strip in strips_in(track.strips) if not strip.mute]
 
 
-def playing_actions(owner: Object) -> list[Action]:
-    found = [*(strip.action for strip in playing_strips(owner)), active_action(owner)]
-    return [action for action in found if action]
+def players_of(owner: Object) -> list[Any]:
+    """The strips that play, and then the animation data if it has an active action."""
+    return [*playing_strips(owner), *([owner.animation_data] if active_action(owner) else [])]
 
 
-def curve_holders(action: Action) -> list[Any]:
-    """What has `fcurves` and `groups`."""
-    if not hasattr(action, "slots"):
-        return [action]
-    return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+def slot_for(owner: Object, action: Action) -> int:
+    return slots.choose(owner, action, [owner.animation_data, *all_strips(owner)]
+                        if owner.animation_data else [])
 
 
-def own_holder(owner: Object) -> Any:
-    """That of the owner's active action, which is made if there is none."""
-    animation = owner.animation_data
-    action = animation.action
-    if not hasattr(action, "slots"):
-        return action
-    if not animation.action_slot:
-        animation.action_slot = action.slots.new("OBJECT", owner.name)
-    layer = action.layers[0] if action.layers else action.layers.new("Layer")
-    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-    return strip.channelbag(animation.action_slot, ensure=True)
-
-
-def all_curves(action: Action) -> list[Any]:
-    return [curve for holder in curve_holders(action) for curve in holder.fcurves]
+def active_curves(owner: Any) -> list[Any]:
+    """`owner` may be any data that can be animated."""
+    return slots.curves_of(active_action(owner), active_slot(owner))
 
 
 def key_of(curve: Any) -> str:
     return f"{curve.data_path}[{curve.array_index}]"
 
 
-def curves_by_key(action: Action | None) -> dict[str, Any]:
-    return {key_of(curve): curve for curve in all_curves(action)} if action else {}
+def curves_by_key(action: Action | None, slot: int) -> dict[str, Any]:
+    return {key_of(curve): curve for curve in slots.curves_of(action, slot)}
 
 
 def varies(curve: Any) -> bool:
@@ -92,10 +80,10 @@ def varies(curve: Any) -> bool:
     return bool(len(values) and numpy.ptp(values) > 1e-6)
 
 
-def remove_curves(action: Action, keys: Container[str]) -> None:
-    for holder in curve_holders(action):
-        for curve in [curve for curve in holder.fcurves if key_of(curve) in keys]:
-            holder.fcurves.remove(curve)
+def remove_curves(action: Action, slot: int, keys: Container[str]) -> None:
+    for curve in slots.curves_of(action, slot):
+        if key_of(curve) in keys:
+            slots.holder_of(action, slot).fcurves.remove(curve)
 
 
 def new_curve(holder: Any, group_name: str, path: str, index: int) -> Any:
@@ -116,8 +104,8 @@ def describe_curve(curve: Any) -> dict[str, Any]:
             "settings": {name: getattr(curve, name) for name in CURVE_SETTINGS}, "keys": keys}
 
 
-def add_curve(action: Action, described: dict[str, Any]) -> Any:
-    curve = new_curve(curve_holders(action)[0], described["group"], described["path"],
+def add_curve(action: Action, slot: int, described: dict[str, Any]) -> Any:
+    curve = new_curve(slots.holder_of(action, slot), described["group"], described["path"],
                       described["index"])
     for name, value in described["settings"].items():
         setattr(curve, name, value)
@@ -127,8 +115,8 @@ def add_curve(action: Action, described: dict[str, Any]) -> Any:
     return curve
 
 
-def copy_curve(curve: Any, action: Action) -> Any:
-    copy = add_curve(action, describe_curve(curve))
+def copy_curve(curve: Any, action: Action, slot: int) -> Any:
+    copy = add_curve(action, slot, describe_curve(curve))
     for modifier in curve.modifiers:
         twin = copy.modifiers.new(modifier.type)
         for setting in modifier.bl_rna.properties:
@@ -137,16 +125,22 @@ def copy_curve(curve: Any, action: Action) -> Any:
     return copy
 
 
-def fits(action: Action, owner: Object) -> bool:
-    """Whether it animates bones, and most of those are the owner's."""
-    paths = {curve.data_path.partition('"]')[0] + '"]' for curve in all_curves(action)
-             if curve.data_path.startswith("pose.bones[")}
-    return 2 * len(paths & {bone.path_from_id() for bone in owner.pose.bones}) > len(paths)
+def frame_range(action: Action, slot: int) -> tuple[float, float] | None:
+    """That which is set by hand, or else that of the slot's keys. None if it has no keys."""
+    spans = [curve.range() for curve in slots.curves_of(action, slot)
+             if curve.keyframe_points or curve.sampled_points]
+    if not spans:
+        return None
+    if action.use_frame_range:
+        spans = [action.frame_range]
+    first, last = min(span[0] for span in spans), max(span[1] for span in spans)
+    return first, last if last > first else first + 1
 
 
-def key_spacing(action: Action) -> float:
+def key_spacing(action: Action, slot: int) -> float:
     """In frames. A clip imported at another rate than the scene's has keys between its frames."""
-    densest = max((curve.keyframe_points for curve in all_curves(action)), key=len, default=())
+    densest = max((curve.keyframe_points for curve in slots.curves_of(action, slot)), key=len,
+                  default=())
     if len(densest) < 4:
         return 1
     gaps = numpy.diff(read_array(densest, "co", "f", 2)[:, 0].astype("d"))
@@ -164,7 +158,10 @@ class CurveWriter:
     """Replaces curves of the owner's active action, with one call for all the keys of each."""
 
     def __init__(self, owner: Object) -> None:
-        self._holder = own_holder(owner)
+        action = active_action(owner)
+        slot = slots.ensure(action, active_slot(owner), owner.name)
+        assign(owner, action, slot)
+        self._holder = slots.holder_of(action, slot)
         self._old = {(curve.data_path, curve.array_index): curve for curve in self._holder.fcurves}
         self.written: set[str] = set()  # the key of each curve
         self._muted = {group.name for group in self._holder.groups if group.mute}

@@ -103,7 +103,10 @@ def without_shear(matrix: Matrix) -> tuple[Vector, Quaternion, Vector]:
     location, rotation, scale = matrix.decompose()
     along = matrix.col[1].xyz * (-1 if scale.y < 0 else 1)
     if along.length > 0:
-        rotation = (rotation @ Vector((0, 1, 0))).rotation_difference(along) @ rotation
+        # The shortest arc. Blender 4's `rotation_difference` takes a small one for none.
+        now = rotation @ Vector((0, 1, 0))
+        arc = Quaternion((along.length + now.dot(along), *now.cross(along)))
+        rotation = arc.normalized() @ rotation
     return location, rotation, scale
 
 

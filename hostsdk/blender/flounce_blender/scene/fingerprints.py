@@ -7,7 +7,8 @@ from typing import Any, Iterable, Iterator
 
 from bpy.types import ID, Action, Material, Mesh, NodeTree, Object
 
-from .actions import KEY_FORMS, LINEAR, active_action, curves_by_key
+from . import slots
+from .actions import KEY_FORMS, LINEAR, active_action, active_curves, active_slot, curves_by_key
 from .transforms import read_array
 
 # What shapes a curve between keys that are not linear.
@@ -79,26 +80,28 @@ def of_curve(curve: Any) -> str:
     return result.hexdigest()
 
 
-def of_action(action: Action | None) -> dict[str, str]:
-    """One for each curve, by its key; and under "", one for all else."""
+def of_action(action: Action | None, slot: int) -> dict[str, str]:
+    """One for each curve of the slot, by its key; and under "", one for all else."""
     if not action:
         return {}
     rest = [[(marker.name, marker.frame) for marker in action.pose_markers],
             action.use_frame_range and action.frame_range[:], action.use_cyclic,
-            bool(action.asset_data), custom_properties(action)]
+            bool(action.asset_data), custom_properties(action),
+            *([of_curve(curve) for curve in slots.curves_of(action, other)]
+              for other in slots.handles(action) if other != slot)]
     return {"": digest(rest),
-            **{key: of_curve(curve) for key, curve in curves_by_key(action).items()}}
+            **{key: of_curve(curve) for key, curve in curves_by_key(action, slot).items()}}
 
 
 def animation_parts(data: ID) -> Iterator[Any]:
     if data.animation_data:
-        yield of_action(active_action(data))
+        yield of_action(active_action(data), active_slot(data))
         yield [curve.data_path for curve in data.animation_data.drivers]
         yield len(data.animation_data.nla_tracks)
 
 
 def tree_parts(tree: NodeTree) -> Iterator[Any]:
-    keyed = frozenset(curve.data_path for curve in curves_by_key(active_action(tree)).values())
+    keyed = frozenset(curve.data_path for curve in active_curves(tree))
     yield from animation_parts(tree)
     for node in sorted(tree.nodes, key=lambda node: str(node.name)):
         yield settings_of(node)

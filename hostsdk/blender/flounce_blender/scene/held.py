@@ -11,7 +11,8 @@ from typing import Any, Container, Iterable
 
 from bpy.types import Object
 
-from .actions import key_of, playing_actions
+from . import slots
+from .actions import key_of, players_of
 
 
 def capture(owner: Object, paths: Iterable[str]) -> str:
@@ -42,6 +43,17 @@ def is_baked(action: Any) -> bool:
     return bool(action and action.flounce_held)
 
 
+def baked_slot(bake: Any) -> int:
+    """A bake from a Blender without slots gets a single one when its file is opened."""
+    return int(bake.flounce_slot or next(iter(slots.handles(bake)), slots.NONE))
+
+
+def plays_bake(player: Any) -> bool:
+    """Of animation data or a strip. The other slots of a baked action do not swing."""
+    return bool(player and is_baked(player.action)
+                and slots.played_by(player) == baked_slot(player.action))
+
+
 @functools.lru_cache(maxsize=64)
 def joined(captures: tuple[str, ...]) -> str:
     values = {path: value for captured in captures for path, value in json.loads(captured).items()}
@@ -63,8 +75,8 @@ def silence_drivers(owner: Object, paths: Container[str]) -> None:
 
 def follow_action(owner: Object) -> None:
     """Puts the values back once a baked action no longer plays."""
-    wanted = joined(tuple(action.flounce_held for action in playing_actions(owner)
-                          if is_baked(action)))
+    wanted = joined(tuple(player.action.flounce_held for player in players_of(owner)
+                          if plays_bake(player)))
     if wanted != owner.flounce.held_for_bake:
         restore(owner, owner.flounce.held_for_bake)
         silence_drivers(owner, json.loads(wanted or "{}"))

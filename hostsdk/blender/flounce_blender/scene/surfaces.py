@@ -78,7 +78,8 @@ def texture_of(image: Image) -> flounce.Texture:
 
 def base_color(material: Material) -> tuple[tuple[float, ...], Image | None]:
     """The colour of its shader, or the nearest image that feeds it."""
-    nodes = material.node_tree.nodes if material.use_nodes else ()
+    has_nodes = bpy.app.version >= (5, 0, 0) or material.use_nodes
+    nodes = material.node_tree.nodes if has_nodes and material.node_tree else ()
     sockets = [node.inputs[0] for node in nodes
                if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")]
     color = sockets[0].default_value if sockets else material.diffuse_color

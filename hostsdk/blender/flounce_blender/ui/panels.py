@@ -8,7 +8,6 @@ from bpy.types import Context, Object, Panel, PropertyGroup, UILayout, UIList
 from .. import colliders, document
 from ..effects import baking as effects
 from ..scene import held
-from ..scene.actions import active_action
 from .fields import GROUPS, owner_in
 from .form import draw_fields, draw_text
 
@@ -84,7 +83,7 @@ def draw_more(layout: UILayout, owner: Object, name: str) -> None:
 
 
 def draw_motion(layout: UILayout, owner: Object) -> None:
-    settings, is_baked = owner.flounce, held.is_baked(active_action(owner))
+    settings, is_baked = owner.flounce, held.plays_bake(owner.animation_data)
     row = layout.row()
     row.operator("flounce.set_up", icon="SHADERFX")
     if is_baked:

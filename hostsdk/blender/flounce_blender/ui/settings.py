@@ -85,13 +85,14 @@ def register() -> None:
     Scene.flounce = props.PointerProperty(type=FlounceFields)
     WindowManager.flounce = props.PointerProperty(type=FlounceRows)
     Action.flounce_source = props.PointerProperty(type=Action)
+    Action.flounce_slot = props.IntProperty()
     for name in ACTION_TEXTS:
         setattr(Action, name, props.StringProperty())
 
 
 def unregister() -> None:
     del Object.flounce, Scene.flounce, WindowManager.flounce
-    for name in ("flounce_source", *ACTION_TEXTS):
+    for name in ("flounce_source", "flounce_slot", *ACTION_TEXTS):
         delattr(Action, name)
     for kind in reversed(CLASSES):
         bpy.utils.unregister_class(kind)
