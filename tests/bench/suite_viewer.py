@@ -1,6 +1,7 @@
 """The frames a second that reach an X server while the demo plays in a 1280x720 viewport."""
 import os
 import shutil
+import statistics
 import time
 
 import support
@@ -42,6 +43,27 @@ def watch(bench, desk, key, act):
     bench.figure(f"viewer_{key}_rows", desk.layout["resolution"][1], "rows of pixels drawn")
 
 
+def time_drafts(bench):
+    """Each edit comes while the clean-up of the one before it runs."""
+    desk = desktop.Desktop(bench.folder)
+    try:
+        recipe = bench.folder / "idol.json"
+        support.flounce("setup", support.FIXTURES / "idol.glb", "-o", recipe)
+        desk.open(support.FIXTURES / "idol.glb", "--recipe", recipe)
+        desk.keys("Home")
+        desk.click("outline:Wind")
+        seconds = []
+        for speed in range(1, 10):
+            before = desk.layout["draft_seconds"]
+            desk.type_into("/velocity/0", str(speed))
+            desk.wait(lambda: desk.layout["draft_seconds"] != before)
+            seconds.append(desk.layout["draft_seconds"])
+        bench.figure("viewer_draft", 1000 * statistics.median(seconds), "ms after an edit",
+                     at_most=100)
+    finally:
+        desk.close()
+
+
 def measure(bench):
     if not desktop.is_available:
         print("skipped: needs the viewer, Xvfb and xdotool")
@@ -67,3 +89,4 @@ def measure(bench):
     finally:
         desk.close()
         os.sched_setaffinity(0, cores)
+    time_drafts(bench)

@@ -48,12 +48,14 @@ TEST(test_a_draft_is_shown_first_and_the_clean_up_follows_it)
         g_usleep(500);
         editor_update(state, 0);
     }
-    const clip_run *draft = state->player.baker.latest;
+    const bake_run *draft = state->player.baker.latest;
     ck_assert(draft->is_draft);
-    const double drafted = json_number_value(value_at(draft->quality, "/clipping/mean/body"));
-    assert_frames_match_a_bake(state, (const int[]){20, 64}, 2);
-    const json_t *cleaned = value_at(state->player.baker.latest->quality, "/clipping/mean/body");
-    ck_assert_double_lt(json_number_value(cleaned), drafted);
+    g_autofree fln_transform *drafted = g_malloc(pose_bytes(state));
+    api.clip->sample(api.bake->clip(draft->baked), 20 / 30.0, drafted, NULL);
+    ck_assert_ptr_null(player_quality(&state->player));
+    assert_frames_match_a_bake(state, (const int[]){64, 20}, 2);
+    ck_assert_ptr_nonnull(player_quality(&state->player));
+    ck_assert_mem_ne(state->player.shown, drafted, pose_bytes(state));
     editing_close(state);
 }
 

@@ -65,6 +65,23 @@ class InWindow(support.Case):
         across, down = self.desk.layout["widgets"][f"Graph:{key}"]["points"][index]
         return x + across, y + down
 
+    def test_a_setting_is_keyed_retimed_and_picked_from_its_variations(self):
+        desk = self.desk
+        desk.click("outline:Tail_0")
+        desk.click("Key:/stiffness")
+        desk.click(desk.place("ruler", 0.5))
+        desk.click("Vary:/stiffness")
+        desk.wait_for_text("variation:2", "0.24")
+        desk.click("variation:2")
+        desk.keys("Escape")
+        middle = desk.layout["frame"]
+        desk.drag(desk.place("keys", 0.5, 0.7), 100, 0)
+        self.assertGreater(desk.layout["frame"], middle + 10)
+        self.assertEqual(self.save()["chains"][-1]["stiffness"],
+                         [["0f", 0.12], [f"{desk.layout['frame']}f", 0.24]])
+        desk.keys("Home")
+        self.assertEqual(desk.text("/stiffness"), "0.12")
+
     def test_edits_by_mouse_bake_the_same_bytes_as_the_command_line(self):
         desk = self.desk
         self.select_capsule(5, "shin_L")

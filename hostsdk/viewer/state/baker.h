@@ -1,28 +1,18 @@
 /* Keeps a bake and a preview of the current clip up to date, on another thread. A draft comes
- * first, and the mesh clean-up follows it. */
+ * first, and the mesh clean-up and the report follow it. */
 #pragma once
 
+#include "viewer/state/bake_run.h"
 #include "viewer/state/document.h"
 #include "viewer/state/job.h"
 
-typedef struct clip_run {
-    const character *character;
-    int32_t clip;
-    char *recipe_text;
-    fln_recipe *recipe;
-    bool is_draft;
-    fln_baked *baked;         /* NULL for the rest pose */
-    fln_playback_info played; /* zero for the rest pose */
-    json_t *quality;          /* the clip's part of the report */
-    fln_preview *preview;     /* NULL after a failure */
-    double time;              /* that its effects are played up to beforehand */
-    double duration;          /* of the clip and the effects */
-} clip_run;
-
 typedef struct baker {
-    clip_run *latest; /* of the clip last asked for, or NULL */
-    clip_run *next;
+    bake_run *latest; /* of the clip last asked for, or NULL */
+    bake_run *next;
     job *job;
+    unsigned wanted_revision;
+    gint64 wanted_since;
+    double draft_seconds; /* from the last edit to its draft */
 } baker;
 
 void baker_clear(baker *self);

@@ -34,16 +34,7 @@ void command_select_target(editor *state, target aim)
 bool command_set_keys(editor *state, const json_t *settings, const char *label)
 {
     fln_error error;
-    json_auto_t *edits = json_object();
-    for (guint nth = 0; nth < MAX(state->selection.items->len, 1); nth++) {
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_object_foreach ((json_t *)settings, key, value) {
-            g_autofree char *item = selection_pointer(&state->selection, nth, "");
-            g_autofree char *pointer = g_strconcat(item, "/", key, NULL);
-            json_object_set(edits, pointer, value);
-        }
-    }
+    json_auto_t *edits = selection_edits(&state->selection, settings);
     return editor_check(state, document_edit(&state->document, edits, label, &error), &error);
 }
 
@@ -63,9 +54,7 @@ bool command_set(editor *state, const char *key, json_t *value)
         return remove_default_item(state, key);
     }
     json_auto_t *settings = json_pack("{so?}", key + 1, value);
-    g_autofree char *first_key = g_strndup(key + 1, strcspn(key + 1, "/"));
-    g_autofree char *name = form_label(first_key);
-    g_autofree char *label = g_strconcat(value ? "Change " : "Reset ", name, NULL);
+    g_autofree char *label = form_step_label(value ? "Change" : "Reset", key);
     return command_set_keys(state, settings, label);
 }
 

@@ -26,6 +26,7 @@ void editor_init(editor *state, host *plugin)
 static void drop_character(editor *state)
 {
     if (state->character) {
+        variations_close(&state->variations);
         picture_clear(&state->picture);
         travel_clear(&state->travel);
         player_clear(&state->player);

@@ -7,6 +7,7 @@
 #include "viewer/state/picture.h"
 #include "viewer/state/selection.h"
 #include "viewer/state/travel.h"
+#include "viewer/state/variations.h"
 
 typedef enum layer {
     LAYER_CHAINS,
@@ -66,6 +67,7 @@ typedef struct editor {
     unsigned verdict_revision;
     travel travel;
     picture picture;
+    variation_row variations;
 
     vec2s size;        /* of the viewport */
     float pixel_ratio; /* the screen's pixels in each of the viewport's */

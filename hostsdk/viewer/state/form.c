@@ -19,6 +19,13 @@ char *form_label(const char *key)
     return label;
 }
 
+char *form_step_label(const char *verb, const char *key)
+{
+    g_autofree char *first_key = g_strndup(key + 1, strcspn(key + 1, "/"));
+    g_autofree char *name = form_label(first_key);
+    return g_strconcat(verb, " ", name, NULL);
+}
+
 bool form_is_list(const json_t *row)
 {
     return member_is(row, "type", "array") && !json_object_get(row, "minItems");

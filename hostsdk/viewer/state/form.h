@@ -16,6 +16,8 @@ json_t *form_schema(const host *plugin);
 
 /* "limit_angle" gives "Limit angle". To be freed. */
 char *form_label(const char *key);
+/* "Change" and "/pin/offset" give "Change Pin". To be freed. */
+char *form_step_label(const char *verb, const char *key);
 
 bool form_is_list(const json_t *row);
 /* The schema of a list's item, or else the row itself. */

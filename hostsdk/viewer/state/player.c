@@ -58,15 +58,15 @@ void player_clear(player *self)
     g_free(self->matrices);
 }
 
-static const clip_run *current_run(const player *self)
+static const bake_run *current_run(const player *self)
 {
-    const clip_run *latest = self->baker.latest;
+    const bake_run *latest = self->baker.latest;
     return latest && latest->clip == self->clip && latest->preview ? latest : NULL;
 }
 
 const fln_clip *player_baked_clip(const player *self)
 {
-    const clip_run *made = current_run(self);
+    const bake_run *made = current_run(self);
     return made && made->baked ? api_of(self)->bake->clip(made->baked) : NULL;
 }
 
@@ -77,7 +77,7 @@ const json_t *player_quality(const player *self)
 
 fln_preview *player_preview(const player *self)
 {
-    const clip_run *made = current_run(self);
+    const bake_run *made = current_run(self);
     return made ? made->preview : self->document->character->plain_preview;
 }
 
@@ -89,7 +89,7 @@ static fln_clip_desc clip_desc(const player *self)
 /* The section of the clip that was simulated, and how it loops. Before a bake, the whole clip. */
 static fln_playback_info section(const player *self)
 {
-    const clip_run *made = current_run(self);
+    const bake_run *made = current_run(self);
     return made && made->baked ? made->played
                                : (fln_playback_info){.duration = clip_desc(self).duration};
 }
@@ -106,7 +106,7 @@ static void measure_timeline(player *self)
     const double seconds = has_effects && current_run(self) ? current_run(self)->duration : 0;
     const fln_clip_desc clip = clip_desc(self);
     const fln_playback_info played = section(self);
-    const double baked_fps = json_number_value(value_at(player_quality(self), "/fps"));
+    const double baked_fps = current_run(self) ? current_run(self)->fps : 0;
     playhead *head = &self->head;
     head->fps = baked_fps > 0 ? baked_fps : clip.fps > 0 ? clip.fps : DEFAULT_FPS;
     const bool effects_outlast = seconds > played.duration + 1.5 / head->fps;
@@ -358,6 +358,12 @@ bool player_is_busy(const player *self)
     return (self->head.playing && can_move) || is_settling(self) || self->baker.job ||
            self->document_revision != self->document->revision ||
            !baker_is_current(&self->baker, self->document, self->clip);
+}
+
+bool player_plays_override(const player *self, const char *name)
+{
+    return self->clip != FLN_NONE &&
+           api_of(self)->playback->name_matches(name, clip_desc(self).name);
 }
 
 int player_next_failure(const player *self)

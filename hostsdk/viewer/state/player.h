@@ -54,10 +54,12 @@ double player_clip_time(const player *self);
 vec3s player_travel(const player *self, const travel *path);
 /* A preview counts time from the first frame that was simulated. */
 double player_preview_time(const player *self);
-/* The latest bake and its quality report, or NULL. */
+/* The latest bake and its quality report, or NULL. A draft has no report. */
 const fln_clip *player_baked_clip(const player *self);
 const json_t *player_quality(const player *self);
 /* That of the latest bake, or else the character's plain one. */
 fln_preview *player_preview(const player *self);
+/* Whether an override of that name is for the clip. */
+bool player_plays_override(const player *self, const char *name);
 /* The first frame of the next run of failing frames, wrapping at the end; or -1. */
 int player_next_failure(const player *self);

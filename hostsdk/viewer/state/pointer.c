@@ -1,6 +1,8 @@
 #include "viewer/state/pointer.h"
 
 #include "viewer/state/commands.h"
+#include "viewer/state/form.h"
+#include "viewer/state/keying.h"
 #include "viewer/state/overlay.h"
 
 static const float CLICK_REACH = 4;
@@ -21,16 +23,16 @@ static bool take_handle(editor *state, vec2s pixel)
             (int)handles_list(&held, state->tool, &state->draw_list.projection, handles)) {
         return false;
     }
-    g_autofree char *pointer = selection_pointer(&state->selection, 0, "");
-    const json_t *settings = value_at(state->document.in_force, pointer);
+    json_auto_t *offset = keying_shown(state, "/offset");
+    json_auto_t *rotation = keying_shown(state, "/rotation");
     state->gesture.drag = (handle_drag){
         .handle = handles[state->hovered.index],
         .gizmo = held,
         .projection = state->draw_list.projection,
         .start = pixel,
-        .offset = vector_from_json(json_object_get(settings, "offset")),
-        .rotation = vector_from_json(json_object_get(settings, "rotation")),
-        .tapered = json_is_number(json_object_get(settings, "end_radius")),
+        .offset = vector_from_json(offset),
+        .rotation = vector_from_json(rotation),
+        .tapered = json_is_number(form_value(state, "/end_radius")),
         .step = step_for(state->character->size, 4),
     };
     document_begin_gesture(&state->document);
@@ -66,7 +68,7 @@ static void drag_handle(editor *state, vec2s pixel, bool snap)
 {
     static const char *const labels[] = {"Move Collider", "Rotate Collider", "Resize Collider"};
     json_auto_t *settings = handle_drag_settings(&state->gesture.drag, pixel, snap);
-    if (!command_set_keys(state, settings, labels[state->tool])) {
+    if (!keying_tune(state, settings, labels[state->tool])) {
         pointer_cancel(state);
     }
 }

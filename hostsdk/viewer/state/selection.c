@@ -76,3 +76,18 @@ char *selection_pointer(const selection *chosen, guint nth, const char *key)
     return g_strdup_printf("/%s/%u%s", chosen->section, g_array_index(chosen->items, guint, nth),
                            key);
 }
+
+json_t *selection_edits(const selection *chosen, const json_t *settings)
+{
+    json_t *edits = json_object();
+    for (guint nth = 0; nth < MAX(chosen->items->len, 1); nth++) {
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_object_foreach ((json_t *)settings, key, value) {
+            g_autofree char *item = selection_pointer(chosen, nth, "");
+            g_autofree char *pointer = g_strconcat(item, "/", key, NULL);
+            json_object_set(edits, pointer, value);
+        }
+    }
+    return edits;
+}

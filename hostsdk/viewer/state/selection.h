@@ -31,3 +31,5 @@ void selection_prune(selection *chosen, const json_t *recipe);
 
 /* The pointer of `key`, such as "/damping" or "", in the selection's nth item. To be freed. */
 char *selection_pointer(const selection *chosen, guint nth, const char *key);
+/* An object with each of the settings, by its pointer in each selected item. */
+json_t *selection_edits(const selection *chosen, const json_t *settings);

@@ -126,7 +126,8 @@ bool editor_update(editor *state, double elapsed)
     if (visible) {
         draw(state, elapsed);
     }
+    const bool is_varying = variations_update(state, &state->picture.framing);
     notify_of_warnings(state);
-    return state->task || player_is_busy(&state->player) ||
+    return state->task || is_varying || player_is_busy(&state->player) ||
            (visible && (state->effects_lag || !state->picture.is_final));
 }

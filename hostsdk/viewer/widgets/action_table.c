@@ -100,6 +100,8 @@ static void back_out(window *view, NO_ARGUMENT)
         document_cancel_gesture(&state->document);
     } else if (state->task) {
         task_cancel(state);
+    } else if (state->variations.key) {
+        variations_close(&state->variations);
     } else {
         command_select_bone(state, FLN_NONE);
     }

@@ -1,6 +1,7 @@
 #include "viewer/widgets/field.h"
 
 #include "viewer/state/commands.h"
+#include "viewer/state/keying.h"
 #include "viewer/widgets/parts.h"
 
 #include <string.h>
@@ -15,12 +16,12 @@ bool field_is_live(const field *line)
 
 void field_set(field *line, json_t *value)
 {
-    if (field_is_live(line)) {
-        command_set(&line->view->editor, line->line->key, value);
-        window_wake(line->view);
-    } else {
+    if (!field_is_live(line)) {
         json_decref(value);
+        return;
     }
+    (value ? keying_set : command_set)(&line->view->editor, line->line->key, value);
+    window_wake(line->view);
 }
 
 static void on_reset(field *line)
@@ -94,6 +95,49 @@ static void show_heading(field *line, const json_t *value)
     gtk_widget_set_visible(line->controls[1], is_list ? !lists_colliders : !is_given);
 }
 
+static void on_key_switch(field *line)
+{
+    if (field_is_live(line)) {
+        keying_toggle(&line->view->editor, line->line->key);
+        window_wake(line->view);
+    }
+}
+
+static void add_key_switch(field *line, GtkWidget *row)
+{
+    g_autofree char *name = g_strconcat("Key:", line->line->key, NULL);
+    line->key_switch =
+        g_object_new(GTK_TYPE_BUTTON, "name", name, "tooltip-text",
+                     "Add a key at this frame, or remove it", "focusable", false, NULL);
+    g_signal_connect_swapped(line->key_switch, "clicked", G_CALLBACK(on_key_switch), line);
+    append(row, styled(styled(line->key_switch, "flat"), "key-switch"));
+}
+
+static void show_key_switch(const field *line)
+{
+    GtkButton *button = GTK_BUTTON(line->key_switch);
+    const char *face = keying_has_key(&line->view->editor, line->line->key) ? "◆" : "◇";
+    if (g_strcmp0(gtk_button_get_label(button), face) != 0) {
+        gtk_button_set_label(button, face);
+    }
+    set_style(line->key_switch, "keyed", line->is_keyed);
+}
+
+static void on_name(field *line)
+{
+    variations_toggle(&line->view->editor, line->line->key, line->line->row);
+    window_wake(line->view);
+}
+
+static void offer_variations(field *line)
+{
+    g_autofree char *name = g_strconcat("Vary:", line->line->key, NULL);
+    gtk_widget_set_tooltip_text(named(line->label, name), "Click for three variations");
+    gtk_widget_set_cursor_from_name(line->label, "pointer");
+    g_signal_connect_swapped(add_controller(line->label, gtk_gesture_click_new()), "released",
+                             G_CALLBACK(on_name), line);
+}
+
 field *field_new(window *view, const form_line *plan, const field_kind *kind, GHashTable *open)
 {
     static const field_kind heading = {"heading", build_heading, show_heading};
@@ -121,6 +165,12 @@ field *field_new(window *view, const form_line *plan, const field_kind *kind, GH
         gtk_widget_set_hexpand(line->label, false);
     }
     line->kind->build(line, row);
+    if (plan->kind == LINE_VALUE && json_is_true(json_object_get(plan->row, "x-keyed"))) {
+        add_key_switch(line, row);
+    }
+    if (plan->kind == LINE_VALUE && variations_suit(plan->row)) {
+        offer_variations(line);
+    }
     line->reset = plan->is_item
                       ? add_icon_button(line, row, "list-remove-symbolic", "Remove", on_reset)
                       : add_icon_button(line, row, "edit-undo-symbolic", "Reset", on_reset);
@@ -133,9 +183,15 @@ void field_show(field *line)
     const form_line *plan = line->line;
     const bool is_given = plan->kind != LINE_COLLIDER && form_given(state, plan->key);
     const bool can_reset = plan->is_item || (is_given && !plan->is_required);
+    line->is_keyed = line->key_switch && time_keys_of(form_value(state, plan->key));
+    json_auto_t *now = line->is_keyed ? keying_shown(state, plan->key) : NULL;
     line->is_showing = true;
-    line->kind->show(line, form_value(state, plan->key));
+    line->kind->show(line, now ? now : form_value(state, plan->key));
     line->is_showing = false;
+    if (line->key_switch) {
+        show_key_switch(line);
+    }
+    set_style(line->label, "varied", g_strcmp0(state->variations.key, plan->key) == 0);
     set_style(line->label, "given", is_given);
     set_style(line->label, "mixed", form_is_mixed(state, plan->key));
     gtk_widget_set_opacity(line->reset, can_reset);

@@ -23,6 +23,8 @@ struct field {
     GtkWidget *whole;
     GtkWidget *label;
     GtkWidget *reset;
+    GtkWidget *key_switch; /* NULL unless the setting can be keyed */
+    bool is_keyed;
     GtkWidget *controls[3];
 };
 
@@ -33,7 +35,7 @@ void field_show(field *line);
 
 /* Whether a signal from its controls is the user's, and still meant for what is selected. */
 bool field_is_live(const field *line);
-/* Takes `value`; NULL resets the setting. */
+/* Takes `value`; NULL resets the setting. A plain value for a keyed setting is a key. */
 void field_set(field *line, json_t *value);
 
 const field_kind *field_kind_for(const form_line *line);

@@ -1,5 +1,7 @@
 /* The two kinds of number that can vary: a value times a curve along the chain or over a particle's
  * life, and keys over the clip's time. */
+#include "viewer/state/commands.h"
+#include "viewer/state/keying.h"
 #include "viewer/widgets/curve_editor.h"
 #include "viewer/widgets/field.h"
 #include "viewer/widgets/number_box.h"
@@ -40,7 +42,7 @@ static void show_switch(const field *line, bool on)
 static json_t *base_of(const json_t *value)
 {
     const json_t *base = json_is_object(value) ? json_object_get(value, "value") : value;
-    return json_is_number(base) ? json_deep_copy(base) : NULL;
+    return json_is_null(base) ? NULL : json_deep_copy(base);
 }
 
 static json_t *curve_of(const json_t *value)
@@ -110,10 +112,13 @@ static void on_constant(void *line, GtkWidget *box G_GNUC_UNUSED, json_t *value)
 static void on_keys_switch(field *line)
 {
     json_t *value = (json_t *)value_of(line);
-    field_set(line, json_is_array(value)
-                        ? json_deep_copy(value_at(value, "/0/1"))
-                        : json_pack("[[iO][oO]]", 0, value,
-                                    number_to_json(timeline_length(line), 0.01), value));
+    if (!json_is_array(value)) {
+        field_set(line, json_pack("[[iO][oO]]", 0, value,
+                                  number_to_json(timeline_length(line), 0.01), value));
+    } else if (field_is_live(line)) {
+        command_set(&line->view->editor, line->line->key, json_deep_copy(value_at(value, "/0/1")));
+        window_wake(line->view);
+    }
 }
 
 static void build_keyed(field *line, GtkWidget *row)
@@ -121,12 +126,11 @@ static void build_keyed(field *line, GtkWidget *row)
     build(line, row, on_constant, on_keys_switch, on_keys);
 }
 
-static void show_keyed(field *line, const json_t *value)
+static void show_keyed(field *line, const json_t *now)
 {
+    json_auto_t *value = setting_in_seconds(value_of(line), keying_clock(&line->view->editor));
     const bool has_keys = json_is_array(value);
-    number_box_show(line->controls[NUMBER], value);
-    gtk_entry_set_placeholder_text(GTK_ENTRY(line->controls[NUMBER]), "keyed");
-    gtk_widget_set_sensitive(line->controls[NUMBER], !has_keys);
+    number_box_show(line->controls[NUMBER], now);
     show_switch(line, has_keys);
     if (has_keys) {
         const curve_box used = curve_box_around(value, (curve_box){timeline_length(line)});

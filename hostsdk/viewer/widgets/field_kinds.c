@@ -1,5 +1,6 @@
 /* The controls for each kind of plain value. */
 #include "viewer/state/commands.h"
+#include "viewer/state/keying.h"
 #include "viewer/widgets/field.h"
 #include "viewer/widgets/number_box.h"
 #include "viewer/widgets/parts.h"
@@ -35,7 +36,7 @@ static void on_component(void *data, GtkWidget *box, json_t *value)
 {
     field *line = data;
     const editor *state = &line->view->editor;
-    const json_t *old = form_value(state, line->line->key);
+    json_auto_t *old = keying_shown(state, line->line->key);
     const float size = state->character->size;
     const bool is_size = form_drag_range(line->line->row, 0, size).minimum >= 0;
     json_t *vector = json_is_array(old)

@@ -27,6 +27,8 @@ typedef struct inspector {
     /* What the fields last showed. A refused value changes only the number of notices. */
     guint64 revision;
     bool was_in_gesture;
+    int frame;
+    guint varied; /* a hash of the key whose variations are shown */
 } inspector;
 
 static const json_t *section_row(const window *view)
@@ -102,6 +104,17 @@ static void show_heading(const inspector *panel, const editor *state)
     set_style(panel->subtitle, "caution", is_overridden);
 }
 
+static void follow_playhead(inspector *panel, int frame)
+{
+    for (guint i = 0; panel->frame != frame && i < panel->fields->len; i++) {
+        field *line = panel->fields->pdata[i];
+        if (line->is_keyed) {
+            field_show(line);
+        }
+    }
+    panel->frame = frame;
+}
+
 static void refresh(window *view, void *pane)
 {
     inspector *panel = pane;
@@ -109,10 +122,15 @@ static void refresh(window *view, void *pane)
     const guint64 revision = window_revision(view) + state->notices->len +
                              ((guint64)g_hash_table_size(panel->open) << 52) +
                              ((guint64)(state->player.clip + 1) << 28);
-    if (panel->revision == revision && panel->was_in_gesture == state->document.in_gesture) {
+    const guint varied = state->variations.key ? g_str_hash(state->variations.key) : 0;
+    if (panel->revision == revision && panel->was_in_gesture == state->document.in_gesture &&
+        panel->varied == varied) {
+        follow_playhead(panel, playhead_frame(&state->player.head));
         return;
     }
     panel->revision = revision;
+    panel->varied = varied;
+    panel->frame = playhead_frame(&state->player.head);
     panel->was_in_gesture = state->document.in_gesture;
     g_autoptr(GArray) plan = form_plan(state, view->schema, panel->open);
     if (!form_plans_equal(plan, panel->plan) ||

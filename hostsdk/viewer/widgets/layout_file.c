@@ -71,14 +71,15 @@ static gboolean write_layout(void *data)
     for (const GList *each = windows; each; each = each->next) {
         describe_widgets(each->data, widgets);
     }
-    json_auto_t *layout = json_pack(
-        "{sI sf ss? sb sb sb sb si si s[ii] so so}", "count", ++file->count, "seconds",
-        (double)g_get_monotonic_time() / G_USEC_PER_SEC, "title", gtk_window_get_title(view->frame),
-        "asking", view->is_asking, "still", !view->ticker, "playing", state->player.head.playing,
-        "live", state->player.live_share > 0, "frame", playhead_frame(&state->player.head),
-        "pictures", (int)state->picture.revision, "resolution", (int)state->picture.width,
-        (int)state->picture.height, "widgets", widgets, "targets",
-        describe_targets(&state->draw_list));
+    json_auto_t *layout =
+        json_pack("{sI sf sf ss? sb sb sb sb si si s[ii] so so}", "count", ++file->count, "seconds",
+                  (double)g_get_monotonic_time() / G_USEC_PER_SEC, "draft_seconds",
+                  state->player.baker.draft_seconds, "title", gtk_window_get_title(view->frame),
+                  "asking", view->is_asking, "still", !view->ticker, "playing",
+                  state->player.head.playing, "live", state->player.live_share > 0, "frame",
+                  playhead_frame(&state->player.head), "pictures", (int)state->picture.revision,
+                  "resolution", (int)state->picture.width, (int)state->picture.height, "widgets",
+                  widgets, "targets", describe_targets(&state->draw_list));
     g_autofree char *text = value_to_text(layout);
     g_autofree char *draft = g_strconcat(file->path, ".new", NULL);
     /* Not g_file_set_contents, which waits for the disk. */

@@ -56,7 +56,9 @@ static GtkWidget *lay_out(window *view)
     GtkWidget *middle = column_new(0);
     append(middle, toolbar_new());
     append(middle, GTK_WIDGET(stage));
+    append(middle, variation_strip_new(view));
     append(middle, timeline_new(view));
+    append(middle, key_lanes_new(view));
     view->work_area =
         split_new(sidebar_new(view), split_new(middle, inspector_new(view), true), false);
     GtkOverlay *whole = GTK_OVERLAY(gtk_overlay_new());

@@ -108,3 +108,30 @@ void paint_draw_list(cairo_t *canvas, const draw_list *lines, line_style first)
         cairo_fill(canvas);
     }
 }
+
+cairo_surface_t *surface_of(const uint8_t *pixels, uint32_t width, uint32_t height)
+{
+    cairo_surface_t *surface =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
+    guint32 *restrict words = (void *)cairo_image_surface_get_data(surface);
+    const guint32 *restrict rgba = (const void *)pixels;
+    const size_t count = words ? (size_t)width * height : 0;
+    for (size_t i = 0; i < count; i++) {
+        const guint32 pixel = GUINT32_FROM_LE(rgba[i]);
+        words[i] = (pixel & 0xFF00FF00) | (pixel & 0xFF) << 16 | (pixel >> 16 & 0xFF);
+    }
+    cairo_surface_mark_dirty(surface);
+    return surface;
+}
+
+void paint_stretched(cairo_t *canvas, cairo_surface_t *surface, int width, int height)
+{
+    cairo_save(canvas);
+    cairo_scale(canvas, (double)width / cairo_image_surface_get_width(surface),
+                (double)height / cairo_image_surface_get_height(surface));
+    cairo_set_source_surface(canvas, surface, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(canvas), CAIRO_FILTER_BILINEAR);
+    cairo_pattern_set_extend(cairo_get_source(canvas), CAIRO_EXTEND_PAD);
+    cairo_paint(canvas);
+    cairo_restore(canvas);
+}

@@ -8,6 +8,8 @@ GtkWidget *sidebar_new(window *view);
 GtkWidget *toolbar_new(void);
 GtkWidget *viewport_new(window *view);
 GtkWidget *timeline_new(window *view);
+GtkWidget *key_lanes_new(window *view);
+GtkWidget *variation_strip_new(window *view);
 GtkWidget *inspector_new(window *view);
 
 /* What lies over the viewport: progress and messages; the hint and the timers. */

@@ -3,8 +3,9 @@
 #include "viewer/widgets/actions.h"
 #include "viewer/widgets/panes.h"
 #include "viewer/widgets/parts.h"
+#include "viewer/widgets/ruler_scale.h"
 
-enum { RULER_HEIGHT = 38, RULER_MARGIN = 16, LABEL_SPACING = 56, MARK_HEIGHT = 9 };
+enum { RULER_HEIGHT = 38, LABEL_SPACING = 56, MARK_HEIGHT = 9 };
 static const double speeds[] = {1, 0.5, 0.25, 0.1};
 
 typedef struct timeline {
@@ -16,16 +17,6 @@ typedef struct timeline {
     GtkWidget *ruler;
     bool shows_pause;
 } timeline;
-
-static double ruler_span(GtkWidget *ruler)
-{
-    return MAX(gtk_widget_get_width(ruler) - 2 * RULER_MARGIN, 1);
-}
-
-static double place_of(GtkWidget *ruler, const playhead *head, double frame)
-{
-    return RULER_MARGIN + ruler_span(ruler) * frame / MAX(playhead_last_frame(head), 1);
-}
 
 /* 1, 2, 5, 10 and so on. */
 static int round_interval(double least)
@@ -43,7 +34,7 @@ static void draw_scale(GtkWidget *ruler, cairo_t *canvas, const playhead *head)
     const int labelled = round_interval(LABEL_SPACING * last / ruler_span(ruler));
     const int ticked = labelled % 5 == 0 ? labelled / 5 : 1;
     for (int frame = 0; frame <= last; frame += ticked) {
-        const double x = floor(place_of(ruler, head, frame));
+        const double x = floor(ruler_place(ruler, head, frame));
         const int height = frame % labelled == 0 ? 16 : 6;
         set_colour(canvas, 0xFFFFFF, 0.22);
         cairo_rectangle(canvas, x, RULER_HEIGHT - height, 1, height);
@@ -63,8 +54,8 @@ static void draw_failures(GtkWidget *ruler, cairo_t *canvas, const player *show)
     json_array_foreach (value_at(player_quality(show), "/failures"), index, run) {
         const double first = json_number_value(json_object_get(run, "first_frame"));
         const double last = json_number_value(json_object_get(run, "last_frame"));
-        const double left = floor(place_of(ruler, &show->head, first - 0.5));
-        const double right = ceil(place_of(ruler, &show->head, last + 0.5));
+        const double left = floor(ruler_place(ruler, &show->head, first - 0.5));
+        const double right = ceil(ruler_place(ruler, &show->head, last + 0.5));
         cairo_rectangle(canvas, left, RULER_HEIGHT - MARK_HEIGHT, fmax(right - left, 3),
                         MARK_HEIGHT);
     }
@@ -83,7 +74,7 @@ static void draw_ruler(GtkDrawingArea *area, cairo_t *canvas, int width G_GNUC_U
     draw_failures(ruler, canvas, show);
     draw_scale(ruler, canvas, head);
     const double x =
-        floor(place_of(ruler, head, fmin(head->time * head->fps, playhead_last_frame(head))));
+        floor(ruler_place(ruler, head, fmin(head->time * head->fps, playhead_last_frame(head))));
     g_autofree char *text = g_strdup_printf("%d", playhead_frame(head));
     set_colour(canvas, COLOUR_ACCENT, 1);
     cairo_rectangle(canvas, x - 1, 3, 2, height);
@@ -134,7 +125,9 @@ static void draw_counter(GtkDrawingArea *area, cairo_t *canvas, int width G_GNUC
     const player *show = &((timeline *)data)->view->editor.player;
     g_autofree char *text =
         g_strdup_printf("%.2f s  %s", fmin(show->head.time, show->head.duration),
-                        show->live_share > 0 ? "live" : "baked");
+                        show->live_share > 0   ? "live"
+                        : player_quality(show) ? "baked"
+                                               : "draft");
     set_colour(canvas, show->live_share > 0 ? COLOUR_ACCENT : 0xB4BAC6, 1);
     draw_text(GTK_WIDGET(area), canvas, text, 0, (int)(height / 2) - 7, 0);
 }
@@ -163,8 +156,7 @@ static void on_scrub(GtkGestureDrag *drag, double x G_GNUC_UNUSED, double y G_GN
     double moved = 0;
     gtk_gesture_drag_get_start_point(drag, &start, NULL);
     gtk_gesture_drag_get_offset(drag, &moved, NULL);
-    const double share = (start + moved - RULER_MARGIN) / ruler_span(line->ruler);
-    playhead_seek(head, (int)lround(CLAMP(share, 0, 1) * playhead_last_frame(head)));
+    playhead_seek(head, ruler_frame(line->ruler, head, start + moved));
     window_wake(line->view);
 }
 

@@ -22,19 +22,9 @@ static void take_picture(viewport *port, const picture *source)
 {
     g_clear_pointer(&port->surface, cairo_surface_destroy);
     port->picture_revision = source->revision;
-    if (!source->pixels) {
-        return;
+    if (source->pixels) {
+        port->surface = surface_of(source->pixels, source->width, source->height);
     }
-    port->surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)source->width, (int)source->height);
-    guint32 *restrict words = (void *)cairo_image_surface_get_data(port->surface);
-    const guint32 *restrict rgba = (const void *)source->pixels;
-    const size_t count = words ? (size_t)source->width * source->height : 0;
-    for (size_t i = 0; i < count; i++) {
-        const guint32 pixel = GUINT32_FROM_LE(rgba[i]);
-        words[i] = (pixel & 0xFF00FF00) | (pixel & 0xFF) << 16 | (pixel >> 16 & 0xFF);
-    }
-    cairo_surface_mark_dirty(port->surface);
 }
 
 static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *canvas, int width, int height,
@@ -45,14 +35,7 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *canvas, int width,
     if (!port->surface) {
         return;
     }
-    cairo_save(canvas);
-    cairo_scale(canvas, (double)width / cairo_image_surface_get_width(port->surface),
-                (double)height / cairo_image_surface_get_height(port->surface));
-    cairo_set_source_surface(canvas, port->surface, 0, 0);
-    cairo_pattern_set_filter(cairo_get_source(canvas), CAIRO_FILTER_BILINEAR);
-    cairo_pattern_set_extend(cairo_get_source(canvas), CAIRO_EXTEND_PAD);
-    cairo_paint(canvas);
-    cairo_restore(canvas);
+    paint_stretched(canvas, port->surface, width, height);
     if (state->shows[LAYER_COMPARE]) {
         cairo_rectangle(canvas, (int)(width / 2), 0, width, height);
         cairo_clip(canvas);
