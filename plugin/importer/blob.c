@@ -287,6 +287,8 @@ static void move_scene(stream *blob, imported_scene *scene)
     MOVE_LIST(blob, scene->clips, scene->clip_count, move_clip);
     move_baked_records(blob, scene);
     move_logic(blob, &scene->logic);
+    MOVE_RECORDS(blob, scene->cameras.items, scene->cameras.count);
+    MOVE_RECORDS(blob, scene->cameras.keys, scene->cameras.key_count);
     move_physics(blob, &scene->physics);
     move_morph_table(blob, &scene->morphs);
     move_named_motion(blob, &scene->motion);

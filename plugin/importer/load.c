@@ -125,10 +125,12 @@ static bool keep_links(source_file *source, const imported_scene *scene, fln_err
     arena *memory = &source->base.memory;
     source->bone_nodes = ARENA_COPY(memory, scene->bone_nodes, scene->bone_count);
     source->bone_count = scene->bone_count;
+    source->cameras = scene->cameras;
     source->physics = scene->physics;
     source->morphs = scene->morphs;
     source->motion = scene->motion;
-    return rigid_bodies_adopt(&source->physics, scene->bone_count, memory, error) &&
+    return file_cameras_adopt(&source->cameras, scene->bone_count, memory, error) &&
+           rigid_bodies_adopt(&source->physics, scene->bone_count, memory, error) &&
            morph_table_adopt(&source->morphs, scene->bone_count, memory, error) &&
            named_motion_adopt(&source->motion, memory, error);
 }

@@ -38,6 +38,7 @@ typedef struct imported_scene {
     const char **warnings;
     fln_file *files; /* read, missed or named, besides the source itself */
     rig_logic logic;
+    file_cameras cameras;
     rigid_bodies physics;
     morph_table morphs;
     named_motion motion;

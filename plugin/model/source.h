@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/object.h"
+#include "model/file_cameras.h"
 #include "model/named_motion.h"
 #include "model/rigid_bodies.h"
 
@@ -29,6 +30,7 @@ typedef struct source_file {
      * models; FLN_NONE for a bone that loading added. */
     uint32_t bone_count;
     const int32_t *bone_nodes;
+    file_cameras cameras;
     /* What only MMD's files have; otherwise empty. */
     rigid_bodies physics;
     morph_table morphs;

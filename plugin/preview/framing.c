@@ -106,6 +106,13 @@ fln_camera framing_camera(const subject *seen, const camera_settings *settings,
     if (fabsf(settings->elevation) < 89) {
         glm_vec3_copy((vec3){0, 1, 0}, camera.up);
     }
+    if (settings->roll != 0) {
+        view level = {0};
+        glm_vec3_negate(back);
+        view_aim(&level, back, camera.up);
+        glm_vec3_scale(level.down, -vcos_turns(settings->roll / 360), camera.up);
+        glm_vec3_muladds(level.right, -vsin_turns(settings->roll / 360), camera.up);
+    }
     return camera;
 }
 

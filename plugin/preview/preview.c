@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "model/timeline/section.h"
 #include "model/transform.h"
+#include "preview/camera_keys.h"
 #include "preview/framing.h"
 #include "render/host_scene.h"
 
@@ -86,7 +87,12 @@ static void choose_timing(fln_preview *preview, double wanted)
                         : character->play.input    ? character->play.input->duration
                                                    : 0;
     fln_particles *player = preview->effects.player;
+    const double camera_end =
+        preview->camera.asset ? preview->camera.end : camera_keys_end(&settings->preview.camera);
     double duration = fmax(clip, player ? particles_end_time(player_system(player)) : 0);
+    if (!preview->whole || character->play.input->duration > preview->whole->duration - 1e-6) {
+        duration = fmax(duration, camera_end);
+    }
     if (turns != 0 && character->play.period > 0) {
         duration = ceil(fmax(duration, fabs(turns) * SECONDS_PER_TURN) / clip - 1e-6) * clip;
     } else if (duration == 0) {
@@ -95,8 +101,8 @@ static void choose_timing(fln_preview *preview, double wanted)
     preview->duration = wanted > 0 ? wanted : fmin(duration, LIMIT_DURATION_SECONDS);
     const bool clip_repeats =
         clip == 0 || (character->play.period > 0 && is_whole(preview->duration / clip));
-    preview->repeats =
-        preview->duration > 0 && clip_repeats && is_whole(turns) && settings->effects.count == 0;
+    preview->repeats = preview->duration > 0 && clip_repeats && is_whole(turns) &&
+                       settings->effects.count == 0 && camera_end == 0;
     const double source_fps = character->play.input && character->play.input->fps > 0
                                   ? character->play.input->fps
                                   : USUAL_FPS;
@@ -125,6 +131,8 @@ static bool set_stage(fln_preview *preview, double duration, const fln_progress 
                       fln_error *error)
 {
     if (!find_anchor(preview, error) ||
+        !scene_camera_open(&preview->base, &preview->character, preview->whole, preview->recipe,
+                           &preview->camera, error) ||
         !effects_create(&preview->base, &preview->character, &preview->renderer->shapes,
                         preview->recipe, &preview->effects, error)) {
         return false;
@@ -172,8 +180,13 @@ fln_camera preview_camera(const fln_preview *preview, double time, double aspect
 {
     vec3 anchor;
     preview_anchor(preview, time, anchor);
+    if (preview->camera.asset) {
+        glm_vec3_add(anchor, (float *)preview->subject.center, anchor);
+        return scene_camera_at(&preview->camera, &preview->character, time, anchor, (float)aspect);
+    }
     const bool among_effects = preview->character.asset && preview->effects.count > 0;
-    return framing_camera(&preview->subject, &preview->recipe->settings.preview.camera, anchor,
+    const camera_settings now = camera_keys_at(&preview->recipe->settings.preview.camera, time);
+    return framing_camera(&preview->subject, &now, anchor,
                           preview->duration > 0 ? time / preview->duration : 0, (float)aspect,
                           among_effects ? FILL_AMONG_EFFECTS : FILL);
 }

@@ -3,6 +3,7 @@
 
 #include "preview/clipping_marks.h"
 #include "preview/debug_view.h"
+#include "preview/scene_camera.h"
 #include "preview/stick_figure.h"
 #include "preview/subject.h"
 #include "render/overlay/font.h"
@@ -19,6 +20,7 @@ struct fln_preview {
     matrix *next_bones; /* one frame after a shot, for motion vectors */
     effects effects;
     subject subject;
+    scene_camera camera;
     stick_figure figure; /* for an asset with no mesh */
     debug_view debug;
     clipping_marks marks;

@@ -1,6 +1,7 @@
 #include "preview/shot_view.h"
 
 #include "model/transform.h"
+#include "preview/camera_keys.h"
 
 /* A debug view is this much darker, so that its lines stand out. */
 #define DEBUG_STOPS 1.0F
@@ -14,10 +15,12 @@ typedef struct view_job {
     double aspect;
 } view_job;
 
+/* Neither a blur nor a motion vector reaches across a cut. */
 static fln_camera camera_at(const view_job *side, double time)
 {
-    return side->job->shot.camera ? side->job->camera
-                                  : preview_camera(side->job->preview, time, side->aspect);
+    const shot_job *job = side->job;
+    const double held = camera_keys_within_shot(&side->look.camera, job->shot.time, time);
+    return job->shot.camera ? job->camera : preview_camera(job->preview, held, side->aspect);
 }
 
 static void pose_bones(const view_job *side, double time, matrix *bones)

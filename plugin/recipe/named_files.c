@@ -30,6 +30,7 @@ bool recipe_visit_files(const fln_recipe *recipe, void (*visit)(void *user, cons
 {
     SCRATCH_ARENA(scratch, recipe->base.context);
     const visitor files = {&scratch, recipe, visit, user};
+    visit_file(&files, recipe->settings.preview.camera.file);
     for (uint32_t index = 0; index < recipe->settings.effects.count; index++) {
         const effect_settings *effect = &recipe->settings.effects.items[index];
         visit_file(&files, effect->picture);

@@ -1,6 +1,7 @@
 #include "recipe/preview_keys.h"
 
 #define CAMERA(field, kind) KEY(camera_settings, field, kind)
+#define MOVING(field, kind) KEYED(camera_settings, field, kind)
 #define SUN(field, kind) KEY(sun_settings, field, kind)
 #define SKY(field, kind) KEY(sky_settings, field, kind)
 #define LIGHT(field, kind) KEY(light_settings, field, kind)
@@ -8,25 +9,32 @@
 #define PREVIEW(field, kind) KEY(preview_settings, field, kind)
 
 static const parameter camera_rows[] = {
-    {CAMERA(name, KIND_BONE),
-     .help = "A camera in the model's file to look through, in place of the other keys."},
-    {CAMERA(azimuth, KIND_NUMBER), NULL, "degrees", RANGE(-3600, 3600),
+    {CAMERA(name, KIND_TEXT),
+     .help = "A camera in the model's file to look through, in place of the keys below."},
+    {CAMERA(file, KIND_TEXT),
+     .help = "Another glTF, FBX or DAE file, beside the recipe, that holds the camera. Without "
+             "`name` its first is used."},
+    {MOVING(azimuth, KIND_NUMBER), NULL, "degrees", RANGE(-3600, 3600),
      .help = "Its place around the subject: 0 is on +Z and 90 on +X. The default is a "
              "three-quarter view, more from the side for a long animal."},
-    {CAMERA(elevation, KIND_NUMBER), "12", "degrees", RANGE(-90, 90),
+    {MOVING(elevation, KIND_NUMBER), "12", "degrees", RANGE(-90, 90),
      .help = "How far it looks down."},
-    {CAMERA(fov, KIND_NUMBER), "28", "degrees", RANGE(1, 150),
+    {MOVING(fov, KIND_NUMBER), "28", "degrees", RANGE(1, 150),
      .help = "The angle from the picture's bottom to its top."},
-    {CAMERA(zoom, KIND_NUMBER), "1", RANGE(0.01, 100),
+    {MOVING(zoom, KIND_NUMBER), "1", RANGE(0.01, 100),
      .help = "Moves it closer: 1 just frames the whole clip, 2 is half as far away."},
+    {MOVING(roll, KIND_NUMBER), "0", "degrees", RANGE(-3600, 3600),
+     .help = "How far it is tipped to its left, about its line of sight."},
     {CAMERA(turntable, KIND_NUMBER), "0", "turns", RANGE(-100, 100),
      .help = "How often it circles the subject over the preview's duration."},
     {CAMERA(follow, KIND_BONE), .help = "A bone that it travels with."},
-    {CAMERA(position, KIND_VECTOR), NULL, "m",
+    {MOVING(position, KIND_VECTOR), NULL, "m",
      .help = "Where it stands, in place of `azimuth`, `elevation` and `zoom`."},
-    {CAMERA(target, KIND_VECTOR), NULL, "m",
+    {MOVING(target, KIND_VECTOR), NULL, "m",
      .help = "What it looks at. The default is the middle of the subject. With `follow`, this "
              "and `position` are offsets from the bone."},
+    {CAMERA(smooth, KIND_BOOLEAN), "true",
+     .help = "Whether keys are joined by curves that ease in and out, or by straight lines."},
 };
 
 static const parameter sun_rows[] = {

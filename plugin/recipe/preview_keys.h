@@ -6,14 +6,17 @@
 typedef struct camera_settings {
     recipe_place place;
     const char *name;
+    const char *file;
     float azimuth;
     float elevation;
     float fov;
     float zoom;
+    float roll;
     float turntable;
     const char *follow;
     float position[3];
     float target[3];
+    bool smooth;
 } camera_settings;
 
 typedef struct sun_settings {

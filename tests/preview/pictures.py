@@ -5,10 +5,10 @@ import subprocess
 import zlib
 
 
-def decoded(path):
-    """Every frame as RGB bytes, by ffmpeg."""
+def decoded(path, layout="rgb24"):
+    """Every frame's bytes, by ffmpeg."""
     return subprocess.run(["ffmpeg", "-v", "error", "-i", str(path), "-vsync", "0", "-f",
-                           "rawvideo", "-pix_fmt", "rgb24", "-"],
+                           "rawvideo", "-pix_fmt", layout, "-"],
                           capture_output=True, check=True).stdout
 
 

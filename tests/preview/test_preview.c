@@ -9,6 +9,12 @@
     "{\"type\": \"dissolve\", \"count\": 2000, \"emission\": 4, \"field\": {\"type\": "            \
     "\"noise\"}}]}"
 
+#define SPLASH                                                                                     \
+    "{\"preview\": {\"background\": \"#20304080\", \"shutter\": 180, \"shutter_samples\": 2},"     \
+    "\"effects\": [{\"type\": \"spheres\", \"look\": \"liquid\", \"count\": 300, \"speed\": 0.4,"  \
+    "\"position\": [0, 1, 0], \"size\": 0.06, \"gravity\": [0, 0, 0]},"                            \
+    "{\"type\": \"dissolve\", \"look\": \"streak\", \"count\": 2000, \"emission\": 4}]}"
+
 static fln_preview *open_preview(fln_context *context, const fln_asset *asset, const char *clip,
                                  const char *recipe)
 {
@@ -41,14 +47,14 @@ static void grow_outline(const picture *shot, outline *box)
     }
 }
 
-TEST(test_pixels_are_the_same_for_every_isa_and_thread_count)
+TEST_EACH(test_pixels_are_the_same_for_every_isa_and_thread_count, 2)
 {
     const fln_asset *dancer = load_dancer(test_context);
     const picture first = new_picture(237, 141);
     const picture other = new_picture(237, 141);
     for (uint32_t index = 0; test_isas()[index]; index++) {
         fln_context *context = test_context_with(test_isas()[index], 1 + index);
-        fln_preview *preview = open_preview(context, dancer, "Dance", PARTY);
+        fln_preview *preview = open_preview(context, dancer, "Dance", _i ? SPLASH : PARTY);
         shoot(preview, (fln_shot){.flags = FLN_SHOT_DEBUG, .time = 0.8}, index ? &other : &first);
         ck_assert_msg(index == 0 || pictures_match(&first, &other), "%s differs",
                       test_isas()[index]);
@@ -57,9 +63,10 @@ TEST(test_pixels_are_the_same_for_every_isa_and_thread_count)
     }
 }
 
-TEST(test_picture_does_not_depend_on_what_was_drawn_before)
+TEST_EACH(test_picture_does_not_depend_on_what_was_drawn_before, 2)
 {
-    fln_preview *preview = open_preview(test_context, load_dancer(test_context), "Dance", PARTY);
+    fln_preview *preview =
+        open_preview(test_context, load_dancer(test_context), "Dance", _i ? SPLASH : PARTY);
     const picture first = new_picture(100, 70);
     const picture again = new_picture(100, 70);
     const picture large = new_picture(300, 200);

@@ -142,6 +142,7 @@ const command preview_command = {
             {"--compare", NULL, "show the input and the simulated motion side by side"},
             {"--input", NULL, "show the input alone"},
             {"--sheet", NULL, "show the whole clip as a labelled grid"},
+            {"--camera", "NAME", "look through this camera in FILE"},
             {"--orbit", "DEGREES", "the camera's place around the subject; 0 is on +Z"},
             {"--elevation", "DEGREES", "how far the camera looks down"},
             {"--zoom", "FACTOR", "move the camera closer"},

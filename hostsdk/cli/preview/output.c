@@ -164,7 +164,7 @@ static void flatten(const canvas *buffer)
 {
     uint8_t *pixel = buffer->planes[0].pixels;
     for (const uint8_t *end = pixel + buffer->planes[0].byte_count; pixel < end; pixel += 4) {
-        const float share = pixel[3] < UINT8_MAX ? sqrtf((float)pixel[3] / UINT8_MAX) : 1;
+        const float share = pixel[3] < UINT8_MAX ? powf((float)pixel[3] / UINT8_MAX, 1 / 2.2F) : 1;
         for (int channel = 0; share < 1 && channel < 3; channel++) {
             pixel[channel] = (uint8_t)((float)pixel[channel] * share + 0.5F);
         }

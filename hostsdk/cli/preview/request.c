@@ -92,6 +92,10 @@ fln_recipe *request_recipe(session *run, const fln_asset *asset)
     if (recipe && arguments_count(run->arguments, "--turntable") > 0) {
         recipe = session_edit(run, recipe, "/preview/camera/turntable", "1");
     }
+    const char *camera = arguments_value(run->arguments, "--camera", 0);
+    if (recipe && camera) {
+        recipe = session_edit_bone(run, recipe, "/preview/camera/name", camera);
+    }
     const char *bone = arguments_value(run->arguments, "--follow", 0);
     return recipe && bone ? session_edit_bone(run, recipe, "/preview/camera/follow", bone) : recipe;
 }

@@ -109,6 +109,19 @@ void paint_draw_list(cairo_t *canvas, const draw_list *lines, line_style first)
     }
 }
 
+/* Lays an RGBA pixel over a dark chequerboard, in linear light with a gamma of 2. */
+static guint32 over_chequers(guint32 pixel, size_t x, size_t y)
+{
+    const float alpha = (float)(pixel >> 24) / 255;
+    const float behind = (x / 16 + y / 16) % 2 ? 56 : 72;
+    guint32 result = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const float own = (float)(pixel >> shift & 0xFF);
+        result |= (guint32)sqrtf(own * own * alpha + behind * behind * (1 - alpha)) << shift;
+    }
+    return result;
+}
+
 cairo_surface_t *surface_of(const uint8_t *pixels, uint32_t width, uint32_t height)
 {
     cairo_surface_t *surface =
@@ -117,7 +130,10 @@ cairo_surface_t *surface_of(const uint8_t *pixels, uint32_t width, uint32_t heig
     const guint32 *restrict rgba = (const void *)pixels;
     const size_t count = words ? (size_t)width * height : 0;
     for (size_t i = 0; i < count; i++) {
-        const guint32 pixel = GUINT32_FROM_LE(rgba[i]);
+        guint32 pixel = GUINT32_FROM_LE(rgba[i]);
+        if (pixel >> 24 < 0xFF) {
+            pixel = over_chequers(pixel, i % width, i / width);
+        }
         words[i] = (pixel & 0xFF00FF00) | (pixel & 0xFF) << 16 | (pixel >> 16 & 0xFF);
     }
     cairo_surface_mark_dirty(surface);

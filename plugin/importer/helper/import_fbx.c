@@ -6,6 +6,7 @@
 #include "formats/fbx/surfaces.h"
 #include "formats/fbx/warnings.h"
 #include "importer/helper/assimp_scene.h"
+#include "importer/helper/fbx_cameras.h"
 #include "importer/helper/space.h"
 #include "importer/helper/weld.h"
 #include "model/transform.h"
@@ -219,8 +220,11 @@ bool import_fbx(import_job *job, fln_error *error)
             error, FLN_ERROR_FORMAT,
             "the FBX file holds no bone, mesh or other node; select them, and export again");
     }
-    return fbx_rig_read(&job->memory, &scene, &rig, &job->scene, error) &&
-           pass_on_warnings(job, &scene, error) &&
-           fbx_clips_read(&job->memory, &rig, &job->scene, error) &&
-           (!fbx_has_meshes(&scene) || read_surfaces(job, &scene, error));
+    if (!fbx_rig_read(&job->memory, &scene, &rig, &job->scene, error) ||
+        !pass_on_warnings(job, &scene, error) ||
+        !fbx_clips_read(&job->memory, &rig, &job->scene, error)) {
+        return false;
+    }
+    fbx_import_cameras(job, &rig);
+    return !fbx_has_meshes(&scene) || read_surfaces(job, &scene, error);
 }

@@ -21,6 +21,16 @@ void *job_allocate(import_job *job, size_t count, size_t size)
     return room;
 }
 
+/* The list doubles whenever its length is a power of two. */
+void *job_grow(import_job *job, void *items, size_t count, size_t size)
+{
+    if (count & (count - 1)) {
+        return items;
+    }
+    void *longer = job_allocate(job, 2 * count + 1, size);
+    return count > 0 ? memcpy(longer, items, count * size) : longer;
+}
+
 void job_warn(import_job *job, const char *format, ...)
 {
     imported_scene *scene = &job->scene;
@@ -71,11 +81,7 @@ static fln_status list_file(void *user, const fln_file *file, fln_error *error)
     imported_scene *scene = &job->scene;
     const uint32_t count = scene->file_count++;
     (void)error;
-    /* The list doubles whenever its length is a power of two. */
-    if ((count & (count - 1)) == 0) {
-        fln_file *longer = JOB_NEW(job, fln_file, 2 * (size_t)count + 1);
-        scene->files = count > 0 ? memcpy(longer, scene->files, count * sizeof *longer) : longer;
-    }
+    scene->files = job_grow(job, scene->files, count, sizeof *scene->files);
     scene->files[count] = *file;
     scene->files[count].path = arena_string(&job->memory, file->path);
     return FLN_OK;

@@ -22,6 +22,8 @@ bool job_reserve_bones(import_job *job, size_t count, fln_error *error);
 /* Zeroed room that lasts as long as the job. The process ends with an error if there is none. */
 void *job_allocate(import_job *job, size_t count, size_t size);
 #define JOB_NEW(job, type, count) ((type *)job_allocate(job, count, sizeof(type)))
+/* A list of `count` items that only this call has made, with room for one more. */
+void *job_grow(import_job *job, void *items, size_t count, size_t size);
 
 /* Hands the scene, or `error` if that is not NULL, to the plugin, and ends the process. */
 _Noreturn void job_finish(const import_job *job, const fln_error *error);

@@ -46,6 +46,8 @@ bool dae_was_written_by(const dae_document *document, const char *words);
 xmlNode *dae_shown_scene(const dae_document *document);
 /* The <geometry> that an instance shows, directly or through a skin. */
 xmlNode *dae_geometry_of(const dae_document *document, const xmlNode *instance);
+/* The <camera> that a <node> showed before dae_split. */
+xmlNode *dae_camera_of(const dae_document *document, const xmlNode *node);
 /* The <node> of each of the bones that assimp gave the job's scene. */
 xmlNode **dae_match_bones(const dae_document *document);
 

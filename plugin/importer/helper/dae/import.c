@@ -1,4 +1,5 @@
 #include "importer/helper/assimp_scene.h"
+#include "importer/helper/dae/cameras.h"
 #include "importer/helper/dae/clips.h"
 #include "importer/helper/dae/morphs.h"
 #include "importer/helper/space.h"
@@ -63,6 +64,7 @@ bool import_dae(import_job *job, fln_error *error)
         return false;
     }
     xmlNode *const *nodes = dae_match_bones(&document);
+    dae_import_cameras(&document, nodes);
     dae_gather_morphs(&document, nodes, morph_nodes);
     if (!weld_meshes(job, error) || !dae_import_clips(&document, nodes, error)) {
         return false;

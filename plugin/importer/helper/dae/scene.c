@@ -100,6 +100,10 @@ bool dae_split(dae_document *document, const char **text, size_t *size, fln_erro
         xmlNode *element = at;
         const bool stays = is_for_assimp(element);
         at = stays ? dae_step(element, root) : dae_step_over(element, root);
+        if (dae_is(element, "instance_camera")) {
+            /* A node's `_private` is for its dae_target. */
+            element->parent->psvi = element;
+        }
         if (!stays) {
             xmlUnlinkNode(element);
             xmlAddChild(document->unused, element);
@@ -110,6 +114,11 @@ bool dae_split(dae_document *document, const char **text, size_t *size, fln_erro
     *text = (const char *)document->scene_text;
     *size = (size_t)length;
     return *text || fail_memory(error);
+}
+
+xmlNode *dae_camera_of(const dae_document *document, const xmlNode *node)
+{
+    return dae_find(document, "camera", dae_attribute(node ? node->psvi : NULL, "url"));
 }
 
 /* The next <node> and <instance_node> of a node that have no bone yet. */

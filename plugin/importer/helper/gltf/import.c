@@ -48,6 +48,7 @@ bool import_gltf(import_job *job, fln_error *error)
         return false;
     }
     vrm_import_constraints(job, document);
+    gltf_import_cameras(job, document);
     if (!mmd_extras_read(document, &job->memory, &job->scene)) {
         job_warn(job,
                  "its nodes have changed since it was made from a PMX file, so that file's IK, "

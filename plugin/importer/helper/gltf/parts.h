@@ -17,6 +17,8 @@ bool gltf_import_keys(import_job *job, gltf_document *document, const json_t *sa
 /* Fills the scene's `baked`, once it has its clips. */
 bool gltf_import_bakes(import_job *job, gltf_document *document, fln_error *error);
 
+void gltf_import_cameras(import_job *job, gltf_document *document);
+
 /* For the document's `decode_view`. */
 bool gltf_decode_meshopt(gltf_document *document, int32_t index, gltf_bytes *bytes,
                          fln_error *error);
