@@ -19,7 +19,8 @@ const char *write_scratch(const char *name, const char *text)
 void editing_wait(editor *state)
 {
     editor_update(state, 0);
-    while (state->task || state->player.baker.job || state->variations.job || state->effects_lag) {
+    while (state->task || baker_is_busy(&state->player.baker) || state->variations.job ||
+           state->effects_lag) {
         g_usleep(2000);
         editor_update(state, 0);
     }

@@ -59,6 +59,24 @@ TEST(test_a_draft_is_shown_first_and_the_clean_up_follows_it)
     editing_close(state);
 }
 
+TEST(test_an_edit_during_the_clean_up_starts_its_draft_in_the_same_update)
+{
+    editor *state = editing_open_dancer("{'chains': [{'root': 'Tail_0'}]}");
+    const baker *bakes = &state->player.baker;
+    selection_set(&state->selection, "chains", 0);
+    command_set(state, "/stiffness", json_real(0.01));
+    while (!bakes->job || bakes->next->is_draft) {
+        g_usleep(500);
+        editor_update(state, 0);
+    }
+    command_set(state, "/stiffness", json_real(0.2));
+    editor_update(state, 0);
+    ck_assert(bakes->next->is_draft);
+    ck_assert_str_eq(bakes->next->recipe_text, document_text(&state->document));
+    assert_frames_match_a_bake(state, (const int[]){20}, 1);
+    editing_close(state);
+}
+
 TEST(test_playing_repeats_the_range_and_scrubbing_reaches_every_frame)
 {
     editor *state =

@@ -4,8 +4,17 @@
 
 static const double STALE_BAKE_SECONDS = 0.3;
 
+static void free_dropped(baker *self)
+{
+    if (self->stopping) {
+        job_finish(g_steal_pointer(&self->stopping), NULL);
+        bake_run_free(g_steal_pointer(&self->dropped));
+    }
+}
+
 void baker_clear(baker *self)
 {
+    free_dropped(self);
     if (self->job) {
         job_cancel(self->job);
         job_finish(self->job, NULL);
@@ -30,18 +39,36 @@ static bool awaits_clean_up(const bake_run *made)
     return made->is_draft && made->baked;
 }
 
+static void give_up_stale_run(baker *self, int32_t clip)
+{
+    if (!self->next->is_draft) {
+        self->stopping = g_steal_pointer(&self->job);
+        self->dropped = g_steal_pointer(&self->next);
+        job_cancel(self->stopping);
+    } else if (self->next->clip != clip || job_poll(self->job).seconds > STALE_BAKE_SECONDS) {
+        job_cancel(self->job);
+    }
+}
+
+bool baker_is_busy(const baker *self)
+{
+    return self->job || self->stopping;
+}
+
 void baker_request(baker *self, const document *file, int32_t clip, double time)
 {
     if (self->wanted_revision != file->revision) {
         self->wanted_revision = file->revision;
         self->wanted_since = g_get_monotonic_time();
     }
-    if (self->job) {
-        if (!is_of(self->next, file, clip) && (self->next->clip != clip || !self->next->is_draft ||
-                                               job_poll(self->job).seconds > STALE_BAKE_SECONDS)) {
-            job_cancel(self->job);
-        }
-    } else if (!baker_is_current(self, file, clip) || awaits_clean_up(self->latest)) {
+    if (self->stopping && job_poll(self->stopping).done) {
+        free_dropped(self);
+    }
+    if (self->job && !is_of(self->next, file, clip)) {
+        give_up_stale_run(self, clip);
+    }
+    if (!self->job && (!baker_is_current(self, file, clip) ||
+                       (awaits_clean_up(self->latest) && !self->stopping))) {
         self->next = g_new(bake_run, 1);
         *self->next = (bake_run){.character = file->character,
                                  .clip = clip,

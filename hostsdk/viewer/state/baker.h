@@ -10,6 +10,9 @@ typedef struct baker {
     bake_run *latest; /* of the clip last asked for, or NULL */
     bake_run *next;
     job *job;
+    /* A clean-up that was cancelled. It may be slow to stop, so the next draft does not wait. */
+    bake_run *dropped;
+    job *stopping;
     unsigned wanted_revision;
     gint64 wanted_since;
     double draft_seconds; /* from the last edit to its draft */
@@ -19,6 +22,8 @@ void baker_clear(baker *self);
 
 /* Whether `latest` comes from the document as it is now. */
 bool baker_is_current(const baker *self, const document *file, int32_t clip);
+
+bool baker_is_busy(const baker *self);
 
 /* Starts a bake if one is needed. A short one that is out of date may finish first, so that a drag
  * shows results as it goes. */

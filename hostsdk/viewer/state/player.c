@@ -355,7 +355,7 @@ bool player_update(player *self, double elapsed, fln_error *error)
 bool player_is_busy(const player *self)
 {
     const bool can_move = self->head.duration > 0 || self->shape_count > 0;
-    return (self->head.playing && can_move) || is_settling(self) || self->baker.job ||
+    return (self->head.playing && can_move) || is_settling(self) || baker_is_busy(&self->baker) ||
            self->document_revision != self->document->revision ||
            !baker_is_current(&self->baker, self->document, self->clip);
 }

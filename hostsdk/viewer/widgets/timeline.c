@@ -107,7 +107,7 @@ static void show_verdict(const timeline *line, const editor *state)
     const bool loops = json_is_object(value_at(quality, "/loop"));
     const char *text = show->clip == FLN_NONE ? ""
                        : faults               ? faults
-                       : !is_baked            ? (show->baker.job ? "Checking…" : "")
+                       : !is_baked            ? (baker_is_busy(&show->baker) ? "Checking…" : "")
                        : loops                ? "Quality passes; it loops"
                                               : "Quality passes";
     if (g_strcmp0(text, gtk_label_get_text(GTK_LABEL(line->verdict))) != 0) {
