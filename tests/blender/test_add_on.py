@@ -38,6 +38,9 @@ class AddOn(support.Case):
     def test_animated_colliders(self):
         self.run_inside("moving_colliders")
 
+    def test_keyed_settings_and_force_fields(self):
+        self.run_inside("keyed_settings")
+
     def test_marks_of_clipping(self):
         self.run_inside("clipping")
 

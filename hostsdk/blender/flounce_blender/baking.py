@@ -2,13 +2,14 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 import bpy
 import numpy
 from bpy.types import Action, Object
 
-from . import animated_colliders, bakes, clipping_marks, document, editing, flounce, imported, live
+from . import (animated_colliders, animated_settings, bakes, clipping_marks, document, editing,
+               flounce, imported, live)
 from .scene import actions, channels, held, slots
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.surfaces import Surfaces
@@ -142,17 +143,34 @@ def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.Exi
                 strip.mute = True
 
 
-def record(owner: Object, jobs: list[Job]) -> tuple[Skeleton, list[flounce.Clip]]:
-    """The rig stands where the first run starts, so the current frame makes no difference."""
+def record_run(skeleton: Skeleton, name: str, run: ClipRun,
+               recipe: flounce.Recipe) -> tuple[flounce.Clip, dict[str, Any]]:
+    """The motion, and the edits that give the clip's recipe the scene's animated settings."""
+    settings = animated_settings.Recording(skeleton.owner)
+    clip = skeleton.record(name, run.frames, run.fps, settings.add_frame)
+    rate = frame_rate(bpy.context.scene)
+    times = [(frame - run.frames[0]) / rate for frame in run.frames]
+    return clip, settings.edits(recipe, times, run.fps, clip.start)
+
+
+def record(owner: Object, jobs: list[Job],
+           recipe: flounce.Recipe) -> tuple[Skeleton, list[flounce.Clip], flounce.Recipe]:
+    """The rig stands where the first run starts, so the current frame makes no difference. The
+    recipe gains an override for each clip with animated settings."""
     animated, clips = animated_colliders.objects_of(owner), []
+    overrides: list[dict[str, Any]] = []
     with animated_colliders.evaluating(animated):
         play(owner, jobs[0].run.action, jobs[0].run.slot)
         set_frame(bpy.context.scene, jobs[0].run.frames[0])
         skeleton = Skeleton(owner, animated)
         for job in jobs:
             play(owner, job.run.action, job.run.slot)
-            clips.append(skeleton.record(job.name, job.run.frames, job.run.fps))
-    return skeleton, clips
+            clip, edits = record_run(skeleton, job.name, job.run, recipe.for_clip(job.name))
+            clips.append(clip)
+            overrides += [{"name": job.name, "set": edits}] if edits else []
+    if overrides:
+        recipe = recipe.edit({"/clips": document.items(owner, "clips") + overrides})
+    return skeleton, clips, recipe
 
 
 def fitted_recipe(recipe: flounce.Recipe, skeleton: Skeleton) -> flounce.Recipe:
@@ -206,7 +224,7 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
             cleanup.callback(play, owner, before, actions.active_slot(owner))
             jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
             unbake_strips(owner, recipe, cleanup)
-            skeleton, clips = record(owner, jobs)
+            skeleton, clips, recipe = record(owner, jobs, recipe)
             with Surfaces(skeleton) as surfaces:
                 baked = flounce.bake(surfaces.asset, fitted_recipe(recipe, skeleton), clips,
                                      report=owner.flounce.check_quality, shared_recipe=True,

@@ -57,6 +57,28 @@ def written_at(owner: Object, pointer: str) -> Any:
     return value
 
 
+def plain_value(setting: Any) -> Any:
+    """Its number or vector, without any curve. Of keys, it is the first."""
+    value = setting.get("value") if isinstance(setting, dict) else setting
+    return value[0][1] if keys_of(value) else value
+
+
+def keys_of(setting: Any) -> list[Any]:
+    """Its keys over time, if it has any."""
+    value = setting.get("value") if isinstance(setting, dict) else setting
+    return value if isinstance(value, list) and value and isinstance(value[0], list) else []
+
+
+def with_value(setting: Any, value: Any) -> Any:
+    """It keeps its curve."""
+    return {**setting, "value": value} if isinstance(setting, dict) else value
+
+
+def rounded(value: float) -> float:
+    """Blender's floats would write 0.1 as 0.10000000149."""
+    return float(f"{value:.6g}") + 0
+
+
 def items(owner: Object, name: str) -> list[dict[str, Any]]:
     return written_at(owner, f"/{name}") or []
 

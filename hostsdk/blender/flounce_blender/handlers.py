@@ -7,7 +7,7 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Depsgraph, Object, Scene
 
-from . import colliders, document, flounce, live
+from . import animatable, colliders, document, flounce, live
 from .scene import held
 from .ui import curve_editor
 
@@ -26,7 +26,7 @@ def after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
     for owner in scene.objects:
         if owner.type == "ARMATURE" and live.is_playing(owner) and not owner.flounce.held_for_live:
             try:
-                live.advance(owner, scene, depsgraph)
+                live.advance(owner, depsgraph)
             except (flounce.Error, document.Refusal) as error:
                 owner.flounce.problem = str(error)
 
@@ -48,6 +48,15 @@ def after_edit(_scene: Scene, depsgraph: Depsgraph) -> None:
     for owner in changed:
         if owner.type == "ARMATURE" and owner.flounce.recipe:
             held.follow_action(owner)
+        if owner.flounce.recipe:
+            animatable.mirror(owner)
+
+
+def after_load(*_: object) -> None:
+    """A file of Flounce 1.0.0 has only the recipes."""
+    for owner in bpy.data.objects:
+        if owner.flounce.recipe:
+            animatable.mirror(owner)
 
 
 def stop_all(*_: object) -> None:
@@ -59,7 +68,7 @@ def stop_all(*_: object) -> None:
 HANDLERS: list[tuple[Any, Any]] = [
     (handlers.frame_change_pre, before_frame), (handlers.frame_change_post, after_frame),
     (handlers.depsgraph_update_post, after_edit), (handlers.save_pre, stop_all),
-    (handlers.load_pre, stop_all)]
+    (handlers.load_pre, stop_all), (handlers.load_post, after_load)]
 
 
 def register() -> None:

@@ -2,19 +2,45 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Iterator
+import functools
+import json
+from typing import Iterator, NamedTuple
 
 import bpy
 from bpy.types import Depsgraph, Object, Scene
 
-from . import animated_colliders, document, flounce
-from .scene import channels, held
-from .scene.actions import players_of
+from . import animated_colliders, animated_settings, bakes, document, flounce
+from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate
 from .scene.transforms import ROTATION, SCALE, TRANSLATION, Array
 
 # Playback that drops frames still goes on. A longer jump starts afresh.
 LONGEST_STEP_SECONDS = 0.5
+
+
+class Timing(NamedTuple):
+    """Of the clip that a bake would make now."""
+    action: tuple[str, int]  # the active one's name and slot
+    name: str
+    first_frame: float
+
+
+def timing_of(owner: Object, scene: Scene, known: Timing | None) -> Timing:
+    action, slot = actions.active_action(owner), actions.active_slot(owner)
+    identity = action.name if action else "", slot
+    if known and known.action == identity:
+        return known
+    keyed = actions.frame_range(action, slot) if owner.flounce.scope != "SCENE" else None
+    return Timing(identity, bakes.clip_name(owner, bakes.active_lineage(owner)),
+                  keyed[0] if keyed else scene.frame_start)
+
+
+@functools.lru_cache(maxsize=16)
+def for_clip(recipe: flounce.Recipe, name: str, fps: float, start: float) -> flounce.Recipe:
+    """A solver has no clip to count frames by, so they become seconds."""
+    played = recipe.for_clip(name).to_dict()
+    rate = played.get("frame_rate", fps)
+    return flounce.Recipe(animated_settings.in_seconds(played, rate, start))
 
 
 class Player:
@@ -25,13 +51,26 @@ class Player:
         self.recipe = recipe
         self.solver = flounce.Solver(skeleton.rig, recipe)
         self.frame: float | None = None
+        self.timing: Timing | None = None
+        self.settings: animated_settings.Recording | None = None
 
-    def step(self, scene: Scene, recipe: flounce.Recipe, pose: Array) -> None:
+    def step(self, owner: Object, depsgraph: Depsgraph, recipe: flounce.Recipe,
+             pose: Array) -> None:
+        scene = depsgraph.scene
+        fps, elapsed = frame_rate(scene), self._elapsed(scene)
+        self.timing = timing_of(owner, scene, self.timing if elapsed else None)
+        start = self.timing.first_frame / fps
+        time = scene.frame_current_final / fps - start
+        recipe = for_clip(recipe, self.timing.name, fps, start)
+        settings = animated_settings.Recording(owner, depsgraph)
+        settings.add_frame(depsgraph)
+        settings.follow(self.settings if self.settings and elapsed else settings)
+        if edits := settings.edits(recipe, [time - elapsed, time], fps, start):
+            recipe = animated_colliders.changed(recipe, json.dumps(edits))
         if recipe is not self.recipe:
             self.solver.apply_recipe(recipe)
-            self.recipe = recipe
-        self.solver.step(pose, self._elapsed(scene))
-        self.frame = scene.frame_current_final
+        self.solver.step(pose, elapsed)
+        self.recipe, self.settings, self.frame = recipe, settings, scene.frame_current_final
 
     def _elapsed(self, scene: Scene) -> float:
         if self.frame is None:
@@ -76,10 +115,10 @@ def is_playing(owner: Object) -> bool:
     """A baked action already swings."""
     return bool(owner.flounce.live and owner.pose and owner.mode != "EDIT"
                 and owner.name not in paused
-                and not any(map(held.plays_bake, players_of(owner))))
+                and not any(map(held.plays_bake, actions.players_of(owner))))
 
 
-def advance(owner: Object, scene: Scene, depsgraph: Depsgraph) -> None:
+def advance(owner: Object, depsgraph: Depsgraph) -> None:
     skeleton = Skeleton(owner, animated_colliders.objects_of(owner))
     recipe = animated_colliders.carried(document.read(owner), skeleton)
     player = players.get(owner.name)
@@ -87,7 +126,7 @@ def advance(owner: Object, scene: Scene, depsgraph: Depsgraph) -> None:
         player = players[owner.name] = Player(skeleton, recipe)
     animated = skeleton.pose(depsgraph)
     pose = animated.copy()
-    player.step(scene, recipe, pose)
+    player.step(owner, depsgraph, recipe, pose)
     values = dict(simulated_channels(skeleton, player.solver.bones, animated, pose))
     owner.flounce.held_for_live = held.capture(owner, values)
     for path, rows in values.items():

@@ -50,9 +50,9 @@ class Panels(support.Case):
         bpy.ops.flounce.edit_curve(pointer="/effects/0/progress", is_timed=True)
         owner.flounce.problem = "Something to wrap"
         shown = draw_all()
-        self.assertLess({"chains_damping", "colliders_size", "effects_curl_scale", "wind_gust",
+        self.assertLess({"damping", "colliders_size", "effects_curl_scale", "gust",
                          "bake_loop", "flounce.bake"}, shown)
-        self.assertFalse({"chains_drag", "colliders_radius", "effects_turbulence_scale",
+        self.assertFalse({"drag", "colliders_radius", "effects_turbulence_scale",
                           "flounce.show_original"} & shown)
         bpy.ops.flounce.bake()
         self.assertIn("flounce.show_original", draw_all())

@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Object
 
 from .. import animated_colliders, bakes, document, editing, flounce
-from ..baking import borrowing_the_timeline, plan_run
+from ..baking import borrowing_the_timeline, plan_run, record_run
 from ..colliders import own_collection
 from ..scene import fingerprints, slots
 from ..scene.actions import active_action
@@ -112,8 +112,9 @@ def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
         with animated_colliders.evaluating(animated):
             set_frame(scene, scene.frame_start)
             skeleton = Skeleton(owner, animated)
-            clip = skeleton.record(name, run.frames, run.fps)
-        recipe = animated_colliders.carried(recipe, skeleton)
+            clip, edits = record_run(skeleton, name, run, recipe)
+        wind = {pointer: value for pointer, value in edits.items() if pointer.startswith("/wind/")}
+        recipe = animated_colliders.carried(recipe.edit(wind), skeleton)
         times = [index / run.fps for index in range(len(run.frames))]
         with showing_skins(owner):
             shapes = ShapeKeys(skins_of(owner), run.frames)

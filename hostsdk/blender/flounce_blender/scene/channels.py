@@ -101,12 +101,10 @@ def armature_matrices(skeleton: Skeleton, pose: Array) -> Array:
 def without_shear(matrix: Matrix) -> tuple[Vector, Quaternion, Vector]:
     """Its location, rotation and scale. The Y axis, at whose end the children lie, stays exact."""
     location, rotation, scale = matrix.decompose()
+    rotation.normalize()  # From Blender 4, a little shear is left in its length.
     along = matrix.col[1].xyz * (-1 if scale.y < 0 else 1)
     if along.length > 0:
-        # The shortest arc. Blender 4's `rotation_difference` takes a small one for none.
-        now = rotation @ Vector((0, 1, 0))
-        arc = Quaternion((along.length + now.dot(along), *now.cross(along)))
-        rotation = arc.normalized() @ rotation
+        rotation = (rotation @ Vector((0, 1, 0))).rotation_difference(along) @ rotation
     return location, rotation, scale
 
 

@@ -1,7 +1,7 @@
 """An object and its bones as a rig. The object is bone 0, so that its motion is felt too."""
 from __future__ import annotations
 
-from typing import Iterable, Sequence
+from typing import Callable, Iterable, Sequence
 
 import bpy
 import numpy
@@ -81,7 +81,8 @@ class Skeleton:
         self._read(depsgraph, matrices[0])
         return numpy.ascontiguousarray(self._locals(matrices)[:, 0])
 
-    def record(self, name: str, frames: Sequence[float], fps: float) -> flounce.Clip:
+    def record(self, name: str, frames: Sequence[float], fps: float,
+               on_frame: Callable[[Depsgraph], None]) -> flounce.Clip:
         """Plays the scene through `frames`, and leaves it at the last."""
         scene = bpy.context.scene
         depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -89,6 +90,7 @@ class Skeleton:
         for frame, target in zip(frames, matrices):
             set_frame(scene, frame)
             self._read(depsgraph, target)
+            on_frame(depsgraph)
         times = (numpy.array(frames, "d") - frames[0]) / frame_rate(scene)
         poses = self._locals(matrices)
         fill_in_hidden(poses, self._parents_in_object())

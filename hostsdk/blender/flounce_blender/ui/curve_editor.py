@@ -9,7 +9,8 @@ from typing import Any
 import bpy
 from bpy.types import Node, Object
 
-from .. import document, editing, flounce
+from .. import animated_settings, document, editing, flounce
+from ..scene.skeleton import frame_rate
 
 TREE_NAME = ".Flounce curve"
 WATCH_SECONDS = 0.15
@@ -28,7 +29,10 @@ class Session:
         """A timed setting is a list of keys. Any other is a value times a curve."""
         value = self.value = document.value_at(owner, self.pointer)
         if self.is_timed:
-            points = value if isinstance(value, list) else [[0, value]]
+            scene = bpy.context.scene
+            rate = document.value_at(owner, "/frame_rate") or frame_rate(scene)
+            points = animated_settings.in_seconds(document.keys_of(value), rate,
+                                                  scene.frame_start / rate) or [[0, value]]
         else:
             points = (value.get("curve") if isinstance(value, dict) else None) or [[0, 1]]
         points = points if len(points) > 1 else [[0, points[0][1]], [1, points[0][1]]]

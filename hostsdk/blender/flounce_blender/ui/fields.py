@@ -8,14 +8,14 @@ import bpy
 from bpy import props
 from bpy.types import Context, Object, PropertyGroup
 
-from .. import document, editing, flounce
+from .. import animatable, document, editing, flounce
 from ..colors import linear_color
+from ..document import rounded
 from ..scene.surfaces import carrier_of
 from . import curve_editor
 
 LARGEST_INTEGER = 2 ** 31 - 1
-# The recipe has Y up. These keys are shown with Blender's Z up, unless a bone carries them.
-WORLD_VECTORS = ("gravity", "gravity_direction", "force", "wind", "velocity", "travel", "center")
+# These are shown with Blender's Z up, unless a bone carries them.
 EMITTER_VECTORS = ("position", "direction", "box")
 
 
@@ -67,7 +67,7 @@ class Field:
         if self.path[0] == "effects" and self.key in EMITTER_VECTORS:
             beside = self.pointer(owner).rpartition("/")[0]
             return not document.written_at(owner, f"{beside}/bone")
-        return self.key in WORLD_VECTORS
+        return self.key in animatable.WORLD_VECTORS
 
     def leaves(self) -> list[Field]:
         if self.kind != "object":
@@ -75,9 +75,9 @@ class Field:
         return [leaf for child in self.children.values() for leaf in child.leaves()]
 
 
-def rounded(value: float) -> float:
-    """Blender's floats would write 0.1 as 0.10000000149."""
-    return float(f"{value:.6g}") + 0
+def description_of(field: Field) -> str:
+    unit = field.schema.get("x-unit")
+    return str(field.schema["description"]).rstrip(".") + (f" ({unit})" if unit else "")
 
 
 def make_property(field: Field, make: Any, show: Callable[[Object, Any], Any],
@@ -93,28 +93,23 @@ def make_property(field: Field, make: Any, show: Callable[[Object, Any], Any],
             except (flounce.Error, ValueError) as error:
                 owner.flounce.problem = str(error)
 
-    unit = field.schema.get("x-unit")
-    description = field.schema["description"].rstrip(".") + (f" ({unit})" if unit else "")
-    return make(name=field.label, description=description, get=read, set=write, options=set(),
-                **options)
+    return make(name=field.label, description=description_of(field), get=read, set=write,
+                options=set(), **options)
+
+
+def number_options(field: Field) -> dict[str, Any]:
+    limits = plain_schema(field.schema)
+    is_share = (limits["minimum"], limits["maximum"]) == (0, 1)
+    return {"min": limits["minimum"], "max": min(limits["maximum"], 1e30),
+            "step": 100 if field.schema.get("x-unit") == "degrees" else 1, "precision": 3,
+            "subtype": "FACTOR" if is_share else "NONE"}
 
 
 def number_property(field: Field) -> Any:
-    def show(_: Object, value: Any) -> float:
-        if isinstance(value, dict):
-            value = value.get("value")
-        return float(value[0][1] if isinstance(value, list) else value or 0)
-
-    def take(owner: Object, value: float) -> Any:
-        old = field.value(owner)
-        return {**old, "value": rounded(value)} if isinstance(old, dict) else rounded(value)
-
-    limits = plain_schema(field.schema)
-    is_share = (limits["minimum"], limits["maximum"]) == (0, 1)
-    return make_property(field, props.FloatProperty, show, take, min=limits["minimum"],
-                         max=min(limits["maximum"], 1e30), precision=3,
-                         step=100 if field.schema.get("x-unit") == "degrees" else 1,
-                         subtype="FACTOR" if is_share else "NONE")
+    return make_property(
+        field, props.FloatProperty, lambda _, value: float(document.plain_value(value) or 0),
+        lambda owner, value: document.with_value(field.value(owner), rounded(value)),
+        **number_options(field))
 
 
 def integer_property(field: Field) -> Any:
@@ -128,7 +123,7 @@ def vector_property(field: Field) -> Any:
     flip = -1 if plain_schema(field.schema)["minimum"] < 0 else 1
 
     def show(owner: Object, value: Any) -> list[float]:
-        x, y, z = value or (0, 0, 0)
+        x, y, z = document.plain_value(value) or (0, 0, 0)
         return [x, flip * z + 0.0, y] if value and field.is_in_world(owner) else [x, y, z]
 
     def take(owner: Object, value: Any) -> list[float]:
@@ -188,11 +183,34 @@ MAKERS = {"number": number_property, "curved": number_property, "keys": number_p
           "color": color_property, "boolean": boolean_property, "text": text_property,
           "bone": text_property, "words": words_property, "json": json_property}
 
-SCHEMA = flounce.Recipe.schema()["properties"]
-GROUPS = {name: Field((name,), SCHEMA[name])
+GROUPS = {name: Field((name,), animatable.SCHEMA[name])
           for name in (*document.LISTS, "wind", "simulation", "bake")}
 
 
 def properties() -> dict[str, Any]:
     return {field.identifier: MAKERS[field.kind](field)
             for group in GROUPS.values() for field in group.leaves()}
+
+
+def animatable_property(field: Field, name: str) -> Any:
+    def update(group: PropertyGroup, _: Context) -> None:
+        owner = group.id_data
+        try:
+            if edit := animatable.edit_of(group, name):
+                curve_editor.flush()
+                editing.change(owner, edit)
+        except flounce.Error as error:
+            owner.flounce.problem, owner.flounce.mirrored = str(error), ""
+
+    options = {"name": field.label, "description": description_of(field), "update": update,
+               "override": {"LIBRARY_OVERRIDABLE"}}
+    default = animatable.Setting("", "/".join(field.path)).to_blender(field.schema.get("default"))
+    if field.kind == "vector":
+        return props.FloatVectorProperty(default=default or (0, 0, 0), subtype="XYZ", precision=3,
+                                         **options)
+    return props.FloatProperty(default=default or 0, **number_options(field), **options)
+
+
+def animatable_properties(kind: str) -> dict[str, Any]:
+    return {name: animatable_property(field, name) for field in GROUPS[kind].leaves()
+            if (name := "_".join(field.path[1:])) in animatable.PROPERTIES[kind]}

@@ -7,7 +7,7 @@ from typing import Iterable
 import bpy
 from bpy.types import Object, UILayout
 
-from .. import document
+from .. import animatable, document
 from . import curve_editor
 from .fields import Field
 
@@ -59,7 +59,8 @@ def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool)
     draw_value(row.column(align=True), owner, field)
     is_open = curve_editor.is_open(owner, pointer)
     if field.kind in ("curved", "keys"):
-        varies = isinstance(value, list) or (isinstance(value, dict) and "curve" in value)
+        varies = bool(document.keys_of(value)) if field.kind == "keys" else (
+            isinstance(value, dict) and "curve" in value)
         button = row.operator("flounce.edit_curve", text="", depress=is_open,
                               icon="FCURVE" if varies else "REMOVE")
         button.pointer, button.is_timed = pointer, field.kind == "keys"
@@ -72,9 +73,12 @@ def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool)
 
 
 def draw_value(layout: UILayout, owner: Object, field: Field) -> None:
-    value = field.value(owner)
-    if field.kind == "keys" and isinstance(value, list):
-        layout.label(text=f"{value[0][0]:g}–{value[-1][0]:g} s")
+    keys = document.keys_of(field.value(owner)) if field.schema.get("x-keyed") else []
+    if keys:
+        ends = [time if isinstance(time, str) else f"{time:g} s" for time, _ in (keys[0], keys[-1])]
+        layout.label(text="Keyed {} to {}".format(*ends))
+    elif found := animatable.property_at(owner, field.pointer(owner)):
+        layout.prop(*found, text="")
     elif field.kind == "bone" and owner.pose:
         layout.prop_search(bpy.context.scene.flounce, field.identifier, owner.data, "bones",
                            text="")

@@ -9,7 +9,7 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .. import animated_colliders, baking, colliders, document, editing, flounce
+from .. import animatable, animated_colliders, baking, colliders, document, editing, flounce
 from ..effects import baking as effects
 from . import curve_editor
 from .command import Command, selected_bones, showing_progress
@@ -59,6 +59,9 @@ class SaveRecipe(Command, Operator, ExportHelper):
                 f"The old file had comments that this one lacks, and is kept as {backup}")
         for item in animated_colliders.objects_of(owner):
             flounce.logger.warning(f'"{item.name}" is animated; the file holds where it is now')
+        if animatable.animated_settings(owner):
+            flounce.logger.warning("Some settings are animated; the file holds their values "
+                                   "without those keys")
         return f"Saved {self.filepath}"
 
 

@@ -186,6 +186,7 @@ class FLOUNCE_PT_wind(Sidebar, Panel):
     bl_label, bl_options = "Wind and Travel", {"DEFAULT_CLOSED"}
 
     def fill(self, layout: UILayout, owner: Object) -> None:
+        layout.prop(owner.flounce, "force_fields")
         draw_first(layout, owner, "wind")
         draw_first(layout, owner, "simulation")
 

@@ -8,7 +8,7 @@ import bpy
 from bpy import props
 from bpy.types import Action, Context, Object, PropertyGroup, Scene, WindowManager
 
-from .. import document, live
+from .. import animatable, document, live
 from . import fields
 
 SCOPES = [("ACTION", "Action", "Bake the active action over its own frames"),
@@ -40,9 +40,32 @@ def kept(make: Any, **options: Any) -> Any:
     return make(options=set(), override={"LIBRARY_OVERRIDABLE"}, **options)
 
 
+class FlounceWind(PropertyGroup):
+    __annotations__ = fields.animatable_properties("wind")
+
+
+class FlounceChain(PropertyGroup):
+    """`entry` is its chain's place in the recipe, or -1 once that has gone."""
+    __annotations__ = {**fields.animatable_properties("chains"), "entry": kept(props.IntProperty),
+                       "chain_root": kept(props.StringProperty),
+                       "chain_name": kept(props.StringProperty)}
+
+
+def follow_recipe(settings: PropertyGroup, _: Context) -> None:
+    animatable.mirror(settings.id_data)
+
+
 class FlounceSettings(PropertyGroup):
     __annotations__ = {
-        "recipe": kept(props.StringProperty, description="The recipe, as JSON"),
+        "recipe": kept(props.StringProperty, description="The recipe, as JSON",
+                       update=follow_recipe),
+        "chains": props.CollectionProperty(type=FlounceChain, override={
+            "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}),
+        "wind": kept(props.PointerProperty, type=FlounceWind),
+        "mirrored": props.StringProperty(),
+        "force_fields": props.FloatProperty(
+            name="Force Fields", default=1, soft_min=0, override={"LIBRARY_OVERRIDABLE"},
+            description="The wind, in m/s, that a Wind force field of strength 1 gives"),
         "commented": kept(props.StringProperty, description="The recipe with its comments, if any"),
         "path": kept(props.StringProperty, description="The file that the recipe was last in"),
         "problem": props.StringProperty(),
@@ -75,7 +98,7 @@ class FlounceSettings(PropertyGroup):
 ACTION_TEXTS = ("flounce_owner", "flounce_state", "flounce_record", "flounce_held",
                 "flounce_imported", "flounce_clipping")
 
-CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceSettings)
+CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceWind, FlounceChain, FlounceSettings)
 
 
 def register() -> None:
