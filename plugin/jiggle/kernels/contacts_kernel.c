@@ -50,30 +50,28 @@ static swept_ball strand_bounds(const bundle *strands)
                         vsplat(0), chord.square, chord.inverse_square};
 }
 
-/* A collider that is far from a whole strand is not looked at bone by bone. */
+/* The strands that have to be looked at bone by bone, by their clearance as a whole. */
+LANE_INLINE vmask is_close(const bundle *strands, vfloat clearance)
+{
+    return vless(clearance, 2 * CONTACT_MARGIN * first_bone(strands)->solver.slop);
+}
+
+/* The head keeps the clearances of the whole strands. */
 static void find_strand_clearances(const layout *lanes, const bundle *strands, vmask active)
 {
     const collider_list *list = &strands->colliders;
     const swept_ball bounds = strand_bounds(strands);
-    const vfloat never = vsplat(__builtin_inff());
+    vfloat *wholes = strands->head->solver.clear_until;
+    find_clearances(lanes, list, &bounds, active, wholes);
     for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
+        const vmask close = is_close(strands, wholes[i]);
+        if (!vany(close)) {
+            continue;
+        }
         const lane_collider *shape = &lanes->colliders[list->items[i].index];
-        const vmask meets = active & list->items[i].lanes;
-        const vfloat whole =
-            is_round(shape) ? -0.75F * touch_line(shape, &bounds).depth : vsplat(0);
-        const vmask is_near =
-            meets & vnot(vgreater(whole, 2 * CONTACT_MARGIN * first_bone(strands)->solver.slop));
         for (row *points = first_bone(strands); points; points = points->child) {
-            vfloat gap = whole;
-            if (vany(is_near)) {
-                const swept_ball line = bone_line(points);
-                gap = vselect(is_near,
-                              least_gap(shape, &line,
-                                        v3_add_scaled(line.start, line.axis, vsplat(0.5F)),
-                                        line.radius + vmax(line.taper, vsplat(0))),
-                              whole);
-            }
-            points->solver.clear_until[i] = vselect(meets & points->swings, gap, never);
+            const swept_ball line = bone_line(points);
+            points->solver.clear_until[i] = vselect(close, least_gap(shape, &line), wholes[i]);
         }
     }
 }
@@ -98,69 +96,87 @@ void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active)
     }
 }
 
-LANE_INLINE bone_constraint select_contact(vmask lanes, const bone_constraint *yes,
-                                           const bone_constraint *no)
+LANE_INLINE void swap_lanes(vmask lanes, vfloat *one, vfloat *other)
 {
-    return (bone_constraint){
-        v3_select(lanes, yes->normal, no->normal), vselect(lanes, yes->share, no->share),
-        vselect(lanes, yes->need, no->need), vselect(lanes, yes->stiffness, no->stiffness)};
+    const vfloat old = *one;
+    *one = vselect(lanes, *other, old);
+    *other = vselect(lanes, old, *other);
 }
 
 /* Each lane's contacts are kept deepest first, so they do not depend on the other lanes'. */
-LANE_INLINE void add_contact(constraint_list *list, bone_constraint added)
+LANE_INLINE void add_contact(constraint_list *list, vmask lanes, const contact *found,
+                             vfloat stiffness)
 {
+    vvec3 normal = v3_only(lanes, found->normal);
+    vfloat share = vselect(lanes, found->share, vsplat(0));
+    vfloat need = vselect(lanes, found->depth, vsplat(-__builtin_inff()));
     EACH_CONSTRAINT (kept, list) {
-        const bone_constraint old = *kept;
-        const vmask is_deeper = vgreater(added.need, old.need);
-        *kept = select_contact(is_deeper, &added, &old);
-        added = select_contact(is_deeper, &old, &added);
+        const vmask is_deeper = vgreater(need, kept->need);
+        swap_lanes(is_deeper, &kept->normal.x, &normal.x);
+        swap_lanes(is_deeper, &kept->normal.y, &normal.y);
+        swap_lanes(is_deeper, &kept->normal.z, &normal.z);
+        swap_lanes(is_deeper, &kept->share, &share);
+        swap_lanes(is_deeper, &kept->need, &need);
+        swap_lanes(is_deeper, &kept->stiffness, &stiffness);
     }
     if (list->count < MOST_BONE_CONTACTS) {
-        list->items[list->count] = added;
-        list->count += vany(has_constraint(&added));
+        bone_constraint *last = &list->items[list->count];
+        last->normal = normal;
+        last->share = share;
+        last->need = need;
+        last->stiffness = stiffness;
+        list->count += vany(has_constraint(last));
     }
 }
 
 void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_contact *handed)
 {
-    const size_t floats_in_row = sizeof(row) / sizeof(float);
-    row *taker = &lanes->rows[(size_t)point / floats_in_row];
-    const vmask own = vmask_from_bits(1U << (size_t)point % floats_in_row) & taker->swings;
+    const point_place place = place_of_index(point);
+    row *taker = &lanes->rows[place.row];
+    const vmask own = vmask_from_bits(1U << place.column) & taker->swings;
     if (taker->kind == ROW_BONE) {
-        add_contact(&taker->solver.contacts,
-                    constraint_in(own, v3_splat(handed->normal), vsplat(handed->share),
-                                  vsplat(handed->need), handed->stiffness));
+        const contact found = {v3_splat(handed->normal), vsplat(handed->need),
+                               vsplat(handed->share)};
+        add_contact(&taker->solver.contacts, own, &found, vsplat(handed->stiffness));
     }
 }
 
-/* A bit for each of up to 32 colliders that the bones may be near. */
-LANE_INLINE uint32_t find_near(const vfloat *clear_until, uint32_t count, vfloat reach)
+LANE_INLINE vfloat contact_reach(const row *points)
 {
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        bits |= (uint32_t)vany(vless(clear_until[i], reach)) << i;
-    }
-    return bits;
+    return points->solver.travel + CONTACT_MARGIN * points->solver.slop;
+}
+
+/* The narrow phase. */
+LANE_INLINE void find_contact(const lane_collider *shape, row *points, vmask is_near,
+                              const solver_pass *pass)
+{
+    const swept_ball line = bone_line(points);
+    contact found = touch_line(shape, &line);
+    is_near &= vgreater(found.depth, -CONTACT_MARGIN * points->solver.slop);
+    found.depth -= pass->tolerance * points->solver.slop;
+    add_contact(&points->solver.contacts, is_near, &found, vsplat(pass->stiffness));
 }
 
 void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, const bundle *strands,
                                        const solver_pass *pass)
 {
+    vfloat reach = vsplat(-__builtin_inff());
+    for (const row *points = first_bone(strands); points; points = points->child) {
+        reach = vmax(contact_reach(points), reach);
+    }
     const collider_list *list = &strands->colliders;
-    const uint32_t count = collider_count(lanes, list);
-    for (row *points = first_bone(strands); points; points = points->child) {
-        projection *own = &points->solver;
-        const vfloat reach = own->travel + CONTACT_MARGIN * own->slop;
-        for (uint32_t first = 0; first < count; first += 32) {
-            uint32_t bits =
-                find_near(own->clear_until + first, count - first < 32 ? count - first : 32, reach);
-            for (; bits; bits &= bits - 1) {
-                const uint32_t i = first + (uint32_t)__builtin_ctz(bits);
-                const swept_ball line = bone_line(points);
-                add_contact(&own->contacts,
-                            find_contact(&lanes->colliders[list->items[i].index], &line,
-                                         vless(own->clear_until[i], reach), own->travel, own->slop,
-                                         pass, &own->clear_until[i]));
+    const vfloat *wholes = strands->head->solver.clear_until;
+    for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
+        if (!vany(vless(wholes[i], reach))) {
+            continue;
+        }
+        const lane_collider *shape = &lanes->colliders[list->items[i].index];
+        const bool has_own = vany(is_close(strands, wholes[i]));
+        for (row *points = first_bone(strands); points; points = points->child) {
+            const vfloat clearance = has_own ? points->solver.clear_until[i] : wholes[i];
+            const vmask is_near = points->swings & vless(clearance, contact_reach(points));
+            if (vany(is_near)) {
+                find_contact(shape, points, is_near, pass);
             }
         }
     }

@@ -42,12 +42,13 @@ typedef struct bundle {
     vframe carry, felt_turn; /* these are loaded for each run */
     vvec3 felt_travel;
     vfloat size;
-    vquat multipliers; /* of damping, stiffness, gravity and wind */
-    vfloat deepest;    /* of its contacts in this step, in slops */
-    bool is_touched;   /* some point's `touch` is above 0 */
-    vmask moves;       /* in this pass */
-    bool must_move;    /* in this pass */
-    bool must_solve;   /* again, since other constraints are active than were thought */
+    vquat multipliers;    /* of damping, stiffness, gravity and wind */
+    vfloat deepest;       /* of its contacts in this step, in slops */
+    bool is_touched;      /* some point's `touch` is above 0 */
+    vmask moves;          /* in this pass */
+    vmask is_stuck;    /* for the rest of this substep */
+    bool must_move;       /* in this pass */
+    uint32_t solved_from; /* the level from which down its guesses at active constraints hold */
 } bundle;
 
 /* The strands that lie below the same number of forks. Their rows come in the layout's `order`: all
@@ -191,6 +192,13 @@ LANE_INLINE int32_t gather_index(const layout *lanes, point_place place, uint32_
 {
     const uint32_t slot_start = lane - lane % lanes->width;
     return (int32_t)(place.row * (sizeof(row) / sizeof(float)) + slot_start + place.column);
+}
+
+/* The reverse. Its `column` is the lane. */
+LANE_INLINE point_place place_of_index(int32_t index)
+{
+    const uint32_t floats_in_row = sizeof(row) / sizeof(float);
+    return (point_place){(uint32_t)index / floats_in_row, (uint32_t)index % floats_in_row};
 }
 
 /* Reads any lane of any row. `field` is that field of the first row. */

@@ -211,8 +211,10 @@ static void add_bundle(layout_builder *work, const strand *strands, uint32_t cou
     for (row *each = head; each; each = each->child) {
         each->is_tip |= vnot(each->is_live);
         each->tip.y = vselect(each->is_live, each->tip.y, vsplat(1));
-        if (each->kind == ROW_BONE && lanes->model == MODEL_POSE) {
+        if (lanes->model == MODEL_POSE) {
             each->solver.clear_until = KERNEL(jiggle_reserve_clearances)(work, &added->colliders);
+        }
+        if (each->kind == ROW_BONE && lanes->model == MODEL_POSE) {
             each->solver.contacts.items =
                 arena_reserve(work->memory, MOST_BONE_CONTACTS, sizeof(bone_constraint));
             each->solver.limits.items =

@@ -282,20 +282,22 @@ static bool check_guesses(const layout *lanes)
 {
     bool is_wrong = false;
     EACH_BUNDLE (strands, lanes) {
-        if (!strands->must_solve) {
+        if (strands->solved_from == 0) {
             continue;
         }
         if (strands->is_branch) {
             COPY_FROM_FORKS(lanes, strands->head, solver.move);
         }
-        strands->must_solve = false;
+        strands->solved_from = 0;
         for (row *points = first_bone(strands); points; points = points->child) {
-            strands->must_solve |= pass_move_down(points);
+            strands->solved_from =
+                pass_move_down(points) ? points->level + 1 : strands->solved_from;
         }
-        is_wrong |= strands->must_solve;
+        is_wrong |= strands->solved_from > 0;
     }
     EACH_BUNDLE (strands, lanes) {
-        strands->must_solve |= is_wrong && lanes->tier_count > 1;
+        strands->solved_from =
+            is_wrong && lanes->tier_count > 1 ? UINT32_MAX : strands->solved_from;
     }
     return is_wrong;
 }
@@ -303,7 +305,7 @@ static bool check_guesses(const layout *lanes)
 void KERNEL(jiggle_solve_linearised)(layout *lanes, const solver_pass *pass)
 {
     EACH_BUNDLE (strands, lanes) {
-        strands->must_solve = strands->must_move;
+        strands->solved_from = strands->must_move ? UINT32_MAX : 0;
         for (row *points = first_bone(strands); strands->must_move && points;
              points = points->child) {
             begin_solving(points, pass);
@@ -311,7 +313,7 @@ void KERNEL(jiggle_solve_linearised)(layout *lanes, const solver_pass *pass)
     }
     for (int round = 1;; round++) {
         for (row *const *at = lanes->order + lanes->row_count; at-- > lanes->order;) {
-            if ((*at)->kind == ROW_BONE && (*at)->bundle->must_solve) {
+            if ((*at)->kind == ROW_BONE && (*at)->level < (*at)->bundle->solved_from) {
                 pass_cost_up(lanes, *at, pass);
             }
         }

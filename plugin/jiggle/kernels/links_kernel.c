@@ -169,9 +169,14 @@ static void find_contacts_of_row(layout *lanes, link_row *links, const solver_pa
         }
         line = has_line ? line : link_line(lanes, links);
         has_line = true;
-        const bone_constraint found =
-            find_contact(&lanes->colliders[links->colliders.items[i].index], &line, is_near, travel,
-                         links->slop, pass, &links->clear_until[i]);
+        const contact touch = touch_line(&lanes->colliders[links->colliders.items[i].index], &line);
+        /* Conservative advancement. Beside a taper the true gap is somewhat less than that found.
+         */
+        links->clear_until[i] =
+            vselect(is_near, travel - 0.75F * touch.depth, links->clear_until[i]);
+        const bone_constraint found = constraint_in(
+            is_near & vgreater(touch.depth, -CONTACT_MARGIN * links->slop), touch.normal,
+            touch.share, touch.depth - pass->tolerance * links->slop, pass->stiffness);
         if (vany(has_constraint(&found))) {
             hand_to_ends(lanes, links, &found);
         }

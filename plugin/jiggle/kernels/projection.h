@@ -74,27 +74,12 @@ LANE_INLINE bone_constraint constraint_in(vmask lanes, vvec3 normal, vfloat shar
 LANE_INLINE void find_clearances(const layout *lanes, const collider_list *list,
                                  const swept_ball *line, vmask wanted, vfloat *clear_until)
 {
-    const vvec3 middle = v3_add_scaled(line->start, line->axis, vsplat(0.5F));
-    const vfloat radius = line->radius + vmax(line->taper, vsplat(0));
     const vfloat never = vsplat(__builtin_inff());
     for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
         const listed_collider listed = list->items[i];
-        const vfloat gap = least_gap(&lanes->colliders[listed.index], line, middle, radius);
+        const vfloat gap = least_gap(&lanes->colliders[listed.index], line);
         clear_until[i] = vselect(listed.lanes & wanted, gap, never);
     }
-}
-
-/* The narrow phase, for the lanes in which a line may have come near by moving `travel`. It renews
- * their `clear_until`, which is conservative advancement. */
-LANE_INLINE bone_constraint find_contact(const lane_collider *shape, const swept_ball *line,
-                                         vmask is_near, vfloat travel, vfloat slop,
-                                         const solver_pass *pass, vfloat *clear_until)
-{
-    const contact found = touch_line(shape, line);
-    /* Beside a taper the gap that was found is somewhat more than the true one. */
-    *clear_until = vselect(is_near, travel - 0.75F * found.depth, *clear_until);
-    return constraint_in(is_near & vgreater(found.depth, -CONTACT_MARGIN * slop), found.normal,
-                         found.share, found.depth - pass->tolerance * slop, pass->stiffness);
 }
 
 /* The w of a bend_constraint. */

@@ -7,8 +7,9 @@
  * Where nothing has to move, a pass changes nothing, to the bit. */
 #include "jiggle/kernels/projection.h"
 
-/* A start may lie deep in the colliders, and a pin far from the end. */
-enum { MOST_PASSES = 16, MOST_LONG_PASSES = 64 };
+/* Few passes are needed, except at a start deep in the colliders, with a pin far from the end, or
+ * for a pinched strand to slide out. */
+enum { MOST_PASSES = 64, STRICT_PASSES = 16 };
 
 /* Of a contact, over the mass of its point. */
 #define FIRST_STIFFNESS 20.0F
@@ -16,6 +17,7 @@ enum { MOST_PASSES = 16, MOST_LONG_PASSES = 64 };
 /* In slops. */
 #define FIRST_TOLERANCE 4.5F
 #define LAST_TOLERANCE 6.5F
+#define LEAST_PROGRESS 5.0F
 /* A bone's end moves by at most this share of its length in a pass, which keeps a turn linear. */
 #define LONGEST_TURN 0.5F
 
@@ -91,13 +93,25 @@ static vmask find_moving_strands(bundle *strands, const solver_pass *pass)
             moves |= pass->active & vgreater(points->touch, vsplat(0));
         }
     }
-    return moves;
+    return moves & vnot(strands->is_stuck);
+}
+
+/* A strand that a stiff pass hardly moved is caught, and more passes would not free it. */
+static void find_stuck_strands(const layout *lanes)
+{
+    EACH_BUNDLE (strands, lanes) {
+        vmask stays = strands->moves;
+        for (const row *points = first_bone(strands); points; points = points->child) {
+            const vfloat least = LEAST_PROGRESS * points->solver.slop;
+            stays &= vnot(points->swings & vgreater(v3_square(points->solver.move), least * least));
+        }
+        strands->is_stuck |= stays;
+    }
 }
 
 /* All strands of a tree move if one does. */
 static void join_trees(const layout *lanes)
 {
-    const size_t floats_in_row = sizeof(row) / sizeof(float);
     for (int way = 0; way < 2; way++) {
         for (uint32_t i = 0; i < lanes->bundle_count; i++) {
             bundle *strands = &lanes->bundles[way == 0 ? lanes->bundle_count - 1 - i : i];
@@ -105,14 +119,13 @@ static void join_trees(const layout *lanes)
                 strands->is_branch ? vmask_bits(strands->head->child->is_live) : 0;
             for (uint32_t bits = live; bits; bits &= bits - 1) {
                 const uint32_t lane = (uint32_t)__builtin_ctz(bits);
-                const size_t fork = (size_t)INT_LANE(strands->forks, lane);
-                bundle *above = lanes->rows[fork / floats_in_row].bundle;
-                const uint32_t fork_lane = (uint32_t)(fork % floats_in_row);
+                const point_place fork = place_of_index(INT_LANE(strands->forks, lane));
+                bundle *above = lanes->rows[fork.row].bundle;
                 const bool moves =
-                    (vmask_bits(strands->moves) >> lane | vmask_bits(above->moves) >> fork_lane) &
+                    (vmask_bits(strands->moves) >> lane | vmask_bits(above->moves) >> fork.column) &
                     1;
                 set_lane(&strands->moves, lane, moves);
-                set_lane(&above->moves, fork_lane, moves);
+                set_lane(&above->moves, fork.column, moves);
             }
         }
     }
@@ -161,7 +174,7 @@ static bool find_constraints(layout *lanes, const solver_pass *pass)
  * without a jump in the result. */
 static solver_pass pass_at(const layout *lanes, int index, vmask active)
 {
-    const float late_share = (float)(index < MOST_PASSES ? index : MOST_PASSES) / MOST_PASSES;
+    const float late_share = (float)(index < STRICT_PASSES ? index : STRICT_PASSES) / STRICT_PASSES;
     return (solver_pass){
         .index = index,
         .active = active,
@@ -177,13 +190,18 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active)
     KERNEL(jiggle_find_clearances)(lanes, active);
     KERNEL(jiggle_find_link_clearances)(lanes, active);
     KERNEL(jiggle_find_chain_contacts)(lanes, active);
-    const bool is_long = lanes->has_pins || lanes->run->mode == RUN_START;
-    for (int index = 0; index < (is_long ? MOST_LONG_PASSES : MOST_PASSES); index++) {
+    EACH_BUNDLE (strands, lanes) {
+        strands->is_stuck = vmask_from_bits(0);
+    }
+    for (int index = 0; index < MOST_PASSES; index++) {
         const solver_pass pass = pass_at(lanes, index, active);
         if (!find_constraints(lanes, &pass)) {
             return;
         }
         KERNEL(jiggle_solve_linearised)(lanes, &pass);
         move_bones(lanes);
+        if (index >= SOFT_PASSES) {
+            find_stuck_strands(lanes);
+        }
     }
 }

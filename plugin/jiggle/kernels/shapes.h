@@ -221,12 +221,14 @@ LANE_INLINE contact touch_line(const lane_collider *shape, const swept_ball *lin
 
 /* No more than the gap between a line and a shape. A solid shape lies behind a plane across `away`,
  * and the line's ends come nearer to that plane than its middle only by as much as the line points
- * at it. `radius` is the line's greatest. */
-LANE_INLINE vfloat least_gap(const lane_collider *shape, const swept_ball *line, vvec3 middle,
-                             vfloat radius)
+ * at it. */
+LANE_INLINE vfloat least_gap(const lane_collider *shape, const swept_ball *line)
 {
+    const vvec3 middle = v3_add_scaled(line->start, line->axis, vsplat(0.5F));
+    const vfloat radius = line->radius + vmax(line->taper, vsplat(0));
     if (!is_round(shape) && shape->kind != COLLIDER_BOX) {
-        return -touch_line(shape, line).depth;
+        return -vmax(touch_ball(shape, line->start, line->radius).depth,
+                     touch_line(shape, line).depth);
     }
     const separation apart = separate_roughly(shape, middle, radius);
     const vfloat square = v3_square(apart.away) - vabs(v3_dot(apart.away, line->axis));

@@ -32,6 +32,11 @@ static vmask may_pass_through(const layout *lanes, const row *points, vfloat mar
     return is_near;
 }
 
+LANE_INLINE vfloat square_of_way(const row *points)
+{
+    return v3_square(v3_sub(points->goal, points->start));
+}
+
 /* For each lane, the farthest move that matters; negative where none does. A link may be hit
  * where no bone is near. */
 static vfloat farthest_moves(const layout *lanes)
@@ -39,12 +44,10 @@ static vfloat farthest_moves(const layout *lanes)
     const vfloat safe_move = vload_records(&lanes->forces, offsetof(forces, features)).w;
     vfloat farthest = vsplat(-1);
     EACH_ROW (points, lanes) {
-        points->solver.travel = v3_length(v3_sub(points->goal, points->start));
-        points->solver.correction = v3_zero();
         if (points->kind != ROW_BONE) {
             continue;
         }
-        const vfloat move = vmax(points->solver.travel, points->parent->solver.travel);
+        const vfloat move = vsqrt(vmax(square_of_way(points), square_of_way(points->parent)));
         vmask matters = points->is_live & vgreater(move, vmax(safe_move, farthest));
         if (vany(matters) && lanes->link_row_count == 0) {
             matters &= may_pass_through(lanes, points, move - safe_move);
@@ -100,14 +103,14 @@ static void limit_push_speed(const layout *lanes)
 {
     const vfloat fastest = vload_records(&lanes->forces, offsetof(forces, fastest_collider)).x;
     EACH_ROW (points, lanes) {
-        if (points->kind == ROW_BONE) {
-            const vvec3 push = v3_sub(points->position, points->goal);
-            const vfloat allowed =
-                2.0F * (v3_length(v3_sub(points->goal, points->start)) + fastest) +
-                0.25F * points->length;
+        const vvec3 push = v3_sub(points->position, points->goal);
+        const vfloat always = 0.25F * points->length;
+        const vmask is_large = vgreater(v3_square(push), always * always);
+        if (points->kind == ROW_BONE && vany(is_large)) {
+            const vfloat allowed = 2.0F * (vsqrt(square_of_way(points)) + fastest) + always;
             const vfloat excess = 1.0F - allowed / v3_length(push);
             points->previous =
-                v3_select(vgreater(excess, vsplat(0)),
+                v3_select(is_large & vgreater(excess, vsplat(0)),
                           v3_add_scaled(points->previous, push, excess), points->previous);
         }
     }
@@ -149,6 +152,9 @@ void KERNEL(jiggle_sweep)(layout *lanes)
     }
     const vfloat counts = count_substeps(lanes);
     const vmask is_cut = vgreater(counts, vsplat(1));
+    EACH_ROW (points, lanes) {
+        points->solver.correction = v3_zero();
+    }
     for (vfloat done = vsplat(1); vany(vless_equal(done, counts)); done += 1.0F) {
         const vmask active = vless_equal(done, counts);
         keep_last_positions(lanes, vequal(done, vsplat(1)));
