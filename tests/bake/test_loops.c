@@ -204,7 +204,7 @@ TEST(test_passes_that_drift_over_half_a_turn_apart_fade_without_a_jump)
         set_rotation(&later[row], 0, 0);
         set_rotation(&earlier[row], 0, 300 - 240.0 * row / (ROWS - 1));
     }
-    loop_pass_fade_into(&(loop_pass){later, ROWS - 1, 1}, earlier, ROWS);
+    loop_pass_fade_into(&(loop_pass){later, ROWS - 1, 1}, earlier, (loop_fade){0, ROWS});
     ck_assert_double_eq(quat_angle(later[0].rotation, TRANSFORM_IDENTITY.rotation), 0);
     ck_assert_mem_eq(&later[ROWS - 1], &earlier[ROWS - 1], sizeof *later);
     /* By the shortest way in each row, it would jump by 170 degrees where they are opposite. */

@@ -39,16 +39,33 @@ static void fade_bone(fln_transform *ending, const fln_transform *earlier, size_
     }
 }
 
-void loop_pass_fade_into(const loop_pass *later, const fln_transform *earlier_ending,
-                         uint32_t count)
+loop_fade loop_pass_best_fade(const loop_pass *later, const fln_transform *earlier, loop_fade fade,
+                              float *scratch)
 {
     const size_t width = later->width;
-    fln_transform *ending = later->rows + (later->step_count + 1 - count) * width;
-    for (size_t column = 0; column < width; column++) {
-        fade_bone(ending + column, earlier_ending + column, width, count);
+    for (uint32_t row = 0; row <= later->step_count; row++) {
+        scratch[row] =
+            transforms_difference(later->rows + row * width, earlier + row * width, width);
     }
-    const size_t last = (count - 1) * width;
-    memcpy(ending + last, earlier_ending + last, width * sizeof *ending);
+    for (uint32_t first = 1; first + fade.count <= later->step_count + 1; first++) {
+        float mismatch = 0;
+        for (uint32_t row = first; row < first + fade.count; row++) {
+            mismatch = fmaxf(mismatch, scratch[row]);
+        }
+        fade = mismatch < fade.mismatch ? (loop_fade){first, fade.count, mismatch} : fade;
+    }
+    return fade;
+}
+
+void loop_pass_fade_into(const loop_pass *later, const fln_transform *earlier, loop_fade fade)
+{
+    const size_t width = later->width;
+    for (size_t at = fade.first * width; at < (fade.first + 1) * width; at++) {
+        fade_bone(later->rows + at, earlier + at, width, fade.count);
+    }
+    const uint32_t last = fade.first + fade.count - 1;
+    memcpy(later->rows + last * width, earlier + last * width,
+           (later->step_count + 1 - last) * width * sizeof *earlier);
 }
 
 static float acceleration_at(const loop_pass *closed, uint32_t step)

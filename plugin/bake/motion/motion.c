@@ -2,7 +2,6 @@
 
 #include "bake/motion/handover.h"
 #include "bake/motion/lead_in.h"
-#include "bake/motion/loop_pass.h"
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/text.h"
@@ -29,10 +28,7 @@ typedef struct player {
     size_t width;
     fln_transform *animated;
     fln_transform *pose;
-    /* In a loop: the rows that the pass before ended with, and how far the last pass's are off. */
-    fln_transform *earlier_ending;
-    uint32_t ending_count;
-    float mismatch;
+    fln_transform *earlier; /* in a loop, the rows of the pass before */
     fln_transform *samples; /* the first pass's, for the others; NULL unless it is a short loop */
 } player;
 
@@ -103,16 +99,18 @@ static bool play_pass(const player *run, fln_error *error)
 static bool play_another_pass(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
-    const fln_transform *ending = recorded->simulated + recorded->first_blended * run->width;
-    const size_t size = run->ending_count * run->width;
-    memcpy(run->earlier_ending, ending, size * sizeof *ending);
+    fln_transform *const spare = run->earlier;
+    run->earlier = recorded->simulated;
+    recorded->simulated = spare;
     record_step(run, 0);
     solver_set_clock(run->played->solver, run->played->line.begin,
                      (double)recorded->step_count / STEPS_PER_SECOND);
     if (!play_pass(run, error)) {
         return false;
     }
-    run->mismatch = transforms_difference(ending, run->earlier_ending, size);
+    const size_t first = recorded->fade.first * run->width;
+    recorded->fade.mismatch = transforms_difference(
+        recorded->simulated + first, run->earlier + first, recorded->fade.count * run->width);
     return true;
 }
 
@@ -125,43 +123,50 @@ static bool play_until_it_repeats(player *run, fln_error *error)
         if (!play_another_pass(run, error)) {
             return false;
         }
-        since_best = run->mismatch < 0.8F * best ? 0 : since_best + recorded->step_count;
-        best = since_best == 0 ? run->mismatch : best;
-    } while (run->mismatch > REPEAT_RADIANS &&
+        since_best = recorded->fade.mismatch < 0.8F * best ? 0 : since_best + recorded->step_count;
+        best = since_best == 0 ? recorded->fade.mismatch : best;
+    } while (recorded->fade.mismatch > REPEAT_RADIANS &&
              recorded->passes * recorded->step_count < MOST_LOOP_STEPS &&
-             (run->mismatch > NEAR_RADIANS || since_best < PATIENCE_STEPS));
+             (recorded->fade.mismatch > NEAR_RADIANS || since_best < PATIENCE_STEPS));
     return true;
 }
 
-/* A chain in chaotic motion never repeats. This runs some more passes, and keeps the one that needs
- * the least cross-fading and has a low acceleration at its seam. */
+/* A chain in chaotic motion never repeats, and a blend of two far poses may lie inside the body.
+ * This runs some more passes. It keeps the one that comes closest to the pass before, anywhere in
+ * the loop, and has a low acceleration at its seam. */
 static bool choose_among_passes(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
+    arena *memory = &run->played->memory;
     const uint32_t steps = recorded->step_count;
     const size_t size = (steps + 1) * run->width;
-    loop_pass best = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
-    loop_pass next = {ARENA_NEW(&run->played->memory, fln_transform, size), steps, run->width};
-    if (!best.rows || !next.rows) {
+    loop_pass best = {ARENA_NEW(memory, fln_transform, size), steps, run->width};
+    loop_pass next = {ARENA_NEW(memory, fln_transform, size), steps, run->width};
+    float *scratch = ARENA_NEW(memory, float, steps + 1);
+    if (memory->failed) {
         return fail_memory(error);
     }
+    loop_fade best_fade = recorded->fade;
     float least_cost = 0;
     for (uint32_t played = 0; played <= MOST_CHOICE_STEPS; played += steps) {
         if (played > 0 && !play_another_pass(run, error)) {
             return false;
         }
         memcpy(next.rows, recorded->simulated, size * sizeof *next.rows);
-        loop_pass_fade_into(&next, run->earlier_ending, run->ending_count);
+        const loop_fade fade = loop_pass_best_fade(&next, run->earlier, recorded->fade, scratch);
+        loop_pass_fade_into(&next, run->earlier, fade);
         const float excess = fmaxf(loop_pass_seam_kick(&next) / CALM_KICK, 1);
-        const float cost = run->mismatch * excess * excess;
+        const float cost = fade.mismatch * excess * excess;
         if (played == 0 || cost < least_cost) {
             const loop_pass spare = best;
             best = next;
             next = spare;
+            best_fade = fade;
             least_cost = cost;
         }
     }
     recorded->simulated = best.rows;
+    recorded->fade = best_fade;
     return true;
 }
 
@@ -169,21 +174,20 @@ static bool close_loop(player *run, fln_error *error)
 {
     motion *recorded = run->recorded;
     const uint32_t steps = recorded->step_count;
-    run->ending_count = steps < BLEND_STEPS ? steps : BLEND_STEPS;
-    run->earlier_ending =
-        ARENA_NEW(&run->played->memory, fln_transform, run->ending_count * run->width);
-    recorded->first_blended = steps + 1 - run->ending_count;
-    if (!run->earlier_ending) {
+    const uint32_t faded = steps < BLEND_STEPS ? steps : BLEND_STEPS;
+    recorded->fade = (loop_fade){steps + 1 - faded, faded};
+    run->earlier = ARENA_NEW(&run->played->memory, fln_transform, (steps + 1) * run->width);
+    if (!run->earlier) {
         return fail_memory(error);
     }
     if (!play_until_it_repeats(run, error)) {
         return false;
     }
-    if (run->mismatch > NEAR_RADIANS) {
+    if (recorded->fade.mismatch > NEAR_RADIANS) {
         return choose_among_passes(run, error);
     }
-    loop_pass_fade_into(&(loop_pass){recorded->simulated, steps, run->width}, run->earlier_ending,
-                        run->ending_count);
+    loop_pass_fade_into(&(loop_pass){recorded->simulated, steps, run->width}, run->earlier,
+                        recorded->fade);
     return true;
 }
 
@@ -204,7 +208,6 @@ static bool make_room(player *run, fln_error *error)
     arena *memory = &run->played->memory;
     recorded->step_count = (uint32_t)fmax(steps, 0);
     recorded->rate = line->period > 0 ? steps / line->period : STEPS_PER_SECOND;
-    recorded->first_blended = recorded->step_count + 1;
     recorded->animated = ARENA_NEW(memory, fln_transform, (recorded->step_count + 1) * run->width);
     recorded->simulated = ARENA_NEW(memory, fln_transform, (recorded->step_count + 1) * run->width);
     recorded->bridges = ARENA_NEW(memory, const bridge *, recorded->step_count + 1);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bake/motion/clip_run.h"
+#include "bake/motion/loop_pass.h"
 
 /* Where to look for a clip that another starts from. */
 typedef struct clip_library {
@@ -21,7 +22,7 @@ typedef struct motion {
     fln_transform *simulated;
     const bridge **bridges;   /* the one that a step touches, or NULL */
     uint32_t first_unblended; /* before this step, a clip is a blend with the one it starts from */
-    uint32_t first_blended;   /* from this step on, a loop is a blend of two passes */
+    loop_fade fade;           /* where a loop is a blend of two passes */
     uint32_t passes;
 } motion;
 

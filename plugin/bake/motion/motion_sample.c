@@ -81,7 +81,9 @@ bool motion_sample(const motion *recorded, double time, const fln_transform *pos
     const bridge *across = recorded->bridges[step];
     if (position == step && !across) {
         memcpy(row, recorded->simulated + later, written->count * sizeof *row);
-        return step >= recorded->first_unblended && step < recorded->first_blended;
+        const loop_fade *fade = &recorded->fade;
+        return step >= recorded->first_unblended &&
+               (step < fade->first || step >= fade->first + fade->count);
     }
     for (uint32_t column = 0; column < written->count; column++) {
         const size_t ends[2] = {later - written->count + column, later + column};
