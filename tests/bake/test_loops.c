@@ -212,3 +212,24 @@ TEST(test_passes_that_drift_over_half_a_turn_apart_fade_without_a_jump)
         ck_assert_double_lt(quat_angle(later[row - 1].rotation, later[row].rotation), TURN / 30);
     }
 }
+
+/* The passes are 90 degrees apart, except from row 20 to row 49. */
+TEST(test_passes_that_never_repeat_fade_where_they_meet)
+{
+    enum { ROWS = 120, FADED = 30 };
+    fln_transform later[ROWS];
+    fln_transform earlier[ROWS];
+    for (int row = 0; row < ROWS; row++) {
+        later[row] = earlier[row] = TRANSFORM_IDENTITY;
+        set_rotation(&earlier[row], 0, row >= 20 && row < 20 + FADED ? 1 : 90);
+    }
+    const loop_pass pass = {later, ROWS - 1, 1};
+    const loop_fade ending = {ROWS - FADED, FADED,
+                              transforms_difference(&later[ROWS - 1], &earlier[ROWS - 1], 1)};
+    const loop_fade fade = loop_pass_best_fade(&pass, earlier, ending, (float[ROWS]){0});
+    ck_assert_uint_eq(fade.first, 20);
+    ck_assert_double_eq_tol(fade.mismatch, TURN / 360, 1e-5);
+    loop_pass_fade_into(&pass, earlier, fade);
+    ck_assert_mem_eq(&later[19], &TRANSFORM_IDENTITY, sizeof *later);
+    ck_assert_mem_eq(&later[49], &earlier[49], (ROWS - 49) * sizeof *later);
+}

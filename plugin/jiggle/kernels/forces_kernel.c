@@ -7,6 +7,10 @@
 #define SLOW_TURN (3.32F / STEPS_PER_SECOND)
 #define FAST_TURN (4.71F / STEPS_PER_SECOND)
 
+/* A wave that grows would rattle against a bend limit, so a bone with one always has this share of
+ * the damping that touch gives. */
+#define LIMITED_DAMPING 0.4F
+
 /* Takes away the gravity that the modelled shape shows, as the animation carries it. What pulls
  * along the bone is given back once the bone swings, so that it still swings as a pendulum. */
 LANE_INLINE vvec3 shape_support(const layout *lanes, const row *points)
@@ -76,7 +80,9 @@ LANE_INLINE vvec3 damp_bending(const row *points, vvec3 along, vvec3 free)
     const vvec3 way =
         v3_sub(v3_add(points->parent->goal, vq_rotate(points->turn, points->offset)), free);
     const vvec3 across = v3_add_scaled(way, along, -v3_dot(way, along));
-    const vfloat share = points->touch * points->forces.bend_damping;
+    const vmask is_limited = vgreater(points->bend_limit.cosine, vsplat(-2));
+    const vfloat least = vselect(is_limited, vsplat(LIMITED_DAMPING), vsplat(0));
+    const vfloat share = vmax(points->touch, least) * points->forces.bend_damping;
     return v3_select(vgreater(share, vsplat(0)), v3_add_scaled(free, across, share), free);
 }
 
@@ -129,7 +135,7 @@ LANE_INLINE void integrate_row(const layout *lanes, row *points, vvec3 velocity)
     }
     vvec3 free = v3_add(points->previous, v3_add(coast(lanes, points, velocity),
                                                  add_felt_motion(lanes, points, force)));
-    if (strands->is_touched) {
+    if (strands->is_touched || strands->has_bend_limits) {
         const vvec3 last = v3_normalize(v3_sub(points->start, points->parent->start));
         points->solver.weight = vmax(v3_dot(force, last), vsplat(0));
         free = damp_bending(points, last, free);

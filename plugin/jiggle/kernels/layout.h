@@ -46,7 +46,7 @@ typedef struct bundle {
     vfloat deepest;       /* of its contacts in this step, in slops */
     bool is_touched;      /* some point's `touch` is above 0 */
     vmask moves;          /* in this pass */
-    vmask is_stuck;    /* for the rest of this substep */
+    vmask is_stuck;       /* for the rest of this substep */
     bool must_move;       /* in this pass */
     uint32_t solved_from; /* the level from which down its guesses at active constraints hold */
 } bundle;

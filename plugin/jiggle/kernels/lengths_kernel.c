@@ -10,13 +10,6 @@ enum { FORK_ROUNDS = 2 };
  * limit, it turns by 35 degrees a step at most. */
 #define FASTEST_TURN_COSINE 0.8192F
 
-/* A bone that its bend limit throws back by more than this, in radians, is whipping.
- * That counts as a contact, so that the chain is touched and calms down. It is half touched at
- * most: a chain that switched fully between its two ways of moving would be chaotic. */
-#define GENTLE_THROW 0.12F
-#define SLOPS_PER_THROW 60.0F
-#define DEEPEST_THROW 5.0F
-
 /* As shares of the animated length. */
 #define SHORTEST_STRETCH 0.5F
 #define LONGEST_STRETCH 2.0F
@@ -39,7 +32,7 @@ LANE_INLINE vvec3 by_touch(const row *points, vvec3 free, vvec3 touched)
 /* The limits of a touched chain are left to the two-way solver. */
 LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
 {
-    bundle *strands = points->bundle;
+    const bundle *strands = points->bundle;
     if (strands->has_bend_limits) {
         direction = keep_in_cone(direction, vq_rotate(points->turn, points->aim),
                                  vsplat(FASTEST_TURN_COSINE),
@@ -49,10 +42,6 @@ LANE_INLINE vvec3 keep_in_limits(const row *points, vvec3 direction)
     if (can_bend(points)) {
         limited = keep_in_cone(limited, unbent(points), points->bend_limit.step_cosine,
                                points->swings & points->parent->swings);
-        const vfloat thrown = v3_length(v3_sub(limited, direction));
-        strands->deepest =
-            vmax(vmin((thrown - GENTLE_THROW) * SLOPS_PER_THROW, vsplat(DEEPEST_THROW)),
-                 strands->deepest);
     }
     if (strands->has_limits) {
         limited =

@@ -17,7 +17,7 @@ enum { MOST_PASSES = 64, STRICT_PASSES = 16 };
 /* In slops. */
 #define FIRST_TOLERANCE 4.5F
 #define LAST_TOLERANCE 6.5F
-#define LEAST_PROGRESS 5.0F
+#define LEAST_PROGRESS 2.0F
 /* A bone's end moves by at most this share of its length in a pass, which keeps a turn linear. */
 #define LONGEST_TURN 0.5F
 

@@ -140,7 +140,7 @@ void KERNEL(jiggle_sweep)(layout *lanes)
     bool has_work = lanes->own_collider_count + lanes->host_collider_count > 0 || lanes->has_pins ||
                     lanes->meetings.plan.pair_count > 0;
     EACH_BUNDLE (strands, lanes) {
-        has_work |= strands->is_touched || vany(vgreater(strands->deepest, vsplat(0)));
+        has_work |= strands->is_touched;
     }
     if (!has_work) {
         return;
