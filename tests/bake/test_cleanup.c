@@ -93,6 +93,12 @@ static void kick_at_the_end(double time, fln_transform *bones)
     time < 1 ? set_rotation(&bones[LEG], 0, 10 * (1 - cos(2 * TURN * time))) : kick(time, bones);
 }
 
+static void nudge(double time, fln_transform *bones)
+{
+    (void)time;
+    set_rotation(&bones[LEG], 0, -10);
+}
+
 static void hold_leg_up(double time, fln_transform *bones)
 {
     (void)time;
@@ -153,6 +159,27 @@ TEST_EACH(test_a_kick_carries_the_ribbon_on_and_between_frames_and_the_loop_clos
         ck_assert_double_gt(joint[2] * cos(TURN * 35 / 360) + (joint[1] - 1) * sin(TURN * 35 / 360),
                             -0.06);
     }
+}
+
+/* A thin arm hangs in a sleeve, and the leg swings into both. */
+TEST(test_a_sleeve_that_is_pressed_stays_on_its_arm)
+{
+    static const float arm[2][3] = {{0, 0.75F, 0}, {0.02F, 0.3F, 0.02F}};
+    static const float sleeve[2][3] = {{0, -0.25F, 0}, {0.03F, 0.25F, 0.03F}};
+    float boxes[4][24];
+    fln_mesh meshes[] = {box_mesh(LEG, LEG_BOX, boxes[0]), box_mesh(ROOT, POLE_BOX, boxes[1]),
+                         box_mesh(ROOT, arm, boxes[2]), box_mesh(CHAIN, sleeve, boxes[3])};
+    static const uint32_t sides[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6,
+                                     0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+    meshes[3].indices = sides;
+    meshes[3].triangle_count = 8;
+    const fln_baked *baked =
+        bake_dressed(clip_at_30(nudge, 2), meshes, COUNT_OF(meshes), RECIPE(ONE_BONE, PLAYED_ONCE));
+    const pose posed = baked_at(baked, 0);
+    float cuff[3];
+    joint_position(&posed, TIP, cuff);
+    ck_assert_float_gt(cuff[2], 0.005F);
+    ck_assert_float_lt(cuff[2], sleeve[1][2]);
 }
 
 TEST(test_a_mirrored_clip_is_cleared_too)

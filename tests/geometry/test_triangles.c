@@ -111,6 +111,20 @@ static void add_length(void *sum, const crossing *found)
     *(float *)sum += crossing_length(found);
 }
 
+typedef struct strangers {
+    neighbour_balls neighbours;
+    float length;
+} strangers;
+
+static void add_if_strangers(void *data, const crossing *found)
+{
+    strangers *sum = data;
+    const float4 a = sum->neighbours.balls[0][~(int32_t)found->triangles[0]];
+    const float4 b = sum->neighbours.balls[1][~(int32_t)found->triangles[1]];
+    sum->length +=
+        length3(a - b) + a[3] + b[3] < sum->neighbours.reach ? 0 : crossing_length(found);
+}
+
 TEST_EACH(test_two_spheres_cross_in_a_circle, 4)
 {
     SCRATCH_ARENA(memory, test_context);
@@ -121,6 +135,32 @@ TEST_EACH(test_two_spheres_cross_in_a_circle, 4)
     trees_cross(&a, &b, add_length, &length);
     const float circle = 2 * (float)M_PI * sqrtf(fmaxf(0, 1 - apart * apart / 4));
     ck_assert_float_eq_tol(length, circle, 0.05F);
+}
+
+/* Each triangle's ball is at its centre, so only crossings of triangles far apart are left. */
+TEST(test_passing_over_neighbours_by_nodes_leaves_the_same_crossings_as_one_by_one)
+{
+    SCRATCH_ARENA(memory, test_context);
+    enum { TRIANGLES = 2 * RINGS * SEGMENTS };
+    const fitted_tree trees[2] = {make_sphere(&memory, splat4(0), RINGS),
+                                  make_sphere(&memory, (float3){0.5F, 0.6F, 0.7F}, RINGS)};
+    const fitted_tree unmoved = make_sphere(&memory, splat4(0), RINGS);
+    float4 *balls = tree_balls_create(unmoved.shape, TRIANGLES, &memory);
+    for (int32_t index = 0; index < TRIANGLES; index++) {
+        float3 corners[3];
+        fitted_tree_corners(&unmoved, (uint32_t)index, corners);
+        balls[~index] = triangle_centre(corners);
+        balls[~index][3] = index < TRIANGLES / 2 || index % 7 ? 0 : INFINITY;
+    }
+    tree_balls_fit(unmoved.shape, balls);
+    for (int step = 0; step < 4; step++) {
+        strangers expected = {{{balls, balls}, 0.9F + 0.15F * (float)(step * step)}};
+        float length = 0;
+        trees_cross(&trees[0], &trees[1], add_if_strangers, &expected);
+        trees_cross_except(&trees[0], &trees[1], expected.neighbours, add_length, &length);
+        ck_assert_float_gt(length, 0);
+        ck_assert_float_eq(length, expected.length);
+    }
 }
 
 TEST(test_a_tree_of_any_size_holds_each_triangle_once)

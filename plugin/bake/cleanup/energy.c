@@ -13,14 +13,16 @@
  * floor, where it is hidden. */
 #define FLOOR_SHARE 0.5F
 #define FLOOR_MARGIN 0.4F
-/* The body is looked for this far beyond a sample's last depth. */
-#define REACH 4.0F
+/* The body is looked for this far at first, and then this far beyond a sample's last depth. */
+#define FIRST_REACH 6.0F
+#define REACH 2.5F
 /* Crossings of two garments cost this share of those with the body. */
-#define GARMENT_SHARE 0.12F
+#define GARMENT_SHARE 0.5F
 /* The squared sine below which an edge counts as lying in the triangle that it pierces. */
 #define GRAZING 0.01F
 #define STRETCH_PRICE 1000.0F
 #define FREE_STRETCH 0.5F
+#define LINING_PRICE 3e4F
 #define ANCHOR_PRICE 1e7F
 /* The share of its curvature that a look keeps for the next iteration. It holds back a bone that
  * has just come clear, which would otherwise fall straight back. */
@@ -226,7 +228,9 @@ static void measure_depths(const measuring *work, uint32_t part)
     const float floor =
         joint_set_floor(meter->set, &meter->posed) + FLOOR_MARGIN * work->centimetre;
     int32_t guess = FLN_NONE;
-    const bool is_same_body = work->at->garments[part].growth == work->settings->growth;
+    const float last_growth = work->at->garments[part].growth;
+    const bool is_same_body = last_growth == work->settings->growth;
+    const float beyond = (last_growth > 0 ? REACH : FIRST_REACH) * work->centimetre;
     for (uint32_t index = 0; index < garment->sample_count; index++) {
         const skin_sample *sample = &garment->samples[index];
         sample_memory *last = &work->at->samples[garment->first_sample + index];
@@ -237,7 +241,7 @@ static void measure_depths(const measuring *work, uint32_t part)
         if (is_same_body && last->distance - length3(place - load3(last->place)) > sample->margin) {
             continue;
         }
-        const float reach = REACH * work->centimetre - fminf(last->distance, 0);
+        const float reach = beyond - fminf(last->distance, 0);
         guess = last->triangle == FLN_NONE ? guess : last->triangle;
         signed_distance found = solid_distance(&meter->body, place, reach, guess);
         if (found.distance < 0 && last->triangle != FLN_NONE) {
@@ -249,6 +253,39 @@ static void measure_depths(const measuring *work, uint32_t part)
         if (found.distance < sample->margin) {
             push_sample(work, part, sample, place, found.outward, sample->margin - found.distance,
                         work->settings->depth);
+        }
+    }
+}
+
+/* A lining may come as near to the middle of its limb as the skin, or as the simulation has it. */
+static void measure_linings(const measuring *work, uint32_t part)
+{
+    const energy_meter *meter = work->meter;
+    const garment_model *garment = &meter->set->model->garments[part];
+    const skinned_surface *surface = &meter->posed.worn->parts[part].surface;
+    for (const lining *own = garment->linings; own < garment->linings + garment->lining_count;
+         own++) {
+        const skin_sample *sample = &garment->samples[own->sample];
+        const float3 place =
+            skin_sample_place(sample, surface->triangles, meter->posed.parts[part].points);
+        const float3 outward = unit3(matrix_times(&meter->simulated[own->bone], own->outward));
+        const float depth =
+            own->radius -
+            dot3(place - matrix_times(&meter->simulated[own->limb], own->middle), outward);
+        if (!(depth > 0)) {
+            continue;
+        }
+        float3 simulated = {0};
+        for (int corner = 0; corner < 3; corner++) {
+            const uint32_t vertex = surface->triangles[sample->triangle].vertices[corner];
+            simulated += skinned_vertex(surface, meter->simulated, vertex) * sample->shares[corner];
+        }
+        const float excess = fminf(depth, dot3(simulated - place, outward)) / work->centimetre;
+        if (excess > 0) {
+            const carriers by =
+                carriers_on_triangle(meter->set, part, sample->triangle, sample->shares);
+            work->at->garments[part].energy += LINING_PRICE * excess * excess / 2;
+            add_to_skin(work, &by, place, outward, -LINING_PRICE * excess, LINING_PRICE);
         }
     }
 }
@@ -347,7 +384,9 @@ static void measure_crossings(measuring *work, uint32_t part)
 {
     const posed_outfit *posed = &work->meter->posed;
     work->parts[0] = part;
-    for (uint32_t other = 0; other < posed->worn->part_count; other++) {
+    /* A pose that is still growing has only to keep cloth on its side of the limbs. */
+    const uint32_t others = work->settings->growth < 1 ? PART_BODY + 1 : posed->worn->part_count;
+    for (uint32_t other = 0; other < others; other++) {
         if (other != PART_SEAMS && (other < part || !work->meter->is_measured[other])) {
             work->parts[1] = other;
             outfit_cross(posed, part, other, shorten_crossing, work);
@@ -380,7 +419,8 @@ static bool follow_quadratic(const measuring *work, uint32_t part, const spatial
     look *at = work->at;
     const joint_run run = work->meter->set->garments[part];
     garment_memory *last = &at->garments[part];
-    if (last->growth != work->settings->growth || last->crossing > TRUSTED_CROSSING) {
+    const bool coasts = work->settings->coasts;
+    if (last->growth != work->settings->growth || (last->crossing > TRUSTED_CROSSING && !coasts)) {
         return false;
     }
     spatial *twists = work->meter->twists;
@@ -397,7 +437,7 @@ static bool follow_quadratic(const measuring *work, uint32_t part, const spatial
         }
     }
     last->travel += farthest;
-    return last->travel < TRUSTED_TRAVEL;
+    return coasts || last->travel < TRUSTED_TRAVEL;
 }
 
 static void fade_quadratic(look *at, joint_run run)
@@ -432,6 +472,7 @@ void energy_measure(energy_meter *meter, look *at, const spatial *corrections, c
     for (uint32_t part = FIRST_GARMENT; part < coarse->part_count; part++) {
         if (meter->is_measured[part]) {
             measure_depths(&work, part);
+            measure_linings(&work, part);
             measure_stretch(&work, part);
             measure_crossings(&work, part);
             at->garments[part].growth = settings->growth;

@@ -40,6 +40,7 @@ typedef struct energy_settings {
     float depth;    /* the price of a centimetre of depth, for each square centimetre */
     float crossing; /* and of a centimetre of crossing */
     float stride;   /* centimetres: the longer, the further a crossing moves the skin in one step */
+    bool coasts;    /* the last quadratics are trusted, whatever has happened since */
 } energy_settings;
 
 /* One thread's room for that. */

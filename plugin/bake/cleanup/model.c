@@ -1,13 +1,16 @@
 #include "bake/cleanup/model.h"
 
+#include "bake/cleanup/lining.h"
 #include "geometry/key_set.h"
+#include "geometry/simplify.h"
 #include "geometry/solid.h"
 
 /* In centimetres. */
-#define DETAIL 0.8F
+#define DETAIL 0.18F
+#define LONGEST_EDGE 8.0F
 #define SKIN_DEPTH 0.1F
 #define RAY_GAP 0.02F
-#define SAMPLE_SPACING 2.2F
+#define SAMPLE_SPACING 2.8F
 #define EDGE_SPACING 3.0F
 #define MARGIN 0.4F
 #define DEEPEST_AT_REST 10.0F
@@ -155,11 +158,11 @@ static bool make_coarse(outfit *coarse, const outfit *worn, arena *memory)
 {
     *coarse = *worn;
     coarse->parts = ARENA_NEW(memory, outfit_part, worn->part_count);
+    const simplify_limits limits = {DETAIL * worn->centimetre, LONGEST_EDGE * worn->centimetre};
     for (uint32_t part = 0; part < worn->part_count; part++) {
-        const skinned_surface *fine = &worn->parts[part].surface;
-        if (!coarse->parts || !skinned_surface_weld(&coarse->parts[part].surface, fine, NULL,
-                                                    part == PART_SEAMS ? 0 : fine->triangle_count,
-                                                    DETAIL * worn->centimetre, memory)) {
+        if (!coarse->parts ||
+            !skinned_surface_simplify(&coarse->parts[part].surface, &worn->parts[part].surface,
+                                      worn->rig, limits, memory)) {
             return false;
         }
     }
@@ -185,7 +188,8 @@ bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memor
         const skinned_surface *surface = &model->coarse.parts[part].surface;
         if (scratch.failed || !body.is_boundary ||
             !spread_samples(garment, surface, worn->centimetre, memory) ||
-            !choose_edges(garment, surface, worn->centimetre, memory)) {
+            !choose_edges(garment, surface, worn->centimetre, memory) ||
+            !linings_find(garment, &model->coarse, part, &body, memory)) {
             return false;
         }
         set_margins(garment, surface, &body, worn->centimetre);

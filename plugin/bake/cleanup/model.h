@@ -16,6 +16,16 @@ typedef struct skin_edge {
     float length; /* at rest */
 } skin_edge;
 
+/* A sample that stays on its side of the limb that the garment is round. */
+typedef struct lining {
+    float4 middle;  /* of the limb, in its bone's space */
+    float4 outward; /* from there to the sample, in the garment's bone's space */
+    uint32_t sample;
+    int32_t limb;
+    int32_t bone;
+    float radius; /* of the limb, in metres */
+} lining;
+
 typedef struct garment_model {
     uint32_t sample_count;
     uint32_t first_sample; /* in a count through all garments */
@@ -23,6 +33,8 @@ typedef struct garment_model {
     float sample_area; /* square centimetres */
     uint32_t edge_count;
     skin_edge *edges;
+    uint32_t lining_count;
+    lining *linings;
 } garment_model;
 
 typedef struct cleanup_model {

@@ -1,6 +1,6 @@
 /* The rounds start from the simulated motion. A garment that stays caught in the body gets a second
  * start, in which every pose grows from the rest pose to its own (a homotopy): that keeps cloth on
- * the side of a limb that it was modelled on. The better result is kept. */
+ * the side of a limb that it was modelled on. The better start is then refined. */
 #include "bake/cleanup/rounds.h"
 
 #include "bake/cleanup/step.h"
@@ -9,11 +9,10 @@
 
 #include <string.h>
 
-/* Coarse rounds look only at the knots, and fine ones also between them. */
+/* Coarse rounds look only at the knots. Fine ones look at them and between them by turns. */
 #define COARSE_ROUNDS 5
-#define GROWING_ROUNDS 10
+#define GROWING_ROUNDS 6
 #define FINE_ROUNDS 10
-#define ROUNDS_PER_GROWTH 2
 
 /* See energy_settings and step_garment. Steps are bold at first, which gets out of shallow minima,
  * and the fine rounds anneal them. Depth only guides, so its price gives way to that of the
@@ -36,13 +35,13 @@
 #define CAUGHT_DEPTH 1.3F
 #define CAUGHT_CROSSING 1.0F
 #define CLEARLY_BETTER 0.7F
-#define PROMISING 1.0F /* the same after its coarse rounds */
 
 typedef struct round_plan {
     uint32_t looks; /* for each knot */
     energy_settings energy;
     float damping;
     float momentum;
+    unsigned coasting_looks; /* a bit for each look of a knot */
 } round_plan;
 
 typedef struct worker_room {
@@ -65,6 +64,7 @@ struct round_runner {
     /* The first start, while the second is tried. */
     garment_score *first_scores;
     spatial *first_corrections;
+    bool *first_free;
 };
 
 round_runner *round_runner_create(const clip_run *played, window *solved, uint32_t capacity,
@@ -81,6 +81,7 @@ round_runner *round_runner_create(const clip_run *played, window *solved, uint32
         .scores = ARENA_NEW(memory, garment_score, parts),
         .first_scores = ARENA_NEW(memory, garment_score, parts),
         .first_corrections = ARENA_NEW(memory, spatial, (size_t)capacity * solved->set->count),
+        .first_free = ARENA_NEW(memory, bool, capacity *parts),
     };
     return memory->failed ? NULL : ARENA_COPY(memory, &work, 1);
 }
@@ -125,8 +126,9 @@ static void measure_look(void *data, uint32_t index, uint32_t worker)
         own->corrections[i] = spatial_scale(
             spatial_add(window_row(solved, at)[i], window_row(solved, next)[i]), 0.5F);
     }
-    energy_measure(&own->meter, &solved->looks[index], own->corrections, own->is_free,
-                   &work->round.energy);
+    energy_settings settings = work->round.energy;
+    settings.coasts = work->round.coasting_looks >> time & 1;
+    energy_measure(&own->meter, &solved->looks[index], own->corrections, own->is_free, &settings);
 }
 
 static void step_part(void *data, uint32_t part, uint32_t worker)
@@ -176,7 +178,8 @@ static bool run_fine(round_runner *work, float effort, fln_error *error)
             LOOKS_PER_KNOT,
             {1, DEPTH_PRICE + (LAST_DEPTH_PRICE - DEPTH_PRICE) * sqrtf(cooled), FINE_PRICE, stride},
             BOLD_DAMPING + (LAST_DAMPING - BOLD_DAMPING) * cooled,
-            MOMENTUM * (1 - cooled)};
+            MOMENTUM * (1 - cooled),
+            1U << number % LOOKS_PER_KNOT};
         succeeded = run_round(work, fine, error);
     }
     return succeeded;
@@ -224,6 +227,7 @@ static bool begin_second_start(round_runner *work)
     const size_t bytes = (size_t)solved->size * solved->set->count * sizeof(spatial);
     memcpy(work->first_scores, work->scores, parts * sizeof *work->scores);
     memcpy(work->first_corrections, solved->corrections, bytes);
+    memcpy(work->first_free, solved->is_free, (size_t)solved->size * parts);
     memset(solved->corrections, 0, bytes);
     for (size_t cell = 0; cell < (size_t)solved->size * parts; cell++) {
         solved->is_free[cell] &= is_caught(work->scores[cell % parts]);
@@ -232,25 +236,27 @@ static bool begin_second_start(round_runner *work)
     return true;
 }
 
-/* Gives each garment its first start back for good, unless it has less than that share of the
- * energy now. */
-static void drop_unless_better(round_runner *work, float share)
+/* Gives each garment its first start back, unless the second is clearly better. */
+static void keep_better_starts(round_runner *work)
 {
     window *solved = work->solved;
-    for (uint32_t part = 0; part < solved->set->worn->part_count; part++) {
-        const bool is_better = work->scores[part].energy < share * work->first_scores[part].energy;
+    const uint32_t parts = solved->set->worn->part_count;
+    for (uint32_t part = 0; part < parts; part++) {
+        const bool is_better =
+            is_caught(work->first_scores[part]) &&
+            work->scores[part].energy < CLEARLY_BETTER * work->first_scores[part].energy;
         for (uint32_t at = 0; !is_better && at < solved->size; at++) {
             take_first(work, at, part, 1);
-            window_free(solved, at)[part] = false;
         }
     }
+    memcpy(solved->is_free, work->first_free, (size_t)solved->size * parts);
+    window_forget(solved);
 }
 
 static bool run_second_start(round_runner *work, float effort, fln_error *error)
 {
     for (int number = 0; number < GROWING_ROUNDS; number++) {
-        const int reached = (number / ROUNDS_PER_GROWTH + 1) * ROUNDS_PER_GROWTH;
-        const float growth = (float)reached / (GROWING_ROUNDS + ROUNDS_PER_GROWTH);
+        const float growth = (float)(number + 1) / (GROWING_ROUNDS + 1);
         const round_plan round = {
             1, {growth, DEPTH_PRICE, GROWING_PRICE, GROWING_STRIDE}, BOLD_DAMPING, MOMENTUM};
         grow_held(work, growth);
@@ -262,19 +268,16 @@ static bool run_second_start(round_runner *work, float effort, fln_error *error)
     if (!run_coarse(work, effort, error)) {
         return false;
     }
-    drop_unless_better(work, PROMISING);
-    if (!run_fine(work, effort, error)) {
-        return false;
-    }
-    drop_unless_better(work, CLEARLY_BETTER);
+    keep_better_starts(work);
     return true;
 }
 
 bool rounds_run(round_runner *work, float effort, progress_span span, fln_error *error)
 {
-    const float most = GROWING_ROUNDS + 2 * effort * (COARSE_ROUNDS + FINE_ROUNDS);
+    const float most = GROWING_ROUNDS + effort * (2 * COARSE_ROUNDS + FINE_ROUNDS);
     work->span = (progress_span){span.begin, span.length / most};
     window_forget(work->solved);
-    return run_coarse(work, effort, error) && run_fine(work, effort, error) &&
-           (!begin_second_start(work) || run_second_start(work, effort, error));
+    return run_coarse(work, effort, error) &&
+           (!begin_second_start(work) || run_second_start(work, effort, error)) &&
+           run_fine(work, effort, error);
 }
