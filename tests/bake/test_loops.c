@@ -224,8 +224,7 @@ TEST(test_passes_that_never_repeat_fade_where_they_meet)
         set_rotation(&earlier[row], 0, row >= 20 && row < 20 + FADED ? 1 : 90);
     }
     const loop_pass pass = {later, ROWS - 1, 1};
-    const loop_fade ending = {ROWS - FADED, FADED,
-                              transforms_difference(&later[ROWS - 1], &earlier[ROWS - 1], 1)};
+    const loop_fade ending = {ROWS - FADED, FADED, 1};
     const loop_fade fade = loop_pass_best_fade(&pass, earlier, ending, (float[ROWS]){0});
     ck_assert_uint_eq(fade.first, 20);
     ck_assert_double_eq_tol(fade.mismatch, TURN / 360, 1e-5);
