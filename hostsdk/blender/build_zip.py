@@ -22,6 +22,8 @@ def this_platform() -> str:
 def members(plugin: Path, platform_name: str) -> dict[str, bytes]:
     """The add-on reads no model files, so it needs no importer."""
     found = {f"{ADD_ON}/LICENSE": ROOT / "LICENSE", f"{ADD_ON}/flounce/{plugin.name}": plugin}
+    # A packaged plugin has other libraries inside it, and their licences beside it.
+    found.update({f"{ADD_ON}/{path.name}": path for path in plugin.parent.glob("*-notices.txt")})
     for folder, inside in ((HERE / ADD_ON, ADD_ON),
                            (HERE.parent / "python" / "flounce", f"{ADD_ON}/flounce")):
         found.update({f"{inside}/{path.relative_to(folder).as_posix()}": path

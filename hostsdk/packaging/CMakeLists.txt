@@ -9,7 +9,8 @@ target_link_libraries(flounce_sdk INTERFACE flounce_loader flounce_plugin)
 foreach(part headers loader plugin sdk)
   add_library(Flounce::${part} ALIAS flounce_${part})
   set_target_properties(flounce_${part} PROPERTIES EXPORT_NAME ${part})
-  install(TARGETS flounce_${part} EXPORT Flounce INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(TARGETS flounce_${part} EXPORT Flounce RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 if(FLOUNCE_IMPORTER)
   install(TARGETS flounce-import DESTINATION ${CMAKE_INSTALL_LIBDIR})
@@ -38,9 +39,9 @@ if(NOT FLOUNCE_HOST)
 endif()
 
 find_package(Python3 3.9 COMPONENTS Interpreter)
-if(Python3_FOUND)
+if(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   set(add_on ${PROJECT_BINARY_DIR}/flounce_blender.zip)
-  file(GLOB_RECURSE add_on_sources CONFIGURE_DEPENDS ../blender/*.py ../python/*.py)
+  file(GLOB_RECURSE add_on_sources CONFIGURE_DEPENDS ../blender/*.py ../blender/*.toml ../python/*.py)
   add_custom_command(OUTPUT ${add_on} DEPENDS flounce_plugin ${add_on_sources}
                      COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/hostsdk/blender/build_zip.py
                              --plugin $<TARGET_FILE:flounce_plugin> --output ${add_on})
@@ -48,24 +49,25 @@ if(Python3_FOUND)
   install(FILES ${add_on} DESTINATION ${CMAKE_INSTALL_DATADIR}/flounce)
 endif()
 
-add_executable(flounce_write_manual write_manual.c)
-set_target_properties(flounce_write_manual PROPERTIES
-                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(flounce_write_manual PRIVATE flounce_commands)
-add_custom_command(OUTPUT flounce.1 COMMAND flounce_write_manual flounce.1
-                   DEPENDS flounce_write_manual)
-add_custom_target(flounce_manual ALL DEPENDS flounce.1)
-
 install(TARGETS flounce)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/flounce.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES flounce.bash RENAME flounce
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+if(NOT WIN32)
+  add_executable(flounce_write_manual write_manual.c)
+  set_target_properties(flounce_write_manual PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(flounce_write_manual PRIVATE flounce_commands)
+  add_custom_command(OUTPUT flounce.1 COMMAND $<TARGET_FILE:flounce_write_manual> flounce.1
+                     DEPENDS flounce_write_manual)
+  add_custom_target(flounce_manual ALL DEPENDS flounce.1)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/flounce.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES flounce.bash RENAME flounce
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
 install(DIRECTORY ../examples ../farm ../loader DESTINATION ${CMAKE_INSTALL_DATADIR}/flounce
         USE_SOURCE_PERMISSIONS)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents} PATTERN *.py EXCLUDE)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
   set(CPACK_GENERATOR TGZ DEB)
   set(CPACK_PACKAGE_NAME flounce)
   set(CPACK_PACKAGE_CONTACT "The Flounce maintainers")

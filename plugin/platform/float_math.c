@@ -42,3 +42,13 @@ void sincosf(float x, float *sine, float *cosine)
     *sine = (float)sin((double)x);
     *cosine = (float)cos((double)x);
 }
+
+#if defined(_WIN32)
+/* MinGW's uses the x87 unit, whose sine is inexact near a multiple of pi. */
+void sincos(double x, double *sine, double *cosine)
+{
+    const volatile double same = x; /* or the two calls would be merged into this one */
+    *sine = sin(x);
+    *cosine = cos(same);
+}
+#endif

@@ -31,11 +31,14 @@ TEST_EACH(test_each_allocation_may_fail_among_threads, LEG_COUNT)
     ck_assert_int_gt(faults_survived(_i, FAULT_ALLOCATION, 3, true), 0);
 }
 
+/* On Windows the plugin has a jansson of its own, which a host cannot reach. */
+#if !defined(_WIN32)
 TEST_EACH(test_each_allocation_of_jansson_may_fail, LEG_COUNT)
 {
     const long faults = faults_survived(_i, FAULT_JSON_ALLOCATION, 1, false);
     ck_assert(faults > 0 || tour_legs[_i] != tour_recipe);
 }
+#endif
 
 TEST_EACH(test_each_progress_call_may_cancel, LEG_COUNT)
 {

@@ -2,7 +2,7 @@
 #include "abi/tour.h"
 
 #include <pthread.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 
 enum { THREAD_COUNT = 6 };
 
@@ -31,8 +31,8 @@ TEST(test_two_contexts_on_many_threads_give_the_bytes_of_one_thread)
         scenes[i] = test_scene_create(&owners[i], 3 + i);
     }
     for (int i = 0; i < THREAD_COUNT; i++) {
-        const char *folder = scratch_path((char[]){(char)('a' + i), '\0'});
-        ck_assert_int_eq(mkdir(folder, S_IRWXU), 0);
+        const char *folder = mkdtemp((char *)scratch_path("XXXXXX"));
+        ck_assert_ptr_nonnull(folder);
         trial_begin(&callers[i].run, &api, folder, FAULT_NONE);
         callers[i].scene = &scenes[i % 2];
         ck_assert_int_eq(pthread_create(&callers[i].thread, NULL, run_all_legs, &callers[i]), 0);

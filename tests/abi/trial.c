@@ -66,7 +66,10 @@ void trial_note_blob(trial *run, fln_blob *blob)
 /* The thread's locale and floating-point controls, as one number. */
 static uint64_t thread_modes(void)
 {
-    uint64_t modes = (uintptr_t)uselocale(NULL) + (uint64_t)fegetround();
+    uint64_t modes = (uint64_t)fegetround();
+#if !defined(_WIN32)
+    modes += (uintptr_t)uselocale(NULL);
+#endif
 #if defined(__x86_64__)
     modes += (uint64_t)(__builtin_ia32_stmxcsr() >> 6) << 48;
 #endif

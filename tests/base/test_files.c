@@ -4,9 +4,15 @@
 
 #include <dirent.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#if defined(_WIN32)
+#define DEVICE "NUL"
+#else
+#include <sys/resource.h>
+#define DEVICE "/dev/zero"
+#endif
 
 static void write_text(const char *path, const char *text)
 {
@@ -23,17 +29,6 @@ static void assert_holds(const char *path, const char *text)
     ck_assert_str_eq(contents, text);
 }
 
-static int scratch_entries(void)
-{
-    DIR *folder = opendir(scratch_path("."));
-    int count = -2;
-    while (readdir(folder)) {
-        count++;
-    }
-    closedir(folder);
-    return count;
-}
-
 TEST(test_the_old_file_stands_until_the_commit)
 {
     const char *path = scratch_path("new folder/髪.txt");
@@ -44,6 +39,18 @@ TEST(test_the_old_file_stands_until_the_commit)
     assert_holds(path, "old");
     ck_assert(output_commit(file, &test_error));
     assert_holds(path, "new");
+}
+
+#if !defined(_WIN32)
+static int scratch_entries(void)
+{
+    DIR *folder = opendir(scratch_path("."));
+    int count = -2;
+    while (readdir(folder)) {
+        count++;
+    }
+    closedir(folder);
+    return count;
 }
 
 TEST(test_a_failed_write_leaves_the_old_file_and_nothing_else)
@@ -71,6 +78,7 @@ TEST(test_a_link_and_permissions_survive_a_write)
     ck_assert_int_eq(stat(real, &status), 0);
     ck_assert_uint_eq(status.st_mode & 0777, 0640);
 }
+#endif
 
 TEST(test_reading_refuses_what_is_missing_too_large_or_no_file)
 {
@@ -84,6 +92,6 @@ TEST(test_reading_refuses_what_is_missing_too_large_or_no_file)
     ck_assert_int_eq(test_error.code, FLN_ERROR_LIMIT);
     ck_assert(!file_read(&scratch, scratch_path("."), 9, &contents, &size, &test_error));
     ASSERT_CONTAINS(test_error.message, "this is a folder");
-    ck_assert(!file_read(&scratch, "/dev/zero", 9, &contents, &size, &test_error));
+    ck_assert(!file_read(&scratch, DEVICE, 9, &contents, &size, &test_error));
     ASSERT_CONTAINS(test_error.message, "this is a device");
 }

@@ -1,12 +1,12 @@
 #include "support/faults.h"
 
-#include <stdlib.h>
+#include "platform/heap.h"
 
 static void *allocate(void *user, uint64_t bytes)
 {
     test_heap *heap = user;
-    void *block = NULL;
-    if (heap->countdown-- == 0 || posix_memalign(&block, 64, bytes) != 0) {
+    void *block = heap->countdown-- == 0 ? NULL : heap_allocate(bytes, 64);
+    if (!block) {
         return NULL;
     }
     heap->made++;
@@ -17,7 +17,7 @@ static void *allocate(void *user, uint64_t bytes)
 static void deallocate(void *user, void *block)
 {
     ((test_heap *)user)->held--;
-    free(block);
+    heap_free(block);
 }
 
 fln_context_desc heap_services(test_heap *heap, uint32_t threads)

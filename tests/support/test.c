@@ -48,7 +48,7 @@ const char *source_path(const char *relative)
 const char *scratch_path(const char *name)
 {
     if (!*scratch_folder) {
-        const char *parent = getenv("TMPDIR");
+        const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : getenv("TEMP");
         snprintf(scratch_folder, sizeof scratch_folder, "%s/flounce-test-XXXXXX",
                  parent ? parent : "/tmp");
         ck_assert_ptr_nonnull(mkdtemp(scratch_folder));
@@ -117,16 +117,15 @@ const char *const *test_isas(void)
 static void set_up(void)
 {
     *log_text = '\0';
-    ASSERT_OK(fln_api_open(BUILD_FOLDER "/lib/libflounce.so", &api, &test_error));
+    ASSERT_OK(fln_api_open(PLUGIN_FILE, &api, &test_error));
     test_context = test_context_with(NULL, 0);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status;
-    (void)kind;
     (void)walk;
-    return remove(path);
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 static void tear_down(void)

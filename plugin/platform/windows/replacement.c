@@ -63,7 +63,13 @@ static HANDLE open_handle(replacement *file, const char *path)
         return prepare_old_file(file, path) ? open_temporary(file) : INVALID_HANDLE_VALUE;
     }
     if (old.kind == FILE_FOLDER) {
-        SetLastError(ERROR_DIRECTORY_NOT_SUPPORTED);
+        SetLastError(ERROR_IS_FOLDER);
+        return INVALID_HANDLE_VALUE;
+    }
+    /* Windows 10 takes "nul.glb" for the device too, which would swallow the output. */
+    const char *dot = strrchr(path, '.');
+    if (old.kind == FILE_DEVICE && dot && !strpbrk(dot, PATH_SEPARATORS)) {
+        SetLastError(ERROR_BAD_DEVICE);
         return INVALID_HANDLE_VALUE;
     }
     file->in_place = true;

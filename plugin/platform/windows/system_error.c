@@ -1,10 +1,9 @@
 #include "platform/system_error.h"
 
+#include "platform/windows/wide_path.h"
+
 #include <stdio.h>
 #include <string.h>
-
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
 
 /* Where the system's own words would not say what to do. */
 static const char *own_text(system_error code)
@@ -19,8 +18,10 @@ static const char *own_text(system_error code)
         return "another program has this file open; close it there and try again";
     case ERROR_FILE_READ_ONLY:
         return "the file is read-only; check it out, or choose another name";
-    case ERROR_DIRECTORY_NOT_SUPPORTED:
+    case ERROR_IS_FOLDER:
         return "Is a directory";
+    case ERROR_BAD_DEVICE:
+        return "Windows keeps this name for a device; choose another";
     case ERROR_INVALID_NAME:
         return "Windows does not allow this name; leave out any of < > : \" | ? *";
     default:

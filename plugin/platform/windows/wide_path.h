@@ -7,6 +7,9 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+/* ERROR_DIRECTORY_NOT_SUPPORTED, which older MinGW headers lack. */
+enum { ERROR_IS_FOLDER = 336 };
+
 typedef struct wide_path {
     wchar_t text[PATH_BYTES];
 } wide_path;

@@ -1,0 +1,10 @@
+# macOS on arm64, from Linux, with Zig's clang and system headers. It is enough for the plugin.
+set(system macos)
+include(${CMAKE_CURRENT_LIST_DIR}/own_libraries.cmake)
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_C_COMPILER ${cache}/tools/zig/bin/zig cc -target aarch64-macos)
+set(CMAKE_C_FLAGS_INIT "-g0 -fno-sanitize=undefined")
+set(CMAKE_AR /usr/bin/llvm-ar)
+set(CMAKE_RANLIB /usr/bin/llvm-ranlib)
+set(CMAKE_INSTALL_NAME_TOOL /usr/bin/llvm-install-name-tool)

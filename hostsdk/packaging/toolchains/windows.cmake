@@ -1,0 +1,10 @@
+# Windows on x86-64, from Linux, with MinGW-w64.
+set(system windows)
+set(link_flags -static)
+include(${CMAKE_CURRENT_LIST_DIR}/own_libraries.cmake)
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-win32)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-win32)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
