@@ -92,7 +92,8 @@ static bool check_for_change(session *run, const fln_recipe *recipe, const clip_
     return session_fail(run,
                         "%s: %s no chain, so the output would be a copy; name the bones that "
                         "should swing with --chain BONE, or with \"chains\" in a manifest "
-                        "(`flounce inspect` lists them)",
+                        "(`flounce inspect` lists them); or, if its garments have no bones, give "
+                        "them some with `flounce rig FILE -o OUT`",
                         path ? path : input, path ? "it has" : "set-up found");
 }
 

@@ -55,5 +55,6 @@ extern const fln_preview_api preview_api;
 extern const fln_recipe_api recipe_api;
 extern const fln_render_api render_api;
 extern const fln_rig_api rig_api;
+extern const fln_rigging_api rigging_api;
 extern const fln_solver_api solver_api;
 extern const fln_setup_api setup_api;

@@ -16,12 +16,24 @@ key_set key_set_create(size_t most, arena *memory)
                      .keys = arena_reserve(memory, most, sizeof(set_key))};
 }
 
-uint32_t key_set_add(key_set *set, set_key key)
+/* Where the key is, or would go. */
+static size_t slot_of(const key_set *set, set_key key)
 {
     size_t slot = XXH3_64bits(&key, sizeof key) & set->slot_mask;
     while (set->slots[slot] && memcmp(&set->keys[set->slots[slot] - 1], &key, sizeof key) != 0) {
         slot = (slot + 1) & set->slot_mask;
     }
+    return slot;
+}
+
+int32_t key_set_find(const key_set *set, set_key key)
+{
+    return (int32_t)set->slots[slot_of(set, key)] - 1;
+}
+
+uint32_t key_set_add(key_set *set, set_key key)
+{
+    const size_t slot = slot_of(set, key);
     if (!set->slots[slot]) {
         set->keys[set->count] = key;
         set->slots[slot] = ++set->count;

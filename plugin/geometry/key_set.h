@@ -21,5 +21,8 @@ key_set key_set_create(size_t most, arena *memory);
 /* The key's number, which for a new key is the count before the call. */
 uint32_t key_set_add(key_set *set, set_key key);
 
+/* The key's number, or FLN_NONE. */
+int32_t key_set_find(const key_set *set, set_key key);
+
 /* The cell of a grid that holds a point. Points with different tags share none. */
 set_key grid_cell(float3 point, float size, int32_t tag);

@@ -2,6 +2,7 @@
 #include "setup/plan.h"
 
 #include "base/bounds.h"
+#include "model/added_bones.h"
 
 static swing_kind swing_from_name(const setup_plan *plan, int32_t root)
 {
@@ -180,7 +181,8 @@ static void consider_root(setup_plan *plan, int32_t bone, bool hangs_on_chain)
         return;
     } else if (facts->body) {
         take_root(plan, bone, FOUND_BY_BODIES);
-    } else if (!plan->physics && (!hangs_on_chain || facts->joints > 2)) {
+    } else if ((!plan->physics || bone_is_added(plan->rig, bone)) &&
+               (!hangs_on_chain || facts->joints > 2)) {
         try_root(plan, bone);
     }
 }

@@ -1,5 +1,6 @@
 #include "setup/setup.h"
 
+#include "model/added_bones.h"
 #include "setup/plan.h"
 #include "setup/spring_recipe.h"
 
@@ -86,6 +87,38 @@ static bool recipe_from_springs(const fln_asset *asset, buffer *explanation, fln
     return *result;
 }
 
+static bool is_asked_for(const fln_rig *rig, const fln_setup_desc *desc, int32_t bone)
+{
+    const json_t *chains = desc->base ? json_object_get(desc->base->json, "chains") : NULL;
+    for (size_t index = 0; index < desc->root_count + json_array_size(chains); index++) {
+        const json_t *chain = json_array_get(chains, index - desc->root_count);
+        const char *name =
+            chain ? json_string_value(json_object_get(chain, "root")) : desc->roots[index];
+        if (name && rig_find(rig, name, &(fln_error){0}) == bone) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A file's own springs say nothing of the chains that `flounce rig` gave it afterwards. */
+static bool ask_for_added_chains(const fln_rig *rig, fln_setup_desc *desc, arena *memory)
+{
+    const char **roots = ARENA_NEW(memory, const char *, rig->bone_count + desc->root_count);
+    uint64_t count = 0;
+    for (int32_t bone = 0; roots && bone < (int32_t)rig->bone_count; bone++) {
+        if (bone_starts_added_chain(rig, bone) && !is_asked_for(rig, desc, bone)) {
+            roots[count++] = rig_unique_name(rig, bone, memory);
+        }
+    }
+    for (uint64_t index = 0; roots && index < desc->root_count; index++) {
+        roots[count++] = desc->roots[index];
+    }
+    desc->roots = roots;
+    desc->root_count = count;
+    return !memory->failed;
+}
+
 fln_recipe *setup_make_recipe(const fln_asset *asset, const fln_setup_desc *desc,
                               const fln_progress *progress, buffer *explanation, fln_error *error)
 {
@@ -97,7 +130,13 @@ fln_recipe *setup_make_recipe(const fln_asset *asset, const fln_setup_desc *desc
     }
     fln_setup_desc rest = *desc;
     rest.base = springs ? springs : desc->base;
-    if (springs && desc->root_count == 0) {
+    SCRATCH_ARENA(scratch, asset->base.context);
+    if (springs && !ask_for_added_chains(asset->rig, &rest, &scratch)) {
+        object_release(springs);
+        fail_memory(error);
+        return NULL;
+    }
+    if (springs && rest.root_count == 0) {
         return springs;
     }
     fln_recipe *result = recipe_from_rig(asset, &rest, progress, explanation, error);

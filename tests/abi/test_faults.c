@@ -73,6 +73,7 @@ TEST(test_calls_that_cannot_fail_take_null)
     api.recipe->release(NULL);
     api.render->release(NULL);
     api.rig->release(NULL);
+    api.rigging->release(NULL);
     api.solver->release(NULL);
     api.solver->reset(NULL);
     api.solver->teleport(NULL);

@@ -8,6 +8,7 @@ extern const command fit_command;
 extern const command inspect_command;
 extern const command particles_command;
 extern const command preview_command;
+extern const command rig_command;
 extern const command schema_command;
 extern const command setup_command;
 extern const command view_command;

@@ -7,8 +7,10 @@
 extern const command batch_command;
 
 const command *const commands[] = {
-    &inspect_command, &setup_command, &fit_command,  &bake_command,   &particles_command,
-    &preview_command, &batch_command, &view_command, &schema_command, NULL,
+    &inspect_command, &rig_command,   &setup_command,
+    &fit_command,     &bake_command,  &particles_command,
+    &preview_command, &batch_command, &view_command,
+    &schema_command,  NULL,
 };
 
 const command *command_named(const char *name)

@@ -29,7 +29,8 @@ enum {
     FLN_OUTPUT_BAKE = 1,
     FLN_OUTPUT_REPORT = 2,    /* a bake's quality report */
     FLN_OUTPUT_PARTICLES = 4, /* a cache, a map or a field, or one of their side files */
-    FLN_OUTPUT_PREVIEW = 8    /* a picture or a film of `flounce preview` */
+    FLN_OUTPUT_PREVIEW = 8,   /* a picture or a film of `flounce preview` */
+    FLN_OUTPUT_RIGGED = 16    /* a character whose garments were given bones */
 };
 
 typedef struct fln_files_api {

@@ -16,6 +16,7 @@
 #include "recipe.h"
 #include "render.h"
 #include "rig.h"
+#include "rigging.h"
 #include "setup.h"
 #include "solver.h"
 

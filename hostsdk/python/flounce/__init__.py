@@ -23,6 +23,7 @@ from .preparation import find_bone_map, retarget, setup
 from .preview import Preview
 from .recipe import Recipe
 from .rig import Rig
+from .rigging import Rigged, rig_garments
 from .solver import Frame, Solver, step_many
 
 __version__ = "1.0.0"
@@ -33,5 +34,5 @@ __all__ = [
     "Frame", "Interpolation", "Material", "Mesh",
     "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
     "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
-    "find_bone_map", "fit", "retarget", "setup", "step_many",
+    "find_bone_map", "fit", "retarget", "setup", "step_many", "Rigged", "rig_garments",
 ]

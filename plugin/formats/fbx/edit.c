@@ -18,8 +18,9 @@ static const struct {
                [FBX_CLASS_CURVE_NODE] = {"AnimationCurveNode", "AnimCurveNode"},
                [FBX_CLASS_CURVE] = {"AnimationCurve", "AnimCurve"},
                [FBX_CLASS_VIDEO] = {"Video", "Video"},
+               [FBX_CLASS_SKIN] = {"Deformer", "Deformer"},
+               [FBX_CLASS_CLUSTER] = {"Deformer", "SubDeformer"},
                {"Geometry"},
-               {"Deformer"},
                {"Cache"},
                {"Material"},
                {"Texture"},
@@ -223,7 +224,8 @@ void fbx_edit_finish(const fbx_editor *editor)
 {
     fbx_node *definitions = fbx_child(&editor->tree->root, "Definitions");
     for (size_t i = 0; i < COUNT_OF(classes) && definitions; i++) {
-        const int32_t change = count_change(editor, classes[i].name);
+        /* Clusters are counted with the skins, as both are deformers. */
+        const int32_t change = i == FBX_CLASS_CLUSTER ? 0 : count_change(editor, classes[i].name);
         if (change == 0) {
             continue;
         }

@@ -12,7 +12,9 @@ typedef enum fbx_class {
     FBX_CLASS_LAYER,
     FBX_CLASS_CURVE_NODE,
     FBX_CLASS_CURVE,
-    FBX_CLASS_VIDEO
+    FBX_CLASS_VIDEO,
+    FBX_CLASS_SKIN,
+    FBX_CLASS_CLUSTER
 } fbx_class;
 
 typedef struct fbx_editor {

@@ -94,6 +94,10 @@ static uint32_t identify_gltf(sample *file, size_t start, size_t length)
         return 0;
     }
     const bool is_bake = json_object_get(own, "clips");
+    if (!is_bake && json_object_get(own, "rigged")) {
+        json_decref(root);
+        return FLN_OUTPUT_RIGGED;
+    }
     const bool is_cache = is_bake ? json_object_get(own, "effects") || has_particle_joints(root)
                                   : own || is_own_generator(json_object_get(about, "generator"));
     json_decref(root);
@@ -115,7 +119,7 @@ static uint32_t identify_fbx(sample *file)
     const bool is_baked = read_whole(file) && (CONTAINS(file, "Flounce\0\1AnimCurve") ||
                                                CONTAINS(file, "\"AnimCurve::Flounce\"") ||
                                                CONTAINS(file, "Baked by Flounce"));
-    return is_baked ? FLN_OUTPUT_BAKE : 0;
+    return is_baked ? FLN_OUTPUT_BAKE : CONTAINS(file, "Rigged by Flounce") ? FLN_OUTPUT_RIGGED : 0;
 }
 
 /* The pixels come straight after the header, at zlib's level 2, and even the first row is

@@ -72,6 +72,7 @@ class Plugin:
         self.setup = self._table("flounce.setup/1", tables.SetupApi)
         self.bone_map = self._table("flounce.bone_map/1", tables.BoneMapApi)
         self.fit = self._table("flounce.fit/1", tables.FitApi)
+        self.rigging = self._table("flounce.rigging/1", tables.RiggingApi)
         self.particles = self._table("flounce.particles/1", tables.ParticlesApi)
         self.render = self._table("flounce.render/1", tables.RenderApi)
         self.preview = self._table("flounce.preview/1", tables.PreviewApi)

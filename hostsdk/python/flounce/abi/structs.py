@@ -162,6 +162,15 @@ class DataImage(Sized):
                       pixels=c_void_p)
 
 
+class RiggingDesc(Sized):
+    _fields_ = fields(bone_budget=c_uint32, mesh_count=c_uint32, material_count=c_uint32,
+                      meshes=c_void_p, materials=c_void_p, selection=c_void_p)
+
+
+class RiggedDesc(Sized):
+    _fields_ = fields(first_bone=c_uint32, asset=c_void_p, lengths=c_void_p, explanation=c_char_p)
+
+
 class CacheDesc(Sized):
     _fields_ = fields(content=c_uint32, flags=c_uint32, side=c_uint32, seconds=c_double,
                       fps=c_double, store_image=ImageStore, user=c_void_p)

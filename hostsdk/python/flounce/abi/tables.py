@@ -156,6 +156,14 @@ class FitApi(Structure):
                      result))
 
 
+class RiggingApi(Structure):
+    _fields_ = fields(
+        add_bones=fallible(pointer, POINTER(structs.RiggingDesc), progress, result),
+        release=action,
+        describe=fallible(pointer, POINTER(structs.RiggedDesc)),
+        write=fallible(pointer, c_char_p))
+
+
 class ParticlesApi(Structure):
     _fields_ = fields(
         create=fallible(POINTER(structs.ParticlesDesc), progress, result),

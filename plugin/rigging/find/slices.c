@@ -1,0 +1,262 @@
+#include "rigging/find/slices.h"
+
+#include "base/buffer.h"
+#include "geometry/key_set.h"
+
+#define ENCLOSED 0.9F  /* of the sectors round an axis */
+#define ONE_LEG 0.8F   /* a trouser leg may have a slit */
+#define OTHER_LEG 0.6F /* what lies beside a leg covers at most half of its sectors */
+
+/* Where the plane cuts an edge. Crossings form a union-find forest. */
+typedef struct edge_crossing {
+    float3 point;
+    uint32_t ends[2]; /* below and above */
+    uint32_t parent;
+    uint32_t degree;
+    int32_t contour; /* of a root */
+} edge_crossing;
+
+/* The sums from which a contour's measures come. */
+typedef struct contour_sums {
+    float twice_area;
+    float length;
+    float middle[2];
+    bool is_open;
+} contour_sums;
+
+typedef struct slicer {
+    const figure *body;
+    const rest_surface *surface;
+    slices *cuts;
+    buffer contours;
+    float *distances; /* from each vertex to its contour */
+    /* The rest is of one plane. */
+    int32_t slice;
+    key_set edges;
+    edge_crossing *crossings;
+    float3 middle;
+    float3 legs[SIDE_COUNT];
+} slicer;
+
+static bool is_above(const slicer *work, uint32_t vertex)
+{
+    return slice_above(work->surface->vertices[vertex].point[1]) > work->slice;
+}
+
+static uint32_t root_of(edge_crossing *crossings, uint32_t index)
+{
+    while (crossings[index].parent != index) {
+        index = crossings[index].parent = crossings[crossings[index].parent].parent;
+    }
+    return index;
+}
+
+static uint32_t cross_edge(slicer *work, uint32_t below, uint32_t above)
+{
+    const uint32_t known = work->edges.count;
+    const uint32_t index = key_set_add(&work->edges, (set_key){{(int32_t)below, (int32_t)above}});
+    if (index == known) {
+        const float3 from = work->surface->vertices[below].point;
+        const float3 to = work->surface->vertices[above].point;
+        const float share = glm_clamp_zo((slice_height(work->slice) - from[1]) / (to[1] - from[1]));
+        work->crossings[index] =
+            (edge_crossing){from + (to - from) * share, {below, above}, index, .contour = FLN_NONE};
+    }
+    work->crossings[index].degree++;
+    return index;
+}
+
+/* A triangle's cut runs from the edge that rises through the plane to the one that falls. */
+static void cut_triangle(slicer *work, const uint32_t corners[3], uint32_t segment[2])
+{
+    for (int corner = 0; corner < 3; corner++) {
+        const uint32_t from = corners[corner];
+        const uint32_t to = corners[(corner + 1) % 3];
+        if (is_above(work, from) != is_above(work, to)) {
+            const bool falls = is_above(work, from);
+            segment[falls] = falls ? cross_edge(work, to, from) : cross_edge(work, from, to);
+        }
+    }
+    const uint32_t root = root_of(work->crossings, segment[1]);
+    work->crossings[root_of(work->crossings, segment[0])].parent = root;
+}
+
+static sector_set sweep(float3 from, float3 to, float3 axis)
+{
+    return sectors_between(sector_of(from, axis), sector_of(to, axis));
+}
+
+static void add_segment(const slicer *work, float3 from, float3 to, contour *line,
+                        contour_sums *sums)
+{
+    const float sides[] = {from[0] - work->middle[0], to[0] - work->middle[0]};
+    line->around |= sweep(from, to, work->middle);
+    for (int side = 0; side < SIDE_COUNT && from[1] < work->body->hip_y; side++) {
+        line->around_legs[side] |= sweep(from, to, work->legs[side]);
+    }
+    sums->twice_area += cross3(from, to)[1];
+    sums->length += length3(to - from);
+    if ((sides[0] < 0) != (sides[1] < 0)) {
+        const float z = glm_lerp(from[2], to[2], sides[0] / (sides[0] - sides[1]));
+        sums->middle[0] = fminf(sums->middle[0], z);
+        sums->middle[1] = fmaxf(sums->middle[1], z);
+    }
+}
+
+static wrap wrap_of(const figure *body, const contour *line)
+{
+    if (slice_height(line->slice) >= body->hip_y) {
+        return sectors_share(line->around) >= ENCLOSED ? WRAPS_BODY : WRAPS_NOTHING;
+    }
+    const float left = sectors_share(line->around_legs[SIDE_LEFT]);
+    const float right = sectors_share(line->around_legs[SIDE_RIGHT]);
+    if (fminf(left, right) >= ENCLOSED) {
+        return WRAPS_BODY;
+    }
+    return fmaxf(left, right) >= ONE_LEG && fminf(left, right) < OTHER_LEG ? WRAPS_LEG
+                                                                           : WRAPS_NOTHING;
+}
+
+static void finish_contour(slicer *work, contour *line, const contour_sums *sums)
+{
+    line->wraps = wrap_of(work->body, line);
+    line->middle_depth = fmaxf(0, sums->middle[1] - sums->middle[0]);
+    line->thickness = sums->is_open ? 0 : fabsf(sums->twice_area) / (sums->length + 1e-9F);
+    if (line->wraps != WRAPS_NOTHING) {
+        bounding_box *boxes = line->wraps == WRAPS_LEG ? work->cuts->legs : work->cuts->bodies;
+        box_add(&boxes[work->slice], line->box.low);
+        box_add(&boxes[work->slice], line->box.high);
+    }
+}
+
+static void offer_contour(slicer *work, const edge_crossing *cut, int32_t index)
+{
+    for (int end = 0; end < 2; end++) {
+        const uint32_t vertex = cut->ends[end];
+        const float distance = length3(work->surface->vertices[vertex].point - cut->point);
+        if (work->cuts->nearest[vertex] == FLN_NONE || distance < work->distances[vertex]) {
+            work->cuts->nearest[vertex] = index;
+            work->distances[vertex] = distance;
+        }
+    }
+}
+
+static bool cut_plane(slicer *work, const uint32_t *triangles, size_t count)
+{
+    SCRATCH_ARENA(scratch, work->contours.context);
+    work->edges = key_set_create(2 * count, &scratch);
+    work->crossings = arena_reserve(&scratch, 2 * count, sizeof *work->crossings);
+    uint32_t(*segments)[2] = arena_allocate(&scratch, count, sizeof *segments);
+    contour *lines = arena_reserve(&scratch, count, sizeof *lines);
+    contour_sums *sums = arena_reserve(&scratch, count, sizeof *sums);
+    int32_t found = 0;
+    if (scratch.failed) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        cut_triangle(work, work->surface->triangles[triangles[i]].vertices, segments[i]);
+    }
+    for (uint32_t i = 0; i < work->edges.count; i++) {
+        edge_crossing *cut = &work->crossings[i];
+        edge_crossing *root = &work->crossings[root_of(work->crossings, i)];
+        if (root->contour == FLN_NONE) {
+            root->contour = found++;
+            lines[root->contour] =
+                (contour){EMPTY_BOX, .vertex = cut->ends[1], .slice = work->slice};
+            sums[root->contour] = (contour_sums){.middle = {INFINITY, -INFINITY}};
+        }
+        cut->contour = root->contour;
+        box_add(&lines[cut->contour].box, cut->point);
+        sums[cut->contour].is_open |= cut->degree == 1;
+        offer_contour(work, cut, (int32_t)work->cuts->count + cut->contour);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const edge_crossing *from = &work->crossings[segments[i][0]];
+        add_segment(work, from->point, work->crossings[segments[i][1]].point, &lines[from->contour],
+                    &sums[from->contour]);
+    }
+    for (int32_t i = 0; i < found; i++) {
+        finish_contour(work, &lines[i], &sums[i]);
+    }
+    buffer_append(&work->contours, lines, (size_t)found * sizeof *lines);
+    work->cuts->count += (uint32_t)found;
+    return !work->contours.failed;
+}
+
+static bool cut_planes(slicer *work, arena *scratch)
+{
+    const rest_surface *surface = work->surface;
+    uint8_t(*spans)[2] = arena_allocate(scratch, surface->triangle_count, sizeof *spans);
+    uint32_t *crossed = ARENA_NEW(scratch, uint32_t, surface->triangle_count);
+    if (scratch->failed) {
+        return false;
+    }
+    for (uint32_t i = 0; i < surface->triangle_count; i++) {
+        bounding_box box = EMPTY_BOX;
+        for (int corner = 0; corner < 3; corner++) {
+            box_add(&box, surface->vertices[surface->triangles[i].vertices[corner]].point);
+        }
+        spans[i][0] = (uint8_t)slice_above(box.low[1]);
+        spans[i][1] = (uint8_t)slice_above(box.high[1]);
+    }
+    for (work->slice = 0; work->slice < SLICE_COUNT; work->slice++) {
+        const float y = slice_height(work->slice);
+        size_t count = 0;
+        for (uint32_t i = 0; i < surface->triangle_count; i++) {
+            if (spans[i][0] <= work->slice && work->slice < spans[i][1]) {
+                crossed[count++] = i;
+            }
+        }
+        work->middle = figure_middle_at(work->body, y);
+        work->legs[SIDE_LEFT] = figure_leg_at(work->body, SIDE_LEFT, y);
+        work->legs[SIDE_RIGHT] = figure_leg_at(work->body, SIDE_RIGHT, y);
+        if (count > 0 && !cut_plane(work, crossed, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A vertex with no edge through a plane takes the contour that is fewest edges away. */
+static void spread_contours(const rest_surface *surface, int32_t *nearest, uint32_t *queue)
+{
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++) {
+        if (nearest[vertex] != FLN_NONE) {
+            queue[count++] = vertex;
+        }
+    }
+    for (uint32_t next = 0; next < count; next++) {
+        EACH_NEIGHBOUR(other, surface, queue[next])
+        {
+            if (nearest[other] == FLN_NONE) {
+                nearest[other] = nearest[queue[next]];
+                queue[count++] = other;
+            }
+        }
+    }
+}
+
+bool slices_create(slices *cuts, const figure *body, const rest_surface *surface, arena *memory)
+{
+    SCRATCH_ARENA(scratch, memory->context);
+    slicer work = {
+        body, surface, cuts, {memory->context}, ARENA_NEW(&scratch, float, surface->vertex_count)};
+    uint32_t *queue = ARENA_NEW(&scratch, uint32_t, surface->vertex_count);
+    *cuts = (slices){.nearest = ARENA_NEW(memory, int32_t, surface->vertex_count)};
+    if (scratch.failed || memory->failed) {
+        return false;
+    }
+    for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++) {
+        cuts->nearest[vertex] = FLN_NONE;
+    }
+    for (int slice = 0; slice < SLICE_COUNT; slice++) {
+        cuts->legs[slice] = cuts->bodies[slice] = EMPTY_BOX;
+    }
+    const bool is_cut = !body->is_person || cut_planes(&work, &scratch);
+    cuts->contours =
+        arena_copy(memory, work.contours.data, is_cut ? cuts->count : 0, sizeof(contour));
+    buffer_free(&work.contours);
+    spread_contours(surface, cuts->nearest, queue);
+    return is_cut && !memory->failed;
+}

@@ -1,0 +1,141 @@
+#include "rigging/find/wardrobe.h"
+
+#include <string.h>
+
+bool wardrobe_is_free(const wardrobe *worn, uint32_t vertex)
+{
+    return worn->choices[vertex] > 0 && worn->owners[vertex] == NO_GARMENT &&
+           slices_wrap_at(&worn->cuts, vertex) != WRAPS_LEG;
+}
+
+static bool are_one_garment(const garment *a, const garment *b)
+{
+    return a->kind == b->kind && (a->kind <= GARMENT_CAPE || (a->sectors & b->sectors));
+}
+
+/* Moves a garment's vertices to another, and the last garment into its place. */
+static void merge_garments(wardrobe *worn, uint32_t kept, uint32_t dropped)
+{
+    const uint32_t last = --worn->count;
+    worn->garments[kept].sectors |= worn->garments[dropped].sectors;
+    worn->garments[dropped] = worn->garments[last];
+    for (uint8_t *owner = worn->owners; owner < worn->owners + worn->surface.vertex_count;
+         owner++) {
+        *owner = *owner == dropped ? (uint8_t)kept : *owner == last ? (uint8_t)dropped : *owner;
+    }
+}
+
+static uint32_t garment_for(wardrobe *worn, const garment *added)
+{
+    uint32_t first = 0;
+    while (first < worn->count && !are_one_garment(&worn->garments[first], added)) {
+        first++;
+    }
+    if (first == worn->count) {
+        if (first < MOST_GARMENTS) {
+            worn->garments[worn->count++] = *added;
+        }
+        return first;
+    }
+    worn->garments[first].sectors |= added->sectors;
+    worn->garments[first].top = fmaxf(worn->garments[first].top, added->top);
+    for (uint32_t other = worn->count; --other > first;) {
+        if (are_one_garment(&worn->garments[other], added)) {
+            merge_garments(worn, first, other);
+        }
+    }
+    return first;
+}
+
+static bool hangs_free(const wardrobe *worn, const garment *added, uint32_t vertex)
+{
+    const float3 point = worn->surface.vertices[vertex].point;
+    return wardrobe_is_free(worn, vertex) && point[1] <= added->top &&
+           !(added->kind == GARMENT_HAIR && is_on_skull(worn, point));
+}
+
+void wardrobe_add(wardrobe *worn, garment added, const patch *part)
+{
+    uint32_t owner = NO_GARMENT;
+    for (uint32_t i = 0; i < part->count; i++) {
+        if (hangs_free(worn, &added, part->vertices[i])) {
+            owner = owner == NO_GARMENT ? garment_for(worn, &added) : owner;
+            worn->owners[part->vertices[i]] = (uint8_t)owner;
+        }
+    }
+}
+
+patch_shape wardrobe_measure(const wardrobe *worn, const patch *part, float top)
+{
+    patch_shape shape = {EMPTY_BOX, .highest = part->vertices[0]};
+    for (uint32_t i = 0; i < part->count; i++) {
+        const uint32_t index = part->vertices[i];
+        const surface_vertex *vertex = &worn->surface.vertices[index];
+        if (vertex->point[1] > top) {
+            continue;
+        }
+        shape.highest = vertex->point[1] > shape.box.high[1] ? index : shape.highest;
+        box_add(&shape.box, vertex->point);
+        shape.area += vertex->area;
+        shape.centre += vertex->point * vertex->area;
+        shape.zones[vertex->zone] += vertex->area;
+        shape.rigid += vertex->is_rigid ? vertex->area : 0;
+        shape.cloth += vertex->is_cloth ? vertex->area : 0;
+        if (worn->cuts.nearest[index] != FLN_NONE) {
+            const contour *line = &worn->cuts.contours[worn->cuts.nearest[index]];
+            shape.width += box_width(line->box) * vertex->area;
+            shape.depth += fminf(box_size(line->box)[0], box_size(line->box)[2]) * vertex->area;
+            shape.thickness += line->thickness * vertex->area;
+            shape.coverage += sectors_share(line->around) * vertex->area;
+            shape.sectors |= line->wraps == WRAPS_NOTHING
+                                 ? line->around
+                                 : (sector_set)1 << sector_of(vertex->point, worn->skull);
+        }
+    }
+    const float scale = 1 / (shape.area + 1e-20F);
+    for (int zone = 0; zone < ZONE_COUNT; zone++) {
+        shape.zones[zone] *= scale;
+    }
+    shape.centre *= scale;
+    shape.rigid *= scale;
+    shape.cloth *= scale;
+    shape.width *= scale;
+    shape.depth *= scale;
+    shape.thickness *= scale;
+    shape.coverage *= scale;
+    return shape;
+}
+
+bool wardrobe_find(wardrobe *worn, const fln_asset *asset, const fln_rigging_desc *desc,
+                   const fln_progress *progress, arena *memory, fln_error *error)
+{
+    *worn = (wardrobe){.memory = memory};
+    if (!progress_report(progress, RIGGING_STAGE, 0, error) ||
+        !figure_create(&worn->body, asset, memory, error) ||
+        !rest_surface_create(&worn->surface, &worn->body, memory, error) ||
+        !progress_report(progress, RIGGING_STAGE, 0.3, error)) {
+        return false;
+    }
+    const uint32_t count = worn->surface.vertex_count;
+    worn->choices = ARENA_NEW(memory, uint32_t, count);
+    worn->owners = ARENA_NEW(memory, uint8_t, count);
+    worn->open = ARENA_NEW(memory, bool, count);
+    worn->found.vertices = ARENA_NEW(memory, uint32_t, count);
+    if (memory->failed || !slices_create(&worn->cuts, &worn->body, &worn->surface, memory)) {
+        return fail_memory(error);
+    }
+    memset(worn->owners, NO_GARMENT, count);
+    if (!read_choices(worn, desc, error) || !progress_report(progress, RIGGING_STAGE, 0.6, error)) {
+        return false;
+    }
+    if (worn->body.is_person) {
+        find_skull(worn);
+        find_skirts(worn);
+        find_flaps(worn);
+    }
+    find_tails(worn);
+    if (worn->has_choices) {
+        take_choices(worn);
+    }
+    return !memory->failed || fail_memory(error);
+}

@@ -1,0 +1,72 @@
+"""Garments are found by their shape alone, and nothing else ever gets a chain."""
+import support
+from rigging import doll
+from rigging.skins import Case, flounce, new_share, weights
+
+
+def shares(asset, label):
+    """The height of each vertex of the meshes with that label, and its share on new bones."""
+    return [(point[1], new_share(row)) for index, mesh in enumerate(asset.meshes)
+            if asset.rig.names[mesh.bone].startswith(label)
+            for point, row in zip(asset.deform(index).tolist(), weights(asset, mesh))]
+
+
+class Finding(Case):
+    def assert_found(self, rigged, kind, is_ring):
+        asset = rigged.asset
+        self.assertEqual({asset.rig.names[bone].split("_")[1] for bone in rigged.bones}, {kind})
+        self.assertEqual("a ring" in rigged.explanation, is_ring)
+        self.assertEqual(max(share for _, share in shares(asset, "body")), 0)
+        worn = shares(asset, "worn")
+        self.assertGreater(min(share for y, share in worn if y < min(worn)[0] + 1e-3), 0.99)
+        self.assertLess(max(share for y, share in worn if y > max(worn)[0] - 1e-3), 0.5)
+
+    def test_each_garment_is_found_and_swings_from_its_top_to_its_hem(self):
+        for name, (kind, is_ring, parts) in doll.GARMENTS.items():
+            with self.subTest(name):
+                self.assert_found(flounce.rig_garments(self.wearing(parts())), kind, is_ring)
+
+    def test_trousers_sleeves_weapons_and_helmets_get_no_chain(self):
+        for name, parts in doll.GEAR.items():
+            with self.subTest(name), self.assertRaisesRegex(flounce.NotFoundError, "nothing that"):
+                flounce.rig_garments(self.wearing(parts()))
+
+    def test_gear_stays_still_beside_garments(self):
+        garments = [part for name in ("skirt", "cape", "ponytail")
+                    for part in doll.GARMENTS[name][2]()]
+        gear = [part for name in ("trousers", "wide sleeves", "sword at the hip", "hat",
+                                  "sword on the back") for part in doll.GEAR[name]()]
+        rigged = flounce.rig_garments(self.wearing(garments, under=doll.body() + gear))
+        self.assertEqual(max(share for _, share in shares(rigged.asset, "body")), 0)
+        for worn in ("worn0", "worn1", "worn2"):
+            self.assertGreater(min(shares(rigged.asset, worn))[1], 0.99)
+
+    def test_a_skirt_that_is_welded_to_the_waist_leaves_the_seat_under_it_alone(self):
+        skirt = doll.Part(doll.loft([doll.TRUNK[-1], *doll.FLARED[1:]]))
+        self.assert_found(flounce.rig_garments(self.wearing([skirt])), "Skirt", True)
+
+    def test_size_and_facing_do_not_matter(self):
+        for options in ({"yaw": 130}, {"scale": 100}, {"scale": 0.01, "yaw": 180}):
+            with self.subTest(options):
+                asset = self.wearing(doll.GARMENTS["cape"][2](), **options)
+                self.assertIn("cape: a sheet", flounce.rig_garments(asset).explanation)
+
+    def test_garments_that_have_bones_get_no_more(self):
+        for name in ("dancer.glb", "idol.glb", "robed/robed.pmx"):
+            with self.subTest(name), self.assertRaises(flounce.NotFoundError):
+                flounce.rig_garments(flounce.load(support.FIXTURES / name))
+
+    def test_a_choice_is_rigged_whatever_its_shape_and_nothing_else_is(self):
+        asset = self.wearing([*doll.GEAR["sword at the hip"](), *doll.GARMENTS["cape"][2]()])
+        index = [asset.rig.names[mesh.bone] for mesh in asset.meshes].index("worn0")
+        for choice in ({"meshes": "w*0"},
+                       {"selection": {index: range(len(asset.meshes[index].positions))}}):
+            rigged = flounce.rig_garments(asset, **choice).asset
+            self.assertGreater(min(shares(rigged, "worn0"))[1], 0.99)
+            self.assertEqual(max(share for _, share in shares(rigged, "worn1")), 0)
+
+    def test_a_chosen_limb_still_gets_none(self):
+        asset = self.wearing([])
+        for limb in ("body2", "body4"):
+            with self.subTest(limb), self.assertRaisesRegex(flounce.Error, "an arm or a leg"):
+                flounce.rig_garments(asset, meshes=[limb])
