@@ -2,6 +2,7 @@
 
 #include "viewer/state/form.h"
 #include "viewer/state/keying.h"
+#include "viewer/state/variations.h"
 
 static editor *open_tail(const char *recipe, const char *section, int item, int frame)
 {

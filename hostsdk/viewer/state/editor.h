@@ -7,7 +7,7 @@
 #include "viewer/state/picture.h"
 #include "viewer/state/selection.h"
 #include "viewer/state/travel.h"
-#include "viewer/state/variations.h"
+#include "viewer/state/variation_row.h"
 
 typedef enum layer {
     LAYER_CHAINS,

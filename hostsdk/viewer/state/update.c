@@ -2,6 +2,7 @@
 
 #include "viewer/state/overlay.h"
 #include "viewer/state/task.h"
+#include "viewer/state/variations.h"
 
 #include <string.h>
 

@@ -12,29 +12,6 @@ bool variations_suit(const json_t *schema)
            g_strv_contains(kinds, member_text(schema, "x-kind"));
 }
 
-static void clear_items(variation_row *row)
-{
-    if (row->job) {
-        job_cancel(row->job);
-        job_finish(g_steal_pointer(&row->job), NULL);
-    }
-    for (variation *item = row->items; item < row->items + VARIATION_COUNT; item++) {
-        json_decref(item->value);
-        g_free(item->label);
-        bake_run_free(item->run);
-        g_free(item->pixels);
-        *item = (variation){0};
-    }
-    row->framing = (framing){0};
-    row->revision++;
-}
-
-void variations_close(variation_row *row)
-{
-    clear_items(row);
-    g_clear_pointer(&row->key, g_free);
-}
-
 void variations_toggle(editor *state, const char *key, const json_t *schema)
 {
     variation_row *row = &state->variations;
@@ -123,7 +100,7 @@ static bool make_runs(void *data, const fln_progress *progress, fln_error *error
 
 static void start(editor *state, variation_row *row)
 {
-    clear_items(row);
+    variations_clear(row);
     row->document_revision = state->document.revision;
     row->clip = state->player.clip;
     choose_values(state, row);

@@ -2,6 +2,7 @@
 
 #include "viewer/state/commands.h"
 #include "viewer/state/keying.h"
+#include "viewer/state/variations.h"
 #include "viewer/widgets/parts.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 /* The row of a setting's variations, of which a click picks one. */
 #include "viewer/state/form.h"
+#include "viewer/state/variations.h"
 #include "viewer/widgets/painter.h"
 #include "viewer/widgets/panes.h"
 #include "viewer/widgets/parts.h"
