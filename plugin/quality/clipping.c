@@ -1,6 +1,8 @@
 #include "quality/clipping.h"
 
 #include "base/buffer.h"
+#include "base/context.h"
+#include "base/tasks.h"
 #include "model/transform.h"
 
 #include <stdlib.h>
@@ -8,6 +10,8 @@
 enum { SAMPLES_PER_SECOND = 60, DRAFT_SAMPLES_PER_SECOND = 20 };
 /* Further pairs of one pose still count toward its length, but get no place. */
 enum { MOST_PAIRS = 256 };
+/* The threads measure this many poses, which are then followed in order. */
+enum { SAMPLES_PER_BLOCK = 16 };
 /* The report keeps the longest places: this many, and some for each second. */
 enum { FEWEST_PLACES_KEPT = 16, PLACES_KEPT_PER_SECOND = 4 };
 /* A pair with less than this share of the limit is no place. */
@@ -25,7 +29,8 @@ typedef struct pair {
     /* Sums over the lines' ends, counted from the origin and weighted by length. */
     float3 offsets;
     float squares;
-    int64_t place; /* its index among the places, or FLN_NONE */
+    clipping_place here; /* what the sums come to */
+    int64_t place;       /* its index among the places, or FLN_NONE */
 } pair;
 
 typedef struct pair_list {
@@ -33,11 +38,31 @@ typedef struct pair_list {
     pair *items;
 } pair_list;
 
-typedef struct follower {
+typedef struct measured_pose {
+    double time;
+    clipping_lengths lengths;
+    pair_list pairs;
+} measured_pose;
+
+/* For one thread. */
+typedef struct pose_meter {
+    arena memory;
     clipping_meter meter;
+    fln_transform *pose;
+    pair_list *pairs; /* that are being added to */
+} pose_meter;
+
+typedef struct follower {
+    const quality_input *input;
+    const fln_clip *written;
+    const frame_grid *grid;
+    uint32_t stride; /* in half frames */
+    uint32_t sample_count;
+    uint32_t first_sample; /* of the block */
+    pose_meter *meters;
+    /* A ring that holds a block and the pose before it. */
+    measured_pose poses[SAMPLES_PER_BLOCK + 1];
     float limit;
-    pair_list now;
-    pair_list before;
     buffer *places;
 } follower;
 
@@ -53,14 +78,14 @@ static pair *find_pair(const pair_list *list, uint32_t garment, int32_t against)
 
 static void add_line(void *data, const clipping_line *line)
 {
-    follower *work = data;
+    const pose_meter *work = data;
     const uint32_t *parts = work->meter.posed.worn->bone_parts;
     /* Bones are 0 and up, the floor is -1, and garments are below that. */
     const int32_t against =
         line->kind == CLIPS_GARMENT ? -(int32_t)parts[line->other] : line->other;
-    pair *found = find_pair(&work->now, parts[line->bone], against);
-    if (!found && work->now.count < MOST_PAIRS) {
-        found = &work->now.items[work->now.count++];
+    pair *found = find_pair(work->pairs, parts[line->bone], against);
+    if (!found && work->pairs->count < MOST_PAIRS) {
+        found = &work->pairs->items[work->pairs->count++];
         *found =
             (pair){parts[line->bone], against, *line, .origin = line->ends[0], .place = FLN_NONE};
     }
@@ -76,7 +101,7 @@ static void add_line(void *data, const clipping_line *line)
     }
 }
 
-static clipping_place place_of(const follower *work, const pair *lines, uint32_t frame)
+static clipping_place place_of(const pose_meter *work, const pair *lines, uint32_t frame)
 {
     const float3 mean = lines->offsets / lines->length;
     clipping_place place = {frame,
@@ -99,14 +124,15 @@ static clipping_place place_of(const follower *work, const pair *lines, uint32_t
 }
 
 /* Each pair goes on with the place that it had in the sample before, or starts one. */
-static void extend_places(follower *work, uint32_t frame, uint32_t last_frame)
+static void extend_places(const follower *work, const pair_list *now, const pair_list *before,
+                          uint32_t last_frame)
 {
-    for (pair *lines = work->now.items; lines < work->now.items + work->now.count; lines++) {
+    for (pair *lines = now->items; lines < now->items + now->count; lines++) {
         if (lines->length < LEAST_PLACE * work->limit) {
             continue;
         }
-        const pair *earlier = find_pair(&work->before, lines->garment, lines->against);
-        clipping_place place = place_of(work, lines, frame);
+        const pair *earlier = find_pair(before, lines->garment, lines->against);
+        clipping_place place = lines->here;
         lines->place = earlier ? earlier->place : FLN_NONE;
         if (lines->place == FLN_NONE) {
             lines->place = (int64_t)(work->places->size / sizeof place);
@@ -206,49 +232,110 @@ static void add_to_mean(clipping_lengths *mean, const clipping_lengths *lengths,
     }
 }
 
+/* Made by the thread that uses it. NULL if memory runs out. */
+static pose_meter *meter_of(const follower *work, uint32_t worker)
+{
+    const quality_input *input = work->input;
+    pose_meter *own = &work->meters[worker];
+    if (!own->memory.context) {
+        own->memory.context = work->written->base.context;
+        own->pose = ARENA_NEW(&own->memory, fln_transform, work->written->rig->bone_count);
+        clipping_meter_init(&own->meter, input->worn, clipping_floor(input->worn, input->chains),
+                            &own->memory);
+    }
+    return own->memory.failed ? NULL : own;
+}
+
+static measured_pose *pose_of(follower *work, uint32_t sample)
+{
+    return &work->poses[sample % COUNT_OF(work->poses)];
+}
+
+static void measure_pose(void *data, uint32_t index, uint32_t worker)
+{
+    follower *work = data;
+    const uint32_t sample = work->first_sample + index;
+    measured_pose *result = pose_of(work, sample);
+    pose_meter *own = meter_of(work, worker);
+    result->pairs.count = 0;
+    result->lengths = (clipping_lengths){0};
+    if (!own) {
+        return;
+    }
+    own->pairs = &result->pairs;
+    result->time = sample_time(work->input->source, work->grid, sample * work->stride);
+    clip_sample(work->written, result->time, own->pose);
+    result->lengths = clipping_meter_measure(&own->meter, own->pose, add_line, own);
+    for (pair *lines = own->pairs->items; lines < own->pairs->items + own->pairs->count; lines++) {
+        lines->here = place_of(own, lines, sample * work->stride / 2);
+    }
+}
+
+static void record_pose(follower *work, uint32_t sample, clipping_record *record, float *worst)
+{
+    const measured_pose *now = pose_of(work, sample);
+    const uint32_t end =
+        sample + 1 < work->sample_count ? ((sample + 1) * work->stride + 1) / 2 : work->grid->count;
+    add_to_mean(&record->mean, &now->lengths, 1 / (float)work->sample_count);
+    for (uint32_t frame = sample * work->stride / 2; frame < end; frame++) {
+        record->frame_lengths[frame] = fmaxf(record->frame_lengths[frame], now->lengths.total);
+    }
+    if (now->lengths.total > *worst) {
+        *worst = now->lengths.total;
+        record->worst_time = now->time;
+        record->worst = longest_pair(&now->pairs)->here;
+    }
+    if (now->lengths.total > work->limit) {
+        extend_places(work, &now->pairs, &pose_of(work, sample + SAMPLES_PER_BLOCK)->pairs,
+                      end - 1);
+    }
+}
+
+static bool follow_blocks(follower *work, clipping_record *record, float *worst, fln_error *error)
+{
+    fln_context *context = work->written->base.context;
+    bool succeeded = true;
+    while (succeeded && work->first_sample < work->sample_count) {
+        const uint32_t left = work->sample_count - work->first_sample;
+        const uint32_t count = left < SAMPLES_PER_BLOCK ? left : SAMPLES_PER_BLOCK;
+        tasks_run(context, count, measure_pose, work);
+        for (uint32_t index = 0; index < count; index++) {
+            record_pose(work, work->first_sample++, record, worst);
+        }
+        succeeded = progress_slow_tick(work->input->tracker,
+                                       (double)work->first_sample / work->sample_count, error);
+    }
+    for (pose_meter *own = work->meters; own < work->meters + context->threads; own++) {
+        succeeded = succeeded && (!own->memory.failed || fail_memory(error));
+        arena_free(&own->memory);
+    }
+    return succeeded;
+}
+
 bool clipping_follow(clipping_record *record, const quality_input *input, const fln_clip *written,
                      const frame_grid *grid, arena *memory, fln_error *error)
 {
     SCRATCH_ARENA(scratch, memory->context);
     SCRATCH_BUFFER(places, memory->context);
-    follower work = {.limit = input->recipe->settings.quality.clipping,
-                     .now.items = ARENA_NEW(&scratch, pair, MOST_PAIRS),
-                     .before.items = ARENA_NEW(&scratch, pair, MOST_PAIRS),
+    const uint32_t stride = half_frames_per_sample(grid, input->is_draft);
+    follower work = {input,
+                     written,
+                     grid,
+                     stride,
+                     .sample_count = 2 * (grid->count - 1) / stride + 1,
+                     .meters = ARENA_NEW(&scratch, pose_meter, written->base.context->threads),
+                     .limit = input->recipe->settings.quality.clipping,
                      .places = &places};
-    fln_transform *pose = ARENA_NEW(&scratch, fln_transform, written->rig->bone_count);
+    for (size_t index = 0; index < COUNT_OF(work.poses); index++) {
+        work.poses[index].pairs.items = arena_reserve(&scratch, MOST_PAIRS, sizeof(pair));
+    }
     *record = (clipping_record){.frame_lengths = ARENA_NEW(memory, float, grid->count)};
-    if (memory->failed ||
-        !clipping_meter_init(&work.meter, input->worn, clipping_floor(input->worn, input->chains),
-                             &scratch)) {
+    if (memory->failed || scratch.failed) {
         return fail_memory(error);
     }
-    const uint32_t stride = half_frames_per_sample(grid, input->is_draft);
-    const uint32_t samples = 2 * (grid->count - 1) / stride + 1;
     float worst = 0;
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        const uint32_t frame = sample * stride / 2;
-        const uint32_t end = sample + 1 < samples ? ((sample + 1) * stride + 1) / 2 : grid->count;
-        const double time = sample_time(input->source, grid, sample * stride);
-        clip_sample(written, time, pose);
-        const clipping_lengths lengths = clipping_meter_measure(&work.meter, pose, add_line, &work);
-        add_to_mean(&record->mean, &lengths, 1 / (float)samples);
-        for (uint32_t covered = frame; covered < end; covered++) {
-            record->frame_lengths[covered] = fmaxf(record->frame_lengths[covered], lengths.total);
-        }
-        if (lengths.total > worst) {
-            worst = lengths.total;
-            record->worst_time = time;
-            record->worst = place_of(&work, longest_pair(&work.now), frame);
-        }
-        if (lengths.total > work.limit) {
-            extend_places(&work, frame, end - 1);
-        }
-        const pair_list emptied = {0, work.before.items};
-        work.before = work.now;
-        work.now = emptied;
-        if (!progress_slow_tick(input->tracker, (double)frame / grid->count, error)) {
-            return false;
-        }
+    if (!follow_blocks(&work, record, &worst, error)) {
+        return false;
     }
     keep_longest_places(record, &places, grid->duration, memory);
     if (places.failed || memory->failed) {
