@@ -51,7 +51,8 @@ static const parameter bake_rows[] = {
              "Without it, a bake is a draft."},
     {BAKE(clean_up_shift, KIND_NUMBER), .unit = "m", RANGE(0, 1e9),
      .help = "How far the clean-up may move a bone against its parent; 0: it only turns bones. "
-             "Default: 6 cm, scaled for characters under 1.6 m or over 4 m."},
+             "Default: 6 cm, scaled for characters under 1.6 m or over 4 m; and 0 for the bones of "
+             "an FBX that Blender would connect."},
     {BAKE(contact_keys, KIND_BOOLEAN), "false",
      .help = "Adds keys between frames where interpolation would cut into a collider, or where an "
              "FBX curve would leave the motion. Engines that resample drop them."},

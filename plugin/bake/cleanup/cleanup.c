@@ -73,7 +73,7 @@ static void correct_key(const key_writer *work, uint32_t key)
         if (length3(correction.angular) + length3(correction.linear) > 0) {
             joint_correct(own, correction, &keys_row(work->keys, key)[own->column]);
             work->keys->added_channels[own->column] |=
-                1 << FLN_CHANNEL_ROTATION | (job->set.most_shift > 0) << FLN_CHANNEL_TRANSLATION;
+                1 << FLN_CHANNEL_ROTATION | (own->most_shift > 0) << FLN_CHANNEL_TRANSLATION;
         }
     }
     if (job->set.anchor_count > 0) {
@@ -114,7 +114,10 @@ bool cleanup_keys(key_table *keys, clip_run *played, const frame_grid *grid, con
     cleanup_job job = {asset->base.context, played->tracker, {played, keys, grid}};
     TIME_STAGE(job.context, STAGE_CLEANUP);
     SCRATCH_ARENA(scratch, job.context);
-    if (!joint_set_create(&job.set, &dressed->worn, played, &scratch)) {
+    const bool suits_blender = asset->source && asset->source->format == SOURCE_FBX &&
+                               isnan(played->settings->clean_up_shift);
+    if (!joint_set_create(&job.set, &dressed->worn, played, &scratch) ||
+        (suits_blender && !joint_set_hold_connected(&job.set, &scratch))) {
         return fail_memory(error);
     }
     if (job.set.count == 0) {

@@ -20,7 +20,7 @@
 #define GARMENT_SHARE 0.5F
 /* The squared sine below which an edge counts as lying in the triangle that it pierces. */
 #define GRAZING 0.01F
-#define STRETCH_PRICE 1000.0F
+#define STRETCH_PRICE 2000.0F
 #define FREE_STRETCH 0.5F
 #define LINING_PRICE 3e4F
 #define ANCHOR_PRICE 1e7F

@@ -6,6 +6,8 @@
 /* Centimetres. Feet that sink further than this take the floor with them. */
 #define DEEPEST_FOOTING 10.0F
 #define USUAL_SHIFT 6.0F
+/* Of a bone's length. */
+#define AT_TAIL 1e-4F
 
 static float determinant(const matrix *of)
 {
@@ -29,7 +31,7 @@ static float centimetre_below(const outfit *worn, int32_t parent)
     return copysignf(worn->centimetre / matrix_scale(above->values), determinant(above));
 }
 
-static void add_joints(joint_set *set, const chain_set *chains)
+static void add_joints(joint_set *set, const chain_set *chains, float most_shift)
 {
     const outfit *worn = set->worn;
     uint32_t column = 0;
@@ -41,8 +43,12 @@ static void add_joints(joint_set *set, const chain_set *chains)
         if (is_written && may_move(chains, worn, bone)) {
             joint_run *run = &set->garments[worn->bone_parts[bone]];
             set->joints[run->first + run->count] =
-                (joint){bone, set->bone_joints[bone], column,
-                        &chains->points[chains->bone_points[bone]], centimetre_below(worn, parent)};
+                (joint){bone,
+                        set->bone_joints[bone],
+                        column,
+                        &chains->points[chains->bone_points[bone]],
+                        centimetre_below(worn, parent),
+                        most_shift};
             set->bone_joints[bone] = (int32_t)(run->first + run->count++);
         }
         column += is_written;
@@ -84,7 +90,6 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
                        .garments = ARENA_NEW(memory, joint_run, worn->part_count),
                        .bone_joints = ARENA_NEW(memory, int32_t, worn->rig->bone_count),
                        .anchors = ARENA_NEW(memory, anchor, chains->chain_count),
-                       .most_shift = most_shift(worn, played->settings),
                        .floor = clipping_floor(worn, chains)};
     if (memory->failed) {
         return false;
@@ -98,8 +103,33 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
         set->count += run->count;
         run->count = 0;
     }
-    add_joints(set, chains);
+    add_joints(set, chains, most_shift(worn, played->settings));
     add_anchors(set, chains);
+    return true;
+}
+
+/* That importer puts a bone's tail on its +Y axis, at the mean distance of its children. */
+bool joint_set_hold_connected(joint_set *set, arena *scratch)
+{
+    const fln_rig *rig = set->worn->rig;
+    float *distances = ARENA_NEW(scratch, float, rig->bone_count);
+    float *children = ARENA_NEW(scratch, float, rig->bone_count);
+    if (scratch->failed) {
+        return false;
+    }
+    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
+        if (rig->parents[bone] != FLN_NONE) {
+            distances[rig->parents[bone]] += length3(load3(rig->rest[bone].translation));
+            children[rig->parents[bone]]++;
+        }
+    }
+    for (joint *own = set->joints; own < set->joints + set->count; own++) {
+        const int32_t parent = rig->parents[own->bone];
+        const float3 tail = {0, parent == FLN_NONE ? 0 : distances[parent] / children[parent], 0};
+        if (length3(load3(rig->rest[own->bone].translation) - tail) < AT_TAIL * tail[1]) {
+            own->most_shift = 0;
+        }
+    }
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct joint {
     uint32_t column; /* in the table of keys */
     const chain_point *point;
     float centimetre; /* in the units of its translation; negative below a mirror */
+    float most_shift; /* of a correction, in centimetres */
 } joint;
 
 /* The end of a pinned or reversed chain, which stays where the simulation put it. */
@@ -36,8 +37,7 @@ typedef struct joint_set {
     int32_t *bone_joints; /* for each bone, the nearest joint at or above it, or FLN_NONE */
     uint32_t anchor_count;
     anchor *anchors;
-    float most_shift; /* of a correction, in centimetres */
-    float floor;      /* its height in metres; NaN if there is none */
+    float floor; /* its height in metres; NaN if there is none */
 } joint_set;
 
 /* The written bones of `pose` chains that have weight and carry a garment. */
@@ -46,6 +46,10 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
 /* The height that garments stay above: the floor's, unless the body itself has gone well below it.
  * NaN if there is no floor. */
 float joint_set_floor(const joint_set *set, const posed_outfit *posed);
+
+/* Takes the shift from each joint that Blender would connect to its parent on importing an FBX,
+ * since it then ignores the joint's translation keys. False if memory runs out. */
+bool joint_set_hold_connected(joint_set *set, arena *scratch);
 
 void joint_correct(const joint *which, spatial correction, fln_transform *local);
 

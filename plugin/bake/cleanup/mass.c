@@ -8,9 +8,9 @@
 #define FREE_SHIFT 3.0F
 #define LEAST_SHIFT 0.2F
 
-static inline spatial priced(const mass_matrix *mass, spatial motion)
+static inline spatial priced(const mass_matrix *mass, uint32_t index, spatial motion)
 {
-    return (spatial){motion.angular * TURN_PRICE, motion.linear * mass->shift_price};
+    return (spatial){motion.angular * TURN_PRICE, motion.linear * mass->shift_prices[index]};
 }
 
 static spatial basis(int index)
@@ -78,13 +78,14 @@ static void articulate(const mass_matrix *mass, uint32_t index)
     for (int column = 0; column < 6; column++) {
         own->columns[column] =
             spatial_add(own->columns[column], spatial_add(mass->inertias[index].columns[column],
-                                                          priced(mass, basis(column))));
+                                                          priced(mass, index, basis(column))));
     }
     *own = invert(*own);
     const int32_t parent = mass->set->joints[index].parent;
     for (int column = 0; parent != FLN_NONE && column < 6; column++) {
-        const spatial held = priced(mass, twist_into(&mass->links[index], basis(column)));
-        const spatial passed = spatial_add_scaled(held, priced(mass, spatial_times(own, held)), -1);
+        const spatial held = priced(mass, index, twist_into(&mass->links[index], basis(column)));
+        const spatial passed =
+            spatial_add_scaled(held, priced(mass, index, spatial_times(own, held)), -1);
         spatial *sum = &mass->inverses[parent].columns[column];
         *sum = spatial_add(*sum, wrench_out_of(&mass->links[index], passed));
     }
@@ -96,14 +97,15 @@ bool mass_matrix_create(mass_matrix *mass, const joint_set *set, arena *memory)
     spatial_frame *frames = ARENA_NEW(memory, spatial_frame, set->count);
     *mass = (mass_matrix){set, ARENA_NEW(memory, spatial_frame, set->count),
                           ARENA_NEW(memory, spatial_matrix, set->count),
-                          ARENA_NEW(memory, spatial_matrix, set->count)};
+                          ARENA_NEW(memory, spatial_matrix, set->count),
+                          ARENA_NEW(memory, float, set->count)};
     if (memory->failed) {
         return false;
     }
-    mass->shift_price =
-        SHIFT_PRICE * fmaxf(1, powf(FREE_SHIFT / fmaxf(set->most_shift, LEAST_SHIFT), 2));
     for (uint32_t index = 0; index < set->count; index++) {
         const joint *each = &set->joints[index];
+        const float tightness = fmaxf(1, FREE_SHIFT / fmaxf(each->most_shift, LEAST_SHIFT));
+        mass->shift_prices[index] = SHIFT_PRICE * tightness * tightness;
         frames[index] = joint_frame(set, &worn->rig->rest[each->bone],
                                     &worn->rig->rest_matrices[each->bone], (spatial){0});
         if (each->parent != FLN_NONE) {
@@ -152,7 +154,7 @@ void mass_times(const mass_matrix *mass, joint_run run, const spatial *motion, s
     }
     loads_to_joints(mass->set, run, mass->links, room);
     for (uint32_t i = 0; i < run.count; i++) {
-        load[i] = spatial_add(room[i], priced(mass, motion[i]));
+        load[i] = spatial_add(room[i], priced(mass, run.first + i, motion[i]));
     }
 }
 
@@ -168,7 +170,8 @@ void mass_solve(const mass_matrix *mass, joint_run run, const spatial *load, spa
     for (uint32_t i = run.count; i-- > 0;) {
         room[i] = spatial_times(&inverses[i], room[i]);
         if (joints[i].parent != FLN_NONE) {
-            const spatial kept = spatial_add_scaled(priced(mass, room[i]), load[i], -1);
+            const spatial kept =
+                spatial_add_scaled(priced(mass, run.first + i, room[i]), load[i], -1);
             spatial *sum = &room[joints[i].parent - run.first];
             *sum = spatial_add(*sum, wrench_out_of(&links[i], kept));
         }
@@ -177,7 +180,8 @@ void mass_solve(const mass_matrix *mass, joint_run run, const spatial *load, spa
         spatial carried = {0};
         if (joints[i].parent != FLN_NONE) {
             carried = twist_into(&links[i], room[joints[i].parent - run.first]);
-            room[i] = spatial_add(room[i], spatial_times(&inverses[i], priced(mass, carried)));
+            room[i] = spatial_add(
+                room[i], spatial_times(&inverses[i], priced(mass, run.first + i, carried)));
         }
         motion[i] = spatial_add_scaled(room[i], carried, -1);
     }

@@ -11,7 +11,7 @@ typedef struct mass_matrix {
     spatial_frame *links;     /* its frame within its parent's */
     spatial_matrix *inertias; /* of the skin that it carries directly */
     spatial_matrix *inverses; /* of its articulated inertia plus the price */
-    float shift_price;
+    float *shift_prices;
 } mass_matrix;
 
 bool mass_matrix_create(mass_matrix *mass, const joint_set *set, arena *memory);

@@ -199,7 +199,7 @@ static float3 shortened(float3 vector, float most)
 
 static void take_step(const stepper *work, float momentum)
 {
-    const float most_shift = work->solved->set->most_shift;
+    const joint *joints = work->solved->set->joints + work->run.first;
     for (uint32_t row = 0; row < work->count; row++) {
         spatial *corrections = window_row(work->solved, work->knots[row]) + work->run.first;
         spatial *last = work->solved->steps + (corrections - work->solved->corrections);
@@ -213,7 +213,8 @@ static void take_step(const stepper *work, float momentum)
             const float3 across = cross3(turned, last[i].angular);
             corrections[i].angular = shortened(
                 turned + last[i].angular + across / 2 + cross3(turned, across) / 12, MOST_TURN);
-            corrections[i].linear = shortened(corrections[i].linear + last[i].linear, most_shift);
+            corrections[i].linear =
+                shortened(corrections[i].linear + last[i].linear, joints[i].most_shift);
         }
     }
 }

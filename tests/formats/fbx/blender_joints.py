@@ -1,5 +1,5 @@
-"""Run in Blender: reads a JSON list of {path, clips: {name: times}}, and writes the joints'
-positions at those times on the file's timeline, in metres and Y up."""
+"""Run in Blender: reads a JSON list of {path, disconnect, clips: {name: times}}, and writes the
+joints' positions at those times on the file's timeline, in metres and Y up."""
 import json
 import sys
 from pathlib import Path
@@ -53,7 +53,8 @@ def measure(job):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     if job["path"].endswith(".fbx"):
         bpy.ops.import_scene.fbx(filepath=job["path"], anim_offset=0)
-        disconnect_bones()
+        if job["disconnect"]:
+            disconnect_bones()
     else:
         bpy.ops.import_scene.gltf(filepath=job["path"])
     rest = {thing.name: thing.matrix_basis.copy() for thing in bpy.data.objects}

@@ -23,11 +23,13 @@ def farthest_apart(first, second, names=None):
                for name in names or first.clips for time in frames(first.clips[name]))
 
 
-def blender_gaps(folder, jobs):
-    """For pairs of a Character and {clip: times}: each clip, and its greatest distance."""
+def blender_gaps(folder, jobs, as_imported=()):
+    """For pairs of a Character and {clip: times}: each clip, and its greatest distance.
+
+    Bones that Blender connects are freed, except in the files of `as_imported`."""
     request, answer = folder / "jobs.json", folder / "joints.json"
     request.write_text(json.dumps([
-        {"path": str(character.path),
+        {"path": str(character.path), "disconnect": character.path not in as_imported,
          "clips": {name: [character.clips[name].start + time for time in times]
                    for name, times in clips.items()}}
         for character, clips in jobs]))

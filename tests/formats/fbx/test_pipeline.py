@@ -104,7 +104,7 @@ class Pipeline(support.Case):
         jobs = [(result, {name: frames(clip) for name, clip in source.clips.items()
                           if (source.path.stem, name) not in MISREAD_BY_BLENDER})
                 for source, result in baked]
-        for place, gap in blender_gaps(self.folder, jobs):
+        for place, gap in blender_gaps(self.folder, jobs, as_imported=[cleaned]):
             with self.subTest(place):
                 self.assertLess(gap, TENTH_OF_A_MILLIMETRE)
 
