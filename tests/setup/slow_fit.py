@@ -3,7 +3,7 @@ import json
 
 import support
 from python.package import DANCER
-from setup.fit_case import FitCase
+from fit_case import FitCase
 
 
 class Fitting(FitCase):

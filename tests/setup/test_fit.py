@@ -4,7 +4,7 @@ import math
 
 import support
 from python.package import DANCER, flounce, hanging_chain
-from setup.fit_case import FitCase, places, share_of_swing
+from fit_case import FitCase, places, share_of_swing
 
 TAIL = {"chains": [{"root": "Tail_0", "preset": "tail"}]}
 TIMES = [frame / 30 for frame in range(61)]
@@ -61,6 +61,32 @@ class Fitting(FitCase):
             flounce.bake(plain, found.recipe)[0].clip, given, plain)))
         self.assertAlmostEqual(found.error, measured, delta=0.002)
         self.assertLess(found.error, min(0.4, found.report["error_before"] / 2))
+
+    def test_a_pose_that_the_animator_holds_is_not_taken_for_swing(self):
+        rig, typed = hanging_chain(), recipe_with(damping=0.2, stiffness=0.1)
+        raised = flounce.Track(1, flounce.Channel.ROTATION, [0], [(0.6, 0, 0, 0.8)])
+        swung = flounce.bake(shaken(rig, raised), typed)[0].simulated.tracks
+        found = flounce.fit(shaken(rig, *swung), recipe_with())
+        self.assertTrue(found.report["posed"])
+        self.assertLess(found.error, 0.1)
+        self.assertAlmostEqual(found.recipe.get("/chains/0/damping"), 0.2, delta=0.02)
+        with self.assertRaisesRegex(flounce.NotFoundError, "do not swing"):
+            flounce.fit(shaken(rig, raised), recipe_with())
+
+    def test_chains_that_start_alike_come_apart_if_they_move_apart(self):
+        rest = [flounce.Transform()] + [flounce.Transform((0, -0.1, 0))] * 6
+        rig = flounce.Rig(list("habcxyz"), [-1, 0, 1, 2, 0, 4, 5], rest)
+        typed = [{"root": "a", "damping": 0.3}, {"root": "x", "stiffness": 0.2}]
+        shot = flounce.bake(shaken(rig), {**recipe_with(), "chains": typed})[0].clip
+        found = flounce.fit(shot, {**recipe_with(), "chains": [{"root": "a"}, {"root": "x"}]})
+        self.assertEqual(found.recipe.to_dict()["chains"], typed)
+
+    def test_a_keyed_setting_keeps_its_keys(self):
+        keyed = {"weight": [[0, 1], [2, 0.5]], "gravity": [[0, [0, 0, 0]], [2, [0, -5, 0]]]}
+        typed = recipe_with(damping=0.3, **keyed)
+        found = flounce.fit(flounce.bake(shaken(hanging_chain()), typed)[0].clip,
+                            recipe_with(**keyed))
+        self.assertEqual(found.recipe.to_dict()["chains"], typed["chains"])
 
     def test_the_command_recovers_a_cleaned_bake_within_5_percent(self):
         self.assertLess(max(self.recover(DANCER, "Jump", TAIL, seed=1)), 0.05)

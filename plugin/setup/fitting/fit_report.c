@@ -110,6 +110,8 @@ static void tell_part(buffer *text, const json_t *part)
     buffer_text(text, ": ");
     if (json_is_true(json_object_get(part, "animated"))) {
         tell_error(text, part);
+        buffer_text(text,
+                    percent(part, "error") > 90 ? "; the body does not cause this motion" : "");
     } else {
         buffer_text(text, "not animated, so left as it was");
     }
@@ -133,7 +135,9 @@ static json_t *tell(const json_t *report, const fln_context *context)
     json_array_foreach (json_object_get(report, "clips"), index, item) {
         buffer_format(&text, "%s%s", index ? ", " : "Fitted to ", json_string_value(item));
     }
-    buffer_text(&text, ": ");
+    buffer_text(&text, json_is_true(json_object_get(report, "posed"))
+                           ? ", about the chains' mean pose: "
+                           : ": ");
     tell_error(&text, report);
     return text.failed ? NULL : json_string(text.data);
 }
@@ -141,7 +145,7 @@ static json_t *tell(const json_t *report, const fln_context *context)
 json_t *fit_report(const part_list *parts, const shot_list *shots, const fln_recipe *fitted)
 {
     error_sums sums = {0};
-    json_auto_t *lists = json_pack("{s[] s[]}", "clips", "chains");
+    json_auto_t *lists = json_pack("{sb s[] s[]}", "posed", shots->is_posed, "clips", "chains");
     bool is_whole = true;
     for (uint32_t index = 0; is_whole && index < shots->count; index++) {
         is_whole = json_array_append_new(json_object_get(lists, "clips"),

@@ -55,6 +55,20 @@ static void join_linked(const part_list *parts, const chain_set *chains, const e
     }
 }
 
+static void join_alike(const part_list *parts, const entry_sets *sets, arena *memory)
+{
+    dial_values *starts = ARENA_NEW(memory, dial_values, parts->entry_count);
+    for (uint32_t entry = 0; starts && entry < parts->entry_count; entry++) {
+        starts[entry] = start_of(parts, entry);
+        uint32_t first = 0;
+        while (!dials_are_equal(&starts[first], &starts[entry])) {
+            first++;
+        }
+        join(sets->parts, first, entry);
+        join(sets->systems, first, entry);
+    }
+}
+
 static void join_touching(const part_list *parts, const chain_set *chains, const fln_rig *rig,
                           uint32_t *systems)
 {
@@ -87,7 +101,7 @@ static void mark_parts(part_list *parts, const chain_set *chains, const fln_rig 
 }
 
 bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *chains,
-                const fln_rig *rig, arena *memory, fln_error *error)
+                const fln_rig *rig, bool joins_alike, arena *memory, fln_error *error)
 {
     const uint32_t count = recipe->settings.chains.count;
     *parts = (part_list){.items = ARENA_NEW(memory, fitted_part, count),
@@ -104,6 +118,9 @@ bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *cha
         sets.parts[entry] = sets.systems[entry] = entry;
     }
     join_linked(parts, chains, &sets);
+    if (joins_alike) {
+        join_alike(parts, &sets, memory);
+    }
     join_touching(parts, chains, rig, sets.systems);
     for (uint32_t entry = 0; entry < count; entry++) {
         const uint32_t first = first_of(sets.parts, entry);

@@ -1,5 +1,5 @@
 /* A part is the entries of a recipe's "chains" that are fitted as one: a single entry, or several
- * that are linked and have the same settings, as the panels of a skirt may. */
+ * with the same settings, such as the linked panels of a skirt. */
 #pragma once
 
 #include "setup/fitting/dials.h"
@@ -42,9 +42,10 @@ typedef struct part_list {
     json_t *in_force; /* its "chains", with their defaults */
 } part_list;
 
-/* Fills in the first five members of each part. Release `in_force` even after a failure. */
+/* Fills in the first five members of each part. Entries with the same settings are one part if
+ * they are linked, or with `joins_alike`. Release `in_force` even after a failure. */
 bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *chains,
-                const fln_rig *rig, arena *memory, fln_error *error);
+                const fln_rig *rig, bool joins_alike, arena *memory, fln_error *error);
 
 /* The recipe with each part's `values`. With `only`, it has just the chains of that part's system.
  */

@@ -12,6 +12,8 @@
 /* More motion than this makes a fit slower, and no better. */
 #define ENOUGH_SECONDS 8.0
 
+enum { SAMPLES_OF_A_MEAN = 64 };
+
 marker_set markers_of(const chain_set *chains, const bool *wanted, const fln_rig *rig,
                       arena *memory)
 {
@@ -141,7 +143,42 @@ static bool is_swing(const fln_track *track, const chain_set *chains)
                : (own->turns || own->moves) && !track_is_still(track);
 }
 
-/* A bone that Flounce baked gets its original keys back. Any other bone of a chain is at rest. */
+bool shots_have_foreign_keys(const shot_sources *sources)
+{
+    for (uint32_t index = 0; index < sources->count; index++) {
+        const fln_clip *clip = sources->clips[index];
+        for (uint32_t track = 0; track < clip->track_count; track++) {
+            if (is_swing(&clip->tracks[track], sources->chains) &&
+                clip_bone_state(clip, clip->tracks[track].bone) != BONE_BAKED) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Leaves it a single key. False if memory ran out. */
+static bool hold_at_mean(fln_track *track, double duration, arena *memory)
+{
+    float *mean = ARENA_NEW(memory, float, 4);
+    const bool is_rotation = track->channel == FLN_CHANNEL_ROTATION;
+    for (int index = 0; mean && index < SAMPLES_OF_A_MEAN; index++) {
+        vec4 value = {0};
+        track_sample(track, duration * (index + 0.5) / SAMPLES_OF_A_MEAN, value);
+        const float side = is_rotation && glm_vec4_dot(value, mean) < 0 ? -1 : 1;
+        glm_vec4_muladds(value, side / SAMPLES_OF_A_MEAN, mean);
+    }
+    if (mean && is_rotation) {
+        glm_quat_normalize(mean);
+    }
+    track->interpolation = FLN_INTERPOLATION_LINEAR;
+    track->key_count = 1;
+    track->values = mean;
+    return mean;
+}
+
+/* A bone that Flounce baked gets its original keys back. Any other bone of a chain is held still.
+ */
 static const fln_clip *without_swing(const fln_clip *clip, const shot_sources *sources,
                                      const shot_list *shots, fln_error *error)
 {
@@ -164,6 +201,13 @@ static const fln_clip *without_swing(const fln_clip *clip, const shot_sources *s
     for (uint32_t index = 0; index < bare->track_count; index++) {
         if (restored[bare->tracks[index].bone] || !is_swing(&bare->tracks[index], chains)) {
             bare->tracks[kept++] = bare->tracks[index];
+        } else if (sources->is_posed) {
+            bare->tracks[kept] = bare->tracks[index];
+            if (!hold_at_mean(&bare->tracks[kept++], clip->duration, &bare->base.memory)) {
+                object_release(bare);
+                fail_memory(error);
+                return NULL;
+            }
         }
     }
     bare->track_count = kept;
@@ -252,7 +296,8 @@ bool shots_open(shot_list *shots, const shot_sources *sources, arena *memory, fl
     const uint32_t count = sources->count;
     const marker_set markers = markers_of(sources->chains, NULL, sources->clips[0]->rig, memory);
     *shots = (shot_list){.items = ARENA_NEW(memory, shot, count),
-                         .inputs = ARENA_NEW(memory, const fln_clip *, count)};
+                         .inputs = ARENA_NEW(memory, const fln_clip *, count),
+                         .is_posed = sources->is_posed};
     list_others(shots, sources, memory);
     if (memory->failed) {
         return fail_memory(error);

@@ -19,6 +19,8 @@ typedef struct shot_sources {
     const fln_asset *asset; /* may be NULL */
     const fln_recipe *recipe;
     const chain_set *chains;
+    /* Chains that Flounce did not bake swing about their mean pose in the clip, not about rest. */
+    bool is_posed;
 } shot_sources;
 
 typedef struct shot {
@@ -35,6 +37,7 @@ typedef struct shot_list {
     shot *items;
     const fln_clip **inputs; /* the items' */
     size_t frame_count;
+    bool is_posed;
     /* Every clip that `start_from` may name. They are the companions of each input. */
     uint32_t other_count;
     const fln_clip **others;
@@ -43,6 +46,9 @@ typedef struct shot_list {
 /* Of the chains that are flagged in `wanted`, or of all with NULL. */
 marker_set markers_of(const chain_set *chains, const bool *wanted, const fln_rig *rig,
                       arena *memory);
+
+/* Whether any chain has keys that Flounce did not bake. */
+bool shots_have_foreign_keys(const shot_sources *sources);
 
 /* Takes the clips in which the chains swing most, until they are long enough. Close the list even
  * after a failure. */
