@@ -25,6 +25,20 @@ list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
 add_library(flounce_core STATIC ${sources})
 target_link_libraries(flounce_core PUBLIC flounce_internal)
 
+# The shaders that come with animation textures, each as a C string named after its file.
+file(GLOB shaders CONFIGURE_DEPENDS formats/outputs/shaders/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+foreach(shader ${shaders})
+  get_filename_component(name ${shader} NAME)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(READ ${shader} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(APPEND shader_texts "static const char ${name}[] = {${bytes}0};\n")
+endforeach()
+file(GENERATE OUTPUT shaders/shader_texts.h CONTENT "${shader_texts}")
+set_source_files_properties(formats/outputs/texture_shaders.c PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+
 function(flounce_add_kernels isa)
   string(TOUPPER ${isa} name)
   add_library(flounce_${isa} OBJECT ${kernels})

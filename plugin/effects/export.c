@@ -4,13 +4,18 @@
 #include "base/bounds.h"
 #include "base/context.h"
 #include "base/files.h"
+#include "base/text.h"
+#include "effects/piece_load.h"
 #include "effects/repeat.h"
 #include "formats/caches/names.h"
+#include "formats/caches/shapes.h"
 #include "model/bake_history.h"
 #include "model/timeline/section.h"
+#include "particles/family.h"
 #include "particles/state/clock.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { DEFAULT_FPS = 30 };
 
@@ -24,24 +29,76 @@ static double on_tick(double time)
     return ceil(time * TICKS_PER_SECOND - TICK_SLACK) / TICKS_PER_SECOND;
 }
 
-static void play(void *system, uint32_t effect, double time)
+/* The effects that are written, by their places in the recipe. */
+typedef struct selection {
+    particle_system *system;
+    uint32_t count;
+    uint32_t places[LIMIT_EFFECTS];
+} selection;
+
+static void play(void *user, uint32_t effect, double time)
 {
-    particles_advance_effect(system, effect, on_tick(time));
+    const selection *chosen = user;
+    particles_advance_effect(chosen->system, chosen->places[effect], on_tick(time));
 }
 
-static uint32_t count_living(void *system, uint32_t effect)
+static uint32_t count_living(void *user, uint32_t effect)
 {
-    return particles_count_living(system, effect);
+    const selection *chosen = user;
+    return particles_count_living(chosen->system, chosen->places[effect]);
 }
 
-static void read_living(void *system, uint32_t effect, particle_arrays *arrays)
+static uint32_t count_born(void *user, uint32_t effect, double time)
 {
-    particles_read(system, effect, arrays);
+    const selection *chosen = user;
+    return particles_count_born(chosen->system, chosen->places[effect], on_tick(time));
 }
 
-static void read_births(void *system, uint32_t effect, double time, particle_arrays *arrays)
+static void read_living(void *user, uint32_t effect, particle_arrays *arrays)
 {
-    particles_read_births(system, effect, on_tick(time), arrays);
+    const selection *chosen = user;
+    particles_read(chosen->system, chosen->places[effect], arrays);
+}
+
+static void read_births(void *user, uint32_t effect, double time, particle_arrays *arrays)
+{
+    const selection *chosen = user;
+    particles_read_births(chosen->system, chosen->places[effect], on_tick(time), arrays);
+}
+
+/* Marks the effects with that name. It is a pattern only if none has it. */
+static bool mark_named(const fln_recipe *recipe, const char *name, bool *marks, fln_error *error)
+{
+    suggestion nearest = {.wanted = name};
+    bool found = false;
+    for (int pass = 0; pass < 2 && !found; pass++) {
+        for (uint32_t i = 0; i < recipe->settings.effects.count; i++) {
+            const char *own = effect_name(&recipe->settings.effects.items[i]);
+            const bool matches = pass == 0 ? strcmp(name, own) == 0 : text_matches(name, own);
+            marks[i] |= matches;
+            found |= matches;
+            suggestion_offer(&nearest, own);
+        }
+    }
+    return found || fail(error, FLN_ERROR_NOT_FOUND, "%s: no effect is named \"%s\"%s",
+                         recipe->name, name, suggestion_hint(&nearest));
+}
+
+static bool select_effects(selection *chosen, const fln_recipe *recipe, const char *const *names,
+                           fln_error *error)
+{
+    bool marks[LIMIT_EFFECTS] = {0};
+    for (size_t i = 0; names && names[i]; i++) {
+        if (!mark_named(recipe, names[i], marks, error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < recipe->settings.effects.count; i++) {
+        if (marks[i] || !names || !names[0]) {
+            chosen->places[chosen->count++] = i;
+        }
+    }
+    return true;
 }
 
 static bool check_options(const fln_cache_desc *options, fln_error *error)
@@ -59,10 +116,12 @@ static bool check_options(const fln_cache_desc *options, fln_error *error)
                           LIMIT_DURATION_SECONDS, LIMIT_FPS, LIMIT_MAP_SIDE);
 }
 
-static bool check_has_effects(const fln_recipe *recipe, bool needs_dissolve, fln_error *error)
+static bool check_has_effects(const fln_recipe *recipe, const selection *chosen,
+                              bool needs_dissolve, fln_error *error)
 {
-    for (uint32_t i = 0; i < recipe->settings.effects.count; i++) {
-        if (!needs_dissolve || recipe->settings.effects.items[i].type == EFFECT_DISSOLVE) {
+    for (uint32_t i = 0; i < chosen->count; i++) {
+        if (!needs_dissolve ||
+            recipe->settings.effects.items[chosen->places[i]].type == EFFECT_DISSOLVE) {
             return true;
         }
     }
@@ -74,14 +133,18 @@ static bool check_has_effects(const fln_recipe *recipe, bool needs_dissolve, fln
 
 /* All that can be refused from the recipe alone. `format` is set only for particles. */
 static bool check_request(const fln_recipe *recipe, const fln_cache_desc *options, const char *path,
-                          const cache_format **format, fln_error *error)
+                          selection *chosen, const cache_format **format, fln_error *error)
 {
-    uint32_t count = 0;
-    if (!check_options(options, error) || !particles_check_recipe(recipe, &count, error) ||
-        !check_has_effects(recipe, options->content != FLN_CACHE_PARTICLES, error)) {
+    if (!check_options(options, error) || !particles_check_recipe(recipe, error) ||
+        !select_effects(chosen, recipe, options->effects, error) ||
+        !check_has_effects(recipe, chosen, options->content != FLN_CACHE_PARTICLES, error)) {
         return false;
     }
     if (options->content == FLN_CACHE_PARTICLES) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < chosen->count; i++) {
+            count += (uint32_t)family_count(recipe, chosen->places[i]);
+        }
         *format = cache_format_for(path, count, error);
         return *format;
     }
@@ -100,22 +163,36 @@ static bool plan_frames(cache_job *job, const fln_particles *player, arena *memo
     const double seconds = options->seconds > 0 ? options->seconds : player_default_seconds(player);
     job->fps = options->fps > 0 ? options->fps : fmin(own_fps, LIMIT_FPS);
     job->frame_count = (uint32_t)(seconds * job->fps + FRAME_SLACK) + 1;
-    job->effect_count = particles_effect_count(player->system);
     effect_summary *effects = ARENA_NEW(memory, effect_summary, job->effect_count);
     if (!effects) {
         return fail_memory(error);
     }
     for (uint32_t i = 0; i < job->effect_count; i++) {
-        effects[i] = *particles_effect(player->system, i);
-        job->particle_count +=
-            particles_most_born(player->system, i, on_tick(cache_time(job, job->frame_count - 1)));
+        const uint32_t place = job->recipe_places[i];
+        effects[i] = *particles_effect(player->system, place);
+        job->particle_count += particles_most_born(player->system, place,
+                                                   on_tick(cache_time(job, job->frame_count - 1)));
         for (uint32_t frame = 0; frame < job->frame_count; frame++) {
             job->most_samples +=
-                particles_most_alive(player->system, i, on_tick(cache_time(job, frame)));
+                particles_most_alive(player->system, place, on_tick(cache_time(job, frame)));
         }
     }
     job->effects = effects;
     return true;
+}
+
+static bool load_shapes(cache_job *job, arena *memory, fln_error *error)
+{
+    piece_shape *shapes = ARENA_NEW(memory, piece_shape, job->effect_count);
+    job->shapes = shapes;
+    bool loaded = shapes || fail_memory(error);
+    for (uint32_t i = 0; loaded && i < job->effect_count; i++) {
+        const effect_settings *settings = job->effects[i].settings;
+        loaded = settings->type == EFFECT_CONFETTI
+                     ? piece_load(memory, job->recipe, settings, &shapes[i], error)
+                     : shape_of_ball(memory, &shapes[i], error);
+    }
+    return loaded;
 }
 
 /* Takes the reference to `repeated`, and marks its baked bones as having no original keys. */
@@ -166,7 +243,7 @@ static bool write_with_character(cache_job *job, const fln_particles *player, fl
 /* Warns if some particles are born after the last frame; with a given length, only if all are. */
 static void warn_of_late_births(const cache_job *job, const fln_recipe *recipe)
 {
-    const uint32_t total = cache_id_count(job);
+    const uint32_t total = cache_count_before(job, job->effect_count);
     if (job->particle_count < total && (job->particle_count == 0 || job->options->seconds == 0)) {
         context_warn(job->context,
                      "%s: only %u of %u particles are born by the last frame, at %.4g s; ask for "
@@ -208,22 +285,27 @@ bool effects_export(const fln_particles_desc *desc, const fln_cache_desc *option
 {
     const fln_recipe *recipe = recipe_in_force(desc, error);
     const cache_format *format = NULL;
-    const bool accepted = recipe && check_request(recipe, options, path, &format, error);
+    selection chosen = {0};
+    const bool accepted = recipe && check_request(recipe, options, path, &chosen, &format, error);
     object_release(recipe);
     fln_particles *player = accepted ? player_from_desc(desc, progress, error) : NULL;
     if (!player) {
         return false;
     }
     SCRATCH_ARENA(scratch, desc->recipe->base.context);
+    chosen.system = player->system;
     cache_job job = {.context = player->base.context,
                      .path = path,
                      .options = options,
                      .progress = progress,
                      .recipe = player->recipe,
                      .model = desc->asset,
-                     .source = {player->system, play, count_living, read_living, read_births}};
-    const bool written =
-        plan_frames(&job, player, &scratch, error) && write_content(&job, player, format, error);
+                     .effect_count = chosen.count,
+                     .recipe_places = chosen.places,
+                     .source = {&chosen, play, count_living, count_born, read_living, read_births}};
+    const bool written = plan_frames(&job, player, &scratch, error) &&
+                         (!format || !format->has_shapes || load_shapes(&job, &scratch, error)) &&
+                         write_content(&job, player, format, error);
     object_release(player);
     return written;
 }

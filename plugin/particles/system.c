@@ -31,7 +31,7 @@ static const char *counting_key(const fln_recipe *recipe, uint32_t effect)
                                                      : "count";
 }
 
-bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error *error)
+bool particles_check_recipe(const fln_recipe *recipe, fln_error *error)
 {
     const recipe_settings *settings = &recipe->settings;
     if (settings->effects.count > LIMIT_EFFECTS) {
@@ -57,7 +57,6 @@ bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error
             return past_limit(error);
         }
     }
-    *count = (uint32_t)total;
     return true;
 }
 
@@ -98,8 +97,7 @@ particle_system *particles_create(fln_context *context, arena *memory, const par
                                   fln_error *error)
 {
     TIME_STAGE(context, STAGE_PARTICLES);
-    uint32_t total = 0;
-    if (!particles_check_recipe(recipe, &total, error)) {
+    if (!particles_check_recipe(recipe, error)) {
         return NULL;
     }
     const uint32_t count = recipe->settings.effects.count;

@@ -7,9 +7,9 @@
 
 typedef struct particle_system particle_system;
 
-/* Refuses more effects or particles than the limits, and a wrong `born_from`. Counts the particles.
+/* Refuses more effects or particles than the limits, and a wrong `born_from`.
  */
-bool particles_check_recipe(const fln_recipe *recipe, uint32_t *count, fln_error *error);
+bool particles_check_recipe(const fln_recipe *recipe, fln_error *error);
 
 /* Lives in `memory`. The scene's objects and the recipe must outlive it. */
 particle_system *particles_create(fln_context *context, arena *memory, const particle_scene *scene,

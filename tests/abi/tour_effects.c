@@ -65,8 +65,15 @@ static fln_status try_cache(trial *run, const test_scene *scene, const char *nam
     fln_particles_desc desc = spoilable_desc(run, scene);
     /* Only glTF stores the clip, and the others need not repeat the faults of its bake. */
     desc.clip = strstr(name, ".glb") && content == FLN_CACHE_PARTICLES ? desc.clip : NULL;
-    const fln_cache_desc cache = {SIZE(fln_cache_desc), INDEX(content), 0, INDEX(8), NUMBER(0.1),
-                                  NUMBER(20),           discard_image};
+    const fln_cache_desc cache = {SIZE(fln_cache_desc),
+                                  INDEX(content),
+                                  0,
+                                  INDEX(8),
+                                  NUMBER(0.1),
+                                  NUMBER(20),
+                                  discard_image,
+                                  NULL,
+                                  (const char *[]){UNLESS("*", "none"), NULL}};
     return run->api->particles->write(NEEDED(&desc), &cache, OUTPUT(name), &run->progress,
                                       run->error);
 }

@@ -27,7 +27,8 @@ def override(settings):
 class Effects(support.Case):
     def test_a_child_follows_its_parents_name_until_that_is_removed(self):
         recipe = flounce.Recipe({"effects": [
-            {"type": "spheres", "life": 1}, {"type": "spheres", "born_from": {"effect": "spheres"}}]})
+            {"type": "spheres", "life": 1},
+            {"type": "spheres", "born_from": {"effect": "spheres"}}]})
         renamed = recipe.change({"/effects/0/name": "rocket"})
         self.assertEqual(renamed.get("/effects/1/born_from/effect"), "rocket")
         for edited in (recipe, renamed):

@@ -80,7 +80,7 @@ class Engines(caches.Case):
                 row = rows[sample[0]]
                 self.assertEqual(len(sample), sum(header["attrib_size"]))
                 self.assert_near(sample[1:10], [*row[:6], *caches.turned(row, (0, 1, 0))], 3e-6)
-                self.assert_near(sample[-2:], (row.size, row.age), 1e-6)
+                self.assert_near(sample[-3:], (row.size, row.age, row.id >= 30), 1e-6)
 
     def test_pcache_lists_births_left_handed(self):
         stream = {"type": "spheres", "count": 10, "duration": 1, "life": 0.05, "speed": 2,
@@ -93,6 +93,29 @@ class Engines(caches.Case):
             self.assert_near((*row[:6], row.birth, row.lifetime),
                              (-1, 2, 3, -2, 0, 0, index / 10, 0.05), 1e-5)
 
+    def test_pcache_counts_the_children_that_are_born_and_names_their_effect(self):
+        rain = {"type": "spheres", "name": "rain", "count": 10, "duration": 1, "speed": 0,
+                "position": [0, 1, 0]}
+        splash = {"type": "spheres", "born_from": {"effect": "rain", "on": "collision", "count": 3}}
+        lines, rows = caches.read_rows(self.bake("a.pcache", "--seconds", 0.7, recipe={
+            **caches.SCENE, "effects": [rain, splash]}))
+        self.assertEqual([row.effect for row in rows], [0] * 8 + [1] * 9)
+        self.assertIn("elements 17", lines)
+
+    def test_chosen_effects_are_written_as_they_are_among_the_others(self):
+        recipe = {"effects": [{**CONFETTI, "count": 70000, "start": 9}, CONFETTI, SPHERES]}
+        whole = self.truth(*TIMING, recipe=recipe)
+        for name in (SPHERES["name"], "1*"):
+            self.assertEqual(self.truth("--effect", name, *TIMING, recipe=recipe),
+                             [{key: row for key, row in rows.items() if key >= 70030}
+                              for rows in whole])
+        model = caches.Gltf(self.bake("a.glb", "--effect", "1*", *TIMING, recipe=recipe))
+        self.assertEqual(set(caches.joint_tracks(model)), set(range(70030, 70050)))
+        path = self.bake("a.hjson", "--effect", "1*", *TIMING, recipe=recipe)
+        cache = json.loads(path.read_text())
+        self.assertEqual(cache["header"]["num_points"], 20)
+        self.assertEqual({row[-1] for row in cache["cache_data"]["frames"][6]["frame_data"]}, {2})
+
 
 class Refusals(caches.Case):
     def test_what_cannot_be_written_is_refused_with_the_way_out_and_leaves_nothing(self):
@@ -100,7 +123,7 @@ class Refusals(caches.Case):
                 ("a.glb", 65536, (), "past the limit of 65535 for .glb"),
                 ("a.glb", 60000, ("--seconds", 600), "write .usda or a .ply sequence"),
                 ("a.exr", 200000, (), "for animation textures; lower `count`"),
-                ("a.exr", 1, ("--seconds", 600), "for animation textures"),
+                ("a.usda", 1, ("--effect", "confeti"), 'did you mean "confetti"'),
                 ("a.hjson", 1000000, (), "lower `count`, the seconds or the frame rate"),
                 ("a.pcache", 17000000, (), "past the limit"),
                 ("#.ply", 4000000000, (), "/effects/0/count: 4000000000 particles"),

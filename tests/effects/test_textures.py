@@ -1,6 +1,7 @@
 """Vertex animation textures under llvmpipe, and the maps and field of a dissolve."""
 import json
 import math
+import struct
 import unittest
 
 import support
@@ -13,8 +14,8 @@ from formats.gltf.gltf_file import Maker
 @support.needs_program("ffmpeg")
 @unittest.skipUnless(mesa.LIBRARY, "needs OSMesa")
 class Animation(caches.Case):
-    def open(self, recipe):
-        self.about = json.loads(self.bake("fx.exr", *TIMING, recipe=recipe)
+    def open(self, recipe, timing=TIMING):
+        self.about = json.loads(self.bake("fx.exr", *timing, recipe=recipe)
                                 .with_suffix(".vat.json").read_text())
         files = {key: self.folder / name for key, name in self.about["files"].items()}
         player = mesa.Player(files["vertex_shader"].read_text(),
@@ -23,8 +24,9 @@ class Animation(caches.Case):
         for unit, name in enumerate(("position", "rotation", "color", "emission")):
             player.set_texture(f"{name}_map", unit,
                                caches.read_exr(files[name], self.about["width"]))
-        for name in ("frames", "rows_per_frame"):
-            player.set(name, self.about[name])
+        player.set_texture("runs_map", 4,
+                           caches.read_exr(files["runs"], min(self.about["particles"], 1024)))
+        player.set("frames", self.about["frames"])
         player.set("fps", float(self.about["fps"]))
         model = Gltf(files["mesh"])
         return player, model, [attribute(model, name)
@@ -35,18 +37,32 @@ class Animation(caches.Case):
         recipe = {**SCENE, "effects": [{**CONFETTI, "count": pieces}, SPHERES]}
         frames = self.truth(*TIMING, recipe=recipe)
         player, _, vertices = self.open(recipe)
-        self.assertEqual(self.about["rows_per_frame"], 2)
-        player.set_vertices(*vertices)
+        self.assertLessEqual(self.about["texels"], sum(map(len, frames)))
+        # As Unity keeps them: with V turned over, in half floats.
+        halves = [struct.unpack("2e", struct.pack("2e", u, 1 - v)) for u, v in vertices[2]]
+        player.set_vertices(*vertices[:2], [(u, 1 - v) for u, v in halves])
         ids = [index // 4 for index in range(4 * pieces)] + [pieces + i // 12 for i in range(240)]
         for frame in (0, 7, 12):
             player.set("time", frame / FPS)
             for seen, own, number in zip(player.positions(), vertices[0], ids, strict=True):
                 row = frames[frame].get(number)
-                self.assert_near(seen, caches.placed(row, own) if row else (0, 0, 0), 1e-4)
+                self.assert_near(seen, caches.placed(row, own) if row else (0, 0, 0), 1e-3)
         player.set("time", 7.5 / FPS)
         center = [sum(axis) / 4 for axis in zip(*player.positions()[:4])]
         self.assert_near(center, [(a + b) / 2 for a, b in zip(frames[7][0][:3], frames[8][0])],
-                         1e-5)
+                         1e-3)
+
+    def test_a_piece_at_rest_takes_no_more_texels_and_lies_where_it_landed(self):
+        recipe = {**SCENE, "effects": [{**CONFETTI, "life": 9}]}
+        rows = self.truth("--fps", 1, "--seconds", 8, recipe=recipe)[-1]
+        player, _, vertices = self.open(recipe, ("--seconds", 10))
+        self.assertLess(self.about["texels"], 30 * 45)
+        player.set_vertices(*vertices)
+        player.set("time", 8.0)
+        for index, (seen, own) in enumerate(zip(player.positions(), vertices[0], strict=True)):
+            self.assertAlmostEqual(seen[1], caches.placed(rows[index // 4], own)[1], delta=5e-5)
+        player.set("time", 9.5)
+        self.assertEqual({tuple(seen) for seen in player.positions()}, {(0, 0, 0)})
 
     def test_the_shaders_draw_a_ball_once_it_is_born(self):
         ball = {"type": "spheres", "count": 1, "start": 0.25, "size": 1, "speed": 0,

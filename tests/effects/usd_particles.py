@@ -5,21 +5,29 @@ import sys
 from pxr import Gf, Usd, UsdGeom, UsdShade
 
 
+def shaded(instancer, prototype, name, time, index):
+    """What reaches an input of the prototype's surface, for one instance."""
+    material, _ = UsdShade.MaterialBindingAPI(prototype).ComputeBoundMaterial()
+    socket = material.ComputeSurfaceSource()[0].GetInput(name)
+    value = socket.Get() if socket else (0, 0, 0)
+    if socket and socket.HasConnectedSource():
+        primvar = socket.GetConnectedSource()[0].GetInput("varname").Get()
+        value = UsdGeom.PrimvarsAPI(instancer).GetPrimvar(primvar).Get(time)[index]
+    return value if isinstance(value, float) else list(value)
+
+
 def particles(instancer, time):
     prototypes = [instancer.GetPrim().GetStage().GetPrimAtPath(path)
                   for path in instancer.GetPrototypesRel().GetTargets()]
-    for prototype in prototypes:
-        material, _ = UsdShade.MaterialBindingAPI(prototype).ComputeBoundMaterial()
-        assert material.ComputeSurfaceSource()[0]
-    colors = UsdGeom.PrimvarsAPI(instancer).GetPrimvar("displayColor")
-    colors = colors.Get(time) if colors else [
-        UsdGeom.Gprim(prototypes[index]).GetDisplayColorAttr().Get()[0]
-        for index in instancer.GetProtoIndicesAttr().Get(time)]
+    indices = instancer.GetProtoIndicesAttr().Get(time)
+    looks = [[shaded(instancer, prototypes[prototype], name, time, index)
+              for name in ("diffuseColor", "opacity", "emissiveColor")]
+             for index, prototype in enumerate(indices)]
     return {number: [list(matrix.ExtractTranslation()), list(matrix.Transform(Gf.Vec3d(0, 0, 1))),
-                     list(color)]
-            for number, matrix, color in zip(instancer.GetIdsAttr().Get(time),
-                                             instancer.ComputeInstanceTransformsAtTime(time, time),
-                                             colors, strict=True)}
+                     *look]
+            for number, matrix, look in zip(instancer.GetIdsAttr().Get(time),
+                                            instancer.ComputeInstanceTransformsAtTime(time, time),
+                                            looks, strict=True)}
 
 
 stage = Usd.Stage.Open(sys.argv[1])

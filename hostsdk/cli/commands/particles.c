@@ -72,11 +72,14 @@ static bool run_particles(session *run)
                                      .recipe = recipe,
                                      .asset = asset,
                                      .clip = clips.count > 0 ? clips.clips[0] : NULL};
+    const char **effects = arguments_values(run->arguments, "--effect");
+    cache.effects = effects;
     done = done &&
            run->api->particles->write(&desc, &cache, output, &run->progress, &run->error) == FLN_OK;
     if (done) {
         terminal_note(&run->terminal, "Wrote %s.", output);
     }
+    g_free(effects);
     clip_list_free(run, &clips);
     run->api->recipe->release(recipe);
     run->api->asset->release(asset);
@@ -91,7 +94,7 @@ const command particles_command = {
         "Plays the recipe's effects, on FILE's clip after its jiggle if there is one. Frame n is\n"
         "at n/fps seconds. The extension of OUT picks the format:\n"
         "\n"
-        "  ####.ply  a file for each frame, for Blender and Houdini\n"
+        "  ####.ply  a file for each frame, for Houdini\n"
         "  .usda     a USD PointInstancer for each effect\n"
         "  .glb      skinned meshes that play in any glTF viewer, with the character\n"
         "  .exr      vertex animation textures, with their mesh, JSON and shaders\n"
@@ -108,6 +111,7 @@ const command particles_command = {
             {"--seconds", "S",
              "the time of the last frame (default: the clip's end or the effects')"},
             {"--fps", "N", "frames a second (default: the clip's rate, or 30)"},
+            {"--effect", "NAME", "write only this effect; * and ? match several", .repeats = true},
             {"--alone", NULL, "leave the character out of a .glb"},
             {"--maps", NULL, "write a dissolve's position, normal and edge maps to ####.exr"},
             {"--field", NULL, "write a dissolve's field by UV (.png, .exr) or by vertex (.glb)"},

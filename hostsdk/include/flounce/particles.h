@@ -24,7 +24,7 @@ typedef struct fln_particles_desc {
 typedef struct fln_effect_desc {
     uint32_t size;
     uint32_t first_id; /* ids run on from one effect to the next, in order of birth */
-    uint32_t count;    /* of all that are ever born */
+    uint32_t count;    /* of all that can be born */
     uint32_t capacity; /* never more than this many are alive at once */
     const char *name;
     const char *type; /* "confetti", "spheres" or "dissolve" */
@@ -83,6 +83,9 @@ typedef struct fln_cache_desc {
      * returns anything but FLN_OK. */
     fln_status (*store_image)(void *user, const fln_data_image *image, fln_error *error);
     void *user;
+    /* The names of the effects to write, and then a NULL; * and ? match as in file names. NULL or
+     * no names: all. The others still play, so ids and motion stay the same. */
+    const char *const *effects;
 } fln_cache_desc;
 
 typedef struct fln_particles_api {

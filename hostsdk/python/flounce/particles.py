@@ -3,7 +3,8 @@ from __future__ import annotations
 
 import itertools
 import os
-from ctypes import c_uint32
+from collections.abc import Sequence
+from ctypes import addressof, c_char_p, c_uint32
 from typing import Literal
 
 from .abi import structs
@@ -131,8 +132,10 @@ class Particles:
 
     def write(self, path: PathLike, *, seconds: float = 0, fps: float = 0, alone: bool = False,
               content: Literal["particles", "maps", "field"] = "particles", side: int = 0,
-              progress: Progress = None) -> None:
-        """Plays the effects from their start into a cache of docs/caches.md."""
+              effects: Sequence[str] | str = (), progress: Progress = None) -> None:
+        """Plays the named effects, or all, from their start into a cache of docs/caches.md."""
+        names = [encode(name) for name in ([effects] if isinstance(effects, str) else effects)]
+        chosen = (c_char_p * (len(names) + 1))(*names)
         watch = Watch(progress)
 
         def store(_user: int, address: int, error: int) -> int:
@@ -142,7 +145,7 @@ class Particles:
 
         cache = structs.CacheDesc(content=Cache[content.upper()], flags=CACHE_ALONE * alone,
                                   side=side, seconds=seconds, fps=fps,
-                                  store_image=structs.ImageStore(store))
+                                  store_image=structs.ImageStore(store), effects=addressof(chosen))
         with watch.running() as running:
             call(self._table.write, self._desc, cache, encode(path), running)
 

@@ -11,14 +11,15 @@
 #define FLOAT_IDS "its reader keeps ids as floats"
 
 static const cache_format formats[] = {
-    {".ply", LIMIT_PARTICLES, "", true, cache_write_ply},
-    {".usda", LIMIT_PARTICLES, "", false, cache_write_usd},
-    {".glb", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
-    {".gltf", LIMIT_GLTF_PARTICLES, JOINTS, false, cache_write_gltf},
-    {".exr", LIMIT_TEXTURE_PARTICLES, "the mesh holds a shape for each", false,
+    {".ply", LIMIT_PARTICLES, "", true, false, cache_write_ply},
+    {".usda", LIMIT_PARTICLES, "", false, true, cache_write_usd},
+    {".glb", LIMIT_GLTF_PARTICLES, JOINTS, false, true, cache_write_gltf},
+    {".gltf", LIMIT_GLTF_PARTICLES, JOINTS, false, true, cache_write_gltf},
+    {".exr", LIMIT_TEXTURE_PARTICLES, "the mesh holds a shape for each", false, true,
      cache_write_textures},
-    {".pcache", LIMIT_ENGINE_PARTICLES, "Unity keeps them in a texture", false, cache_write_pcache},
-    {".hjson", LIMIT_ENGINE_PARTICLES, FLOAT_IDS, false, cache_write_hjson},
+    {".pcache", LIMIT_ENGINE_PARTICLES, "Unity keeps them in a texture", false, false,
+     cache_write_pcache},
+    {".hjson", LIMIT_ENGINE_PARTICLES, FLOAT_IDS, false, false, cache_write_hjson},
 };
 
 static bool check_format(const cache_format *format, const char *path, uint32_t particle_count,
@@ -89,10 +90,13 @@ bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit,
                 (unsigned long long)limit, what);
 }
 
-uint32_t cache_id_count(const cache_job *job)
+uint32_t cache_count_before(const cache_job *job, uint32_t effect)
 {
-    const effect_summary *last = &job->effects[job->effect_count - 1];
-    return last->first_id + last->count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < effect; i++) {
+        count += job->effects[i].count;
+    }
+    return count;
 }
 
 double cache_time(const cache_job *job, uint32_t frame)

@@ -3,15 +3,17 @@
 
 #include "formats/gltf/write.h"
 #include "model/effect.h"
+#include "model/piece.h"
 
 #include <flounce/particles.h>
 
-/* Callbacks into the particle engine, which this room cannot include. Effects are independent, so a
- * format that stores one attribute at a time replays an effect for each, and buffers nothing. */
+/* Callbacks into the particle engine, which this room cannot include. An effect can be played again
+ * by itself, so a format makes several passes over it instead of holding its frames. */
 typedef struct cache_source {
     void *user;
     void (*play)(void *user, uint32_t effect, double time);
     uint32_t (*count_living)(void *user, uint32_t effect);
+    uint32_t (*count_born)(void *user, uint32_t effect, double time);
     void (*read)(void *user, uint32_t effect, particle_arrays *arrays);
     void (*read_births)(void *user, uint32_t effect, double time, particle_arrays *arrays);
 } cache_source;
@@ -23,10 +25,12 @@ typedef struct cache_job {
     const fln_progress *progress;
     double fps;
     uint32_t frame_count;
-    uint32_t effect_count;
+    uint32_t effect_count; /* of those that are written */
     const effect_summary *effects;
-    uint32_t particle_count; /* born by the last frame */
-    uint64_t most_samples;   /* an upper bound on living particles, summed over frames */
+    const uint32_t *recipe_places; /* of each effect */
+    const piece_shape *shapes;     /* likewise, if the format has shapes */
+    uint32_t particle_count;       /* an upper bound on those born by the last frame */
+    uint64_t most_samples;         /* an upper bound on living particles, summed over frames */
     cache_source source;
     const fln_asset *character; /* to add glTF particles to; may be NULL */
     baked_clip motion;          /* its clip, if `whole` is not NULL */
@@ -40,6 +44,7 @@ typedef struct cache_format {
     uint32_t most_particles;
     const char *limit_cause;
     bool is_sequence; /* a file for each frame */
+    bool has_shapes;
     bool (*write)(const cache_job *job, fln_error *error);
 } cache_format;
 
@@ -61,8 +66,8 @@ bool cache_claim(const cache_job *job, const char *path, fln_error *error);
 bool cache_check_samples(const cache_job *job, uint64_t samples, uint64_t limit, const char *what,
                          fln_error *error);
 
-/* The number of all particles, whether or not they are born by the last frame. */
-uint32_t cache_id_count(const cache_job *job);
+/* The particles of the effects before this one, whether or not they are born by the last frame. */
+uint32_t cache_count_before(const cache_job *job, uint32_t effect);
 double cache_time(const cache_job *job, uint32_t frame);
 /* Reports that `frame` has been reached, in one of `passes` over all frames. */
 bool cache_report(const cache_job *job, uint32_t pass, uint32_t passes, uint32_t frame,

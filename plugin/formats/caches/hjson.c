@@ -7,12 +7,12 @@
 
 /* With no life column the reader ends a particle at its last sample, which is always right. */
 static const char columns[] =
-    "\"num_attrib\": 9,\n"
+    "\"num_attrib\": 10,\n"
     "\"attrib_name\": [\"id\", \"P\", \"v\", \"N\", \"orient\", \"Cd\", \"alpha\", \"pscale\", "
-    "\"age\"],\n"
-    "\"attrib_size\": [1, 3, 3, 3, 4, 3, 1, 1, 1],\n"
+    "\"age\", \"effect\"],\n"
+    "\"attrib_size\": [1, 3, 3, 3, 4, 3, 1, 1, 1, 1],\n"
     "\"attrib_data_type\": [\"l\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", "
-    "\"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\"],\n"
+    "\"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\", \"f\"],\n"
     "\"data_type\": \"linear\"},\n"
     "\"cache_data\": {\"frames\": [\n";
 
@@ -24,8 +24,9 @@ typedef struct hjson_writer {
     const cache_job *job;
     row_writer *rows;
     particle_arrays arrays;
+    uint32_t effect; /* its place in the recipe */
     bool frame_has_rows;
-    uint8_t *seen; /* for each id */
+    uint8_t *seen; /* for each particle */
     uint32_t points;
     uint64_t samples;
 } hjson_writer;
@@ -40,7 +41,7 @@ static char *put_sample(const void *data, const particle_arrays *arrays, size_t 
         *at++ = ',';
         at = put_decimals(at, &arrays->values[float_columns[i]][width * index], width);
     }
-    return put_bytes(at, "]", 1);
+    return put_bytes(put_whole(put_bytes(at, ",", 1), writer->effect), "]", 1);
 }
 
 static void write_frame(hjson_writer *writer, uint32_t frame)
@@ -54,10 +55,12 @@ static void write_frame(hjson_writer *writer, uint32_t frame)
     writer->frame_has_rows = false;
     for (uint32_t effect = 0; effect < job->effect_count; effect++) {
         cache_read_frame(job, effect, frame, &writer->arrays);
+        writer->effect = job->recipe_places[effect];
         rows_write(writer->rows, &writer->arrays, put_sample, writer);
         writer->frame_has_rows |= writer->arrays.count > 0;
+        uint8_t *own = writer->seen + cache_count_before(job, effect);
         for (uint32_t i = 0; i < writer->arrays.count; i++) {
-            uint8_t *seen = &writer->seen[particle_id(&writer->arrays, i)];
+            uint8_t *seen = &own[particle_id(&writer->arrays, i) - job->effects[effect].first_id];
             writer->points += !*seen;
             *seen = true;
         }
@@ -83,7 +86,9 @@ bool cache_write_hjson(const cache_job *job, fln_error *error)
     }
     SCRATCH_ARENA(scratch, job->context);
     SCRATCH_ROW_WRITER(rows, job->context);
-    hjson_writer writer = {job, &rows, .seen = ARENA_NEW(&scratch, uint8_t, cache_id_count(job))};
+    hjson_writer writer = {
+        job, &rows,
+        .seen = ARENA_NEW(&scratch, uint8_t, cache_count_before(job, job->effect_count))};
     if (!cache_check_samples(job, job->most_samples, LIMIT_HJSON_SAMPLES,
                              ".hjson, which Unreal reads as one string", error) ||
         !cache_allocate(job, &scratch, wanted, &writer.arrays, error) ||

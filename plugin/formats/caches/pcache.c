@@ -8,7 +8,7 @@ static const char properties[] =
     "property float normal.x\nproperty float normal.y\nproperty float normal.z\n"
     "property float color.x\nproperty float color.y\nproperty float color.z\n"
     "property float alpha\nproperty float size\nproperty float lifetime\nproperty float birth\n"
-    "end_header\n";
+    "property float effect\nend_header\n";
 
 /* Unity is left-handed, and its model importers get there by negating X. */
 static char *put_mirrored(char *at, const float vector[3])
@@ -17,8 +17,14 @@ static char *put_mirrored(char *at, const float vector[3])
     return put_bytes(at, mirrored, sizeof mirrored);
 }
 
-static char *put_birth(const void *end_time, const particle_arrays *arrays, size_t index, char *at)
+typedef struct birth_job {
+    float end_time;
+    float effect;
+} birth_job;
+
+static char *put_birth(const void *data, const particle_arrays *arrays, size_t index, char *at)
 {
+    const birth_job *job = data;
     float *const *values = arrays->values;
     at = put_mirrored(at, &values[PARTICLE_POSITION][3 * index]);
     at = put_mirrored(at, &values[PARTICLE_VELOCITY][3 * index]);
@@ -27,8 +33,8 @@ static char *put_birth(const void *end_time, const particle_arrays *arrays, size
     /* In Unity a life of 0 would end at once. */
     const float birth = values[PARTICLE_BIRTH][index];
     const float life = values[PARTICLE_LIFE][index];
-    const float rest[] = {values[PARTICLE_SIZE][index],
-                          life > 0 ? life : (float)*(const double *)end_time - birth, birth};
+    const float rest[] = {values[PARTICLE_SIZE][index], life > 0 ? life : job->end_time - birth,
+                          birth, job->effect};
     return put_bytes(at, rest, sizeof rest);
 }
 
@@ -44,10 +50,11 @@ static bool write_births(const cache_job *job, uint32_t effect, row_writer *writ
         !particle_arrays_allocate(&scratch, job->effects[effect].count, wanted, &arrays, error)) {
         return false;
     }
-    const double end_time = cache_time(job, job->frame_count);
+    const birth_job own = {(float)cache_time(job, job->frame_count),
+                           (float)job->recipe_places[effect]};
     job->source.read_births(job->source.user, effect, cache_time(job, job->frame_count - 1),
                             &arrays);
-    rows_write(writer, &arrays, put_birth, &end_time);
+    rows_write(writer, &arrays, put_birth, &own);
     return true;
 }
 
@@ -57,7 +64,12 @@ bool cache_write_pcache(const cache_job *job, fln_error *error)
     if (!rows_open(&writer, job->path, error)) {
         return false;
     }
-    rows_format(&writer, "pcache\nformat binary 1.0\nelements %u\n", job->particle_count);
+    uint32_t count = 0;
+    for (uint32_t effect = 0; effect < job->effect_count; effect++) {
+        count +=
+            job->source.count_born(job->source.user, effect, cache_time(job, job->frame_count - 1));
+    }
+    rows_format(&writer, "pcache\nformat binary 1.0\nelements %u\n", count);
     rows_text(&writer, properties);
     for (uint32_t effect = 0; effect < job->effect_count; effect++) {
         if (!write_births(job, effect, &writer, error)) {

@@ -1,17 +1,22 @@
-/* Vertex animation textures: a texel for each particle in each frame, a mesh whose UVs say which
- * particle a vertex belongs to, a description in JSON, and shaders that play them. */
+/* Vertex animation textures: a run of texels for each particle, a table of the runs, a mesh whose
+ * UVs point into the table, a description in JSON, and shaders that play them. */
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "formats/caches/cache.h"
+#include "formats/caches/lives.h"
 #include "formats/caches/names.h"
+#include "formats/caches/rounding.h"
 #include "formats/caches/shapes.h"
+#include "formats/caches/texture_runs.h"
 #include "formats/outputs/texture_shaders.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { USUAL_WIDTH = 4096, LONGEST_SIDE = 16384 };
+/* Values are rounded to these, which is within 1 mm and half a degree. */
+#define POSITION_STEP 0x1p-10F
+#define ROTATION_STEP 0x1p-8F
+
+enum { MOST_WIDTH = 4096 };
 enum { PLANE_POSITION, PLANE_ROTATION, PLANE_COLOR, PLANE_EMISSION, PLANE_COUNT };
 
 static const struct {
@@ -29,50 +34,48 @@ static const struct {
 typedef struct atlas {
     const cache_job *job;
     arena *memory;
-    uint32_t ids;
+    texture_runs runs;
     uint32_t width;
-    uint32_t rows_per_frame;
     uint32_t height;
-    float bounds[2][3];
     json_t *files;
 } atlas;
 
-static bool lay_out(atlas *layout, fln_error *error)
-{
-    const cache_job *job = layout->job;
-    layout->ids = cache_id_count(job);
-    const uint32_t columns = layout->ids ? layout->ids : 1;
-    layout->rows_per_frame = (columns + USUAL_WIDTH - 1) / USUAL_WIDTH;
-    layout->width = (columns + layout->rows_per_frame - 1) / layout->rows_per_frame;
-    const uint64_t height = (uint64_t)layout->rows_per_frame * job->frame_count;
-    layout->height = (uint32_t)height;
-    const uint64_t tallest = (uint64_t)layout->width * LONGEST_SIDE;
-    return cache_check_samples(job, layout->width * height,
-                               tallest < LIMIT_TEXTURE_SAMPLES ? tallest : LIMIT_TEXTURE_SAMPLES,
-                               "animation textures", error);
-}
+typedef struct plane_painter {
+    uint32_t plane;
+    const texel_run *runs;
+    float position_step;
+    float (*texels)[4];
+} plane_painter;
 
-static void widen_bounds(atlas *layout, const float position[3], float size)
+static void paint_texel(void *user, const life_sample *sample)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        layout->bounds[0][axis] = fminf(layout->bounds[0][axis], position[axis] - size);
-        layout->bounds[1][axis] = fmaxf(layout->bounds[1][axis], position[axis] + size);
-    }
-}
-
-static void set_texel(atlas *layout, uint32_t plane, float *const *values, size_t index,
-                      float texel[4])
-{
-    if (plane == PLANE_POSITION) {
-        memcpy(texel, &values[PARTICLE_POSITION][3 * index], 3 * sizeof *texel);
-        texel[3] = values[PARTICLE_SIZE][index];
-        widen_bounds(layout, texel, texel[3]);
+    const plane_painter *work = user;
+    const texel_run *run = &work->runs[sample->number];
+    const uint32_t place = sample->frame - run->first_frame;
+    if (place >= run->length) {
         return;
     }
-    const float *source = values[plane == PLANE_ROTATION ? PARTICLE_ROTATION : PARTICLE_COLOR];
-    memcpy(texel, &source[4 * index], 4 * sizeof *texel);
-    for (int i = 0; i < 3 && plane == PLANE_EMISSION; i++) {
-        texel[i] *= values[PARTICLE_EMISSION][index];
+    /* The texel that it rests on is exact, or a piece could lie under the floor. */
+    const float rounding = place + 1 == run->length && sample->frame < run->last_frame ? 0 : 1;
+    float *texel = work->texels[run->first_texel + place];
+    const float *const *values = sample->values;
+    for (int i = 0; i < 4; i++) {
+        switch (work->plane) {
+        case PLANE_POSITION:
+            texel[i] =
+                i < 3 ? round_to_step(values[PARTICLE_POSITION][i], rounding * work->position_step)
+                      : round_size(*values[PARTICLE_SIZE], POSITION_STEP);
+            break;
+        case PLANE_ROTATION:
+            texel[i] = round_to_step(values[PARTICLE_ROTATION][i], rounding * ROTATION_STEP);
+            break;
+        case PLANE_COLOR:
+            texel[i] = round_size(values[PARTICLE_COLOR][i], 1);
+            break;
+        default:
+            texel[i] =
+                round_size(values[PARTICLE_COLOR][i] * (i < 3 ? *values[PARTICLE_EMISSION] : 1), 1);
+        }
     }
 }
 
@@ -84,94 +87,75 @@ static const char *add_file(atlas *layout, const char *key, const char *path)
                : NULL;
 }
 
-static const char *plane_path(arena *memory, const cache_job *job, uint32_t plane)
+static const char *side_path(const atlas *layout, const char *label, const char *extension)
 {
-    return plane == PLANE_POSITION ? job->path
-                                   : path_with_label(memory, job->path, planes[plane].name, NULL);
+    return path_with_label(layout->memory, layout->job->path, label, extension);
+}
+
+static const char *plane_path(const atlas *layout, uint32_t plane)
+{
+    return plane == PLANE_POSITION ? layout->job->path
+                                   : side_path(layout, planes[plane].name, NULL);
 }
 
 static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
 {
     const cache_job *job = layout->job;
     SCRATCH_ARENA(scratch, job->context);
-    float *pixels = ARENA_NEW(&scratch, float, 4 * (size_t)layout->width * layout->height);
-    particle_arrays arrays;
-    if (!cache_allocate(job, &scratch, planes[plane].wanted | PARTICLE_BIT(ID), &arrays, error)) {
-        return false;
+    float(*texels)[4] =
+        arena_allocate(&scratch, (size_t)layout->width * layout->height, sizeof *texels);
+    bool painted = texels || fail_memory(error);
+    for (uint32_t i = 0; painted && i < job->effect_count; i++) {
+        plane_painter work = {plane, layout->runs.items + cache_count_before(job, i),
+                              power_below(fminf(layout->runs.largest_sizes[i] / 4, POSITION_STEP)),
+                              texels};
+        painted = lives_visit(job, i, 1 + plane, 1 + PLANE_COUNT,
+                              &(life_visitor){&work, planes[plane].wanted, 1, paint_texel}, error);
     }
-    for (uint32_t frame = 0; frame < job->frame_count; frame++) {
-        if (!cache_report(job, plane, PLANE_COUNT, frame, error)) {
-            return false;
-        }
-        float *texels = pixels + 4 * (size_t)frame * layout->rows_per_frame * layout->width;
-        for (uint32_t effect = 0; effect < job->effect_count; effect++) {
-            cache_read_frame(job, effect, frame, &arrays);
-            for (uint32_t i = 0; i < arrays.count; i++) {
-                set_texel(layout, plane, arrays.values, i,
-                          &texels[4 * (size_t)particle_id(&arrays, i)]);
-            }
-        }
-    }
-    const char *path = plane_path(&scratch, job, plane);
-    return cache_store_image(job, add_file(layout, planes[plane].name, path), layout->width,
-                             layout->height, planes[plane].bits, pixels, error);
+    return painted &&
+           cache_store_image(job, add_file(layout, planes[plane].name, plane_path(layout, plane)),
+                             layout->width, layout->height, planes[plane].bits, *texels, error);
 }
 
-static bool write_mesh(atlas *layout, fln_error *error)
+static bool write_runs(atlas *layout, fln_error *error)
 {
-    const cache_job *job = layout->job;
-    const char *path =
-        add_file(layout, "mesh", path_with_label(layout->memory, job->path, "mesh", ".glb"));
-    shape_copy *copies = ARENA_NEW(layout->memory, shape_copy, layout->ids);
-    if (!path || !copies) {
+    const uint32_t count = layout->runs.count ? layout->runs.count : 1;
+    const uint32_t width = count < RUN_TABLE_SIDE ? count : RUN_TABLE_SIDE;
+    const uint32_t height = (count + width - 1) / width;
+    SCRATCH_ARENA(scratch, layout->job->context);
+    float(*texels)[4] = arena_allocate(&scratch, (size_t)width * height, sizeof *texels);
+    if (!texels) {
         return fail_memory(error);
     }
-    for (uint32_t id = 0; id < layout->ids; id++) {
-        const uint32_t row = id / layout->width;
-        copies[id] =
-            (shape_copy){.size = 1,
-                         .uv = {((float)(id % layout->width) + 0.5F) / (float)layout->width,
-                                ((float)row + 0.5F) / (float)layout->height}};
+    for (uint32_t i = 0; i < layout->runs.count; i++) {
+        const texel_run *run = &layout->runs.items[i];
+        const float texel[] = {(float)run->first_texel, (float)run->length, (float)run->first_frame,
+                               (float)run->last_frame};
+        memcpy(texels[i], texel, sizeof texel);
     }
-    SCRATCH_GLTF_BUILDER(builder);
-    gltf_builder_start(&builder, job->context);
-    for (uint32_t i = 0; i < job->effect_count; i++) {
-        const effect_summary *effect = &job->effects[i];
-        if (effect->count > 0) {
-            const int32_t mesh =
-                gltf_add_shapes(&builder, effect, &copies[effect->first_id], effect->count,
-                                SHAPES_WITH_UV, gltf_add_finish(&builder, effect));
-            const int32_t node = gltf_add_node(&builder, effect->name, FLN_NONE, NULL);
-            gltf_set(&builder, gltf_added(&builder, "nodes", node), "mesh", json_integer(mesh));
-        }
-    }
-    return gltf_save(&builder, path, error);
+    return cache_store_image(layout->job, add_file(layout, "runs", side_path(layout, "runs", NULL)),
+                             width, height, 32, *texels, error);
 }
 
-static bool write_text(atlas *layout, const char *key, const char *extension, const char *text,
-                       fln_error *error)
+static bool write_text(const atlas *layout, const char *path, const char *text, fln_error *error)
 {
-    const char *path = path_with_label(layout->memory, layout->job->path, "vat", extension);
-    if (!text || !path || (key && !add_file(layout, key, path))) {
-        return fail_memory(error);
-    }
-    return file_write(layout->job->context, path, text, strlen(text), error);
+    return path ? file_write(layout->job->context, path, text, strlen(text), error)
+                : fail_memory(error);
 }
 
 static bool write_description(atlas *layout, fln_error *error)
 {
     const cache_job *job = layout->job;
-    if (layout->bounds[0][0] > layout->bounds[1][0]) {
-        memset(layout->bounds, 0, sizeof layout->bounds);
-    }
-    json_t *description = json_pack(
-        "{s:i,s:f,s:i,s:i,s:i,s:i,s:i,s:{s:o,s:o},s:O}", "version", 1, "fps", job->fps, "frames",
-        (int)job->frame_count, "particles", (int)layout->ids, "width", (int)layout->width, "height",
-        (int)layout->height, "rows_per_frame", (int)layout->rows_per_frame, "bounds", "min",
-        json_from_floats(layout->bounds[0], 3), "max", json_from_floats(layout->bounds[1], 3),
-        "files", layout->files);
+    const texture_runs *runs = &layout->runs;
+    json_t *description =
+        json_pack("{s:i,s:f,s:i,s:i,s:i,s:i,s:i,s:{s:o,s:o},s:O}", "version", 2, "fps", job->fps,
+                  "frames", (int)job->frame_count, "particles", (int)runs->count, "width",
+                  (int)layout->width, "height", (int)layout->height, "texels",
+                  (int)runs->texel_count, "bounds", "min", json_from_floats(runs->bounds[0], 3),
+                  "max", json_from_floats(runs->bounds[1], 3), "files", layout->files);
     fln_blob *text = json_to_blob(job->context, description, error);
-    const bool written = text && write_text(layout, NULL, ".json", text->data, error);
+    const bool written =
+        text && write_text(layout, side_path(layout, "vat", ".json"), text->data, error);
     object_release(text);
     return written;
 }
@@ -179,33 +163,50 @@ static bool write_description(atlas *layout, fln_error *error)
 /* The user names only one of the files, and may not expect the others. */
 static bool claim_side_files(const atlas *layout, fln_error *error)
 {
-    static const char *const others[][2] = {
-        {"mesh", ".glb"}, {"vat", ".vert"}, {"vat", ".frag"}, {"vat", ".json"}};
     const cache_job *job = layout->job;
-    bool claimed = true;
+    bool claimed = cache_claim(job, side_path(layout, "runs", NULL), error) &&
+                   cache_claim(job, side_path(layout, "mesh", ".glb"), error) &&
+                   cache_claim(job, side_path(layout, "vat", ".json"), error);
     for (uint32_t plane = 0; claimed && plane < PLANE_COUNT; plane++) {
-        claimed = cache_claim(job, plane_path(layout->memory, job, plane), error);
+        claimed = cache_claim(job, plane_path(layout, plane), error);
     }
-    for (size_t i = 0; claimed && i < COUNT_OF(others); i++) {
-        claimed = cache_claim(
-            job, path_with_label(layout->memory, job->path, others[i][0], others[i][1]), error);
+    for (size_t i = 0; claimed && i < TEXTURE_SHADER_COUNT; i++) {
+        claimed = cache_claim(job, side_path(layout, "vat", texture_shaders[i].extension), error);
     }
     return claimed;
+}
+
+static bool write_files(atlas *layout, fln_error *error)
+{
+    const uint32_t texels = layout->runs.texel_count ? layout->runs.texel_count : 1;
+    layout->height = (texels + MOST_WIDTH - 1) / MOST_WIDTH;
+    layout->width = (texels + layout->height - 1) / layout->height;
+    bool written = true;
+    for (uint32_t plane = 0; written && plane < PLANE_COUNT; plane++) {
+        written = write_plane(layout, plane, error);
+    }
+    written =
+        written && write_runs(layout, error) &&
+        texture_mesh_write(layout->job, &layout->runs,
+                           add_file(layout, "mesh", side_path(layout, "mesh", ".glb")), error);
+    for (size_t i = 0; written && i < TEXTURE_SHADER_COUNT; i++) {
+        const texture_shader *shader = &texture_shaders[i];
+        written = write_text(
+            layout, add_file(layout, shader->key, side_path(layout, "vat", shader->extension)),
+            shader->text, error);
+    }
+    return written && write_description(layout, error);
 }
 
 bool cache_write_textures(const cache_job *job, fln_error *error)
 {
     SCRATCH_ARENA(scratch, job->context);
-    atlas layout = {job, &scratch, .files = json_object(),
-                    .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
-    bool written = claim_side_files(&layout, error) && lay_out(&layout, error);
-    for (uint32_t plane = 0; written && plane < PLANE_COUNT; plane++) {
-        written = write_plane(&layout, plane, error);
-    }
-    written = written && write_mesh(&layout, error) &&
-              write_text(&layout, "vertex_shader", ".vert", texture_vertex_shader, error) &&
-              write_text(&layout, "fragment_shader", ".frag", texture_fragment_shader, error) &&
-              write_description(&layout, error);
+    atlas layout = {job, &scratch, .files = json_object()};
+    const bool written = cache_check_samples(job, job->most_samples, LIMIT_TEXTURE_SAMPLES,
+                                             "animation textures", error) &&
+                         shapes_check_size(job, error) && claim_side_files(&layout, error) &&
+                         texture_runs_find(&layout.runs, &scratch, job, 1 + PLANE_COUNT, error) &&
+                         write_files(&layout, error);
     json_decref(layout.files);
     return written;
 }

@@ -3,6 +3,7 @@
 #include "formats/caches/names.h"
 #include "formats/caches/rows.h"
 #include "formats/caches/usd_prototypes.h"
+#include "formats/images/png_write.h"
 
 typedef struct column column;
 
@@ -11,7 +12,13 @@ typedef struct column_job {
     const effect_settings *settings;
 } column_job;
 
-typedef enum column_use { FOR_ALL, FOR_TURNED, FOR_OWN_COLORS, FOR_GLOWING } column_use;
+typedef enum column_use {
+    FOR_ALL,
+    FOR_TURNED,
+    FOR_OWN_COLORS,
+    FOR_GLOWING,
+    FOR_OWN_GLOW
+} column_use;
 
 struct column {
     const char *declaration;
@@ -73,23 +80,30 @@ static const column columns[] = {
     {"color3f[] primvars:displayColor", PARTICLE_COLOR, FOR_OWN_COLORS, put_vector},
     {"float[] primvars:displayOpacity", PARTICLE_COLOR, FOR_OWN_COLORS, put_last_value},
     {"float[] primvars:emission", PARTICLE_EMISSION, FOR_GLOWING, put_last_value},
+    {"color3f[] primvars:emissiveColor", PARTICLE_COLOR, FOR_OWN_GLOW, put_vector},
 };
 
 static bool is_used(const column *own, const effect_settings *settings)
 {
+    const bool has_own_colors = !usd_colors_are_prototypes(settings);
+    const bool glows = settings->emission.value > 0;
     return own->use == FOR_ALL || (own->use == FOR_TURNED && settings->type != EFFECT_SPHERES) ||
-           (own->use == FOR_OWN_COLORS && !usd_colors_are_prototypes(settings)) ||
-           (own->use == FOR_GLOWING && settings->emission.value > 0);
+           (own->use == FOR_OWN_COLORS && has_own_colors) || (own->use == FOR_GLOWING && glows) ||
+           (own->use == FOR_OWN_GLOW && has_own_colors && glows);
 }
 
 static char *put_item(const void *data, const particle_arrays *arrays, size_t index, char *at)
 {
     const column_job *job = data;
     const particle_attribute attribute = job->own->attribute;
+    const size_t width = particle_attribute_width(attribute);
+    float value[4] = {0};
+    memcpy(value, &arrays->values[attribute][index * width], width * sizeof *value);
+    for (size_t i = 0; i < 3 && job->own->use == FOR_OWN_GLOW; i++) {
+        value[i] *= arrays->values[PARTICLE_EMISSION][index];
+    }
     *at = ',';
-    return job->own->put(job,
-                         &arrays->values[attribute][index * particle_attribute_width(attribute)],
-                         at + (index > 0));
+    return job->own->put(job, value, at + (index > 0));
 }
 
 static bool write_column(const cache_job *job, uint32_t effect, uint32_t index, row_writer *writer,
@@ -98,8 +112,10 @@ static bool write_column(const cache_job *job, uint32_t effect, uint32_t index, 
     const column *own = &columns[index];
     SCRATCH_ARENA(scratch, job->context);
     particle_arrays arrays;
-    if (!particle_arrays_allocate(&scratch, job->effects[effect].capacity, 1U << own->attribute,
-                                  &arrays, error)) {
+    const uint32_t wanted =
+        1U << own->attribute | (own->use == FOR_OWN_GLOW ? PARTICLE_BIT(EMISSION) : 0);
+    if (!particle_arrays_allocate(&scratch, job->effects[effect].capacity, wanted, &arrays,
+                                  error)) {
         return false;
     }
     if (strstr(own->declaration, "primvars:")) {
@@ -121,17 +137,47 @@ static bool write_column(const cache_job *job, uint32_t effect, uint32_t index, 
     return true;
 }
 
+static const char *picture_path(arena *memory, const cache_job *job, uint32_t effect)
+{
+    return path_with_label(memory, job->path,
+                           effect_identifier(memory, job->effects, job->effect_count, effect),
+                           ".png");
+}
+
+/* A layer cannot hold a picture, so each is a file beside it. */
+static bool write_pictures(const cache_job *job, bool only_claim, fln_error *error)
+{
+    bool written = true;
+    for (uint32_t i = 0; written && i < job->effect_count; i++) {
+        if (!job->shapes[i].picture.pixels) {
+            continue;
+        }
+        SCRATCH_ARENA(scratch, job->context);
+        SCRATCH_BUFFER(file, job->context);
+        const char *path = picture_path(&scratch, job, i);
+        if (!only_claim) {
+            png_write(&file, &job->shapes[i].picture);
+        }
+        written = scratch.failed || file.failed ? fail_memory(error)
+                  : only_claim                  ? cache_claim(job, path, error)
+                               : file_write(job->context, path, file.data, file.size, error);
+    }
+    return written;
+}
+
 static bool write_instancer(const cache_job *job, uint32_t effect, row_writer *writer,
                             fln_error *error)
 {
     SCRATCH_ARENA(scratch, job->context);
     const effect_settings *settings = job->effects[effect].settings;
     const char *name = effect_identifier(&scratch, job->effects, job->effect_count, effect);
-    if (!name) {
+    const char *picture = picture_path(&scratch, job, effect);
+    if (scratch.failed) {
         return fail_memory(error);
     }
     rows_format(writer, "    def PointInstancer \"%s\"\n    {\n", name);
-    usd_write_prototypes(writer, name, settings);
+    usd_write_prototypes(writer,
+                         &(usd_effect){name, settings, &job->shapes[effect], path_name(picture)});
     for (uint32_t i = 0; i < COUNT_OF(columns); i++) {
         if (is_used(&columns[i], settings) && !write_column(job, effect, i, writer, error)) {
             return false;
@@ -144,7 +190,7 @@ static bool write_instancer(const cache_job *job, uint32_t effect, row_writer *w
 bool cache_write_usd(const cache_job *job, fln_error *error)
 {
     SCRATCH_ROW_WRITER(writer, job->context);
-    if (!rows_open(&writer, job->path, error)) {
+    if (!write_pictures(job, true, error) || !rows_open(&writer, job->path, error)) {
         return false;
     }
     rows_format(&writer,
@@ -159,5 +205,5 @@ bool cache_write_usd(const cache_job *job, fln_error *error)
         }
     }
     rows_text(&writer, "}\n");
-    return rows_commit(&writer, error);
+    return write_pictures(job, false, error) && rows_commit(&writer, error);
 }

@@ -1,6 +1,7 @@
 #include "formats/gltf/builder.h"
 
 #include "base/json.h"
+#include "formats/gltf/json_text.h"
 #include "formats/images/image.h"
 #include "model/transform.h"
 
@@ -17,8 +18,10 @@ enum {
 
 void gltf_builder_start(gltf_builder *builder, const fln_context *context)
 {
-    *builder = (gltf_builder){
-        .context = context, .added = {.context = context}, .retired = {.context = context}};
+    *builder = (gltf_builder){.context = context,
+                              .added = {.context = context},
+                              .retired = {.context = context},
+                              .runs = {.context = context}};
     builder->root = json_pack("{s:{s:s,s:s},s:i,s:[{}]}", "asset", "version", "2.0", "generator",
                               "Flounce " FLOUNCE_VERSION, "scene", 0, "scenes");
     builder->failed = !builder->root;
@@ -31,7 +34,8 @@ void gltf_builder_extend(gltf_builder *builder, gltf_document *base)
                               .base = base,
                               .root = json_incref(base->root),
                               .added = {.context = context},
-                              .retired = {.context = context}};
+                              .retired = {.context = context},
+                              .runs = {.context = context}};
 }
 
 void gltf_builder_free(gltf_builder *builder)
@@ -39,6 +43,7 @@ void gltf_builder_free(gltf_builder *builder)
     json_decref(builder->root);
     buffer_free(&builder->added);
     buffer_free(&builder->retired);
+    buffer_free(&builder->runs);
     *builder = (gltf_builder){0};
 }
 
@@ -75,6 +80,12 @@ json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index)
     return json_array_get(json_object_get(builder->root, list), (size_t)index);
 }
 
+json_t *gltf_add_run(gltf_builder *builder, gltf_run run)
+{
+    buffer_append(&builder->runs, &run, sizeof run);
+    return builder->runs.failed ? NULL : gltf_json_gap(builder->runs.size / sizeof run - 1);
+}
+
 void gltf_use_extension(gltf_builder *builder, const char *name)
 {
     if (!gltf_lists(json_object_get(builder->root, "extensionsUsed"), name)) {
@@ -91,6 +102,13 @@ int32_t gltf_add_view(gltf_builder *builder, const void *bytes, size_t size)
     return gltf_add(builder, "bufferViews",
                     json_pack("{s:I,s:I,s:I}", "buffer", (json_int_t)holder, "byteOffset",
                               (json_int_t)offset, "byteLength", (json_int_t)size));
+}
+
+/* It stays empty until the rest of the data has been packed. */
+int32_t gltf_borrow_view(gltf_builder *builder, const void *bytes, size_t size)
+{
+    builder->borrowed = (gltf_bytes){bytes, size};
+    return builder->borrowed_view = gltf_add_view(builder, "", 0);
 }
 
 static void set_bounds(gltf_builder *builder, json_t *accessor, const gltf_array *array)

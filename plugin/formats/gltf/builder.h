@@ -14,8 +14,11 @@ typedef struct gltf_builder {
     const fln_context *context;
     gltf_document *base; /* NULL for a new document */
     json_t *root;
-    buffer added;   /* new binary data; until it is saved, the buffer after the base's last */
-    buffer retired; /* see prune.h */
+    buffer added;        /* new binary data; until it is saved, the buffer after the base's last */
+    buffer retired;      /* see prune.h */
+    buffer runs;         /* see gltf_run */
+    gltf_bytes borrowed; /* see gltf_borrow_view */
+    int32_t borrowed_view;
     bool failed;
 } gltf_builder;
 
@@ -39,6 +42,18 @@ int32_t gltf_append(gltf_builder *builder, json_t *owner, const char *list, json
 int32_t gltf_add(gltf_builder *builder, const char *list, json_t *value);
 /* An item of a top-level list, to change. NULL, which is safe to pass on, after a failure. */
 json_t *gltf_added(const gltf_builder *builder, const char *list, int32_t index);
+
+/* JSON that is made piece by piece while the file is saved. A tree takes ten times the memory of
+ * its text, which is too much for hundreds of thousands of items. */
+typedef struct gltf_run {
+    const void *user; /* must last until then */
+    size_t count;
+    void (*write)(const void *user, size_t piece, buffer *text);
+} gltf_run;
+
+/* A value that stands for the run's text. In a list, it must come last. */
+json_t *gltf_add_run(gltf_builder *builder, gltf_run run);
+
 /* Lists it in extensionsUsed, once. */
 void gltf_use_extension(gltf_builder *builder, const char *name);
 
@@ -63,6 +78,8 @@ int32_t gltf_add_view(gltf_builder *builder, const void *bytes, size_t size);
 int32_t gltf_add_accessor(gltf_builder *builder, const gltf_array *array);
 int32_t gltf_add_floats(gltf_builder *builder, const float *values, size_t count, uint32_t width,
                         gltf_use use);
+/* One view of a document can be saved straight from the caller's bytes, a multiple of 4. */
+int32_t gltf_borrow_view(gltf_builder *builder, const void *bytes, size_t size);
 /* From a PNG or JPEG file; `flags` are FLN_TEXTURE_ bits. `name` may be NULL. */
 int32_t gltf_add_texture(gltf_builder *builder, const char *name, const void *file, size_t size,
                          uint32_t flags);

@@ -2,10 +2,14 @@
 
 #include "formats/common/base64.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A kept token is a string of this and the token in base64. */
 #define KEPT_START "\"\\u0000"
+
+/* A gap is a string of this and its number. Base64 has no '#'. */
+#define GAP_START KEPT_START "#"
 
 static bool starts_with(const char *token, size_t length, const char *start)
 {
@@ -73,7 +77,13 @@ json_t *gltf_json_read(const fln_context *context, const char *text, size_t size
     return root;
 }
 
-void gltf_json_write(buffer *text, const json_t *root, size_t layout)
+json_t *gltf_json_gap(size_t number)
+{
+    char text[32] = "";
+    return json_stringn(text, 1 + (size_t)snprintf(text + 1, sizeof text - 1, "#%zu", number));
+}
+
+void gltf_json_write_with_gaps(buffer *text, const json_t *root, size_t layout, buffer *gaps)
 {
     SCRATCH_ARENA(scratch, text->context);
     SCRATCH_BUFFER(plain, text->context);
@@ -82,11 +92,20 @@ void gltf_json_write(buffer *text, const json_t *root, size_t layout)
         char *token = plain.data + at;
         length = json_token_length(token, plain.data + plain.size);
         size_t size = length;
-        if (starts_with(token, length, KEPT_START)) {
+        if (gaps && starts_with(token, length, GAP_START)) {
+            const text_gap gap = {text->size, strtoul(token + strlen(GAP_START), NULL, 10)};
+            buffer_append(gaps, &gap, sizeof gap);
+            size = 0;
+        } else if (starts_with(token, length, KEPT_START)) {
             token[length - 1] = '\0';
             token = base64_decode(&scratch, token + strlen(KEPT_START), &size);
         }
         buffer_append(text, token, size);
     }
     text->failed |= plain.failed || scratch.failed;
+}
+
+void gltf_json_write(buffer *text, const json_t *root, size_t layout)
+{
+    gltf_json_write_with_gaps(text, root, layout, NULL);
 }

@@ -7,5 +7,16 @@
 
 /* FLN_ERROR_FORMAT if the text is not JSON. */
 json_t *gltf_json_read(const fln_context *context, const char *text, size_t size, fln_error *error);
-/* As json_write. */
+
+/* A place in written text where more is to go. */
+typedef struct text_gap {
+    size_t offset;
+    size_t number;
+} text_gap;
+
+/* A value that is written as nothing, and leaves a gap with that number. */
+json_t *gltf_json_gap(size_t number);
+/* As json_write. `gaps` gets a text_gap for each, in order. */
+void gltf_json_write_with_gaps(buffer *text, const json_t *root, size_t layout, buffer *gaps);
+/* For a document with no gaps. */
 void gltf_json_write(buffer *text, const json_t *root, size_t layout);

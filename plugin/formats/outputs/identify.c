@@ -183,6 +183,17 @@ static uint32_t identify_mp4(sample *file)
     return is_ours ? FLN_OUTPUT_PREVIEW : 0;
 }
 
+/* People edit shaders, so only an exact match counts as ours. */
+static bool is_own_shader(const sample *file)
+{
+    const uLong first_vertex_shader = 0x8A1D43DF; /* the checksum of that of 1.0.0 */
+    bool matches = crc32(0, (const Bytef *)file->bytes, (uInt)file->size) == first_vertex_shader;
+    for (size_t i = 0; i < TEXTURE_SHADER_COUNT; i++) {
+        matches |= strcmp(file->bytes, texture_shaders[i].text) == 0;
+    }
+    return matches;
+}
+
 static uint32_t identify_text(sample *file)
 {
     static const struct {
@@ -192,13 +203,14 @@ static uint32_t identify_text(sample *file)
     } headers[] = {
         {"ply\nformat binary_little_endian 1.0\nelement vertex ",
          "property float vz\nproperty uint id\nproperty float age\n", FLN_OUTPUT_PARTICLES},
-        {"pcache\nformat binary 1.0\nelements ", "property float birth\nend_header\n",
+        {"pcache\nformat binary 1.0\nelements ", "property float lifetime\nproperty float birth\n",
          FLN_OUTPUT_PARTICLES},
         {"#usda 1.0\n(\n    defaultPrim = \"Particles\"\n    metersPerUnit = 1\n    upAxis",
          "\ndef Xform \"Particles\"\n", FLN_OUTPUT_PARTICLES},
         {"{\"header\": {\"version\": \"1.0\",\n\"num_samples\": ", "\n\"cache_data\": ",
          FLN_OUTPUT_PARTICLES},
         {"{\n  \"version\": ", "\n  \"rows_per_frame\": ", FLN_OUTPUT_PARTICLES},
+        {"{\n  \"version\": ", "\n  \"texels\": ", FLN_OUTPUT_PARTICLES},
         {"{\n  \"version\": ", "\n  \"passed\": ", FLN_OUTPUT_REPORT},
     };
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
@@ -207,9 +219,7 @@ static uint32_t identify_text(sample *file)
             return headers[i].kind;
         }
     }
-    /* People edit shaders, so only an exact match counts as ours. */
-    if (strcmp(file->bytes, texture_vertex_shader) == 0 ||
-        strcmp(file->bytes, texture_fragment_shader) == 0) {
+    if (is_own_shader(file)) {
         return FLN_OUTPUT_PARTICLES;
     }
     if (file->bytes[0] == '{') {

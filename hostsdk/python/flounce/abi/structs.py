@@ -173,7 +173,7 @@ class RiggedDesc(Sized):
 
 class CacheDesc(Sized):
     _fields_ = fields(content=c_uint32, flags=c_uint32, side=c_uint32, seconds=c_double,
-                      fps=c_double, store_image=ImageStore, user=c_void_p)
+                      fps=c_double, store_image=ImageStore, user=c_void_p, effects=c_void_p)
 
 
 class Camera(Sized):
