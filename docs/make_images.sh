@@ -22,3 +22,23 @@ draw_idol() {
 draw_idol --input -o docs/images/idol_unsimulated.png
 draw_idol --draft -o docs/images/idol_draft.png
 draw_idol -o docs/images/idol_cleaned.png
+
+frames=$(mktemp -d)
+trap 'rm -r "$frames"' EXIT
+
+index=0
+for look in solid sprite streak; do
+    build/bin/flounce preview --recipe fixtures/effects/spheres.json --time 2 --size 480x300 \
+        --set "/effects/0/look=\"$look\"" --set /effects/0/count=700 \
+        --set '/preview/background="#14162a"' --set '/preview/ground/color="#282c44"' \
+        -o "$frames/look$((index++)).png"
+done
+build/bin/flounce preview --recipe fixtures/effects/liquid.json --time 1.3 --size 480x300 \
+    -o "$frames/look3.png"
+ffmpeg -v error -y -i "$frames/look%d.png" -vf tile=2x2 -q:v 3 docs/images/looks.jpg
+
+build/bin/flounce preview fixtures/dancer.glb --recipe fixtures/effects/finale.json --fps 20 \
+    --size 720x404 -o "$frames/###.png"
+ffmpeg -v error -y -r 20 -i "$frames/%03d.png" -vf scale=640:360 -c:v libwebp -loop 0 -quality 33 \
+    docs/images/finale.webp
+ffmpeg -v error -y -i "$frames/078.png" -vf scale=640:360 -q:v 3 docs/images/effect_finale.jpg

@@ -3,6 +3,7 @@
 #include "bake/baked.h"
 #include "base/bounds.h"
 #include "base/context.h"
+#include "effects/piece_load.h"
 #include "formats/images/image.h"
 #include "model/timeline/section.h"
 #include "model/transform.h"
@@ -79,9 +80,14 @@ static bool start(fln_particles *player, const fln_particles_desc *desc,
     if (!choose_rig(player, desc, error) || (memory->failed && !fail_memory(error))) {
         return false;
     }
+    const float *sides = piece_measure_all(memory, player->recipe, error);
+    if (!sides) {
+        return false;
+    }
     player->pose = ARENA_NEW(memory, fln_transform, player->rig->bone_count);
     player->feed = live_feed_create(memory, player->rig, particles_morph_count(player->asset));
-    const particle_scene scene = {player->rig, player->asset, image_decode, sample_scene, player};
+    const particle_scene scene = {player->rig,  player->asset, image_decode,
+                                  sample_scene, player,        sides};
     player->system =
         particles_create(player->base.context, memory, &scene, player->recipe, progress, error);
     return player->system;

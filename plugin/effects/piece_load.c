@@ -259,3 +259,34 @@ bool piece_load(arena *memory, const fln_recipe *recipe, const effect_settings *
     return loaded ||
            recipe_blame(recipe, &settings->place, settings->mesh ? "mesh" : "picture", error);
 }
+
+static bool measure(const fln_recipe *recipe, const effect_settings *settings, float sides[2],
+                    fln_error *error)
+{
+    if (!effect_has_own_piece(settings) || !settings->mesh) {
+        sides[0] = settings->aspect;
+        return true;
+    }
+    SCRATCH_ARENA(scratch, recipe->base.context);
+    piece_shape piece;
+    if (!piece_load(&scratch, recipe, settings, &piece, error)) {
+        return false;
+    }
+    for (size_t corner = 0; corner < 3 * (size_t)piece.mesh.triangle_count; corner++) {
+        const float *place = piece.mesh.positions + 3 * (size_t)piece.mesh.indices[corner];
+        sides[0] = glm_max(sides[0], 2 * place[0]);
+        sides[1] = glm_max(sides[1], 2 * place[1]);
+    }
+    return true;
+}
+
+const float *piece_measure_all(arena *memory, const fln_recipe *recipe, fln_error *error)
+{
+    float *sides = ARENA_NEW(memory, float, 2 * (size_t)recipe->settings.effects.count);
+    bool measured = sides || fail_memory(error);
+    for (size_t index = 0; measured && index < recipe->settings.effects.count; index++) {
+        measured =
+            measure(recipe, &recipe->settings.effects.items[index], sides + 2 * index, error);
+    }
+    return measured ? sides : NULL;
+}

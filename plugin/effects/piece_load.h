@@ -13,3 +13,7 @@ static inline bool effect_has_own_piece(const effect_settings *settings)
 /* The piece lives in `memory`. With neither file, it is the plain rectangle. */
 bool piece_load(arena *memory, const fln_recipe *recipe, const effect_settings *settings,
                 piece_shape *piece, fln_error *error);
+
+/* For each effect, the width and thickness over the length of what lands on a floor: a `mesh`, or
+ * else a sheet. NULL on failure. */
+const float *piece_measure_all(arena *memory, const fln_recipe *recipe, fln_error *error);

@@ -6,6 +6,7 @@
 #include "particles/family.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Long enough for confetti to come down from the height of a room. */
 #define ENDLESS_LIFE_SECONDS 5.0
@@ -84,6 +85,8 @@ static bool create_effects(particle_system *system, arena *memory, const fln_pro
         }
         effect->summary.first_id = effect->rules.first_id = first_id;
         first_id += effect->summary.count;
+        memcpy(effect->rules.piece_sides, system->scene.source.piece_sides + 2 * (size_t)i,
+               sizeof effect->rules.piece_sides);
         if (effect->summary.field) {
             cover->fields[cover->field_count++] = effect->summary.field;
         }

@@ -157,5 +157,10 @@ class Fixtures(support.Case):
             result = support.flounce("particles", DANCER, "--recipe", recipe, "--seconds", 8,
                                      "--quiet", "-o", path)
             self.assertEqual(result.stderr, "")
-            wanted = sum(effect["count"] for effect in json.loads(recipe.read_text())["effects"])
+            counts = {}
+            for effect in json.loads(recipe.read_text())["effects"]:
+                parent = effect.get("born_from")
+                counts[effect["name"]] = (counts[parent["effect"]] * parent["count"] if parent
+                                          else effect["count"] * effect.get("bursts", 1))
+            wanted = sum(counts.values())
             self.assertIn(f"elements {wanted}\n".encode(), path.read_bytes()[:100])

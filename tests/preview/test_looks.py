@@ -74,6 +74,26 @@ class Liquid(ShotCase):
                       for x in range(26, 38) for y in range(26, 38)]
             self.assertAlmostEqual(sum(depths) / len(depths) / (0.25 * layers), 1, delta=0.12)
 
+    def test_liquid_keeps_its_colour_over_a_transparent_background(self):
+        shot = self.shoot(on_nothing(self.slab(4, palette=[[1, 0.1, 0.1]], clarity=1),
+                                     sun={"intensity": 0}, sky={"intensity": 0, "rim": 0}))
+        self.assertGreater(shot.at("A", 32, 32), 0.7)
+        self.assertGreater(shot.at("R", 32, 32), 0.1 + shot.at("G", 32, 32))
+
+    def test_thin_liquid_casts_a_lighter_shadow_than_deep_liquid(self):
+        def shadow(layers):
+            sheet = self.slab(layers) | {"box": [4, 0.25 * layers, 4], "position": [-9, 9, 0]}
+            shot = self.shoot(on_nothing(
+                sheet, ground={"height": 0}, sun={"direction": [-1, 1, 0]},
+                sky={"intensity": 0, "occlusion": 0},
+                camera={"position": [0, 4, 0.01], "target": [0, 0, 0], "fov": 40}))
+            return sum(shot["A"]) / 64**2
+
+        # The share of a plane that discs cover when they fall on it at random.
+        for layers in 1, 4:
+            discs = layers * math.sqrt(2) * math.pi / 16
+            self.assertAlmostEqual(shadow(layers), 1 - math.exp(-discs), delta=0.07)
+
     def test_drop_bends_an_edge_behind_it_unless_its_index_is_one(self):
         def edge(refraction):
             drop = ball(look="liquid", size=1, position=[-0.3, 0, 1], palette=[[1, 1, 1]],
@@ -110,6 +130,17 @@ class Pieces(ShotCase):
         area, shot = self.covered(mesh="sail.glb", size=0.25)
         self.assertAlmostEqual(area / self.covered(size=0.25)[0], 0.5, delta=0.06)
         self.assertEqual((max(shot["albedo.R"]), max(shot["albedo.G"])), (0, 1))
+
+    def test_thick_mesh_rests_on_the_floor_and_not_in_it(self):
+        maker = Maker({"mesh": 0})
+        corners = [(x, y, z) for y in (0, 4) for x, z in ((0, 0), (0, 10), (6, 0))]
+        maker.add("meshes", {"primitives": [{"attributes": {"POSITION": maker.accessor(corners)}}]})
+        maker.save(self.folder / "wedge.glb")
+        recipe = on_nothing({"type": "confetti", "mesh": "wedge.glb", "count": 1, "size": 1,
+                             "size_variation": 0, "position": [0, 1, 0], "speed": 0},
+                            camera={"position": [0, 9, 0.01], "target": [0, 0, 0], "fov": 60})
+        shot = self.shoot(recipe | {"colliders": [{"shape": "plane"}]}, time=4)
+        self.assertAlmostEqual(9 - min(shot["depth.Z"]), 0.4, delta=0.04)
 
     def test_file_that_is_no_piece_is_explained(self):
         (self.folder / "text.png").write_text("petal")

@@ -26,5 +26,6 @@ class Manual(unittest.TestCase):
     def test_the_readme_lists_every_page(self):
         self.assertEqual(set(PAGES[1:]) - {target for target, _ in links(PAGES[0])}, set())
 
-    def test_the_readmes_film_is_under_2_mb(self):
-        self.assertLess((ROOT / "docs/images/demo.gif").stat().st_size, 2_000_000)
+    def test_the_readmes_films_are_under_2_mb(self):
+        for name in "demo.gif", "finale.webp":
+            self.assertLess((ROOT / "docs/images" / name).stat().st_size, 2_000_000)

@@ -256,10 +256,10 @@ LANE_INLINE vfloat cling(const step_input *input, const obstacle *shape, mover *
 }
 
 /* The height of a piece's centre when its lowest corner touches a plane. */
-LANE_INLINE vfloat tilt_height(vquat rotation, vvec3 normal, vfloat length, float aspect)
+LANE_INLINE vfloat tilt_height(vquat rotation, vvec3 normal, vfloat length, const float sides[2])
 {
     const vvec3 own = vq_rotate(vq_conjugate(rotation), normal);
-    return 0.5F * length * (vabs(own.z) + vabs(own.x) * aspect);
+    return 0.5F * length * (vabs(own.z) + vabs(own.x) * sides[0] + vabs(own.y) * sides[1]);
 }
 
 LANE_INLINE vquat toward_flat(vquat rotation, vvec3 normal, vfloat share)
@@ -287,8 +287,8 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
         const vvec3 unaided = v3_add_scaled(piece->start, piece->velocity, piece->elapsed);
         height = vmin(height, height_over(floor, unaided));
     }
-    const float aspect = input->rules->settings->aspect;
-    const vmask near = vless(height, length * (1 + aspect));
+    const float *sides = input->rules->piece_sides;
+    const vmask near = vless(height, length * (1 + sides[0]));
     if (!vany(near)) {
         return;
     }
@@ -298,8 +298,8 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
     const vfloat pile = length * (0.005F + 0.025F * layer);
     const vquat before = rotation_load(batch_before(part, slot));
     const vquat flying = rotation_load(state);
-    const vfloat lowest = vmax(tilt_height(before, normal, length, aspect),
-                               tilt_height(flying, normal, length, aspect));
+    const vfloat lowest = vmax(tilt_height(before, normal, length, sides),
+                               tilt_height(flying, normal, length, sides));
     /* A piece that is thrown up from the floor has not landed on it. */
     const vvec3 thrown = v3_sub(v3_load(batch_before(part, slot) + STATE_VELOCITY, ROW),
                                 surface_velocity(floor, piece->start));
@@ -309,8 +309,7 @@ LANE_INLINE void land(const step_input *input, const obstacle *floor, const batc
 
     const vquat lying = toward_flat(before, normal, piece->elapsed * SETTLING_RATE);
     const vvec3 held = carried_start(floor, piece);
-    const vfloat rise =
-        tilt_height(lying, normal, length, aspect) + pile - height_over(floor, held);
+    const vfloat rise = tilt_height(lying, normal, length, sides) + pile - height_over(floor, held);
     piece->position = v3_select(landed, v3_add_scaled(held, normal, rise), piece->position);
     note_touch(input, piece, landed, piece->position, normal);
     piece->velocity = v3_select(landed, surface_velocity(floor, held), piece->velocity);

@@ -14,9 +14,10 @@ typedef struct effect_rules {
     float speed;
     bool is_child; /* born from another effect's particles */
     bool is_liquid;
-    bool returns;        /* to the surface of a reversed dissolve */
-    bool lives_vary;     /* if false, particles die in the order of their birth */
-    uint32_t touch_rows; /* where they start in a block of state; 0 if there are none */
+    bool returns;         /* to the surface of a reversed dissolve */
+    bool lives_vary;      /* if false, particles die in the order of their birth */
+    uint32_t touch_rows;  /* where they start in a block of state; 0 if there are none */
+    float piece_sides[2]; /* the width and thickness of confetti, over its length */
     float box[3];
     float nozzle_radius; /* of the ball or disc that a liquid with no box is born in */
     bool nozzle_is_ball;

@@ -31,6 +31,7 @@ typedef struct particle_scene {
     image_decoder decode;
     scene_sampler sample;
     void *user;
+    const float *piece_sides; /* two for each effect, as in effect_rules */
 } particle_scene;
 
 /* The morph targets of all meshes; 0 for a NULL asset. */

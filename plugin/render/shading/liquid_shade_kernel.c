@@ -7,9 +7,12 @@
 /* The thickness that a weight of 1 stands for, in radii, if particles are a diameter apart. */
 #define THICKNESS_PER_WEIGHT (24 / (3.14159265F * LIQUID_REACH * LIQUID_REACH))
 /* Half of the light is scattered in this many times the clarity. */
-#define HALF_SCATTERED 4.0F
+#define HALF_SCATTERED 9.0F
 /* A refracted ray is followed for at most this many radii behind the liquid, and as many in it. */
 #define LONGEST_RAY 12.0F
+
+/* Over a transparent background, the colour of what passes is that of a backdrop this bright. */
+#define ASSUMED_BACKDROP 0.3F
 
 /* To within 0.001, for `base` from 0 to 1 and `exponent` from 0 up. */
 LANE_INLINE vfloat power(vfloat base, vfloat exponent)
@@ -164,14 +167,25 @@ LANE_INLINE vfloat soft_box(vvec3 direction, const float toward[3], float edge)
     return vsaturate((v3_dot(direction, v3_splat(toward)) - edge) * 14.0F);
 }
 
-/* The sky and the rim light have edges here, as studio lamps do, or nothing would shine. */
+/* A tall, narrow lamp under `toward`, which draws a line down a falling stream. */
+LANE_INLINE vfloat strip_light(vvec3 direction, const float toward[3])
+{
+    const vfloat along = direction.x * toward[0] + direction.z * toward[2];
+    const vfloat across = direction.x * toward[2] - direction.z * toward[0];
+    return vsaturate(2.0F - 7.0F * vabs(across) / vmax(along, vsplat(1e-6F))) *
+           vsaturate(along * 1e3F) * vsaturate(2.0F - 2.6F * vabs(direction.y - 0.1F));
+}
+
+/* The lights have edges here, as studio lamps do, or nothing would shine. */
 LANE_INLINE vvec3 surroundings(const lighting *lights, vvec3 direction)
 {
     const vvec3 sky = v3_scale(sky_toward(lights, direction),
-                               0.5F + vsaturate(direction.y * 6.0F) +
-                                   14.0F * soft_box(direction, lights->toward_sky, 0.85F));
-    return v3_add_scaled(sky, v3_splat(lights->rim_color),
-                         5.0F * soft_box(direction, lights->toward_rim, 0.88F));
+                               0.3F + vsaturate(direction.y * 6.0F) +
+                                   22.0F * soft_box(direction, lights->toward_sky, 0.9F));
+    const vvec3 lamps = v3_add_scaled(sky, v3_splat(lights->sun_color),
+                                      24.0F * strip_light(direction, lights->toward_sun));
+    return v3_add_scaled(lamps, v3_splat(lights->rim_color),
+                         3.0F * strip_light(direction, lights->toward_rim));
 }
 
 /* Returns the share of each colour from behind that passes, and sets the surface's own light. */
@@ -191,7 +205,12 @@ LANE_INLINE vvec3 light_liquid(const frame *work, const liquid_point *point, vve
     seen->specular = v3_grey(contrast * contrast);
     seen->emission = v3_limit(v3_scale(color, glow), MOST_EMISSION);
     const vvec3 mirrored = v3_sub(v3_scale(seen->normal, 2.0F * facing), to_eye);
-    *own = v3_add_scaled(light_surface(work, seen), surroundings(work->lights, mirrored), fresnel);
+    /* Lit from a little nearer the sun, it is clear of the shadows of its own particles. */
+    surface lifted = *seen;
+    lifted.offset =
+        v3_add_scaled(seen->offset, v3_splat(work->lights->toward_sun), 8.0F * point->radius);
+    *own =
+        v3_add_scaled(light_surface(work, &lifted), surroundings(work->lights, mirrored), fresnel);
     return v3_scale(passed, clear * (1.0F - fresnel));
 }
 
@@ -220,9 +239,14 @@ LANE_INLINE void shade_pixels(const frame *work, tile_scratch *tile, int32_t at,
     const premultiplied straight = {v3_load(tile->light + at, TILE_PIXELS),
                                     vload(tile->light + TILE_ALPHA + at)};
     const premultiplied behind = refract(work, point, vload(hiding->far + at), straight);
-    const vvec3 light = v3_add(own, v3_multiply(behind.light, passed));
+    /* One alpha passes all colours alike, so what passes beyond the least is added as light. */
+    const vfloat least_passed = vmin(vmin(passed.x, passed.y), passed.z);
+    const vfloat open = work->has_alpha ? 1.0F - behind.alpha : vsplat(0);
+    const vvec3 light =
+        v3_add_scaled(v3_add(own, v3_multiply(behind.light, passed)),
+                      v3_sub(passed, v3_grey(least_passed)), open * ASSUMED_BACKDROP);
     const vfloat mean_passed = (passed.x + passed.y + passed.z) * (1.0F / 3);
-    const vfloat alpha = 1.0F - mean_passed * (1.0F - behind.alpha);
+    const vfloat alpha = 1.0F - least_passed * open;
     v3_store(tile->light + at, TILE_PIXELS,
              v3_select(is_covered, v3_mix(straight.light, light, point->cover), straight.light));
     vstore(tile->light + TILE_ALPHA + at,

@@ -118,7 +118,7 @@ static void add_instances(fln_context *context, geometry *shapes, const render_s
         added.front = -1;
         added.two_sided = true;
         added.is_held_out = set->is_character && scene->look->holdout;
-        added.casts_shadow = set->casts_shadow && !added.is_held_out && !batch_is_splatted(&added);
+        added.casts_shadow = set->casts_shadow && !added.is_held_out && added.kind != BATCH_SPRITES;
         added.positions = set->arrays.positions;
         added.set = set;
         if (batch_has_triangles(&added)) {

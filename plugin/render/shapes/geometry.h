@@ -16,6 +16,8 @@ typedef enum batch_kind {
 
 /* A particle of a liquid adds to its surface up to this many radii away. */
 #define LIQUID_REACH 2.4F
+/* It casts the shadow of a sphere of this many radii, so that a thin sheet lets light through. */
+#define LIQUID_SHADOW 0.5F
 
 /* A run of primitives from one source. A quad is four points and two triangles, and a sprite two
  * points. Pieces are copies of `part`, one after another. */

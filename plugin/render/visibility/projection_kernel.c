@@ -94,7 +94,9 @@ LANE_INLINE pixel_span sphere_span(const bins *sorted, int axis, vfloat place, v
 void KERNEL(project_spheres)(const bins *sorted, const batch *source, uint32_t begin, uint32_t end)
 {
     const view seen = sorted->seen;
-    const float radii = source->kind == BATCH_LIQUID ? LIQUID_REACH : 1;
+    const float radii = source->kind != BATCH_LIQUID ? 1
+                        : seen.parallel              ? LIQUID_SHADOW
+                                                     : LIQUID_REACH;
     for (uint32_t first = begin; first < end; first += LANES) {
         const vint items = vitems_from(first, end);
         const vvec3 center = points_in_view(&seen, source, items);

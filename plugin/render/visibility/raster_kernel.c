@@ -297,9 +297,10 @@ void KERNEL(raster_tile)(const bins *sorted, uint32_t tile, const float ground[3
     const uint32_t *end = sorted->entries + sorted->starts[tile + 1];
     while (entry < end) {
         const batch *source = geometry_batch_of(sorted->shapes, *entry);
-        entry = batch_is_splatted(source)       ? skip_batch(source, entry, end)
-                : source->kind == BATCH_SPHERES ? draw_spheres(&work, source, entry, end)
-                                                : draw_triangles(&work, source, entry, end);
+        entry = batch_has_triangles(source) ? draw_triangles(&work, source, entry, end)
+                : batch_is_splatted(source) && !sorted->seen.parallel
+                    ? skip_batch(source, entry, end)
+                    : draw_spheres(&work, source, entry, end);
     }
 }
 
