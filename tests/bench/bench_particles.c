@@ -1,5 +1,5 @@
 /* Usage: bench_particles WORK ISA THREADS SIZE
- * WORK is confetti, confetti_30_fps, curl, confetti_peer, curl_peer, dissolve or whole. */
+ * WORK is confetti, confetti_30_fps, curl, confetti_peer, curl_peer, dissolve, liquid or whole. */
 #include "bench.h"
 #include "particle_peers.h"
 
@@ -15,6 +15,11 @@ enum { STEPS = 12 };
 #define CURL                                                                                       \
     "\"spheres\", \"speed\": 0, \"box\": [20, 20, 20], \"gravity\": [0, 0, 0], \"curl\": {}"
 #define DISSOLVE "\"dissolve\", \"life\": 0.02, \"progress\": [[0, 0], [1, 1]]"
+#define LIQUID                                                                                     \
+    "\"spheres\", \"cohesion\": 0.4, \"duration\": 2.5, \"size\": 0.012, \"speed\": 1.5, "         \
+    "\"position\": [0.03, 0.9, 0], \"direction\": [0, -1, 0], \"spread\": 0"
+#define BALL_ON_FLOOR                                                                              \
+    "{\"shape\": \"plane\"}, {\"shape\": \"sphere\", \"radius\": 0.2, \"offset\": [0, 0.2, 0]}"
 
 static void *allocate(size_t count, size_t size)
 {
@@ -25,11 +30,13 @@ static void *allocate(size_t count, size_t size)
     return block;
 }
 
-static fln_particles *make_particles(fln_context *context, const char *effect, uint32_t count,
-                                     const fln_asset *asset)
+static fln_particles *make_among(fln_context *context, const char *colliders, const char *effect,
+                                 uint32_t count, const fln_asset *asset)
 {
     char text[512];
-    snprintf(text, sizeof text, "{\"effects\": [{\"count\": %u, \"type\": %s}]}", count, effect);
+    snprintf(text, sizeof text,
+             "{\"colliders\": [%s], \"effects\": [{\"count\": %u, \"type\": %s}]}", colliders,
+             count, effect);
     fln_recipe *recipe = NULL;
     fln_particles *particles = NULL;
     bench_require(api.recipe->parse(context, text, strlen(text), "bench", &recipe, &bench_error));
@@ -38,6 +45,12 @@ static fln_particles *make_particles(fln_context *context, const char *effect, u
     api.recipe->release(recipe);
     bench_require(api.particles->seek(particles, 0, NULL, &bench_error));
     return particles;
+}
+
+static fln_particles *make_particles(fln_context *context, const char *effect, uint32_t count,
+                                     const fln_asset *asset)
+{
+    return make_among(context, "", effect, count, asset);
 }
 
 static void take_steps(fln_particles *particles, int count)
@@ -187,6 +200,21 @@ static void play_second(void *particles)
     }
 }
 
+static void step_half_second(void *particles)
+{
+    for (int frame = 0; frame < 30; frame++) {
+        step(particles);
+    }
+}
+
+/* Times the half second after the pour ends, when all are alive and the pool is at its deepest. */
+static void measure_liquid(fln_context *context, uint32_t count)
+{
+    fln_particles *particles = make_among(context, BALL_ON_FLOOR, LIQUID, count, NULL);
+    bench_require(api.particles->seek(particles, 2.5, NULL, &bench_error));
+    print_timing(bench_time(step_half_second, particles, 1), 0.5e9);
+}
+
 typedef struct whole_job {
     fln_context *context;
     uint32_t count;
@@ -218,6 +246,8 @@ int main(int count, char **words)
     } else if (strcmp(work, "confetti_30_fps") == 0) {
         fln_particles *particles = make_particles(context, CONFETTI, size, NULL);
         print_timing(bench_time(step_at_30_fps, particles, 5 * STEPS), 2.0 * size);
+    } else if (strcmp(work, "liquid") == 0) {
+        measure_liquid(context, size);
     } else if (strcmp(work, "whole") == 0) {
         print_timing(bench_time(create_play_and_read, &(whole_job){context, size}, 3), 1e6);
     } else {

@@ -1,4 +1,4 @@
-"""Confetti and curl noise beside plain C, and how particles scale."""
+"""Confetti and curl noise beside plain C, a liquid beside the clock, and how particles scale."""
 import json
 
 import support
@@ -45,6 +45,10 @@ def measure(bench):
 
     coarse, fine = (bench.program("particles", "dissolve", "best", 1, side) for side in (23, 225))
     bench.ratio("dissolve_100x_triangles", fine["cpu"], coarse["cpu"], "ns a birth", at_most=2)
+
+    one, two = (bench.program("particles", "liquid", "best", threads, 20_000) for threads in (1, 2))
+    bench.ratio("liquid_vs_real_time", 1, two["wall"], "s for a second of 20,000", at_least=1)
+    bench.ratio("liquid_two_threads", one["wall"], two["wall"], "s of wall time")
 
     few, many = (bench.program("particles", "whole", "best", 1, count)
                  for count in (MILLION // 10, MILLION))

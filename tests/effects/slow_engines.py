@@ -3,6 +3,7 @@ import base64
 import functools
 import http.server
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -19,6 +20,8 @@ from effects import mesa
 from effects.caches import CONFETTI, FPS, SCENE, SPHERES, TIMING
 
 WIDTH, HEIGHT = 480, 320
+# Chromium's sandbox does not start for root.
+AS_ROOT = ["--no-sandbox"] if os.geteuid() == 0 else []
 
 
 def pixels(png):
@@ -44,8 +47,9 @@ class Three(caches.Case):
             threading.Thread(target=server.serve_forever, daemon=True).start()
             self.addCleanup(server.shutdown)
             page = support.run(
-                "chromium", "--headless", "--no-sandbox", "--use-angle=swiftshader",
-                "--enable-unsafe-swiftshader", "--disable-background-networking",
+                "chromium", "--headless", *AS_ROOT, "--use-angle=swiftshader",
+                "--enable-unsafe-swiftshader", "--disable-background-networking", "--no-first-run",
+                "--disable-component-update", "--disable-sync", "--disable-quic",
                 "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 f"--user-data-dir={self.folder / 'profile'}", "--virtual-time-budget=600000",
                 "--dump-dom", f"http://127.0.0.1:{server.server_port}/three_page.html?"
