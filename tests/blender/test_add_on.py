@@ -44,6 +44,9 @@ class AddOn(support.Case):
     def test_marks_of_clipping(self):
         self.run_inside("clipping")
 
+    def test_rigging_garments(self):
+        self.run_inside("garments")
+
     def test_panels(self):
         self.run_inside("panels")
 

@@ -118,6 +118,8 @@ GARMENTS = {
     "cape": ("Cape", False, lambda: [Part(loft(CAPE, arc=(115, 245)), on("chest"), False)]),
     "rigid cape": ("Cape", False, lambda: [Part(loft(CAPE, arc=(115, 245)), closed=False,
                                                 rigid_on=bone("chest"))]),
+    "cape that is drawn twice": ("Cape", False, lambda: 2 * [
+        Part(loft(CAPE, arc=(115, 245)), on("chest"), False)]),
     "flat cape": ("Cape", False, lambda: [Part(
         [[(x / 20, y / 10, -0.16) for x in range(-5, 6)] for y in range(14, 5, -1)],
         closed=False)]),

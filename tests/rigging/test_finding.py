@@ -65,6 +65,26 @@ class Finding(Case):
             self.assertGreater(min(shares(rigged, "worn0"))[1], 0.99)
             self.assertEqual(max(share for _, share in shares(rigged, "worn1")), 0)
 
+    def test_a_helmet_stays_still_over_long_hair(self):
+        under = doll.body() + doll.GEAR["helmet with a neck guard"]()
+        rigged = flounce.rig_garments(self.wearing(doll.GARMENTS["long hair"][2](), under=under))
+        self.assert_found(rigged, "Hair", False)
+
+    def test_cloth_on_what_is_no_person_gets_a_grid_when_it_is_chosen(self):
+        for name, grid in (("skirt", "a ring"), ("flat cape", "a sheet")):
+            scene = doll.dressed(doll.GARMENTS[name][2]())
+            scene.json["nodes"][0]["rotation"] = doll.turn((0, 1, 0), 90)
+            for node in scene.json["nodes"]:
+                if "Arm" in node["name"] or "Hand" in node["name"] or "Shoulder" in node["name"]:
+                    node.update(name="stub", translation=(0, 0, 0))
+            scene.json["meshes"] = scene.json["meshes"][-1:]
+            for node in scene.json["nodes"]:
+                if node.pop("mesh", None) is not None and node["name"] == "worn0":
+                    node["mesh"] = 0
+            asset = flounce.load(scene.write(self.folder / "stand.glb"))
+            self.assertNotIn("leftUpperArm", flounce.find_bone_map(asset)["character"])
+            self.assertIn(grid, flounce.rig_garments(asset, meshes="worn0").explanation)
+
     def test_a_chosen_limb_still_gets_none(self):
         asset = self.wearing([])
         for limb in ("body2", "body4"):

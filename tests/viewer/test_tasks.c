@@ -111,3 +111,21 @@ TEST(test_effects_play_and_export_with_no_character)
     ASSERT_CONTAINS(text, ",48,49]");
     editing_close(state);
 }
+
+TEST(test_rigging_opens_a_copy_whose_garments_swing)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    ck_assert(g_file_get_contents(source_path("fixtures/boneless.glb"), &bytes, &size, NULL));
+    ck_assert(g_file_set_contents(scratch_path("model.glb"), bytes, (gssize)size, NULL));
+    editor *state = editing_open((const char *[]){scratch_path("model.glb"), NULL});
+    task_rig_garments(state, scratch_path("model.glb"));
+    editing_wait(state);
+    ASSERT_CONTAINS(last_notice(state), "that it is made from");
+    task_rig_garments(state, scratch_path("rigged.glb"));
+    editing_wait(state);
+    ASSERT_CONTAINS(state->character->path, "rigged.glb");
+    const int32_t hem = character_find_bone(state->character, "Flounce_Skirt_03_1");
+    ck_assert_int_ne(state->roles[hem].chain, FLN_NONE);
+    editing_close(state);
+}

@@ -188,3 +188,13 @@ char *search_key(const char *text)
     }
     return g_string_free(key, false);
 }
+
+void character_guard_output(const character *model, const char *path, file_guard *guard)
+{
+    file_guard_open(guard, model->host->api->files);
+    guard->context = model->host->context;
+    file_guard_merge(guard, &model->files);
+    if (path) {
+        file_guard_allow(guard, path);
+    }
+}

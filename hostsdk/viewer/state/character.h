@@ -43,3 +43,7 @@ void character_matrices(const character *model, int32_t clip, double time, mat4s
 
 /* Text as it is searched: case, full and half width, and the two kinds of kana are all one. */
 char *search_key(const char *text);
+
+/* Opens a guard that protects the character's own files. `path`, which may be NULL, is one that the
+ * file chooser has asked about; side files have not been. */
+void character_guard_output(const character *model, const char *path, file_guard *guard);

@@ -35,6 +35,8 @@ void task_open_character(editor *state, const char *path);
 void task_use_clips_from(editor *state, const char *path);
 
 void task_set_up(editor *state);
+/* Writes the character with bones for the garments that have none, and opens that file. */
+void task_rig_garments(editor *state, const char *path);
 
 /* Bakes every clip for its verdict, and writes nothing. */
 void task_check_clips(editor *state);

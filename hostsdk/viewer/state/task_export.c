@@ -149,18 +149,6 @@ static void notify_of_effects(editor *state, void *data)
     editor_notify(state, SEVERITY_NOTE, "Wrote the effects to %s", ((const exporting *)data)->path);
 }
 
-/* The file chooser has asked about the file that was named, but not about side files. */
-static void guard_outputs(exporting *work)
-{
-    const host *plugin = work->character->host;
-    file_guard_open(&work->files, plugin->api->files);
-    work->files.context = plugin->context;
-    file_guard_merge(&work->files, &work->character->files);
-    if (work->path) {
-        file_guard_allow(&work->files, work->path);
-    }
-}
-
 static void start_exporting(editor *state, const task_kind *kind, const char *path, bool all)
 {
     if (path && file_guard_has_input(&state->character->files, path)) {
@@ -182,7 +170,7 @@ static void start_exporting(editor *state, const task_kind *kind, const char *pa
         if (!all && shown != FLN_NONE) {
             work->clips += shown;
         }
-        guard_outputs(work);
+        character_guard_output(state->character, path, &work->files);
         task_start(state, kind, work);
     }
 }

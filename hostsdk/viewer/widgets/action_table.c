@@ -240,6 +240,7 @@ static bool repeats(const editor *state, NO_ARGUMENT)
 const action action_table[] = {
     {"open", "Open Character or Recipe…", "<Control>o", choose_file, FILE_OPEN, is_idle},
     {"borrow-clips", "Use Clips From…", "<Control>i", choose_file, FILE_CLIPS, has_character},
+    {"rig", "Rig Garments…", "<Control>g", choose_file, FILE_RIG, has_character},
     {"save", "Save Recipe", "<Control>s", save, 0, is_editable},
     {"save-as", "Save Recipe As…", "<Control><Shift>s", choose_file, FILE_SAVE, is_editable},
     {"bake", "Bake All Clips…", "<Control>b", choose_file, FILE_BAKE_ALL, can_export},

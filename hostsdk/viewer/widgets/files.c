@@ -26,6 +26,7 @@ static const chooser_form forms[] = {
                    "glb gltf vrm fbx dae bvh pmx json"},
     [FILE_CLIPS] = {"Use Clips From", "_Open", "Clips", "glb gltf vrma fbx dae bvh vmd"},
     [FILE_SAVE] = {"Save Recipe", "_Save", "Recipes", "json"},
+    [FILE_RIG] = {"Rig Garments", "_Rig", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
     [FILE_BAKE_ALL] = {"Bake All Clips", "_Bake", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
     [FILE_BAKE_CLIP] = {"Bake This Clip", "_Bake", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
     [FILE_EFFECTS] = {"Export Effects", "_Export", "Particle caches",
@@ -51,6 +52,13 @@ static void request_end(file_request *request, bool goes_on)
     g_free(request);
 }
 
+static void keep_edits_safe(file_request *request);
+
+static void rig_now(window *view, const char *path)
+{
+    task_rig_garments(&view->editor, path);
+}
+
 static bool use_file(window *view, file_purpose purpose, const char *path)
 {
     editor *state = &view->editor;
@@ -61,6 +69,8 @@ static bool use_file(window *view, file_purpose purpose, const char *path)
         files_open(view, path);
     } else if (purpose == FILE_CLIPS) {
         task_use_clips_from(state, path);
+    } else if (purpose == FILE_RIG) {
+        keep_edits_safe(request_new(view, rig_now, path));
     } else if (purpose == FILE_EFFECTS) {
         task_export_effects(state, path);
     } else {
@@ -103,7 +113,8 @@ static char *suggested_path(const editor *state, file_purpose purpose)
     }
     const bool is_patched =
         g_strv_contains((const char *[]){".gltf", ".vrm", ".fbx", NULL}, ending);
-    return g_strconcat(stem, "_baked", is_patched ? ending : ".glb", NULL);
+    return g_strconcat(stem, purpose == FILE_RIG ? "_rigged" : "_baked",
+                       is_patched ? ending : ".glb", NULL);
 }
 
 static void add_filters(GtkFileChooser *chooser, const chooser_form *form)

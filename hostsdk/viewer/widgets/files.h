@@ -7,6 +7,7 @@ typedef enum file_purpose {
     FILE_OPEN,
     FILE_CLIPS,
     FILE_SAVE,
+    FILE_RIG,
     FILE_BAKE_ALL,
     FILE_BAKE_CLIP,
     FILE_EFFECTS

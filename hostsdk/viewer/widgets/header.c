@@ -41,8 +41,8 @@ static void refresh(window *view, void *pane)
 GtkWidget *header_new(window *view)
 {
     static const char *const file_menu[] = {
-        "open",      "borrow-clips",   "", "save", "save-as", "",  "bake",
-        "bake-clip", "export-effects", "", "help", "quit",    NULL};
+        "open",      "borrow-clips",   "rig", "",     "save", "save-as", "", "bake",
+        "bake-clip", "export-effects", "",    "help", "quit", NULL};
     header *bar = g_new0(header, 1);
     window_add_pane(view, refresh, bar, g_free);
     GtkHeaderBar *widget = GTK_HEADER_BAR(gtk_header_bar_new());

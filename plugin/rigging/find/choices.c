@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define SMALLEST_CHOICE 0.04F /* smaller pieces are trimmings */
+#define BROAD 0.25F           /* a sheet's area over the square of its diagonal */
 
 /* The names that choose a mesh: its own and its node's, or else its material's. */
 static size_t names_of(const fln_asset *asset, const fln_mesh *mesh, bool by_material,
@@ -110,6 +111,10 @@ static garment garment_by_place(const wardrobe *worn, const patch_shape *shape)
     const figure *body = &worn->body;
     const float top = shape->box.high[1];
     const float3 size = box_size(shape->box);
+    if (!body->is_person && shape->area > BROAD * dot3(size, size) &&
+        size[1] > 0.2F * length3(size)) {
+        return (garment){GARMENT_SKIRT, top};
+    }
     if (!body->is_person) {
         const bool is_at_rear = shape->centre[2] < figure_joint(body, body->pelvis)[2];
         return (garment){is_at_rear ? GARMENT_TAIL : GARMENT_RIBBON, INFINITY};

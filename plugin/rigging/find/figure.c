@@ -184,7 +184,22 @@ static body_zone zone_of_other(const figure *body, int32_t bone)
     return named == ZONE_TRUNK && is_aside && body->survey.bones[bone].skin > 0 ? ZONE_LEG : named;
 }
 
-/* A node that is neither a joint nor animated keeps ZONE_COUNT: it only rides on its parent. */
+/* Rigid pieces may hang on a chain of nodes, such as Hair_0, Hair_1 and Hair_2. */
+static bool is_in_named_chain(const figure *body, int32_t bone)
+{
+    const fln_rig *rig = body->survey.rig;
+    for (int32_t child = rig->first_children[bone]; child != FLN_NONE;
+         child = rig->next_siblings[child]) {
+        if (body->survey.bones[child].reach > 0 &&
+            (body->survey.bones[child].words & body->survey.bones[bone].words & SWING_WORDS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Any other node that is neither a joint nor animated keeps ZONE_COUNT: it only rides on its
+ * parent. */
 static void zone_bones(figure *body, const bool *is_joint)
 {
     const fln_rig *rig = body->survey.rig;
@@ -193,8 +208,8 @@ static void zone_bones(figure *body, const bool *is_joint)
         zone_parts(body);
     }
     for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
-        const bool counts =
-            is_joint[bone] || body->survey.bones[bone].animated || rig->parents[bone] == FLN_NONE;
+        const bool counts = is_joint[bone] || body->survey.bones[bone].animated ||
+                            rig->parents[bone] == FLN_NONE || is_in_named_chain(body, bone);
         if (counts && body->zones[bone] == ZONE_COUNT) {
             body->zones[bone] = (uint8_t)zone_of_other(body, bone);
         }

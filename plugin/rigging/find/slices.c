@@ -12,7 +12,7 @@ typedef struct edge_crossing {
     float3 point;
     uint32_t ends[2]; /* below and above */
     uint32_t parent;
-    uint32_t degree;
+    int32_t balance; /* cuts that arrive, less those that leave; 0 on a closed contour */
     int32_t contour; /* of a root */
 } edge_crossing;
 
@@ -62,7 +62,6 @@ static uint32_t cross_edge(slicer *work, uint32_t below, uint32_t above)
         work->crossings[index] =
             (edge_crossing){from + (to - from) * share, {below, above}, index, .contour = FLN_NONE};
     }
-    work->crossings[index].degree++;
     return index;
 }
 
@@ -75,6 +74,7 @@ static void cut_triangle(slicer *work, const uint32_t corners[3], uint32_t segme
         if (is_above(work, from) != is_above(work, to)) {
             const bool falls = is_above(work, from);
             segment[falls] = falls ? cross_edge(work, to, from) : cross_edge(work, from, to);
+            work->crossings[segment[falls]].balance += falls ? 1 : -1;
         }
     }
     const uint32_t root = root_of(work->crossings, segment[1]);
@@ -167,7 +167,7 @@ static bool cut_plane(slicer *work, const uint32_t *triangles, size_t count)
         }
         cut->contour = root->contour;
         box_add(&lines[cut->contour].box, cut->point);
-        sums[cut->contour].is_open |= cut->degree == 1;
+        sums[cut->contour].is_open |= cut->balance != 0;
         offer_contour(work, cut, (int32_t)work->cuts->count + cut->contour);
     }
     for (size_t i = 0; i < count; i++) {

@@ -8,6 +8,7 @@ enum { MOST_TRIES = 12, MOST_STEPS = 128 };
 #define SLENDER 0.5F     /* its mean width over its length */
 #define WIDENING 2.2F    /* a cut this many times the mean is the rump; a cone reaches 2 */
 #define FLARING 1.0F     /* growth in width over length */
+#define STICKS_OUT 0.05F /* behind its root; the vent of a jacket does not */
 #define OFF_MIDDLE 0.04F /* of its root */
 
 /* Where the sphere cuts the tail. */
@@ -109,7 +110,8 @@ static bool is_tail(const tail_search *search, const tail_cut *cuts, int count)
     }
     const float3 leaving = unit3(cuts[count / 2].centre - root);
     const bool is_at_seat = root[1] > body->hip_y - 0.1F && root[1] < body->waist_y + 0.05F &&
-                            level_distance(root, search->pelvis) < 0.22F && leaving[2] < -0.25F;
+                            level_distance(root, search->pelvis) < 0.22F && leaving[2] < -0.25F &&
+                            cuts[0].centre[2] < root[2] - STICKS_OUT;
     return length > SHORTEST_TAIL && widths < SLENDER * length * (float)count &&
            fabsf(root[0]) < OFF_MIDDLE && root[2] < search->pelvis[2] &&
            (is_at_seat || !body->is_person);

@@ -7,7 +7,9 @@ enum { MOST_PROBES = 32 };
 #define REACH 0.04F
 #define SUNK 0.006F           /* how far a trimming may lie under a sheet; the body lies deeper */
 #define LARGEST_TRIMMING 0.2F /* a scabbard is longer */
-#define ON_GARMENT 0.7F
+#define ON_GARMENT 0.7F       /* of its vertices */
+#define IN_HAIR 0.4F
+#define GOES_ROUND 0.25F /* a frill covers more of the sectors, and so does a helmet */
 
 /* The garment that a vertex lies on, or NO_GARMENT. */
 static uint32_t garment_under(const wardrobe *worn, const fitted_tree *cloth, float3 point)
@@ -37,7 +39,8 @@ static uint32_t vote(const wardrobe *worn, const fitted_tree *cloth)
         const uint32_t owner = garment_under(worn, cloth, point);
         best = ++votes[owner] > votes[best] && owner != NO_GARMENT ? owner : best;
     }
-    return (float)votes[best] >= ON_GARMENT * (float)probes ? best : NO_GARMENT;
+    const float needed = worn->garments[best].kind == GARMENT_HAIR ? IN_HAIR : ON_GARMENT;
+    return (float)votes[best] >= needed * (float)probes ? best : NO_GARMENT;
 }
 
 static bool is_loose_shell(const wardrobe *worn, const patch_shape *shape)
@@ -60,8 +63,8 @@ static void adopt_shell(wardrobe *worn, const fitted_tree *cloth)
         return;
     }
     const bool is_hair = worn->garments[owner].kind == GARMENT_HAIR;
-    const bool is_frill = shape.coverage > 0.25F && worn->garments[owner].kind <= GARMENT_CAPE;
-    if (is_hair ? shape.zones[ZONE_HEAD] > 0.5F
+    const bool is_frill = shape.coverage > GOES_ROUND && worn->garments[owner].kind <= GARMENT_CAPE;
+    if (is_hair ? shape.zones[ZONE_HEAD] > 0.5F && shape.coverage < GOES_ROUND
                 : shape.zones[ZONE_HEAD] < 0.5F &&
                       (is_frill || length3(box_size(shape.box)) < LARGEST_TRIMMING)) {
         for (uint32_t i = 0; i < worn->found.count; i++) {

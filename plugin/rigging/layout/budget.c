@@ -3,6 +3,7 @@
 
 enum { FEWEST_ROWS = 2, FEWEST_IN_RING = 4, CLOSED_RING = 8 };
 #define USUAL_ROWS 4.0F
+#define HAIR_NEED 0.6F /* for chains side by side, beside cloth */
 #define FINEST_CELL 0.03F
 
 static uint32_t fewest_columns(const chain_grid *grid)
@@ -40,7 +41,8 @@ static uint32_t column_step(const chain_grid *grid)
 static float need_of_columns(const chain_grid *grid)
 {
     const bool is_sparse = grid->columns < (grid->is_ring ? CLOSED_RING : 2);
-    return grid->width / (float)grid->columns * (is_sparse && grid->kind != GARMENT_HAIR ? 2 : 1);
+    const float gap = grid->width / (float)grid->columns;
+    return grid->kind == GARMENT_HAIR ? HAIR_NEED * gap : is_sparse ? 2 * gap : gap;
 }
 
 /* Cloth bends down its length more than across it, and each bone more in a chain gains less. */

@@ -18,13 +18,23 @@ static bounding_box box_of(cloth_samples samples)
     return box;
 }
 
+/* A creature has no upright middle. A ring gets its own, and a flat sheet one that stands off. */
+static float3 axis_of_cloth(bounding_box box)
+{
+    const float3 size = box_size(box);
+    const int thin = size[0] < size[2] ? 0 : 2;
+    float3 axis = 0.5F * (box.low + box.high);
+    axis[thin] -= size[thin] < 0.5F * size[2 - thin] ? copysignf(size[2 - thin], axis[thin]) : 0;
+    return axis;
+}
+
 /* Seen from the body's middle, a flat cape's edges would crowd into a few sectors. */
 static float3 axis_of(const wardrobe *worn, garment_kind kind, bounding_box box)
 {
-    if (kind == GARMENT_HAIR) {
-        return worn->skull;
-    }
     const figure *body = &worn->body;
+    if (!body->is_person || kind == GARMENT_HAIR) {
+        return body->is_person ? worn->skull : axis_of_cloth(box);
+    }
     float3 axis = figure_middle_at(body, kind == GARMENT_CAPE ? body->waist_y : body->hip_y);
     if (kind == GARMENT_CAPE && box.high[2] < axis[2] + 0.25F * box_size(box)[0]) {
         axis[2] += 0.5F * box_size(box)[0];
@@ -32,8 +42,25 @@ static float3 axis_of(const wardrobe *worn, garment_kind kind, bounding_box box)
     return axis;
 }
 
-static int32_t parent_of(const figure *body, garment_kind kind)
+static int32_t bone_at_top(const wardrobe *worn, uint32_t owner)
 {
+    const surface_vertex *highest = NULL;
+    for (uint32_t i = 0; i < worn->surface.vertex_count; i++) {
+        const surface_vertex *vertex = &worn->surface.vertices[i];
+        if (worn->owners[i] == owner && (!highest || vertex->point[1] > highest->point[1])) {
+            highest = vertex;
+        }
+    }
+    return highest ? highest->bone : worn->body.pelvis;
+}
+
+static int32_t parent_of(const wardrobe *worn, uint32_t owner)
+{
+    const figure *body = &worn->body;
+    const garment_kind kind = worn->garments[owner].kind;
+    if (!body->is_person) {
+        return bone_at_top(worn, owner);
+    }
     if (kind == GARMENT_HAIR && body->head != FLN_NONE) {
         return body->head;
     }
@@ -166,8 +193,7 @@ void add_sheets(layout *laid, const wardrobe *worn, uint32_t owner)
     cloth_samples samples = sample_garment(worn, owner, NULL);
     const bounding_box box = box_of(samples);
     const float top = kind == GARMENT_HAIR ? fminf(box.high[1], worn->skull[1]) : box.high[1];
-    chain_grid grid = {owner, kind, parent_of(&worn->body, kind),
-                       .sheet.axis = axis_of(worn, kind, box)};
+    chain_grid grid = {owner, kind, parent_of(worn, owner), .sheet.axis = axis_of(worn, kind, box)};
     sector_set covered = covered_sectors(
         samples, grid.sheet.axis, top - fminf(OPENINGS_BELOW_TOP, 0.5F * (top - box.low[1])));
     if (kind == GARMENT_HAIR) {

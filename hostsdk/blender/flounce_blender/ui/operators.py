@@ -9,7 +9,8 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .. import animatable, animated_colliders, baking, colliders, document, editing, flounce
+from .. import (animatable, animated_colliders, baking, colliders, document, editing, flounce,
+                garments)
 from ..effects import baking as effects
 from . import curve_editor
 from .command import Command, selected_bones, showing_progress
@@ -32,6 +33,18 @@ class SetUp(Command, Operator):
         print(editing.set_up(owner))
         return "Found {} chains and {} colliders".format(
             *(len(document.items(owner, name)) for name in ("chains", "colliders")))
+
+
+class RigGarments(Command, Operator):
+    """Give bones and weights to skirts, capes, hair and tails that have none, or in Edit Mode to \
+the selected vertices"""
+    bl_idname, bl_label = "flounce.rig_garments", "Rig Garments"
+    needs_armature = True
+    __annotations__ = {"bones": props.IntProperty(
+        name="Bones", description="The most bones to add", default=48, min=2, max=1024)}
+
+    def run(self, context: Context, owner: Object) -> str:
+        return " ".join(garments.rig(owner, self.bones).split())
 
 
 class LoadRecipe(Command, Operator, ImportHelper):

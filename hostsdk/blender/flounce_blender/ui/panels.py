@@ -84,6 +84,7 @@ def draw_more(layout: UILayout, owner: Object, name: str) -> None:
 
 def draw_motion(layout: UILayout, owner: Object) -> None:
     settings, is_baked = owner.flounce, held.plays_bake(owner.animation_data)
+    layout.operator("flounce.rig_garments", icon="MOD_CLOTH")
     row = layout.row()
     row.operator("flounce.set_up", icon="SHADERFX")
     if is_baked:

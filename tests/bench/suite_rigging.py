@@ -1,0 +1,20 @@
+"""A whole `flounce rig` beside a bare assimp import, and how its cost grows with the mesh."""
+import support
+from rigging import doll
+from suite_load import best_of
+
+
+def make_file(path, skirts):
+    """Layers of 25,000 vertices each, as a mesh of the tests' has at most 65,536."""
+    layers = [doll.Part(doll.loft([(y, radius + layer * 1e-3) for y, radius in doll.FLARED],
+                                  steps=62, around=200)) for layer in range(skirts)]
+    return doll.dressed(layers).write(path)
+
+
+def measure(bench):
+    files = [make_file(bench.folder / f"{skirts}.glb", skirts) for skirts in (4, 40)]
+    small, large, peer = best_of(bench, 3, *(
+        (support.FLOUNCE, "rig", file, "-o", bench.folder / "rigged.glb", "--quiet", "--threads",
+         "1") for file in files), (support.BUILD / "bench" / "bench_assimp_import", files[0]))
+    bench.ratio("rig_vs_assimp_import", 1e3 * small.cpu, 1e3 * peer.cpu, "ms", at_most=20)
+    bench.ratio("rig_time_at_10x_vertices", 1e3 * large.cpu, 1e3 * small.cpu, "ms", at_most=12)
