@@ -160,6 +160,24 @@ static void print_loops(session *run, const bake_results *results, bool loops)
     name_lines_finish(&lines);
 }
 
+static void print_partner_files(session *run, const bake_results *results)
+{
+    const fln_props_api *props = run->api->props;
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t index = 0; index < results->count; index++) {
+        const fln_baked *baked = results->baked[index];
+        for (uint32_t partner = 0; partner < props->partner_count(baked); partner++) {
+            fln_blob *blob = NULL;
+            props->partner_path(baked, partner, session_output(run), &blob, NULL);
+            const char *path = blob ? run->api->context->blob_data(blob) : "";
+            if (*path && g_hash_table_add(told, g_strdup(path))) {
+                terminal_note(&run->terminal, "Baked a partner into %s", path);
+            }
+            run->api->context->blob_release(blob);
+        }
+    }
+}
+
 bool baking_run(session *run, const fln_asset *asset, const fln_recipe *recipe, bool measure,
                 bake_results *results)
 {
@@ -173,6 +191,7 @@ bool baking_run(session *run, const fln_asset *asset, const fln_recipe *recipe, 
         print_loops(run, results, false);
         terminal_note(&run->terminal, "Baked %u clip%s into %s", results->count,
                       results->count == 1 ? "" : "s", session_output(run));
+        print_partner_files(run, results);
     }
     return done;
 }

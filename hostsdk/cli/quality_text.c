@@ -142,7 +142,9 @@ static void print_heading(FILE *stream, int name_width)
 
 static void print_clip(FILE *stream, const json_t *clip, int name_width)
 {
-    const int printed = print_name(stream, name_of(clip));
+    const char *partner = json_string_value(json_object_get(clip, "partner"));
+    const int printed = partner ? fprintf(stream, "+ ") + print_name(stream, partner)
+                                : print_name(stream, name_of(clip));
     fprintf(stream, "%*s  %6.0f  %-9s  %4zu", printed < name_width ? name_width - printed : 0, "",
             number_in(clip, "frames"), quality_loop(clip),
             json_array_size(json_object_get(clip, "cuts")));
@@ -168,9 +170,18 @@ void quality_print_table(FILE *stream, const json_t *report)
     for (size_t index = 0; index < json_array_size(clips); index++) {
         const int length = (int)strnlen(name_of(json_array_get(clips, index)), WIDEST_NAME);
         name_width = length > name_width ? length : name_width;
+        const json_t *partners = json_object_get(json_array_get(clips, index), "partners");
+        for (size_t partner = 0; partner < json_array_size(partners); partner++) {
+            const json_t *name = json_object_get(json_array_get(partners, partner), "partner");
+            name_width = MAX(name_width, 2 + (int)MIN(json_string_length(name), WIDEST_NAME));
+        }
     }
     print_heading(stream, name_width);
     for (size_t index = 0; index < json_array_size(clips); index++) {
+        const json_t *partners = json_object_get(json_array_get(clips, index), "partners");
         print_clip(stream, json_array_get(clips, index), name_width);
+        for (size_t partner = 0; partner < json_array_size(partners); partner++) {
+            print_clip(stream, json_array_get(partners, partner), name_width);
+        }
     }
 }

@@ -197,6 +197,7 @@ static void find_tables(lookup *tables, fln_api *api)
     api->bone_map = (const fln_bone_map_api *)find(tables, FLN_BONE_MAP_ID);
     api->rigging = (const fln_rigging_api *)find(tables, FLN_RIGGING_ID);
     api->fit = (const fln_fit_api *)find(tables, FLN_FIT_ID);
+    api->props = (const fln_props_api *)find(tables, FLN_PROPS_ID);
 }
 
 fln_status fln_api_open(const char *path, fln_api *api, fln_error *error)

@@ -52,6 +52,7 @@ extern const fln_fit_api fit_api;
 extern const fln_particles_api particles_api;
 extern const fln_playback_api playback_api;
 extern const fln_preview_api preview_api;
+extern const fln_props_api props_api;
 extern const fln_recipe_api recipe_api;
 extern const fln_render_api render_api;
 extern const fln_rig_api rig_api;

@@ -1,7 +1,7 @@
 #include "abi/entry.h"
 
 #include "base/json.h"
-#include "setup/fitting/fit.h"
+#include "fitting/fit.h"
 
 static bool check_arguments(const fln_clip *const *clips, uint32_t count, const fln_bake_desc *desc,
                             fln_error *error)

@@ -3,6 +3,7 @@
 #include "jiggle/live.h"
 #include "jiggle/machine.h"
 #include "model/transform.h"
+#include "props/prop_set.h"
 
 static fln_status create(const fln_rig *rig, const fln_recipe *recipe, fln_solver **solver,
                          fln_error *error)
@@ -11,7 +12,11 @@ static fln_status create(const fln_rig *rig, const fln_recipe *recipe, fln_solve
     REQUIRE_RESULT(solver);
     REQUIRE(rig);
     REQUIRE(recipe);
-    *solver = solver_create(rig, recipe, error);
+    const prop_set *props = NULL;
+    if (prop_set_load(&(prop_user){rig, recipe}, NULL, &props, error)) {
+        *solver = solver_create_among(rig, recipe, prop_set_scenery(props), error);
+    }
+    object_release(props);
     if (*solver) {
         chains_warn(solver_chains(*solver), rig, recipe);
     }
@@ -76,9 +81,12 @@ static fln_status apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln
     ENTER_CALL(error);
     REQUIRE(solver);
     REQUIRE(recipe);
-    if (solver_apply_recipe(solver, recipe, error)) {
+    const prop_set *props = NULL;
+    if (prop_set_load(&(prop_user){solver->plan.rig, recipe}, NULL, &props, error) &&
+        solver_apply_recipe(solver, recipe, prop_set_scenery(props), error)) {
         chains_warn(solver_chains(solver), solver->plan.rig, recipe);
     }
+    object_release(props);
     return error->code;
 }
 

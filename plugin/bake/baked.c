@@ -3,6 +3,7 @@
 #include "bake/cleanup/cleanup.h"
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
+#include "bake/partners.h"
 #include "bake/rebake.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -178,6 +179,7 @@ static bool measure(fln_baked *baked, const clip_run *played, const shared_outfi
                            played->tracker};
     input.worn = dressed ? &dressed->worn : NULL;
     input.is_draft = !simulation;
+    input.around = played->around;
     const bool is_cleaned = keys->added_channels;
     const bool succeeded =
         quality_measure(measured, &input, is_cleaned ? simulation : baked->play.result,
@@ -192,6 +194,8 @@ static bool bake_clip_run(fln_baked *baked, const fln_clip *given, clip_run *pla
                           const bake_run *run, fln_error *error)
 {
     baked->keys_between_frames = played->settings->contact_keys;
+    object_hold(baked, baked->recipe = played->recipe);
+    object_hold(baked, baked->props = played->props);
     const bool may_clean = played->settings->clean_up && !run->is_draft;
     const shared_outfit *dressed = NULL;
     if ((may_clean || run->measures) &&
@@ -240,7 +244,7 @@ static fln_baked *bake_clip(bake_run *run, uint32_t index, fln_error *error)
     baked->options = (write_options){shared->animation_only, shared->keep_springs, shared->into};
     progress_tracker tracker = {.shared = &run->progress, .total = work_in(clip)};
     SCRATCH_CLIP_RUN(played);
-    const bool succeeded = clip_run_open(&played, clip, run->library.recipe, &tracker, error) &&
+    const bool succeeded = clip_run_open(&played, clip, &run->library, &tracker, error) &&
                            bake_clip_run(baked, run->clips[index], &played, run, error) &&
                            progress_finish(&tracker, error);
     return object_finish_creating(baked, succeeded, error);
@@ -301,9 +305,7 @@ static bool bake_inputs(const fln_clip *const *clips, const clip_library *inputs
     bake_run run = {
         .clips = clips,
         .library = *inputs,
-        .dressed = desc->asset && desc->asset->rig == clips[0]->rig && desc->asset->mesh_count > 0
-                       ? desc->asset
-                       : NULL,
+        .dressed = inputs->asset && inputs->asset->mesh_count > 0 ? inputs->asset : NULL,
         .measures = desc->flags & FLN_BAKE_REPORT,
         .is_draft = desc->flags & FLN_BAKE_DRAFT,
         .progress = {.host = progress, .caller = thread_identity()},
@@ -340,9 +342,9 @@ uint32_t bake_list_others(const fln_clip *const *clips, uint32_t count, const fl
     return listed;
 }
 
-bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
-                const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
-                fln_error *error)
+bool bake_clips_among(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
+                      const fln_bake_desc *desc, const scenery *around,
+                      const fln_progress *progress, fln_baked **baked, fln_error *error)
 {
     if (count == 0) {
         return true;
@@ -364,7 +366,12 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
             break;
         }
     }
-    const clip_library library = {recipe, {inputs, inputs + count}, {count, others}};
+    const clip_library library = {recipe,
+                                  {inputs, inputs + count},
+                                  {count, others},
+                                  desc->asset && desc->asset->rig == clips[0]->rig ? desc->asset
+                                                                                   : NULL,
+                                  around};
     const bool succeeded =
         made == total && bake_inputs(clips, &library, desc, progress, baked, error);
     while (made > 0) {
@@ -382,7 +389,11 @@ fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *
         return NULL;
     }
     for (uint32_t index = 0; index < count; index++) {
-        measured[index] = baked[index]->measured;
+        measured[index] = partners_link_quality(baked[index], &scratch);
+    }
+    if (scratch.failed) {
+        fail_memory(error);
+        return NULL;
     }
     return quality_report(measured, count, error);
 }

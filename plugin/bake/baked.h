@@ -5,6 +5,7 @@
 #include "bake/playback.h"
 #include "formats/common/write_options.h"
 #include "model/asset.h"
+#include "props/prop_set.h"
 #include "quality/quality.h"
 
 #include <flounce/bake.h>
@@ -17,7 +18,10 @@ struct fln_baked {
     playback play;
     const quality *measured; /* NULL unless it was asked for */
     write_options options;
-    bool keys_between_frames; /* whether its recipe allows them */
+    bool keys_between_frames;   /* whether its recipe allows them */
+    const fln_recipe *recipe;   /* with the clip's overrides */
+    const prop_set *props;      /* NULL if that has none */
+    const fln_baked **partners; /* for each of those; NULL for one that stands at rest */
 };
 
 /* On failure, no item of `baked` is set. */
@@ -30,10 +34,19 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
 uint32_t bake_list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
                           const fln_clip **others);
 
+/* As bake_clips, among other scenery than the recipe's, and with no partners. `around` may be NULL.
+ */
+bool bake_clips_among(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
+                      const fln_bake_desc *desc, const scenery *around,
+                      const fln_progress *progress, fln_baked **baked, fln_error *error);
+
 /* Every result must have been baked with FLN_BAKE_REPORT. */
 fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error);
 
 bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,
                        const char *path, fln_error *error);
+/* The first writes one file, and the second also one for each partner. */
+bool bake_write_character(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
+                          const char *path, const fln_progress *progress, fln_error *error);
 bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
                 const char *path, const fln_progress *progress, fln_error *error);

@@ -17,6 +17,7 @@
 #define LIMIT_MEETING_BONES 4000000U
 #define LIMIT_SYNC_BONES 4U /* for each chain */
 #define LIMIT_SOLVER_HOST_COLLIDERS 32U
+#define LIMIT_PROPS 63U /* with partners: a bit for each, and one for the character */
 #define LIMIT_FRAME_SECONDS 10.0
 #define LIMIT_SETTLE_SECONDS 600.0
 #define LIMIT_ASSET_PARTS (1U << 18) /* meshes, materials, textures or clips */

@@ -20,6 +20,7 @@ struct fln_context {
     atomic_bool host_threads_busy; /* the host's parallel_for may not be reentrant */
     mutex lock;
     struct solver_batch *solver_batches; /* of its solvers; used under the lock */
+    struct prop_source *prop_sources;    /* likewise */
     stage_timer timers[STAGE_COUNT];
 };
 

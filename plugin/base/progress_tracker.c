@@ -46,3 +46,15 @@ bool progress_finish(progress_tracker *tracker, fln_error *error)
 {
     return report(tracker, 1, error);
 }
+
+static int32_t report_part(void *user, const char *stage, double fraction)
+{
+    const progress_part *part = user;
+    return !progress_report(part->whole, stage, part->begin + part->share * fraction,
+                            &(fln_error){0});
+}
+
+fln_progress progress_of_part(progress_part *part)
+{
+    return (fln_progress){report_part, part};
+}

@@ -32,3 +32,11 @@ bool progress_tick(progress_tracker *tracker, double stage_fraction, fln_error *
 /* The same for steps of a millisecond or more: the host is called every time. */
 bool progress_slow_tick(progress_tracker *tracker, double stage_fraction, fln_error *error);
 bool progress_finish(progress_tracker *tracker, fln_error *error);
+
+/* A share of some work, which reports as if it were the whole. */
+typedef struct progress_part {
+    const fln_progress *whole; /* may be NULL */
+    double begin, share;
+} progress_part;
+
+fln_progress progress_of_part(progress_part *part);

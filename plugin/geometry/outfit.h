@@ -2,6 +2,7 @@
  * on which bones swing, and is constant once made, so clips and threads share it. */
 #pragma once
 
+#include "geometry/scenery.h"
 #include "geometry/skinned_surface.h"
 #include "geometry/tree_queries.h"
 
@@ -55,3 +56,6 @@ void outfit_cross(const posed_outfit *posed, uint32_t garment, uint32_t other,
 /* Whether a point on the skin shows from any of eight far cameras round the character, which look
  * down by 15 degrees. */
 bool outfit_shows(const posed_outfit *posed, float3 point);
+/* The same with props, which hide what is in them or just behind them. The cameras stand inside a
+ * set's walls. */
+bool outfit_shows_among(const posed_outfit *posed, const posed_scenery *props, float3 point);

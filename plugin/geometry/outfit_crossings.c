@@ -8,6 +8,8 @@
 #define OVERLAP_CM 3.0F
 /* A sight line starts this far toward the camera, clear of the surfaces that cross. */
 #define SIGHT_GAP_CM 0.2F
+/* A prop that is farther away than this hides nothing. */
+#define PROP_COVER_CM 50.0F
 
 enum { CAMERAS = 8 };
 
@@ -144,7 +146,8 @@ void outfit_cross(const posed_outfit *posed, uint32_t garment, uint32_t other,
                        &filter);
 }
 
-static bool is_in_sight(const posed_outfit *posed, float3 point, float3 toward, struct cover *last)
+static bool is_in_sight(const posed_outfit *posed, const posed_scenery *props, float3 point,
+                        float3 toward, struct cover *last)
 {
     const float3 origin = point + toward * (SIGHT_GAP_CM * posed->worn->centimetre);
     if (last->leaf > 0 &&
@@ -160,10 +163,17 @@ static bool is_in_sight(const posed_outfit *posed, float3 point, float3 toward, 
         }
         part = part + 1 < count ? part + 1 : 0;
     }
-    return true;
+    /* From the camera's side, since a line that leaves a solid hits nothing. */
+    const float3 far = point + toward * (PROP_COVER_CM * posed->worn->centimetre);
+    return !props || scenery_hit_by(props, ALL_PROPS, far, origin).prop == FLN_NONE;
 }
 
 bool outfit_shows(const posed_outfit *posed, float3 point)
+{
+    return outfit_shows_among(posed, NULL, point);
+}
+
+bool outfit_shows_among(const posed_outfit *posed, const posed_scenery *props, float3 point)
 {
     /* An eighth of a turn apart, and off the axes, which modelled edges follow. */
     static const float cosines[CAMERAS] = {0.9611F,  0.6114F,  -0.0964F, -0.7478F,
@@ -172,7 +182,7 @@ bool outfit_shows(const posed_outfit *posed, float3 point)
     for (uint32_t tried = 0; tried < CAMERAS; tried++) {
         const uint32_t camera = (last->camera + 3 * tried) % CAMERAS;
         const float3 toward = {cosines[camera], 0.2588F, cosines[(camera + 6) % CAMERAS]};
-        if (is_in_sight(posed, point, toward, &last->covers[camera])) {
+        if (is_in_sight(posed, props, point, toward, &last->covers[camera])) {
             last->camera = camera;
             return true;
         }

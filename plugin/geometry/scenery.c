@@ -190,15 +190,30 @@ void posed_scenery_remember(posed_scenery *posed)
     }
 }
 
-uint32_t posed_scenery_probe(const posed_scenery *posed, float3 points[SCENERY_PROBES])
+/* No point of a rigid piece moves farther than some corner of its box. */
+static float piece_travel(const posed_piece *piece)
 {
-    const uint32_t pieces = posed->piece_count;
-    for (uint64_t probe = 0; pieces > 0 && probe < SCENERY_PROBES; probe++) {
-        const uint64_t place = probe * pieces;
-        const posed_piece *piece = &posed->pieces[place / SCENERY_PROBES];
-        const uint64_t vertex =
-            place % SCENERY_PROBES * piece->shape->vertex_count / SCENERY_PROBES;
-        points[probe] = point_moved(&piece->frame, piece->tree.points[vertex]);
+    const bool deforms = piece->shape->mesh;
+    const bounding_box box = *piece->tree.bounds;
+    float most = 0;
+    for (uint32_t index = 0; index < (deforms ? piece->shape->vertex_count : 8); index++) {
+        const mask4 is_high = {-(int32_t)(index & 1), -(int32_t)(index >> 1 & 1),
+                               -(int32_t)(index >> 2 & 1)};
+        const float3 now =
+            deforms ? piece->tree.points[index] : select4(is_high, box.high, box.low);
+        const float3 way =
+            point_moved(&piece->frame, now) -
+            point_moved(&piece->last_frame, deforms ? piece->last_points[index] : now);
+        most = dot3(way, way) > most ? dot3(way, way) : most;
     }
-    return pieces > 0 ? SCENERY_PROBES : 0;
+    return sqrtf(most);
+}
+
+float posed_scenery_travel(const posed_scenery *posed)
+{
+    float most = 0;
+    for (uint32_t index = 0; index < posed->piece_count; index++) {
+        most = fmaxf(most, piece_travel(&posed->pieces[index]));
+    }
+    return most;
 }

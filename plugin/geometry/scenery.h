@@ -88,10 +88,8 @@ void posed_scenery_drive(posed_scenery *posed, uint32_t prop, const fln_transfor
 /* Keeps the pose for scenery_point_before. */
 void posed_scenery_remember(posed_scenery *posed);
 
-enum { SCENERY_PROBES = 128 };
-
-/* Writes the same few vertices in every pose, to tell how far it has moved. Returns their count. */
-uint32_t posed_scenery_probe(const posed_scenery *posed, float3 points[SCENERY_PROBES]);
+/* The farthest that any part has moved since then. */
+float posed_scenery_travel(const posed_scenery *posed);
 
 /* A place on a prop. */
 typedef struct scenery_point {
@@ -107,8 +105,8 @@ typedef struct scenery_point {
 scenery_point scenery_nearest(const posed_scenery *posed, prop_mask props, float3 point,
                               float reach);
 
-/* The same for the triangle of an earlier result. */
-scenery_point scenery_nearest_again(const scenery_point *earlier, float3 point);
+/* The corners of its triangle. */
+void scenery_corners(const scenery_point *found, float3 corners[3]);
 
 /* Where the line first meets a sheet or enters a solid. `outward` is the normal there. */
 scenery_point scenery_hit_by(const posed_scenery *posed, prop_mask props, float3 from, float3 to);
@@ -125,8 +123,11 @@ typedef struct scenery_crossing {
 
 typedef void (*scenery_visitor)(void *data, const scenery_crossing *found);
 
-void scenery_cross(const posed_scenery *posed, const fitted_tree *garment, scenery_visitor visit,
-                   void *data);
+void scenery_cross(const posed_scenery *posed, prop_mask props, const fitted_tree *garment,
+                   scenery_visitor visit, void *data);
+
+/* Whether some piece's box comes within `reach` of that one. */
+bool scenery_is_near(const posed_scenery *posed, prop_mask props, bounding_box box, float reach);
 
 /* A box round a box that a matrix has moved. */
 static inline bounding_box box_moved(const matrix *by, bounding_box box)

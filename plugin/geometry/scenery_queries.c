@@ -20,6 +20,17 @@ static bool is_wanted(const posed_piece *piece, prop_mask props, bounding_box bo
            (mask4_bits((piece->bounds.low <= box.high) & (piece->bounds.high >= box.low)) & 7) == 7;
 }
 
+bool scenery_is_near(const posed_scenery *posed, prop_mask props, bounding_box box, float reach)
+{
+    for (uint32_t index = 0; index < posed->piece_count; index++) {
+        if (is_wanted(&posed->pieces[index], props,
+                      (bounding_box){box.low - reach, box.high + reach})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static scenery_point nearest_on(const posed_piece *piece, uint32_t index, float3 point)
 {
     float3 corners[3];
@@ -53,9 +64,9 @@ scenery_point scenery_nearest(const posed_scenery *posed, prop_mask props, float
     return best;
 }
 
-scenery_point scenery_nearest_again(const scenery_point *earlier, float3 point)
+void scenery_corners(const scenery_point *found, float3 corners[3])
 {
-    return nearest_on(earlier->piece, earlier->triangle, point);
+    piece_corners(found->piece, found->triangle, corners);
 }
 
 float3 scenery_point_before(const scenery_point *found)
@@ -213,12 +224,12 @@ static void cross_garment_node(crossing_search *search, int32_t node)
     }
 }
 
-void scenery_cross(const posed_scenery *posed, const fitted_tree *garment, scenery_visitor visit,
-                   void *data)
+void scenery_cross(const posed_scenery *posed, prop_mask props, const fitted_tree *garment,
+                   scenery_visitor visit, void *data)
 {
     for (const posed_piece *piece = posed->pieces; piece < posed->pieces + posed->piece_count;
          piece++) {
-        if (is_wanted(piece, ALL_PROPS, *garment->bounds)) {
+        if (is_wanted(piece, props, *garment->bounds)) {
             cross_garment_node(&(crossing_search){piece, garment, visit, data}, 0);
         }
     }

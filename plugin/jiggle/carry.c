@@ -64,4 +64,5 @@ void solver_carry(fln_solver *solver, const moment *to)
     moment_copy(plan, to, &solver->seen);
     solver->clock.will_teleport = false;
     solver_refresh(solver);
+    solver_refresh_props(solver, true);
 }

@@ -35,7 +35,8 @@ static character_slot fill_slot(const solver_plan *plan, uint32_t index, const j
                             workspace->placements[place],
                             last_placement(plan, work->solver, index),
                             workspace->forces[place],
-                            work->now->is_posed};
+                            work->now->is_posed,
+                            work->solver->props};
 }
 
 /* Each stage is one long line of dependent operations, so the characters take turns. */
@@ -75,9 +76,10 @@ void jobs_run_group(const solver_plan *plan, uint32_t group, run_mode mode, cons
         character_slot slots[MAX_LANES];
         const uint32_t filled =
             count - first < workspace->capacity ? count - first : workspace->capacity;
-        const kernel_run run = {mode, filled, slots, jobs->solver->steps_alone};
+        kernel_run run = {mode, filled, slots, jobs->solver->steps_alone};
         for (uint32_t i = 0; i < run.slot_count; i++) {
             slots[i] = fill_slot(plan, group, &jobs[first + i], i);
+            run.has_props |= slots[i].props && mode != RUN_SHOW && mode != RUN_RESOLVE;
         }
         set_scenes(plan, group, &run, jobs + first);
         for (uint32_t i = 0; i < run.slot_count && workspace->turned_poses[i]; i++) {
@@ -139,7 +141,8 @@ static void run_waves(const solver_plan *plan, run_mode mode, const job *jobs, u
     }
 }
 
-void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
+static void run_at_own_times(const solver_plan *plan, run_mode mode, const job *jobs,
+                             uint32_t count)
 {
     if (!plan->chains.has_keys) {
         run_waves(plan, mode, jobs, count);
@@ -149,6 +152,21 @@ void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t 
     for (uint32_t i = 0; i < count; i++) {
         plan_seek(plan, solver_time(jobs[i].solver, mode == RUN_PEEK));
         run_waves(plan, mode, &jobs[i], 1);
+    }
+}
+
+void jobs_run(const solver_plan *plan, run_mode mode, const job *jobs, uint32_t count)
+{
+    for (const job *work = jobs; mode != RUN_SHOW && work < jobs + count; work++) {
+        if (work->solver->props) {
+            solver_place_props(work->solver, work->now, mode);
+        }
+    }
+    run_at_own_times(plan, mode, jobs, count);
+    for (const job *work = jobs; mode != RUN_SHOW && work < jobs + count; work++) {
+        if (work->solver->props && mode != RUN_PEEK) {
+            solver_keep_props(work->solver, false);
+        }
     }
 }
 

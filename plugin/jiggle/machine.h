@@ -83,6 +83,7 @@ struct fln_solver {
     bool steps_alone; /* and so its lanes may hold newer motion than `motion` */
     solver_clock clock;
     request asked;
+    struct prop_scene *props; /* NULL if it has none */
     point_motion *motion;
     char *placements; /* each group's at the last step; they follow `motion` */
     moment stepped;   /* of the last step */
@@ -142,6 +143,12 @@ void solver_put_motion_back(const fln_solver *solver);
 /* Shows the last step into `shown`, and places the body as it was then. */
 void solver_refresh(fln_solver *solver);
 void solver_carry(fln_solver *solver, const moment *to);
+
+/* For a solver that has props: before a run, and after one that is kept. */
+void solver_place_props(fln_solver *solver, const moment *now, run_mode mode);
+void solver_keep_props(fln_solver *solver, bool has_jumped);
+/* For any solver: both, as at its last step. */
+void solver_refresh_props(fln_solver *solver, bool has_jumped);
 
 /* Does what each of up to MAX_LANES solvers was asked. */
 void solvers_step(const solver_plan *plan, fln_solver *const *solvers, uint32_t count);

@@ -2,6 +2,7 @@
 #include "jiggle/machine.h"
 
 #include "base/context.h"
+#include "jiggle/scene/prop_scene.h"
 #include "jiggle/solver_batch.h"
 #include "model/transform.h"
 
@@ -13,7 +14,7 @@ static moment new_moment(const fln_rig *rig, arena *memory)
                     .pose = ARENA_COPY(memory, rig->rest, rig->bone_count)};
 }
 
-static bool make_state(fln_solver *solver, fln_error *error)
+static bool make_state(fln_solver *solver, const scenery *around, fln_error *error)
 {
     arena *memory = &solver->memory;
     const fln_rig *rig = solver->plan.rig;
@@ -29,26 +30,29 @@ static bool make_state(fln_solver *solver, fln_error *error)
     const size_t size = motion_size(&solver->plan.chains);
     solver->motion = arena_allocate(memory, 1, size + solver->plan.placements_size);
     solver->placements = solver->motion ? (char *)solver->motion + size : NULL;
+    solver->props = around ? prop_scene_create(around, &solver->plan.chains, memory) : NULL;
     return !memory->failed || fail_memory(error);
 }
 
 /* Fills in all but the solver's `base`. On failure there is nothing to free. */
 static bool build(fln_solver *solver, const fln_rig *rig, const fln_recipe *recipe,
-                  fln_error *error)
+                  const scenery *around, fln_error *error)
 {
     solver->memory.context = rig->base.context;
     solver->debug_memory.context = rig->base.context;
     solver_plan *plan = &solver->plan;
     if (plan_make(rig, recipe, LANE_PER_STRAND, &solver->memory, plan, error) &&
-        make_state(solver, error)) {
+        make_state(solver, around, error)) {
         solver->solver_batch = solver_batch_join(plan, error);
     }
     if (!solver->solver_batch) {
         arena_free(&solver->memory);
         plan->recipe = NULL;
+        solver->props = NULL;
         return false;
     }
     object_retain(recipe);
+    object_retain(around);
     return true;
 }
 
@@ -57,11 +61,18 @@ static void finish(void *self)
     fln_solver *solver = self;
     solver_batch_leave(solver->solver_batch);
     object_release(solver->plan.recipe);
+    object_release(solver->props ? solver->props->posed->set : NULL);
     arena_free(&solver->memory);
     arena_free(&solver->debug_memory);
 }
 
 fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_error *error)
+{
+    return solver_create_among(rig, recipe, NULL, error);
+}
+
+fln_solver *solver_create_among(const fln_rig *rig, const fln_recipe *recipe, const scenery *around,
+                                fln_error *error)
 {
     fln_solver *solver = object_create(rig->base.context, sizeof *solver, error);
     if (!solver) {
@@ -69,7 +80,7 @@ fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_erro
     }
     solver->base.finish = finish;
     object_hold(solver, rig);
-    const bool built = !solver->base.memory.failed && build(solver, rig, recipe, error);
+    const bool built = !solver->base.memory.failed && build(solver, rig, recipe, around, error);
     return object_finish_creating(solver, built, error);
 }
 
@@ -125,6 +136,7 @@ static void inherit(fln_solver *rebuilt, const fln_solver *old)
     rebuilt->seen.is_posed = true;
     solver_put_motion_back(old);
     plan_seek(&rebuilt->plan, solver_time(rebuilt, 0));
+    solver_refresh_props(rebuilt, true);
     job work;
     job_prepare(&work, rebuilt, &rebuilt->stepped, &rebuilt->stepped.component, rebuilt->shown);
     for (uint32_t i = 0; i < rebuilt->plan.groups.count; i++) {
@@ -139,10 +151,11 @@ static void inherit(fln_solver *rebuilt, const fln_solver *old)
     }
 }
 
-bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln_error *error)
+bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, const scenery *around,
+                         fln_error *error)
 {
     fln_solver rebuilt = {.base.context = solver->base.context, .clock = solver->clock};
-    if (!build(&rebuilt, solver->plan.rig, recipe, error)) {
+    if (!build(&rebuilt, solver->plan.rig, recipe, around, error)) {
         return false;
     }
     if (solver->clock.has_started) {

@@ -9,10 +9,18 @@
 
 #include <flounce/solver.h>
 
+struct scenery;
+
 /* Logs nothing: see chains_warn. */
 fln_solver *solver_create(const fln_rig *rig, const fln_recipe *recipe, fln_error *error);
+/* The same among props, which it holds. `around` may be NULL. */
+fln_solver *solver_create_among(const fln_rig *rig, const fln_recipe *recipe,
+                                const struct scenery *around, fln_error *error);
 const chain_set *solver_chains(const fln_solver *solver);
-bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, fln_error *error);
+bool solver_apply_recipe(fln_solver *solver, const fln_recipe *recipe, const struct scenery *around,
+                         fln_error *error);
+/* For a host to move them. NULL if it has none. */
+struct posed_scenery *solver_props(fln_solver *solver);
 
 /* Takes one fixed step to the animated `pose` and writes the simulated bones into it, exactly as a
  * live host at 60 Hz gets them. The first call after creating or resetting takes no time: the

@@ -153,5 +153,6 @@ bool solver_load(fln_solver *solver, const void *state, size_t size, fln_error *
     }
     memcpy(solver->motion, next, motion_size(&solver->plan.chains));
     solver_refresh(solver);
+    solver_refresh_props(solver, false);
     return true;
 }

@@ -13,7 +13,7 @@ void clipping_marks_free(clipping_marks *marks)
 }
 
 static bool prepare(clipping_marks *marks, const fln_asset *asset, const fln_recipe *recipe,
-                    fln_error *error)
+                    const scenery *around, fln_error *error)
 {
     SCRATCH_ARENA(scratch, asset->base.context);
     chain_set chains;
@@ -26,7 +26,8 @@ static bool prepare(clipping_marks *marks, const fln_asset *asset, const fln_rec
     }
     const outfit *worn = &marks->outfit->worn;
     marks->memory.context = asset->base.context;
-    if (!clipping_meter_init(&marks->meter, worn, clipping_floor(worn, &chains), &marks->memory)) {
+    if (!clipping_meter_init(&marks->meter, worn, clipping_floor(worn, &chains), &marks->memory) ||
+        !clipping_meter_add_props(&marks->meter, around, &chains, &marks->memory)) {
         clipping_marks_free(marks);
         return fail_memory(error);
     }
@@ -42,12 +43,14 @@ static void keep_ends(void *ends, const clipping_line *line)
 }
 
 bool clipping_marks_draw(clipping_marks *marks, const fln_asset *asset, const fln_recipe *recipe,
-                         const fln_transform *pose, const diagram *sheet, fln_error *error)
+                         const scenery *around, double time, const fln_transform *pose,
+                         const diagram *sheet, fln_error *error)
 {
     SCRATCH_BUFFER(found, asset->base.context);
-    if (!marks->outfit && !prepare(marks, asset, recipe, error)) {
+    if (!marks->outfit && !prepare(marks, asset, recipe, around, error)) {
         return false;
     }
+    marks->meter.time = time;
     const float length = clipping_meter_measure(&marks->meter, pose, keep_ends, &found).total;
     const float(*ends)[3] = (const void *)found.data;
     const size_t count = length > recipe->settings.quality.clipping ? found.size / sizeof *ends : 0;

@@ -12,7 +12,9 @@ typedef struct clipping_marks {
     clipping_meter meter;
 } clipping_marks;
 
-/* Draws nothing for a bone-local `pose` that is within the recipe's limit. */
+/* Draws nothing for a bone-local `pose` that is within the recipe's limit. `around` may be NULL,
+ * and is the same in every call; `time` is for it. */
 bool clipping_marks_draw(clipping_marks *marks, const fln_asset *asset, const fln_recipe *recipe,
-                         const fln_transform *pose, const diagram *sheet, fln_error *error);
+                         const scenery *around, double time, const fln_transform *pose,
+                         const diagram *sheet, fln_error *error);
 void clipping_marks_free(clipping_marks *marks);

@@ -51,7 +51,9 @@ static bool simulate(fln_preview *preview, const fln_preview_desc *desc,
     }
     object_hold(preview, baked);
     object_release(own);
-    return !preview->base.memory.failed;
+    return !preview->base.memory.failed &&
+           preview_props_create(&preview->props, &preview->base, &preview->character,
+                                preview->recipe, baked, progress, error);
 }
 
 static bool choose_character(fln_preview *preview, const fln_preview_desc *desc,
@@ -70,7 +72,10 @@ static bool choose_character(fln_preview *preview, const fln_preview_desc *desc,
     if (asset->mesh_count == 0) {
         preview->figure = stick_figure_create(memory, asset->rig);
     }
-    return !memory->failed && (!desc->clip || simulate(preview, desc, progress, error));
+    return !memory->failed &&
+           (desc->clip ? simulate(preview, desc, progress, error)
+                       : preview_props_create(&preview->props, &preview->base, &preview->character,
+                                              preview->recipe, NULL, progress, error));
 }
 
 static bool is_whole(double number)
@@ -138,8 +143,8 @@ static bool set_stage(fln_preview *preview, double duration, const fln_progress 
         return false;
     }
     choose_timing(preview, duration);
-    if (!subject_survey(&preview->base.memory, &preview->character, &preview->effects,
-                        preview->duration, progress, &preview->subject, error)) {
+    if (!subject_survey(&preview->base.memory, &preview->character, &preview->props,
+                        &preview->effects, preview->duration, progress, &preview->subject, error)) {
         return false;
     }
     preview->ground = framing_ground(&preview->subject, preview->recipe);

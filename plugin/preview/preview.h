@@ -3,6 +3,7 @@
 
 #include "preview/clipping_marks.h"
 #include "preview/debug_view.h"
+#include "preview/preview_props.h"
 #include "preview/scene_camera.h"
 #include "preview/stick_figure.h"
 #include "preview/subject.h"
@@ -18,6 +19,7 @@ struct fln_preview {
     const fln_clip *whole;    /* the baked clip, of which `character` may play only a section */
     preview_character character;
     matrix *next_bones; /* one frame after a shot, for motion vectors */
+    preview_props props;
     effects effects;
     subject subject;
     scene_camera camera;

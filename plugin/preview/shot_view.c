@@ -11,6 +11,7 @@ typedef struct view_job {
     preview_settings look;
     const fln_clip *clip;
     const fln_transform *pose; /* the host's, in place of the clip's; may be NULL */
+    bool is_input;
     bool has_effects;
     double aspect;
 } view_job;
@@ -57,6 +58,9 @@ static render_scene scene_at(const view_job *side, float offset)
     if (character->asset) {
         pose_bones(side, time, character->bones);
         scene.bones = character->bones;
+        preview_props_pose(&preview->props, character, scene.bones, time, side->is_input, false);
+        scene.props = preview->props.models;
+        scene.prop_count = preview->props.count;
     }
     if (character->asset && !preview_character_has_meshes(character)) {
         instance_set *spare = &shown->sets[shown->count];
@@ -76,6 +80,8 @@ static next_frame find_next_frame(const view_job *side)
     }
     if (preview->character.asset) {
         pose_bones(side, time, preview->next_bones);
+        preview_props_pose(&preview->props, &preview->character, preview->next_bones, time,
+                           side->is_input, true);
     }
     return (next_frame){camera_at(side, time), preview->next_bones,
                         preview_character_clip_time(&preview->character, time),
@@ -151,7 +157,9 @@ static bool draw_clipping(const shot_job *job, const render_scene *scene, const 
     return view_from_camera(&scene->camera, target->width, target->height, &sheet.seen,
                             job->error) &&
            clipping_marks_draw(&preview->marks, character->asset, preview->recipe,
-                               pose ? pose : character->pose, &sheet, job->error);
+                               preview->props.posed ? preview->props.posed->set : NULL,
+                               character->play.begin + scene->time, pose ? pose : character->pose,
+                               &sheet, job->error);
 }
 
 bool shot_view_draw(const shot_job *job, bool is_input, const render_target *target)
@@ -165,6 +173,7 @@ bool shot_view_draw(const shot_job *job, bool is_input, const render_target *tar
                      .clip =
                          is_input ? preview->character.play.input : preview->character.play.result,
                      .pose = is_input ? shot->input_pose : shot->simulated_pose,
+                     .is_input = is_input,
                      .has_effects = !is_input && !(shot->flags & FLN_SHOT_NO_EFFECTS),
                      .aspect = (double)target->width / target->height};
     side.look.exposure -= is_debug ? DEBUG_STOPS : 0;

@@ -175,8 +175,26 @@ static bool choose_azimuth(const preview_character *character, subject *found, f
     return true;
 }
 
-static bool survey_character(arena *memory, const preview_character *character, double duration,
-                             subject *found, fln_error *error)
+/* The ground stays where the character has it. */
+static void add_props(const preview_character *character, const preview_props *props, double time,
+                      subject *found)
+{
+    const float lowest = found->lowest;
+    vec3 origin;
+    subject_origin(found, character, time, origin);
+    preview_character_pose(character, character->play.result, time);
+    preview_props_pose(props, character, character->bones, time, false, false);
+    for (uint32_t model = 0; model < props->count; model++) {
+        if (preview_props_outline(props, model, found->points + found->point_count)) {
+            keep_points(found, OUTLINE_POINTS, origin);
+        }
+    }
+    found->lowest = lowest;
+}
+
+static bool survey_character(arena *memory, const preview_character *character,
+                             const preview_props *props, double duration, subject *found,
+                             fln_error *error)
 {
     const fln_asset *asset = character->asset;
     SCRATCH_ARENA(scratch, memory->context);
@@ -186,6 +204,7 @@ static bool survey_character(arena *memory, const preview_character *character, 
         meshes[index] = find_landmarks(&scratch, &asset->meshes[index]);
         per_moment += meshes[index].count;
     }
+    per_moment += (size_t)OUTLINE_POINTS * props->count;
     const double span = character->play.input ? fmin(duration, character->play.input->duration) : 0;
     const double affordable = fmax(MOST_POINTS / (double)(per_moment + 1), LEAST_MOMENTS);
     const uint32_t steps =
@@ -199,6 +218,9 @@ static bool survey_character(arena *memory, const preview_character *character, 
         add_moment(character, meshes, character->play.result, time, found);
         if (step == 0 && !choose_azimuth(character, found, error)) {
             return false;
+        }
+        if (props->count > 0) {
+            add_props(character, props, time, found);
         }
         if (step % 2 == 0 && character->play.input != character->play.result) {
             add_moment(character, meshes, character->play.input, time, found);
@@ -299,12 +321,13 @@ static bool survey_effects(arena *memory, effects *shown, double duration,
     return true;
 }
 
-bool subject_survey(arena *memory, const preview_character *character, effects *shown,
-                    double duration, const fln_progress *progress, subject *found, fln_error *error)
+bool subject_survey(arena *memory, const preview_character *character, const preview_props *props,
+                    effects *shown, double duration, const fln_progress *progress, subject *found,
+                    fln_error *error)
 {
     found->lowest = FLT_MAX;
     found->azimuth = THREE_QUARTER_AZIMUTH;
-    if (character->asset ? !survey_character(memory, character, duration, found, error)
+    if (character->asset ? !survey_character(memory, character, props, duration, found, error)
                          : !survey_effects(memory, shown, duration, progress, found, error)) {
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include "preview/character.h"
 #include "preview/effects.h"
+#include "preview/preview_props.h"
 
 typedef struct subject {
     int32_t anchor;      /* the bone that the camera follows, or FLN_NONE */
@@ -20,7 +21,8 @@ typedef struct subject {
 void subject_origin(const subject *found, const preview_character *character, double time,
                     float origin[3]);
 
-/* Measures the character, or without one the effects. Set `anchor` and `follows_travel` first. */
-bool subject_survey(arena *memory, const preview_character *character, effects *shown,
-                    double duration, const fln_progress *progress, subject *found,
+/* Measures the character and its props, or without one the effects. Set `anchor` and
+ * `follows_travel` first. */
+bool subject_survey(arena *memory, const preview_character *character, const preview_props *props,
+                    effects *shown, double duration, const fln_progress *progress, subject *found,
                     fln_error *error);

@@ -80,9 +80,10 @@ static void add_line(void *data, const clipping_line *line)
 {
     const pose_meter *work = data;
     const uint32_t *parts = work->meter.posed.worn->bone_parts;
-    /* Bones are 0 and up, the floor is -1, and garments are below that. */
-    const int32_t against =
-        line->kind == CLIPS_GARMENT ? -(int32_t)parts[line->other] : line->other;
+    /* Bones are 0 and up, the floor is -1, garments are below that, and props lowest. */
+    const int32_t against = line->kind == CLIPS_PROP      ? INT32_MIN + line->other
+                            : line->kind == CLIPS_GARMENT ? -(int32_t)parts[line->other]
+                                                          : line->other;
     pair *found = find_pair(work->pairs, parts[line->bone], against);
     if (!found && work->pairs->count < MOST_PAIRS) {
         found = &work->pairs->items[work->pairs->count++];
@@ -242,6 +243,7 @@ static pose_meter *meter_of(const follower *work, uint32_t worker)
         own->pose = ARENA_NEW(&own->memory, fln_transform, work->written->rig->bone_count);
         clipping_meter_init(&own->meter, input->worn, clipping_floor(input->worn, input->chains),
                             &own->memory);
+        clipping_meter_add_props(&own->meter, input->around, input->chains, &own->memory);
     }
     return own->memory.failed ? NULL : own;
 }
@@ -265,6 +267,7 @@ static void measure_pose(void *data, uint32_t index, uint32_t worker)
     own->pairs = &result->pairs;
     result->time = sample_time(work->input->source, work->grid, sample * work->stride);
     clip_sample(work->written, result->time, own->pose);
+    own->meter.time = work->input->source->begin + result->time;
     result->lengths = clipping_meter_measure(&own->meter, own->pose, add_line, own);
     for (pair *lines = own->pairs->items; lines < own->pairs->items + own->pairs->count; lines++) {
         lines->here = place_of(own, lines, sample * work->stride / 2);
@@ -330,6 +333,11 @@ bool clipping_follow(clipping_record *record, const quality_input *input, const 
         work.poses[index].pairs.items = arena_reserve(&scratch, MOST_PAIRS, sizeof(pair));
     }
     *record = (clipping_record){.frame_lengths = ARENA_NEW(memory, float, grid->count)};
+    const uint32_t props = input->around ? input->around->count : 0;
+    record->prop_names = ARENA_NEW(memory, const char *, props);
+    for (uint32_t prop = 0; record->prop_names && prop < props; prop++) {
+        record->prop_names[prop] = arena_string(memory, input->around->props[prop].name);
+    }
     if (memory->failed || scratch.failed) {
         return fail_memory(error);
     }

@@ -28,6 +28,7 @@ typedef struct clipping_record {
     double worst_time;    /* at which that frame was measured */
     uint32_t place_count;
     clipping_place *places; /* longest first */
+    const char **prop_names;
 } clipping_record;
 
 /* Measures `written` on `input->worn`. What `record` points to is put in `memory`. */

@@ -1,5 +1,6 @@
 #include "quality/clipping_meter.h"
 
+#include "jiggle/chains/chain_props.h"
 #include "model/transform.h"
 
 /* A character whose lowest point at rest is this near to 0 stands on a floor. */
@@ -38,13 +39,24 @@ bool clipping_meter_init(clipping_meter *meter, const outfit *worn, float floor,
     return !memory->failed;
 }
 
+bool clipping_meter_add_props(clipping_meter *meter, const scenery *around, const chain_set *chains,
+                              arena *memory)
+{
+    if (around) {
+        meter->props = posed_scenery_create(around, memory);
+        meter->met = garment_props(meter->posed.worn, chains, around, memory);
+    }
+    return !memory->failed;
+}
+
+/* For a prop, the second of `triangles` is its index. */
 static void count_if_seen(tally *sum, clipping_kind kind, const uint32_t triangles[2], float3 from,
                           float3 to)
 {
     const posed_outfit *posed = &sum->meter->posed;
     const outfit_part *parts = posed->worn->parts;
     const float length = length3(to - from) / posed->worn->centimetre / 100;
-    if (!(length > 0) || !outfit_shows(posed, (from + to) * 0.5F)) {
+    if (!(length > 0) || !outfit_shows_among(posed, sum->meter->props, (from + to) * 0.5F)) {
         return;
     }
     sum->lengths.of_kind[kind] += length;
@@ -52,8 +64,9 @@ static void count_if_seen(tally *sum, clipping_kind kind, const uint32_t triangl
     if (sum->visit) {
         const int32_t bone = skinned_triangle_bone(&parts[sum->parts[0]].surface, triangles[0]);
         const int32_t other =
-            kind == CLIPS_FLOOR
-                ? FLN_NONE
+            kind == CLIPS_FLOOR ? FLN_NONE
+            : kind == CLIPS_PROP
+                ? (int32_t)triangles[1]
                 : skinned_triangle_bone(&parts[sum->parts[1]].surface, triangles[1]);
         sum->visit(sum->data, &(clipping_line){kind, bone, other, {from, to}, length});
     }
@@ -63,6 +76,12 @@ static void count_crossing(void *data, const crossing *found)
 {
     tally *sum = data;
     count_if_seen(sum, sum->parts[1] == PART_BODY ? CLIPS_BODY : CLIPS_GARMENT, found->triangles,
+                  found->ends[0].point, found->ends[1].point);
+}
+
+static void count_prop_crossing(void *data, const scenery_crossing *found)
+{
+    count_if_seen(data, CLIPS_PROP, (uint32_t[]){found->triangle, found->prop},
                   found->ends[0].point, found->ends[1].point);
 }
 
@@ -111,6 +130,9 @@ clipping_lengths clipping_meter_measure(clipping_meter *meter, const fln_transfo
     tally sum = {.meter = meter, .visit = visit, .data = data};
     rig_matrices(worn->rig, pose, meter->bones);
     posed_outfit_set(&meter->posed, meter->bones);
+    if (meter->props) {
+        posed_scenery_set(meter->props, meter->time, meter->bones, NULL);
+    }
     for (uint32_t garment = FIRST_GARMENT; garment < worn->part_count; garment++) {
         sum.parts[0] = garment;
         for (uint32_t other = PART_BODY; other < garment; other++) {
@@ -120,6 +142,10 @@ clipping_lengths clipping_meter_measure(clipping_meter *meter, const fln_transfo
             }
         }
         count_floor(&sum);
+        if (meter->props) {
+            scenery_cross(meter->props, meter->met[garment], &meter->posed.parts[garment],
+                          count_prop_crossing, &sum);
+        }
     }
     return sum.lengths;
 }

@@ -5,13 +5,19 @@
 #include "geometry/outfit.h"
 #include "jiggle/chains/chains.h"
 
-/* What a garment crosses. A prop counts as body. */
-typedef enum clipping_kind { CLIPS_BODY, CLIPS_GARMENT, CLIPS_FLOOR, CLIPPING_KINDS } clipping_kind;
+/* What a garment crosses. A partner counts as a prop. */
+typedef enum clipping_kind {
+    CLIPS_BODY,
+    CLIPS_GARMENT,
+    CLIPS_FLOOR,
+    CLIPS_PROP,
+    CLIPPING_KINDS
+} clipping_kind;
 
 typedef struct clipping_line {
     clipping_kind kind;
     int32_t bone;  /* that moves the garment most there */
-    int32_t other; /* the same for what it crosses; FLN_NONE for the floor */
+    int32_t other; /* the same for what it crosses; FLN_NONE for the floor; or which prop */
     float3 ends[2];
     float length; /* like clipping_lengths */
 } clipping_line;
@@ -26,7 +32,10 @@ typedef struct clipping_lengths {
 typedef struct clipping_meter {
     posed_outfit posed;
     float floor;
-    matrix *bones; /* of the last pose, in component space */
+    matrix *bones;        /* of the last pose, in component space */
+    posed_scenery *props; /* NULL if there are none */
+    prop_mask *met;       /* by each part */
+    double time;          /* in the whole clip, at which they are taken */
 } clipping_meter;
 
 /* The height of the recipe's level plane; failing that 0, if the character stands there at rest;
@@ -35,6 +44,10 @@ float clipping_floor(const outfit *worn, const chain_set *chains);
 
 /* False if memory ran out. */
 bool clipping_meter_init(clipping_meter *meter, const outfit *worn, float floor, arena *memory);
+
+/* `around` may be NULL. False if memory ran out. */
+bool clipping_meter_add_props(clipping_meter *meter, const scenery *around, const chain_set *chains,
+                              arena *memory);
 
 typedef void (*clipping_visitor)(void *data, const clipping_line *line);
 

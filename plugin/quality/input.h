@@ -12,6 +12,7 @@ typedef struct quality_input {
     const chain_set *chains;
     const bool *matters; /* for each bone, whether the solver reads or writes it */
     progress_tracker *tracker;
-    const outfit *worn; /* NULL if no mesh follows the chains */
-    bool is_draft;      /* the clean-up is off, and the meshes are measured less often */
+    const outfit *worn;    /* NULL if no mesh follows the chains */
+    const scenery *around; /* NULL if there are no props */
+    bool is_draft;         /* the clean-up is off, and the meshes are measured less often */
 } quality_input;

@@ -46,6 +46,9 @@ typedef struct quality {
     finding findings[CHECK_COUNT];
     clipping_record clipping;
     uint32_t *failures; /* for each frame, a bit for each check that it fails */
+    /* For the report: the next of a list that runs from a character through its partners. */
+    const struct quality *next_partner;
+    const char *partner_name; /* NULL for the character */
 } quality;
 
 /* Penetration and stretch are measured on `simulation`, the whole result as it was before the

@@ -10,8 +10,10 @@ enum { REPORT_VERSION = 1 };
 
 #define CHECK_NAME(id, name) name,
 static const char *const check_names[] = {CHECKS(CHECK_NAME)};
-static const char *const kind_names[] = {
-    [CLIPS_BODY] = "body", [CLIPS_GARMENT] = "garment", [CLIPS_FLOOR] = "floor"};
+static const char *const kind_names[] = {[CLIPS_BODY] = "body",
+                                         [CLIPS_GARMENT] = "garment",
+                                         [CLIPS_FLOOR] = "floor",
+                                         [CLIPS_PROP] = "prop"};
 
 typedef struct ranked {
     const quality *measured;
@@ -30,6 +32,15 @@ static float score_of(const quality *measured)
         score = fmaxf(score, (worst->value - floor) / (worst->limit - floor));
     }
     return fminf(score, 1e30F);
+}
+
+static float score_with_partners(const quality *measured)
+{
+    float score = 0;
+    for (; measured; measured = measured->next_partner) {
+        score = fmaxf(score, score_of(measured));
+    }
+    return score;
 }
 
 static int compare_ranked(const void *first, const void *second)
@@ -82,10 +93,11 @@ static json_t *with_cause(json_t *json, const quality *measured, const clipping_
 {
     json = with_member(json, "with", json_string(kind_names[place->kind]));
     json = with_member(json, "too_few_bones", json_boolean(place->has_too_few_bones));
+    const char *const *names =
+        place->kind == CLIPS_PROP ? measured->clipping.prop_names : measured->whole->rig->names;
     return place->other == FLN_NONE
                ? json
-               : with_member(json, "other_bone",
-                             json_string(measured->whole->rig->names[place->other]));
+               : with_member(json, "other_bone", json_string(names[place->other]));
 }
 
 static json_t *place_json(const quality *measured, const clipping_place *place)
@@ -217,6 +229,17 @@ static json_t *clip_json(const ranked *entry)
     return with_member(json, "failures", failures_json(measured));
 }
 
+static json_t *with_partners(json_t *json, const ranked *entry)
+{
+    json_t *partners = json_array();
+    for (const quality *each = entry->measured->next_partner; each; each = each->next_partner) {
+        json_t *own = clip_json(&(ranked){each, entry->place, score_of(each)});
+        partners =
+            with_item(partners, with_member(own, "partner", json_string(each->partner_name)));
+    }
+    return with_member(json, "partners", partners);
+}
+
 fln_blob *quality_report(const quality *const *measured, uint32_t count, fln_error *error)
 {
     fln_context *context = measured[0]->whole->base.context;
@@ -227,12 +250,12 @@ fln_blob *quality_report(const quality *const *measured, uint32_t count, fln_err
         return NULL;
     }
     for (uint32_t index = 0; index < count; index++) {
-        order[index] = (ranked){measured[index], index, score_of(measured[index])};
+        order[index] = (ranked){measured[index], index, score_with_partners(measured[index])};
     }
     qsort(order, count, sizeof *order, compare_ranked);
     json_t *clips = json_array();
     for (uint32_t index = 0; index < count; index++) {
-        clips = with_item(clips, clip_json(&order[index]));
+        clips = with_item(clips, with_partners(clip_json(&order[index]), &order[index]));
     }
     json_t *report =
         json_pack("{s:i, s:b}", "version", REPORT_VERSION, "passed", order[0].score <= 1);

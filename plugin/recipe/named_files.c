@@ -2,6 +2,7 @@
 
 #include "base/file_watch.h"
 #include "base/files.h"
+#include "recipe/prop_list.h"
 
 char *recipe_file_path(arena *memory, const fln_recipe *recipe, const char *name)
 {
@@ -39,6 +40,12 @@ bool recipe_visit_files(const fln_recipe *recipe, void (*visit)(void *user, cons
         for (uint32_t layer = 0; layer < effect->field.layers.count; layer++) {
             visit_file(&files, effect->field.layers.items[layer].file);
         }
+    }
+    for (uint32_t index = 0; index < recipe_prop_count(recipe); index++) {
+        const prop_settings *prop = recipe_prop(recipe, index);
+        visit_file(&files, prop->file);
+        visit_file(&files, prop->recipe);
+        visit_file(&files, prop->clips_from);
     }
     return !scratch.failed;
 }

@@ -9,6 +9,7 @@
 #include "recipe/effect_keys.h"
 #include "recipe/link_keys.h"
 #include "recipe/preview_keys.h"
+#include "recipe/prop_keys.h"
 #include "recipe/simulation_keys.h"
 #include "recipe/wind_keys.h"
 
@@ -27,6 +28,8 @@ typedef struct recipe_settings {
     LIST_OF(chain_settings) chains;
     LIST_OF(link_settings) links;
     LIST_OF(collider_settings) colliders;
+    LIST_OF(prop_settings) props;
+    LIST_OF(prop_settings) partners;
     simulation_settings simulation;
     wind_settings wind;
     LIST_OF(effect_settings) effects;

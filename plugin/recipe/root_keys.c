@@ -33,6 +33,11 @@ static const parameter rows[] = {
      .help = "The shapes that chains and particles stay out of."},
     {ROOT(links, KIND_OBJECT), .list = true, .group = &link_group,
      .help = "Ties between neighbouring chains, for skirts and capes."},
+    {ROOT(props, KIND_OBJECT), .list = true, .group = &prop_group,
+     .help = "Meshes from other files that garments stay out of."},
+    {ROOT(partners, KIND_OBJECT), .list = true, .group = &partner_group,
+     .help = "Other characters that are baked with this one. Each meets the others' bodies, and is "
+             "written to a file of its own."},
     {ROOT(simulation, KIND_OBJECT), .group = &simulation_group, .help = "What all chains share."},
     {ROOT(effects, KIND_OBJECT), .list = true, .group = &effect_group, .counts_from_range = true,
      .help = "The particles."},

@@ -1,8 +1,9 @@
 #include "abi/tour.h"
 
 tour_leg *const tour_legs[LEG_COUNT] = {
-    tour_context, tour_model, tour_recipe,    tour_edit,   tour_setup,  tour_solver,  tour_bake,
-    tour_fit,     tour_files, tour_particles, tour_caches, tour_render, tour_preview, tour_rigging,
+    tour_context, tour_model,  tour_recipe,  tour_edit,    tour_setup,
+    tour_solver,  tour_bake,   tour_fit,     tour_files,   tour_particles,
+    tour_caches,  tour_render, tour_preview, tour_rigging, tour_props,
 };
 
 uint64_t tour(trial *run, tour_leg *const *legs, int count, uint32_t threads)

@@ -24,9 +24,10 @@ const fln_frame *spoilable_frame(trial *run);
 
 typedef void tour_leg(trial *run, const test_scene *scene);
 tour_leg tour_context, tour_model, tour_recipe, tour_edit, tour_setup, tour_solver, tour_bake,
-    tour_fit, tour_files, tour_particles, tour_caches, tour_render, tour_preview, tour_rigging;
+    tour_fit, tour_files, tour_particles, tour_caches, tour_render, tour_preview, tour_rigging,
+    tour_props;
 
-enum { LEG_COUNT = 14 };
+enum { LEG_COUNT = 15 };
 extern tour_leg *const tour_legs[LEG_COUNT];
 
 /* Gathers a test scene, takes it through `count` legs, releases it and checks that no block is

@@ -13,6 +13,7 @@
 #include "particles.h"
 #include "playback.h"
 #include "preview.h"
+#include "props.h"
 #include "recipe.h"
 #include "render.h"
 #include "rig.h"

@@ -21,6 +21,7 @@ from .particles import Effect, Particles
 from .picture import Picture
 from .preparation import find_bone_map, retarget, setup
 from .preview import Preview
+from .props import Prop
 from .recipe import Recipe
 from .rig import Rig
 from .rigging import Rigged, rig_garments
@@ -32,7 +33,7 @@ __all__ = [
     "Asset", "Bake", "BakedClip", "Camera", "Cancelled", "Channel", "Clip", "Collider", "Context",
     "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse", "Fit",
     "Frame", "Interpolation", "Material", "Mesh",
-    "NotFoundError", "Particles", "Picture", "Preview", "Progress", "Recipe", "RecipeError", "Rig",
+    "NotFoundError", "Particles", "Picture", "Preview", "Prop", "Progress", "Recipe", "RecipeError", "Rig",
     "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
     "find_bone_map", "fit", "retarget", "setup", "step_many", "Rigged", "rig_garments",
 ]

@@ -7,7 +7,7 @@ from typing import Any, Iterable, Iterator, Sequence
 
 from .abi import structs
 from .abi.buffers import array_of
-from .abi.calls import PathLike, Progress, Reference, call, encode, watching
+from .abi.calls import PathLike, Progress, Reference, call, decode, encode, watching
 from .abi.constants import BAKE_DRAFT, BAKE_REPORT, BAKE_SHARED_RECIPE
 from .asset import Asset
 from .clip import Clip
@@ -47,8 +47,27 @@ class Bake:
         """The names of the clips that were closed as loops."""
         return [baked.clip.name for baked in self._clips if baked.period > 0]
 
+    @property
+    def partners(self) -> dict[str, Bake]:
+        """The bakes of the recipe's partners, by name. Each is in the partner's own space."""
+        context = self.asset.context
+        found: dict[str, tuple[Asset, list[BakedClip]]] = {}
+        for baked in self._clips:
+            for index in range(context.api.props.partner_count(baked.handle)):
+                partner = structs.Partner()
+                call(context.api.props.partner, baked.handle, index, partner)
+                if partner.baked:
+                    asset, clips = found.setdefault(decode(partner.name), (Asset.adopt(
+                        context, Reference(None, baked.handle, address=partner.asset)), []))
+                    clips.append(BakedClip(asset.rig,
+                                           Reference(None, baked.handle, address=partner.baked)))
+        return {name: Bake(*parts) for name, parts in found.items()}
+
     def write(self, path: PathLike, *, progress: Progress = None) -> None:
-        """Writes the character with these clips. glTF, VRM and FBX sources are patched."""
+        """Writes the character with these clips. glTF, VRM and FBX sources are patched.
+
+        Each partner is written beside it: "duet.glb" gives "duet.NAME.glb".
+        """
         with watching(progress) as watch:
             call(self.asset.context.api.bake.write, self.asset.handle, self._handles, len(self),
                  encode(path), watch)

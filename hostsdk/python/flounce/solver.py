@@ -6,8 +6,9 @@ from typing import Literal, Sequence
 
 from .abi import structs
 from .abi.buffers import TRANSFORM_FLOATS, Span, Numbers, array_of, borrow, items_at
-from .abi.calls import call
+from .abi.calls import Reference, call
 from .abi.constants import Space
+from .asset import Asset
 from .recipe import Recipe, RecipeLike
 from .rig import Rig
 
@@ -60,6 +61,28 @@ class Solver:
         """Holds `pose` for that long, so that the chains come to hang."""
         frame = Frame.of(frame)
         call(self._table.settle, self.handle, frame.desc, self.rig.span(pose))
+
+    def move_prop(self, prop: int, place: Numbers = None, *, pose: Numbers = None,
+                  positions: Sequence[Numbers] = ()) -> None:
+        """Sets a prop for the next steps. `prop` counts through the props and then the partners.
+
+        `place` is its transform in the world, and `pose` a bone-local pose of its own rig.
+        `positions` has the deformed vertices, or None, for each of its meshes.
+        """
+        asset = c_void_p()
+        call(self.rig.context.api.props.asset, self.handle, prop, asset)
+        own = Asset.adopt(self.rig.context, Reference(None, self.handle, address=asset.value))
+        if positions and len(positions) != len(own.meshes):
+            raise ValueError(f"the prop has {len(own.meshes)} meshes, not {len(positions)}")
+        spans = [None if place is None else Span("place", place, "f", TRANSFORM_FLOATS),
+                 None if pose is None else own.rig.span(pose),
+                 *(None if given is None else Span("positions", given, "f", 3 * len(mesh.positions))
+                   for given, mesh in zip(positions, own.meshes))]
+        addresses = [None if span is None else span.address for span in spans]
+        meshes = array_of(c_void_p, addresses[2:])
+        call(self.rig.context.api.props.move, self.handle, prop, structs.PropState(
+            place=addresses[0], pose=addresses[1],
+            positions=addressof(meshes) if positions else None))
 
     def reset(self) -> None:
         """Forgets all motion."""

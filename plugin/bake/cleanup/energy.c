@@ -20,6 +20,8 @@
 #define GARMENT_SHARE 0.5F
 /* The squared sine below which an edge counts as lying in the triangle that it pierces. */
 #define GRAZING 0.01F
+/* No correction is taken to bring a garment to a prop from farther than this. */
+#define FAR_FROM_PROPS 15.0F
 #define STRETCH_PRICE 2000.0F
 #define FREE_STRETCH 0.5F
 #define LINING_PRICE 3e4F
@@ -47,6 +49,7 @@ look look_create(const joint_set *set, arena *memory)
 
 void look_forget(look *at, const joint_set *set)
 {
+    at->is_far_from_props = false;
     memset(at->garments, 0, set->worn->part_count * sizeof *at->garments);
     memset(at->is_loaded, 0, set->count * sizeof *at->is_loaded);
     for (uint32_t index = 0; index < set->model->sample_count; index++) {
@@ -64,6 +67,7 @@ energy_meter energy_meter_create(const joint_set *set, arena *memory)
                           .frames = ARENA_NEW(memory, spatial_frame, set->count),
                           .twists = ARENA_NEW(memory, spatial, set->count),
                           .is_measured = ARENA_NEW(memory, bool, set->worn->part_count)};
+    meter.props = set->around ? posed_scenery_create(set->around, memory) : NULL;
     if (!memory->failed) {
         meter.body = (solid){&meter.posed.parts[PART_BODY], set->model->is_boundary};
     }
@@ -394,6 +398,77 @@ static void measure_crossings(measuring *work, uint32_t part)
     }
 }
 
+/* As with the body, but only the garment moves. */
+static void shorten_prop_crossing(void *data, const scenery_crossing *found)
+{
+    const measuring *work = data;
+    const uint32_t part = work->parts[0];
+    float3 corners[3];
+    fitted_tree_corners(&work->meter->posed.parts[part], found->triangle, corners);
+    const float3 normals[2] = {unit3(triangle_normal(corners)),
+                               unit3(triangle_normal(found->corners))};
+    const float3 way = found->ends[1].point - found->ends[0].point;
+    const float length = length3(way) / work->centimetre;
+    const float price = work->settings->crossing * FLOOR_SHARE;
+    const float curvature = price * length / work->settings->stride;
+    work->at->garments[part].crossing += FLOOR_SHARE * length;
+    work->at->garments[part].energy += price * length;
+    for (int end = 0; end < 2; end++) {
+        const float3 point = found->ends[end].point;
+        const carriers by = carriers_on_triangle(work->meter->set, part, found->triangle,
+                                                 triangle_shares(corners, point));
+        add_to_skin(work, &by, point, end_gradient(&found->ends[end], unit3(way), normals),
+                    end == 0 ? -price : price, 0);
+        add_to_skin(work, &by, point, normals[end], 0, end == 0 ? curvature / 2 : curvature);
+    }
+}
+
+/* Props cost what the floor does, for the same reason. */
+static void measure_props(measuring *work, uint32_t part)
+{
+    const energy_meter *meter = work->meter;
+    const garment_model *garment = &meter->set->model->garments[part];
+    const fitted_tree *skin = &meter->posed.parts[part];
+    const prop_mask props = meter->set->props[part];
+    const float margin = FLOOR_MARGIN * work->centimetre;
+    if (!scenery_is_near(meter->props, props, *skin->bounds, margin)) {
+        return;
+    }
+    for (uint32_t index = 0; index < garment->sample_count; index++) {
+        const skin_sample *sample = &garment->samples[index];
+        const float3 place = skin_sample_place(sample, skin->shape->triangles, skin->points);
+        const scenery_point near =
+            scenery_nearest(meter->props, props, place, REACH * work->centimetre);
+        if (near.distance < margin) {
+            push_sample(work, part, sample, place, near.outward, margin - near.distance,
+                        FLOOR_SHARE * work->settings->depth);
+        }
+    }
+    work->parts[0] = part;
+    scenery_cross(meter->props, props, skin, shorten_prop_crossing, work);
+}
+
+/* False if they do not count: a pose that is still growing does not stand where they expect it. */
+static bool place_props(const measuring *work)
+{
+    const energy_meter *meter = work->meter;
+    if (!meter->props || work->at->is_far_from_props || work->settings->growth < 1) {
+        return false;
+    }
+    matrix space;
+    glm_mat4_identity(space.columns);
+    space.columns[0][0] = is_mirrored(meter->set, work->at->simulated) ? -1 : 1;
+    posed_scenery_set(meter->props, work->at->time, meter->simulated, &space);
+    bool is_near = false;
+    for (uint32_t part = FIRST_GARMENT; part < meter->posed.worn->part_count; part++) {
+        is_near |=
+            scenery_is_near(meter->props, meter->set->props[part], *meter->posed.parts[part].bounds,
+                            FAR_FROM_PROPS * work->centimetre);
+    }
+    work->at->is_far_from_props = !is_near;
+    return is_near;
+}
+
 static void measure_anchors(const measuring *work)
 {
     const energy_meter *meter = work->meter;
@@ -469,12 +544,16 @@ void energy_measure(energy_meter *meter, look *at, const spatial *corrections, c
     }
     place_bones(&work, corrections);
     posed_outfit_set(&meter->posed, meter->corrected);
+    const bool meets_props = place_props(&work);
     for (uint32_t part = FIRST_GARMENT; part < coarse->part_count; part++) {
         if (meter->is_measured[part]) {
             measure_depths(&work, part);
             measure_linings(&work, part);
             measure_stretch(&work, part);
             measure_crossings(&work, part);
+            if (meets_props) {
+                measure_props(&work, part);
+            }
             at->garments[part].growth = settings->growth;
         }
     }

@@ -24,6 +24,8 @@ typedef struct garment_memory {
 
 /* One time at which the meshes are looked at. Its arrays last from one iteration to the next. */
 typedef struct look {
+    double time; /* in the whole clip */
+    bool is_far_from_props;
     fln_transform *simulated; /* every bone */
     sample_memory *samples;
     garment_memory *garments; /* one a part */
@@ -48,7 +50,8 @@ typedef struct energy_meter {
     const joint_set *set;
     posed_outfit posed;
     solid body;
-    matrix *simulated; /* each bone's, in component space */
+    posed_scenery *props; /* NULL if there are none */
+    matrix *simulated;    /* each bone's, in component space */
     matrix *corrected;
     spatial_frame *frames; /* each joint's */
     spatial *twists;

@@ -19,7 +19,8 @@ typedef struct inspector {
     fln_transform *pose;
     matrix *bones;
     posed_outfit posed;
-    float room; /* for more crossing, in centimetres */
+    posed_scenery *props; /* NULL if there are none */
+    float room;           /* for more crossing, in centimetres */
 } inspector;
 
 typedef struct inspection {
@@ -32,9 +33,14 @@ typedef struct inspection {
 static void add_if_shown(void *data, const crossing *found)
 {
     inspector *own = data;
-    if (own->room >= 0 && outfit_shows(&own->posed, crossing_middle(found))) {
+    if (own->room >= 0 && outfit_shows_among(&own->posed, own->props, crossing_middle(found))) {
         own->room -= crossing_length(found) / own->posed.worn->centimetre;
     }
+}
+
+static void add_prop_if_shown(void *data, const scenery_crossing *found)
+{
+    add_if_shown(data, &(crossing){.ends = {found->ends[0], found->ends[1]}});
 }
 
 static bool garment_clips(inspector *own, const joint_set *set, uint32_t part)
@@ -46,6 +52,10 @@ static bool garment_clips(inspector *own, const joint_set *set, uint32_t part)
     }
     own->room = CLEAR_OF_BODY;
     outfit_cross(&own->posed, part, PART_BODY, add_if_shown, own);
+    if (own->props) {
+        scenery_cross(own->props, set->props[part], &own->posed.parts[part], add_prop_if_shown,
+                      own);
+    }
     own->room = own->room < 0 ? own->room : CLEAR_OF_GARMENTS;
     for (uint32_t other = FIRST_GARMENT; own->room >= 0 && other < worn->part_count; other++) {
         if (other != part) {
@@ -66,6 +76,7 @@ static void inspect_knot(void *data, uint32_t index, uint32_t worker)
         own->pose = ARENA_NEW(&own->memory, fln_transform, worn->rig->bone_count);
         own->bones = ARENA_NEW(&own->memory, matrix, worn->rig->bone_count);
         own->posed = posed_outfit_create(worn, &own->memory);
+        own->props = job->set.around ? posed_scenery_create(job->set.around, &own->memory) : NULL;
     }
     const knot *at = &job->knots.knots[work->first + index];
     bool *clips = work->clips + (size_t)(work->first + index) * worn->part_count;
@@ -73,6 +84,10 @@ static void inspect_knot(void *data, uint32_t index, uint32_t worker)
         keyed_clip_sample(&job->clip, at->times[time], own->pose);
         rig_matrices(worn->rig, own->pose, own->bones);
         posed_outfit_set(&own->posed, own->bones);
+        if (own->props) {
+            posed_scenery_set(own->props, job->clip.played->line.begin + at->times[time],
+                              own->bones, NULL);
+        }
         for (uint32_t part = FIRST_GARMENT; part < worn->part_count; part++) {
             clips[part] = clips[part] || (job->set.garments[part].count > 0 &&
                                           garment_clips(own, &job->set, part));

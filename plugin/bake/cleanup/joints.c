@@ -1,5 +1,6 @@
 #include "bake/cleanup/joints.h"
 
+#include "jiggle/chains/chain_props.h"
 #include "model/timeline/rotation.h"
 #include "quality/clipping_meter.h"
 
@@ -90,7 +91,10 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
                        .garments = ARENA_NEW(memory, joint_run, worn->part_count),
                        .bone_joints = ARENA_NEW(memory, int32_t, worn->rig->bone_count),
                        .anchors = ARENA_NEW(memory, anchor, chains->chain_count),
-                       .floor = clipping_floor(worn, chains)};
+                       .floor = clipping_floor(worn, chains),
+                       .around = played->around,
+                       .props = played->around ? garment_props(worn, chains, played->around, memory)
+                                               : NULL};
     if (memory->failed) {
         return false;
     }

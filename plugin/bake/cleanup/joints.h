@@ -37,7 +37,9 @@ typedef struct joint_set {
     int32_t *bone_joints; /* for each bone, the nearest joint at or above it, or FLN_NONE */
     uint32_t anchor_count;
     anchor *anchors;
-    float floor; /* its height in metres; NaN if there is none */
+    float floor;           /* its height in metres; NaN if there is none */
+    const scenery *around; /* NULL if there are no props */
+    prop_mask *props;      /* those that each part meets */
 } joint_set;
 
 /* The written bones of `pose` chains that have weight and carry a garment. */

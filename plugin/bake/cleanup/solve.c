@@ -43,6 +43,8 @@ static bool open_window(const cleanup_job *job, knot_range range, window *solved
         memcpy(window_row(solved, at), job->corrections + index * job->set.count,
                job->set.count * sizeof(spatial));
         for (uint32_t time = 0; time < LOOKS_PER_KNOT; time++) {
+            solved->looks[at * LOOKS_PER_KNOT + time].time =
+                job->clip.played->line.begin + own->times[time];
             keyed_clip_sample(&job->clip, own->times[time],
                               solved->looks[at * LOOKS_PER_KNOT + time].simulated);
         }

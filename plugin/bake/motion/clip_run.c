@@ -45,13 +45,18 @@ static bool lay_out_timeline(clip_run *played, double begin)
            (!may_loop || cycle_find(&played->line, loop == LOOP_ON, &played->memory));
 }
 
-bool clip_run_open(clip_run *played, const fln_clip *clip, const fln_recipe *recipe,
+bool clip_run_open(clip_run *played, const fln_clip *clip, const clip_library *library,
                    progress_tracker *tracker, fln_error *error)
 {
     *played =
         (clip_run){.memory = {.context = clip->base.context}, .source = clip, .tracker = tracker};
-    played->recipe = clip_recipe(clip, recipe, error);
-    played->solver = played->recipe ? solver_create(clip->rig, played->recipe, error) : NULL;
+    played->recipe = clip_recipe(clip, library->recipe, error);
+    const prop_user user = {clip->rig, played->recipe, clip, library->asset};
+    if (!played->recipe || !prop_set_load(&user, NULL, &played->props, error)) {
+        return false;
+    }
+    played->around = played->props ? &played->props->around : library->around;
+    played->solver = solver_create_among(clip->rig, played->recipe, played->around, error);
     if (!played->solver) {
         return false;
     }
@@ -66,6 +71,7 @@ void clip_run_close(clip_run *played)
 {
     object_release(played->line.clip);
     object_release(played->solver);
+    object_release(played->props);
     object_release(played->recipe);
     arena_free(&played->memory);
 }

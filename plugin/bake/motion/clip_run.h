@@ -4,13 +4,26 @@
 #include "base/progress_tracker.h"
 #include "jiggle/solver.h"
 #include "model/timeline/timeline.h"
+#include "props/prop_set.h"
+
+/* What the clips of one bake share. */
+typedef struct clip_library {
+    const fln_recipe *recipe; /* without any clip's overrides */
+    /* Where to look for a clip that another starts from. */
+    const fln_clip *const *clips[2];
+    uint32_t counts[2];
+    const fln_asset *asset; /* NULL unless the clips are of its rig */
+    const scenery *around;  /* a partner's; otherwise NULL */
+} clip_library;
 
 typedef struct clip_run {
     arena memory;
     const fln_clip *source;   /* `line` has the section of it that is simulated */
     const fln_recipe *recipe; /* with the clip's overrides */
     const bake_settings *settings;
+    const prop_set *props; /* the recipe's; NULL if it has none */
     fln_solver *solver;
+    const scenery *around; /* those, or the library's */
     const chain_set *chains;
     bool *matters; /* for each bone, whether the solver reads or writes it */
     bool *carries; /* for each bone, whether it is a chain's root or an ancestor of one */
@@ -21,7 +34,7 @@ typedef struct clip_run {
 /* A run that is closed when its scope ends, whether or not it was opened. */
 #define SCRATCH_CLIP_RUN(name) __attribute__((cleanup(clip_run_close))) clip_run name = {0}
 
-bool clip_run_open(clip_run *played, const fln_clip *clip, const fln_recipe *recipe,
+bool clip_run_open(clip_run *played, const fln_clip *clip, const clip_library *library,
                    progress_tracker *tracker, fln_error *error);
 void clip_run_close(clip_run *played);
 

@@ -326,7 +326,7 @@ static bool list_predecessors(const clip_run *played, const clip_library *librar
                                "let one of them start by itself",
                                played->line.clip->name, MOST_PREDECESSORS);
         }
-        if (!clip_run_open(&line[(*count)++], clip, library->recipe, played->tracker, error)) {
+        if (!clip_run_open(&line[(*count)++], clip, library, played->tracker, error)) {
             return false;
         }
     }

@@ -5,13 +5,6 @@
 #include "bake/motion/clip_run.h"
 #include "bake/motion/loop_pass.h"
 
-/* Where to look for a clip that another starts from. */
-typedef struct clip_library {
-    const fln_recipe *recipe; /* without any clip's overrides */
-    const fln_clip *const *clips[2];
-    uint32_t counts[2];
-} clip_library;
-
 typedef struct motion {
     const clip_run *played;
     uint32_t step_count;

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
+#include "jiggle/chains/chain_props.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -52,7 +53,8 @@ static bool check_names(const fln_recipe *recipe, const collider_set *all,
                         const chain_settings *settings, fln_error *error)
 {
     for (uint32_t i = 0; i < settings->colliders.count; i++) {
-        if (!selects_any(all, settings->colliders.items[i])) {
+        if (!selects_any(all, settings->colliders.items[i]) &&
+            !names_prop(recipe, settings->colliders.items[i])) {
             suggestion nearest = nearest_name(all, settings->colliders.items[i]);
             char key[32];
             snprintf(key, sizeof key, "colliders/%u", i);
@@ -151,7 +153,8 @@ static void warn_of_unknown_names(const chain_set *set, const bound_chain *chain
     const name_list *ignored = &chain->settings->ignore_colliders;
     for (uint32_t i = 0; i < ignored->count; i++) {
         const char *text = ignored->items[i];
-        if (!selects_any(&set->colliders, text) && !is_ignored_earlier(set, chain, text)) {
+        if (!selects_any(&set->colliders, text) && !names_prop(recipe, text) &&
+            !is_ignored_earlier(set, chain, text)) {
             suggestion nearest = nearest_name(&set->colliders, text);
             context_warn(recipe->base.context,
                          "%s: %s/ignore_colliders/%u: no collider has the name \"%s\", so ignoring "

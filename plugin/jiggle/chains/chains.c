@@ -317,6 +317,12 @@ static bool list_bones(const binder *work, arena *scratch)
         return fail_memory(work->error);
     }
     mark_read_bones(work->rig, set, is_read);
+    for (uint32_t i = 0; i < work->recipe->settings.props.count; i++) {
+        const char *carrier = work->recipe->settings.props.items[i].bone;
+        if (carrier) {
+            mark_with_ancestors(work->rig, rig_find(work->rig, carrier, &(fln_error){0}), is_read);
+        }
+    }
     for (int32_t bone = 0; bone < (int32_t)work->rig->bone_count; bone++) {
         bone_list_add_if(is_read[bone], &set->read, bone);
         if (set->bone_points[bone] != FLN_NONE) {

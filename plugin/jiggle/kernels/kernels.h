@@ -42,7 +42,8 @@ typedef struct character_slot {
     placement *placed;
     placement *before;
     forces *forces;
-    bool is_posed; /* some bone of a chain is not at rest in `input` */
+    bool is_posed;            /* some bone of a chain is not at rest in `input` */
+    struct prop_scene *props; /* NULL if it has none */
 } character_slot;
 
 /* The characters of one run have the same kinds of host colliders. */
@@ -51,6 +52,7 @@ typedef struct kernel_run {
     uint32_t slot_count;
     const character_slot *slots;
     bool is_owner_alone; /* its one character owns the layout, which may then keep its motion */
+    bool has_props;      /* some slot has, and the run is one that meets them */
 } kernel_run;
 
 /* A group's chains laid out in lanes, with room to work. Each instruction set has its own. */

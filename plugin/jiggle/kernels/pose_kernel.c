@@ -1,5 +1,6 @@
 /* One run of the `pose` model. */
 #include "jiggle/kernels/pose_stages.h"
+#include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/transfer.h"
 
 static void begin_at_pose(const layout *lanes)
@@ -29,6 +30,7 @@ static void simulate(layout *lanes)
         KERNEL(jiggle_predict)(lanes);
         KERNEL(jiggle_solve_link_lengths)(lanes);
         KERNEL(jiggle_apply_friction)(lanes);
+        KERNEL(jiggle_apply_prop_friction)(lanes);
     } else {
         begin_at_pose(lanes);
     }

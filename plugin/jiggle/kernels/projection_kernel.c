@@ -6,6 +6,7 @@
  *
  * Where nothing has to move, a pass changes nothing, to the bit. */
 #include "jiggle/kernels/projection.h"
+#include "jiggle/kernels/prop_stages.h"
 
 /* Few passes are needed, except at a start deep in the colliders, with a pin far from the end, or
  * for a pinched strand to slide out. */
@@ -134,7 +135,7 @@ static void join_trees(const layout *lanes)
 /* A bundle that stood still in the last pass has nothing new to find, unless others act on it. */
 static bool needs_look(const layout *lanes, const bundle *strands, const solver_pass *pass)
 {
-    return pass->index == 0 || strands->must_move || lanes->is_coupled;
+    return pass->index == 0 || strands->must_move || lanes->is_coupled || lanes->run->has_props;
 }
 
 /* True if some bundle has to move. */
@@ -149,6 +150,7 @@ static bool find_constraints(layout *lanes, const solver_pass *pass)
     }
     KERNEL(jiggle_find_link_contacts)(lanes, pass);
     KERNEL(jiggle_hand_chain_contacts)(lanes, pass);
+    KERNEL(jiggle_hand_prop_contacts)(lanes, pass);
     bool must_move = false;
     EACH_BUNDLE (strands, lanes) {
         if (needs_look(lanes, strands, pass)) {

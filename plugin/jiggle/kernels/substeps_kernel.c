@@ -1,5 +1,6 @@
 /* Substeps: a step in which a bone could pass through a collider is cut into parts. */
 #include "jiggle/kernels/projection.h"
+#include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/transfer.h"
 
 #include <math.h>
@@ -138,7 +139,7 @@ static void update_touch(const layout *lanes)
 void KERNEL(jiggle_sweep)(layout *lanes)
 {
     bool has_work = lanes->own_collider_count + lanes->host_collider_count > 0 || lanes->has_pins ||
-                    lanes->meetings.plan.pair_count > 0;
+                    lanes->meetings.plan.pair_count > 0 || lanes->run->has_props;
     EACH_BUNDLE (strands, lanes) {
         has_work |= strands->is_touched;
     }
@@ -163,6 +164,7 @@ void KERNEL(jiggle_sweep)(layout *lanes)
             KERNEL(jiggle_load_colliders)(lanes, &share);
             move_on(lanes, share, active & is_cut);
         }
+        KERNEL(jiggle_find_prop_clearances)(lanes, vequal(done, counts));
         KERNEL(jiggle_project)(lanes, active);
     }
     limit_push_speed(lanes);

@@ -1,5 +1,6 @@
 /* The `vrm` model. A row is a bone that turns, and its point is the bone's tail. */
 #include "jiggle/kernels/inertia.h"
+#include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/shapes.h"
 #include "jiggle/kernels/transfer.h"
 #include "jiggle/kernels/vrm_limit.h"
@@ -138,6 +139,9 @@ static void run_level(layout *lanes, row *const *first, row *const *end)
     }
     for (row *const *at = first; at < end && takes_time; at++) {
         collide(lanes, *at);
+    }
+    for (row *const *at = first; at < end && lanes->run->has_props; at++) {
+        KERNEL(jiggle_push_tails_off_props)(lanes, *at);
     }
     for (row *const *at = first; at < end; at++) {
         aim_at_tails(*at);

@@ -68,6 +68,7 @@ class Plugin:
         self.asset = self._table("flounce.asset/1", tables.AssetApi)
         self.solver = self._table("flounce.solver/1", tables.SolverApi)
         self.bake = self._table("flounce.bake/1", tables.BakeApi)
+        self.props = self._table("flounce.props/1", tables.PropsApi)
         self.playback = self._table("flounce.playback/1", tables.PlaybackApi)
         self.setup = self._table("flounce.setup/1", tables.SetupApi)
         self.bone_map = self._table("flounce.bone_map/1", tables.BoneMapApi)

@@ -199,6 +199,14 @@ class PlaybackInfo(Sized):
                       first_frame=c_double, last_frame=c_double)
 
 
+class PropState(Sized):
+    _fields_ = fields(flags=c_uint32, place=c_void_p, pose=c_void_p, positions=c_void_p)
+
+
+class Partner(Sized):
+    _fields_ = fields(flags=c_uint32, name=c_char_p, asset=c_void_p, baked=c_void_p)
+
+
 class PreviewDesc(Sized):
     _fields_ = fields(flags=c_uint32, clip=c_void_p, recipe=c_void_p, baked=c_void_p,
                       duration=c_double)

@@ -164,6 +164,17 @@ class RiggingApi(Structure):
         write=fallible(pointer, c_char_p))
 
 
+class PropsApi(Structure):
+    _fields_ = fields(
+        provide=fallible(pointer, c_char_p, result),
+        release=action,
+        asset=fallible(pointer, c_uint32, result),
+        move=fallible(pointer, c_uint32, POINTER(structs.PropState)),
+        partner_count=CFUNCTYPE(c_uint32, pointer),
+        partner=fallible(pointer, c_uint32, POINTER(structs.Partner)),
+        partner_path=fallible(pointer, c_uint32, c_char_p, result))
+
+
 class ParticlesApi(Structure):
     _fields_ = fields(
         create=fallible(POINTER(structs.ParticlesDesc), progress, result),

@@ -1,6 +1,6 @@
-#include "setup/fitting/search.h"
+#include "fitting/search.h"
 
-#include "setup/fitting/linear_model.h"
+#include "fitting/linear_model.h"
 
 #include <math.h>
 #include <string.h>

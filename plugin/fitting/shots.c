@@ -1,4 +1,4 @@
-#include "setup/fitting/shots.h"
+#include "fitting/shots.h"
 
 #include "bake/baked.h"
 #include "bake/motion/lead_in.h"
@@ -77,7 +77,8 @@ float *shot_simulate(const shot *taken, const fln_recipe *recipe, const marker_s
                      progress_tracker *tracker, float *places, fln_error *error)
 {
     SCRATCH_CLIP_RUN(played);
-    if (!clip_run_open(&played, taken->input, recipe, tracker, error)) {
+    if (!clip_run_open(&played, taken->input, &(clip_library){recipe, .asset = taken->asset},
+                       tracker, error)) {
         return NULL;
     }
     /* A bake judges loops, cuts and the need for a lead-in by all the chains. */
@@ -90,7 +91,7 @@ float *shot_simulate(const shot *taken, const fln_recipe *recipe, const marker_s
 
     const fln_rig *rig = taken->input->rig;
     const clip_library library = {
-        recipe, {taken->input->companions}, {taken->input->companion_count}};
+        recipe, {taken->input->companions}, {taken->input->companion_count}, taken->asset};
     fln_transform *animated = clip_run_new_pose(&played, &played.memory);
     fln_transform *pose = clip_run_new_pose(&played, &played.memory);
     fln_transform *row = ARENA_NEW(&played.memory, fln_transform, played.chains->written.count);
@@ -232,9 +233,11 @@ static bool add_shot(shot_list *shots, const shot_sources *sources, const marker
     const fln_clip *clip = sources->clips[shots->count];
     shot *taken = &shots->items[shots->count++];
     taken->given = clip;
+    taken->asset = sources->asset && sources->asset->rig == clip->rig ? sources->asset : NULL;
     taken->input = without_swing(clip, sources, shots, error);
     if (!taken->input ||
-        !clip_run_open(&taken->played, taken->input, sources->recipe, NULL, error)) {
+        !clip_run_open(&taken->played, taken->input,
+                       &(clip_library){sources->recipe, .asset = taken->asset}, NULL, error)) {
         return false;
     }
     taken->grid = frame_grid_for(taken->played.line.clip, fmin(clip_frame_rate(clip), LIMIT_FPS));

@@ -1,4 +1,4 @@
-#include "setup/fitting/linear_model.h"
+#include "fitting/linear_model.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "setup/fitting/parts.h"
+#include "fitting/parts.h"
 
 #include "edit/edit.h"
 

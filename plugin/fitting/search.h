@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "setup/fitting/dials.h"
+#include "fitting/dials.h"
 
 /* Writes three floats a sample: how far the motion with those values is from the wanted one. */
 typedef bool (*miss_function)(void *data, const dial_values *values, float *misses,

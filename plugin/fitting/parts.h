@@ -2,8 +2,8 @@
  * with the same settings, such as the linked panels of a skirt. */
 #pragma once
 
-#include "setup/fitting/dials.h"
-#include "setup/fitting/shots.h"
+#include "fitting/dials.h"
+#include "fitting/shots.h"
 
 /* Root mean squares over a part's markers and the shots' frames, in metres. */
 typedef struct part_errors {

@@ -1,7 +1,7 @@
 /* How the misses change with each dial, to first order, and the best step by that. */
 #pragma once
 
-#include "setup/fitting/dials.h"
+#include "fitting/dials.h"
 
 typedef uint32_t dial_mask; /* a bit for each dial */
 

@@ -2,14 +2,14 @@
  * simulations of that part alone. What the bake did beyond those, which is mostly the mesh
  * clean-up, is taken as fixed during the search and measured anew in the next pass (defect
  * correction). */
-#include "setup/fitting/attempt.h"
+#include "fitting/attempt.h"
 
 #include "bake/baked.h"
 #include "base/tasks.h"
+#include "fitting/fit_report.h"
+#include "fitting/search.h"
 #include "recipe/chain_presets.h"
 #include "recipe/defaults.h"
-#include "setup/fitting/fit_report.h"
-#include "setup/fitting/search.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* A fit makes up to three attempts, and keeps a later one only if it is clearly the nearer. */
-#include "setup/fitting/fit.h"
+#include "fitting/fit.h"
 
 #include "base/json.h"
 #include "base/tasks.h"
-#include "setup/fitting/attempt.h"
+#include "fitting/attempt.h"
 
 #define GOOD_ERROR 0.02 /* of the swing */
 

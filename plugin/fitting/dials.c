@@ -1,4 +1,4 @@
-#include "setup/fitting/dials.h"
+#include "fitting/dials.h"
 
 #include "base/memory.h"
 #include "recipe/chain_keys.h"

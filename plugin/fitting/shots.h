@@ -24,6 +24,7 @@ typedef struct shot_sources {
 } shot_sources;
 
 typedef struct shot {
+    const fln_asset *asset; /* may be NULL */
     const fln_clip *given;
     const fln_clip *input; /* without the chains' motion */
     clip_run played;       /* of `input`, with the whole recipe */

@@ -1,7 +1,7 @@
 /* One search for a recipe's settings, with its chains grouped and posed in one way. */
 #pragma once
 
-#include "setup/fitting/shots.h"
+#include "fitting/shots.h"
 
 #include <flounce/bake.h>
 

@@ -1,4 +1,4 @@
-#include "setup/fitting/fit_report.h"
+#include "fitting/fit_report.h"
 
 #include <math.h>
 

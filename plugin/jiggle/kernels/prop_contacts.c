@@ -1,0 +1,147 @@
+/* Continuous collision detection: a few balls along a line are cast from where they were, and the
+ * line itself is tested against the edges of the triangles that those are nearest to. */
+#include "jiggle/kernels/prop_contacts.h"
+
+/* A line has a ball for each so many radii of its length. */
+#define RADII_PER_BALL 4.0F
+enum { MOST_BALLS = 4 };
+
+/* The squared sine below which a line and an edge are parallel, and the balls hold them apart. */
+#define PARALLEL 1e-3F
+/* A bone's end that is in a solid by less than this share of the bone leaves by the nearest face.
+ */
+#define SHALLOW 0.5F
+/* The cosine of the normals where a strand goes in and comes out, above which that is one side. */
+#define SAME_SIDE 0.5F
+
+static float3 place_at(const float3 ends[2], float share)
+{
+    return ends[0] + (ends[1] - ends[0]) * share;
+}
+
+static float value_at(const float ends[2], float share)
+{
+    return ends[0] + (ends[1] - ends[0]) * share;
+}
+
+static void keep_deeper(prop_contact *deepest, prop_contact found)
+{
+    *deepest = found.depth > deepest->depth ? found : *deepest;
+}
+
+static void touch_edge(const prop_line *line, float3 from, float3 to, prop_contact *deepest)
+{
+    const float3 axis = line->now[1] - line->now[0];
+    const float3 across = cross3(axis, to - from);
+    const float square = dot3(across, across);
+    if (!(square > PARALLEL * dot3(axis, axis) * dot3(to - from, to - from))) {
+        return;
+    }
+    const float share = dot3(cross3(from - line->now[0], to - from), across) / square;
+    const float along = dot3(cross3(from - line->now[0], axis), across) / square;
+    if (!(share > 0 && share < 1 && along >= 0 && along <= 1)) {
+        return;
+    }
+    const float3 point = from + (to - from) * along;
+    const float side = dot3(place_at(line->last, share) - point, across) < 0 ? -1 : 1;
+    const float3 normal = across * (side / sqrtf(square));
+    const float gap = dot3(place_at(line->now, share) - point, normal);
+    keep_deeper(deepest, (prop_contact){normal, share, value_at(line->radii, share) - gap});
+}
+
+/* Returns the place that the ball has hit or is nearest to, within `slack` more than a contact. */
+static scenery_point touch_ball(const posed_scenery *posed, const prop_line *line, float share,
+                                float slack, prop_contact *deepest)
+{
+    const float3 centre = place_at(line->now, share);
+    const float radius = value_at(line->radii, share);
+    scenery_point found = scenery_hit_by(posed, line->props, place_at(line->last, share), centre);
+    if (found.prop == FLN_NONE) {
+        found = scenery_nearest(posed, line->props, centre, radius + line->margin + slack);
+    }
+    if (found.prop != FLN_NONE) {
+        const float gap = dot3(centre - found.point, found.outward);
+        keep_deeper(deepest, (prop_contact){found.outward, share, radius - gap});
+    }
+    return found;
+}
+
+static prop_contact touch_along(const posed_scenery *posed, const prop_line *line, float slack,
+                                bool meets_edges)
+{
+    const float length = length3(line->now[1] - line->now[0]);
+    const float wanted = length / (RADII_PER_BALL * fmaxf(line->radii[0], line->radii[1]));
+    const int count = wanted < MOST_BALLS ? (int)wanted + 1 : MOST_BALLS;
+    prop_contact deepest = {.depth = -INFINITY};
+    scenery_point earlier = {0};
+    for (int ball = 0; ball < count; ball++) {
+        const scenery_point found = touch_ball(posed, line, ((float)ball + 0.5F) / (float)count,
+                                               slack + length / (float)(2 * count), &deepest);
+        if (meets_edges && found.prop != FLN_NONE &&
+            (found.piece != earlier.piece || found.triangle != earlier.triangle)) {
+            float3 corners[3];
+            scenery_corners(&found, corners);
+            for (int corner = 0; corner < 3; corner++) {
+                touch_edge(line, corners[corner], corners[(corner + 1) % 3], &deepest);
+            }
+        }
+        earlier = found;
+    }
+    return deepest;
+}
+
+/* No more than the distance to a prop of any part of the line, as it was. */
+static float room_of_line(const float3 last[2], const float rooms[2])
+{
+    return (rooms[0] + rooms[1] - length3(last[1] - last[0])) / 2;
+}
+
+uint32_t prop_contacts_find(const posed_scenery *posed, const prop_line *line, bool is_bone,
+                            prop_contact found[MOST_LINE_CONTACTS])
+{
+    const float move =
+        fmaxf(length3(line->now[0] - line->last[0]), length3(line->now[1] - line->last[1]));
+    const float reach = move + fmaxf(line->radii[0], line->radii[1]) + line->margin;
+    if (!line->props || !(room_of_line(line->last, line->rooms) < reach)) {
+        return 0;
+    }
+    /* In a solid, the side of an edge that the line was on is the wrong one. */
+    const float sunk = fmaxf(-fminf(line->rooms[0], line->rooms[1]), 0);
+    uint32_t count = 0;
+    found[count] = touch_along(posed, line, move + sunk, sunk == 0);
+    count += found[count].depth > -line->margin;
+    if (is_bone && line->rooms[1] < reach) {
+        found[count].depth = -INFINITY;
+        touch_ball(posed, line, 1, sunk > 0 ? move + sunk : 0, &found[count]);
+        count += found[count].depth > -line->margin;
+    }
+    return count;
+}
+
+void prop_point_trace(const posed_scenery *posed, const prop_point *parent, prop_point *point)
+{
+    point->beyond = parent ? parent->beyond : FLN_NONE;
+    point->goes_through = false;
+    if (!parent) {
+        return;
+    }
+    if (parent->beyond != FLN_NONE) {
+        const scenery_point exit =
+            scenery_hit_by(posed, (prop_mask)1 << parent->beyond, point->last, parent->last);
+        point->back = parent->back;
+        if (exit.prop != FLN_NONE && dot3(exit.outward, parent->back) > SAME_SIDE) {
+            point->beyond = FLN_NONE;
+        }
+        return;
+    }
+    const float length = length3(point->last - parent->last);
+    if (parent->room + point->room > length ||
+        (point->room < 0 && point->room > -SHALLOW * length)) {
+        return;
+    }
+    const scenery_point entry = scenery_hit_by(posed, point->props, parent->last, point->last);
+    point->beyond = entry.prop;
+    point->goes_through = entry.prop != FLN_NONE;
+    point->entry = entry.point;
+    point->back = entry.outward;
+}
