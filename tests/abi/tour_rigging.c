@@ -1,7 +1,5 @@
 #include "abi/tour.h"
 
-#include <math.h>
-
 enum { JOINTS = 14, AROUND = 6, CONES = 4, POINTS = CONES * 2 * AROUND };
 
 static fln_rig *make_person(const trial *run, fln_context *context)
@@ -27,22 +25,24 @@ static fln_rig *make_person(const trial *run, fln_context *context)
 /* Two legs, a skirt and a tail, as one rigid mesh on the hips. */
 static fln_asset *dress(const trial *run, const fln_rig *rig)
 {
-    /* The centre and the radius of each end. */
-    static const float cones[CONES][2][4] = {{{0.1F, -0.2F, 0, 0.05F}, {0.1F, -0.4F, 0, 0.05F}},
-                                             {{-0.1F, -0.2F, 0, 0.05F}, {-0.1F, -0.4F, 0, 0.05F}},
-                                             {{0, 0.02F, 0, 0.2F}, {0, -0.25F, 0, 0.3F}},
-                                             {{0, 0.05F, -0.2F, 0.02F}, {0, 0, -0.7F, 0.02F}}};
+    /* The centre and the radius of each end, in 128ths of a metre, and a hexagon in eighths. So the
+     * points are exact, and the same in every rounding mode. */
+    static const int cones[CONES][2][4] = {{{13, -26, 0, 6}, {13, -51, 0, 6}},
+                                           {{-13, -26, 0, 6}, {-13, -51, 0, 6}},
+                                           {{0, 3, 0, 26}, {0, -32, 0, 38}},
+                                           {{0, 6, -26, 3}, {0, 0, -90, 3}}};
+    static const int hexagon[AROUND][3] = {{0, 0, 8},  {7, 0, 4},   {7, 0, -4},
+                                           {0, 0, -8}, {-7, 0, -4}, {-7, 0, 4}};
     float points[POINTS][3];
     uint32_t triangles[POINTS][3];
     for (uint32_t i = 0; i < POINTS; i++) {
         const uint32_t first = i / (2 * AROUND) * 2 * AROUND;
         const uint32_t next = (i + 1) % AROUND;
         const bool is_low = i - first >= AROUND;
-        const float *end = cones[i / (2 * AROUND)][is_low];
-        const float angle = 6.2831853F * (float)(i % AROUND) / AROUND;
-        points[i][0] = end[0] + end[3] * sinf(angle);
-        points[i][1] = end[1];
-        points[i][2] = end[2] + end[3] * cosf(angle);
+        const int *end = cones[i / (2 * AROUND)][is_low];
+        for (int axis = 0; axis < 3; axis++) {
+            points[i][axis] = (float)(8 * end[axis] + end[3] * hexagon[i % AROUND][axis]) / 1024;
+        }
         triangles[i][0] = i;
         triangles[i][1] = first + next + AROUND * is_low;
         triangles[i][2] = is_low ? first + next : i + AROUND;

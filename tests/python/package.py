@@ -10,6 +10,7 @@ FOLDER = support.ROOT / "hostsdk" / "python"
 os.environ["FLOUNCE_PLUGIN"] = str(support.PLUGIN)
 sys.path.insert(0, str(FOLDER))
 flounce = importlib.import_module("flounce")
+sys.path.remove(str(FOLDER))  # or its setup.py would hide tests/setup
 
 DANCER = support.FIXTURES / "dancer.glb"
 RECIPE = support.FIXTURES / "dancer.json"
