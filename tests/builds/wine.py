@@ -1,0 +1,43 @@
+"""Runs Windows programs under Wine."""
+import os
+from pathlib import Path
+
+from packages import CACHE
+from support import run
+
+ENVIRONMENT = {**os.environ, "WINEPREFIX": str(CACHE / "wine"), "WINEDEBUG": "-all",
+               "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=", "LC_ALL": "C.UTF-8"}
+
+
+def prepare():
+    if not (CACHE / "wine/system.reg").exists():
+        run("wineboot", "--init", env=ENVIRONMENT)
+
+
+def spelled(word):
+    """A path as Windows has it, with a drive and backslashes."""
+    if isinstance(word, Path) and word.is_absolute():
+        return "Z:" + str(word).replace("/", "\\")
+    return str(word)
+
+
+def command(program, *words):
+    return ["wine", str(program), *map(spelled, words)]
+
+
+def start(program, *words, env=None, **options):
+    return run(*command(program, *words), env={**ENVIRONMENT, **(env or {})}, **options)
+
+
+def python():
+    """conda-forge's CPython for Windows."""
+    folder = CACHE / "tools/windows-python"
+    if not (folder / "python.exe").exists():
+        run("micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", "--platform", "win-64",
+            "python=3.12")
+    return folder / "python.exe"
+
+
+def pip():
+    """micromamba puts it where Linux would have it, so Python does not find it by name."""
+    return python().parent / "lib/python3.12/site-packages/pip"
