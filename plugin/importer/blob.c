@@ -292,6 +292,7 @@ static void move_scene(stream *blob, imported_scene *scene)
     move_physics(blob, &scene->physics);
     move_morph_table(blob, &scene->morphs);
     move_named_motion(blob, &scene->motion);
+    MOVE_VALUE(blob, scene->was_fbx);
     scene->warnings = move_texts(blob, scene->warnings, &scene->warning_count);
     MOVE_LIST(blob, scene->files, scene->file_count, move_file);
 }

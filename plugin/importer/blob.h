@@ -5,7 +5,7 @@
 #include "model/imported_scene.h"
 
 /* The helper's first argument. It changes with the layout, so that a stale helper refuses. */
-#define BLOB_VERSION "blob-3"
+#define BLOB_VERSION "blob-4"
 
 /* The capacity to reserve, so that most blobs are never reallocated. */
 static inline size_t blob_likely_size(const source_file *source)

@@ -125,6 +125,7 @@ static bool keep_links(source_file *source, const imported_scene *scene, fln_err
     arena *memory = &source->base.memory;
     source->bone_nodes = ARENA_COPY(memory, scene->bone_nodes, scene->bone_count);
     source->bone_count = scene->bone_count;
+    source->is_from_fbx = source->format == SOURCE_FBX || scene->was_fbx;
     source->cameras = scene->cameras;
     source->physics = scene->physics;
     source->morphs = scene->morphs;

@@ -26,6 +26,7 @@ typedef struct imported_scene {
     uint32_t clip_count;
     uint32_t warning_count;
     uint32_t file_count;
+    uint32_t was_fbx;   /* whether a bake converted the file from one */
     const char **names; /* these four have one entry a bone */
     int32_t *parents;
     fln_transform *rest;

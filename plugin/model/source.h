@@ -22,6 +22,7 @@ typedef struct source_file {
     const char *path;
     const char *folder; /* the one that holds it: absolute, and with no link in it */
     source_format format;
+    bool is_from_fbx; /* it is one, or a bake converted it from one */
     const char *bytes;
     size_t size;
     uint32_t folder_count;

@@ -13,7 +13,7 @@ from formats.mmd.mmd_files import Vmd, doll, turn
 from importer.other_formats import BVH, pmx, textured_dae
 
 KEPT = Path(__file__).with_name("inputs")
-BLOB_VERSION = "blob-3"
+BLOB_VERSION = "blob-4"
 EXTENDED = "VRMC_springBone_extended_collider"
 IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 

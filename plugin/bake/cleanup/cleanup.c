@@ -114,8 +114,8 @@ bool cleanup_keys(key_table *keys, clip_run *played, const frame_grid *grid, con
     cleanup_job job = {asset->base.context, played->tracker, {played, keys, grid}};
     TIME_STAGE(job.context, STAGE_CLEANUP);
     SCRATCH_ARENA(scratch, job.context);
-    const bool suits_blender = asset->source && asset->source->format == SOURCE_FBX &&
-                               isnan(played->settings->clean_up_shift);
+    const bool suits_blender =
+        asset->source && asset->source->is_from_fbx && isnan(played->settings->clean_up_shift);
     if (!joint_set_create(&job.set, &dressed->worn, played, &scratch) ||
         (suits_blender && !joint_set_hold_connected(&job.set, &scratch))) {
         return fail_memory(error);

@@ -195,6 +195,9 @@ static void name_and_record(const clip_writer *writer, bool is_bake)
         gltf_set(builder, gltf_own_extras(builder), "version", json_string(FLOUNCE_VERSION));
         gltf_set(builder, gltf_own_extras(builder), "clips", json_incref(records));
         json_object_del(gltf_own_extras(builder), "exported_by");
+        if (writer->asset->source && writer->asset->source->is_from_fbx) {
+            gltf_set(builder, gltf_own_extras(builder), "from_fbx", json_true());
+        }
     }
     json_decref(records);
 }

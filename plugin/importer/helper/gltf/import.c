@@ -1,4 +1,5 @@
 #include "formats/gltf/mmd_extras.h"
+#include "formats/gltf/record.h"
 #include "importer/helper/assimp_scene.h"
 #include "importer/helper/gltf/parts.h"
 #include "importer/helper/gltf/vrm_constraints.h"
@@ -49,6 +50,8 @@ bool import_gltf(import_job *job, fln_error *error)
     }
     vrm_import_constraints(job, document);
     gltf_import_cameras(job, document);
+    job->scene.was_fbx =
+        json_is_true(json_object_get(gltf_find_own_extras(document->root), "from_fbx"));
     if (!mmd_extras_read(document, &job->memory, &job->scene)) {
         job_warn(job,
                  "its nodes have changed since it was made from a PMX file, so that file's IK, "
