@@ -1,4 +1,4 @@
-"""Reads a GLB's tracks, and makes libraries of clip files for the demo character."""
+"""Reads a GLB's tracks, and makes libraries of clip files for a fixture."""
 from formats.gltf.gltf_file import Gltf, Maker
 from support import FIXTURES
 
@@ -26,19 +26,19 @@ def editable(path):
     return maker
 
 
-def write_clip_files(folder, count, seconds=3.0):
-    """As a studio has them: no mesh and one clip, each another stretch of one of the demo's."""
-    dancer = Gltf(FIXTURES / "dancer.glb").json
+def write_clip_files(folder, count, seconds=3.0, model=FIXTURES / "dancer.glb"):
+    """As a studio has them: no mesh and one clip, each another stretch of one of the model's."""
+    character = Gltf(model).json
     nodes = [{key: value for key, value in node.items() if key not in ("mesh", "skin")}
-             for node in dancer["nodes"]]
+             for node in character["nodes"]]
     names = [node["name"] for node in nodes]
-    clips = list(clips_in(FIXTURES / "dancer.glb").values())
+    clips = list(clips_in(model).values())
     frames = range(round(seconds * FPS) + 1)
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"clip_{index:04}.glb" for index in range(count)]
     for index, path in enumerate(paths):
         maker = Maker(*nodes)
-        maker.json["scenes"] = dancer["scenes"]
+        maker.json["scenes"] = character["scenes"]
         skipped, clip = divmod(index, len(clips))
         maker.clip(path.stem, *(
             (names.index(bone), channel, [frame / FPS for frame in frames],

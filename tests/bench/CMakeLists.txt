@@ -27,3 +27,5 @@ endif()
 
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 target_link_libraries(bench_assimp_import PRIVATE PkgConfig::ASSIMP)
+
+add_subdirectory(characters)

@@ -1,6 +1,7 @@
-"""`flounce batch` on libraries of three-second clips, each in its own file, for the demo.
+"""`flounce batch` on libraries of three-second clips, each in its own file, for the demo
+and for the idol.
 
-All but the first figure are of drafts.
+The demo's are drafts.
 """
 import filecmp
 import json
@@ -14,11 +15,11 @@ from bake.clip_files import write_clip_files
 from support import FIXTURES, FLOUNCE
 
 
-def make_project(folder, count, **keys):
-    write_clip_files(folder / "clips", count)
+def make_project(folder, count, model=FIXTURES / "dancer.glb", **keys):
+    write_clip_files(folder / "clips", count, model=model)
     manifest = folder / "all.json"
     manifest.write_text(json.dumps({
-        "version": 1, "model": str(FIXTURES / "dancer.glb"), "clips_from": "clips/*.glb",
+        "version": 1, "model": str(model), "clips_from": "clips/*.glb",
         "recipe": str(FIXTURES / "dancer.json"), "output": "out/{name}.glb", **keys}))
     return manifest
 
@@ -46,10 +47,15 @@ def measure(bench):
     def batch(manifest, *words):
         return bench.usage(FLOUNCE, "batch", manifest, "--threads", 2, "--quiet", "--draft", *words)
 
-    cleaned = make_project(bench.folder / "cleaned", 200)
-    bench.figure("batch_200_clips_cleaned",
-                 bench.usage(FLOUNCE, "batch", cleaned, "--threads", 2, "--quiet").wall,
-                 "s on two threads", at_most=180)
+    hard = {"model": FIXTURES / "idol.glb", "recipe": None}
+    cleaned = make_project(bench.folder / "cleaned", 200, **hard)
+    start = time.perf_counter()
+    megabytes = bench.megabytes(FLOUNCE, "batch", cleaned, "--threads", 2, "--quiet")
+    bench.figure("batch_200_idol_cleaned", time.perf_counter() - start, "s on two threads",
+                 at_most=180)
+    bench.figure("batch_200_idol_cleaned_memory", megabytes, "MB", at_most=500)
+    drafts = make_project(bench.folder / "drafts", 200, **hard)
+    bench.figure("batch_200_idol_drafts", batch(drafts).wall, "s on two threads", at_most=10)
 
     manifest = make_project(bench.folder / "whole", 200)
     first = batch(manifest)
