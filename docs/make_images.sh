@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws the pictures of the README and of previews.md. Run through `./run docs images`.
+# Draws the pictures of the README, previews.md and directing.md. Run through `./run docs images`.
 set -euo pipefail
 
 draw() {
@@ -22,6 +22,8 @@ draw_idol() {
 draw_idol --input -o docs/images/idol_unsimulated.png
 draw_idol --draft -o docs/images/idol_draft.png
 draw_idol -o docs/images/idol_cleaned.png
+
+python3 -B docs/film_notes.py build/bin/flounce
 
 frames=$(mktemp -d)
 trap 'rm -r "$frames"' EXIT

@@ -7,7 +7,8 @@
 
 const option common_options[] = {
     {"--recipe", "FILE", "the settings, as JSON"},
-    {"--set", "/POINTER=VALUE", "change one setting, as in /chains/0/damping=0.2", .repeats = true},
+    {"--set", "/POINTER=VALUE", "change one setting, as in /chains/hair/damping=0.2",
+     .repeats = true},
     {"--search", "FOLDER", "let models read textures and buffers here too", .repeats = true},
     {"--threads", "N", "threads to use (default: one per core)"},
     {"--isa", "NAME", "scalar, sse2, avx2, avx512 or neon (default: the best here)"},

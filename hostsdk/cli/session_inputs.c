@@ -117,8 +117,8 @@ static fln_recipe *with_setting(session *run, fln_recipe *recipe, const char *se
     g_autofree char *pointer =
         equals && *setting == '/' ? g_strndup(setting, (size_t)(equals - setting)) : NULL;
     if (!pointer) {
-        session_misused(run, "--set takes /POINTER=VALUE, as in /chains/0/damping=0.2, not \"%s\"",
-                        setting);
+        session_misused(
+            run, "--set takes /POINTER=VALUE, as in /chains/hair/damping=0.2, not \"%s\"", setting);
     }
     return session_edit(run, recipe, pointer, equals ? equals + 1 : NULL);
 }

@@ -196,6 +196,7 @@ static void find_tables(lookup *tables, fln_api *api)
     api->edit = (const fln_edit_api *)find(tables, FLN_EDIT_ID);
     api->bone_map = (const fln_bone_map_api *)find(tables, FLN_BONE_MAP_ID);
     api->rigging = (const fln_rigging_api *)find(tables, FLN_RIGGING_ID);
+    api->timing = (const fln_timing_api *)find(tables, FLN_TIMING_ID);
     api->fit = (const fln_fit_api *)find(tables, FLN_FIT_ID);
     api->props = (const fln_props_api *)find(tables, FLN_PROPS_ID);
 }

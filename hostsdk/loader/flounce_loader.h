@@ -28,6 +28,7 @@ typedef struct fln_api {
     const fln_fit_api *fit;
     const fln_rigging_api *rigging;
     const fln_props_api *props;
+    const fln_timing_api *timing;
 } fln_api;
 
 /* With a NULL `path`, tries $FLOUNCE_PLUGIN if it is set; otherwise ../lib/libflounce.so from the

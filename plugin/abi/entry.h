@@ -48,6 +48,7 @@ extern const fln_clip_api clip_api;
 extern const fln_context_api context_api;
 extern const fln_edit_api edit_api;
 extern const fln_files_api files_api;
+extern const fln_timing_api timing_api;
 extern const fln_fit_api fit_api;
 extern const fln_particles_api particles_api;
 extern const fln_playback_api playback_api;

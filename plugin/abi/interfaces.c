@@ -15,6 +15,7 @@ static const struct {
     {FLN_RIG_ID, &rig_api},           {FLN_SOLVER_ID, &solver_api},
     {FLN_SETUP_ID, &setup_api},       {FLN_RIGGING_ID, &rigging_api},
     {FLN_FIT_ID, &fit_api},           {FLN_PROPS_ID, &props_api},
+    {FLN_TIMING_ID, &timing_api},
 };
 
 __attribute__((visibility("default"))) const void *flounce_get_interface(const char *id)

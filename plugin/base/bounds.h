@@ -16,6 +16,9 @@
 #define LIMIT_LINKS 1000000U
 #define LIMIT_MEETING_BONES 4000000U
 #define LIMIT_SYNC_BONES 4U /* for each chain */
+#define LIMIT_PINS 8U       /* for each chain */
+/* An entry's bytes of JSON times its `more_roots` that have settings of their own. */
+#define LIMIT_INHERITED_BYTES (64ULL << 20)
 #define LIMIT_SOLVER_HOST_COLLIDERS 32U
 #define LIMIT_PROPS 63U /* with partners: a bit for each, and one for the character */
 #define LIMIT_FRAME_SECONDS 10.0

@@ -2,59 +2,17 @@
 #include "edit/edit.h"
 
 #include "base/json.h"
+#include "base/text.h"
+#include "edit/bone_roles.h"
 #include "edit/changes.h"
 #include "edit/references.h"
-
-typedef struct bone_role {
-    int32_t chain;         /* that swings the bone */
-    int32_t excluded_from; /* the chain that lists it in `exclude` */
-    bool is_root;
-} bone_role;
-
-/* A name that the rig lacks is no error here, so that a broken recipe can be mended. */
-static int32_t bone_named(const fln_rig *rig, const char *name)
-{
-    fln_error unseen;
-    return rig_find(rig, name, &unseen);
-}
-
-static bone_role *find_roles(const fln_recipe *recipe, const fln_rig *rig, arena *memory)
-{
-    bone_role *roles = ARENA_NEW(memory, bone_role, rig->bone_count);
-    if (!roles) {
-        return NULL;
-    }
-    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-        roles[bone] = (bone_role){FLN_NONE, FLN_NONE};
-    }
-    for (int32_t index = 0; index < (int32_t)recipe->settings.chains.count; index++) {
-        const chain_settings *chain = &recipe->settings.chains.items[index];
-        const int32_t root = bone_named(rig, chain->root);
-        if (root != FLN_NONE) {
-            roles[root].chain = index;
-            roles[root].is_root = true;
-        }
-        for (uint32_t i = 0; i < chain->exclude.count; i++) {
-            const int32_t bone = bone_named(rig, chain->exclude.items[i]);
-            if (bone != FLN_NONE) {
-                roles[bone].excluded_from = index;
-            }
-        }
-    }
-    for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-        const int32_t parent = rig->parents[bone];
-        if (parent != FLN_NONE && !roles[bone].is_root && roles[bone].excluded_from == FLN_NONE) {
-            roles[bone].chain = roles[parent].chain;
-        }
-    }
-    return roles;
-}
+#include "model/mirror.h"
 
 bool edit_bone_chains(const fln_recipe *recipe, const fln_rig *rig, int32_t *chains,
                       fln_error *error)
 {
     SCRATCH_ARENA(scratch, recipe->base.context);
-    const bone_role *roles = find_roles(recipe, rig, &scratch);
+    const bone_role *roles = bone_roles_of(recipe, rig, &scratch);
     for (uint32_t bone = 0; roles && bone < rig->bone_count; bone++) {
         chains[bone] = roles[bone].chain;
     }
@@ -75,12 +33,14 @@ static bool exclude(transaction *edit, const fln_rig *rig, int32_t chain, int32_
 /* Takes the marked bones off a chain's exclusions. */
 static bool include(transaction *edit, const fln_rig *rig, int32_t chain, const bool *is_marked)
 {
-    const name_list *names = &edit->source->settings.chains.items[chain].exclude;
+    const chain_settings *entry = &edit->source->settings.chains.items[chain];
+    const name_list *names = &entry->exclude;
     uint32_t left = names->count;
     bool done = true;
     for (uint32_t i = names->count; done && i-- > 0;) {
-        const int32_t bone = bone_named(rig, names->items[i]);
-        if (bone != FLN_NONE && is_marked[bone]) {
+        const int32_t bone = rig_find(rig, names->items[i], &(fln_error){0});
+        const int32_t twin = bone != FLN_NONE && entry->mirror ? mirror_bone(rig, bone) : FLN_NONE;
+        if ((bone != FLN_NONE && is_marked[bone]) || (twin != FLN_NONE && is_marked[twin])) {
             const char *list = arena_format(&edit->memory, "/chains/%d/exclude", chain);
             done = transaction_set(
                 edit, --left && list ? arena_format(&edit->memory, "%s/%u", list, i) : list, NULL);
@@ -116,7 +76,7 @@ fln_recipe *edit_add_chain(const fln_recipe *recipe, const fln_rig *rig, int32_t
                            json_t *settings, fln_error *error)
 {
     transaction edit = transaction_begin(recipe, error);
-    const bone_role *roles = find_roles(recipe, rig, &edit.memory);
+    const bone_role *roles = bone_roles_of(recipe, rig, &edit.memory);
     json_auto_t *root = bone_to_json(&edit, rig, bone);
     json_auto_t *chain = json_pack("{sO}", "root", root);
     const bool done =
@@ -130,7 +90,7 @@ fln_recipe *edit_add_chain(const fln_recipe *recipe, const fln_rig *rig, int32_t
 
 static bool toggle_exclusion(transaction *edit, const fln_rig *rig, int32_t bone)
 {
-    const bone_role *roles = find_roles(edit->source, rig, &edit->memory);
+    const bone_role *roles = bone_roles_of(edit->source, rig, &edit->memory);
     bool *is_marked = ARENA_NEW(&edit->memory, bool, rig->bone_count);
     if (!transaction_check(edit, 0)) {
         return false;
@@ -158,18 +118,38 @@ fln_recipe *edit_toggle_exclusion(const fln_recipe *recipe, const fln_rig *rig, 
     return references_mend_bone_links(recipe, edited, rig, error);
 }
 
+static bool has_many_roots(const chain_settings *entry)
+{
+    return entry->more_roots.count > 0 || entry->mirror || text_is_pattern(entry->root);
+}
+
+/* A list of roots cannot say "and their twins", so a mirrored entry needs its name. */
+static bool append_roots(transaction *edit, const chain_settings *entry, json_t *roots)
+{
+    if (entry->name && has_many_roots(entry)) {
+        return transaction_check(edit, json_array_append_new(roots, json_string(entry->name)));
+    }
+    if (entry->more_roots.count > 0 || entry->mirror) {
+        return recipe_fail(edit->source, &entry->place, NULL, edit->error,
+                           "give it a \"name\" first, by which the link can list all its roots");
+    }
+    return transaction_check(edit, json_array_append_new(roots, json_string(entry->root)));
+}
+
 fln_recipe *edit_link_chains(const fln_recipe *recipe, const uint32_t *chains, uint32_t count,
                              fln_error *error)
 {
     transaction edit = transaction_begin(recipe, error);
     json_auto_t *roots = json_array();
-    bool done = count > 1 || fail(error, FLN_ERROR_ARGUMENT, "a link needs two or more chains");
+    bool done = true;
+    bool is_enough = count > 1;
     for (uint32_t i = 0; done && i < count; i++) {
         done = edit_check_item(recipe, "chains", chains[i], error) &&
-               transaction_check(
-                   &edit, json_array_append_new(
-                              roots, json_string(recipe->settings.chains.items[chains[i]].root)));
+               append_roots(&edit, &recipe->settings.chains.items[chains[i]], roots);
+        is_enough |= done && has_many_roots(&recipe->settings.chains.items[chains[i]]);
     }
+    done =
+        done && (is_enough || fail(error, FLN_ERROR_ARGUMENT, "a link needs two or more chains"));
     return transaction_finish(
         &edit, done && transaction_set_new(&edit, "/links/-", json_pack("{sO}", "chains", roots)));
 }

@@ -166,11 +166,13 @@ static bool set_below(transaction *edit, json_t *holder, const char *pointer, si
     if (!transaction_check(edit, 0)) {
         return false;
     }
-    if (json_is_array(holder) && strcmp(next.name, "*") == 0) {
+    const bool is_named = pointer_is_name(next.name) && pointer_child(holder, next.name);
+    if (json_is_array(holder) && (is_named || strcmp(next.name, "*") == 0)) {
         bool done = true;
         for (size_t i = json_array_size(holder); done && i-- > 0;) {
-            done = transaction_set(
-                edit, arena_format(&edit->memory, "%s/%zu%s", place, i, next.rest), value);
+            done = !pointer_selects(next.name, json_array_get(holder, i)) ||
+                   transaction_set(
+                       edit, arena_format(&edit->memory, "%s/%zu%s", place, i, next.rest), value);
         }
         return done;
     }

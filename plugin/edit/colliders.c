@@ -93,14 +93,24 @@ static void fit(transaction *edit, const fln_rig *rig, int32_t bone, const char 
     }
 }
 
+static bool ignores(const chain_settings *chain, const char *name)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < chain->ignore_colliders.count; i++) {
+        found |= strcmp(chain->ignore_colliders.items[i], name) == 0;
+    }
+    return found;
+}
+
 /* A name is also in use if a chain still lists it as ignored. */
 static bool is_in_use(const fln_recipe *recipe, const char *name)
 {
     bool found = false;
     for (uint32_t i = 0; i < recipe->settings.chains.count; i++) {
-        const name_list *ignored = &recipe->settings.chains.items[i].ignore_colliders;
-        for (uint32_t entry = 0; entry < ignored->count; entry++) {
-            found |= strcmp(ignored->items[entry], name) == 0;
+        const chain_settings *entry = &recipe->settings.chains.items[i];
+        found |= ignores(entry, name);
+        for (uint32_t root = 0; root < entry->more_roots.count; root++) {
+            found |= ignores(entry->more_roots.items[root].settings, name);
         }
     }
     for (uint32_t i = 0; i < recipe->settings.colliders.count; i++) {

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "edit/changes.h"
+#include "edit/overrides.h"
 #include "edit/references.h"
 #include "recipe/pointer.h"
 
@@ -57,16 +58,17 @@ fln_recipe *edit_one_value(const fln_recipe *recipe, const char *pointer, const 
     }
     transaction edit = transaction_begin(recipe, error);
     return transaction_finish(
-        &edit, transaction_set(&edit, pointer, json_is_null(parsed) ? NULL : parsed));
+        &edit, transaction_set(&edit, pointer, json_is_null(parsed) ? NULL : parsed) &&
+                   overrides_follow_names(&edit));
 }
 
 static fln_recipe *finish_with_references(transaction *edit, const fln_rig *rig, bool succeeded)
 {
     const fln_recipe *source = edit->source;
     fln_error *error = edit->error;
-    fln_recipe *edited = transaction_finish(edit, succeeded && references_mend_colliders(edit) &&
-                                                      references_mend_effects(edit) &&
-                                                      references_mend_links(edit, rig));
+    fln_recipe *edited = transaction_finish(
+        edit, succeeded && references_mend_colliders(edit) && references_mend_effects(edit) &&
+                  references_mend_links(edit, rig) && overrides_follow_names(edit));
     return references_mend_bone_links(source, edited, rig, error);
 }
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "edit/changes.h"
 #include "recipe/pointer.h"
+#include "recipe/variants.h"
 
 #include <string.h>
 
@@ -33,6 +34,11 @@ static bool visit_value(const search *work, name_list_place place, int depth, co
         return done;
     }
     if (depth == AT_ITEM) {
+        name_list_place variants = place;
+        variants.pointer = pointer_join(&edit->memory, place.pointer, VARIANTS_KEY);
+        if (!visit_value(work, variants, AT_SECTION, json_object_get(value, VARIANTS_KEY))) {
+            return false;
+        }
         place.item = place.pointer;
         place.pointer = pointer_join(&edit->memory, place.item, work->key);
         return visit_value(work, place, AT_LIST, json_object_get(value, work->key));

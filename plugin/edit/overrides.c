@@ -1,5 +1,6 @@
 #include "edit/overrides.h"
 
+#include "base/text.h"
 #include "edit/remarks.h"
 #include "recipe/comments.h"
 #include "recipe/pointer.h"
@@ -41,9 +42,9 @@ static size_t index_of_item(const gaps *removed, size_t item)
 typedef struct renumbering {
     transaction *edit;
     const char *list;
-    const item_moves *moves;
-    size_t *first_places; /* for each old item, its first new index or NEW_ITEM */
-    size_t *next_places;  /* for each new item, the next with the same origin or NEW_ITEM */
+    const item_moves *moves; /* NULL while names are followed, and not numbers */
+    size_t *first_places;    /* for each old item, its first new index or NEW_ITEM */
+    size_t *next_places;     /* for each new item, the next with the same origin or NEW_ITEM */
 
     /* These two belong to the current override. */
     const char *pointer;
@@ -103,6 +104,47 @@ static const char *below(const char *pointer, const char *start)
     return passes ? pointer + length : NULL;
 }
 
+static size_t count_called(const json_t *items, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        count += pointer_selects(name, json_array_get(items, i));
+    }
+    return count;
+}
+
+/* `step` holds the name or pattern in `key`. It stays for the items that it still picks, and each
+ * that it has lost to a new name gets a key of its own. */
+static bool put_renamed(renumbering *work, const char *key, const pointer_step *step,
+                        const json_t *value)
+{
+    transaction *edit = work->edit;
+    const json_t *old = pointer_find(edit->source->json, work->list);
+    const json_t *items = pointer_find(edit->json, work->list);
+    if (!pointer_child(old, step->name) || pointer_child(items, step->name)) {
+        if (!put(work, key, key, value)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        const json_t *before = json_array_get(old, transaction_origin(edit, work->list, i));
+        if (!pointer_selects(step->name, before) || pointer_selects(step->name, item)) {
+            continue;
+        }
+        const char *name = pointer_item_name(item);
+        const bool is_own = name && pointer_is_name(name) && !text_is_pattern(name) &&
+                            count_called(items, name) == 1;
+        const char *start = is_own ? pointer_join(&edit->memory, work->list, name)
+                                   : arena_format(&edit->memory, "%s/%zu", work->list, i);
+        if (!put(work, key, start ? arena_format(&edit->memory, "%s%s", start, step->rest) : NULL,
+                 value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool renumber(renumbering *work, json_t *override)
 {
     transaction *edit = work->edit;
@@ -114,7 +156,7 @@ static bool renumber(renumbering *work, json_t *override)
     work->old_comments = node;
     work->set = set;
     work->comments = comments;
-    const size_t room = json_object_size(old) + work->moves->count;
+    const size_t room = json_object_size(old) + (work->moves ? work->moves->count : 0);
     work->old_gaps = (gaps){0, arena_reserve(&scratch, room, sizeof(size_t))};
     work->new_gaps = (gaps){0, arena_reserve(&scratch, room, sizeof(size_t))};
     bool done = transaction_check(edit, scratch.failed || !set || !comments);
@@ -125,13 +167,29 @@ static bool renumber(renumbering *work, json_t *override)
         has_own_list |= below(work->list, key) != NULL;
         const char *rest = has_own_list ? NULL : below(key, work->list);
         const pointer_step step = pointer_first_step(rest ? rest : "/");
-        done = done &&
-               (pointer_index(step.name) == SIZE_MAX ? put(work, key, key, value)
-                                                     : put_renumbered(work, key, &step, value));
+        const bool is_numbered = work->moves && pointer_index(step.name) != SIZE_MAX;
+        const bool is_named = !work->moves && *step.name && pointer_is_name(step.name);
+        done = done && (is_numbered ? put_renumbered(work, key, &step, value)
+                        : is_named  ? put_renamed(work, key, &step, value)
+                                    : put(work, key, key, value));
     }
     return done &&
            transaction_check(edit, json_object_set(override, "set", set) ||
                                        (node && json_object_set(node, COMMENTS_MEMBERS, comments)));
+}
+
+static bool renumber_all(renumbering *work)
+{
+    transaction *edit = work->edit;
+    const json_t *overrides = json_object_get(edit->json, "clips");
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(overrides); i++) {
+        json_t *override = json_array_get(overrides, i);
+        work->pointer = arena_format(&edit->memory, "/clips/%zu/set", i);
+        done = transaction_check(edit, 0) &&
+               (!json_is_object(json_object_get(override, "set")) || renumber(work, override));
+    }
+    return done;
 }
 
 bool overrides_follow_items(transaction *edit, const char *list, const item_moves *moves)
@@ -155,12 +213,20 @@ bool overrides_follow_items(transaction *edit, const char *list, const item_move
             work.first_places[origin] = place;
         }
     }
+    return renumber_all(&work);
+}
+
+bool overrides_follow_names(transaction *edit)
+{
     bool done = true;
-    for (size_t i = 0; done && i < json_array_size(overrides); i++) {
-        json_t *override = json_array_get(overrides, i);
-        work.pointer = arena_format(&edit->memory, "/clips/%zu/set", i);
-        done = transaction_check(edit, 0) &&
-               (!json_is_object(json_object_get(override, "set")) || renumber(&work, override));
+    const char *key = NULL;
+    const json_t *old = NULL;
+    json_object_foreach (edit->source->json, key, old) {
+        if (done && json_is_array(old) && strcmp(key, "clips") != 0 &&
+            !json_equal(old, json_object_get(edit->json, key))) {
+            renumbering work = {edit, pointer_join(&edit->memory, "", key)};
+            done = renumber_all(&work);
+        }
     }
     return done;
 }

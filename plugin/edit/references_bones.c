@@ -1,14 +1,16 @@
-#include "edit/edit.h"
 #include "edit/references.h"
 
-/* `before` and `after` give each bone's chain. */
-static bool has_lost_a_bone(const link_settings *link, const fln_rig *rig, const int32_t *before,
-                            const int32_t *after)
+#include "edit/bone_roles.h"
+#include "edit/changes.h"
+
+static bool has_lost_a_bone(const link_settings *link, const fln_rig *rig, const bone_role *before,
+                            const bone_role *after)
 {
     bool has_lost = false;
     for (uint32_t i = 0; i < link->bones.count; i++) {
         const int32_t bone = rig_find(rig, link->bones.items[i], &(fln_error){0});
-        has_lost |= bone != FLN_NONE && before[bone] != FLN_NONE && after[bone] == FLN_NONE;
+        has_lost |=
+            bone != FLN_NONE && before[bone].chain != FLN_NONE && after[bone].chain == FLN_NONE;
     }
     return has_lost;
 }
@@ -16,29 +18,18 @@ static bool has_lost_a_bone(const link_settings *link, const fln_rig *rig, const
 static fln_recipe *remove_stopped_links(const fln_recipe *source, fln_recipe *edited,
                                         const fln_rig *rig, fln_error *error)
 {
-    SCRATCH_ARENA(scratch, edited->base.context);
-    int32_t *before = ARENA_NEW(&scratch, int32_t, rig->bone_count);
-    int32_t *after = ARENA_NEW(&scratch, int32_t, rig->bone_count);
-    uint32_t *stopped = ARENA_NEW(&scratch, uint32_t, edited->settings.links.count);
-    if (scratch.failed) {
-        fail_memory(error);
-        return NULL;
-    }
-    if (!edit_bone_chains(source, rig, before, error) ||
-        !edit_bone_chains(edited, rig, after, error)) {
-        return NULL;
-    }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < edited->settings.links.count; i++) {
+    transaction edit = transaction_begin(edited, error);
+    const bone_role *before = bone_roles_of(source, rig, &edit.memory);
+    const bone_role *after = bone_roles_of(edited, rig, &edit.memory);
+    bool done = transaction_check(&edit, 0);
+    uint32_t left = edited->settings.links.count;
+    for (uint32_t i = left; done && i-- > 0;) {
         if (has_lost_a_bone(&edited->settings.links.items[i], rig, before, after)) {
-            stopped[count++] = i;
+            done = transaction_set(&edit, arena_format(&edit.memory, "/links/%u", i), NULL);
+            left--;
         }
     }
-    if (count == 0) {
-        object_retain(edited);
-        return edited;
-    }
-    return edit_remove(edited, NULL, "links", stopped, count, error);
+    return transaction_finish(&edit, done && (left > 0 || transaction_set(&edit, "/links", NULL)));
 }
 
 fln_recipe *references_mend_bone_links(const fln_recipe *source, fln_recipe *edited,

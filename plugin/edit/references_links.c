@@ -4,15 +4,18 @@
 #include "base/text.h"
 #include "edit/changes.h"
 #include "edit/name_lists.h"
+#include "model/mirror.h"
+#include "recipe/variants.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A chain's root, or an entry of a link's `chains` or a chain's `meets`. */
+/* A chain's root or name, or an entry of a link's `chains` or a chain's `meets`. */
 typedef struct bone_name {
     const char *text;
     const char *plain; /* without the path or index that the text may have */
     int32_t bone;      /* FLN_NONE if it is not known */
+    bool is_entry;     /* it is a chain entry's `name` */
 } bone_name;
 
 typedef struct root_change {
@@ -37,8 +40,15 @@ static bone_name resolve(const fln_rig *rig, const char *text)
 
 static bool stands_for(const bone_name *entry, const bone_name *root)
 {
-    if (!root->text || entry->bone != FLN_NONE) {
-        return root->text && entry->bone == root->bone;
+    if (!root->text || root->is_entry) {
+        return root->text && strcmp(entry->text, root->text) == 0;
+    }
+    if (root->bone == FLN_NONE && text_is_pattern(root->text) &&
+        text_matches(root->text, entry->plain)) {
+        return true;
+    }
+    if (entry->bone != FLN_NONE) {
+        return entry->bone == root->bone;
     }
     return text_matches(entry->text, root->text) || text_matches(entry->text, root->plain);
 }
@@ -50,6 +60,12 @@ static int compare_old_roots(const void *first, const void *second)
     const int order =
         text_compare_naturally(one->text ? one->plain : "", other->text ? other->plain : "");
     return order != 0 ? order : one->bone - other->bone;
+}
+
+/* A name, or a pattern that is matched by a pattern, may stand for many chains. */
+static size_t fewest_chains(const bone_name *entry, const bone_name *root)
+{
+    return root->is_entry || (text_is_pattern(entry->text) && text_is_pattern(root->text)) ? 2 : 1;
 }
 
 /* Appends what the entry becomes, and returns how many chains that stands for. An entry that has
@@ -65,7 +81,7 @@ static size_t mend_entry(transaction *edit, const mending *work, json_t *text, j
     bool lost_one = false;
     for (size_t i = 0; i < work->count; i++) {
         const bool matches = stands_for(&entry, &work->chains[i].now);
-        count += matches;
+        count += matches ? fewest_chains(&entry, &work->chains[i].now) : 0;
         lost_one |= !matches && stands_for(&entry, &work->chains[i].old);
     }
     if (!lost_one) {
@@ -73,13 +89,14 @@ static size_t mend_entry(transaction *edit, const mending *work, json_t *text, j
         /* An entry that matched no chain before is kept, as it may match an override's chains. */
         return was_known || count > 0 ? count : 2;
     }
-    const size_t before = json_array_size(mended);
+    count = 0;
     for (const root_change *chain = work->chains; chain < work->chains + work->count; chain++) {
         if (stands_for(&entry, &chain->old)) {
             transaction_check(edit, json_array_append_new(mended, json_string(chain->now.text)));
+            count += fewest_chains(&chain->now, &chain->now);
         }
     }
-    return json_array_size(mended) - before;
+    return count;
 }
 
 /* Removes `needy` if the list is left with fewer than `least` chains. */
@@ -119,26 +136,105 @@ static bool mend_meets(transaction *edit, const name_list_place *place, const js
     return mend_list(edit, place, names, user, place->is_override ? 0 : 1, place->pointer);
 }
 
+enum { NAME_PLACE, ROOT_PLACE, FIRST_MORE_PLACE };
+
+/* An entry's name, root and further roots, and then the twins of those. */
+static size_t place_count(const json_t *entry)
+{
+    return 2 * (FIRST_MORE_PLACE + json_array_size(json_object_get(entry, VARIANTS_KEY)));
+}
+
+/* Its text is NULL if there is nothing at that place. */
+static bone_name name_at(const fln_rig *rig, const json_t *entry, size_t place)
+{
+    const bool is_twin = place % 2;
+    const char *name = json_string_value(json_object_get(entry, "name"));
+    if (place / 2 == NAME_PLACE) {
+        return (bone_name){is_twin ? NULL : name, name, FLN_NONE, true};
+    }
+    const json_t *holder =
+        place / 2 == ROOT_PLACE
+            ? entry
+            : json_array_get(json_object_get(entry, VARIANTS_KEY), place / 2 - FIRST_MORE_PLACE);
+    const char *text =
+        json_string_value(json_is_object(holder) ? json_object_get(holder, "root") : holder);
+    const bone_name root = text ? resolve(rig, text) : (bone_name){.bone = FLN_NONE};
+    if (!is_twin) {
+        return root;
+    }
+    const json_t *mirror =
+        json_object_get(json_object_get(holder, "mirror") ? holder : entry, "mirror");
+    const int32_t twin =
+        json_is_true(mirror) && root.bone != FLN_NONE ? mirror_bone(rig, root.bone) : FLN_NONE;
+    return twin == FLN_NONE ? (bone_name){0}
+                            : (bone_name){rig->names[twin], rig->names[twin], twin};
+}
+
+static size_t count_places(const json_t *entries)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        count += place_count(json_array_get(entries, i));
+    }
+    return count;
+}
+
+/* A root that the old entry had too is unchanged. Otherwise a new `name` or `root` is a renaming.
+ */
+static bone_name earlier_name(const fln_rig *rig, const json_t *old, const bone_name *now,
+                              size_t place)
+{
+    const bone_name there = name_at(rig, old, place);
+    if (now->is_entry || (there.text && strcmp(there.text, now->text) == 0)) {
+        return there;
+    }
+    for (size_t other = 2 * (size_t)ROOT_PLACE; other < place_count(old); other++) {
+        const bone_name same = name_at(rig, old, other);
+        if (same.text && strcmp(same.text, now->text) == 0) {
+            return same;
+        }
+    }
+    return place / 2 == ROOT_PLACE ? there : (bone_name){0};
+}
+
+/* An entry may name a root twice: as its `root`, and again with settings of its own. */
+static bool repeats_root(const json_t *entry, const bone_name *name, size_t place)
+{
+    const char *root = json_string_value(json_object_get(entry, "root"));
+    return place / 2 >= FIRST_MORE_PLACE && root && strcmp(root, name->text) == 0;
+}
+
 bool references_mend_links(transaction *edit, const fln_rig *rig)
 {
     const json_t *chains = json_object_get(edit->json, "chains");
-    mending work = {.rig = rig, .old_count = edit->source->settings.chains.count};
-    work.old_roots = ARENA_NEW(&edit->memory, bone_name, work.old_count);
-    work.chains = ARENA_NEW(&edit->memory, root_change, json_array_size(chains));
+    const json_t *old_chains = json_object_get(edit->source->json, "chains");
+    mending work = {.rig = rig};
+    work.old_roots = ARENA_NEW(&edit->memory, bone_name, count_places(old_chains));
+    work.chains = ARENA_NEW(&edit->memory, root_change, count_places(chains));
     if (!transaction_check(edit, 0)) {
         return false;
     }
-    for (size_t i = 0; i < work.old_count; i++) {
-        work.old_roots[i] = resolve(rig, edit->source->settings.chains.items[i].root);
+    size_t index = 0;
+    const json_t *entry = NULL;
+    json_array_foreach (old_chains, index, entry) {
+        for (size_t place = 0; place < place_count(entry); place++) {
+            const bone_name old = name_at(rig, entry, place);
+            if (old.text && !repeats_root(entry, &old, place)) {
+                work.old_roots[work.old_count++] = old;
+            }
+        }
     }
     size_t unchanged = 0;
-    for (size_t i = 0; i < json_array_size(chains); i++) {
-        const char *root = json_string_value(json_object_get(json_array_get(chains, i), "root"));
-        const size_t origin = transaction_origin(edit, "/chains", i);
-        const bone_name old = origin < work.old_count ? work.old_roots[origin] : (bone_name){0};
-        if (root) {
-            work.chains[work.count++] = (root_change){old, resolve(rig, root)};
-            unchanged += old.text && strcmp(old.text, root) == 0;
+    json_array_foreach (chains, index, entry) {
+        const json_t *old_entry =
+            json_array_get(old_chains, transaction_origin(edit, "/chains", index));
+        for (size_t place = 0; place < place_count(entry); place++) {
+            const bone_name now = name_at(rig, entry, place);
+            if (now.text && !repeats_root(entry, &now, place)) {
+                const bone_name old = earlier_name(rig, old_entry, &now, place);
+                work.chains[work.count++] = (root_change){old, now};
+                unchanged += old.text && strcmp(old.text, now.text) == 0;
+            }
         }
     }
     if (unchanged == work.old_count) {

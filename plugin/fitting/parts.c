@@ -25,9 +25,9 @@ static void join(uint32_t *set, uint32_t one, uint32_t other)
     set[one < other ? other : one] = one < other ? one : other;
 }
 
-static uint32_t entry_of(const part_list *parts, const chain_set *chains, uint32_t chain)
+static uint32_t entry_of(const chain_set *chains, uint32_t chain)
 {
-    return (uint32_t)(chains->chains[chain].settings - parts->recipe->settings.chains.items);
+    return chains->chains[chain].entry;
 }
 
 static dial_set dials_of(const part_list *parts, uint32_t entry)
@@ -45,8 +45,8 @@ static void join_linked(const part_list *parts, const chain_set *chains, const e
 {
     for (const chain_link *link = chains->links; link < chains->links + chains->link_count;
          link++) {
-        const uint32_t one = entry_of(parts, chains, chains->points[link->points[0]].chain);
-        const uint32_t other = entry_of(parts, chains, chains->points[link->points[1]].chain);
+        const uint32_t one = entry_of(chains, chains->points[link->points[0]].chain);
+        const uint32_t other = entry_of(chains, chains->points[link->points[1]].chain);
         const dial_values starts[2] = {start_of(parts, one), start_of(parts, other)};
         join(sets->systems, one, other);
         if (dials_are_equal(&starts[0], &starts[1])) {
@@ -69,13 +69,11 @@ static void join_alike(const part_list *parts, const entry_sets *sets, arena *me
     }
 }
 
-static void join_touching(const part_list *parts, const chain_set *chains, const fln_rig *rig,
-                          uint32_t *systems)
+static void join_touching(const chain_set *chains, const fln_rig *rig, uint32_t *systems)
 {
     for (const chain_pair *pair = chains->pairs; pair < chains->pairs + chains->pair_count;
          pair++) {
-        join(systems, entry_of(parts, chains, pair->chains[0]),
-             entry_of(parts, chains, pair->chains[1]));
+        join(systems, entry_of(chains, pair->chains[0]), entry_of(chains, pair->chains[1]));
     }
     for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
         int32_t above = rig->parents[chains->points[chains->chains[chain].first_point].bone];
@@ -83,8 +81,8 @@ static void join_touching(const part_list *parts, const chain_set *chains, const
             above = rig->parents[above];
         }
         if (above != FLN_NONE) {
-            join(systems, entry_of(parts, chains, chain),
-                 entry_of(parts, chains, chains->points[chains->bone_points[above]].chain));
+            join(systems, entry_of(chains, chain),
+                 entry_of(chains, chains->points[chains->bone_points[above]].chain));
         }
     }
 }
@@ -94,7 +92,7 @@ static void mark_parts(part_list *parts, const chain_set *chains, const fln_rig 
     bool *wanted = ARENA_NEW(memory, bool, chains->chain_count);
     for (uint32_t index = 0; wanted && index < parts->count; index++) {
         for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
-            wanted[chain] = parts->entry_parts[entry_of(parts, chains, chain)] == index;
+            wanted[chain] = parts->entry_parts[entry_of(chains, chain)] == index;
         }
         parts->items[index].markers = markers_of(chains, wanted, rig, memory);
     }
@@ -121,7 +119,7 @@ bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *cha
     if (joins_alike) {
         join_alike(parts, &sets, memory);
     }
-    join_touching(parts, chains, rig, sets.systems);
+    join_touching(chains, rig, sets.systems);
     for (uint32_t entry = 0; entry < count; entry++) {
         const uint32_t first = first_of(sets.parts, entry);
         parts->entry_parts[entry] = first < entry ? parts->entry_parts[first] : parts->count++;

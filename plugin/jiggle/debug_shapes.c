@@ -50,12 +50,13 @@ static void add(sketch *work, fln_debug_shape shape)
     work->count++;
 }
 
-static fln_debug_shape line_shape(uint32_t kind, const chain_point *owner, const swept_ball *line)
+static fln_debug_shape line_shape(const sketch *work, uint32_t kind, const chain_point *owner,
+                                  const swept_ball *line)
 {
     fln_debug_shape shape = {
         .kind = kind,
         .bone = owner->bone,
-        .index = (int32_t)owner->chain,
+        .index = (int32_t)work->set->chains[owner->chain].entry,
         .shape = {.rotation = {0, 0, 0, 1},
                   .radius = line->radius,
                   .end_radius = line->radius + line->taper},
@@ -75,7 +76,7 @@ static void add_contacts(sketch *work, const chain_point *owner, const swept_bal
             const float inward = found.depth - line->radius - line->taper * found.share;
             const swept_ball mark = {v3_add_scaled(centre, found.normal, inward),
                                      v3_scale(found.normal, 0.03F * work->rig->size)};
-            add(work, line_shape(FLN_DEBUG_CONTACT, owner, &mark));
+            add(work, line_shape(work, FLN_DEBUG_CONTACT, owner, &mark));
         }
     }
 }
@@ -87,7 +88,7 @@ static void add_limit(sketch *work, const chain_point *point, const swept_ball *
     if (limit->value > 0) {
         const swept_ball axis = {bone->start, v3_sub(position_of(work->animated, point),
                                                      position_of(work->animated, parent))};
-        fln_debug_shape cone = line_shape(FLN_DEBUG_LIMIT, parent, &axis);
+        fln_debug_shape cone = line_shape(work, FLN_DEBUG_LIMIT, parent, &axis);
         cone.angle = curved_at(limit, point->rate);
         add(work, cone);
     }
@@ -101,7 +102,7 @@ static void add_point(sketch *work, const chain_point *point)
         const vvec3 start = position_of(work->simulated, parent);
         const swept_ball bone = sweep_ball(start, v3_sub(position, start), radius_of(work, parent),
                                            radius_of(work, point));
-        add(work, line_shape(FLN_DEBUG_BONE, parent, &bone));
+        add(work, line_shape(work, FLN_DEBUG_BONE, parent, &bone));
         add_contacts(work, parent, &bone);
         if (work->set->chains[point->chain].settings->model == MODEL_POSE) {
             add_limit(work, point, &bone);
@@ -113,10 +114,10 @@ static void add_point(sketch *work, const chain_point *point)
         const swept_ball last =
             sweep_ball(position, v3_sub(tail, position), radius_of(work, point), tail_radius);
         if (point->turns) {
-            add(work, line_shape(FLN_DEBUG_BONE, point, &last));
+            add(work, line_shape(work, FLN_DEBUG_BONE, point, &last));
         }
         const swept_ball tip = {point->turns ? tail : position, .radius = tail_radius};
-        add(work, line_shape(FLN_DEBUG_TIP, point, &tip));
+        add(work, line_shape(work, FLN_DEBUG_TIP, point, &tip));
     }
 }
 
@@ -135,7 +136,7 @@ static void add_link(sketch *work, const chain_link *link)
         ends[1] = v3_splat(work->simulated[link->anchor].columns[3]);
     }
     const swept_ball line = sweep_ball(ends[0], v3_sub(ends[1], ends[0]), radii[0], radii[1]);
-    add(work, line_shape(FLN_DEBUG_LINK, &work->set->points[link->points[0]], &line));
+    add(work, line_shape(work, FLN_DEBUG_LINK, &work->set->points[link->points[0]], &line));
 }
 
 static void add_collider(sketch *work, uint32_t index)

@@ -14,3 +14,4 @@ void live_teleport(fln_solver *solver);
  * asked. `like` is a solver of the same rig and recipe, whose plan is already in the cache. */
 bool live_ask(fln_solver *solver, const fln_solver *like, const fln_frame *frames, uint32_t index,
               const fln_transform *pose, fln_error *error);
+bool live_set_time(fln_solver *solver, double time, fln_error *error);

@@ -148,7 +148,7 @@ void pose_blend_results(const solver_plan *plan, const fln_transform *from, cons
             is_reversed ? reversed_base(set, chain, pose) : TRANSFORM_IDENTITY;
         for (uint32_t i = 0; i < chain->point_count; i++) {
             const chain_point *point = &set->points[chain->first_point + i];
-            const float own = weight * chain_weight_at(chain, point, time);
+            const float own = weight * fminf(chain_weight_at(chain, point, time), 1);
             if (own > 0) {
                 blend_point(point, &from[point->bone], &to[point->bone], share, own,
                             &pose[point->bone]);

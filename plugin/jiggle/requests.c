@@ -109,3 +109,13 @@ void live_teleport(fln_solver *solver)
 {
     solver->clock.will_teleport = true;
 }
+
+bool live_set_time(fln_solver *solver, double time, fln_error *error)
+{
+    if (!(fabs(time) <= 1e9)) {
+        return fail(error, FLN_ERROR_ARGUMENT, "the time is %g; give seconds, up to 1e9 either way",
+                    time);
+    }
+    solver_set_clock(solver, time - solver->clock.phase / STEPS_PER_SECOND, 0);
+    return true;
+}

@@ -11,10 +11,16 @@
 #define CHAIN(field, kind) KEYED(chain_settings, field, kind)
 
 static const parameter pin_rows[] = {
+    {PIN(joint, KIND_BONE),
+     .help = "The bone of the chain whose origin is held. The default is the chain's far end."},
     {PIN(bone, KIND_BONE),
-     .help = "The bone that holds the end. Without one the end stays where it is animated."},
+     .help = "The bone that holds it. With no bone and no `point`, it stays where it is animated."},
     {PIN(offset, KIND_VECTOR), "[0, 0, 0]", "m", RANGE(-1e6, 1e6),
-     .help = "Where the end is held, along that bone's normalised axes."},
+     .help = "Where it is held, along that bone's normalised axes."},
+    {PIN(point, KIND_VECTOR), NULL, "m", RANGE(-1e6, 1e6),
+     .help = "In place of `bone`: where it is held in component space."},
+    {PIN(weight, KIND_NUMBER), "1", RANGE(0, 1),
+     .help = "0 lets go and 1 holds fast. In between the joint is drawn toward the place."},
 };
 static const parameter_group pin_group = GROUP(pin_settings, pin_rows);
 
@@ -121,8 +127,13 @@ static const choice spaces[] = {
 };
 
 static const parameter rows[] = {
+    {CHAIN(name, KIND_TEXT),
+     .help = "What pointers, `links` and `meets` call it, as in /chains/hair/damping."},
     {CHAIN(root, KIND_BONE), .required = true,
-     .help = "The bone that the chain hangs from. All its descendants swing."},
+     .help = "The bone that the chain hangs from. All its descendants swing. With * or ?, each "
+             "topmost bone that matches is the root of a chain."},
+    {CHAIN(mirror, KIND_BOOLEAN), "false",
+     .help = "Adds the chain of the other side, with its bones and directions mirrored."},
     {CHAIN(exclude, KIND_BONE), .list = true,
      .help = "Bones to leave animated, each with everything below it."},
     {CHAIN(model, KIND_CHOICE), "\"pose\"", .choices = models, .help = "How the chain moves."},
@@ -131,8 +142,11 @@ static const parameter rows[] = {
     {CHAIN(reversed, KIND_BOOLEAN), "false", .when = "pose",
      .help = "The bones run from the free end to the body, as in a Rigify tail. The chain hangs "
              "from its far end, where its curves start, and `root` swings."},
-    {CHAIN(weight, KIND_CURVED), "1", RANGE(0, 1),
-     .help = "Blends the output from the animated pose (0) to the simulated one (1)."},
+    {CHAIN(weight, KIND_CURVED), "1", RANGE(0, 3),
+     .help = "Blends the output from the animated pose (0) to the simulated one (1). More "
+             "exaggerates the swing, as far as the colliders allow."},
+    {CHAIN(freeze, KIND_NUMBER), "0", RANGE(0, 1),
+     .help = "At 1 the chain keeps its shape, and is carried by the bone that it hangs from."},
 
     {CHAIN(damping, KIND_CURVED), "0.1", RANGE(0, 1), .when = "pose",
      .help = "The share of its speed that a point loses in each step."},
@@ -182,7 +196,7 @@ static const parameter rows[] = {
      .help = "The names of the colliders that it does not meet, even if `colliders` has them, "
              "where * is any text."},
     {CHAIN(meets, KIND_TEXT), .list = true, .when = "pose",
-     .help = "The roots of other chains that it collides with, where * is any text. Their links "
+     .help = "The names or roots of chains that it collides with, where * is any text. Their links "
              "count too, and one of the two chains need say so."},
     {CHAIN(tip_length, KIND_NUMBER), "0", "m", RANGE(0, 1e6),
      .help = "Adds a point this far past each last bone, so that it turns too."},
@@ -201,7 +215,9 @@ static const parameter rows[] = {
     {CHAIN(hinge_max, KIND_NUMBER), "180", "degrees", RANGE(-180, 180), .when = "pose",
      .help = "The greatest turn about `hinge_axis`."},
     {CHAIN(pin, KIND_OBJECT), .group = &pin_group, .when = "pose",
-     .help = "Holds the chain's far end too."},
+     .help = "Holds the chain's far end too: one pin without a list."},
+    {CHAIN(pins, KIND_OBJECT), .list = true, .group = &pin_group, .when = "pose",
+     .help = "Hold joints of the chain to bones or points."},
     {CHAIN(sync, KIND_OBJECT), .list = true, .group = &sync_group, .when = "pose",
      .help = "Bones that lead the chain, as a leg leads a skirt."},
 
@@ -214,6 +230,11 @@ static const parameter rows[] = {
      .help = "The share of its space's turning that the chain does not feel."},
     {CHAIN(over_time, KIND_OBJECT), .group = &multiplier_group,
      .help = "Multipliers keyed over the clip's time."},
+
+    /* Last, so that a mistake in the entry is found there and not in a copy. */
+    {CHAIN(more_roots, KIND_VARIANT), .list = true, .group = &chain_group,
+     .help = "Further roots or patterns. One that is an object has a `root` and settings of its "
+             "own, whose lists add to the entry's."},
 };
 
 const parameter_group chain_group = GROUP(chain_settings, rows);

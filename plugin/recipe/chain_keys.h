@@ -9,8 +9,11 @@ enum { JOINT_LIMIT_CONE, JOINT_LIMIT_HINGE, JOINT_LIMIT_SPHERICAL };
 
 typedef struct pin_settings {
     recipe_place place;
+    const char *joint;
     const char *bone;
     float offset[3];
+    float point[3];
+    float weight;
 } pin_settings;
 
 typedef struct sync_settings {
@@ -66,12 +69,15 @@ typedef struct joint_settings {
 
 typedef struct chain_settings {
     recipe_place place;
+    const char *name;
     const char *root;
+    bool mirror;
     name_list exclude;
     bool reversed;
     uint32_t model;
     uint32_t preset;
     curved weight;
+    float freeze;
     curved radius;
     name_list colliders;
     name_list ignore_colliders;
@@ -101,6 +107,7 @@ typedef struct chain_settings {
     float hinge_min;
     float hinge_max;
     pin_settings pin;
+    LIST_OF(pin_settings) pins;
     LIST_OF(sync_settings) sync;
     LIST_OF(chain_force_settings) forces;
 
@@ -109,6 +116,8 @@ typedef struct chain_settings {
     curved gravity_power;
     float gravity_direction[3];
     LIST_OF(joint_settings) joints;
+
+    LIST_OF(variant) more_roots;
 } chain_settings;
 
 extern const parameter_group chain_group;

@@ -1,9 +1,11 @@
 #include "recipe/decode.h"
 
+#include "base/bounds.h"
 #include "base/srgb.h"
 #include "base/text.h"
 #include "recipe/decode_curves.h"
 #include "recipe/defaults.h"
+#include "recipe/variants.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -71,6 +73,58 @@ static bool read_choice(decoder *state, const parameter *row, const json_t *valu
 static bool read_object(decoder *state, const parameter_group *group, const json_t *given,
                         void *target);
 
+static bool read_variant(decoder *state, const parameter *row, const json_t *value, variant *target)
+{
+    recipe_place *owner = state->owner;
+    const json_t *entry = state->owner_json;
+    *target = (variant){{arena_string(state->memory, state->path), true}, .settings = owner};
+    if (!json_is_object(value)) {
+        return json_is_string(value)
+                   ? read_text(state, value, &target->root)
+                   : decoder_refuse_type(state, value, "a bone, or {\"root\": ...}");
+    }
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach ((json_t *)value, key, member) {
+        if (!variant_takes(key)) {
+            decoder_enter_key(state, key);
+            return REFUSE(state, "only the entry itself has this key; move it there");
+        }
+    }
+    target->root = arena_string(state->memory, json_string_value(json_object_get(value, "root")));
+    void *own = arena_allocate(state->memory, 1, row->group->size);
+    json_auto_t *merged = variant_merged(entry, value);
+    if (!merged || state->memory->failed) {
+        return fail_memory(state->error);
+    }
+    target->settings = own;
+    const bool read = (target->root || REFUSE(state, "it needs a \"root\", as text in quotes")) &&
+                      read_object(state, row->group, merged, own);
+    state->owner = owner;
+    state->owner_json = entry;
+    return read;
+}
+
+/* Each variant is decoded as a whole entry. */
+static bool check_variants(decoder *state, const json_t *variants)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        count += json_is_object(json_array_get(variants, i));
+    }
+    const char *key = NULL;
+    const json_t *value = NULL;
+    size_t size = 0;
+    json_object_foreach ((json_t *)state->owner_json, key, value) {
+        size += count > 0 && variant_takes(key) ? json_dumpb(value, NULL, 0, JSON_ENCODE_ANY) : 0;
+    }
+    return (double)count * (double)size <= LIMIT_INHERITED_BYTES ||
+           REFUSE(state,
+                  "%zu roots would each copy %zu bytes of settings, past the limit of %llu "
+                  "MiB; split the entry",
+                  count, size, LIMIT_INHERITED_BYTES >> 20);
+}
+
 static bool read_value(decoder *state, const parameter *row, const json_t *value, void *target)
 {
     switch (row->kind) {
@@ -100,6 +154,8 @@ static bool read_value(decoder *state, const parameter *row, const json_t *value
         return json_is_object(value)
                    ? decoder_check_note(state, value)
                    : decoder_refuse_type(state, value, "{\"/pointer\": value, ...}");
+    case KIND_VARIANT:
+        return read_variant(state, row, value, target);
     case KIND_OBJECT:
         return json_is_object(value) ? read_object(state, row->group, value, target)
                                      : decoder_refuse_type(state, value, "an object in braces");
@@ -116,6 +172,7 @@ static size_t item_size(const parameter *row)
         [KIND_TEXT] = sizeof(char *),     [KIND_BONE] = sizeof(char *),
         [KIND_CHOICE] = sizeof(uint32_t), [KIND_CURVED] = sizeof(curved),
         [KIND_KEYS] = sizeof(curve),      [KIND_EDITS] = sizeof(json_t *),
+        [KIND_VARIANT] = sizeof(variant),
     };
     return row->kind == KIND_OBJECT ? row->group->size : sizes[row->kind];
 }
@@ -124,6 +181,9 @@ static bool read_list(decoder *state, const parameter *row, const json_t *values
 {
     if (!json_is_array(values)) {
         return decoder_refuse_type(state, values, "a list in square brackets");
+    }
+    if (row->kind == KIND_VARIANT && !check_variants(state, values)) {
+        return false;
     }
     const size_t count = json_array_size(values);
     char *items = arena_allocate(state->memory, count, item_size(row));
@@ -176,7 +236,7 @@ static bool check_key(decoder *state, const parameter_group *group, const char *
 }
 
 static bool read_members(decoder *state, const parameter_group *group, const json_t *values,
-                         bool given, char *target)
+                         const json_t *given, char *target)
 {
     for (size_t i = 0; i < group->count; i++) {
         const parameter *row = &group->parameters[i];
@@ -186,6 +246,7 @@ static bool read_members(decoder *state, const parameter_group *group, const jso
         const frame_clock clock = state->clock;
         state->clock.start += row->counts_from_range ? clock.begin : 0;
         state->owner = (recipe_place *)target;
+        state->owner_json = given;
         const bool read = json_is_null(value)
                               ? (row->required && !given) || read_absent(state, row, field)
                           : row->list ? read_list(state, row, value, field)
@@ -227,7 +288,7 @@ static bool refuse_nulls(decoder *state, const parameter *row, const json_t *val
     if (json_is_null(value) && !may_be_null) {
         return REFUSE(state, "null is no value; give one, or leave the key out for its default");
     }
-    const bool holds_objects = row->kind == KIND_OBJECT && json_is_array(value);
+    const bool holds_objects = row->group && json_is_array(value);
     for (size_t i = 0; holds_objects && i < json_array_size(value); i++) {
         const size_t length = decoder_enter_index(state, i);
         if (!refuse_nulls(state, row, json_array_get(value, i))) {

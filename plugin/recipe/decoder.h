@@ -11,6 +11,7 @@ typedef struct decoder {
     fln_error *error;
     frame_clock clock;
     recipe_place *owner; /* the struct that is being filled in */
+    const json_t *owner_json;
     char path[sizeof(((fln_error *)NULL)->path)];
 } decoder;
 

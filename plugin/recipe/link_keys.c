@@ -5,7 +5,8 @@
 static const parameter rows[] = {
     {LINK(chains, KIND_TEXT), .list = true,
      .help = "The chains' roots, each beside the next. A name with `*` or `?` stands for all the "
-             "roots that match it, with numbers in rising order."},
+             "roots that match it, with numbers in rising order, and an entry's `name` for all its "
+             "roots."},
     {LINK(bones, KIND_BONE), .list = true,
      .help = "In place of `chains`: two bones, whose origins are joined. One may be animated, and "
              "then holds the other."},

@@ -21,6 +21,7 @@ typedef enum parameter_kind {
     KIND_CURVED,  /* curved: a number, or {"value", "curve"} over a rate from 0 to 1 */
     KIND_KEYS,    /* curve: a number, or [[time, value], ...] */
     KIND_EDITS,   /* const json_t *: {"/json/pointer": value, ...}; NULL if absent */
+    KIND_VARIANT, /* variant: see variants.h */
     KIND_OBJECT   /* the struct that `group` describes */
 } parameter_kind;
 
@@ -39,6 +40,12 @@ typedef struct recipe_place {
     bool given;                     /* false for an object that the recipe leaves out */
     const struct keyed_value *keys; /* of its members: see keys.h */
 } recipe_place;
+
+typedef struct variant {
+    recipe_place place;
+    const char *root;
+    const void *settings; /* its own, or else the struct that lists it */
+} variant;
 
 typedef struct choice {
     const char *name;
@@ -64,7 +71,7 @@ typedef struct parameter {
     bool counts_from_range; /* the times in this object start at the first frame that is played */
     const char *when;       /* the choices that use it, such as "sphere capsule" */
     const choice *choices;  /* ends with a NULL name */
-    const struct parameter_group *group; /* for KIND_OBJECT */
+    const struct parameter_group *group; /* for KIND_OBJECT and KIND_VARIANT */
 } parameter;
 
 typedef struct parameter_group {

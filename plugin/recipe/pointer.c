@@ -1,6 +1,7 @@
 #include "recipe/pointer.h"
 
 #include "base/text.h"
+#include "recipe/variants.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,10 +32,55 @@ size_t pointer_index(const char *name)
     return digits > 0 && digits < 10 && !name[digits] ? strtoul(name, NULL, 10) : SIZE_MAX;
 }
 
+const char *pointer_item_name(const json_t *item)
+{
+    const char *name = json_string_value(json_object_get(item, "name"));
+    return name ? name : json_string_value(json_object_get(item, "root"));
+}
+
+bool pointer_is_name(const char *name)
+{
+    return pointer_index(name) == SIZE_MAX && strcmp(name, "-") != 0 && strcmp(name, "*") != 0;
+}
+
+bool pointer_selects(const char *name, const json_t *item)
+{
+    const char *own = pointer_item_name(item);
+    return strcmp(name, "*") == 0 || (pointer_is_name(name) && own && text_matches(name, own));
+}
+
 json_t *pointer_child(const json_t *parent, const char *name)
 {
-    return json_is_array(parent) ? json_array_get(parent, pointer_index(name))
-                                 : json_object_get(parent, name);
+    if (!json_is_array(parent)) {
+        return json_object_get(parent, name);
+    }
+    for (size_t i = 0; pointer_is_name(name) && i < json_array_size(parent); i++) {
+        if (pointer_selects(name, json_array_get(parent, i))) {
+            return json_array_get(parent, i);
+        }
+    }
+    return json_array_get(parent, pointer_index(name));
+}
+
+static bool fail_unnamed(const json_t *list, const char *name, fln_status code, fln_error *error)
+{
+    char names[120] = "";
+    suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *own = pointer_item_name(json_array_get(list, i));
+        const size_t length = strlen(names);
+        if (own) {
+            suggestion_offer(&nearest, own);
+        }
+        if (own && length + strlen(own) + strlen("; it has \"\"") < sizeof names) {
+            snprintf(names + length, sizeof names - length, "%s \"%s\"", length ? "," : "; it has",
+                     own);
+        }
+    }
+    return fail(error, code, "no item \"%s\" in a list of %zu%s", name, json_array_size(list),
+                nearest.best ? suggestion_hint(&nearest)
+                : *names     ? names
+                             : "; items count from 0, and \"-\" adds one");
 }
 
 json_t *pointer_find(json_t *root, const char *pointer)
@@ -69,7 +115,12 @@ json_t *pointer_get(json_t *root, const char *pointer, fln_error *error)
     }
     while (*pointer) {
         const pointer_step next = pointer_first_step(pointer);
-        root = pointer_child(root, next.name);
+        const json_t *parent = root;
+        root = pointer_child(parent, next.name);
+        if (!root && json_is_array(parent) && pointer_is_name(next.name)) {
+            fail_unnamed(parent, next.name, FLN_ERROR_NOT_FOUND, error);
+            return NULL;
+        }
         if (!root) {
             fail(error, FLN_ERROR_NOT_FOUND, "there is no \"%s\"", next.name);
             return NULL;
@@ -132,9 +183,13 @@ static bool set_in_list(json_t *list, const json_t *in_force, const pointer_step
                         const json_t *value, fln_error *error)
 {
     const size_t count = json_array_size(list);
-    if (strcmp(next->name, "*") == 0) {
+    if (pointer_is_name(next->name) && !pointer_child(list, next->name)) {
+        return fail_unnamed(list, next->name, FLN_ERROR_RECIPE, error);
+    }
+    if (pointer_is_name(next->name) || strcmp(next->name, "*") == 0) {
         for (size_t i = count; i-- > 0;) {
-            if (!set_item(list, i, in_force, next->rest, value, error)) {
+            if (pointer_selects(next->name, json_array_get(list, i)) &&
+                !set_item(list, i, in_force, next->rest, value, error)) {
                 return false;
             }
         }
@@ -149,6 +204,22 @@ static bool set_in_list(json_t *list, const json_t *in_force, const pointer_step
     return set_item(list, index, in_force, next->rest, value, error);
 }
 
+/* What is set on a chain entry holds for all its roots, so their own values give way. */
+static bool set_in_variants(const json_t *entry, const char *pointer, const json_t *value,
+                            fln_error *error)
+{
+    const pointer_step next = pointer_first_step(pointer);
+    const json_t *variants = json_object_get(entry, VARIANTS_KEY);
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(variants); i++) {
+        json_t *own = json_array_get(variants, i);
+        if (json_object_get(own, next.name) && variants_share_edit(next.name, next.rest)) {
+            done = set_within(own, NULL, pointer, *next.rest ? value : NULL, error);
+        }
+    }
+    return done;
+}
+
 static bool set_within(json_t *parent, const json_t *in_force, const char *pointer,
                        const json_t *value, fln_error *error)
 {
@@ -159,6 +230,9 @@ static bool set_within(json_t *parent, const json_t *in_force, const char *point
     if (!json_is_object(parent)) {
         return fail(error, FLN_ERROR_RECIPE, "this is a single value, with no \"%s\" in it",
                     next.name);
+    }
+    if (!set_in_variants(parent, pointer, value, error)) {
+        return false;
     }
     json_t *old = json_object_get(parent, next.name);
     if (!value && (!*next.rest || !old)) {

@@ -66,6 +66,10 @@ static bool passes_a_default(json_t *json, const char *pointer)
 {
     while (*pointer == '/') {
         const pointer_step next = pointer_first_step(pointer);
+        if (json_is_array(json) && pointer_is_name(next.name) && *next.rest) {
+            /* Of the items that it picks, any may. */
+            return *pointer_first_step(next.rest).rest;
+        }
         json = pointer_child(json, next.name);
         pointer = next.rest;
         if (*pointer && !json_is_object(json) && !json_is_array(json)) {

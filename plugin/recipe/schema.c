@@ -3,13 +3,14 @@
 #include "base/json.h"
 #include "recipe/defaults.h"
 #include "recipe/recipe.h"
+#include "recipe/variants.h"
 
 static const char *const kind_names[] = {
     [KIND_BOOLEAN] = "boolean", [KIND_INTEGER] = "integer", [KIND_NUMBER] = "number",
     [KIND_TIME] = "number",     [KIND_VECTOR] = "vector",   [KIND_COLOR] = "color",
     [KIND_TEXT] = "text",       [KIND_BONE] = "bone",       [KIND_CHOICE] = "choice",
     [KIND_CURVED] = "curved",   [KIND_KEYS] = "keys",       [KIND_EDITS] = "edits",
-    [KIND_OBJECT] = "object",
+    [KIND_OBJECT] = "object",   [KIND_VARIANT] = "root",
 };
 
 /* Takes both references; NULL if either is NULL, so that a failure rises to the top. */
@@ -125,6 +126,18 @@ static json_t *choice_schema(const parameter *row)
     return json_pack("{ss so so}", "type", "string", "enum", names, "x-choices", details);
 }
 
+/* Only the keys' names, since the entry's own schema holds this one. */
+static json_t *variant_schema(const parameter_group *group)
+{
+    json_t *keys = json_pack("[s]", note_parameter.key);
+    for (size_t i = 0; i < group->count; i++) {
+        const char *key = group->parameters[i].key;
+        keys = variant_takes(key) ? with(keys, NULL, json_string(key)) : keys;
+    }
+    return json_pack("{s[ss] s[s] s{so}}", "type", "string", "object", "required", "root",
+                     "propertyNames", "enum", keys);
+}
+
 static json_t *group_schema(const parameter_group *group);
 
 static json_t *value_schema(const parameter *row)
@@ -154,6 +167,8 @@ static json_t *value_schema(const parameter *row)
         return either(number_schema(row), keys_of_value(number_schema(row)));
     case KIND_EDITS:
         return json_pack("{ss s{ss}}", "type", "object", "propertyNames", "pattern", "^(/|note$)");
+    case KIND_VARIANT:
+        return variant_schema(row->group);
     case KIND_OBJECT:
         return group_schema(row->group);
     }

@@ -61,9 +61,9 @@ typedef enum variable {
     VARIABLE_COUNT
 } variable;
 
-typedef struct variant {
+typedef struct trial_variant {
     float values[VARIABLE_COUNT];
-} variant;
+} trial_variant;
 
 /* The clipping in the trials, in centimetres, before and after they varied the plan. */
 typedef struct trial_outcome {
@@ -183,8 +183,8 @@ typedef struct setup_plan {
     collider_list given_colliders; /* the file's rigid bodies, or those of a recipe */
     collider_list fitted_colliders;
     uint32_t family_count;
-    variant *variants; /* one a family */
-    variant body_variant;
+    trial_variant *variants; /* one a family */
+    trial_variant body_variant;
     /* A row and a column for each family: whether the first names the second in `meets`. May be
      * NULL. */
     bool *meeting_families;
@@ -210,6 +210,8 @@ bool plan_trials(setup_plan *plan, const fln_recipe *base, const fln_progress *p
 bool plan_fit(const setup_plan *unfitted, arena *memory, setup_plan *plan, fln_error *error);
 
 fln_recipe *plan_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error);
+/* The same for people, with one named entry for each garment that was found. */
+fln_recipe *plan_final_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error);
 void plan_explain(const setup_plan *plan, buffer *text);
 
 /* The parts of plan_fit. */

@@ -23,7 +23,7 @@ void plan_families(setup_plan *plan)
             founders[plan->family_count++] = chain;
         }
     }
-    plan->variants = ARENA_NEW(plan->memory, variant, plan->family_count);
+    plan->variants = ARENA_NEW(plan->memory, trial_variant, plan->family_count);
 }
 
 static float padding_of(const setup_plan *plan, const planned_collider *collider)

@@ -63,7 +63,7 @@ typedef struct contender {
     const option *next; /* to try */
     trial_figures first;
     trial_figures best;
-    variant kept;
+    trial_variant kept;
 } contender;
 
 typedef struct search {

@@ -2,6 +2,7 @@
 #include "setup/plan.h"
 
 #include "recipe/defaults.h"
+#include "setup/garments.h"
 
 #include <math.h>
 #include <string.h>
@@ -268,10 +269,38 @@ static void write_plan(const setup_plan *plan, draft *recipe)
     }
 }
 
-fln_recipe *plan_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error)
+static draft draft_of(const setup_plan *plan, const fln_recipe *base)
 {
     draft recipe = base ? (draft){json_deep_copy(base->json), plan->rig, plan->memory}
                         : draft_start(plan->rig, plan->memory);
     write_plan(plan, &recipe);
+    return recipe;
+}
+
+fln_recipe *plan_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    draft recipe = draft_of(plan, base);
+    return draft_finish(&recipe, base, error);
+}
+
+/* What stands up is hair, unless its name says that it is a ribbon or an ear. */
+static const char *garment_of(const setup_plan *plan, const planned_chain *chain)
+{
+    const char *named =
+        chain->kind == SWING_UPRIGHT ? garment_named(plan->rig->names[chain->root]) : NULL;
+    return named ? named : garment_of_kind(chain->kind);
+}
+
+fln_recipe *plan_final_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error)
+{
+    draft recipe = draft_of(plan, base);
+    const size_t count = json_array_size(json_object_get(recipe.root, "chains"));
+    const char **names = ARENA_NEW(plan->memory, const char *, count);
+    /* In the order of write_chains. Only a draft with no base has chains that were found. */
+    for (size_t i = 0; !plan->memory->failed && !base && i + plan->root_count < count; i++) {
+        const bool is_found = i + plan->root_count < plan->chain_count;
+        names[i] = is_found ? garment_of(plan, &plan->chains[i]) : "rigid";
+    }
+    garments_gather(&recipe, names);
     return draft_finish(&recipe, base, error);
 }

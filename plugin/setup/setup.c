@@ -1,6 +1,8 @@
 #include "setup/setup.h"
 
 #include "model/added_bones.h"
+#include "model/chain_roots.h"
+#include "setup/garments.h"
 #include "setup/plan.h"
 #include "setup/spring_recipe.h"
 
@@ -63,7 +65,21 @@ static fln_recipe *recipe_from_rig(const fln_asset *asset, const fln_setup_desc 
         return NULL;
     }
     plan_explain(&fitted, explanation);
-    return plan_recipe(&fitted, desc->base, error);
+    return plan_final_recipe(&fitted, desc->base, error);
+}
+
+/* A VRM's springs are sorted into garments by the words in their roots' names. */
+static void gather_springs(draft *recipe)
+{
+    const json_t *chains = json_object_get(recipe->root, "chains");
+    const char **names = ARENA_NEW(recipe->memory, const char *, json_array_size(chains));
+    for (size_t i = 0; !recipe->memory->failed && i < json_array_size(chains); i++) {
+        const char *root = json_string_value(json_object_get(json_array_get(chains, i), "root"));
+        const char *named =
+            garment_named(recipe->rig->names[rig_find(recipe->rig, root, &(fln_error){0})]);
+        names[i] = named ? named : "other";
+    }
+    garments_gather(recipe, names);
 }
 
 /* Leaves `*result` NULL if the file has no springs. */
@@ -83,31 +99,35 @@ static bool recipe_from_springs(const fln_asset *asset, buffer *explanation, fln
         json_decref(recipe.root);
         return true;
     }
+    gather_springs(&recipe);
     *result = draft_finish(&recipe, NULL, error);
     return *result;
 }
 
-static bool is_asked_for(const fln_rig *rig, const fln_setup_desc *desc, int32_t bone)
+static bool is_asked_for(const fln_rig *rig, const fln_setup_desc *desc,
+                         const chain_root_list *taken, int32_t bone)
 {
-    const json_t *chains = desc->base ? json_object_get(desc->base->json, "chains") : NULL;
-    for (size_t index = 0; index < desc->root_count + json_array_size(chains); index++) {
-        const json_t *chain = json_array_get(chains, index - desc->root_count);
-        const char *name =
-            chain ? json_string_value(json_object_get(chain, "root")) : desc->roots[index];
-        if (name && rig_find(rig, name, &(fln_error){0}) == bone) {
-            return true;
-        }
+    bool is_found = false;
+    for (uint32_t index = 0; index < taken->count; index++) {
+        is_found |= taken->items[index].bone == bone;
     }
-    return false;
+    for (uint64_t index = 0; index < desc->root_count; index++) {
+        is_found |= rig_find(rig, desc->roots[index], &(fln_error){0}) == bone;
+    }
+    return is_found;
 }
 
 /* A file's own springs say nothing of the chains that `flounce rig` gave it afterwards. */
 static bool ask_for_added_chains(const fln_rig *rig, fln_setup_desc *desc, arena *memory)
 {
+    chain_root_list taken;
+    if (!chain_roots_find(rig, desc->base, memory, &taken, NULL)) {
+        return false;
+    }
     const char **roots = ARENA_NEW(memory, const char *, rig->bone_count + desc->root_count);
     uint64_t count = 0;
     for (int32_t bone = 0; roots && bone < (int32_t)rig->bone_count; bone++) {
-        if (bone_starts_added_chain(rig, bone) && !is_asked_for(rig, desc, bone)) {
+        if (bone_starts_added_chain(rig, bone) && !is_asked_for(rig, desc, &taken, bone)) {
             roots[count++] = rig_unique_name(rig, bone, memory);
         }
     }

@@ -15,6 +15,7 @@ static void step_solvers(trial *run, const test_scene *scene, fln_solver *const 
     TRY(calls->step(NEEDED(solvers[0]), spoilable_frame(run), NEEDED(FLOATS(poses[1])),
                     run->error));
     calls->teleport(solvers[0]);
+    TRY(run->api->timing->set_time(NEEDED(solvers[0]), UNLESS(0.5, NAN), run->error));
     const fln_frame plain = {sizeof plain, .elapsed = 0.03, .weight = 1};
     TRY(calls->step_many(
         NEEDED(((fln_solver *[]){NEEDED(solvers[0]), NEEDED(UNLESS(solvers[1], solvers[0]))})),
@@ -41,7 +42,11 @@ void tour_solver(trial *run, const test_scene *scene)
                           run->error));
     }
     step_solvers(run, scene, solvers);
-    TRY(calls->apply_recipe(NEEDED(solvers[0]), NEEDED(scene->recipe), run->error));
+    fln_recipe *own = NULL;
+    TRY(run->api->timing->recipe_for_clip(NEEDED(scene->recipe), NEEDED(scene->clip), RESULT(&own),
+                                          run->error));
+    TRY(calls->apply_recipe(NEEDED(solvers[0]), NEEDED(own), run->error));
+    run->api->recipe->release(own);
     TRY(calls->save_state(NEEDED(solvers[0]), RESULT(&state), run->error));
     calls->reset(solvers[1]);
     const uint64_t size = contexts->blob_size(state);

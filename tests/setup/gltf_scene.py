@@ -135,7 +135,7 @@ class Scene:
             return values[-1 if after else 0]
         a, b = values[after - 1:after + 1]
         share = (time - moments[after - 1]) / (moments[after] - moments[after - 1])
-        if len(a) == 3:
+        if len(a) != 4:
             return mix(a, b, share)
         return unit(mix(a, times(b, math.copysign(1, dot(a, b))), share))
 

@@ -6,6 +6,7 @@ import sys
 
 import support
 from bake.clip_files import clips_in
+from setup.entries import one_per_root
 from setup.figures import Person, Skeleton
 from setup.gltf_scene import Scene, add
 
@@ -105,7 +106,8 @@ class NamedChains(support.Case):
         self.assertEqual(set(roots.split(", ")), {"Thing0", "Stalk0", "Ear.L"})
         for root in roots.split(", "):
             recipe = json.loads(support.flounce("setup", model, "--chain", root).stdout)
-            self.assertEqual([chain["root"] for chain in recipe["chains"]], [*figure.roots(), root])
+            self.assertEqual([chain["root"] for chain in one_per_root(recipe)["chains"]],
+                             [*figure.roots(), root])
             self.assert_swings(model, root, "--recipe", self.write_json("recipe.json", recipe))
 
     def test_a_bake_with_no_chain_fails_and_its_hint_works(self):

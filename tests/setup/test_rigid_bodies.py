@@ -5,6 +5,7 @@ import struct
 
 import support
 from formats.mmd.mmd_files import UNIT, Pmx, counted
+from setup.entries import one_per_root
 from setup.gltf_scene import Scene, degrees_between, rotate
 
 KINEMATIC, DYNAMIC = 0, 1
@@ -51,7 +52,7 @@ class RigidBodies(support.Case):
         self.path.write_bytes(model.bytes())
         result = support.flounce("setup", self.path, *words)
         self.said = result.stderr
-        self.recipe = json.loads(result.stdout)
+        self.recipe = one_per_root(json.loads(result.stdout))
         return {chain["root"]: chain for chain in self.recipe.get("chains", [])
                 if "preset" in chain}
 

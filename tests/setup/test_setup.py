@@ -5,6 +5,7 @@ import math
 
 import support
 from retarget.walker import with_outfit
+from setup.entries import one_per_root
 from setup.figures import HABITS, SKIRT_ORDER, Person, Skeleton, beast
 from setup.gltf_scene import Scene, add, dot, minus, mix, product, rotate, turn
 
@@ -47,7 +48,7 @@ class SetUp(support.Case):
     def set_up(self, model, *words):
         path = model.write(self.folder / "figure.glb") if isinstance(model, Scene) else model
         self.said = support.flounce("setup", path, "-o", self.folder / "recipe.json", *words).stderr
-        return json.loads((self.folder / "recipe.json").read_text(encoding="utf-8"))
+        return one_per_root(json.loads((self.folder / "recipe.json").read_text(encoding="utf-8")))
 
     def assert_in_ring(self, links, figure):
         ring, = [link["chains"] for link in links if link["ring"]]
@@ -295,8 +296,8 @@ class SetUp(support.Case):
                        (x, 1.3, -0.15), 0.02)
         figure.add("Bell", "lock0.1_1", (0.13, 1.53, -0.08))
         chains = self.set_up(figure.scene())["chains"]
-        self.assertEqual({chain["root"]: chain.get("exclude") for chain in chains},
-                         {"lock-0.1_0": None, "lock0.1_0": ["Bell"]})
+        self.assertEqual({chain["root"] for chain in chains}, {"lock-0.1_0", "lock0.1_0"})
+        self.assertEqual([chain["exclude"] for chain in chains], [["Bell"]] * 2)  # their entry's
 
     def test_words_inside_other_words_are_not_taken(self):
         figure = Person("mixamo", [])
@@ -334,7 +335,7 @@ class SetUp(support.Case):
     def test_hair_that_meets_the_arms_does_not_shake(self):
         model = support.FIXTURES / "dancer.fbx"
         self.set_up(model)
-        tight = ["--set", "/chains/0/bend_limit=15", "--set", "/chains/1/bend_limit=15"]
+        tight = ["--set", "/chains/hair/bend_limit=15"]
         for changes in ([], tight):
             support.flounce("bake", model, "--recipe", self.folder / "recipe.json", *changes,
                             "--clip", "Run", "--loop", "off", *support.STRICT_ON_BONES,

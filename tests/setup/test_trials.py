@@ -2,6 +2,7 @@
 import json
 
 import support
+from setup.entries import one_per_root
 from setup.figures import Person
 from setup.gltf_scene import IDENTITY, Scene, degrees_between, rotate
 from setup.test_setup import clearance, colliders_of
@@ -13,7 +14,7 @@ class Trials(support.Case):
     def set_up(self, model, *words):
         path = model.write(self.folder / "figure.glb") if isinstance(model, Scene) else model
         support.flounce("setup", path, "-o", self.folder / "recipe.json", *words)
-        return json.loads((self.folder / "recipe.json").read_text(encoding="utf-8"))
+        return one_per_root(json.loads((self.folder / "recipe.json").read_text(encoding="utf-8")))
 
     def draft(self, model, recipe, *words):
         """Bakes without the clean-up, and returns the report."""

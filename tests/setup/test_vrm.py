@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import support
+from setup.entries import one_per_root
 from setup.figures import Skeleton
 from setup.gltf_scene import IDENTITY, Scene, add, product, turn
 
@@ -107,7 +108,7 @@ class AsARecipe(support.Case):
     def set_up(self, scene, *words):
         result = support.flounce("setup", scene.write(self.folder / "avatar.vrm"), *words)
         self.said = result.stderr
-        return json.loads(result.stdout)
+        return one_per_root(json.loads(result.stdout))
 
     def test_a_bone_between_two_joints_is_carried(self):
         chain, = self.set_up(mobile([{"joints": joints(2, 4, 5)}]))["chains"]

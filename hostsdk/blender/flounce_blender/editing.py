@@ -12,8 +12,9 @@ from .scene.transforms import metres_per_unit
 
 EFFECT_HEIGHT = 1.5
 # The keys of a chain that name, fit or describe its own bones.
-OWN_KEYS = ("root", "exclude", "joints", "pin", "sync", "tip_length", "tip_direction", "colliders",
-            "ignore_colliders", "meets", "forces", "reversed", "note")
+OWN_KEYS = ("name", "root", "more_roots", "mirror", "exclude", "joints", "pin", "pins", "sync",
+            "tip_length", "tip_direction", "colliders", "ignore_colliders", "meets", "forces",
+            "reversed", "note")
 
 
 def current(owner: Object) -> flounce.Recipe:

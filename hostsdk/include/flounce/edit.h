@@ -18,7 +18,7 @@ enum { FLN_SAVE_BACK_UP = 1 }; /* copies the old file even if no comment would b
 
 typedef struct fln_edit_api {
     /* Sets values by JSON pointer, in order, from an object such as {"/chains/0/damping": 0.2,
-     * "/effects/-": {"type": "confetti"}}. A null removes. Setting a collider's `name` or a chain's
+     * "/effects/-": {"type": "confetti"}}. A null removes. Setting an item's `name` or a chain's
      * `root` renames it. `rig` may be NULL. */
     fln_status (*change)(const fln_recipe *recipe, const fln_rig *rig, const char *changes,
                          fln_recipe **edited, fln_error *error);
@@ -59,8 +59,8 @@ typedef struct fln_edit_api {
     fln_status (*take_setup)(const fln_recipe *recipe, const fln_rig *rig, const fln_recipe *setup,
                              fln_recipe **edited, fln_error *error);
 
-    /* Writes, for each bone of the rig, the index of the chain that swings it or FLN_NONE. Names
-     * that the rig lacks are passed over. */
+    /* Writes, for each bone of the rig, the index of the chain entry that swings it or FLN_NONE.
+     * Names that the rig lacks are passed over. */
     fln_status (*bone_chains)(const fln_recipe *recipe, const fln_rig *rig, int32_t *chains,
                               fln_error *error);
 

@@ -20,5 +20,6 @@
 #include "rigging.h"
 #include "setup.h"
 #include "solver.h"
+#include "timing.h"
 
 #endif

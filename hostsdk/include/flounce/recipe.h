@@ -17,9 +17,9 @@ typedef struct fln_recipe_api {
     void (*release)(fln_recipe *recipe);
 
     /* Makes a copy with the JSON `value` at `pointer`, such as "/chains/0/damping". In a list,
-     * "-" appends and "*" is every item. A `value` that is not JSON is taken as a string, and
-     * NULL removes the setting. Per-clip overrides and comments stay with their items; edit.h has
-     * the edits that also follow names. */
+     * "-" appends, "*" is every item, and a name or pattern is the items of that `name`. A `value`
+     * that is not JSON is taken as a string, and NULL removes the setting. Per-clip overrides and
+     * comments stay with their items; edit.h has the edits that also follow names. */
     fln_status (*edit)(const fln_recipe *recipe, const char *pointer, const char *value,
                        fln_recipe **edited, fln_error *error);
 

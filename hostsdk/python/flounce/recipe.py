@@ -9,6 +9,7 @@ from typing import Any, Mapping, Sequence, Union
 from .abi.buffers import array_of
 from .abi.calls import PathLike, Reference, call, decode, encode
 from .abi.constants import NONE
+from .clip import Clip
 from .context import Context
 from .rig import Rig
 
@@ -130,8 +131,13 @@ class Recipe:
         call(self.context.api.edit.bone_chains, self.handle, rig.handle, chains)
         return list(chains)
 
-    def for_clip(self, name: str) -> Recipe:
-        """A copy with the overrides for that clip applied."""
+    def for_clip(self, name: str | Clip) -> Recipe:
+        """A copy with the overrides for that clip applied.
+
+        Given the clip itself, it also counts times such as "20f" in that clip's frames.
+        """
+        if isinstance(name, Clip):
+            return self._derive(self.context.api.timing.recipe_for_clip, name.handle)
         return self._derive(self._table.for_clip, encode(name))
 
     def unmatched_overrides(self, clip_names: Sequence[str]) -> list[str]:

@@ -88,6 +88,10 @@ class Solver:
         """Forgets all motion."""
         self._table.reset(self.handle)
 
+    def set_time(self, seconds: float) -> None:
+        """Says where in its clip the character is, which the recipe's keys and wind follow."""
+        call(self.rig.context.api.timing.set_time, self.handle, seconds)
+
     def teleport(self) -> None:
         """Makes the next step carry the chains along, as if the character had not moved."""
         self._table.teleport(self.handle)

@@ -1,12 +1,8 @@
 #include "viewer/state/bone_roles.h"
 
-static void mark_chain(const character *model, const json_t *chain, int32_t index, bone_role *roles)
+static void mark_exclusions(const character *model, const json_t *chain, int32_t index,
+                            bone_role *roles)
 {
-    const int32_t root = character_find_bone(model, member_text(chain, "root"));
-    if (root != FLN_NONE) {
-        roles[root].chain = index;
-        roles[root].is_root = true;
-    }
     size_t place = 0;
     json_t *name = NULL;
     json_array_foreach (json_object_get(chain, "exclude"), place, name) {
@@ -27,7 +23,7 @@ bone_role *bone_roles_find(const document *file)
     size_t index = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(file->given, "chains"), index, item) {
-        mark_chain(model, item, (int32_t)index, roles);
+        mark_exclusions(model, item, (int32_t)index, roles);
     }
     json_array_foreach (json_object_get(file->given, "colliders"), index, item) {
         const int32_t bone = character_find_bone(model, member_text(item, "bone"));
@@ -35,11 +31,16 @@ bone_role *bone_roles_find(const document *file)
             roles[bone].collider_count++;
         }
     }
+    g_autofree int32_t *chains = g_new(int32_t, model->bones.bone_count);
+    if (!model->rig ||
+        model->host->api->edit->bone_chains(file->recipe, model->rig, chains, NULL) != FLN_OK) {
+        return roles;
+    }
     for (uint32_t bone = 0; bone < model->bones.bone_count; bone++) {
         const int32_t parent = model->bones.parents[bone];
-        if (parent != FLN_NONE && !roles[bone].is_root && roles[bone].excluded_from == FLN_NONE) {
-            roles[bone].chain = roles[parent].chain;
-        }
+        roles[bone].chain = chains[bone];
+        roles[bone].is_root =
+            chains[bone] != FLN_NONE && (parent == FLN_NONE || chains[parent] != chains[bone]);
     }
     return roles;
 }

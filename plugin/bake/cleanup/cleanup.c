@@ -35,12 +35,16 @@ static void place_key(const key_writer *work, uint32_t key, matrix *bones)
 static void restore_anchors(const key_writer *work, uint32_t key)
 {
     const joint_set *set = &work->job->set;
-    place_key(work, key, work->after);
     for (const anchor *held = set->anchors; held < set->anchors + set->anchor_count; held++) {
+        /* An anchor above it in the same chain has just moved it. */
+        if (held == set->anchors || held->chain == held[-1].chain) {
+            place_key(work, key, work->after);
+        }
         const joint *last = &set->joints[held->joint];
         const int32_t parent = set->worn->rig->parents[last->bone];
         float3 drift = matrix_times(&work->before[held->bone], held->offset) -
                        matrix_times(&work->after[held->bone], held->offset);
+        drift *= anchor_grip(held, work->job->clip.played->line.begin + keys_time(work->keys, key));
         if (parent != FLN_NONE) {
             matrix inverse;
             glm_mat4_inv(work->after[parent].columns, inverse.columns);

@@ -474,7 +474,8 @@ static void measure_anchors(const measuring *work)
     const energy_meter *meter = work->meter;
     for (uint32_t index = 0; index < meter->set->anchor_count; index++) {
         const anchor *held = &meter->set->anchors[index];
-        if (!meter->is_measured[meter->set->worn->bone_parts[held->bone]]) {
+        const float price = ANCHOR_PRICE * anchor_grip(held, work->at->time);
+        if (price == 0 || !meter->is_measured[meter->set->worn->bone_parts[held->bone]]) {
             continue;
         }
         const float3 place = matrix_times(&meter->corrected[held->bone], held->offset);
@@ -483,7 +484,7 @@ static void measure_anchors(const measuring *work)
         for (int axis = 0; axis < 3; axis++) {
             const float3 direction = {axis == 0, axis == 1, axis == 2};
             add_to_skin(work, &(carriers){1, {held->joint}, {1}}, place, direction,
-                        ANCHOR_PRICE * drift[axis], ANCHOR_PRICE);
+                        price * drift[axis], price);
         }
     }
 }

@@ -56,19 +56,38 @@ static void add_joints(joint_set *set, const chain_set *chains, float most_shift
     }
 }
 
+float anchor_grip(const anchor *held, double time)
+{
+    const float weight = held->pinned_point == FLN_NONE
+                             ? 1
+                             : chain_pin_weight(held->chain, held->pinned_point, time);
+    return weight * weight * weight;
+}
+
+static void add_anchor(joint_set *set, const chain_point *point, anchor held)
+{
+    if (set->bone_joints[point->bone] != FLN_NONE) {
+        held.joint = (uint32_t)set->bone_joints[point->bone];
+        held.bone = point->bone;
+        held.offset = load3(point->offset) + (float4){0, 0, 0, 1};
+        set->anchors[set->anchor_count++] = held;
+    }
+}
+
 static void add_anchors(joint_set *set, const chain_set *chains)
 {
     for (const bound_chain *chain = chains->chains; chain < chains->chains + chains->chain_count;
          chain++) {
-        const chain_point *end = &chains->points[chain->first_point];
-        while (end->main_child != FLN_NONE) {
-            end = &chains->points[end->main_child];
-        }
-        const bool is_held = chain->settings->reversed || chain->settings->pin.place.given;
-        if (is_held && set->bone_joints[end->bone] != FLN_NONE) {
-            set->anchors[set->anchor_count++] =
-                (anchor){(uint32_t)set->bone_joints[end->bone], end->bone,
-                         load3(end->offset) + (float4){0, 0, 0, 1}};
+        const uint32_t last = chain->first_point + chain->point_count - 1;
+        for (uint32_t at = chain->first_point; at <= last; at++) {
+            /* Pins name the points of a reversed chain as it is once turned round. */
+            const uint32_t turned = chain->settings->reversed ? chain->first_point + last - at : at;
+            const bool is_base = chain->settings->reversed && at == last;
+            if (is_base || chain_first_pin(chain, turned) < chain->pin_count) {
+                add_anchor(
+                    set, &chains->points[at],
+                    (anchor){.chain = chain, .pinned_point = is_base ? FLN_NONE : (int32_t)turned});
+            }
         }
     }
 }
@@ -90,7 +109,7 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
                        .joints = ARENA_NEW(memory, joint, chains->written.count),
                        .garments = ARENA_NEW(memory, joint_run, worn->part_count),
                        .bone_joints = ARENA_NEW(memory, int32_t, worn->rig->bone_count),
-                       .anchors = ARENA_NEW(memory, anchor, chains->chain_count),
+                       .anchors = ARENA_NEW(memory, anchor, chains->point_count),
                        .floor = clipping_floor(worn, chains),
                        .around = played->around,
                        .props = played->around ? garment_props(worn, chains, played->around, memory)

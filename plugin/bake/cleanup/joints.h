@@ -15,12 +15,17 @@ typedef struct joint {
     float most_shift; /* of a correction, in centimetres */
 } joint;
 
-/* The end of a pinned or reversed chain, which stays where the simulation put it. */
+/* A pinned joint or the base of a reversed chain, which stays where the simulation put it. */
 typedef struct anchor {
     uint32_t joint; /* the last one above it */
     int32_t bone;
     float4 offset; /* in that bone's space */
+    const bound_chain *chain;
+    int32_t pinned_point; /* FLN_NONE for a base */
 } anchor;
+
+/* From 0 to 1, at a time in the whole clip. */
+float anchor_grip(const anchor *held, double time);
 
 /* A garment's joints follow one another, parents first. */
 typedef struct joint_run {

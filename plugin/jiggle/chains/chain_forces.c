@@ -20,23 +20,18 @@ static bool flag_listed(const force_binder *work, const bound_chain *chain,
     for (uint32_t i = 0; i < names->count; i++) {
         char key[32];
         snprintf(key, sizeof key, "%s/%u", is_pushed ? "bones" : "ignore_bones", i);
-        const int32_t bone = rig_find(work->rig, names->items[i], work->error);
-        if (bone == FLN_NONE) {
+        int32_t point = FLN_NONE;
+        if (!chain_find_point(work->rig, work->set, chain, names->items[i], &point, work->error)) {
             return recipe_blame(work->recipe, &force->place, key, work->error);
         }
-        const int32_t point = work->set->bone_points[bone];
-        if (point == FLN_NONE || &work->set->chains[work->set->points[point].chain] != chain) {
-            return recipe_fail(work->recipe, &force->place, key, work->error,
-                               "\"%s\" is not in the chain of \"%s\"; name the root or a bone "
-                               "below it that is not excluded",
-                               names->items[i], chain->settings->root);
+        if (point != FLN_NONE) {
+            flags[(uint32_t)point - chain->first_point] = is_pushed;
         }
-        flags[(uint32_t)point - chain->first_point] = is_pushed;
     }
     return true;
 }
 
-void chain_sum_forces(const bound_chain *chain, const chain_point *points)
+void chain_sum_forces(const fln_rig *rig, const bound_chain *chain, const chain_point *points)
 {
     for (uint32_t i = 1; chain->forces && i < chain->point_count; i++) {
         const chain_point *point = &points[chain->first_point + i];
@@ -49,6 +44,11 @@ void chain_sum_forces(const bound_chain *chain, const chain_point *points)
                                  curved_at(&force->amount, point->rate),
                                  chain->forces[i].in_space[force->space]);
             }
+        }
+        chain_mirror_vector(rig, chain, points[point->parent].bone,
+                            chain->forces[i].in_space[CHAIN_SPACE_BONE]);
+        if (chain->side_axis != FLN_NONE) {
+            chain->forces[i].in_space[CHAIN_SPACE_COMPONENT][chain->side_axis] *= -1;
         }
     }
 }
@@ -76,7 +76,7 @@ bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memo
                 return false;
             }
         }
-        chain_sum_forces(chain, set->points);
+        chain_sum_forces(rig, chain, set->points);
     }
     return true;
 }

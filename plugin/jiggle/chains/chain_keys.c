@@ -3,6 +3,8 @@
 
 #include "recipe/keys.h"
 
+#include <math.h>
+
 static void copy_chain(const chain_set *copy, bound_chain *chain, arena *memory)
 {
     const chain_settings *original = chain->settings;
@@ -39,11 +41,14 @@ void chains_seek(const chain_set *copy, const fln_rig *rig, double time)
         return;
     }
     for (bound_chain *chain = copy->chains; chain < copy->chains + copy->chain_count; chain++) {
+        /* The first time, the lanes may hold values of no one time. */
         chain->has_changed =
-            chain->has_keys && keys_seek(&chain_group, (chain_settings *)chain->settings, time);
+            chain->has_keys && (keys_seek(&chain_group, (chain_settings *)chain->settings, time) ||
+                                isinf(chain->time));
+        chain->time = time;
         if (chain->has_changed) {
             chain_size_points(rig, chain, copy->points);
-            chain_sum_forces(chain, copy->points);
+            chain_sum_forces(rig, chain, copy->points);
         }
     }
     for (uint32_t i = 0; i < copy->colliders.count; i++) {

@@ -2,6 +2,7 @@
 #include "jiggle/chains/chains.h"
 
 #include "base/text.h"
+#include "model/chain_roots.h"
 #include "model/transform.h"
 
 #include <stdio.h>
@@ -96,8 +97,16 @@ static bool list_members(const linker *work, sheet *joined)
         char key[32];
         snprintf(key, sizeof key, "chains/%u", i);
         const char *name = names->items[i];
-        const bool is_pattern = text_is_pattern(name) && rig_lookup(work->rig, name) == FLN_NONE;
-        if (!(is_pattern ? add_matching : add_named)(work, joined, name, key)) {
+        const uint32_t before = joined->count;
+        for (uint32_t chain = 0; chain < work->set->chain_count; chain++) {
+            if (chain_is_called(&work->set->chains[chain], name) &&
+                !add_member(work, joined, chain, key)) {
+                return false;
+            }
+        }
+        if (joined->count == before &&
+            !(is_bone_pattern(work->rig, name) ? add_matching : add_named)(work, joined, name,
+                                                                           key)) {
             return false;
         }
     }

@@ -2,6 +2,7 @@
 #include "jiggle/chains/chains.h"
 
 #include "base/text.h"
+#include "model/chain_roots.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,15 +32,22 @@ static bool add_matching(pairer *work, uint32_t index, const char *text, const c
 {
     const chain_set *set = work->set;
     const recipe_place *place = &set->chains[index].settings->place;
-    const bool is_pattern = text_is_pattern(text) && rig_lookup(work->rig, text) == FLN_NONE;
-    const int32_t bone = is_pattern ? FLN_NONE : rig_find(work->rig, text, work->error);
-    if (!is_pattern && bone == FLN_NONE) {
+    bool is_name = false;
+    for (uint32_t other = 0; other < set->chain_count; other++) {
+        is_name |= chain_is_called(&set->chains[other], text);
+    }
+    const bool is_bone = !is_name && !is_bone_pattern(work->rig, text);
+    const int32_t bone = is_bone ? rig_find(work->rig, text, work->error) : FLN_NONE;
+    if (is_bone && bone == FLN_NONE) {
         return recipe_blame(work->recipe, place, key, work->error);
     }
     bool has_match = false;
     for (uint32_t other = 0; other < set->chain_count; other++) {
         const int32_t root = set->points[set->chains[other].first_point].bone;
-        const bool matches = is_pattern ? text_matches(text, work->rig->names[root]) : root == bone;
+        const bool matches = is_name ? chain_is_called(&set->chains[other], text)
+                             : is_bone
+                                 ? root == chain_mirror_bone(work->rig, &set->chains[index], bone)
+                                 : text_matches(text, work->rig->names[root]);
         if (matches && set->chains[other].settings->model == MODEL_POSE) {
             has_match = true;
             if (other != index) {

@@ -40,6 +40,7 @@ static void place_tip(const fln_rig *rig, const bound_chain *chain, chain_point 
     const chain_settings *settings = chain->settings;
     vec3 way;
     glm_vec3_copy((float *)settings->tip_direction, way);
+    chain_mirror_vector(rig, chain, tip->bone, way);
     if (glm_vec3_norm2(way) == 0) {
         straight_on(rig, tip->bone, way);
     }
@@ -48,12 +49,15 @@ static void place_tip(const fln_rig *rig, const bound_chain *chain, chain_point 
     tip->length = settings->tip_length;
 }
 
-static void apply_joint(const fln_rig *rig, const joint_settings *joint, chain_point *point)
+static void apply_joint(const fln_rig *rig, const bound_chain *chain, chain_point *point)
 {
+    const joint_settings *joint = point->joint;
     if (joint->rigid) {
         glm_vec3_zero(point->tail);
     } else if (!isnan(joint->tail[0])) {
-        to_bone_units(rig, point->bone, joint->tail, point->tail);
+        glm_vec3_copy((float *)joint->tail, point->tail);
+        chain_mirror_vector(rig, chain, point->bone, point->tail);
+        to_bone_units(rig, point->bone, point->tail, point->tail);
     }
     point->tail_radius = isnan(joint->radius) ? point->tail_radius : joint->radius;
 }
@@ -64,7 +68,7 @@ static void choose_tails(const fln_rig *rig, const bound_chain *chain, chain_poi
     for (uint32_t at = chain->first_point + chain->point_count; at-- > chain->first_point;) {
         chain_point *point = &points[at];
         if (point->joint) {
-            apply_joint(rig, point->joint, point);
+            apply_joint(rig, chain, point);
         }
         if (point->parent == FLN_NONE) {
             continue;

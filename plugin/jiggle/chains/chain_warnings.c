@@ -39,7 +39,7 @@ static void warn_of_idle_exclusions(const chain_set *set, const bound_chain *cha
                                     const fln_rig *rig, const fln_recipe *recipe)
 {
     const int32_t root = set->points[chain->first_point].bone;
-    for (uint32_t i = 0; i < chain->settings->exclude.count; i++) {
+    for (uint32_t i = 0; !chain->shares_entry && i < chain->settings->exclude.count; i++) {
         const char *name = chain->settings->exclude.items[i];
         int32_t bone = rig_find(rig, name, &(fln_error){0});
         while (bone > root) {
@@ -53,17 +53,22 @@ static void warn_of_idle_exclusions(const chain_set *set, const bound_chain *cha
 }
 
 static void warn_of_far_pin(const chain_set *set, const bound_chain *chain, const fln_rig *rig,
-                            const fln_recipe *recipe)
+                            const fln_recipe *recipe, const bound_pin *held)
 {
+    const pin_settings *settings = chain_pin_settings(chain, held);
+    /* A keyed pin holds at some other time than that of the rest pose. */
+    if (held->bone == FLN_NONE || settings->place.keys || settings->weight < 1) {
+        return;
+    }
     vec3 pin;
-    chain_pin_position(chain, &rig->rest_matrices[chain->pin_bone], pin);
+    chain_pin_position(chain, held, &rig->rest_matrices[held->bone], pin);
     const int32_t root = set->points[chain->first_point].bone;
     const float distance = glm_vec3_distance(pin, (float *)rig->rest_matrices[root].columns[3]);
     if (distance > chain->length * 1.0001F) {
         WARN(recipe, chain,
              "the pin on \"%s\" is %.3g m from \"%s\", but the chain is %.3g m long; it points at "
              "the pin and stops short",
-             rig->names[chain->pin_bone], distance, rig->names[root], chain->length);
+             rig->names[held->bone], distance, rig->names[root], chain->length);
     }
 }
 
@@ -94,12 +99,12 @@ void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *rec
             WARN(recipe, chain,
                  "the chain of \"%s\" has nothing to simulate; set \"tip_length\" to swing a "
                  "single bone",
-                 chain->settings->root);
+                 rig->names[set->points[chain->first_point].bone]);
         }
         warn_of_short_bones(set, chain, rig, recipe);
         warn_of_idle_exclusions(set, chain, rig, recipe);
-        if (chain->pin_bone != FLN_NONE) {
-            warn_of_far_pin(set, chain, rig, recipe);
+        for (uint32_t pin = 0; pin < chain->pin_count; pin++) {
+            warn_of_far_pin(set, chain, rig, recipe, &chain->pins[pin]);
         }
     }
     warn_of_idle_links(set, rig, recipe);

@@ -1,6 +1,8 @@
 #include "jiggle/chains/chains.h"
 
+#include "model/chain_roots.h"
 #include "model/helper_bones.h"
+#include "model/mirror.h"
 #include "model/transform.h"
 #include "recipe/keys.h"
 
@@ -45,12 +47,13 @@ static bool add_bone(const binder *work, uint32_t chain, int32_t bone, int32_t p
 {
     chain_set *set = work->set;
     if (set->bone_points[bone] != FLN_NONE) {
-        const chain_settings *other =
-            set->chains[set->points[set->bone_points[bone]].chain].settings;
+        const bound_chain *other = &set->chains[set->points[set->bone_points[bone]].chain];
         return recipe_fail(work->recipe, &set->chains[chain].settings->place, "root", work->error,
                            "bone \"%s\" is already in the chain of \"%s\" (%s); remove one chain, "
                            "or put the inner root in the outer chain's \"exclude\"",
-                           work->rig->names[bone], other->root, other->place.path);
+                           work->rig->names[bone],
+                           work->rig->names[set->points[other->first_point].bone],
+                           other->settings->place.path);
     }
     set->bone_points[bone] = (int32_t)set->point_count;
     chain_point *point = add_point(work, chain, bone, parent);
@@ -101,7 +104,8 @@ static bool mark_excluded(const binder *work, const bound_chain *chain, int32_t 
         if (!find_bone(work, settings->exclude.items[i], &settings->place, key, &bone)) {
             return false;
         }
-        if (bone == root) {
+        bone = chain_mirror_bone(work->rig, chain, bone);
+        if (bone == root && !chain->shares_entry) {
             return recipe_fail(work->recipe, &settings->place, key, work->error,
                                "a chain cannot exclude its own root; remove the chain instead");
         }
@@ -136,6 +140,7 @@ static void measure(const binder *work, bound_chain *chain)
                 glm_clamp_zo(work->set->points[point->parent].rate + (is_reversed ? -step : step));
         }
         point->weight = curved_at(&chain->settings->weight, point->rate);
+        chain->exaggerates |= point->weight > 1;
         chain->longest_bone = fmaxf(chain->longest_bone, point->length);
     }
 }
@@ -165,30 +170,22 @@ static void choose_pose_outputs(const binder *work, bound_chain *chain)
     }
     for (int32_t at = points[chain->first_point].main_child; at != FLN_NONE;
          at = points[at].main_child) {
-        chain->pinned_point = settings->pin.place.given ? at : FLN_NONE;
         chain->bone_count++;
     }
     work->set->has_twist |= chain->twists;
 }
 
-static bool attach_joints(const binder *work, uint32_t index)
+static bool attach_joints(const binder *work, const bound_chain *chain)
 {
-    const chain_set *set = work->set;
-    const chain_settings *settings = set->chains[index].settings;
-    for (uint32_t i = 0; i < settings->joints.count; i++) {
-        const joint_settings *joint = &settings->joints.items[i];
-        int32_t bone = FLN_NONE;
-        if (!find_bone(work, joint->bone, &joint->place, "bone", &bone)) {
-            return false;
+    for (uint32_t i = 0; i < chain->settings->joints.count; i++) {
+        const joint_settings *joint = &chain->settings->joints.items[i];
+        int32_t point = FLN_NONE;
+        if (!chain_find_point(work->rig, work->set, chain, joint->bone, &point, work->error)) {
+            return recipe_blame(work->recipe, &joint->place, "bone", work->error);
         }
-        const int32_t point = set->bone_points[bone];
-        if (point == FLN_NONE || set->points[point].chain != index) {
-            return recipe_fail(work->recipe, &joint->place, "bone", work->error,
-                               "\"%s\" is not in the chain of \"%s\"; name the root or a bone "
-                               "below it that is not excluded",
-                               joint->bone, settings->root);
+        if (point != FLN_NONE) {
+            work->set->points[point].joint = joint;
         }
-        set->points[point].joint = joint;
     }
     return true;
 }
@@ -224,30 +221,45 @@ static bool find_guides(const binder *work, bound_chain *chain)
         if (sync && !find_bone(work, sync->bone, &sync->place, "bone", &chain->sync_bones[i])) {
             return false;
         }
+        chain->sync_bones[i] = chain_mirror_bone(work->rig, chain, chain->sync_bones[i]);
     }
-    return find_bone(work, has_base ? settings->base_bone : NULL, &settings->place, "base_bone",
-                     &chain->base_bone) &&
-           find_bone(work, settings->pin.bone, &settings->pin.place, "bone", &chain->pin_bone);
+    const bool found = find_bone(work, has_base ? settings->base_bone : NULL, &settings->place,
+                                 "base_bone", &chain->base_bone);
+    chain->base_bone = chain_mirror_bone(work->rig, chain, chain->base_bone);
+    return found;
 }
 
-static bool bind_chain(const binder *work, uint32_t index)
+static bool add_chain(const binder *work, const chain_root_list *roots, uint32_t index)
 {
-    const chain_settings *settings = &work->recipe->settings.chains.items[index];
+    const chain_root *root = &roots->items[index];
     bound_chain *chain = &work->set->chains[index];
     *chain = (bound_chain){
-        .settings = settings, .first_point = work->set->point_count, .pinned_point = FLN_NONE};
-    chain->has_keys = keys_exist(&chain_group, settings);
+        .settings = root->settings,
+        .entry = root->entry,
+        .shares_entry = (index > 0 && root[-1].entry == root->entry) ||
+                        (index + 1 < roots->count && root[1].entry == root->entry),
+        .side_axis = root->mirrored_bone == FLN_NONE
+                         ? FLN_NONE
+                         : mirror_side_axis(work->rig, root->mirrored_bone, root->bone),
+        .first_point = work->set->point_count,
+        .has_keys = keys_exist(&chain_group, root->settings),
+        .time = -INFINITY,
+        .freezes = root->settings->freeze > 0,
+    };
     work->set->has_keys |= chain->has_keys;
-    int32_t root = FLN_NONE;
-    if (!find_bone(work, settings->root, &settings->place, "root", &root) ||
-        !mark_excluded(work, chain, root) || !add_bone(work, index, root, FLN_NONE) ||
-        !add_descendants(work, index) || !attach_joints(work, index)) {
+    return mark_excluded(work, chain, root->bone) && add_bone(work, index, root->bone, FLN_NONE) &&
+           add_descendants(work, index);
+}
+
+static bool bind_settings(const binder *work, bound_chain *chain)
+{
+    if (!attach_joints(work, chain)) {
         return false;
     }
     find_main_children(work, chain);
     measure(work, chain);
     chain_size_points(work->rig, chain, work->set->points);
-    if (settings->model == MODEL_VRM) {
+    if (chain->settings->model == MODEL_VRM) {
         choose_vrm_outputs(work, chain);
     } else {
         choose_pose_outputs(work, chain);
@@ -297,7 +309,9 @@ static void mark_read_bones(const fln_rig *rig, const chain_set *set, bool *mark
     }
     for (uint32_t i = 0; i < set->chain_count; i++) {
         mark_with_ancestors(rig, set->chains[i].base_bone, marks);
-        mark_with_ancestors(rig, set->chains[i].pin_bone, marks);
+        for (uint32_t pin = 0; pin < set->chains[i].pin_count; pin++) {
+            mark_with_ancestors(rig, set->chains[i].pins[pin].bone, marks);
+        }
         for (uint32_t sync = 0; sync < LIMIT_SYNC_BONES; sync++) {
             mark_with_ancestors(rig, set->chains[i].sync_bones[sync], marks);
         }
@@ -339,14 +353,17 @@ static bool list_bones(const binder *work, arena *scratch)
 bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
                  fln_error *error)
 {
-    *set = (chain_set){.chain_count = recipe->settings.chains.count};
-    if (!colliders_bind(rig, recipe, memory, &set->colliders, error)) {
+    SCRATCH_ARENA(scratch, memory->context);
+    chain_root_list roots;
+    *set = (chain_set){0};
+    if (!colliders_bind(rig, recipe, memory, &set->colliders, error) ||
+        !chain_roots_find(rig, recipe, &scratch, &roots, error)) {
         return false;
     }
+    set->chain_count = roots.count;
     for (uint32_t i = 0; i < set->colliders.count; i++) {
         set->has_keys |= set->colliders.items[i].settings->place.keys != NULL;
     }
-    SCRATCH_ARENA(scratch, memory->context);
     const size_t most_points = 2 * (size_t)rig->bone_count;
     const binder work = {rig,
                          recipe,
@@ -365,11 +382,18 @@ bool chains_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, ch
         set->bone_points[bone] = FLN_NONE;
     }
     for (uint32_t i = 0; i < set->chain_count; i++) {
-        if (!bind_chain(&work, i)) {
+        if (!add_chain(&work, &roots, i)) {
+            return false;
+        }
+    }
+    /* Settings name bones in any chain of their entry, so all chains come first. */
+    for (uint32_t i = 0; i < set->chain_count; i++) {
+        if (!bind_settings(&work, &set->chains[i])) {
             return false;
         }
     }
     if (!chain_colliders_bind(recipe, memory, set, error) ||
+        !chain_pins_bind(rig, recipe, memory, set, error) ||
         !chain_forces_bind(rig, recipe, memory, set, error) ||
         !links_bind(rig, recipe, memory, set, error) || !list_bones(&work, &scratch) ||
         !chain_pairs_bind(rig, recipe, memory, set, error)) {
@@ -391,14 +415,4 @@ float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig)
 float chain_slop(const bound_chain *chain)
 {
     return fmaxf(8e-5F * fminf(chain->length, 10 * chain->longest_bone), FLT_MIN);
-}
-
-void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float position[3])
-{
-    glm_vec3_copy((float *)pin_bone->columns[3], position);
-    for (int axis = 0; axis < 3; axis++) {
-        vec3 along;
-        glm_vec3_normalize_to((float *)pin_bone->columns[axis], along);
-        glm_vec3_muladds(along, chain->settings->pin.offset[axis], position);
-    }
 }

@@ -34,23 +34,36 @@ typedef struct point_forces {
     float in_space[CHAIN_SPACE_COUNT][3];
 } point_forces;
 
+typedef struct bound_pin {
+    int32_t number; /* in its chain's `pins`; FLN_NONE for its `pin` */
+    uint32_t point;
+    int32_t bone;  /* FLN_NONE if it holds to a point, or to the animated place */
+    matrix across; /* takes `offset` to the bone's axes: a reflection, on a mirrored chain */
+} bound_pin;
+
 typedef struct bound_chain {
     const chain_settings *settings;
+    uint32_t entry;       /* in the recipe's "chains" */
+    bool shares_entry;    /* with other chains */
+    int side_axis;        /* across which `mirror` has made it; otherwise FLN_NONE */
     uint32_t first_point; /* its root */
     uint32_t point_count;
-    float length;         /* of its longest path, at rest */
-    int32_t base_bone;    /* FLN_NONE unless it swings in a bone's space */
-    int32_t pin_bone;     /* FLN_NONE if it has no pin, or is pinned to its animated end */
-    int32_t pinned_point; /* the end of its longest path; FLN_NONE if it has no pin */
-    uint32_t bone_count;  /* on that path */
+    float length;        /* of its longest path, at rest */
+    int32_t base_bone;   /* FLN_NONE unless it swings in a bone's space */
+    uint32_t bone_count; /* on its longest path */
     float longest_bone;
+    uint32_t pin_count;
+    bound_pin *pins;
     int32_t sync_bones[LIMIT_SYNC_BONES];
     point_forces *forces; /* for each of its points; NULL if it has no `forces` */
     bool *is_pushed; /* for each force and point, whether it acts on the bones that start there */
     bool has_keys;
+    double time;      /* of the last chains_seek */
     bool has_changed; /* in the last chains_seek */
     bool stretches;   /* at some time */
     bool twists;
+    bool freezes;
+    bool exaggerates;
     bool is_linked;
     bool is_tied; /* by a link between two bones */
     uint32_t collider_count;
@@ -123,7 +136,9 @@ bool chain_has_weights(const chain_set *set, const bound_chain *chain);
 
 /* The parts of chains_bind that follow the chains themselves. */
 void chain_size_points(const fln_rig *rig, const bound_chain *chain, chain_point *points);
-void chain_sum_forces(const bound_chain *chain, const chain_point *points);
+bool chain_pins_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
+                     fln_error *error);
+void chain_sum_forces(const fln_rig *rig, const bound_chain *chain, const chain_point *points);
 bool chain_colliders_bind(const fln_recipe *recipe, arena *memory, chain_set *set,
                           fln_error *error);
 bool chain_forces_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory, chain_set *set,
@@ -140,7 +155,28 @@ bool chain_meets(const bound_chain *chain, uint32_t collider);
 float chain_shortest_bone(const bound_chain *chain, const fln_rig *rig);
 /* The unit of the depth that contacts let pass: a few of these, where they are hard to clear. */
 float chain_slop(const bound_chain *chain);
-void chain_pin_position(const bound_chain *chain, const matrix *pin_bone, float position[3]);
+
+/* On a chain that `mirror` has made, the bone of the other side if there is one. */
+int32_t chain_mirror_bone(const fln_rig *rig, const bound_chain *chain, int32_t bone);
+/* On such a chain, reflects a vector that was given along the axes of that bone's original. */
+void chain_mirror_vector(const fln_rig *rig, const bound_chain *chain, int32_t bone,
+                         float vector[3]);
+/* The point of a bone that the chain's settings name. FLN_NONE, and no error, if it is in another
+ * chain of the same entry. Errors give only the cause. */
+bool chain_find_point(const fln_rig *rig, const chain_set *set, const bound_chain *chain,
+                      const char *name, int32_t *point, fln_error *error);
+/* Whether an item of `links` or `meets` is an entry's `name`, which goes before a bone's. */
+bool chain_is_called(const bound_chain *chain, const char *text);
+
+const pin_settings *chain_pin_settings(const bound_chain *chain, const bound_pin *pin);
+/* The index of the first pin on a point, or the count. */
+uint32_t chain_first_pin(const bound_chain *chain, uint32_t point);
+/* Of all the pins on a point together, or with FLN_NONE the greatest of any point. */
+float chain_pin_weight(const bound_chain *chain, int32_t point, double time);
+/* `frame` is that of the pin's bone, or of the component. False if it holds to the animated place.
+ */
+bool chain_pin_position(const bound_chain *chain, const bound_pin *pin, const matrix *frame,
+                        float position[3]);
 
 /* Logs what is odd but not wrong: nothing to simulate, bones without length, pins out of reach. */
 void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *recipe);

@@ -94,7 +94,9 @@ static void find_waves(const planner *work)
         mark_carriers(work, set->colliders.items[i].bone);
     }
     for (uint32_t i = 0; i < set->chain_count; i++) {
-        mark_carriers(work, set->chains[i].pin_bone);
+        for (uint32_t pin = 0; pin < set->chains[i].pin_count; pin++) {
+            mark_carriers(work, set->chains[i].pins[pin].bone);
+        }
     }
     for (uint32_t i = 0; i < set->link_count; i++) {
         mark_carriers(work, set->links[i].anchor);
@@ -227,13 +229,15 @@ static void add_chain(const planner *work, group_plan *group, const bound_chain 
     chain->bound = bound;
     chain->anchor_slot = slot_of(work, group, anchor_of(work, bound));
     chain->space = space_of(work, group, bound);
-    chain->pin_slot = slot_of(work, group, bound->pin_bone);
+    for (uint32_t i = 0; i < bound->pin_count; i++) {
+        chain->pin_slots[i] = slot_of(work, group, bound->pins[i].bone);
+    }
     chain->is_keyed = !curve_is_one(&keys->damping) || !curve_is_one(&keys->stiffness) ||
                       !curve_is_one(&keys->gravity) || !curve_is_one(&keys->wind);
     add_sync_bones(work, group, chain);
     add_colliders(work, group, bound);
-    group->has_controls |=
-        chain->is_keyed || bound->pin_bone != FLN_NONE || settings->sync.count > 0 || bound->forces;
+    group->has_controls |= chain->is_keyed || bound->pin_count > 0 || bound->freezes ||
+                           bound->exaggerates || settings->sync.count > 0 || bound->forces;
     group->point_count += bound->point_count;
 }
 

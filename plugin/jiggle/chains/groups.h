@@ -27,7 +27,7 @@ typedef struct group_chain {
     const bound_chain *bound;
     uint32_t anchor_slot;
     uint32_t space;
-    uint32_t pin_slot;
+    uint32_t pin_slots[LIMIT_PINS];
     uint32_t sync_slots[LIMIT_SYNC_BONES];
     float sync_rests[LIMIT_SYNC_BONES][3]; /* in the anchor's space */
     matrix anchor_rest;
@@ -46,7 +46,7 @@ typedef struct group_plan {
     int32_t first_root; /* positions are measured from this bone */
     uint32_t point_count;
     float thinnest;    /* the least radius of a point */
-    bool has_controls; /* some chain is keyed, pinned, led or pushed */
+    bool has_controls; /* some chain is keyed, pinned, frozen, exaggerated, led or pushed */
     uint32_t chain_count;
     group_chain *chains;
     uint32_t link_count;

@@ -36,12 +36,14 @@ typedef struct bundle {
     struct row *head;
     collider_list colliders;
     bool is_branch, is_keyed, keeps_shape, has_limits, has_bend_limits, has_hinges, has_pins;
-    bool stretches;
+    bool stretches, freezes;
     uint32_t sync_count;
 
     vframe carry, felt_turn; /* these are loaded for each run */
     vvec3 felt_travel;
     vfloat size;
+    vframe hold; /* these two are as in chain_controls */
+    vfloat freeze;
     vquat multipliers;    /* of damping, stiffness, gravity and wind */
     vfloat deepest;       /* of its contacts in this step, in slops */
     bool is_touched;      /* some point's `touch` is above 0 */
@@ -111,7 +113,7 @@ struct layout {
     link_row *link_rows;
     uint32_t own_collider_count;
     size_t collider_offset; /* in a placement */
-    bool has_controls;
+    bool has_controls, exaggerates;
     bool has_pins, has_bounce, has_twist;
     bool is_coupled; /* a pass over one bundle can move another's bones, or hand them contacts */
     uint32_t tier_count;

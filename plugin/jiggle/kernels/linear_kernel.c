@@ -85,7 +85,8 @@ LANE_INLINE subtree_cost cost_at_end(const layout *lanes, const row *points,
         sum.force = v3_add_scaled(sum.force, points->direction, pull);
     }
     if (points->bundle->has_pins && pass->has_limits) {
-        const vfloat hold = vselect(points->is_pinned, PIN_STIFFNESS * own->mass, vsplat(0));
+        const vfloat hold = vselect(pins_in_pass(points, pass),
+                                    PIN_STIFFNESS * own->mass * points->pin_grip, vsplat(0));
         sum.inertia = sym_add(sum.inertia, sym_diagonal(hold));
         sum.force = v3_add_scaled(sum.force, KERNEL(jiggle_way_to_pins)(points, pass), hold);
     }

@@ -31,12 +31,13 @@ static void simulate(layout *lanes)
         KERNEL(jiggle_solve_link_lengths)(lanes);
         KERNEL(jiggle_apply_friction)(lanes);
         KERNEL(jiggle_apply_prop_friction)(lanes);
+        KERNEL(jiggle_freeze)(lanes);
     } else {
         begin_at_pose(lanes);
     }
     KERNEL(jiggle_widen_broken_limits)(lanes);
-    KERNEL(jiggle_place_pins)(lanes);
     KERNEL(jiggle_follow_the_leader)(lanes);
+    KERNEL(jiggle_place_pins)(lanes);
     KERNEL(jiggle_sweep)(lanes);
     KERNEL(jiggle_find_turns)(lanes);
 }
@@ -51,7 +52,11 @@ bool KERNEL(jiggle_run_pose)(layout *lanes, const kernel_run *run)
         simulate(lanes);
     }
     KERNEL(jiggle_twist_bones)(lanes);
-    KERNEL(jiggle_write_bones)(lanes);
     KERNEL(jiggle_end_run)(lanes);
+    if (lanes->exaggerates && run->mode != RUN_RESOLVE) {
+        KERNEL(jiggle_put_back)(lanes);
+        KERNEL(jiggle_exaggerate)(lanes);
+    }
+    KERNEL(jiggle_write_bones)(lanes);
     return has_collapsed;
 }

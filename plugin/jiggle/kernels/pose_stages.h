@@ -10,10 +10,10 @@ bool KERNEL(jiggle_animate)(layout *lanes);
 void KERNEL(jiggle_predict)(layout *lanes);
 void KERNEL(jiggle_solve_link_lengths)(layout *lanes);
 void KERNEL(jiggle_apply_friction)(layout *lanes);
+void KERNEL(jiggle_freeze)(layout *lanes);
 
 /* Sets the limits' cosines for this step. */
 void KERNEL(jiggle_widen_broken_limits)(layout *lanes);
-void KERNEL(jiggle_place_pins)(layout *lanes);
 
 /* Parents first, turns each bone toward its `goal` within its limits and gives it its length. The
  * result is the new `goal`, and the `position`. */
@@ -21,12 +21,16 @@ void KERNEL(jiggle_follow_the_leader)(layout *lanes);
 /* The same from each `position`, with no limits. Only the `active` lanes change. */
 void KERNEL(jiggle_restore_lengths)(layout *lanes, vmask active);
 
+void KERNEL(jiggle_place_pins)(layout *lanes);
+
 /* Takes the points from their `start` to their `goal` among the moving colliders. */
 void KERNEL(jiggle_sweep)(layout *lanes);
 
 /* Finds each bone's `turn` from its `direction`. */
 void KERNEL(jiggle_find_turns)(layout *lanes);
 void KERNEL(jiggle_twist_bones)(layout *lanes);
+/* Swings the bones farther than the simulation has, whose motion must be in its records by now. */
+void KERNEL(jiggle_exaggerate)(layout *lanes);
 void KERNEL(jiggle_write_bones)(layout *lanes);
 
 /* Turns the forks above a tier so that their arms best fit the arms' `direction`, each with its

@@ -52,6 +52,14 @@ void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_cont
  * listed, taken as linear. */
 void KERNEL(jiggle_solve_linearised)(layout *lanes, const solver_pass *pass);
 
+/* A pin leaves the last passes to the contacts, and a loose one leaves more. So a chain that is
+ * pulled taut round a collider stops short of its pin, and is not dragged through. */
+LANE_INLINE vmask pins_in_pass(const row *points, const solver_pass *pass)
+{
+    return points->is_pinned &
+           vless(vsplat((float)pass->index), (float)SOFT_PASSES + 40.0F * points->pin_grip);
+}
+
 /* How far the row's points have to move to be at their pins; zero in the other lanes. */
 vvec3 KERNEL(jiggle_way_to_pins)(const row *points, const solver_pass *pass);
 

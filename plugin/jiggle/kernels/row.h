@@ -53,6 +53,13 @@ typedef struct soft_point {
     vfloat twist; /* the sine of half the angle by which the bone lags */
 } soft_point;
 
+/* For a `weight` above 1: see exaggerate_kernel.c. */
+typedef struct exaggeration {
+    vfloat weight; /* 0 in the lanes of chains that are never exaggerated */
+    vquat part;    /* of the further turn */
+    vquat plain_turn;
+} exaggeration;
+
 /* The children of the row's forks: one of each fork. Each is the first point of a branch. */
 typedef struct fork_arm {
     vmask lanes;
@@ -188,6 +195,9 @@ typedef struct row {
     hinge_limit hinge;
     vmask is_pinned;
     vvec3 pin;
+    vint pin_controls; /* offsets in bytes into its chain's controls */
+    vfloat pin_grip;   /* 1 holds fast; see pins_kernel.c */
+    exaggeration exaggerated;
     fork_row fork;
     soft_point soft;
     vframe written; /* its frame in the output; only found where there is shear */

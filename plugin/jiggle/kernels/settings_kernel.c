@@ -3,6 +3,7 @@
 #include "jiggle/kernels/layout.h"
 #include "model/helper_bones.h"
 
+#include <float.h>
 #include <math.h>
 
 #define STEP (1.0F / STEPS_PER_SECOND)
@@ -130,20 +131,23 @@ static bool fill_cone(const curved *angle, float rate, vfloat *cosine, uint32_t 
     return is_limited;
 }
 
-static void fill_limits(const chain_settings *settings, const chain_point *point, row *filled,
-                        uint32_t lane)
+static void fill_limits(const layout_builder *work, const bound_chain *chain,
+                        const chain_point *point, row *filled, uint32_t lane)
 {
+    const chain_settings *settings = chain->settings;
     bundle *strands = filled->bundle;
     strands->has_limits |=
         fill_cone(&settings->limit_angle, point->rate, &filled->swing_limit.cosine, lane);
     strands->has_bend_limits |=
         fill_cone(&settings->bend_limit, point->rate, &filled->bend_limit.cosine, lane);
 
-    const float *axis = settings->hinge_axis;
+    float axis[3] = {settings->hinge_axis[0], settings->hinge_axis[1], settings->hinge_axis[2]};
+    chain_mirror_vector(work->rig, chain, work->set->points[point->parent].bone, axis);
     const bool is_hinged = axis[0] != 0 || axis[1] != 0 || axis[2] != 0;
     const double middle = radians(settings->hinge_max + settings->hinge_min) / 2;
     const double half = radians(settings->hinge_max - settings->hinge_min) / 2;
-    set_vector(&filled->hinge.axis, lane, axis, 1);
+    /* A mirror reverses the sense of a turn. */
+    set_vector(&filled->hinge.axis, lane, axis, chain->side_axis == FLN_NONE ? 1 : -1);
     FLOAT_LANE(filled->hinge.cosine, lane) = half < 3.14 ? (float)cos(half) : -2;
     FLOAT_LANE(filled->hinge.middle_cosine, lane) = (float)cos(middle);
     FLOAT_LANE(filled->hinge.middle_sine, lane) = (float)sin(middle);
@@ -177,21 +181,47 @@ static float bend_damping_of(const row *filled, uint32_t lane, float length, flo
     return fminf(fmaxf(spring / drag - drag / 2, 0), MOST_BEND_DAMPING);
 }
 
-static void fill_projection(const layout_builder *work, const bound_chain *chain,
-                            const chain_point *point, row *filled, uint32_t lane)
+static void fill_projection(const bound_chain *chain, const chain_point *point, row *filled,
+                            uint32_t lane)
 {
-    const bool is_pinned = (int32_t)(point - work->set->points) == chain->pinned_point;
-    const bool needs_tension = chain->is_tied || chain->pinned_point != FLN_NONE ||
-                               !curve_is_one(&chain->settings->mass.shape);
+    const bool needs_tension = chain->is_tied || !curve_is_one(&chain->settings->mass.shape);
+    const float pinned = chain_pin_weight(chain, FLN_NONE, chain->time);
     const float long_share = long_share_of(chain);
     FLOAT_LANE(filled->solver.slop, lane) = chain_slop(chain);
     FLOAT_LANE(filled->solver.buckling_side, lane) = (filled - filled->bundle->head) % 2 ? 1 : -1;
-    FLOAT_LANE(filled->forces.least_touch, lane) = needs_tension ? 1 : fminf(4 * long_share, 1);
+    FLOAT_LANE(filled->forces.least_touch, lane) =
+        needs_tension ? 1 : fminf(4 * fmaxf(long_share, pinned), 1);
     FLOAT_LANE(filled->forces.bend_damping, lane) =
         bend_damping_of(filled, lane, point->length, long_share);
-    set_lane(&filled->is_pinned, lane, is_pinned);
-    filled->bundle->has_pins |= is_pinned;
-    work->lanes->has_pins |= is_pinned;
+}
+
+static void fill_pins(const layout_builder *work, const bound_chain *chain, uint32_t point,
+                      row *filled, uint32_t lane)
+{
+    const uint32_t first = chain_first_pin(chain, point);
+    if (first == chain->pin_count) {
+        return;
+    }
+    const float weight = chain_pin_weight(chain, (int32_t)point, chain->time);
+    /* The pull compounds from step to step. The cube makes a straight ramp look like an even one.
+     */
+    FLOAT_LANE(filled->pin_grip, lane) = weight * weight * weight;
+    INT_LANE(filled->pin_controls, lane) =
+        (int32_t)(offsetof(chain_controls, pins) + first * sizeof(pin_control));
+    change_lane(&filled->is_pinned, lane, weight > 0);
+    filled->bundle->has_pins = work->lanes->has_pins = true;
+}
+
+/* In the `pose` model a bone is in the row of the point that it ends at. */
+static void fill_exaggeration(const layout_builder *work, const bound_chain *chain,
+                              const chain_point *point, row *filled, uint32_t lane)
+{
+    const bool is_own =
+        work->group->model == MODEL_VRM || point->parent == FLN_NONE || chain->settings->reversed;
+    const float rate = (is_own ? point : &work->set->points[point->parent])->rate;
+    FLOAT_LANE(filled->exaggerated.weight, lane) =
+        fmaxf(curved_at(&chain->settings->weight, rate), FLT_MIN);
+    work->lanes->exaggerates = true;
 }
 
 /* `stretch` and `twist` run from rigid at 0 to no spring at 1. */
@@ -279,8 +309,9 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
         FLOAT_LANE(filled->stiffness, lane) = 1;
     }
     fill_shown_gravity(work, settings, point, filled, lane);
-    fill_projection(work, chain, point, filled, lane);
-    fill_limits(settings, point, filled, lane);
+    fill_projection(chain, point, filled, lane);
+    fill_pins(work, chain, (uint32_t)(point - work->set->points), filled, lane);
+    fill_limits(work, chain, point, filled, lane);
     /* Keys may bring in a limit later, and room for it is made only once. */
     filled->bundle->has_limits |= chain->has_keys;
     if (chain->forces) {
@@ -304,6 +335,10 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     FLOAT_LANE(filled->forces.rate, lane) = own->rate;
     FLOAT_LANE(filled->shortest, lane) = chain_shortest_bone(chain, work->rig);
     FLOAT_LANE(filled->rest_length, lane) = own->length;
+    filled->bundle->freezes |= chain->freezes;
+    if (chain->exaggerates) {
+        fill_exaggeration(work, chain, own, filled, lane);
+    }
     if (work->group->model == MODEL_VRM) {
         fill_vrm(chain->settings, own, filled, lane);
         if (own->turns && own->joint && own->joint->limit.place.given) {

@@ -75,6 +75,12 @@ static void load_forces(const layout *lanes, bundle *strands)
         find_addresses(&lanes->forces, &strands->controls, &controls);
         strands->multipliers = vload_records(&controls, offsetof(chain_controls, damping));
     }
+    if (strands->freezes) {
+        lane_addresses controls;
+        find_addresses(&lanes->forces, &strands->controls, &controls);
+        strands->freeze = vload_records(&controls, offsetof(chain_controls, forces)).y;
+        load_frame(&controls, offsetof(chain_controls, hold), &strands->hold);
+    }
 }
 
 /* True if some anchor has another size than at rest. */

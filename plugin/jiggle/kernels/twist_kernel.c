@@ -24,6 +24,11 @@ static vvec3 carried_side(const layout *lanes, const row *points)
         side = v3_add_scaled(side, frame_vector(&strands->felt_turn, points->soft.side),
                              points->forces.felt_turn);
     }
+    if (strands->freezes) {
+        const vvec3 held = frame_vector(&strands->hold, points->soft.side);
+        side = v3_select(vgreater(strands->freeze, vsplat(0)), v3_mix(side, held, strands->freeze),
+                         side);
+    }
     return side;
 }
 
@@ -44,6 +49,8 @@ static void twist_row(const layout *lanes, row *points)
         const vmask goes_on = vgreater(v3_square(soft->side), vsplat(0));
         twist += vselect(goes_on, soft->speed * (1.0F - points->damping), vsplat(0));
         twist = vmix(twist, points->parent->soft.twist, soft->twist_stiffness);
+        const vfloat freeze = points->bundle->freeze;
+        twist = vselect(vgreater(freeze, vsplat(0)), vmix(twist, carried, freeze), twist);
     }
     twist = vclamp(twist, vsplat(-MOST_TWIST), vsplat(MOST_TWIST));
     soft->twist = vselect(twists, twist, points->parent->soft.twist);

@@ -1,4 +1,5 @@
 /* The `vrm` model. A row is a bone that turns, and its point is the bone's tail. */
+#include "jiggle/kernels/exaggeration.h"
 #include "jiggle/kernels/inertia.h"
 #include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/shapes.h"
@@ -44,6 +45,7 @@ LANE_INLINE vvec3 within_limit(const row *bones, vvec3 tail, vmask wanted)
 
 LANE_INLINE void swing(const layout *lanes, row *bones)
 {
+    const vvec3 last = bones->position;
     vvec3 velocity = v3_sub(bones->position, bones->previous);
     bones->previous = carried(lanes, bones->bundle, bones->position);
     if (vany(bones->swings & vnot(bones->goes_on))) {
@@ -56,6 +58,13 @@ LANE_INLINE void swing(const layout *lanes, row *bones)
     /* The way is scaled by the length, which spares dividing the offset by it. */
     const vvec3 way = v3_scale(v3_sub(fallen, bones->frame.origin), bones->length);
     bones->position = at_length(bones, v3_add_scaled(way, bones->offset, stiffness_of(bones)));
+    if (bones->bundle->freezes) {
+        const vfloat freeze = bones->bundle->freeze;
+        const vvec3 held = v3_mix(bones->position, frame_point(&bones->bundle->hold, last), freeze);
+        bones->position =
+            v3_select(bones->goes_on & vgreater(freeze, vsplat(0)),
+                      at_length(bones, v3_sub(held, bones->frame.origin)), bones->position);
+    }
     bones->position = within_limit(bones, bones->position, bones->swings);
 }
 
@@ -151,6 +160,29 @@ static void run_level(layout *lanes, row *const *first, row *const *end)
     }
 }
 
+/* Writes the bones again, each turned farther and then pushed out of the colliders as a tail is. */
+static void exaggerate(layout *lanes)
+{
+    /* The output may have replaced the input. */
+    lanes->must_load_bones = false;
+    EACH_ROW (bones, lanes) {
+        if (bones->kind == ROW_HEAD) {
+            hang_head(lanes, bones);
+            continue;
+        }
+        const vquat plain = bones->turn;
+        const vquat turn = vq_normalize(plain);
+        const vquat further = further_turn(turn, further_share(lanes, bones), 1);
+        hang(lanes, bones);
+        const vvec3 aim = vq_rotate(vq_multiply(further, turn), bones->aim);
+        bones->position = at_length(bones, frame_vector(&bones->parent->frame, aim));
+        collide(lanes, bones);
+        aim_at_tails(bones);
+        bones->turn = vq_select(vgreater(bones->exaggerated.weight, vsplat(0)), bones->turn, plain);
+        turn_bones(lanes, bones);
+    }
+}
+
 bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
 {
     KERNEL(jiggle_begin_run)(lanes, run);
@@ -167,5 +199,9 @@ bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
         has_collapsed |= vany(bones->turns & vnot(bones->swings));
     }
     KERNEL(jiggle_end_run)(lanes);
+    if (lanes->exaggerates) {
+        KERNEL(jiggle_put_back)(lanes);
+        exaggerate(lanes);
+    }
     return has_collapsed;
 }

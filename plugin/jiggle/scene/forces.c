@@ -227,42 +227,78 @@ static void blow(const wind_settings *wind, const moment *now, const component_m
 }
 
 /* Multiplies each part of the offset, along the character's axes as the anchor has carried them. */
-static void filter_sync(const sync_settings *sync, const matrix *anchor_rest, const matrix *anchor,
+static void filter_sync(const sync_settings *sync, const group_chain *chain, const matrix *anchor,
                         float offset[3])
 {
     if (glm_vec3_eq((float *)sync->positive, 1) && glm_vec3_eq((float *)sync->negative, 1)) {
         return;
     }
     matrix change;
-    frame_change(anchor, anchor_rest, &change);
+    frame_change(anchor, &chain->anchor_rest, &change);
     matrix_vector(change.values, offset, offset);
     for (int axis = 0; axis < 3; axis++) {
-        offset[axis] *= offset[axis] > 0 ? sync->positive[axis] : sync->negative[axis];
+        const bool is_positive = (offset[axis] > 0) != (axis == chain->bound->side_axis);
+        offset[axis] *= is_positive ? sync->positive[axis] : sync->negative[axis];
     }
-    frame_change(anchor_rest, anchor, &change);
+    frame_change(&chain->anchor_rest, anchor, &change);
     matrix_vector(change.values, offset, offset);
 }
 
-static void control_chain(const group_chain *chain, const placement *placed, float time,
-                          chain_controls *controls)
+/* The first pin on a point stands for all of them, each by its weight. */
+static void control_pins(const group_chain *chain, const placement *placed,
+                         chain_controls *controls)
+{
+    const bound_chain *bound = chain->bound;
+    float totals[LIMIT_PINS] = {0};
+    for (uint32_t i = 0; i < bound->pin_count; i++) {
+        const bound_pin *pin = &bound->pins[i];
+        const uint32_t first = chain_first_pin(bound, pin->point);
+        const float weight = chain_pin_settings(bound, pin)->weight;
+        pin_control own = {0};
+        own.animated_share =
+            !chain_pin_position(bound, pin, &placed->frames[chain->pin_slots[i]], own.position);
+        pin_control *sum = &controls->pins[first];
+        totals[first] += weight;
+        if (totals[first] == weight) {
+            *sum = own;
+        } else {
+            glm_vec3_lerp(sum->position, own.position, weight / totals[first], sum->position);
+            sum->animated_share =
+                glm_lerp(sum->animated_share, own.animated_share, weight / totals[first]);
+        }
+        controls->unpinned = glm_clamp(1 - totals[first], 0, controls->unpinned);
+    }
+}
+
+static void control_chain(const group_chain *chain, const placement *before,
+                          const placement *placed, float time, chain_controls *controls)
 {
     const chain_settings *settings = chain->bound->settings;
     const multiplier_settings *keys = &settings->over_time;
-    *controls = (chain_controls){curve_at(&keys->damping, time), curve_at(&keys->stiffness, time),
-                                 curve_at(&keys->gravity, time), curve_at(&keys->wind, time)};
-    controls->forces[0] = curve_at(&keys->forces, time);
-    if (chain->bound->pin_bone != FLN_NONE) {
-        chain_pin_position(chain->bound, &placed->frames[chain->pin_slot], controls->pin);
-        controls->has_pin_bone = 1;
+    controls->damping = curve_at(&keys->damping, time);
+    controls->stiffness = curve_at(&keys->stiffness, time);
+    controls->gravity = curve_at(&keys->gravity, time);
+    controls->wind = curve_at(&keys->wind, time);
+    controls->forces = curve_at(&keys->forces, time);
+    /* The loss compounds from step to step. The cube makes a straight ramp look like an even one.
+     */
+    controls->freeze = settings->freeze * settings->freeze * settings->freeze;
+    controls->weight = curve_at(&keys->weight, time);
+    controls->unpinned = 1;
+    if (chain->bound->freezes) {
+        frame_change(&before->frames[chain->anchor_slot], &placed->frames[chain->anchor_slot],
+                     &controls->hold);
     }
+    control_pins(chain, placed, controls);
+    memset(controls->sync, 0, sizeof controls->sync);
     for (uint32_t i = 0; i < settings->sync.count; i++) {
         sync_control *sync = &controls->sync[i];
         const float range = settings->sync.items[i].range;
         glm_vec3_copy((float *)placed->frames[chain->sync_slots[i]].columns[3], sync->position);
         matrix_point(placed->frames[chain->anchor_slot].values, chain->sync_rests[i], sync->offset);
         glm_vec3_sub(sync->position, sync->offset, sync->offset);
-        filter_sync(&settings->sync.items[i], &chain->anchor_rest,
-                    &placed->frames[chain->anchor_slot], sync->offset);
+        filter_sync(&settings->sync.items[i], chain, &placed->frames[chain->anchor_slot],
+                    sync->offset);
         sync->inverse_range = range > 0 ? 1 / range : 0;
     }
 }
@@ -346,6 +382,7 @@ void scene_forces(const group_plan *group, const recipe_settings *recipe, const 
     }
     chain_controls *controls = (chain_controls *)(result->spaces + group->space_count);
     for (uint32_t i = 0; group->has_controls && i < group->chain_count; i++) {
-        control_chain(&group->chains[i], placed, (float)clock.time, &controls[i]);
+        control_chain(&group->chains[i], before ? before : placed, placed, (float)clock.time,
+                      &controls[i]);
     }
 }

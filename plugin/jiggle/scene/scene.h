@@ -39,11 +39,21 @@ typedef struct sync_control {
     float inverse_range;
 } sync_control;
 
+/* Of all the pins on one point, which is to be at `position` + `animated_share` * its animated
+ * place. */
+typedef struct pin_control {
+    float position[3];
+    float animated_share;
+} pin_control;
+
 typedef struct chain_controls {
     float damping, stiffness, gravity, wind; /* multipliers */
-    float pin[3];
-    float has_pin_bone;
-    float forces[4]; /* the first is their multiplier */
+    float forces;                            /* their multiplier */
+    float freeze;   /* the share of its own motion that a point loses in this step */
+    float weight;   /* its multiplier */
+    float unpinned; /* 1 less the greatest weight of a pin */
+    matrix hold;    /* takes a point of the last step along with the chain's anchor */
+    pin_control pins[LIMIT_PINS];
     sync_control sync[LIMIT_SYNC_BONES];
 } chain_controls;
 

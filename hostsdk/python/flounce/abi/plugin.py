@@ -72,6 +72,7 @@ class Plugin:
         self.playback = self._table("flounce.playback/1", tables.PlaybackApi)
         self.setup = self._table("flounce.setup/1", tables.SetupApi)
         self.bone_map = self._table("flounce.bone_map/1", tables.BoneMapApi)
+        self.timing = self._table("flounce.timing/1", tables.TimingApi)
         self.fit = self._table("flounce.fit/1", tables.FitApi)
         self.rigging = self._table("flounce.rigging/1", tables.RiggingApi)
         self.particles = self._table("flounce.particles/1", tables.ParticlesApi)

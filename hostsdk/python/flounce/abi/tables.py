@@ -150,6 +150,12 @@ class BoneMapApi(Structure):
         find=fallible(pointer, result, c_uint32, POINTER(structs.RetargetDesc), result))
 
 
+class TimingApi(Structure):
+    _fields_ = fields(
+        recipe_for_clip=fallible(pointer, pointer, result),
+        set_time=fallible(pointer, c_double))
+
+
 class FitApi(Structure):
     _fields_ = fields(
         fit=fallible(pointer, c_uint32, pointer, POINTER(structs.BakeDesc), progress, result,

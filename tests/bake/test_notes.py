@@ -1,0 +1,83 @@
+"""Each row of the table in docs/directing.md does what its note asks, by the baked file."""
+import json
+import math
+import runpy
+
+import support
+from python.package import flounce
+from setup.gltf_scene import Scene, minus, rotate
+
+FILMS = runpy.run_path(str(support.ROOT / "docs/film_notes.py"))
+NOTES = {note.film.stem: note for note in FILMS["notes"]()}
+DANCER = support.FIXTURES / "dancer.glb"
+
+
+def seen_from(pose, bone, other):
+    origin, (x, y, z, w) = pose[bone]
+    return rotate((-x, -y, -z, w), minus(pose[other][0], origin))
+
+
+class Notes(support.Case):
+    def bake(self, name, *words):
+        """The pose at a frame. Fails if a bone is in a collider."""
+        note, path = NOTES[name], self.folder / f"{name}.glb"
+        report = self.folder / "report.json"
+        support.flounce("bake", *note.arguments(), "--draft", "--report", report, "-o", path, *words)
+        self.assertTrue(json.loads(report.read_text())["clips"][0]["penetration"]["passed"], name)
+        scene = Scene.read(path)
+        return lambda frame: scene.pose(note.clip, frame / 30)
+
+    def test_heavier_hair_flies_lower_and_exaggerated_hair_farther(self):
+        source = Scene.read(DANCER)
+        frames = range(20, 70, 5)
+
+        def swing(poses):
+            return sum(math.dist(poses(frame)["Hair_L_3"][0],
+                                 source.pose("Spin", frame / 30)["Hair_L_3"][0]) for frame in frames)
+
+        plain, heavier, exaggerated = map(self.bake, ("plain", "heavier", "exaggerated"))
+        self.assertLess(swing(heavier), 0.8 * swing(plain))
+        self.assertAlmostEqual(swing(exaggerated) / swing(plain), 1.45, delta=0.15)
+        self.assertLess(math.dist(heavier(40)["Tail_5"][0], plain(40)["Tail_5"][0]), 1e-4)
+
+    def test_held_hair_keeps_its_shape_between_its_frames(self):
+        poses = self.bake("held")
+        tips = {frame: seen_from(poses(frame), "Head", "Hair_L_6") for frame in (30, 40, 55, 70, 85)}
+        for frame, is_held in ((30, False), (55, True), (70, True), (85, False)):
+            self.assertEqual(math.dist(tips[frame], tips[40]) < 1e-3, is_held, frame)
+
+    def test_the_ponytail_is_in_the_hand_between_its_frames(self):
+        poses = self.bake("grabbed")
+        for frame, is_held in ((10, False), (30, True), (55, True), (80, True), (110, False)):
+            apart = math.hypot(*seen_from(poses(frame), "Hand_R", "Hair_R_6"))
+            self.assertEqual(apart < 0.1, is_held, f"{apart} m at {frame}")
+
+    def test_the_gust_turns(self):
+        poses = self.bake("gust")
+        left, behind = (minus(poses(frame)["Hair_R_6"][0], poses(0)["Hair_R_6"][0])
+                        for frame in (45, 95))
+        self.assertGreater(-left[0], max(0.1, 2 * abs(left[2])))
+        self.assertGreater(behind[2], max(0.1, 2 * abs(behind[0])))
+
+    def test_every_other_row_bakes_and_every_film_is_small(self):
+        for name in NOTES.keys() - {"plain", "heavier", "exaggerated", "held", "grabbed", "gust"}:
+            self.bake(name)
+        for note in NOTES.values():
+            self.assertLess(note.film.stat().st_size, 600_000)
+
+    def test_frames_are_the_clips_own_in_a_bake_and_live(self):
+        rig = flounce.Rig(["Root", "Tail"], [-1, 0], [[0, 0, 0, 0, 0, 0, 1, 1, 1, 1]] * 2)
+        still = flounce.Track(0, flounce.Channel.TRANSLATION, [0, 1], [[0, 0, 0], [0, 0, 0]])
+        clip = flounce.Clip(rig, [still], start=1001 / 24, fps=24)
+        recipe = flounce.Recipe({"bake": {"loop": "off"}, "chains": [{
+            "root": "Tail", "tip_length": 0.1, "tip_direction": [0, -1, 0],
+            "gravity": [["1013f", [0, 0, 0]], ["1013f", [50, 0, 0]]]}]})
+        baked = flounce.bake(clip, recipe)[0].clip
+        self.assertEqual([abs(baked.sample(frame / 24)[1].rotation[2]) > 0.01
+                          for frame in (11, 13)], [False, True])
+        for start, has_swung in ((0.3, False), (0.5, True)):
+            solver, pose = flounce.Solver(rig, recipe.for_clip(clip)), rig.rest_pose()
+            solver.set_time(start)
+            solver.step(pose, 0)
+            solver.step(pose, 0.1)
+            self.assertEqual(abs(pose[1].rotation[2]) > 0.01, has_swung)
