@@ -216,7 +216,7 @@ static const parameter rows[] = {
      .help = "The greatest turn about `hinge_axis`."},
     {CHAIN(pin, KIND_OBJECT), .group = &pin_group, .when = "pose",
      .help = "Holds the chain's far end too: one pin without a list."},
-    {CHAIN(pins, KIND_OBJECT), .list = true, .group = &pin_group, .when = "pose",
+    {CHAIN(pins, KIND_OBJECT), .list = true, .group = &pin_group,
      .help = "Hold joints of the chain to bones or points."},
     {CHAIN(sync, KIND_OBJECT), .list = true, .group = &sync_group, .when = "pose",
      .help = "Bones that lead the chain, as a leg leads a skirt."},

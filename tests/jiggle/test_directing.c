@@ -122,15 +122,18 @@ TEST_EACH(test_a_frozen_chain_keeps_its_shape_and_is_let_go_from_it, 2)
     ck_assert_double_lt(moves[90], 0.03);
 }
 
-TEST(test_a_pin_draws_a_middle_joint_in_holds_it_and_lets_go)
+TEST_EACH(test_a_pin_draws_a_middle_joint_in_holds_it_and_lets_go, 2)
 {
+    const char *const heavy[] = {"'gravity': [0, -9, 0]",
+                                 "'model': 'vrm', 'stiffness_force': 0.2, 'gravity_power': 0.5"};
     test_character *plain = character_standard();
     test_character *doll = character_standard();
     const int32_t hand = character_bone(doll, "Hand", 0, (vector){0.2, -0.1, 0});
-    character_dress(plain, "{'chains': [{'root': 'A0', 'gravity': [0, -9, 0]}]}");
-    character_dress(
-        doll, "{'chains': [{'root': 'A0', 'gravity': [0, -9, 0], 'pins': [{'joint': 'A3', 'bone': "
-              "'Hand', 'weight': [[0.5, 0], [1, 1], [2, 1], [2.1, 0]]}]}]}");
+    character_dress(plain, "{'chains': [{'root': 'A0', %s}]}", heavy[_i]);
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', %s, 'pins': [{'joint': 'A3', 'bone': 'Hand', "
+                    "'weight': [[0.5, 0], [1, 1], [2, 1], [2.1, 0]]}]}]}",
+                    heavy[_i]);
     vector last = {0, -0.3, 0};
     for (int step = 0; step < 6 * RATE; step++) {
         character_dance(plain, fmin(step * STEP, 0.5));
@@ -139,7 +142,7 @@ TEST(test_a_pin_draws_a_middle_joint_in_holds_it_and_lets_go)
         character_step(doll, STEP);
         const vector joint = character_at(doll, 4);
         ck_assert(step > RATE / 2 || characters_apart(plain, doll, 1, TIP) < 1e-3);
-        ck_assert(step <= RATE / 2 || distance(joint, last) < 0.035);
+        ck_assert(step <= RATE / 2 || distance(joint, last) < (_i ? 0.04 : 0.035));
         ck_assert(step < RATE || step > 2 * RATE ||
                   distance(joint, character_at(doll, hand)) < 1e-3);
         ck_assert(step != 2 * RATE || character_at(doll, TIP).y < joint.y - 0.1);
@@ -164,6 +167,39 @@ TEST(test_two_pins_hand_a_joint_over_and_keep_it_out_of_the_hand)
     character_run(doll, RATE);
     ck_assert_double_eq_tol(distance(character_at(doll, TIP), (vector){0.2, -0.3, 0}), 0.05, 2e-3);
     ck_assert_double_lt(character_depth(doll), 1e-3);
+}
+
+TEST(test_a_vrm_chain_reaches_through_a_fork_and_leaves_other_chains_alone)
+{
+    test_character *dolls[2];
+    int32_t branch = 0;
+    int32_t other = 0;
+    for (int i = 0; i < 2; i++) {
+        dolls[i] = character_standard();
+        branch = character_chain(dolls[i], "B", 3, (vector){0.05, 0, 0}, 1, (vector){0, -0.1, 0});
+        other = character_chain(dolls[i], "C", 0, (vector){-0.1, 0, 0}, 3, (vector){0, -0.1, 0});
+        character_dress(dolls[i],
+                        "{'chains': [{'root': 'A0', 'model': 'vrm', 'pins': [{'joint': 'B1', "
+                        "'point': [0.25, -0.1, 0.1], 'weight': %d}]}, {'root': 'C0', 'model': "
+                        "'vrm', 'gravity_power': 1, 'gravity_direction': [1, 0, 0]}]}",
+                        i);
+        character_run(dolls[i], RATE);
+    }
+    ck_assert_double_lt(distance(character_at(dolls[1], branch), (vector){0.25, -0.1, 0.1}), 1e-3);
+    ck_assert_mem_eq(&dolls[0]->pose[other - 3], &dolls[1]->pose[other - 3],
+                     4 * sizeof(fln_transform));
+}
+
+TEST_EACH(test_a_pin_holds_a_virtual_tip, 2)
+{
+    test_character *doll = character_standard();
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', %s, 'tip_length': 0.1, 'pins': [{'point': [0.3, "
+                    "-0.3, 0]}]}]}",
+                    models[_i]);
+    character_run(doll, RATE);
+    const vector tip = character_point(doll, doll->pose, TIP, (vector){0, -0.1, 0});
+    ck_assert_double_lt(distance(tip, (vector){0.3, -0.3, 0}), 1e-3);
 }
 
 TEST(test_a_pin_holds_the_named_joint_of_a_reversed_chain)
@@ -239,7 +275,7 @@ static const char *const mistakes[][3] = {
     {"{'root': 'A0', 'pins': [{'joint': 'Body'}]}", "/chains/0/pins/0/joint", "not in the chain"},
     {"{'root': 'A0', 'pins': [{'bone': 'Body', 'point': [0, 0, 0]}]}", "/chains/0/pins/0/point",
      "or a"},
-    {"{'root': 'A0', 'model': 'vrm', 'pins': [{}]}", "/chains/0/pins/0", "has no pins"},
+    {"{'root': 'A0', 'model': 'vrm', 'pins': [{}]}", "/chains/0/pins/0", "give the pin a"},
     {"{'root': 'A0', 'pins': [{}, {}, {}, {}, {}, {}, {}, {}, {}]}", "/chains/0/pins/8", "at most"},
 };
 

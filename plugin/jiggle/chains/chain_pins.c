@@ -37,7 +37,7 @@ static bool find_joint(const pin_binder *work, const bound_chain *chain, const p
     }
     if (*point != work->set->bone_points[rig_find(work->rig, pin->joint, work->error)]) {
         *point = FLN_NONE;
-    } else if (chain->settings->reversed) {
+    } else if (chain->settings->reversed && chain->settings->model == MODEL_POSE) {
         *point = (int32_t)(2 * chain->first_point + chain->point_count - 1) - *point;
     }
     return *point != (int32_t)chain->first_point ||
@@ -63,12 +63,13 @@ static bool add_pin(const pin_binder *work, bound_chain *chain, int32_t number)
     if (settings->joint && !find_joint(work, chain, settings, &point)) {
         return false;
     }
-    if (point == FLN_NONE || chain->settings->model != MODEL_POSE) {
-        return point == FLN_NONE || number == FLN_NONE ||
-               recipe_fail(
-                   work->recipe, &settings->place, NULL, work->error,
-                   "a chain of the \"vrm\" model has no pins; set its \"model\" to \"pose\", "
-                   "and give it a \"preset\"");
+    if (point == FLN_NONE) {
+        return true;
+    }
+    if (chain->settings->model == MODEL_VRM && !settings->bone && isnan(settings->point[0])) {
+        return recipe_fail(work->recipe, &settings->place, NULL, work->error,
+                           "a chain of the \"vrm\" model has no animated place to stay at; give "
+                           "the pin a \"bone\" or a \"point\"");
     }
     if (chain->pin_count == LIMIT_PINS) {
         return recipe_fail(work->recipe, &settings->place, NULL, work->error,
@@ -96,7 +97,9 @@ bool chain_pins_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory
 {
     const pin_binder work = {rig, recipe, set, error};
     for (bound_chain *chain = set->chains; chain < set->chains + set->chain_count; chain++) {
-        const int32_t first = chain->settings->pin.place.given ? FLN_NONE : 0;
+        const bool has_pin =
+            chain->settings->pin.place.given && chain->settings->model == MODEL_POSE;
+        const int32_t first = has_pin ? FLN_NONE : 0;
         const int32_t end = (int32_t)chain->settings->pins.count;
         if (first < end && !(chain->pins = ARENA_NEW(memory, bound_pin, LIMIT_PINS))) {
             return fail_memory(error);

@@ -4,6 +4,8 @@
 #include "model/helper_bones.h"
 #include "model/transform.h"
 
+#include <jansson.h>
+
 #define WARN(recipe, chain, format, ...)                                                           \
     context_warn((recipe)->base.context, "%s: %s: " format, (recipe)->name,                        \
                  (chain)->settings->place.path, __VA_ARGS__)
@@ -48,6 +50,24 @@ static void warn_of_idle_exclusions(const chain_set *set, const bound_chain *cha
         if (bone != root) {
             WARN(recipe, chain, "\"%s\" is not below \"%s\", so excluding it does nothing", name,
                  rig->names[root]);
+        }
+    }
+}
+
+/* The keys that most notes are about have another name in each model. */
+static void warn_of_other_model(const bound_chain *chain, const fln_recipe *recipe)
+{
+    static const char *const models[] = {[MODEL_POSE] = "pose", [MODEL_VRM] = "vrm"};
+    static const char *const keys[][2] = {
+        {[MODEL_POSE] = "damping", [MODEL_VRM] = "drag"},
+        {[MODEL_POSE] = "stiffness", [MODEL_VRM] = "stiffness_force"},
+        {[MODEL_POSE] = "gravity", [MODEL_VRM] = "gravity_power"}};
+    const json_t *given = json_array_get(json_object_get(recipe->json, "chains"), chain->entry);
+    const uint32_t own = chain->settings->model;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (json_object_get(given, keys[i][!own])) {
+            WARN(recipe, chain, "\"%s\" does nothing in a chain of the \"%s\" model; set \"%s\"",
+                 keys[i][!own], models[own], keys[i][own]);
         }
     }
 }
@@ -103,6 +123,9 @@ void chains_warn(const chain_set *set, const fln_rig *rig, const fln_recipe *rec
         }
         warn_of_short_bones(set, chain, rig, recipe);
         warn_of_idle_exclusions(set, chain, rig, recipe);
+        if (i == 0 || chain[-1].entry != chain->entry) {
+            warn_of_other_model(chain, recipe);
+        }
         for (uint32_t pin = 0; pin < chain->pin_count; pin++) {
             warn_of_far_pin(set, chain, rig, recipe, &chain->pins[pin]);
         }

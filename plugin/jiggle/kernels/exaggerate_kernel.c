@@ -57,9 +57,8 @@ static void turn_by_a_part(layout *lanes)
 void KERNEL(jiggle_exaggerate)(layout *lanes)
 {
     const kernel_run *run = lanes->run;
-    kernel_run without_limits = *run;
-    without_limits.mode = RUN_RESOLVE;
-    lanes->run = &without_limits;
+    const kernel_run own = exaggerating_run(run);
+    lanes->run = &own;
     EACH_ROW (points, lanes) {
         points->bundle->is_touched = false;
         if (points->kind != ROW_HEAD) {

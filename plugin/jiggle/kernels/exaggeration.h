@@ -9,6 +9,17 @@
  * this. */
 #define WIDEST_SWING 1.309F
 
+/* Takes no time and has no limits. It meets props even where the run only shows a step. */
+LANE_INLINE kernel_run exaggerating_run(const kernel_run *run)
+{
+    kernel_run own = *run;
+    own.mode = RUN_RESOLVE;
+    for (uint32_t slot = 0; slot < run->slot_count; slot++) {
+        own.has_props |= run->slots[slot].props != NULL;
+    }
+    return own;
+}
+
 /* The share of its simulated swing that each bone gains. A pinned chain stays on its pins. */
 LANE_INLINE vfloat further_share(const layout *lanes, const row *points)
 {

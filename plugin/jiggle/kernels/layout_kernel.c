@@ -35,7 +35,8 @@ static void add_strands(const layout_builder *work, uint32_t index, strand_list 
     const bound_chain *chain = work->group->chains[index].bound;
     const uint32_t end = chain->first_point + chain->point_count;
     for (uint32_t at = chain->first_point; at < end; at++) {
-        list->lengths[at] = work->group->model == MODEL_POSE || points[at].turns;
+        list->lengths[at] = work->group->model == MODEL_POSE || points[at].turns ||
+                            chain_first_pin(chain, at) < chain->pin_count;
     }
     for (uint32_t at = end; --at > chain->first_point;) {
         uint32_t *above = &list->lengths[points[at].parent];

@@ -1,4 +1,5 @@
 /* One run of the `pose` model. */
+#include "jiggle/kernels/pins.h"
 #include "jiggle/kernels/pose_stages.h"
 #include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/transfer.h"

@@ -21,8 +21,6 @@ void KERNEL(jiggle_follow_the_leader)(layout *lanes);
 /* The same from each `position`, with no limits. Only the `active` lanes change. */
 void KERNEL(jiggle_restore_lengths)(layout *lanes, vmask active);
 
-void KERNEL(jiggle_place_pins)(layout *lanes);
-
 /* Takes the points from their `start` to their `goal` among the moving colliders. */
 void KERNEL(jiggle_sweep)(layout *lanes);
 

@@ -60,6 +60,13 @@ typedef struct exaggeration {
     vquat plain_turn;
 } exaggeration;
 
+/* How a `vrm` bone has to turn for a pin below it: see pins_kernel.c. */
+typedef struct pin_reach {
+    vmask applies;
+    vvec3 arm;    /* from its origin to the next joint on the way to the pin */
+    vvec3 wanted; /* where that joint should be */
+} pin_reach;
+
 /* The children of the row's forks: one of each fork. Each is the first point of a branch. */
 typedef struct fork_arm {
     vmask lanes;
@@ -197,6 +204,7 @@ typedef struct row {
     vvec3 pin;
     vint pin_controls; /* offsets in bytes into its chain's controls */
     vfloat pin_grip;   /* 1 holds fast; see pins_kernel.c */
+    pin_reach reach;
     exaggeration exaggerated;
     fork_row fork;
     soft_point soft;

@@ -99,7 +99,8 @@ static void fill_vrm(const chain_settings *settings, const chain_point *point, r
     set_vector(
         &filled->gravity, lane, down,
         STEP * or_default(joint->gravity_power, curved_at(&settings->gravity_power, point->rate)));
-    set_vector(&filled->tip, lane, point->turns ? point->tail : (const float[3]){0, 1, 0}, 1);
+    const float *idle_tail = point->is_tip ? point->offset : (const float[3]){0, 1, 0};
+    set_vector(&filled->tip, lane, point->turns ? point->tail : idle_tail, 1);
 }
 
 static void fill_shown_gravity(const layout_builder *work, const chain_settings *settings,
@@ -293,7 +294,6 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
         1 - curved_at(&settings->world_damping_rotation, rate);
     set_vector(&filled->gravity, lane, settings->gravity, STEP * STEP);
     set_vector(&filled->tip, lane, point->offset, 1);
-    set_lane(&filled->is_tip, lane, point->is_tip);
     set_lane(&filled->moves, lane, point->moves);
     set_lane(&filled->scales, lane, point->scales);
     fill_softness(work, chain, point, filled, lane);
@@ -310,7 +310,6 @@ static void fill_pose(const layout_builder *work, const bound_chain *chain,
     }
     fill_shown_gravity(work, settings, point, filled, lane);
     fill_projection(chain, point, filled, lane);
-    fill_pins(work, chain, (uint32_t)(point - work->set->points), filled, lane);
     fill_limits(work, chain, point, filled, lane);
     /* Keys may bring in a limit later, and room for it is made only once. */
     filled->bundle->has_limits |= chain->has_keys;
@@ -330,12 +329,14 @@ void KERNEL(jiggle_fill_lane)(const layout_builder *work, uint32_t point, row *f
     INT_LANE(filled->motions, lane) = (int32_t)(point * sizeof(point_motion));
     INT_LANE(filled->motion_targets, lane) = INT_LANE(filled->motions, lane);
     set_lane(&filled->is_live, lane, true);
+    set_lane(&filled->is_tip, lane, own->is_tip);
     set_lane(&filled->turns, lane, own->turns);
     FLOAT_LANE(filled->forces.wind, lane) = curved_at(&chain->settings->wind, own->rate);
     FLOAT_LANE(filled->forces.rate, lane) = own->rate;
     FLOAT_LANE(filled->shortest, lane) = chain_shortest_bone(chain, work->rig);
     FLOAT_LANE(filled->rest_length, lane) = own->length;
     filled->bundle->freezes |= chain->freezes;
+    fill_pins(work, chain, point, filled, lane);
     if (chain->exaggerates) {
         fill_exaggeration(work, chain, own, filled, lane);
     }

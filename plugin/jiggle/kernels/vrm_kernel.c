@@ -1,10 +1,14 @@
 /* The `vrm` model. A row is a bone that turns, and its point is the bone's tail. */
 #include "jiggle/kernels/exaggeration.h"
 #include "jiggle/kernels/inertia.h"
+#include "jiggle/kernels/pins.h"
 #include "jiggle/kernels/prop_stages.h"
 #include "jiggle/kernels/shapes.h"
 #include "jiggle/kernels/transfer.h"
 #include "jiggle/kernels/vrm_limit.h"
+
+/* Always the same number, so that no chain's result depends on another's. */
+enum { REACHING_ROUNDS = 16 };
 
 /* Hangs the bones, as animated, from their simulated parents. Their `aim` is in those parents'
  * space. */
@@ -13,6 +17,10 @@ LANE_INLINE void hang(const layout *lanes, row *bones)
     const vframe *parent = &bones->parent->frame;
     if (lanes->must_load_bones) {
         load_bones(lanes, bones);
+        /* A virtual tip has a row only to be pinned. */
+        if (bones->bundle->has_pins) {
+            bones->translation = v3_select(bones->is_tip, bones->tip, bones->translation);
+        }
         vframe local;
         frame_of_bone(bones->rotation, bones->scale, &local);
         bones->aim = frame_vector(&local, bones->tip);
@@ -160,9 +168,50 @@ static void run_level(layout *lanes, row *const *first, row *const *end)
     }
 }
 
+/* FABRIK's pass from the roots down. The other bones of a pinned chain trail after their tails. */
+static void reach_forward(layout *lanes, row *bones, bool meets_props)
+{
+    const vvec3 free = bones->position;
+    const vvec3 way = v3_sub(free, bones->frame.origin);
+    hang(lanes, bones);
+    const vmask is_held = bones->swings & vless(unpinned_share(lanes, bones->bundle), vsplat(1));
+    const vvec3 from = v3_direction(bones->reach.arm, bones->aim);
+    const vvec3 to = v3_direction(v3_sub(bones->reach.wanted, bones->frame.origin), from);
+    const vvec3 turned = vq_rotate(vq_normalize(shortest_arc(from, to, vsplat(1))), way);
+    const vvec3 tail = at_length(
+        bones, v3_select(bones->reach.applies, turned, v3_sub(free, bones->frame.origin)));
+    bones->position = within_limit(bones, tail, is_held);
+    collide(lanes, bones);
+    if (meets_props) {
+        KERNEL(jiggle_push_tails_off_props)(lanes, bones);
+    }
+    bones->position = v3_select(is_held, bones->position, free);
+    aim_at_tails(bones);
+    turn_bones(lanes, bones);
+}
+
+static void reach_for_pins(layout *lanes)
+{
+    /* The output may have replaced the input. */
+    lanes->must_load_bones = false;
+    for (int round = 0; round < REACHING_ROUNDS; round++) {
+        KERNEL(jiggle_reach_back)(lanes);
+        EACH_ROW (bones, lanes) {
+            if (bones->kind == ROW_HEAD) {
+                hang_head(lanes, bones);
+            } else {
+                reach_forward(lanes, bones, round + 1 == REACHING_ROUNDS);
+            }
+        }
+    }
+}
+
 /* Writes the bones again, each turned farther and then pushed out of the colliders as a tail is. */
 static void exaggerate(layout *lanes)
 {
+    const kernel_run *run = lanes->run;
+    const kernel_run own = exaggerating_run(run);
+    lanes->run = &own;
     /* The output may have replaced the input. */
     lanes->must_load_bones = false;
     EACH_ROW (bones, lanes) {
@@ -177,10 +226,12 @@ static void exaggerate(layout *lanes)
         const vvec3 aim = vq_rotate(vq_multiply(further, turn), bones->aim);
         bones->position = at_length(bones, frame_vector(&bones->parent->frame, aim));
         collide(lanes, bones);
+        KERNEL(jiggle_push_tails_off_props)(lanes, bones);
         aim_at_tails(bones);
         bones->turn = vq_select(vgreater(bones->exaggerated.weight, vsplat(0)), bones->turn, plain);
         turn_bones(lanes, bones);
     }
+    lanes->run = run;
 }
 
 bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
@@ -193,6 +244,10 @@ bool KERNEL(jiggle_run_vrm)(layout *lanes, const kernel_run *run)
             next++;
         }
         run_level(lanes, first, next);
+    }
+    const bool moves_tails = run->mode != RUN_SHOW && run->mode != RUN_RESOLVE;
+    if (lanes->has_pins && moves_tails && KERNEL(jiggle_place_vrm_pins)(lanes)) {
+        reach_for_pins(lanes);
     }
     bool has_collapsed = false;
     EACH_ROW (bones, lanes) {
