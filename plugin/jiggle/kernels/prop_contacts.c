@@ -13,6 +13,10 @@ enum { MOST_BALLS = 4 };
 #define SHALLOW 0.5F
 /* The cosine of the normals where a strand goes in and comes out, above which that is one side. */
 #define SAME_SIDE 0.5F
+/* The sine of a bone's angle to the normal, below which a push along that would not turn it. */
+#define STEEP 0.7F
+/* Edges are looked for in this many rings round a steep bone, half its length apart. */
+enum { EDGE_RINGS = 3 };
 
 static float3 place_at(const float3 ends[2], float share)
 {
@@ -118,6 +122,43 @@ uint32_t prop_contacts_find(const posed_scenery *posed, const prop_line *line, b
     return count;
 }
 
+/* Which way along the surface a steep bone is to give: toward an edge that is near, or else as it
+ * leans. */
+static float3 side_to_give(const posed_scenery *posed, const prop_point *point, float3 from,
+                           float3 lean)
+{
+    static const float turns[][2] = {{1, 0},  {0.7071F, 0.7071F},  {0.7071F, -0.7071F},  {0, 1},
+                                     {0, -1}, {-0.7071F, 0.7071F}, {-0.7071F, -0.7071F}, {-1, 0}};
+    const float3 any = fabsf(point->back[0]) < 0.5F ? (float3){1, 0, 0} : (float3){0, 0, 1};
+    const float3 ahead = unit3(length3(lean) > 1e-3F ? lean : cross3(any, point->back));
+    const float3 across = cross3(point->back, ahead);
+    const float3 dive = point->back * dot3(point->last - from, point->back);
+    for (int ring = 1; ring <= EDGE_RINGS; ring++) {
+        for (size_t turn = 0; turn < COUNT_OF(turns); turn++) {
+            const float3 side = ahead * turns[turn][0] + across * turns[turn][1];
+            const float3 place = point->entry + side * ((float)ring * length3(dive) / 2);
+            if (scenery_hit_by(posed, (prop_mask)1 << point->beyond, place - dive, place + dive)
+                    .prop == FLN_NONE) {
+                return side;
+            }
+        }
+    }
+    return ahead;
+}
+
+/* Whether the nearest face of the solid that the point is in takes its bone out too. The far side
+ * does not, and nor does the near one for a steep bone. */
+static bool leaves_by_nearest(const posed_scenery *posed, const prop_point *point, float3 entered,
+                              float length, bool is_steep)
+{
+    if (!(point->room < 0 && point->room > -SHALLOW * length)) {
+        return false;
+    }
+    const float facing =
+        dot3(scenery_nearest(posed, point->props, point->last, length).outward, entered);
+    return facing > -SAME_SIDE && (facing < SAME_SIDE || !is_steep);
+}
+
 void prop_point_trace(const posed_scenery *posed, const prop_point *parent, prop_point *point)
 {
     point->beyond = parent ? parent->beyond : FLN_NONE;
@@ -135,13 +176,21 @@ void prop_point_trace(const posed_scenery *posed, const prop_point *parent, prop
         return;
     }
     const float length = length3(point->last - parent->last);
-    if (parent->room + point->room > length ||
-        (point->room < 0 && point->room > -SHALLOW * length)) {
+    if (parent->room + point->room > length) {
         return;
     }
     const scenery_point entry = scenery_hit_by(posed, point->props, parent->last, point->last);
+    const float3 axis = unit3(point->last - parent->last);
+    const float3 lean = axis - entry.outward * dot3(axis, entry.outward);
+    const bool is_steep = length3(lean) < STEEP;
+    if (entry.prop == FLN_NONE ||
+        leaves_by_nearest(posed, point, entry.outward, length, is_steep)) {
+        return;
+    }
     point->beyond = entry.prop;
-    point->goes_through = entry.prop != FLN_NONE;
+    point->goes_through = true;
     point->entry = entry.point;
     point->back = entry.outward;
+    point->way_out = is_steep ? unit3(point->back + side_to_give(posed, point, parent->last, lean))
+                              : point->back;
 }

@@ -40,5 +40,5 @@ static inline prop_mask prop_point_meets(const prop_point *point)
 /* The contact that takes the end of a bone that `goes_through` a prop back to where it went in. */
 static inline prop_contact prop_way_back(const prop_point *point, float3 end, float radius)
 {
-    return (prop_contact){point->back, 1, radius + dot3(point->entry - end, point->back)};
+    return (prop_contact){point->way_out, 1, radius + dot3(point->entry - end, point->back)};
 }

@@ -17,6 +17,7 @@ typedef struct prop_point {
     int32_t beyond;     /* that prop, or FLN_NONE */
     bool goes_through;  /* with the bone that ends here */
     float3 entry, back; /* the place, and the normal there */
+    float3 way_out;     /* in which that bone's end is pushed */
 } prop_point;
 
 typedef struct prop_scene {
