@@ -190,9 +190,18 @@ void posed_scenery_remember(posed_scenery *posed)
     }
 }
 
+static bool is_flat(matrix frame)
+{
+    return glm_mat4_det(frame.columns) == 0;
+}
+
 /* No point of a rigid piece moves farther than some corner of its box. */
 static float piece_travel(const posed_piece *piece)
 {
+    const bool is_gone = is_flat(piece->frame);
+    if (is_gone || is_flat(piece->last_frame)) {
+        return is_gone && is_flat(piece->last_frame) ? 0 : INFINITY;
+    }
     const bool deforms = piece->shape->mesh;
     const bounding_box box = *piece->tree.bounds;
     float most = 0;

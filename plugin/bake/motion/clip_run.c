@@ -2,6 +2,7 @@
 
 #include "bake/motion/cuts.h"
 #include "bake/motion/cycle.h"
+#include "bake/motion/prop_cycle.h"
 #include "model/timeline/section.h"
 #include "recipe/clip_names.h"
 
@@ -36,12 +37,15 @@ static bool lay_out_timeline(clip_run *played, double begin)
     flag_bones(&played->chains->read, played->matters);
     flag_carriers(played->chains, clip->rig, played->carries);
     const uint32_t loop = played->settings->loop;
-    const bool may_loop = loop == LOOP_ON || (loop == LOOP_AUTO && !clip_run_predecessor(played));
     if (!timeline_init(&played->line, clip, played->matters, &played->memory)) {
         return false;
     }
     played->line.begin = begin;
-    return cuts_find(&played->line, played->settings, played->carries, &played->memory) &&
+    const bool may_loop =
+        loop == LOOP_ON || (loop == LOOP_AUTO && !clip_run_predecessor(played) &&
+                            props_come_round(played->around, &played->line, &played->memory));
+    return !played->memory.failed &&
+           cuts_find(&played->line, played->settings, played->carries, &played->memory) &&
            (!may_loop || cycle_find(&played->line, loop == LOOP_ON, &played->memory));
 }
 

@@ -57,8 +57,5 @@ float3 prop_scene_carry(const prop_scene *scene, prop_mask props, float3 point, 
         return point;
     }
     const scenery_point near = scenery_nearest(scene->posed, props, point, reach + scene->travel);
-    const float3 way =
-        near.prop == FLN_NONE ? (float3){0} : near.point - scenery_point_before(&near);
-    /* A piece that has just appeared came from nowhere. */
-    return length3(way) <= 2 * scene->travel ? point + way : point;
+    return near.prop == FLN_NONE ? point : point + (near.point - scenery_point_before(&near));
 }
