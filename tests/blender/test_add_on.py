@@ -38,6 +38,9 @@ class AddOn(support.Case):
     def test_animated_colliders(self):
         self.run_inside("moving_colliders")
 
+    def test_meshes_as_colliders(self):
+        self.run_inside("mesh_colliders")
+
     def test_keyed_settings_and_force_fields(self):
         self.run_inside("keyed_settings")
 

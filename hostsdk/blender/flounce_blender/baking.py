@@ -9,7 +9,7 @@ import numpy
 from bpy.types import Action, Object
 
 from . import (animated_colliders, animated_settings, bakes, clipping_marks, document, editing,
-               flounce, imported, live)
+               flounce, imported, live, mesh_colliders)
 from .scene import actions, channels, held, slots
 from .scene.skeleton import Skeleton, frame_rate, set_frame
 from .scene.surfaces import Surfaces
@@ -143,34 +143,38 @@ def unbake_strips(owner: Object, recipe: flounce.Recipe, cleanup: contextlib.Exi
                 strip.mute = True
 
 
-def record_run(skeleton: Skeleton, name: str, run: ClipRun,
-               recipe: flounce.Recipe) -> tuple[flounce.Clip, dict[str, Any]]:
+def record_run(skeleton: Skeleton, name: str, run: ClipRun, recipe: flounce.Recipe,
+               *meshes: mesh_colliders.Recording) -> tuple[flounce.Clip, dict[str, Any]]:
     """The motion, and the edits that give the clip's recipe the scene's animated settings."""
     settings = animated_settings.Recording(skeleton.owner)
-    clip = skeleton.record(name, run.frames, run.fps, settings.add_frame)
     rate = frame_rate(bpy.context.scene)
     times = [(frame - run.frames[0]) / rate for frame in run.frames]
+    for recording in meshes:
+        recording.begin(name, numpy.array(times, "d"))
+    clip = skeleton.record(name, run.frames, run.fps, settings.add_frame,
+                           *(recording.add_frame for recording in meshes))
     return clip, settings.edits(recipe, times, run.fps, clip.start)
 
 
-def record(owner: Object, jobs: list[Job],
-           recipe: flounce.Recipe) -> tuple[Skeleton, list[flounce.Clip], flounce.Recipe]:
+def record(owner: Object, jobs: list[Job], recipe: flounce.Recipe,
+           cleanup: contextlib.ExitStack) -> tuple[Skeleton, list[flounce.Clip], flounce.Recipe]:
     """The rig stands where the first run starts, so the current frame makes no difference. The
     recipe gains an override for each clip with animated settings."""
     animated, clips = animated_colliders.objects_of(owner), []
     overrides: list[dict[str, Any]] = []
-    with animated_colliders.evaluating(animated):
+    meshes = mesh_colliders.Recording(owner)
+    with animated_colliders.evaluating(animated), meshes.evaluating():
         play(owner, jobs[0].run.action, jobs[0].run.slot)
         set_frame(bpy.context.scene, jobs[0].run.frames[0])
         skeleton = Skeleton(owner, animated)
         for job in jobs:
             play(owner, job.run.action, job.run.slot)
-            clip, edits = record_run(skeleton, job.name, job.run, recipe.for_clip(job.name))
+            clip, edits = record_run(skeleton, job.name, job.run, recipe.for_clip(job.name), meshes)
             clips.append(clip)
             overrides += [{"name": job.name, "set": edits}] if edits else []
     if overrides:
         recipe = recipe.edit({"/clips": document.items(owner, "clips") + overrides})
-    return skeleton, clips, recipe
+    return skeleton, clips, meshes.added_to(recipe, cleanup)
 
 
 def fitted_recipe(recipe: flounce.Recipe, skeleton: Skeleton) -> flounce.Recipe:
@@ -219,12 +223,13 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
     active = bakes.active_lineage(owner)
     lineages = (bakes.all_lineages(owner) if owner.flounce.scope == "ALL" else []) or [active]
     warn_of_overrides(owner, recipe, active)
+    mesh_colliders.warn_of_files(owner, recipe)
     with borrowing_the_timeline(owner):
         with contextlib.ExitStack() as cleanup:
             cleanup.callback(play, owner, before, actions.active_slot(owner))
             jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
             unbake_strips(owner, recipe, cleanup)
-            skeleton, clips, recipe = record(owner, jobs, recipe)
+            skeleton, clips, recipe = record(owner, jobs, recipe, cleanup)
             with Surfaces(skeleton) as surfaces:
                 baked = flounce.bake(surfaces.asset, fitted_recipe(recipe, skeleton), clips,
                                      report=owner.flounce.check_quality, shared_recipe=True,

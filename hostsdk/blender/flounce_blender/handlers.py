@@ -44,6 +44,8 @@ def after_edit(_scene: Scene, depsgraph: Depsgraph) -> None:
     changed = [update.id.original for update in depsgraph.updates if isinstance(update.id, Object)]
     for owner in {item.flounce.owner for item in changed if item.flounce.collider} - {None}:
         colliders.absorb(owner)
+    live.follow_edits([update.id.original for update in depsgraph.updates
+                       if isinstance(update.id, Object) and update.is_updated_geometry])
     follow_selection(bpy.context.view_layer.objects.active)
     for owner in changed:
         if owner.type == "ARMATURE" and owner.flounce.recipe:

@@ -9,7 +9,7 @@ from typing import Iterator, NamedTuple
 import bpy
 from bpy.types import Depsgraph, Object, Scene
 
-from . import animated_colliders, animated_settings, bakes, document, flounce
+from . import animated_colliders, animated_settings, bakes, document, flounce, mesh_colliders
 from .scene import actions, channels, held
 from .scene.skeleton import Skeleton, frame_rate
 from .scene.transforms import ROTATION, SCALE, TRANSLATION, Array
@@ -50,6 +50,7 @@ class Player:
         self.shape = shape_of(skeleton)
         self.recipe = recipe
         self.solver = flounce.Solver(skeleton.rig, recipe)
+        self.meshes = mesh_colliders.Live()
         self.frame: float | None = None
         self.timing: Timing | None = None
         self.settings: animated_settings.Recording | None = None
@@ -67,8 +68,10 @@ class Player:
         settings.follow(self.settings if self.settings and elapsed else settings)
         if edits := settings.edits(recipe, [time - elapsed, time], fps, start):
             recipe = animated_colliders.changed(recipe, json.dumps(edits))
+        recipe = self.meshes.added_to(recipe, owner, depsgraph)
         if recipe is not self.recipe:
             self.solver.apply_recipe(recipe)
+        self.meshes.move(self.solver)
         self.solver.step(pose, elapsed)
         self.recipe, self.settings, self.frame = recipe, settings, scene.frame_current_final
 
@@ -120,7 +123,8 @@ def is_playing(owner: Object) -> bool:
 
 def advance(owner: Object, depsgraph: Depsgraph) -> None:
     skeleton = Skeleton(owner, animated_colliders.objects_of(owner))
-    recipe = animated_colliders.carried(document.read(owner), skeleton)
+    recipe = animated_colliders.carried(mesh_colliders.without_files(document.read(owner)),
+                                        skeleton)
     player = players.get(owner.name)
     if not player or player.shape != shape_of(skeleton):
         player = players[owner.name] = Player(skeleton, recipe)
@@ -131,6 +135,13 @@ def advance(owner: Object, depsgraph: Depsgraph) -> None:
     owner.flounce.held_for_live = held.capture(owner, values)
     for path, rows in values.items():
         held.write(owner, path, rows.item() if rows.size == 1 else rows[0].tolist())
+
+
+def follow_edits(edited: list[Object]) -> None:
+    """Takes the objects whose meshes have changed."""
+    for name, player in players.items():
+        if owner := bpy.data.objects.get(name):
+            player.meshes.forget_edited(owner, edited)
 
 
 def stop(owner: Object) -> None:

@@ -7,7 +7,7 @@ from typing import Iterator
 import bpy
 from bpy.types import Object
 
-from .. import animated_colliders, bakes, document, editing, flounce
+from .. import animated_colliders, bakes, document, editing, flounce, mesh_colliders
 from ..baking import borrowing_the_timeline, plan_run, record_run
 from ..colliders import own_collection
 from ..scene import fingerprints, slots
@@ -101,7 +101,7 @@ def play(particles: flounce.Particles, recipe: flounce.Recipe, times: list[float
 def bake(owner: Object, progress: flounce.Progress = None) -> list[Object]:
     """The effects follow the character as it plays now, so bake its chains first."""
     name = bakes.clip_name(owner, bakes.active_lineage(owner))
-    recipe = editing.current(owner).for_clip(name).edit(
+    recipe = mesh_colliders.without_files(editing.current(owner)).for_clip(name).edit(
         {"/clips": None, "/chains": None, "/links": None, "/bake": {"loop": "off"}})
     if not recipe.get("/effects"):
         raise document.Refusal("There are no effects; add one first")

@@ -82,7 +82,7 @@ class Skeleton:
         return numpy.ascontiguousarray(self._locals(matrices)[:, 0])
 
     def record(self, name: str, frames: Sequence[float], fps: float,
-               on_frame: Callable[[Depsgraph], None]) -> flounce.Clip:
+               *watchers: Callable[[Depsgraph], None]) -> flounce.Clip:
         """Plays the scene through `frames`, and leaves it at the last."""
         scene = bpy.context.scene
         depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -90,7 +90,8 @@ class Skeleton:
         for frame, target in zip(frames, matrices):
             set_frame(scene, frame)
             self._read(depsgraph, target)
-            on_frame(depsgraph)
+            for watch in watchers:
+                watch(depsgraph)
         times = (numpy.array(frames, "d") - frames[0]) / frame_rate(scene)
         poses = self._locals(matrices)
         fill_in_hidden(poses, self._parents_in_object())

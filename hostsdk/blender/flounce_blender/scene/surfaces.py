@@ -35,7 +35,7 @@ def skins_of(owner: Object) -> list[Object]:
             and not item.hide_render and not item.hide_viewport]
 
 
-def rest_meshes(owner: Object) -> dict[Object, tuple[Mesh, Array]]:
+def rest_meshes(owner: Object, skins: list[Object]) -> dict[Object, tuple[Mesh, Array]]:
     """A copy of each skin at rest, with its modifiers, and its matrix in the owner's space."""
     position = owner.data.pose_position if owner.pose else None
     if position:
@@ -44,23 +44,29 @@ def rest_meshes(owner: Object) -> dict[Object, tuple[Mesh, Array]]:
     to_owner = owner.matrix_world.inverted_safe()
     found = {item: (bpy.data.meshes.new_from_object(
         item.evaluated_get(depsgraph), preserve_all_data_layers=True, depsgraph=depsgraph),
-        numpy.array(to_owner @ item.matrix_world, "f")) for item in skins_of(owner)}
+        numpy.array(to_owner @ item.matrix_world, "f")) for item in skins}
     if position:
         owner.data.pose_position = position
     return found
 
 
+def weights_of(item: Object, mesh: Mesh, joints: dict[str, int], rigid: int) -> tuple[Array, Array]:
+    """The joints of each vertex, and their shares. One with no weight is on the joint `rigid`."""
+    groups = item.vertex_groups if item.find_armature() else ()
+    bones = {group.index: joints[group.name] for group in groups if group.name in joints}
+    rows = [[(bones[entry.group], entry.weight) for entry in vertex.groups
+             if entry.group in bones and entry.weight > 0] or [(rigid, 1)]
+            for vertex in mesh.vertices]
+    width = max(map(len, rows), default=1)
+    table = numpy.array([row + [(0, 0)] * (width - len(row)) for row in rows], "f")
+    table = table.reshape(-1, width, 2)
+    return table[..., 0].astype("I"), table[..., 1] / table[..., 1].sum(axis=1, keepdims=True)
+
+
 def influences(skeleton: Skeleton, item: Object, mesh: Mesh) -> tuple[Array, Array]:
     """A vertex with no weight follows its object's parent."""
-    groups = item.vertex_groups if item.find_armature() else ()
-    bones = {group.index: skeleton.indices[group.name] for group in groups
-             if group.name in skeleton.indices}
-    rigid = [(skeleton.indices.get(item.parent_bone, 0) if item.parent_type == "BONE" else 0, 1)]
-    rows = [[(bones[entry.group], entry.weight) for entry in vertex.groups
-             if entry.group in bones and entry.weight > 0] or rigid for vertex in mesh.vertices]
-    width = max(map(len, rows))
-    table = numpy.array([row + [(0, 0)] * (width - len(row)) for row in rows], "f")
-    return table[..., 0].astype("I"), table[..., 1] / table[..., 1].sum(axis=1, keepdims=True)
+    parent = skeleton.indices.get(item.parent_bone, 0) if item.parent_type == "BONE" else 0
+    return weights_of(item, mesh, skeleton.indices, parent)
 
 
 def texture_of(image: Image) -> flounce.Texture:
@@ -99,7 +105,7 @@ class Surfaces:
         self._materials: dict[Material, flounce.Material] = {}
         self._textures: list[flounce.Texture] = []
         self.pieces: list[Piece] = []
-        self.meshes = rest_meshes(skeleton.owner)
+        self.meshes = rest_meshes(skeleton.owner, skins_of(skeleton.owner))
         meshes = [piece for item, (mesh, matrix) in self.meshes.items() if mesh.polygons
                   for piece in self._split(item, mesh, matrix)]
         self.asset = flounce.Asset(skeleton.rig, meshes=meshes, textures=self._textures,

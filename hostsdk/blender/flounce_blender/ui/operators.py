@@ -10,7 +10,7 @@ from bpy.types import Context, Object, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from .. import (animatable, animated_colliders, baking, colliders, document, editing, flounce,
-                garments)
+                garments, mesh_colliders)
 from ..effects import baking as effects
 from . import curve_editor
 from .command import Command, selected_bones, showing_progress
@@ -72,6 +72,9 @@ class SaveRecipe(Command, Operator, ExportHelper):
                 f"The old file had comments that this one lacks, and is kept as {backup}")
         for item in animated_colliders.objects_of(owner):
             flounce.logger.warning(f'"{item.name}" is animated; the file holds where it is now')
+        for entry in mesh_colliders.entries_of(owner):
+            flounce.logger.warning(f'The file lacks the mesh collider "{entry.object.name}"; '
+                                   'export that, and name its file under "props"')
         if animatable.animated_settings(owner):
             flounce.logger.warning("Some settings are animated; the file holds their values "
                                    "without those keys")
@@ -150,6 +153,27 @@ class ShowColliders(Command, Operator):
         if context.object in colliders.objects_of(owner):
             context.view_layer.objects.active = owner
         colliders.toggle_shown(owner)
+
+
+class AddMeshes(Command, Operator):
+    """Keep the chains out of the selected meshes and characters. Select this character last"""
+    bl_idname, bl_label = "flounce.add_meshes", "Add Selected"
+    needs_armature = True
+
+    def run(self, context: Context, owner: Object) -> str:
+        added = mesh_colliders.add(owner, [item for item in context.selected_objects
+                                           if item != context.object])
+        return f"Added {', '.join(item.name for item in added) or 'nothing new'}"
+
+
+class RemoveMesh(Command, Operator):
+    """Let the chains pass through this object again"""
+    bl_idname, bl_label = "flounce.remove_mesh", "Remove"
+    bl_options = {"UNDO", "INTERNAL"}
+    __annotations__ = {"index": props.IntProperty()}
+
+    def run(self, context: Context, owner: Object) -> None:
+        owner.flounce.meshes.remove(self.index)
 
 
 class AddEffect(Command, Operator):

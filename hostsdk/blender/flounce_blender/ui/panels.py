@@ -152,6 +152,19 @@ class FLOUNCE_PT_colliders(Sidebar, Panel):
             draw_first(layout, owner, "colliders")
 
 
+class FLOUNCE_PT_meshes(Sidebar, Panel):
+    bl_label, bl_options = "Mesh Colliders", {"DEFAULT_CLOSED"}
+    needs_armature = True
+
+    def fill(self, layout: UILayout, owner: Object) -> None:
+        for index, entry in enumerate(owner.flounce.meshes):
+            row = layout.row(align=True)
+            row.prop(entry, "object", text="")
+            row.prop(entry, "friction")
+            row.operator("flounce.remove_mesh", text="", icon="X").index = index
+        layout.operator("flounce.add_meshes", icon="ADD")
+
+
 class FLOUNCE_PT_links(Sidebar, Panel):
     bl_label, bl_options = "Links", {"DEFAULT_CLOSED"}
     needs_armature = True

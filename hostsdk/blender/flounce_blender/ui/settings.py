@@ -8,9 +8,10 @@ import bpy
 from bpy import props
 from bpy.types import Action, Context, Object, PropertyGroup, Scene, WindowManager
 
-from .. import animatable, document, live
+from .. import animatable, document, live, mesh_colliders
 from . import fields
 
+PROP_KEYS = animatable.SCHEMA["props"]["items"]["properties"]
 SCOPES = [("ACTION", "Action", "Bake the active action over its own frames"),
           ("SCENE", "Scene", "Bake all that moves the armature, over the scene's frames"),
           ("ALL", "All Actions", "Bake each action that animates this armature's bones")]
@@ -51,6 +52,17 @@ class FlounceChain(PropertyGroup):
                        "chain_name": kept(props.StringProperty)}
 
 
+class FlounceMesh(PropertyGroup):
+    """A mesh collider."""
+    __annotations__ = {
+        "object": kept(props.PointerProperty, type=Object, name="Object",
+                       poll=lambda entry, item: mesh_colliders.can_collide(entry.id_data, item),
+                       description="A mesh, another character, or an empty with meshes below it"),
+        "friction": kept(props.FloatProperty, name="Friction", min=0, max=1, subtype="FACTOR",
+                         default=PROP_KEYS["friction"]["default"],
+                         description=PROP_KEYS["friction"]["description"].rstrip("."))}
+
+
 def follow_recipe(settings: PropertyGroup, _: Context) -> None:
     animatable.mirror(settings.id_data)
 
@@ -60,6 +72,8 @@ class FlounceSettings(PropertyGroup):
         "recipe": kept(props.StringProperty, description="The recipe, as JSON",
                        update=follow_recipe),
         "chains": props.CollectionProperty(type=FlounceChain, override={
+            "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}),
+        "meshes": props.CollectionProperty(type=FlounceMesh, override={
             "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}),
         "wind": kept(props.PointerProperty, type=FlounceWind),
         "mirrored": props.StringProperty(),
@@ -98,7 +112,8 @@ class FlounceSettings(PropertyGroup):
 ACTION_TEXTS = ("flounce_owner", "flounce_state", "flounce_record", "flounce_held",
                 "flounce_imported", "flounce_clipping")
 
-CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceWind, FlounceChain, FlounceSettings)
+CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceWind, FlounceChain, FlounceMesh,
+           FlounceSettings)
 
 
 def register() -> None:
