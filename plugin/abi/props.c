@@ -1,7 +1,7 @@
 #include "abi/entry.h"
 
 #include "bake/partners.h"
-#include "jiggle/solver.h"
+#include "jiggle/machine.h"
 #include "model/transform.h"
 #include "props/prop_source.h"
 
@@ -82,6 +82,22 @@ static fln_status move(fln_solver *solver, uint32_t prop, const fln_prop_state *
     return error->code;
 }
 
+static fln_status accompany(fln_solver *solver, const fln_clip *clip, const fln_asset *asset,
+                            fln_error *error)
+{
+    ENTER_CALL(error);
+    REQUIRE(solver);
+    REQUIRE(clip);
+    const prop_user user = {solver->plan.rig, solver->plan.recipe, clip,
+                            asset && asset->rig == clip->rig ? asset : NULL};
+    const prop_set *props = NULL;
+    if (prop_set_load(&user, NULL, &props, error) && props) {
+        solver_apply_recipe(solver, user.recipe, &props->around, error);
+    }
+    object_release(props);
+    return error->code;
+}
+
 static uint32_t count_partners(const fln_baked *baked)
 {
     return baked ? partner_count(baked) : 0;
@@ -133,6 +149,7 @@ const fln_props_api props_api = {
     .release = release,
     .asset = prop_asset,
     .move = move,
+    .accompany = accompany,
     .partner_count = count_partners,
     .partner = partner,
     .partner_path = output_path,

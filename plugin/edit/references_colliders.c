@@ -4,6 +4,7 @@
 #include "edit/changes.h"
 #include "edit/name_lists.h"
 #include "recipe/pointer.h"
+#include "recipe/prop_list.h"
 
 #include <string.h>
 
@@ -11,15 +12,47 @@ typedef enum list_kind { MET_BY_CHAIN, IGNORED_BY_CHAIN, MET_BY_EFFECT } list_ki
 
 typedef struct mending {
     size_t count;
-    const char **names;     /* of the transaction's colliders; "" for none */
-    const char **old_names; /* NULL for a new collider */
+    /* Of the transaction's colliders, and then its props and partners; "" for none. */
+    const char **names;
+    const char **old_names; /* NULL for a new one */
+    size_t source_count;
+    const char **source_names; /* likewise, before the edit */
     list_kind kind;
 } mending;
 
-static const char *source_name(const transaction *edit, size_t collider)
+static const char *const named_lists[] = {"/colliders", "/props", "/partners"};
+
+static size_t count_named(const json_t *recipe)
 {
-    const char *name = edit->source->settings.colliders.items[collider].name;
-    return name ? name : "";
+    size_t count = 0;
+    for (size_t list = 0; list < COUNT_OF(named_lists); list++) {
+        count += json_array_size(json_object_get(recipe, named_lists[list] + 1));
+    }
+    return count;
+}
+
+/* A copy, since the edit goes on. NULL if memory runs out. */
+static const char *name_of(transaction *edit, const json_t *item)
+{
+    const prop_settings given = {.file = json_string_value(json_object_get(item, "file")),
+                                 .name = json_string_value(json_object_get(item, "name"))};
+    return given.file ? arena_string(&edit->memory, prop_name_of(&given).text)
+                      : arena_string(&edit->memory, given.name ? given.name : "");
+}
+
+static void add_names(transaction *edit, const char *list, mending *work)
+{
+    const json_t *old = json_object_get(edit->source->json, list + 1);
+    const json_t *items = json_object_get(edit->json, list + 1);
+    const char **old_names = work->source_names + work->source_count;
+    for (size_t i = 0; i < json_array_size(old); i++) {
+        work->source_names[work->source_count++] = name_of(edit, json_array_get(old, i));
+    }
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const size_t origin = transaction_origin(edit, list, i);
+        work->old_names[work->count] = origin < json_array_size(old) ? old_names[origin] : NULL;
+        work->names[work->count++] = name_of(edit, json_array_get(items, i));
+    }
 }
 
 static bool any_matches(const json_t *patterns, const char *name)
@@ -33,7 +66,7 @@ static bool any_matches(const json_t *patterns, const char *name)
 }
 
 /* An entry that matched nothing before is kept: it is new, or for an override's colliders. */
-static bool entry_stays(const transaction *edit, const mending *work, const char *entry)
+static bool entry_stays(const mending *work, const char *entry)
 {
     for (size_t i = 0; i < work->count; i++) {
         if (text_matches(entry, work->names[i]) &&
@@ -41,8 +74,8 @@ static bool entry_stays(const transaction *edit, const mending *work, const char
             return true;
         }
     }
-    for (size_t i = 0; i < edit->source->settings.colliders.count; i++) {
-        if (text_matches(entry, source_name(edit, i))) {
+    for (size_t i = 0; i < work->source_count; i++) {
+        if (text_matches(entry, work->source_names[i])) {
             return false;
         }
     }
@@ -111,7 +144,7 @@ static bool mend_list(transaction *edit, const name_list_place *place, const jso
     json_auto_t *mended = json_array();
     for (size_t i = 0; i < json_array_size(names); i++) {
         json_t *entry = json_array_get(names, i);
-        if (!json_is_string(entry) || entry_stays(edit, work, json_string_value(entry))) {
+        if (!json_is_string(entry) || entry_stays(work, json_string_value(entry))) {
             transaction_check(edit, json_array_append(kept, entry));
         }
     }
@@ -135,18 +168,17 @@ bool references_mend_colliders(transaction *edit)
         [IGNORED_BY_CHAIN] = {"chains", "ignore_colliders"},
         [MET_BY_EFFECT] = {"effects", "colliders"},
     };
-    const json_t *colliders = json_object_get(edit->json, "colliders");
-    const size_t count = json_array_size(colliders);
-    mending work = {count, ARENA_NEW(&edit->memory, const char *, count),
-                    ARENA_NEW(&edit->memory, const char *, count)};
+    const size_t count = count_named(edit->json);
+    mending work = {.names = ARENA_NEW(&edit->memory, const char *, count),
+                    .old_names = ARENA_NEW(&edit->memory, const char *, count),
+                    .source_names =
+                        ARENA_NEW(&edit->memory, const char *, count_named(edit->source->json))};
+    for (size_t list = 0; !edit->memory.failed && list < COUNT_OF(named_lists); list++) {
+        add_names(edit, named_lists[list], &work);
+    }
     bool done = transaction_check(edit, 0);
-    bool changed = count != edit->source->settings.colliders.count;
-    for (size_t i = 0; done && i < count; i++) {
-        const char *name = json_string_value(json_object_get(json_array_get(colliders, i), "name"));
-        const size_t origin = transaction_origin(edit, "/colliders", i);
-        work.names[i] = name ? name : "";
-        work.old_names[i] =
-            origin < edit->source->settings.colliders.count ? source_name(edit, origin) : NULL;
+    bool changed = work.count != work.source_count;
+    for (size_t i = 0; done && i < work.count; i++) {
         changed |= !work.old_names[i] || strcmp(work.old_names[i], work.names[i]) != 0;
     }
     for (size_t kind = 0; done && changed && kind < COUNT_OF(lists); kind++) {

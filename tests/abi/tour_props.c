@@ -14,6 +14,7 @@ static void move_props(trial *run, const test_scene *scene, const fln_recipe *re
     run->api->clip->sample(scene->clip, 0.1, pose, NULL);
     TRY_KEEPING_ROOM(run->api->solver->create(scene->rig, recipe, RESULT(&solver), run->error));
     TRY(run->api->solver->apply_recipe(solver, recipe, run->error));
+    TRY(props->accompany(NEEDED(solver), NEEDED(scene->clip), scene->asset, run->error));
     TRY(props->asset(NEEDED(solver), INDEX(0), RESULT(&asset), run->error));
     TRY(props->move(NEEDED(solver), INDEX(0),
                     NEEDED((&(fln_prop_state){SIZE(fln_prop_state), INDEX(0), FLOATS(place),

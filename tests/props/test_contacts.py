@@ -1,5 +1,6 @@
 """Chains on the meshes of props, against closed forms and the solver's own box collider."""
 import math
+import random
 import unittest
 
 from props.furniture import (RADIUS, ROPE, STEP, along_bones, box, distance_to_box, furniture,
@@ -27,7 +28,8 @@ class Contacts(unittest.TestCase):
         self.assertGreater(lowest(history), -0.2 + RADIUS - 1e-3)
 
     def test_a_rope_with_no_thickness_that_falls_a_bone_a_step_stays_above_a_sheet(self):
-        history = play(solver_among(furniture(sheet(-0.3)), chain={"radius": 0, "gravity": [0, -200, 0]}), 1)
+        falling = {"radius": 0, "gravity": [0, -200, 0]}
+        history = play(solver_among(furniture(sheet(-0.3)), chain=falling), 1)
         self.assertGreater(max(a[-1][1] - b[-1][1] for a, b in zip(history, history[1:])), 0.1)
         self.assertGreater(lowest(history), -0.3)
 
@@ -53,6 +55,20 @@ class Contacts(unittest.TestCase):
             with self.subTest(name):
                 history = play(solver_among(furniture(mesh), rope((0.005, -0.1, 0))), 0.2)
                 self.assertGreater(lowest(history), -0.25 + RADIUS - 1e-3)
+
+    def test_a_stiff_strand_that_starts_straight_through_a_seat_comes_out(self):
+        draw = random.Random(1)
+        for case in range(60):
+            top, edge = -draw.uniform(0.22, 0.45), -draw.uniform(0.03, 0.25)
+            seat = (edge, top - draw.choice((0.02, 0.08, 0.2)), -0.25), (edge + 0.45, top, 0.25)
+            step = [draw.choice((0, 0.002, -0.01, 0.03)), -0.1, draw.choice((0, 0.01))]
+            chain = {"root": "bone1", "preset": draw.choice(("tail", "hair", "skirt")),
+                     "radius": draw.choice((0.01, 0.06))}
+            with self.subTest(case), flounce.Prop("seat", furniture(box(*seat))):
+                history = play(flounce.Solver(rope(step), {"chains": [chain],
+                                                           "props": [{"file": "seat"}]}), 0.25)
+                self.assertGreater(min(distance_to_box(point, *seat) for points in history[::15]
+                                       for point in along_bones(points, 6)), 0)
 
     def test_a_vrm_chain_rests_on_a_prop(self):
         recipe = {"chains": [{"root": "bone1", "model": "vrm", "stiffness_force": 0, "drag": 0.4,
@@ -123,6 +139,40 @@ class MovingProps(unittest.TestCase):
             pose = solver.rig.rest_pose()
             solver.step(pose, frame)
         self.assertAlmostEqual(joints(solver.rig, pose)[-1][1], -0.2 + RADIUS, delta=5e-4)
+
+
+class Clips(unittest.TestCase):
+    def test_a_still_clip_loops_only_if_its_props_come_round(self):
+        away, back = (0.5, (1, -1, 0)), (1, (0, -1, 0))
+        for path, loop, loops in (((), "auto", True), (((0, back[1]), away, back), "auto", True),
+                                  (((0, back[1]), away), "auto", False),
+                                  (((0, back[1]), away), "on", True)):
+            with self.subTest((path, loop)), flounce.Prop("thing", furniture(sheet(-1), path)):
+                baked = flounce.bake(flounce.Clip(rope(), [], duration=1, fps=30), {
+                    "chains": [ROPE], "props": [{"file": "thing"}], "bake": {"loop": loop}})
+                self.assertEqual(baked[0].period > 0, loops)
+
+    def test_a_live_prop_plays_the_clip_that_is_named_as_the_characters(self):
+        rig = flounce.Rig(["thing"], [-1], [flounce.Transform()])
+        clips = [flounce.Clip(rig, [flounce.Track(0, flounce.Channel.TRANSLATION, [0], [place])],
+                              name=name)
+                 for name, place in (("Low", [0, -0.3, 0]), ("High", [0, -0.1, 0]))]
+        asset = flounce.Asset(rig, meshes=[sheet(0)], clips=clips)
+        solver = solver_among(asset)
+        with flounce.Prop("thing", asset):
+            solver.accompany(flounce.Clip(solver.rig, [], name="High"))
+        self.assertAlmostEqual(play(solver, 2)[-1][-1][1], -0.1 + RADIUS, delta=1e-3)
+
+
+class Editing(unittest.TestCase):
+    def test_a_chain_goes_on_ignoring_a_prop_that_is_renamed_and_forgets_one_that_is_removed(self):
+        recipe = flounce.Recipe({"chains": [{**ROPE, "ignore_colliders": ["chair", "t*"]}],
+                                 "colliders": [{"shape": "plane", "name": "top"}],
+                                 "props": [{"file": "set/chair.glb"}, {"file": "table.glb"}]})
+        for edited, names in ((recipe.change({"/props/0/file": "sofa.glb"}), ["sofa", "t*"]),
+                              (recipe.remove("props", 0), ["t*"]),
+                              (recipe.remove("colliders", 0), ["chair", "t*"])):
+            self.assertEqual(edited.get("/chains/0/ignore_colliders"), names)
 
 
 class SameBytes(unittest.TestCase):

@@ -41,13 +41,18 @@ typedef struct fln_props_api {
                           fln_error *error);
     void (*release)(fln_prop *prop);
 
-    /* What a solver has loaded for a prop. It lives until `apply_recipe` or the solver's release.
-     * `prop` counts through the recipe's props and then its partners. */
+    /* What a solver has loaded for a prop. It lives until `apply_recipe`, `accompany` or the
+     * solver's release. `prop` counts through the recipe's props and then its partners. */
     fln_status (*asset)(fln_solver *solver, uint32_t prop, const fln_asset **asset,
                         fln_error *error);
-    /* Sets a prop for the solver's next steps, until `apply_recipe`. Allocates nothing. */
+    /* Sets a prop for the solver's next steps, until `apply_recipe` or `accompany`. Allocates
+     * nothing. */
     fln_status (*move)(fln_solver *solver, uint32_t prop, const fln_prop_state *state,
                        fln_error *error);
+    /* Has the props and partners choose their clips as in a bake of `clip`, until `apply_recipe`.
+     * `asset` is the character's, which a partner needs to follow the clip; it may be NULL. */
+    fln_status (*accompany)(fln_solver *solver, const fln_clip *clip, const fln_asset *asset,
+                            fln_error *error);
 
     /* A bake has a result for each of its recipe's partners, which `bake->write` writes too. */
     uint32_t (*partner_count)(const fln_baked *baked);

@@ -9,6 +9,7 @@ from .abi.buffers import TRANSFORM_FLOATS, Span, Numbers, array_of, borrow, item
 from .abi.calls import Reference, call
 from .abi.constants import Space
 from .asset import Asset
+from .clip import Clip
 from .recipe import Recipe, RecipeLike
 from .rig import Rig
 
@@ -83,6 +84,10 @@ class Solver:
         call(self.rig.context.api.props.move, self.handle, prop, structs.PropState(
             place=addresses[0], pose=addresses[1],
             positions=addressof(meshes) if positions else None))
+
+    def accompany(self, clip: Clip) -> None:
+        """Has the props and partners play what they would in a bake of the character's `clip`."""
+        call(self.rig.context.api.props.accompany, self.handle, clip.handle, clip.asset_handle)
 
     def reset(self) -> None:
         """Forgets all motion."""

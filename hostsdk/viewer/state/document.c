@@ -30,7 +30,7 @@ static fln_recipe *parse(const document *file, const char *text, fln_error *erro
     return recipe;
 }
 
-static bool chains_fit(const document *file, const fln_recipe *recipe, const json_t *given,
+static bool chains_fit(document *file, const fln_recipe *recipe, const json_t *given,
                        fln_error *error)
 {
     const character *model = file->character;
@@ -39,9 +39,12 @@ static bool chains_fit(const document *file, const fln_recipe *recipe, const jso
                refuse(error, "The recipe has chains, so open its character first.");
     }
     fln_solver *solver = NULL;
-    const fln_status status = model->host->api->solver->create(model->rig, recipe, &solver, error);
-    model->host->api->solver->release(solver);
-    return status == FLN_OK;
+    if (model->host->api->solver->create(model->rig, recipe, &solver, error) != FLN_OK) {
+        return false;
+    }
+    model->host->api->solver->release(file->solver);
+    file->solver = solver;
+    return true;
 }
 
 /* Starting effects is costly, and a drag changes only numbers, which parsing has checked. */
@@ -134,6 +137,7 @@ void document_init(document *file, const character *model)
 
 void document_clear(document *file)
 {
+    file->character->host->api->solver->release(file->solver);
     file->character->host->api->recipe->release(file->recipe);
     json_decref(file->given);
     json_decref(file->in_force);

@@ -6,12 +6,13 @@
 typedef struct document {
     const character *character;
     fln_recipe *recipe;
-    json_t *given;     /* what was set */
-    json_t *in_force;  /* with defaults and presets */
-    unsigned revision; /* counts every change of the recipe or of its file */
-    char *path;        /* or NULL */
-    char *saved_text;  /* the recipe that needs no saving */
-    char *disk_bytes;  /* the file as it was last read or written; NULL if it has not been */
+    fln_solver *solver; /* that checked the recipe; it keeps the files of its props loaded */
+    json_t *given;      /* what was set */
+    json_t *in_force;   /* with defaults and presets */
+    unsigned revision;  /* counts every change of the recipe or of its file */
+    char *path;         /* or NULL */
+    char *saved_text;   /* the recipe that needs no saving */
+    char *disk_bytes;   /* the file as it was last read or written; NULL if it has not been */
     GPtrArray *history;
     guint place;
     bool in_gesture;

@@ -197,11 +197,11 @@ char *form_help(const editor *state, const json_t *row, const char *key)
 
 char *form_item_name(const json_t *item)
 {
-    static const char *const keys[] = {"name", "root", "bone", "shape", "type"};
+    static const char *const keys[] = {"name", "root", "file", "bone", "shape", "type"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const char *name = member_text(item, keys[i]);
         if (name && *name) {
-            return g_strdup(name);
+            return strcmp(keys[i], "file") == 0 ? g_path_get_basename(name) : g_strdup(name);
         }
     }
     const json_t *names =

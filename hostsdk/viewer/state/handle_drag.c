@@ -66,8 +66,7 @@ static float turned_radians(const handle_drag *drag, vec2s pixel)
     return atan2f(glms_vec3_dot(glms_vec3_cross(from, to), axis), glms_vec3_dot(from, to));
 }
 
-/* Degrees about fixed X, then Y, then Z. */
-static mat4s matrix_from_degrees(vec3s degrees)
+mat4s matrix_from_degrees(vec3s degrees)
 {
     return glms_euler_zyx(glms_vec3_scale(degrees, GLM_PIf / 180));
 }

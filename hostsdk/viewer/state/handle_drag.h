@@ -15,5 +15,8 @@ typedef struct handle_drag {
     double step; /* that lengths are rounded to */
 } handle_drag;
 
+/* Takes a `rotation`: degrees about fixed X, then Y, then Z. */
+mat4s matrix_from_degrees(vec3s degrees);
+
 /* The collider's keys that change, with the pointer at `pixel`. `snap` takes coarse steps. */
 json_t *handle_drag_settings(const handle_drag *drag, vec2s pixel, bool snap);

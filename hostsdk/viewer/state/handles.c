@@ -17,16 +17,19 @@ static mat3s handed_axes(const fln_collider *shape, bool left_handed)
     return axes;
 }
 
-gizmo gizmo_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
-                 bool is_twin)
+mat3s unit_axes(const mat4s *bone_matrix)
 {
     mat3s bone = bone_matrix ? glms_mat4_pick3(*bone_matrix) : GLMS_MAT3_IDENTITY;
     for (int axis = 0; axis < 3; axis++) {
         bone.col[axis] = glms_vec3_normalize(bone.col[axis]);
     }
-    if (!(fabsf(glms_mat3_det(bone)) > 1e-3F)) {
-        bone = GLMS_MAT3_IDENTITY;
-    }
+    return fabsf(glms_mat3_det(bone)) > 1e-3F ? bone : GLMS_MAT3_IDENTITY;
+}
+
+gizmo gizmo_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
+                 bool is_twin)
+{
+    const mat3s bone = unit_axes(bone_matrix);
     const bool left_handed = glms_mat3_det(bone) < 0;
     const mat3s own = handed_axes(shown, left_handed != is_twin);
     const mat3s to_shown = glms_mat3_mul(own, glms_mat3_inv(handed_axes(original, left_handed)));

@@ -1,4 +1,4 @@
-/* The handles of a selected collider. */
+/* The handles of a selected collider, prop or partner. */
 #pragma once
 
 #include "viewer/state/draw_list.h"
@@ -34,6 +34,8 @@ enum { MOST_HANDLES = 6, ARROW_PIXELS = 78, RING_PIXELS = 66 };
 gizmo gizmo_make(const fln_collider *original, const mat4s *bone_matrix, const fln_collider *shown,
                  bool is_twin);
 mat3s collider_axes(const fln_collider *shape);
+/* The axes that an `offset` on the bone runs along. NULL is the world. */
+mat3s unit_axes(const mat4s *bone_matrix);
 
 size_t handles_list(const gizmo *held, tool chosen, const projection *eye,
                     handle handles[MOST_HANDLES]);

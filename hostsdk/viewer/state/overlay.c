@@ -1,5 +1,7 @@
 #include "viewer/state/overlay.h"
 
+#include "viewer/state/placing.h"
+
 /* Past that many, joints and radii would only be a blur, and slow to draw. */
 enum { PLANE_LINES = 5, MOST_DETAILED_SHAPES = 1500 };
 /* Of the character's size. */
@@ -33,7 +35,7 @@ bool overlay_gizmo(const editor *state, gizmo *held)
             return true;
         }
     }
-    return false;
+    return placing_gizmo(state, held);
 }
 
 /* The circle along which a ball meets the lines of sight. */

@@ -189,9 +189,13 @@ static bool follow_document(player *self, fln_error *error)
     api->recipe->release(self->recipe);
     self->recipe = recipe;
     const fln_rig *rig = file->character->rig;
-    return !rig ||
-           (self->solver ? api->solver->apply_recipe(self->solver, recipe, error)
-                         : api->solver->create(rig, recipe, &self->solver, error)) == FLN_OK;
+    if (rig && (self->solver ? api->solver->apply_recipe(self->solver, recipe, error)
+                             : api->solver->create(rig, recipe, &self->solver, error)) != FLN_OK) {
+        return false;
+    }
+    return self->clip == FLN_NONE ||
+           api->props->accompany(self->solver, character_clip(file->character, self->clip),
+                                 file->character->asset, error) == FLN_OK;
 }
 
 static bool follow_bakes(player *self, fln_error *error)

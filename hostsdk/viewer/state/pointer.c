@@ -4,6 +4,7 @@
 #include "viewer/state/form.h"
 #include "viewer/state/keying.h"
 #include "viewer/state/overlay.h"
+#include "viewer/state/placing.h"
 
 static const float CLICK_REACH = 4;
 
@@ -66,9 +67,13 @@ void pointer_press(editor *state, vec2s pixel, pointer_button button, unsigned k
 
 static void drag_handle(editor *state, vec2s pixel, bool snap)
 {
-    static const char *const labels[] = {"Move Collider", "Rotate Collider", "Resize Collider"};
+    static const char *const verbs[] = {"Move", "Rotate", "Resize"};
+    const char *noun = selection_first(&state->selection, "props") >= 0 ? "Prop"
+                       : placing_is_selected(state)                     ? "Partner"
+                                                                        : "Collider";
+    g_autofree char *label = g_strjoin(" ", verbs[state->tool], noun, NULL);
     json_auto_t *settings = handle_drag_settings(&state->gesture.drag, pixel, snap);
-    if (!keying_tune(state, settings, labels[state->tool])) {
+    if (!keying_tune(state, settings, label)) {
         pointer_cancel(state);
     }
 }

@@ -34,6 +34,9 @@ void task_open_character(editor *state, const char *path);
 /* Fits the clips of a file to the character in place of its own, and keeps the recipe. */
 void task_use_clips_from(editor *state, const char *path);
 
+/* Adds the file to the recipe's props or partners, and selects it. */
+void task_add_prop(editor *state, const char *path, bool is_partner);
+
 void task_set_up(editor *state);
 /* Writes the character with bones for the garments that have none, and opens that file. */
 void task_rig_garments(editor *state, const char *path);

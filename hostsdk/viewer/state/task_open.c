@@ -11,6 +11,7 @@ typedef struct opening {
     character *character;
     char *recipe_text; /* NULL if the recipe is bad, which must not hide the character */
     fln_error recipe_error;
+    fln_solver *solver; /* loads the props and sets the partners up, so that the window need not */
     char *messages;
     bool warned;
 } opening;
@@ -18,6 +19,7 @@ typedef struct opening {
 static void free_opening(void *data)
 {
     opening *open = data;
+    open->host->api->solver->release(open->solver);
     character_free(open->character);
     arguments_free(&open->arguments);
     g_strfreev(open->words);
@@ -36,6 +38,9 @@ static bool read_inputs(opening *open, session *run)
     fln_blob *json = NULL;
     if (recipe) {
         run->api->edit->to_text(recipe, &json, &run->error);
+    }
+    if (recipe && open->character->rig) {
+        run->api->solver->create(open->character->rig, recipe, &open->solver, NULL);
     }
     run->api->recipe->release(recipe);
     open->recipe_text = host_take_text(open->host, json);

@@ -1,6 +1,7 @@
 #include "viewer/state/update.h"
 
 #include "viewer/state/overlay.h"
+#include "viewer/state/placing.h"
 #include "viewer/state/task.h"
 #include "viewer/state/variations.h"
 
@@ -119,6 +120,7 @@ bool editor_update(editor *state, double elapsed)
     task_update(state);
     follow_document(state);
     state->player.defers_bakes = state->document.in_gesture && !shows_effects(state) &&
+                                 !placing_is_selected(state) &&
                                  !selection_has(&state->selection, "preview", -1);
     editor_check(state, player_update(&state->player, state->effects_lag ? 0 : elapsed, &error),
                  &error);

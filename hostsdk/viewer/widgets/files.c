@@ -25,6 +25,8 @@ static const chooser_form forms[] = {
     [FILE_OPEN] = {"Open Character or Recipe", "_Open", "Characters and recipes",
                    "glb gltf vrm fbx dae bvh pmx json"},
     [FILE_CLIPS] = {"Use Clips From", "_Open", "Clips", "glb gltf vrma fbx dae bvh vmd"},
+    [FILE_PROP] = {"Add Prop", "_Add", "Models", "glb gltf vrm fbx dae pmx"},
+    [FILE_PARTNER] = {"Add Partner", "_Add", "Characters", "glb gltf vrm fbx dae pmx"},
     [FILE_SAVE] = {"Save Recipe", "_Save", "Recipes", "json"},
     [FILE_RIG] = {"Rig Garments", "_Rig", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
     [FILE_BAKE_ALL] = {"Bake All Clips", "_Bake", "GLB, glTF, VRM and FBX", "glb gltf vrm fbx"},
@@ -69,6 +71,8 @@ static bool use_file(window *view, file_purpose purpose, const char *path)
         files_open(view, path);
     } else if (purpose == FILE_CLIPS) {
         task_use_clips_from(state, path);
+    } else if (purpose == FILE_PROP || purpose == FILE_PARTNER) {
+        task_add_prop(state, path, purpose == FILE_PARTNER);
     } else if (purpose == FILE_RIG) {
         keep_edits_safe(request_new(view, rig_now, path));
     } else if (purpose == FILE_EFFECTS) {

@@ -6,6 +6,8 @@
 typedef enum file_purpose {
     FILE_OPEN,
     FILE_CLIPS,
+    FILE_PROP,
+    FILE_PARTNER,
     FILE_SAVE,
     FILE_RIG,
     FILE_BAKE_ALL,

@@ -43,11 +43,24 @@ static GtkWidget *add_search(GtkWidget *page, const char *name, const char *prom
 static GtkWidget *outline_page(window *view)
 {
     static const row_list_kind kind = {"outline", true, list_outline, listing_select_outline};
-    static const char *const additions[] = {
-        "add-chain",  "link",         "link-bones",  "",
-        "add-sphere", "add-capsule",  "add-box",     "add-plane",
-        "",           "add-confetti", "add-spheres", "add-dissolve",
-        "",           "add-override", NULL};
+    static const char *const additions[] = {"add-chain",
+                                            "link",
+                                            "link-bones",
+                                            "",
+                                            "add-sphere",
+                                            "add-capsule",
+                                            "add-box",
+                                            "add-plane",
+                                            "",
+                                            "add-prop",
+                                            "add-partner",
+                                            "",
+                                            "add-confetti",
+                                            "add-spheres",
+                                            "add-dissolve",
+                                            "",
+                                            "add-override",
+                                            NULL};
     GtkWidget *page = column_new(0);
     gtk_widget_set_margin_top(append(page, row_list_new(view, &kind, NULL)), 4);
     GtkWidget *buttons = append(page, styled(row_new(6), "bar"));

@@ -176,6 +176,7 @@ class PropsApi(Structure):
         release=action,
         asset=fallible(pointer, c_uint32, result),
         move=fallible(pointer, c_uint32, POINTER(structs.PropState)),
+        accompany=fallible(pointer, pointer, pointer),
         partner_count=CFUNCTYPE(c_uint32, pointer),
         partner=fallible(pointer, c_uint32, POINTER(structs.Partner)),
         partner_path=fallible(pointer, c_uint32, c_char_p, result))
