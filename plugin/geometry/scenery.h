@@ -88,7 +88,7 @@ void posed_scenery_drive(posed_scenery *posed, uint32_t prop, const fln_transfor
 /* Keeps the pose for scenery_point_before. */
 void posed_scenery_remember(posed_scenery *posed);
 
-/* The farthest that any part has moved since then. */
+/* The farthest that any part has moved since then; infinite if one has appeared or gone. */
 float posed_scenery_travel(const posed_scenery *posed);
 
 /* A place on a prop. */

@@ -48,8 +48,9 @@ class Props(Case):
 
     def test_each_mistake_names_its_key(self):
         (self.folder / "run.fbx").write_bytes((FIXTURES / "robed" / "run.fbx").read_bytes())
-        for key, value, cause in (("file", "chiar.glb", "chiar.glb"), ("file", "run.fbx", "no mesh"),
-                                  ("bone", "Hipz", 'did you mean "Hips"'), ("clip", "Rock", "Rock")):
+        for key, value, cause in (
+                ("file", "chiar.glb", "chiar.glb"), ("file", "run.fbx", "no mesh"),
+                ("bone", "Hipz", 'did you mean "Hips"'), ("clip", "Rock", "Rock")):
             with self.subTest(value):
                 message = self.sit(f"--set=/props/0/{key}={value}", status=1).stderr
                 self.assertIn(f"/props/0/{key}", message)

@@ -31,9 +31,9 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Asset", "Bake", "BakedClip", "Camera", "Cancelled", "Channel", "Clip", "Collider", "Context",
-    "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse", "Fit",
-    "Frame", "Interpolation", "Material", "Mesh",
-    "NotFoundError", "Particles", "Picture", "Preview", "Prop", "Progress", "Recipe", "RecipeError", "Rig",
-    "Shape", "Solver", "Status", "Texture", "Track", "Transform", "bake", "load", "logger",
-    "find_bone_map", "fit", "retarget", "setup", "step_many", "Rigged", "rig_garments",
+    "DebugKind", "DebugShape", "Effect", "Error", "File", "FileUse", "Fit", "Frame",
+    "Interpolation", "Material", "Mesh", "NotFoundError", "Particles", "Picture", "Preview", "Prop",
+    "Progress", "Recipe", "RecipeError", "Rig", "Shape", "Solver", "Status", "Texture", "Track",
+    "Transform", "bake", "load", "logger", "find_bone_map", "fit", "retarget", "setup", "step_many",
+    "Rigged", "rig_garments",
 ]

@@ -11,7 +11,8 @@ class Prop:
     def __init__(self, name: str, asset: Asset) -> None:
         self.name, self.asset = name, asset
         table = asset.context.api.props
-        self._handle: Reference | None = asset.context.create(table, table.provide, asset.handle, encode(name))
+        self._handle: Reference | None = asset.context.create(table, table.provide, asset.handle,
+                                                              encode(name))
 
     def close(self) -> None:
         """Frees the name. Solvers and bakes that were made with it keep its meshes."""
