@@ -142,6 +142,9 @@ GEAR = {
     "trousers": lambda: [Part(loft([(1.05, 0.14), (0.92, 0.18), (0.8, 0.175)])),
                          *legs([(0.88, 0.088), (0.08, 0.07)])],
     "bell-bottoms that overlap": lambda: legs([(0.92, 0.085), (0.5, 0.08), (0.03, 0.14)]),
+    "baggy trousers that are one with a tail": lambda: [Part([
+        [(x, y, z * {0: 0.6, 8: 1.5}.get(k, 1)) for k, (x, y, z) in enumerate(row)]
+        for row in loft([(1.05, 0.14), (0.92, 0.2), (0.2, 0.2)])])],
     "wide shorts": lambda: legs([(0.95, 0.085), (0.6, 0.125)], x=0.11),
     "wide sleeves": lambda: [Part(tube([(side * 0.18, 1.41, 0), (side * 0.7, 1.33, 0)],
                                        [0.06, 0.16]), on("arm", side)) for side in (1, -1)],

@@ -1,4 +1,6 @@
 """Garments are found by their shape alone, and nothing else ever gets a chain."""
+import math
+
 import support
 from rigging import doll
 from rigging.skins import Case, flounce, new_share, weights
@@ -44,6 +46,21 @@ class Finding(Case):
     def test_a_skirt_that_is_welded_to_the_waist_leaves_the_seat_under_it_alone(self):
         skirt = doll.Part(doll.loft([doll.TRUNK[-1], *doll.FLARED[1:]]))
         self.assert_found(flounce.rig_garments(self.wearing([skirt])), "Skirt", True)
+
+    def test_the_hem_of_a_blouse_moves_with_the_skirt_under_it(self):
+        blouse = doll.Part(doll.loft([(1.42, 0.18), (1.06, 0.145), (0.95, 0.2)]))
+        asset = flounce.rig_garments(self.wearing([doll.Part(doll.loft(doll.FLARED)), blouse])).asset
+        self.assertGreater(min(shares(asset, "worn1"))[1], 0.8)
+        self.assertEqual(max(share for y, share in shares(asset, "worn1") if y > 1.06), 0)
+        self.assertEqual(max(share for _, share in shares(asset, "body")), 0)
+
+    def test_an_arm_that_is_welded_to_hair_is_no_part_of_it(self):
+        hair, body = doll.GARMENTS["long hair"][2]()[0], doll.body()
+        pairs = ((a, b) for a in hair.points for b in body[4].points)
+        on_hair, on_arm = min(pairs, key=lambda pair: math.dist(*pair))
+        hair.points[hair.points.index(on_hair)] = on_arm
+        body[4].points = [(x, y - 0.5 * max(0, x - on_arm[0]), z) for x, y, z in body[4].points]
+        self.assert_found(flounce.rig_garments(self.wearing([hair], under=body)), "Hair", False)
 
     def test_size_and_facing_do_not_matter(self):
         for options in ({"yaw": 130}, {"scale": 100}, {"scale": 0.01, "yaw": 180}):

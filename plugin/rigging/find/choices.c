@@ -140,9 +140,7 @@ static bool is_limb(const wardrobe *worn, const patch_shape *shape)
     for (uint32_t i = 0; i < worn->found.count; i++) {
         const uint32_t index = worn->found.vertices[i];
         const surface_vertex *vertex = &worn->surface.vertices[index];
-        const bool is_arm =
-            vertex->zone == ZONE_ARM && figure_is_on_arm(&worn->body, vertex->point);
-        on_limb += is_arm || slices_wrap_at(&worn->cuts, index) == WRAPS_LEG ? vertex->area : 0;
+        on_limb += wardrobe_is_limb(worn, index) ? vertex->area : 0;
     }
     return on_limb > 0.3F * shape->area ||
            (shape->zones[ZONE_ARM] > 0.5F && figure_is_on_arm(&worn->body, shape->centre));

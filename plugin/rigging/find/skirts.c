@@ -2,7 +2,9 @@
  * overhangs them; the seat of a pair of trousers runs on into its legs. */
 #include "rigging/find/wardrobe.h"
 
-#define NO_GROOVE 0.7F /* the depth between the legs, as a share of the whole depth */
+/* A hem's fullness, and that of a gown, which need not overhang: baggy trousers reach the first. */
+#define NO_GROOVE 0.7F
+#define ROUND 0.8F
 #define OVERHANG_DEPTH 1.2F
 #define OVERHANG_WIDTH 1.04F
 /* How far a hem lies below the hip joints, in thighs. */
@@ -26,14 +28,14 @@ static bool overhangs_legs(const slices *cuts, const contour *line)
 static bool is_hem(const wardrobe *worn, const contour *line)
 {
     const float drop = (worn->body.hip_y - slice_height(line->slice)) / worn->body.thigh;
-    if (line->wraps != WRAPS_BODY || !(drop > 0) ||
-        line->middle_depth < NO_GROOVE * box_size(line->box)[2]) {
+    if (line->wraps != WRAPS_BODY || !(drop > 0) || line->fullness < NO_GROOVE) {
         return false;
     }
     const float above = box_width(worn->cuts.bodies[line->slice + FLARE_SLICES]);
     const bool is_long = drop > BELOW_SEAT || worn->surface.vertices[line->vertex].is_cloth;
-    return drop > BELOW_KNEE || (overhangs_legs(&worn->cuts, line) &&
-                                 box_width(line->box) > (is_long ? STRAIGHT : FLARED) * above);
+    return (drop > BELOW_KNEE && line->fullness > ROUND) ||
+           (overhangs_legs(&worn->cuts, line) &&
+            box_width(line->box) > (is_long ? STRAIGHT : FLARED) * above);
 }
 
 /* Above the hem the fill never descends a wrapped surface, so it does not pass from a welded
@@ -44,7 +46,7 @@ static bool continues_skirt(const wardrobe *worn, const contour *hem, uint32_t f
     const int32_t level = slice_above(next->point[1]);
     const wrap wraps = slices_wrap_at(&worn->cuts, to);
     return worn->open[to] && wraps != WRAPS_LEG && next->point[1] <= worn->body.waist_y &&
-           !(next->zone == ZONE_ARM && figure_is_on_arm(&worn->body, next->point)) &&
+           !next->is_arm &&
            (level >= slice_above(worn->surface.vertices[from].point[1]) || wraps == WRAPS_NOTHING ||
             level <= hem->slice + 2);
 }

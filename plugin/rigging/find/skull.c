@@ -8,6 +8,7 @@ enum { BEARINGS = 8, DIRECTIONS = 2 * BEARINGS, ROUNDS = 4 };
 #define CENTRE_ABOVE_JOINT 0.75F
 #define SCALP 1.1F
 #define FACE 1.3F
+#define EARS_BEHIND_CENTRE 0.3F
 #define CHIN_BELOW_JOINT 0.7F
 
 static void fit_once(wardrobe *worn)
@@ -49,7 +50,8 @@ bool is_on_skull(const wardrobe *worn, float3 point)
 {
     const float3 offset = (point - worn->skull) / worn->skull_radius;
     const bool is_on_scalp = length3(offset) < SCALP && offset[1] > -0.3F;
-    const bool is_on_face = offset[2] > 0 && offset[1] > -CENTRE_ABOVE_JOINT - CHIN_BELOW_JOINT &&
+    const bool is_on_face = offset[2] > -EARS_BEHIND_CENTRE &&
+                            offset[1] > -CENTRE_ABOVE_JOINT - CHIN_BELOW_JOINT &&
                             hypotf(offset[0] / SCALP, offset[2] / FACE) < 1;
     return is_on_scalp || is_on_face;
 }

@@ -117,10 +117,18 @@ static wrap wrap_of(const figure *body, const contour *line)
                                                                            : WRAPS_NOTHING;
 }
 
+/* `crossed` is where the contour meets the body's middle plane, behind and in front. The side with
+ * the deeper groove counts, as a tail may fill the other. */
+static float fullness_of(bounding_box box, const float crossed[2], float axis)
+{
+    return glm_clamp_zo(fminf((axis - crossed[0]) / fmaxf(axis - box.low[2], 1e-6F),
+                              (crossed[1] - axis) / fmaxf(box.high[2] - axis, 1e-6F)));
+}
+
 static void finish_contour(slicer *work, contour *line, const contour_sums *sums)
 {
     line->wraps = wrap_of(work->body, line);
-    line->middle_depth = fmaxf(0, sums->middle[1] - sums->middle[0]);
+    line->fullness = fullness_of(line->box, sums->middle, work->middle[2]);
     line->thickness = sums->is_open ? 0 : fabsf(sums->twice_area) / (sums->length + 1e-9F);
     if (line->wraps != WRAPS_NOTHING) {
         bounding_box *boxes = line->wraps == WRAPS_LEG ? work->cuts->legs : work->cuts->bodies;

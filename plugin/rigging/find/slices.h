@@ -19,9 +19,9 @@ typedef struct contour {
     bounding_box box;
     sector_set around; /* what it covers, as seen from the middle of the body */
     sector_set around_legs[SIDE_COUNT];
-    float middle_depth; /* from back to front, where it crosses the body's middle */
-    float thickness;    /* twice its area over its length; 0 if it is not closed */
-    uint32_t vertex;    /* one just above it */
+    float fullness;  /* 1 if it has no groove between the legs, and 0 if that cuts it in two */
+    float thickness; /* twice its area over its length; 0 if it is not closed */
+    uint32_t vertex; /* one just above it */
     int32_t slice;
     wrap wraps;
 } contour;

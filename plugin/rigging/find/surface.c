@@ -23,6 +23,7 @@ static void read_weights(const figure *body, const fln_mesh *mesh, size_t index,
         }
     }
     vertex->zone = shares[ZONE_OWN] > OWN_SHARE ? ZONE_OWN : body->zones[vertex->bone];
+    vertex->is_arm = vertex->zone == ZONE_ARM && figure_is_on_arm(body, vertex->point);
 }
 
 /* A name says little of a mesh that covers several zones: "Armor" may be the whole knight. */

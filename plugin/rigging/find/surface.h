@@ -10,6 +10,7 @@ typedef struct surface_vertex {
     int32_t bone;  /* that moves it most */
     uint32_t mesh; /* one of those that have it */
     uint8_t zone;  /* ZONE_OWN as soon as such bones have a tenth of it */
+    bool is_arm;   /* it follows an arm, and is as near to the bones as skin is */
     bool is_rigid; /* its mesh or material is named as a weapon, a helmet or the like */
     bool is_cloth; /* likewise, as a garment or hair */
 } surface_vertex;

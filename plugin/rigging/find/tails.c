@@ -109,8 +109,8 @@ static bool is_tail(const tail_search *search, const tail_cut *cuts, int count)
         widths += cuts[i].width;
     }
     const float3 leaving = unit3(cuts[count / 2].centre - root);
-    const bool is_at_seat = root[1] > body->hip_y - 0.1F && root[1] < body->waist_y + 0.05F &&
-                            level_distance(root, search->pelvis) < 0.22F && leaving[2] < -0.25F &&
+    const bool is_at_seat = root[1] > body->hip_y - 0.1F && root[1] < body->waist_y + 0.1F &&
+                            level_distance(root, search->pelvis) < 0.25F && leaving[2] < -0.25F &&
                             cuts[0].centre[2] < root[2] - STICKS_OUT;
     return length > SHORTEST_TAIL && widths < SLENDER * length * (float)count &&
            fabsf(root[0]) < OFF_MIDDLE && root[2] < search->pelvis[2] &&

@@ -1,4 +1,4 @@
-/* A separate shell that lies on a garment moves with it. */
+/* What lies on a garment moves with it: a separate shell, or the hem of a blouse over a skirt. */
 #include "rigging/find/wardrobe.h"
 
 #include "geometry/tree_queries.h"
@@ -55,7 +55,9 @@ static bool is_loose_shell(const wardrobe *worn, const patch_shape *shape)
     return shape->rigid < 0.5F && shape->zones[ZONE_OWN] + shape->zones[ZONE_ARM] < 0.5F;
 }
 
-static void adopt_shell(wardrobe *worn, const fitted_tree *cloth)
+/* A shell that was cut from a larger one has to go round the body, as the end of a sword does not.
+ */
+static void adopt_shell(wardrobe *worn, const fitted_tree *cloth, bool is_whole)
 {
     const patch_shape shape = wardrobe_measure(worn, &worn->found, INFINITY);
     const uint32_t owner = is_loose_shell(worn, &shape) ? vote(worn, cloth) : NO_GARMENT;
@@ -64,11 +66,25 @@ static void adopt_shell(wardrobe *worn, const fitted_tree *cloth)
     }
     const bool is_hair = worn->garments[owner].kind == GARMENT_HAIR;
     const bool is_frill = shape.coverage > GOES_ROUND && worn->garments[owner].kind <= GARMENT_CAPE;
-    if (is_hair ? shape.zones[ZONE_HEAD] > 0.5F && shape.coverage < GOES_ROUND
-                : shape.zones[ZONE_HEAD] < 0.5F &&
-                      (is_frill || length3(box_size(shape.box)) < LARGEST_TRIMMING)) {
+    const bool is_small =
+        is_hair ? shape.coverage < GOES_ROUND : length3(box_size(shape.box)) < LARGEST_TRIMMING;
+    if (is_hair == (shape.zones[ZONE_HEAD] > 0.5F) && (is_frill || (is_whole && is_small))) {
         for (uint32_t i = 0; i < worn->found.count; i++) {
             worn->owners[worn->found.vertices[i]] = (uint8_t)owner;
+        }
+    }
+}
+
+static void adopt_shells_below(wardrobe *worn, const fitted_tree *cloth, float top)
+{
+    const rest_surface *surface = &worn->surface;
+    for (uint32_t i = 0; i < surface->vertex_count; i++) {
+        worn->open[i] = surface->vertices[i].point[1] <= top;
+    }
+    for (uint32_t seed = 0; seed < surface->vertex_count; seed++) {
+        if (worn->open[seed]) {
+            rest_surface_fill(surface, seed, worn->open, &worn->found);
+            adopt_shell(worn, cloth, top == INFINITY);
         }
     }
 }
@@ -90,7 +106,6 @@ void find_trimmings(wardrobe *worn)
     }
     for (uint32_t i = 0; i < surface->vertex_count; i++) {
         points[i] = surface->vertices[i].point;
-        worn->open[i] = true;
     }
     if (!triangle_tree_build(&tree, triangles, count, points, worn->memory)) {
         worn->memory->failed = true;
@@ -102,10 +117,10 @@ void find_trimmings(wardrobe *worn)
     }
     cloth.points = points;
     fitted_tree_refit(&cloth);
-    for (uint32_t seed = 0; seed < surface->vertex_count; seed++) {
-        if (worn->open[seed]) {
-            rest_surface_fill(surface, seed, worn->open, &worn->found);
-            adopt_shell(worn, &cloth);
+    adopt_shells_below(worn, &cloth, INFINITY);
+    for (const garment *under = worn->garments; under < worn->garments + worn->count; under++) {
+        if (under->kind == GARMENT_SKIRT) {
+            adopt_shells_below(worn, &cloth, under->top);
         }
     }
 }

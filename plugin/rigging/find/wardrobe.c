@@ -2,10 +2,18 @@
 
 #include <string.h>
 
+/* Long hair that touches a leg shares its contours. */
+bool wardrobe_is_limb(const wardrobe *worn, uint32_t vertex)
+{
+    const surface_vertex *skin = &worn->surface.vertices[vertex];
+    return skin->is_arm ||
+           (slices_wrap_at(&worn->cuts, vertex) == WRAPS_LEG && skin->zone != ZONE_HEAD);
+}
+
 bool wardrobe_is_free(const wardrobe *worn, uint32_t vertex)
 {
     return worn->choices[vertex] > 0 && worn->owners[vertex] == NO_GARMENT &&
-           slices_wrap_at(&worn->cuts, vertex) != WRAPS_LEG;
+           !wardrobe_is_limb(worn, vertex);
 }
 
 static bool are_one_garment(const garment *a, const garment *b)
@@ -49,9 +57,10 @@ static uint32_t garment_for(wardrobe *worn, const garment *added)
 
 static bool hangs_free(const wardrobe *worn, const garment *added, uint32_t vertex)
 {
-    const float3 point = worn->surface.vertices[vertex].point;
-    return wardrobe_is_free(worn, vertex) && point[1] <= added->top &&
-           !(added->kind == GARMENT_HAIR && is_on_skull(worn, point));
+    const surface_vertex *skin = &worn->surface.vertices[vertex];
+    return wardrobe_is_free(worn, vertex) && skin->point[1] <= added->top &&
+           !(added->kind == GARMENT_HAIR &&
+             (skin->zone == ZONE_ARM || is_on_skull(worn, skin->point)));
 }
 
 void wardrobe_add(wardrobe *worn, garment added, const patch *part)

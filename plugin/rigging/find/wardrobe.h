@@ -47,6 +47,9 @@ typedef struct wardrobe {
 bool wardrobe_find(wardrobe *worn, const fln_asset *asset, const fln_rigging_desc *desc,
                    const fln_progress *progress, arena *memory, fln_error *error);
 
+/* Whether a vertex is of an arm, a leg or a trouser leg. */
+bool wardrobe_is_limb(const wardrobe *worn, uint32_t vertex);
+
 /* Whether a vertex may still join a garment. */
 bool wardrobe_is_free(const wardrobe *worn, uint32_t vertex);
 
