@@ -8,16 +8,25 @@
 #define SAME_POSE 1e-4F /* of the rig's size, and in radians */
 #define NEARLY_ON_AXIS 0.85F
 
+/* glTF allows no rounding in a bind matrix's last row. */
+static matrix exactly_affine(matrix given)
+{
+    for (int column = 0; column < 4; column++) {
+        given.columns[column][3] = column == 3;
+    }
+    return given;
+}
+
 matrix matrix_product(matrix first, matrix second)
 {
     glm_mat4_mul(first.columns, second.columns, first.columns);
-    return first;
+    return exactly_affine(first);
 }
 
 matrix matrix_inverse(matrix given)
 {
     glm_mat4_inv(given.columns, given.columns);
-    return given;
+    return exactly_affine(given);
 }
 
 static matrix inverse_bind_of(const fln_mesh *mesh, uint32_t joint)

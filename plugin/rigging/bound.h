@@ -13,5 +13,6 @@ int32_t mesh_heaviest_joint(const fln_mesh *mesh, arena *memory);
 /* From a mesh's own space to component space, by way of one of its joints. */
 matrix joint_palette(const matrix *bones, const fln_mesh *mesh, uint32_t joint);
 
+/* Of affine matrices. */
 matrix matrix_product(matrix first, matrix second);
 matrix matrix_inverse(matrix given);

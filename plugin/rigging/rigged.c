@@ -88,7 +88,7 @@ static bool refuse_nothing_found(const wardrobe *worn, const layout *laid, uint3
     if (worn->has_choices) {
         return fail(error, FLN_ERROR_NOT_FOUND,
                     "%s: nothing that was chosen hangs loose: it is tiny, or lies round an arm or "
-                    "a leg, which never gets a chain",
+                    "a leg, which never gets a chain; choose the garment without the body",
                     name);
     }
     return fail(error, FLN_ERROR_NOT_FOUND,

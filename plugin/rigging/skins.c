@@ -118,12 +118,9 @@ static void add_joints(const fln_rig *old, const new_bones *made, uint32_t count
     memcpy(bones, mesh->joint_bones, mesh->joint_count * sizeof *bones);
     memcpy(inverse_binds, mesh->inverse_binds, mesh->joint_count * sizeof *inverse_binds);
     for (uint32_t i = 0; i < count; i++) {
-        matrix *inverse_bind = &inverse_binds[mesh->joint_count + i];
         bones[mesh->joint_count + i] = (int32_t)(old->bone_count + i);
-        *inverse_bind = matrix_product(matrix_inverse(made->bound[i]), palette);
-        for (int column = 0; column < 4; column++) {
-            inverse_bind->columns[column][3] = column == 3;
-        }
+        inverse_binds[mesh->joint_count + i] =
+            matrix_product(matrix_inverse(made->bound[i]), palette);
     }
     mesh->joint_count += count;
     mesh->joint_bones = bones;

@@ -187,9 +187,10 @@ def dressed(parts, under=None, yaw=0, scale=1):
     for label, listed in (("body", under or body()), ("worn", parts)):
         for number, part in enumerate(listed):
             node = {"name": f"{label}{number}"}
-            attributes = {"POSITION": scene.store(list(map(placed, part.points)), "VEC3")}
+            origin = PERSON.bones[part.rigid_on][1] if part.rigid_on else (0, 0, 0)
+            attributes = {"POSITION": scene.store(
+                [placed(minus(point, origin)) for point in part.points], "VEC3")}
             if part.rigid_on:
-                node["translation"] = times(placed(PERSON.bones[part.rigid_on][1]), -1)
                 siblings = scene.json["nodes"][scene.node(part.rigid_on)].setdefault("children", [])
             else:
                 rows = [[(names.index(name), weight) for name, weight in part.weigh(point).items()

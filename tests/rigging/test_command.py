@@ -77,6 +77,27 @@ class Command(Case):
         rig(BONELESS, self.folder / "dancer.glb")
         self.assertEqual(support.validator_errors(output, self.folder / "dancer.glb"), [set()] * 2)
 
+    def test_a_rigid_cape_is_bound_with_the_body_and_keeps_its_normals_and_morphs(self):
+        scene = doll.dressed(doll.GARMENTS["rigid cape"][2]())
+        node = scene.json["nodes"][scene.node("worn0")]
+        mesh = scene.json["meshes"][node["mesh"]]
+        attributes = mesh["primitives"][0]["attributes"]
+        points = [(-z / 2, y / 2, x / 2) for x, y, z in scene.rows(attributes["POSITION"])]
+        node.update(rotation=doll.turn((0, 1, 0), 90), scale=[2, 2, 2])
+        along_x = scene.store([(1, 0, 0)] * len(points), "VEC3")
+        attributes.update(POSITION=scene.store(points, "VEC3"), NORMAL=along_x)
+        mesh["primitives"][0]["targets"] = [{"POSITION": along_x}]
+        source, output = scene.write(self.folder / "doll.glb"), self.folder / "rigged.glb"
+        rig(source, output)
+        self.assertLess(farthest(*(corners(flounce.load(path)) for path in (source, output))), 1e-5)
+        new = Scene.read(output)
+        primitive = new.json["meshes"][node["mesh"]]["primitives"][0]
+        for accessor, expected in (
+                (primitive["attributes"]["POSITION"], doll.GARMENTS["rigid cape"][2]()[0].points),
+                (primitive["attributes"]["NORMAL"], [(0, 0, -1)] * len(points)),
+                (primitive["targets"][0]["POSITION"], [(0, 0, -2)] * len(points))):
+            self.assertLess(farthest(new.rows(accessor), expected), 1e-5)
+
     def test_a_vrm_keeps_its_springs_and_set_up_adds_the_new_chains_to_them(self):
         scene = Scene.read(BONELESS)
         avatar = Scene.read(support.FIXTURES / "dancer.vrm").json

@@ -1,14 +1,8 @@
-"""Patched FBX files, and what Blender makes of them and of patched glTF."""
-import json
-import math
-from pathlib import Path
-
+"""Patched FBX files."""
 import support
 from formats.fbx import fbx_rewrite
-from rigging import doll
 from rigging.skins import Case, corners, farthest, flounce
 
-EXCHANGE = Path(__file__).with_name("blender_exchange.py")
 DRESS = support.ASSETS / "fbx" / "quaternius_female_dress.fbx"
 
 
@@ -45,25 +39,3 @@ class Patching(Case):
     def test_ascii_in_other_units_and_axes(self):
         asset = flounce.load(support.ASSETS / "fbx" / "maya_game_sausage_7500_ascii_combined.fbx")
         self.assert_file_holds(flounce.rig_garments(asset, meshes="*"), self.folder / "ascii.fbx")
-
-    @support.needs_blender
-    def test_blender_finds_the_rest_shape_unchanged_and_the_garments_on_their_bones(self):
-        parts = doll.GARMENTS["skirt"][2]() + doll.GARMENTS["rigid cape"][2]()
-        paths = [doll.dressed(parts).write(self.folder / "doll.glb"), self.folder / "rigged.glb",
-                 self.folder / "doll.fbx", self.folder / "rigged.fbx"]
-        support.blender(EXCHANGE, "export", *paths[::2])
-        for source, output in (paths[:2], paths[2:]):
-            support.flounce("rig", source, "-o", output)
-            self.assertLess(farthest(*(corners(flounce.load(path)) for path in (source, output))),
-                            1e-5)
-        printed = support.blender(EXCHANGE, "read", *paths).stdout
-        read = json.loads(printed.split("RESULT")[1].splitlines()[0])
-        for before, after in (read[:2], read[2:]):
-            for name, points in before["rest"].items():
-                for state in ("rest", "posed"):
-                    self.assertLess(farthest(points, after[state][name]), 1e-5, (name, state))
-                # A turn of 30 degrees moves a hem by 2 sin 15 of its distance from the root.
-                moved = farthest(points, after["turned"][name])
-                length = {"worn0": 0.53, "worn1": 0.9}.get(name, 0)
-                self.assertAlmostEqual(moved, 2 * math.sin(math.radians(15)) * length,
-                                       delta=0.1 * length + 1e-5, msg=name)

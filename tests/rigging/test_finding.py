@@ -102,6 +102,10 @@ class Finding(Case):
             self.assertNotIn("leftUpperArm", flounce.find_bone_map(asset)["character"])
             self.assertIn(grid, flounce.rig_garments(asset, meshes="worn0").explanation)
 
+    def test_a_choice_of_the_whole_body_is_only_searched(self):
+        with self.assertRaisesRegex(flounce.NotFoundError, "without the body"):
+            flounce.rig_garments(self.wearing(doll.GEAR["backpack"]()), meshes="*")
+
     def test_a_chosen_limb_still_gets_none(self):
         asset = self.wearing([])
         for limb in ("body2", "body4"):

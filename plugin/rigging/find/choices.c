@@ -1,5 +1,5 @@
 /* The meshes, materials and vertices that the user chose. Only they are searched, and a choice in
- * which nothing is found becomes a garment as it is. */
+ * which nothing is found becomes a garment as it is, unless it is the whole body. */
 #include "rigging/find/wardrobe.h"
 
 #include "base/buffer.h"
@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-#define SMALLEST_CHOICE 0.04F /* smaller pieces are trimmings */
-#define BROAD 0.25F           /* a sheet's area over the square of its diagonal */
+enum { HOLDS_GARMENT = 1, HOLDS_ARM = 2, HOLDS_LEG = 4 }; /* what is in a choice */
+#define SMALLEST_CHOICE 0.04F                             /* smaller pieces are trimmings */
+#define BROAD 0.25F /* a sheet's area over the square of its diagonal */
 
 /* The names that choose a mesh: its own and its node's, or else its material's. */
 static size_t names_of(const fln_asset *asset, const fln_mesh *mesh, bool by_material,
@@ -153,15 +154,19 @@ void take_choices(wardrobe *worn)
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         last_choice = worn->choices[vertex] > last_choice ? worn->choices[vertex] : last_choice;
     }
-    bool *is_answered = ARENA_NEW(worn->memory, bool, (size_t)last_choice + 1);
-    if (!is_answered) {
+    uint8_t *holds = ARENA_NEW(worn->memory, uint8_t, (size_t)last_choice + 1);
+    if (!holds) {
         return;
     }
     for (uint32_t vertex = 0; vertex < count; vertex++) {
-        is_answered[worn->choices[vertex]] |= worn->owners[vertex] != NO_GARMENT;
+        const int limb = worn->surface.vertices[vertex].is_arm ? HOLDS_ARM : HOLDS_LEG;
+        holds[worn->choices[vertex]] |= (worn->owners[vertex] != NO_GARMENT ? HOLDS_GARMENT : 0) |
+                                        (wardrobe_is_limb(worn, vertex) ? limb : 0);
     }
     for (uint32_t vertex = 0; vertex < count; vertex++) {
-        worn->open[vertex] = worn->choices[vertex] > 0 && !is_answered[worn->choices[vertex]];
+        const uint8_t held = holds[worn->choices[vertex]];
+        worn->open[vertex] =
+            worn->choices[vertex] > 0 && !(held & HOLDS_GARMENT) && held != (HOLDS_ARM | HOLDS_LEG);
     }
     for (uint32_t seed = 0; seed < count; seed++) {
         if (worn->open[seed]) {

@@ -32,7 +32,8 @@ static bool is_hem(const wardrobe *worn, const contour *line)
         return false;
     }
     const float above = box_width(worn->cuts.bodies[line->slice + FLARE_SLICES]);
-    const bool is_long = drop > BELOW_SEAT || worn->surface.vertices[line->vertex].is_cloth;
+    const bool is_long =
+        drop > BELOW_SEAT || worn->has_choices || worn->surface.vertices[line->vertex].is_cloth;
     return (drop > BELOW_KNEE && line->fullness > ROUND) ||
            (overhangs_legs(&worn->cuts, line) &&
             box_width(line->box) > (is_long ? STRAIGHT : FLARED) * above);

@@ -5,6 +5,7 @@ enum { FEWEST_ROWS = 2, FEWEST_IN_RING = 4, CLOSED_RING = 8 };
 #define USUAL_ROWS 4.0F
 #define HAIR_NEED 0.6F /* for chains side by side, beside cloth */
 #define FINEST_CELL 0.03F
+#define SHORTEST_SKIRT_BONE 0.06F /* a thigh gathers shorter ones into folds */
 
 static uint32_t fewest_columns(const chain_grid *grid)
 {
@@ -48,6 +49,10 @@ static float need_of_columns(const chain_grid *grid)
 /* Cloth bends down its length more than across it, and each bone more in a chain gains less. */
 static float need_of_rows(const chain_grid *grid)
 {
+    if (grid->kind == GARMENT_SKIRT &&
+        grid->length < SHORTEST_SKIRT_BONE * (float)(grid->rows + 1)) {
+        return 0;
+    }
     return grid->length / (float)grid->rows * USUAL_ROWS / (float)grid->rows;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "model/transform.h"
+#include "rigging/bound.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,7 @@ typedef struct patcher {
     uint32_t *mesh_uses;    /* for each mesh of the source, by how many nodes */
     /* The rest is of one node. */
     node_weights weights;
+    matrix into_bind_space; /* for a mesh that was rigid */
     uint32_t first_joint;
     json_t *done; /* the new attributes, by the accessors that they were made from */
 } patcher;
@@ -76,6 +78,9 @@ static bool lengthen_skin(patcher *work, json_t *skin, const float *binds, fln_e
                sizeof *all);
     }
     memcpy(all + old, mesh->inverse_binds + 16 * (mesh->joint_count - added), added * sizeof *all);
+    for (size_t i = 0; work->weights.was_rigid && i < old + added; i++) {
+        all[i] = matrix_product(all[i], matrix_inverse(work->into_bind_space));
+    }
     for (size_t i = 0; i < added; i++) {
         gltf_append(work->builder, skin, "joints", json_integer(work->first_node + (int32_t)i));
     }
@@ -91,6 +96,7 @@ static bool patch_skin(patcher *work, json_t *node, fln_error *error)
 {
     const fln_mesh *mesh = work->weights.changed;
     if (work->weights.was_rigid) {
+        work->into_bind_space = into_bind_space(work->rigged->before, work->weights.node);
         const int32_t index =
             gltf_add(work->builder, "skins",
                      json_pack("{s:[i]}", "joints", node_of(work, *mesh->joint_bones)));
@@ -266,7 +272,8 @@ static bool patch_primitive(const patcher *work, json_t *primitive, fln_error *e
         return false;
     }
     work->builder->failed |= json_object_update(attributes, made) != 0;
-    return true;
+    return !work->weights.was_rigid ||
+           move_primitive(work->builder, primitive, work->into_bind_space, work->done, error);
 }
 
 /* A mesh that other nodes show too is copied. */

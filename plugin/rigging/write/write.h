@@ -11,6 +11,14 @@ bool rigged_write(const fln_rigged *rigged, const char *path, fln_error *error);
 bool patch_gltf(const fln_rigged *rigged, gltf_builder *builder, fln_error *error);
 bool patch_fbx(const fln_rigged *rigged, const char *path, buffer *output, fln_error *error);
 
+/* From the space of a rigid mesh on `node` to that in which the skin of the bone above was bound.
+ */
+matrix into_bind_space(const fln_asset *asset, int32_t node);
+/* Gives a primitive and its morphs new, moved vertices. `done` remembers the accessors that were
+ * moved by this matrix, as primitives share them. */
+bool move_primitive(gltf_builder *builder, json_t *primitive, matrix by, json_t *done,
+                    fln_error *error);
+
 /* Loading splits, joins and reorders vertices, so a file's own are found again by position. These
  * are the new weights of the meshes on one node. */
 typedef struct node_weights {
