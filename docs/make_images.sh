@@ -44,3 +44,7 @@ build/bin/flounce preview fixtures/dancer.glb --recipe fixtures/effects/finale.j
 ffmpeg -v error -y -r 20 -i "$frames/%03d.png" -vf scale=640:360 -c:v libwebp -loop 0 -quality 33 \
     docs/images/finale.webp
 ffmpeg -v error -y -i "$frames/078.png" -vf scale=640:360 -q:v 3 docs/images/effect_finale.jpg
+
+build/bin/flounce rig fixtures/boneless.glb -o build/rigged.glb
+build/bin/flounce preview build/rigged.glb --clip Spin --compare --fps 20 --size 600x280 \
+    -o docs/images/rigged.gif

@@ -49,7 +49,8 @@ class Finding(Case):
 
     def test_the_hem_of_a_blouse_moves_with_the_skirt_under_it(self):
         blouse = doll.Part(doll.loft([(1.42, 0.18), (1.06, 0.145), (0.95, 0.2)]))
-        asset = flounce.rig_garments(self.wearing([doll.Part(doll.loft(doll.FLARED)), blouse])).asset
+        worn = [doll.Part(doll.loft(doll.FLARED)), blouse]
+        asset = flounce.rig_garments(self.wearing(worn)).asset
         self.assertGreater(min(shares(asset, "worn1"))[1], 0.8)
         self.assertEqual(max(share for y, share in shares(asset, "worn1") if y > 1.06), 0)
         self.assertEqual(max(share for _, share in shares(asset, "body")), 0)
