@@ -20,6 +20,13 @@ def box(low, high):
     return flounce.Mesh(*box_arrays(low, high))
 
 
+def boxes(*corners):
+    arrays = [box_arrays(*each) for each in corners]
+    return flounce.Mesh([point for points, _ in arrays for point in points],
+                        [[8 * number + vertex for vertex in triangle]
+                         for number, (_, triangles) in enumerate(arrays) for triangle in triangles])
+
+
 def sheet(height, reach=2):
     return flounce.Mesh([[x, height, z] for x in (-reach, reach) for z in (-reach, reach)],
                         [[0, 1, 3], [0, 3, 2]])

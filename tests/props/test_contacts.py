@@ -3,8 +3,8 @@ import math
 import random
 import unittest
 
-from props.furniture import (RADIUS, ROPE, STEP, along_bones, box, distance_to_box, furniture,
-                             joints, play, rope, sheet)
+from props.furniture import (RADIUS, ROPE, STEP, along_bones, box, boxes, distance_to_box,
+                             furniture, joints, play, rope, sheet)
 from python.package import flounce
 
 TABLE = (-1, -0.5, -1), (0.33, -0.1, 1)
@@ -69,6 +69,22 @@ class Contacts(unittest.TestCase):
                                                            "props": [{"file": "seat"}]}), 0.25)
                 self.assertGreater(min(distance_to_box(point, *seat) for points in history[::15]
                                        for point in along_bones(points, 6)), 0)
+
+    def test_a_thick_strand_between_the_bars_of_a_chair_does_not_rattle(self):
+        draw, steps = random.Random(2), []
+        for _ in range(12):
+            gap = draw.uniform(0.03, 0.09)
+            x, z = draw.uniform(0.15, 0.35), draw.uniform(-0.01, 0.01)
+            bars = boxes(*(((x, -1, z + bar * gap - 0.01), (x + 0.02, 0.12, z + bar * gap + 0.01))
+                           for bar in (-3, -1, 1, 3)))
+            with flounce.Prop("bars", furniture(bars)):
+                solver = flounce.Solver(rope((0.09, -0.04, 0)), {
+                    "chains": [{"root": "bone1", "preset": "ponytail", "radius": 0.09}],
+                    "props": [{"file": "bars"}]})
+            last = play(solver, 4)[-30:]
+            steps.append(max(max(map(math.dist, *pair)) for pair in zip(last, last[1:])))
+        self.assertLess(max(steps), 0.01)
+        self.assertLess(sorted(steps)[8], 2e-4)
 
     def test_a_vrm_chain_rests_on_a_prop(self):
         recipe = {"chains": [{"root": "bone1", "model": "vrm", "stiffness_force": 0, "drag": 0.4,

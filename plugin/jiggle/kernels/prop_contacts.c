@@ -28,12 +28,44 @@ static float value_at(const float ends[2], float share)
     return ends[0] + (ends[1] - ends[0]) * share;
 }
 
-static void keep_deeper(prop_contact *deepest, prop_contact found)
+/* A ball gives up to two, and its triangle three more. */
+typedef struct candidates {
+    uint32_t count;
+    prop_contact items[5 * MOST_BALLS];
+} candidates;
+
+static const prop_contact *deepest_across(const candidates *all, const prop_contact *other,
+                                          float margin)
 {
-    *deepest = found.depth > deepest->depth ? found : *deepest;
+    const prop_contact *deepest = NULL;
+    for (const prop_contact *each = all->items; each < all->items + all->count; each++) {
+        if (each->depth > (deepest ? deepest->depth : -margin) &&
+            (!other || dot3(each->normal, other->normal) < SAME_SIDE)) {
+            deepest = each;
+        }
+    }
+    return deepest;
 }
 
-static void touch_edge(const prop_line *line, float3 from, float3 to, prop_contact *deepest)
+/* The deepest, and the deepest from another side. Where they oppose, the strand is in a gap that
+ * is narrower than itself, and is squeezed to fit rather than thrown from side to side. */
+static uint32_t choose_contacts(const candidates *all, float margin, prop_contact chosen[2])
+{
+    uint32_t count = 0;
+    for (const prop_contact *next = NULL;
+         count < 2 && (next = deepest_across(all, next, margin));) {
+        chosen[count++] = *next;
+    }
+    if (count == 2 && chosen[1].depth > 0) {
+        const float squeeze =
+            chosen[1].depth * fminf(fmaxf(-2 * dot3(chosen[0].normal, chosen[1].normal), 0), 1);
+        chosen[0].depth -= squeeze;
+        chosen[1].depth -= squeeze;
+    }
+    return count;
+}
+
+static void touch_edge(const prop_line *line, float3 from, float3 to, candidates *all)
 {
     const float3 axis = line->now[1] - line->now[0];
     const float3 across = cross3(axis, to - from);
@@ -50,12 +82,12 @@ static void touch_edge(const prop_line *line, float3 from, float3 to, prop_conta
     const float side = dot3(place_at(line->last, share) - point, across) < 0 ? -1 : 1;
     const float3 normal = across * (side / sqrtf(square));
     const float gap = dot3(place_at(line->now, share) - point, normal);
-    keep_deeper(deepest, (prop_contact){normal, share, value_at(line->radii, share) - gap});
+    all->items[all->count++] = (prop_contact){normal, share, value_at(line->radii, share) - gap};
 }
 
 /* Returns the place that the ball has hit or is nearest to, within `slack` more than a contact. */
 static scenery_point touch_ball(const posed_scenery *posed, const prop_line *line, float share,
-                                float slack, prop_contact *deepest)
+                                float slack, candidates *all)
 {
     const float3 centre = place_at(line->now, share);
     const float radius = value_at(line->radii, share);
@@ -63,35 +95,43 @@ static scenery_point touch_ball(const posed_scenery *posed, const prop_line *lin
     if (found.prop == FLN_NONE) {
         found = scenery_nearest(posed, line->props, centre, radius + line->margin + slack);
     }
-    if (found.prop != FLN_NONE) {
-        const float gap = dot3(centre - found.point, found.outward);
-        keep_deeper(deepest, (prop_contact){found.outward, share, radius - gap});
+    if (found.prop == FLN_NONE) {
+        return found;
+    }
+    const float gap = dot3(centre - found.point, found.outward);
+    all->items[all->count++] = (prop_contact){found.outward, share, radius - gap};
+    if (gap > 0 && gap < radius) {
+        /* What the ball would be pushed into. */
+        const scenery_point next = scenery_nearest(
+            posed, line->props, centre + found.outward * (radius - gap), radius * (1 - 1e-3F));
+        const float3 way = centre - next.point;
+        if (next.prop != FLN_NONE) {
+            all->items[all->count++] = (prop_contact){unit3(way), share, radius - length3(way)};
+        }
     }
     return found;
 }
 
-static prop_contact touch_along(const posed_scenery *posed, const prop_line *line, float slack,
-                                bool meets_edges)
+static void touch_along(const posed_scenery *posed, const prop_line *line, float slack,
+                        bool meets_edges, candidates *all)
 {
     const float length = length3(line->now[1] - line->now[0]);
     const float wanted = length / (RADII_PER_BALL * fmaxf(line->radii[0], line->radii[1]));
     const int count = wanted < MOST_BALLS ? (int)wanted + 1 : MOST_BALLS;
-    prop_contact deepest = {.depth = -INFINITY};
     scenery_point earlier = {0};
     for (int ball = 0; ball < count; ball++) {
         const scenery_point found = touch_ball(posed, line, ((float)ball + 0.5F) / (float)count,
-                                               slack + length / (float)(2 * count), &deepest);
+                                               slack + length / (float)(2 * count), all);
         if (meets_edges && found.prop != FLN_NONE &&
             (found.piece != earlier.piece || found.triangle != earlier.triangle)) {
             float3 corners[3];
             scenery_corners(&found, corners);
             for (int corner = 0; corner < 3; corner++) {
-                touch_edge(line, corners[corner], corners[(corner + 1) % 3], &deepest);
+                touch_edge(line, corners[corner], corners[(corner + 1) % 3], all);
             }
         }
         earlier = found;
     }
-    return deepest;
 }
 
 /* No more than the distance to a prop of any part of the line, as it was. */
@@ -111,15 +151,15 @@ uint32_t prop_contacts_find(const posed_scenery *posed, const prop_line *line, b
     }
     /* In a solid, the side of an edge that the line was on is the wrong one. */
     const float sunk = fmaxf(-fminf(line->rooms[0], line->rooms[1]), 0);
-    uint32_t count = 0;
-    found[count] = touch_along(posed, line, move + sunk, sunk == 0);
-    count += found[count].depth > -line->margin;
+    candidates all;
+    all.count = 0;
+    touch_along(posed, line, move + sunk, sunk == 0, &all);
+    const uint32_t count = choose_contacts(&all, line->margin, found);
+    all.count = 0;
     if (is_bone && line->rooms[1] < reach) {
-        found[count].depth = -INFINITY;
-        touch_ball(posed, line, 1, sunk > 0 ? move + sunk : 0, &found[count]);
-        count += found[count].depth > -line->margin;
+        touch_ball(posed, line, 1, sunk > 0 ? move + sunk : 0, &all);
     }
-    return count;
+    return count + choose_contacts(&all, line->margin, found + count);
 }
 
 /* Which way along the surface a steep bone is to give: toward an edge that is near, or else as it

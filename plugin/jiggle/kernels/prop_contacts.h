@@ -19,10 +19,10 @@ typedef struct prop_contact {
     float depth;   /* negative while there is a gap */
 } prop_contact;
 
-enum { MOST_LINE_CONTACTS = 2 };
+enum { MOST_LINE_CONTACTS = 4 };
 
-/* Writes the deepest contact along the line, and for a bone that of its end. Returns their count.
- * What the line has swept through pushes it back the way that it came. */
+/* Writes up to two contacts along the line, the deepest first, and for a bone as many of its end.
+ * Returns their count. What the line has swept through pushes it back the way that it came. */
 uint32_t prop_contacts_find(const posed_scenery *posed, const prop_line *line, bool is_bone,
                             prop_contact found[MOST_LINE_CONTACTS]);
 

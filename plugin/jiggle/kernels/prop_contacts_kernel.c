@@ -313,8 +313,10 @@ static void push_tail(const layout *lanes, const lane_point *tail)
         if (count == 0) {
             break;
         }
-        const prop_contact *worst =
-            count > 1 && found[1].depth > found[0].depth ? found + 1 : found;
+        const prop_contact *worst = found;
+        for (const prop_contact *each = found; each < found + count; each++) {
+            worst = each->depth > worst->depth ? each : worst;
+        }
         const float3 way = line.now[1] - origin +
                            worst->normal * (worst->depth / fmaxf(worst->share, LEAST_LEVER));
         line.now[1] = origin + unit3(way) * length;
