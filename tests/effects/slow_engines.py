@@ -12,8 +12,6 @@ import unittest
 import urllib.parse
 from pathlib import Path
 
-import numpy
-
 import support
 from effects import caches
 from effects import mesa
@@ -24,10 +22,13 @@ WIDTH, HEIGHT = 480, 320
 AS_ROOT = ["--no-sandbox"] if os.geteuid() == 0 else []
 
 
-def pixels(png):
+def lit_pixels(png):
+    """For each of red, green and blue, the pixels in which it is the brightest."""
     raw = subprocess.run("ffmpeg -v error -i - -f rawvideo -pix_fmt rgb24 -".split(), input=png,
                          capture_output=True, check=True).stdout
-    return numpy.frombuffer(raw, numpy.uint8).reshape(HEIGHT, WIDTH, 3).astype(int)
+    colors = list(zip(raw[::3], raw[1::3], raw[2::3]))
+    return [{pixel for pixel, color in enumerate(colors) if color[channel] == max(color) > 50}
+            for channel in range(3)]
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -55,7 +56,7 @@ class Three(caches.Case):
                 "--dump-dom", f"http://127.0.0.1:{server.server_port}/three_page.html?"
                 + urllib.parse.urlencode({"shot": json.dumps(shot)}), timeout=900).stdout
         self.assertNotIn("ERROR", page)
-        return [pixels(base64.b64decode(text)) for text in re.findall(r"base64,(\S+)", page)]
+        return [lit_pixels(base64.b64decode(text)) for text in re.findall(r"base64,(\S+)", page)]
 
     def test_chromium_shows_what_the_preview_does(self):
         camera = {"position": [1, 1.5, 4], "target": [0, 0.8, 0], "fov": 30}
@@ -74,12 +75,11 @@ class Three(caches.Case):
         for time, theirs in zip(times, drawn, strict=True):
             support.flounce("preview", "--recipe", self.folder / "fx.json", "--time", time,
                             "--size", f"{WIDTH}x{HEIGHT}", "-o", self.folder / "ours.png")
-            ours = pixels((self.folder / "ours.png").read_bytes())
+            ours = lit_pixels((self.folder / "ours.png").read_bytes())
             for channel in range(3 if time < 3 else 2):
-                first, second = ((picture.max(2) > 50) & (picture.argmax(2) == channel)
-                                 for picture in (ours, theirs))
-                self.assertGreater(first.sum(), 200)
-                self.assertGreater((first & second).sum() / (first | second).sum(), 0.7,
+                first, second = ours[channel], theirs[channel]
+                self.assertGreater(len(first), 200)
+                self.assertGreater(len(first & second) / len(first | second), 0.7,
                                    f"channel {channel} at {time} s")
 
 
