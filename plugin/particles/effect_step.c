@@ -109,15 +109,15 @@ static void step_in_place(void *data, batch *part, uint32_t task)
 {
     (void)task;
     const step_job *job = data;
-    const float *ahead = part->ahead;
+    const uint32_t fetch_first = part->fetch_first;
     batch_room before;
     /* Each step prefetches a share of the next span, so that none of them waits for memory. */
-    part->pace = BATCH_PARTICLES / job->count;
+    part->fetch_count = BATCH_PARTICLES / job->count;
     for (uint32_t step = 0; step < job->count; step++) {
         const step_input *input = &job->inputs[step];
         const bool looks_back = input->has_flow || input->obstacle_count;
         part->before = looks_back ? batch_copy_state(part, &before) : part->state;
-        part->ahead = ahead + step * BATCH_PARTICLES / job->count;
+        part->fetch_first = fetch_first + step * BATCH_PARTICLES / job->count;
         effect_step_batch(job->effect, input, part);
     }
 }

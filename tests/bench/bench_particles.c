@@ -1,15 +1,17 @@
 /* Usage: bench_particles WORK ISA THREADS SIZE
- * WORK is confetti, confetti_30_fps, curl, confetti_peer, curl_peer, dissolve, liquid or whole. */
+ * WORK is confetti, confetti_30_fps, curl, confetti_peer, curl_peer, dissolve, liquid, whole or
+ * memory. */
 #include "bench.h"
 #include "particle_peers.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS = 12 };
+enum { STEPS = 12, PIECE_FLOATS = 12, MEMORY_PASSES = 2 };
 
 #define CONFETTI "\"confetti\", \"speed\": 2, \"box\": [4, 4, 4], \"wind\": [0.5, 0, 0]"
 #define CURL                                                                                       \
@@ -229,6 +231,41 @@ static void create_play_and_read(void *data)
     api.particles->release(particles);
 }
 
+/* Changes a float in each cache line of some pieces' state, which is all the traffic of a step. */
+static void *pass_over_memory(void *data)
+{
+    const peer *state = data;
+    volatile float *values = state->items;
+    for (int pass = 0; pass < MEMORY_PASSES; pass++) {
+        for (size_t i = 0; i < (size_t)state->count * PIECE_FLOATS; i += 16) {
+            values[i] += 1;
+        }
+    }
+    return NULL;
+}
+
+/* The second share is empty for one thread. */
+static void pass_over_shares(void *data)
+{
+    peer *shares = data;
+    pthread_t other;
+    if (pthread_create(&other, NULL, pass_over_memory, &shares[1]) != 0) {
+        exit(EXIT_FAILURE);
+    }
+    pass_over_memory(&shares[0]);
+    pthread_join(other, NULL);
+}
+
+static void measure_memory(uint32_t threads, uint32_t count)
+{
+    float *values = allocate((size_t)count * PIECE_FLOATS, sizeof *values);
+    const uint32_t own = count / threads;
+    peer shares[] = {{values, own}, {values + (size_t)own * PIECE_FLOATS, count - own}};
+    print_timing(bench_time(pass_over_shares, shares, 5 * STEPS / MEMORY_PASSES),
+                 (double)count * MEMORY_PASSES);
+    free(values);
+}
+
 int main(int count, char **words)
 {
     enum { BIRTHS = 100000 };
@@ -236,7 +273,8 @@ int main(int count, char **words)
         return EXIT_FAILURE;
     }
     const char *work = words[1];
-    fln_context *context = bench_context(words[2], (uint32_t)strtoul(words[3], NULL, 10));
+    const uint32_t threads = (uint32_t)strtoul(words[3], NULL, 10);
+    fln_context *context = bench_context(words[2], threads);
     const uint32_t size = (uint32_t)strtoul(words[4], NULL, 10);
     printf("{");
     if (strcmp(work, "dissolve") == 0) {
@@ -248,6 +286,8 @@ int main(int count, char **words)
         print_timing(bench_time(step_at_30_fps, particles, 5 * STEPS), 2.0 * size);
     } else if (strcmp(work, "liquid") == 0) {
         measure_liquid(context, size);
+    } else if (strcmp(work, "memory") == 0) {
+        measure_memory(threads, size);
     } else if (strcmp(work, "whole") == 0) {
         print_timing(bench_time(create_play_and_read, &(whole_job){context, size}, 3), 1e6);
     } else {

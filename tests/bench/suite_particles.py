@@ -38,6 +38,11 @@ def measure(bench):
         bench.ratio(f"confetti_vs_scalar_{key}", peer["cpu"],
                     bench.program("particles", work, "best", 1, count)["cpu"],
                     "ns a particle a step")
+    # And these the memory's: a loop that only reads and writes as many bytes.
+    one, two = (bench.program("particles", "memory", "best", threads, MILLION)
+                for threads in (1, 2))
+    bench.ratio("memory_loop_vs_scalar", peer["cpu"], one["cpu"], "ns a particle a step")
+    bench.ratio("memory_loop_two_threads", one["wall"], two["wall"], "ns of wall time")
     bench.figure("confetti_farthest_from_peer", peer["farthest"] * 1000, "mm", at_most=0.1)
     peer = beside_peer(bench, "curl", 100_000, "curl_vs_stb", 25)
     bench.figure("curl_travel_unlike_peer", abs(peer["our_travel"] / peer["peer_travel"] - 1),
@@ -55,4 +60,7 @@ def measure(bench):
     bench.ratio("particles_10x_time", many["cpu"], few["cpu"], "ms", at_most=12)
     bench.ratio("particles_10x_memory", many["megabytes"], few["megabytes"], "MB", at_most=12)
     if bench.is_last_round:
+        # A tenth of a million pieces fit in the cache. Neither of these two sizes does.
+        most = bench.program("particles", "whole", "best", 1, 10 * MILLION)
+        bench.ratio("particles_10x_time_past_the_cache", most["cpu"], many["cpu"], "ms", at_most=12)
         bake_a_million(bench)

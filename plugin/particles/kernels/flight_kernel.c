@@ -120,7 +120,7 @@ void KERNEL(fly_spheres)(const step_input *input, const batch *part)
     breeze wind = breeze_of(input, body);
     trait_run masses = trait_run_from(body, MASS_TRAIT);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
-        batch_fetch_ahead(part, slot, 0, SPHERE_STATE / ROW);
+        batch_fetch_ahead(part, slot, SPHERE_STATE / ROW, 0, SPHERE_STATE / ROW);
         const flight step = shared ? common : own_flight(input, part, slot);
         const float *before = batch_before(part, slot);
         const vvec3 falling = v3_add(v3_load(before + STATE_VELOCITY, ROW), step.fall);
@@ -239,7 +239,7 @@ LANE_INLINE void push_pieces(const step_input *input, const batch *part, const p
     eddies gusts = eddies_at(body, (uint32_t)input->end);
     trait_run masses = trait_run_from(body, MASS_TRAIT);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
-        batch_fetch_ahead(part, slot, 0, 8);
+        batch_fetch_ahead(part, slot, CONFETTI_STATE / ROW, 0, 8);
         const flight step = shared ? common : own_flight(input, part, slot);
         const float *before = batch_before(part, slot);
         vframe axes;
@@ -264,7 +264,7 @@ LANE_INLINE void turn_pieces(const step_input *input, const batch *part, const p
     const vfloat whole_step = shared_flight(input).elapsed;
     trait_run swirls = trait_run_from(body_of(input->rules, part, 0), SWIRL_TRAIT);
     for (uint32_t slot = 0; slot < part->slots; slot += LANES) {
-        batch_fetch_ahead(part, slot, 8, CONFETTI_STATE / ROW);
+        batch_fetch_ahead(part, slot, CONFETTI_STATE / ROW, 8, CONFETTI_STATE / ROW);
         float *after = batch_state(part, slot);
         const vquat turn = turn_of(sheet, after, airs[slot / LANES], next_bits(&swirls),
                                    shared ? whole_step : time_in_step(input, part, slot));

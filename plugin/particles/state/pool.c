@@ -1,8 +1,12 @@
 #include "particles/state/pool.h"
 
+#include "base/context.h"
 #include "base/tasks.h"
 
 #include <string.h>
+
+/* A thread takes a run of neighbouring tasks, since it can prefetch only within its own run. */
+enum { RUNS_PER_THREAD = 16 };
 
 void pool_allocate(arena *memory, pool *particles, uint32_t capacity)
 {
@@ -42,15 +46,17 @@ float *batch_copy_state(const batch *part, batch_room *room)
 
 batch pool_first_batch(const pool *particles, particle_range range)
 {
+    /* What follows the range may be another thread's, and fetching it would slow that one down. */
+    const bool goes_on = aligned_part(range, SPAN_PARTICLES, 0).end < range.end;
     range = aligned_part(range, BATCH_PARTICLES, 0);
     const uint32_t base = range.first / ROW * ROW;
     const uint32_t slot = base % particles->slots;
     float *state = particles->state + block_offset(slot, particles->state_size);
-    const uint32_t next = (slot / SPAN_PARTICLES + 1) * SPAN_PARTICLES % particles->slots;
-    const float *next_span = particles->state + block_offset(next, particles->state_size);
+    const uint32_t next = (slot / SPAN_PARTICLES + goes_on) * SPAN_PARTICLES % particles->slots;
     return (batch){.range = range,
-                   .ahead = next_span + slot % SPAN_PARTICLES,
-                   .pace = BATCH_PARTICLES,
+                   .next_span = particles->state + block_offset(next, particles->state_size),
+                   .fetch_first = slot % SPAN_PARTICLES,
+                   .fetch_count = BATCH_PARTICLES,
                    .base = base,
                    .slots = (uint32_t)padded_to_lanes(range.end - base),
                    .state_size = particles->state_size,
@@ -64,17 +70,23 @@ batch pool_first_batch(const pool *particles, particle_range range)
 typedef struct pool_job {
     const pool *particles;
     particle_range range;
+    uint32_t run_count;
     batch_function function;
     void *data;
 } pool_job;
 
-static void run_task(void *data, uint32_t task, uint32_t worker)
+static void run_tasks(void *data, uint32_t run, uint32_t worker)
 {
     (void)worker;
     const pool_job *job = data;
-    particle_range left = pool_task_range(job->range, task);
+    const uint64_t tasks = pool_task_count(job->range);
+    const uint32_t first = (uint32_t)(run * tasks / job->run_count);
+    const uint32_t end = (uint32_t)((run + 1) * tasks / job->run_count);
+    particle_range left = {pool_task_range(job->range, first).first,
+                           pool_task_range(job->range, end - 1).end};
     while (left.first < left.end) {
         batch part = pool_first_batch(job->particles, left);
+        const uint32_t task = left.first / TASK_PARTICLES - job->range.first / TASK_PARTICLES;
         left.first = part.range.end;
         job->function(job->data, &part, task);
     }
@@ -83,6 +95,8 @@ static void run_task(void *data, uint32_t task, uint32_t worker)
 void pool_run(fln_context *context, const pool *particles, particle_range range,
               batch_function function, void *data)
 {
-    pool_job job = {particles, range, function, data};
-    tasks_run(context, pool_task_count(range), run_task, &job);
+    const uint32_t tasks = pool_task_count(range);
+    const uint32_t most_runs = context->threads > 1 ? context->threads * RUNS_PER_THREAD : 1;
+    pool_job job = {particles, range, tasks < most_runs ? tasks : most_runs, function, data};
+    tasks_run(context, job.run_count, run_tasks, &job);
 }

@@ -10,7 +10,7 @@
 enum {
     ROW = MAX_LANES,
     BATCH_PARTICLES = 256, /* few enough to stay in the first-level cache from pass to pass */
-    SPAN_PARTICLES = 4 * BATCH_PARTICLES, /* a page of memory for each row */
+    SPAN_PARTICLES = 4 * BATCH_PARTICLES, /* what is prefetched while the one before is stepped */
     TASK_PARTICLES = 16 * BATCH_PARTICLES
 };
 
@@ -76,8 +76,10 @@ typedef struct batch {
     const float *before; /* the state when the step began */
     float *state;
     float *birth_data;
-    const float *ahead; /* for batch_fetch_ahead */
-    uint32_t pace;      /* the floats by which `ahead` advances over a whole batch */
+    /* For batch_fetch_ahead: a span's state, and the run of its slots that this batch fetches. */
+    const float *next_span;
+    uint32_t fetch_first;
+    uint32_t fetch_count;
 } batch;
 
 /* Scratch memory for the state of any batch. */
@@ -120,18 +122,19 @@ static inline float *batch_birth_data(const batch *part, uint32_t slot)
     return part->birth_data + block_offset(slot, part->birth_data_size);
 }
 
-/* Prefetches a cache line from each of some pages of the next span. Called for every slot and row,
- * it overlaps memory traffic with arithmetic; reading a dozen pages at once is 1.5 times as fast as
- * reading them in turn. */
-static inline void batch_fetch_ahead(const batch *part, uint32_t slot, size_t first_row,
-                                     size_t end_row)
+/* Prefetches as many cache lines of the next span as there are rows from `first_row` to `end_row`.
+ * Called for every slot and all `rows`, it overlaps memory traffic with arithmetic. It reads the
+ * span's halves side by side, which on Zen 5 is faster than one stream or a dozen. */
+static inline void batch_fetch_ahead(const batch *part, uint32_t slot, size_t rows,
+                                     size_t first_row, size_t end_row)
 {
     if (slot % ROW != 0) {
         return;
     }
-    const float *line = part->ahead + slot * part->pace / BATCH_PARTICLES;
+    const size_t fetched = part->fetch_first + slot * part->fetch_count / BATCH_PARTICLES;
+    const float *line = part->next_span + fetched * (rows / 2);
 #pragma GCC unroll 8
     for (size_t row = first_row; row < end_row; row++) {
-        __builtin_prefetch(line + row * SPAN_PARTICLES, 0, 2);
+        __builtin_prefetch(line + row % 2 * (rows / 2) * SPAN_PARTICLES + row / 2 * ROW);
     }
 }
