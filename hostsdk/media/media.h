@@ -29,8 +29,8 @@ typedef struct media_channel {
 bool media_write_exr(const media_host *host, const char *path, uint32_t width, uint32_t height,
                      const media_channel *channels, size_t channel_count, fln_error *error);
 
-/* For the `store_image` of an fln_cache_desc whose `user` is a media_host. Writes PNG or EXR. */
-fln_status media_store_image(void *host, const fln_data_image *image, fln_error *error);
+/* For the `store_image` of an fln_cache_desc whose `user` is a media_host. */
+fln_status media_store_png(void *host, const fln_data_image *image, fln_error *error);
 
 /* A film takes frames one at a time, as opaque RGBA, and becomes a file when it is finished. */
 typedef struct media_film media_film;

@@ -71,7 +71,7 @@ static fln_status try_cache(trial *run, const test_scene *scene, const char *nam
                                   INDEX(8),
                                   NUMBER(0.1),
                                   NUMBER(20),
-                                  discard_image,
+                                  *name == 'a' ? discard_image : NULL,
                                   NULL,
                                   (const char *[]){UNLESS("*", "none"), NULL}};
     return run->api->particles->write(NEEDED(&desc), &cache, OUTPUT(name), &run->progress,
@@ -87,6 +87,7 @@ void tour_caches(trial *run, const test_scene *scene)
                   {"a.usda"},
                   {"a.glb"},
                   {"a.exr"},
+                  {"own.exr"}, /* with no `store_image` */
                   {"a.pcache"},
                   {"a.hjson"},
                   {"a_#.exr", FLN_CACHE_MAPS},

@@ -27,6 +27,4 @@ class Sizes(caches.Case):
         recipe = self.write_json("fx.json", {"effects": [{"type": "confetti", "count": 3000}]})
         for kind in ("glb", "gltf", "usda", "hjson", "exr"):
             short, long = (self.write(kind, recipe, "--seconds", seconds) for seconds in (4, 24))
-            # Textures are compressed on disk; an engine holds 40 bytes for each sample.
-            growth = 3000 * 20 * 30 * 40 if kind == "exr" else long[0] - short[0]
-            self.assertLess(long[1] - short[1], growth + (2 << 20), kind)
+            self.assertLess(long[1] - short[1], long[0] - short[0] + (2 << 20), kind)

@@ -64,6 +64,27 @@ class Animation(caches.Case):
         player.set("time", 9.5)
         self.assertEqual({tuple(seen) for seen in player.positions()}, {(0, 0, 0)})
 
+    def test_texels_follow_bounces_and_what_changes_over_a_life(self):
+        timing = ("--fps", FPS, "--seconds", 1.5)
+        fading = {**SPHERES, "life": 1.2, "speed": 6, "bounce": 0.8, "gradient": ["#ff0000"],
+                  "alpha": {"value": 1, "curve": [[0, 1], [1, 0]]}, "emission": 300,
+                  "size": {"value": 0.4, "curve": [[0, 0], [0.5, 1], [1, 0]]}}
+        recipe = {**SCENE, "effects": [fading, {**fading, "name": "dust", "size": 0.001}]}
+        frames = self.truth(*timing, recipe=recipe)
+        about = json.loads(self.bake("fx.exr", *timing, recipe=recipe)
+                           .with_suffix(".vat.json").read_text())
+        runs, places, colors, glows = (
+            caches.read_exr(self.folder / about["files"][name], about["texels"])[0]
+            for name in ("runs", "position", "color", "emission"))
+        for frame, rows in enumerate(frames):
+            for number, row in rows.items():
+                first, count, born, _ = map(int, runs[number])
+                texel = first + min(frame - born, count - 1)
+                self.assert_near(places[texel][:3], row[:3], 1e-3 if number < 20 else 2.2e-4)
+                self.assertAlmostEqual(places[texel][3], row.size, delta=min(5e-4, row.size / 200))
+                self.assert_near(colors[texel], (1, 0, 0, row.alpha / 255), 0.005)
+                self.assert_near(glows[texel][:3], (300, 0, 0), 0.5)
+
     def test_the_shaders_draw_a_ball_once_it_is_born(self):
         ball = {"type": "spheres", "count": 1, "start": 0.25, "size": 1, "speed": 0,
                 "gravity": [0, 0, 0], "palette": ["#00ff00"], "emission": 1}

@@ -54,10 +54,14 @@ static bool read_options(session *run, const char *output, fln_cache_desc *cache
 static bool run_particles(session *run)
 {
     media_host host = {run->api->context, run->context};
-    fln_cache_desc cache = {.size = sizeof cache, .store_image = media_store_image, .user = &host};
+    fln_cache_desc cache = {.size = sizeof cache, .user = &host};
     const char *output = session_output(run);
     if (!output || !read_options(run, output, &cache)) {
         return false;
+    }
+    const char *extension = strrchr(output, '.');
+    if (extension && g_ascii_strcasecmp(extension, ".png") == 0) {
+        cache.store_image = media_store_png;
     }
     const char *path = arguments_value(run->arguments, NULL, 0);
     fln_asset *asset = path ? session_load(run, path) : NULL;

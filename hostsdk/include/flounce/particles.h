@@ -79,8 +79,8 @@ typedef struct fln_cache_desc {
     uint32_t side;    /* of maps and field pictures, in pixels; 0: 64 and 1024 */
     double seconds;   /* the time of the last frame; 0: the clip's end, or else the effects' */
     double fps;       /* 0: the clip's, or else 30 */
-    /* Formats made of pictures need it. Runs on the calling thread, and fills `error` if it
-     * returns anything but FLN_OK. */
+    /* Gets each picture whole, on the calling thread, and fills `error` if it returns anything but
+     * FLN_OK. A PNG needs it. NULL: the plugin writes EXR files itself, in less memory. */
     fln_status (*store_image)(void *user, const fln_data_image *image, fln_error *error);
     void *user;
     /* The names of the effects to write, and then a NULL; * and ? match as in file names. NULL or

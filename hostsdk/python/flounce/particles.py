@@ -144,8 +144,9 @@ class Particles:
             return int(structs.Error.from_address(error).code)
 
         cache = structs.CacheDesc(content=Cache[content.upper()], flags=CACHE_ALONE * alone,
-                                  side=side, seconds=seconds, fps=fps,
-                                  store_image=structs.ImageStore(store), effects=addressof(chosen))
+                                  side=side, seconds=seconds, fps=fps, effects=addressof(chosen))
+        if os.fsdecode(path).lower().endswith(".png"):
+            cache.store_image = structs.ImageStore(store)
         with watch.running() as running:
             call(self._table.write, self._desc, cache, encode(path), running)
 

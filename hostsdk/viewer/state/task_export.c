@@ -1,4 +1,3 @@
-#include "media/media.h"
 #include "viewer/state/task.h"
 
 enum { MOST_NAMED_CLIPS = 8 };
@@ -134,9 +133,7 @@ static bool export_effects(void *data, const fln_progress *progress, fln_error *
         .clip = work->count > 0 ? work->clips[0] : NULL,
     };
     const host *plugin = work->character->host;
-    media_host media = {plugin->api->context, plugin->context};
-    const fln_cache_desc cache = {
-        .size = sizeof cache, .store_image = media_store_image, .user = &media};
+    const fln_cache_desc cache = {.size = sizeof cache};
     host_guard_thread(&work->files, FLN_OUTPUT_PARTICLES);
     const bool done =
         plugin->api->particles->write(&desc, &cache, work->path, progress, error) == FLN_OK;

@@ -7,6 +7,8 @@
 #include "formats/caches/names.h"
 #include "recipe/named_files.h"
 
+#include <string.h>
+
 #define JOINTS "one joint is spent on each"
 #define FLOAT_IDS "its reader keeps ids as floats"
 
@@ -138,23 +140,58 @@ void cache_read_frame(const cache_job *job, uint32_t effect, uint32_t frame,
     job->source.read(job->source.user, effect, arrays);
 }
 
+static bool hand_to_host(const cache_job *job, const fln_data_image *picture, fln_error *error)
+{
+    fln_error told = {0};
+    const fln_status status = job->options->store_image(job->options->user, picture, &told);
+    told.message[sizeof told.message - 1] = '\0';
+    if (status != FLN_OK && !told.message[0]) {
+        return fail(error, status, "%s: the host could not store this picture", picture->path);
+    }
+    return status == FLN_OK || fail(error, status, "%s", told.message);
+}
+
+static void copy_row(void *user, uint32_t row, float *pixels)
+{
+    const fln_data_image *picture = user;
+    memcpy(pixels, picture->pixels + 4 * (size_t)row * picture->width,
+           picture->width * sizeof(float[4]));
+}
+
 bool cache_store_image(const cache_job *job, const char *path, uint32_t width, uint32_t height,
                        uint32_t bits, const float *pixels, fln_error *error)
 {
     if (!path) {
         return fail_memory(error);
     }
-    if (!job->options->store_image) {
+    fln_data_image picture = {sizeof picture, width, height, bits, path, pixels};
+    if (job->options->store_image) {
+        return hand_to_host(job, &picture, error);
+    }
+    if (!path_has_extension(path, ".exr")) {
         return fail(error, FLN_ERROR_ARGUMENT,
-                    "%s: this format is made of pictures, which the host stores; set `store_image`",
+                    "%s: the host stores pictures of this format; set `store_image`, or write .exr",
                     job->path);
     }
-    const fln_data_image picture = {sizeof picture, width, height, bits, path, pixels};
-    fln_error told = {0};
-    const fln_status status = job->options->store_image(job->options->user, &picture, &told);
-    told.message[sizeof told.message - 1] = '\0';
-    if (status != FLN_OK && !told.message[0]) {
-        return fail(error, status, "%s: the host could not store this picture", path);
+    const picture_rows rows = {width, height, bits, copy_row, &picture};
+    output_file *file = exr_write(job->context, path, &rows, error);
+    return file && output_commit(file, error);
+}
+
+bool cache_store_rows(const cache_job *job, const char *path, const picture_rows *rows,
+                      output_file **pending, fln_error *error)
+{
+    if (path && !job->options->store_image) {
+        *pending = exr_write(job->context, path, rows, error);
+        return *pending;
     }
-    return status == FLN_OK || fail(error, status, "%s", told.message);
+    SCRATCH_ARENA(scratch, job->context);
+    float *pixels = arena_reserve(&scratch, (size_t)rows->width * rows->height, sizeof(float[4]));
+    if (!pixels) {
+        return fail_memory(error);
+    }
+    for (uint32_t row = 0; row < rows->height; row++) {
+        rows->fill(rows->user, row, pixels + 4 * (size_t)row * rows->width);
+    }
+    return cache_store_image(job, path, rows->width, rows->height, rows->bits, pixels, error);
 }

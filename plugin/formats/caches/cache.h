@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/gltf/write.h"
+#include "formats/images/exr_write.h"
 #include "model/effect.h"
 #include "model/piece.h"
 
@@ -81,6 +82,10 @@ uint32_t cache_play_all(const cache_job *job, uint32_t frame);
 void cache_read_frame(const cache_job *job, uint32_t effect, uint32_t frame,
                       particle_arrays *arrays);
 
-/* Hands a picture to the host. A NULL `path` counts as out of memory. */
+/* Hands a picture to the host's `store_image`, or with none writes an EXR. A NULL `path` counts as
+ * out of memory. */
 bool cache_store_image(const cache_job *job, const char *path, uint32_t width, uint32_t height,
                        uint32_t bits, const float *pixels, fln_error *error);
+/* Likewise, but an EXR is left in `pending`, for the caller to commit or abandon. */
+bool cache_store_rows(const cache_job *job, const char *path, const picture_rows *rows,
+                      output_file **pending, fln_error *error);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "formats/caches/lives.h"
 #include "formats/caches/names.h"
+#include "formats/caches/packed_texels.h"
 #include "formats/caches/rounding.h"
 #include "formats/caches/shapes.h"
 #include "formats/caches/texture_runs.h"
@@ -23,12 +24,14 @@ static const struct {
     const char *name;
     uint32_t bits;
     uint32_t wanted;
+    uint32_t even_count; /* of values that are rounded to the step, and not by their size */
+    float step;
 } planes[PLANE_COUNT] = {
     /* Half floats would step by 4 mm at 4 m. */
-    {"position", 32, PARTICLE_BIT(POSITION) | PARTICLE_BIT(SIZE)},
-    {"rotation", 16, PARTICLE_BIT(ROTATION)},
-    {"color", 16, PARTICLE_BIT(COLOR)},
-    {"emission", 16, PARTICLE_BIT(COLOR) | PARTICLE_BIT(EMISSION)},
+    {"position", 32, PARTICLE_BIT(POSITION) | PARTICLE_BIT(SIZE), 3, POSITION_STEP},
+    {"rotation", 16, PARTICLE_BIT(ROTATION), 4, ROTATION_STEP},
+    {"color", 16, PARTICLE_BIT(COLOR), 0, 1},
+    {"emission", 16, PARTICLE_BIT(COLOR) | PARTICLE_BIT(EMISSION), 0, 1},
 };
 
 typedef struct atlas {
@@ -38,14 +41,29 @@ typedef struct atlas {
     uint32_t width;
     uint32_t height;
     json_t *files;
+    output_file *pending[PLANE_COUNT];
 } atlas;
 
 typedef struct plane_painter {
     uint32_t plane;
     const texel_run *runs;
-    float position_step;
-    float (*texels)[4];
+    float step;
+    packed_texels *texels;
 } plane_painter;
+
+static float value_of(uint32_t plane, const float *const *values, uint32_t part)
+{
+    switch (plane) {
+    case PLANE_POSITION:
+        return part < 3 ? values[PARTICLE_POSITION][part] : *values[PARTICLE_SIZE];
+    case PLANE_ROTATION:
+        return values[PARTICLE_ROTATION][part];
+    case PLANE_COLOR:
+        return values[PARTICLE_COLOR][part];
+    default:
+        return values[PARTICLE_COLOR][part] * (part < 3 ? *values[PARTICLE_EMISSION] : 1);
+    }
+}
 
 static void paint_texel(void *user, const life_sample *sample)
 {
@@ -56,26 +74,30 @@ static void paint_texel(void *user, const life_sample *sample)
         return;
     }
     /* The texel that it rests on is exact, or a piece could lie under the floor. */
-    const float rounding = place + 1 == run->length && sample->frame < run->last_frame ? 0 : 1;
-    float *texel = work->texels[run->first_texel + place];
-    const float *const *values = sample->values;
-    for (int i = 0; i < 4; i++) {
-        switch (work->plane) {
-        case PLANE_POSITION:
-            texel[i] =
-                i < 3 ? round_to_step(values[PARTICLE_POSITION][i], rounding * work->position_step)
-                      : round_size(*values[PARTICLE_SIZE], POSITION_STEP);
-            break;
-        case PLANE_ROTATION:
-            texel[i] = round_to_step(values[PARTICLE_ROTATION][i], rounding * ROTATION_STEP);
-            break;
-        case PLANE_COLOR:
-            texel[i] = round_size(values[PARTICLE_COLOR][i], 1);
-            break;
-        default:
-            texel[i] =
-                round_size(values[PARTICLE_COLOR][i] * (i < 3 ? *values[PARTICLE_EMISSION] : 1), 1);
-        }
+    const bool rests = place + 1 == run->length && sample->frame < run->last_frame;
+    float texel[4];
+    for (uint32_t part = 0; part < 4; part++) {
+        const float value = value_of(work->plane, sample->values, part);
+        texel[part] = part < planes[work->plane].even_count
+                          ? round_to_step(value, rests ? 0 : work->step)
+                          : round_size(value, work->step);
+    }
+    texels_pack(work->texels, run->first_texel + place, place, texel, work->step, sample->state);
+}
+
+typedef struct plane_reader {
+    const atlas *layout;
+    const packed_texels *texels;
+    texel_trend trend;
+} plane_reader;
+
+static void unpack_row(void *user, uint32_t row, float *pixels)
+{
+    plane_reader *work = user;
+    const uint32_t width = work->layout->width;
+    memset(pixels, 0, width * sizeof(float[4]));
+    for (uint32_t x = 0; x < width && row * width + x < work->layout->runs.texel_count; x++) {
+        texels_unpack(work->texels, row * width + x, pixels + 4 * (size_t)x, &work->trend);
     }
 }
 
@@ -98,23 +120,29 @@ static const char *plane_path(const atlas *layout, uint32_t plane)
                                    : side_path(layout, planes[plane].name, NULL);
 }
 
-static bool write_plane(atlas *layout, uint32_t plane, fln_error *error)
+/* `codes` is room for each texel's. */
+static bool write_plane(atlas *layout, uint32_t plane, uint32_t *codes, fln_error *error)
 {
     const cache_job *job = layout->job;
-    SCRATCH_ARENA(scratch, job->context);
-    float(*texels)[4] =
-        arena_allocate(&scratch, (size_t)layout->width * layout->height, sizeof *texels);
-    bool painted = texels || fail_memory(error);
+    packed_texels texels = {planes[plane].even_count, codes, {.context = job->context}};
+    bool painted = true;
     for (uint32_t i = 0; painted && i < job->effect_count; i++) {
+        /* Small particles are placed more finely. */
+        const float most = plane == PLANE_POSITION ? layout->runs.largest_sizes[i] / 4 : INFINITY;
         plane_painter work = {plane, layout->runs.items + cache_count_before(job, i),
-                              power_below(fminf(layout->runs.largest_sizes[i] / 4, POSITION_STEP)),
-                              texels};
-        painted = lives_visit(job, i, 1 + plane, 1 + PLANE_COUNT,
-                              &(life_visitor){&work, planes[plane].wanted, 1, paint_texel}, error);
+                              power_below(fminf(planes[plane].step, most)), &texels};
+        painted = lives_visit(
+            job, i, 1 + plane, 1 + PLANE_COUNT,
+            &(life_visitor){&work, planes[plane].wanted, sizeof(texel_trend), paint_texel}, error);
     }
-    return painted &&
-           cache_store_image(job, add_file(layout, planes[plane].name, plane_path(layout, plane)),
-                             layout->width, layout->height, planes[plane].bits, *texels, error);
+    const picture_rows rows = {layout->width, layout->height, planes[plane].bits, unpack_row,
+                               &(plane_reader){layout, &texels}};
+    const bool written =
+        painted && (!texels.whole.failed || fail_memory(error)) &&
+        cache_store_rows(job, add_file(layout, planes[plane].name, plane_path(layout, plane)),
+                         &rows, &layout->pending[plane], error);
+    buffer_free(&texels.whole);
+    return written;
 }
 
 static bool write_runs(atlas *layout, fln_error *error)
@@ -181,9 +209,10 @@ static bool write_files(atlas *layout, fln_error *error)
     const uint32_t texels = layout->runs.texel_count ? layout->runs.texel_count : 1;
     layout->height = (texels + MOST_WIDTH - 1) / MOST_WIDTH;
     layout->width = (texels + layout->height - 1) / layout->height;
-    bool written = true;
+    uint32_t *codes = ARENA_NEW(layout->memory, uint32_t, texels);
+    bool written = codes || fail_memory(error);
     for (uint32_t plane = 0; written && plane < PLANE_COUNT; plane++) {
-        written = write_plane(layout, plane, error);
+        written = write_plane(layout, plane, codes, error);
     }
     written =
         written && write_runs(layout, error) &&
@@ -198,6 +227,19 @@ static bool write_files(atlas *layout, fln_error *error)
     return written && write_description(layout, error);
 }
 
+/* The pictures replace the old ones only now, so that a job that is cancelled changes no file. */
+static bool settle_planes(const atlas *layout, bool written, fln_error *error)
+{
+    for (uint32_t plane = PLANE_COUNT; plane-- > 0;) {
+        if (written && layout->pending[plane]) {
+            written = output_commit(layout->pending[plane], error);
+        } else {
+            output_abandon(layout->pending[plane]);
+        }
+    }
+    return written;
+}
+
 bool cache_write_textures(const cache_job *job, fln_error *error)
 {
     SCRATCH_ARENA(scratch, job->context);
@@ -208,5 +250,5 @@ bool cache_write_textures(const cache_job *job, fln_error *error)
                          texture_runs_find(&layout.runs, &scratch, job, 1 + PLANE_COUNT, error) &&
                          write_files(&layout, error);
     json_decref(layout.files);
-    return written;
+    return settle_planes(&layout, written, error);
 }
