@@ -2,6 +2,7 @@
  * processor that Flounce runs on has four lanes, so this needs no kernel. */
 #pragma once
 
+#include "base/lane_bits.h"
 #include "model/rig.h"
 
 #include <math.h>
@@ -53,11 +54,6 @@ static inline float4 zip_low(float4 a, float4 b) { return (float4){a[0], b[0], a
 static inline float4 zip_high(float4 a, float4 b) { return (float4){a[2], b[2], a[3], b[3]}; }
 #endif
 /* clang-format on */
-
-/* Runs the next statement for each bit that is set in `bits`, lowest first. */
-#define EACH_LANE(lane, bits)                                                                      \
-    for (unsigned left_ = (bits), lane; left_ && (lane = (unsigned)__builtin_ctz(left_), true);    \
-         left_ &= left_ - 1)
 
 static inline float3 load3(const float values[3])
 {

@@ -1,4 +1,5 @@
 /* The contacts of whole bones with the colliders, as constraints for the two-way solver. */
+#include "jiggle/kernels/nearby.h"
 #include "jiggle/kernels/projection.h"
 
 /* A root cannot leave a collider, so its bone is taken to be that much thinner there. */
@@ -50,32 +51,6 @@ static swept_ball strand_bounds(const bundle *strands)
                         vsplat(0), chord.square, chord.inverse_square};
 }
 
-/* The strands that have to be looked at bone by bone, by their clearance as a whole. */
-LANE_INLINE vmask is_close(const bundle *strands, vfloat clearance)
-{
-    return vless(clearance, 2 * CONTACT_MARGIN * first_bone(strands)->solver.slop);
-}
-
-/* The head keeps the clearances of the whole strands. */
-static void find_strand_clearances(const layout *lanes, const bundle *strands, vmask active)
-{
-    const collider_list *list = &strands->colliders;
-    const swept_ball bounds = strand_bounds(strands);
-    vfloat *wholes = strands->head->solver.clear_until;
-    find_clearances(lanes, list, &bounds, active, wholes);
-    for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
-        const vmask close = is_close(strands, wholes[i]);
-        if (!vany(close)) {
-            continue;
-        }
-        const lane_collider *shape = &lanes->colliders[list->items[i].index];
-        for (row *points = first_bone(strands); points; points = points->child) {
-            const swept_ball line = bone_line(points);
-            points->solver.clear_until[i] = vselect(close, least_gap(shape, &line), wholes[i]);
-        }
-    }
-}
-
 void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active)
 {
     EACH_BUNDLE (strands, lanes) {
@@ -87,7 +62,9 @@ void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active)
             points->solver.overlap = root_overlap(lanes, points);
         }
         if (points->child) {
-            find_strand_clearances(lanes, strands, active);
+            const swept_ball bounds = strand_bounds(strands);
+            find_clearances(lanes, &strands->colliders, &bounds, active,
+                            strands->head->solver.clear_until);
         }
         while ((points = points->child)) {
             points->solver.travel = vsplat(0);
@@ -141,43 +118,61 @@ void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_cont
     }
 }
 
-LANE_INLINE vfloat contact_reach(const row *points)
+/* The head keeps the clearances of whole strands. One that has used its own up takes one for each
+ * bone, and is marked by -INFINITY. */
+static void split_clearance(const layout *lanes, const bundle *strands, uint32_t place,
+                            vmask splits)
 {
-    return points->solver.travel + CONTACT_MARGIN * points->solver.slop;
+    const vfloat never = vsplat(__builtin_inff());
+    vfloat *whole = &strands->head->solver.clear_until[place];
+    const vmask is_split = vequal(*whole, -never);
+    const lane_collider *shape = &lanes->colliders[strands->colliders.items[place].index];
+    for (row *points = first_bone(strands); points; points = points->child) {
+        const swept_ball line = bone_line(points);
+        vfloat *own = &points->solver.clear_until[place];
+        *own = vselect(splits, points->solver.travel + least_gap(shape, &line),
+                       vselect(is_split, *own, never));
+    }
+    *whole = vselect(splits, -never, *whole);
 }
 
-/* The narrow phase. */
-LANE_INLINE void find_contact(const lane_collider *shape, row *points, vmask is_near,
-                              const solver_pass *pass)
-{
-    const swept_ball line = bone_line(points);
-    contact found = touch_line(shape, &line);
-    is_near &= vgreater(found.depth, -CONTACT_MARGIN * points->solver.slop);
-    found.depth -= pass->tolerance * points->solver.slop;
-    add_contact(&points->solver.contacts, is_near, &found, vsplat(pass->stiffness));
-}
-
-void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, const bundle *strands,
-                                       const solver_pass *pass)
+static uint32_t list_candidates(const layout *lanes, const bundle *strands, vmask wanted)
 {
     vfloat reach = vsplat(-__builtin_inff());
     for (const row *points = first_bone(strands); points; points = points->child) {
-        reach = vmax(contact_reach(points), reach);
+        reach = vmax(points->solver.travel + CONTACT_MARGIN * points->solver.slop, reach);
     }
     const collider_list *list = &strands->colliders;
-    const vfloat *wholes = strands->head->solver.clear_until;
-    for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
-        if (!vany(vless(wholes[i], reach))) {
-            continue;
+    uint32_t found = 0;
+    for (uint32_t place = 0, count = collider_count(lanes, list); place < count; place++) {
+        const vfloat whole = strands->head->solver.clear_until[place];
+        const vmask is_near = wanted & vless(whole, reach);
+        const vmask splits = is_near & vgreater(whole, vsplat(-__builtin_inff()));
+        if (vany(splits)) {
+            split_clearance(lanes, strands, place, splits);
         }
-        const lane_collider *shape = &lanes->colliders[list->items[i].index];
-        const bool has_own = vany(is_close(strands, wholes[i]));
-        for (row *points = first_bone(strands); points; points = points->child) {
-            const vfloat clearance = has_own ? points->solver.clear_until[i] : wholes[i];
-            const vmask is_near = points->swings & vless(clearance, contact_reach(points));
-            if (vany(is_near)) {
-                find_contact(shape, points, is_near, pass);
-            }
+        list->candidates[found] = place;
+        found += vany(is_near);
+    }
+    return found;
+}
+
+void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, bundle *strands, vmask wanted,
+                                       const solver_pass *pass)
+{
+    wanted &= vnot(strands->has_looked);
+    strands->has_looked |= wanted;
+    const uint32_t count = vany(wanted) ? list_candidates(lanes, strands, wanted) : 0;
+    for (row *points = first_bone(strands); points && count > 0; points = points->child) {
+        projection *own = &points->solver;
+        collider_search search = {&strands->colliders,    0,           count,
+                                  own->clear_until,       own->travel, CONTACT_MARGIN * own->slop,
+                                  wanted & points->swings};
+        for (nearby near; find_nearby(lanes, &search, &near);) {
+            const swept_ball line = bone_line(points);
+            contact found = touch_nearby(&search, &near, &line);
+            found.depth -= pass->tolerance * own->slop;
+            add_contact(&own->contacts, near.lanes, &found, vsplat(pass->stiffness));
         }
     }
 }

@@ -70,7 +70,7 @@ void KERNEL(jiggle_exaggerate)(layout *lanes)
     KERNEL(jiggle_load_colliders)(lanes, NULL);
     for (int part = 0; part < PARTS; part++) {
         turn_by_a_part(lanes);
-        KERNEL(jiggle_project)(lanes, vmask_all());
+        KERNEL(jiggle_project)(lanes, vmask_all(), vmask_all());
     }
     KERNEL(jiggle_find_turns)(lanes);
     EACH_ROW (points, lanes) {

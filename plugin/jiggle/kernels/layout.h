@@ -9,6 +9,7 @@
  * vany may only skip work that would change nothing. */
 #pragma once
 
+#include "base/lane_bits.h"
 #include "jiggle/kernels/chain_contacts.h"
 #include "jiggle/kernels/row.h"
 
@@ -26,6 +27,7 @@ typedef struct listed_collider {
 typedef struct collider_list {
     uint32_t count;
     listed_collider *items;
+    uint32_t *candidates; /* scratch: places in the list. See nearby.h */
 } collider_list;
 
 typedef struct bundle {
@@ -49,6 +51,7 @@ typedef struct bundle {
     bool is_touched;      /* some point's `touch` is above 0 */
     vmask moves;          /* in this pass */
     vmask is_stuck;       /* for the rest of this substep */
+    vmask has_looked;     /* for its contacts with the colliders, in this pass */
     bool must_move;       /* in this pass */
     uint32_t solved_from; /* the level from which down its guesses at active constraints hold */
 } bundle;
@@ -62,6 +65,7 @@ typedef struct tier {
 typedef struct link_end {
     vint point; /* see row_gather */
     vint parent;
+    vfloat ball[4]; /* its position and radius, for contacts */
 } link_end;
 
 /* No two links of a row share a point, and they lie in rows so that the result is that of solving
@@ -220,6 +224,14 @@ LANE_INLINE vquat quat_gather(const vquat *field, vint index)
 {
     return (vquat){float_gather(&field->x, index), float_gather(&field->y, index),
                    float_gather(&field->z, index), float_gather(&field->w, index)};
+}
+
+/* The reverse of float_gather, for some lanes. */
+LANE_INLINE void scatter(vfloat *field, vint index, vfloat value, vmask wanted)
+{
+    EACH_LANE (lane, vmask_bits(wanted)) {
+        ((float *)field)[INT_LANE(index, lane)] = FLOAT_LANE(value, lane);
+    }
 }
 
 /* Brings one vector of the forks down to a head. */

@@ -103,9 +103,9 @@ void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chai
 
 collider_list KERNEL(jiggle_finish_collider_list)(layout_builder *work)
 {
-    const collider_list list = {
-        work->met_count,
-        ARENA_NEW(work->memory, listed_collider, work->met_count + LIMIT_SOLVER_HOST_COLLIDERS)};
+    const uint32_t room = work->met_count + LIMIT_SOLVER_HOST_COLLIDERS;
+    const collider_list list = {work->met_count, ARENA_NEW(work->memory, listed_collider, room),
+                                arena_reserve(work->memory, room, sizeof(uint32_t))};
     for (uint32_t i = 0; list.items && i < LIMIT_SOLVER_HOST_COLLIDERS; i++) {
         list.items[list.count + i] =
             (listed_collider){vmask_all(), work->group->collider_count + i};

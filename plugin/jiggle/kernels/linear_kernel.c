@@ -252,7 +252,7 @@ LANE_INLINE bool pass_move_down(row *points)
         bone_constraint *bend = &own->bend.spring;
         changes |= check_spring(bend, v3_dot(bend->normal, turn) - parent_bend(points), tolerance);
     }
-    return vany(changes);
+    return vany(changes & points->bundle->moves);
 }
 
 /* The first guess is that a spring pushes if it is passed, or only just holds. */

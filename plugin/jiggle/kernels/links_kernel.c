@@ -3,6 +3,7 @@
  * A sheet's many links hold their lengths in the prediction, as XPBD constraints. A link between
  * two bones may carry a chain's whole weight, so its length is a constraint of the two-way solver.
  */
+#include "jiggle/kernels/nearby.h"
 #include "jiggle/kernels/projection.h"
 #include "jiggle/kernels/transfer.h"
 
@@ -12,15 +13,6 @@ enum { LENGTH_ROUNDS = 4 };
 #define LEAST_MOBILITY 0.15F
 /* As the share of its bone's length by which it moves a point in a step. */
 #define GREATEST_SPRING_FORCE 0.2F
-
-/* The reverse of row_gather, for some lanes. */
-static void scatter(vfloat *field, vint index, vfloat value, vmask wanted)
-{
-    for (uint32_t bits = vmask_bits(wanted); bits; bits &= bits - 1) {
-        const int lane = __builtin_ctz(bits);
-        ((float *)field)[INT_LANE(index, lane)] = FLOAT_LANE(value, lane);
-    }
-}
 
 static void scatter_vector(vvec3 *field, vint index, vvec3 value, vmask wanted)
 {
@@ -81,19 +73,30 @@ void KERNEL(jiggle_solve_link_lengths)(layout *lanes)
     }
 }
 
-static swept_ball link_line(const layout *lanes, const link_row *links)
+/* Lane by lane, since few are wanted after the first pass. */
+static void place_lines(const layout *lanes, link_row *links, vmask wanted)
 {
-    const row *all = lanes->rows;
-    vvec3 places[2];
-    vfloat radii[2];
-    for (int i = 0; i < 2; i++) {
-        const link_end *end = &links->ends[i];
-        places[i] = v3_mix(row_gather(&all->position, end->parent),
-                           row_gather(&all->position, end->point), links->along);
-        radii[i] = vmix(float_gather(&all->radius, end->parent),
-                        float_gather(&all->radius, end->point), links->along);
+    const vfloat *const fields[] = {&lanes->rows->position.x, &lanes->rows->position.y,
+                                    &lanes->rows->position.z, &lanes->rows->radius};
+    EACH_LANE (lane, vmask_bits(wanted)) {
+        const float along = FLOAT_LANE(links->along, lane);
+        for (link_end *end = links->ends; end < links->ends + 2; end++) {
+            for (size_t i = 0; i < COUNT_OF(fields); i++) {
+                const float start = FLOAT_LANE(*fields[i], INT_LANE(end->parent, lane));
+                FLOAT_LANE(end->ball[i], lane) =
+                    start + (FLOAT_LANE(*fields[i], INT_LANE(end->point, lane)) - start) * along;
+            }
+        }
     }
-    return sweep_ball(places[0], v3_sub(places[1], places[0]), radii[0], radii[1]);
+}
+
+LANE_INLINE swept_ball link_line(const link_row *links)
+{
+    const vfloat *one = links->ends[0].ball;
+    const vfloat *other = links->ends[1].ball;
+    const vvec3 start = {one[0], one[1], one[2]};
+    return sweep_ball(start, v3_sub((vvec3){other[0], other[1], other[2]}, start), one[3],
+                      other[3]);
 }
 
 static bool can_collide(const layout *lanes, const link_row *links)
@@ -108,7 +111,8 @@ void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active)
         if (!can_collide(lanes, links)) {
             continue;
         }
-        const swept_ball line = link_line(lanes, links);
+        place_lines(lanes, links, links->collides);
+        const swept_ball line = link_line(links);
         const collider_list *list = &links->colliders;
         find_clearances(lanes, list, &line, active & links->collides, links->clear_until);
         for (uint32_t i = 0; i < collider_count(lanes, list); i++) {
@@ -119,66 +123,68 @@ void KERNEL(jiggle_find_link_clearances)(layout *lanes, vmask active)
     }
 }
 
-static void hand_over(layout *lanes, vint points, const bone_constraint *found, vmask wanted)
+LANE_INLINE handed_contact lane_of(const bone_constraint *found, uint32_t lane)
 {
-    for (uint32_t bits = vmask_bits(wanted); bits; bits &= bits - 1) {
-        const int lane = __builtin_ctz(bits);
-        const handed_contact handed = {{FLOAT_LANE(found->normal.x, lane),
-                                        FLOAT_LANE(found->normal.y, lane),
-                                        FLOAT_LANE(found->normal.z, lane)},
-                                       FLOAT_LANE(found->share, lane),
-                                       FLOAT_LANE(found->need, lane),
-                                       FLOAT_LANE(found->stiffness, lane)};
-        KERNEL(jiggle_hand_contact)(lanes, INT_LANE(points, lane), &handed);
-    }
+    return (handed_contact){{FLOAT_LANE(found->normal.x, lane), FLOAT_LANE(found->normal.y, lane),
+                             FLOAT_LANE(found->normal.z, lane)},
+                            FLOAT_LANE(found->share, lane),
+                            FLOAT_LANE(found->need, lane),
+                            FLOAT_LANE(found->stiffness, lane)};
 }
 
 /* Each end takes a part of the depth: more if the contact is near it, and if it can move that way.
  */
-static void hand_to_ends(layout *lanes, const link_row *links, const bone_constraint *found)
+static void hand_to_ends(layout *lanes, const link_row *links, uint32_t lane, handed_contact found)
 {
-    const vfloat shares[2] = {1.0F - found->share, found->share};
-    vfloat parts[2];
+    const vvec3 *directions = &lanes->rows->direction;
+    const float shares[2] = {1 - found.share, found.share};
+    float parts[2];
     for (int i = 0; i < 2; i++) {
-        const vfloat along_bone =
-            v3_dot(found->normal, row_gather(&lanes->rows->direction, links->ends[i].point));
-        parts[i] = shares[i] * (1.0F + LEAST_MOBILITY - along_bone * along_bone);
+        const int32_t end = INT_LANE(links->ends[i].point, lane);
+        const float along_bone = found.normal[0] * FLOAT_LANE(directions->x, end) +
+                                 found.normal[1] * FLOAT_LANE(directions->y, end) +
+                                 found.normal[2] * FLOAT_LANE(directions->z, end);
+        parts[i] = shares[i] * (1 + LEAST_MOBILITY - along_bone * along_bone);
     }
-    const vfloat need = found->need / (parts[0] * shares[0] + parts[1] * shares[1]);
+    const float need = found.need / (parts[0] * shares[0] + parts[1] * shares[1]);
     for (int i = 0; i < 2; i++) {
-        const bone_constraint own = {
-            found->normal, links->along,
-            vselect(vgreater(need, vsplat(0)), need * parts[i], found->need),
-            found->stiffness * shares[i]};
-        hand_over(lanes, links->ends[i].point, &own,
-                  has_constraint(found) & vgreater(shares[i], vsplat(0)));
+        handed_contact own = found;
+        own.share = FLOAT_LANE(links->along, lane);
+        own.need = need > 0 ? need * parts[i] : found.need;
+        own.stiffness *= shares[i];
+        if (shares[i] > 0) {
+            KERNEL(jiggle_hand_contact)(lanes, INT_LANE(links->ends[i].point, lane), &own);
+        }
     }
 }
 
 static void find_contacts_of_row(layout *lanes, link_row *links, const solver_pass *pass)
 {
     const vfloat *travels = &lanes->rows->solver.travel;
-    const vfloat travel =
-        float_gather(travels, links->ends[0].point) + float_gather(travels, links->ends[1].point);
-    bool has_line = false;
-    swept_ball line;
-    for (uint32_t i = 0; i < collider_count(lanes, &links->colliders); i++) {
-        const vmask is_near = vless(links->clear_until[i], travel + CONTACT_MARGIN * links->slop);
-        if (!vany(is_near)) {
-            continue;
-        }
-        line = has_line ? line : link_line(lanes, links);
-        has_line = true;
-        const contact touch = touch_line(&lanes->colliders[links->colliders.items[i].index], &line);
-        /* Conservative advancement. Beside a taper the true gap is somewhat less than that found.
-         */
-        links->clear_until[i] =
-            vselect(is_near, travel - 0.75F * touch.depth, links->clear_until[i]);
-        const bone_constraint found = constraint_in(
-            is_near & vgreater(touch.depth, -CONTACT_MARGIN * links->slop), touch.normal,
-            touch.share, touch.depth - pass->tolerance * links->slop, pass->stiffness);
-        if (vany(has_constraint(&found))) {
-            hand_to_ends(lanes, links, &found);
+    const vfloat travel = pass->index == 0 ? vsplat(0)
+                                           : float_gather(travels, links->ends[0].point) +
+                                                 float_gather(travels, links->ends[1].point);
+    collider_search search = {&links->colliders,  0,      0,
+                              links->clear_until, travel, CONTACT_MARGIN * links->slop,
+                              links->collides};
+    vmask any_near = vmask_from_bits(0);
+    for (uint32_t i = 0, count = collider_count(lanes, search.list); i < count; i++) {
+        const vmask is_near = vless(links->clear_until[i], travel + search.margin);
+        search.list->candidates[search.end] = i;
+        search.end += vany(is_near);
+        any_near |= is_near;
+    }
+    if (pass->index > 0) {
+        place_lines(lanes, links, any_near);
+    }
+    for (nearby near; find_nearby(lanes, &search, &near);) {
+        const swept_ball line = link_line(links);
+        const contact touch = touch_nearby(&search, &near, &line);
+        const bone_constraint found = {touch.normal, touch.share,
+                                       touch.depth - pass->tolerance * links->slop,
+                                       vsplat(pass->stiffness), near.lanes};
+        EACH_LANE (lane, vmask_bits(near.lanes)) {
+            hand_to_ends(lanes, links, lane, lane_of(&found, lane));
         }
     }
 }
@@ -189,6 +195,14 @@ static vvec3 far_ends(const layout *lanes, const link_row *links)
     find_addresses(&lanes->placements, &links->anchors, &anchors);
     return v3_select(links->is_anchored, load_vector(&anchors, offsetof(matrix, columns[3])),
                      row_gather(&lanes->rows->position, links->ends[1].point));
+}
+
+static void hand_over(layout *lanes, vint points, const bone_constraint *found, vmask wanted)
+{
+    EACH_LANE (lane, vmask_bits(wanted)) {
+        const handed_contact handed = lane_of(found, lane);
+        KERNEL(jiggle_hand_contact)(lanes, INT_LANE(points, lane), &handed);
+    }
 }
 
 /* Each end that swings takes `pull` as a contact, the second one the other way round. */

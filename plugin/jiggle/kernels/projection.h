@@ -23,8 +23,9 @@ typedef struct solver_pass {
     float tolerance; /* the depth that is let pass, in slops */
 } solver_pass;
 
-/* Moves the `active` lanes' points as little as it takes to satisfy all constraints. */
-void KERNEL(jiggle_project)(layout *lanes, vmask active);
+/* Moves the `active` lanes' points as little as it takes to satisfy all constraints. `is_last`
+ * has those whose step ends here. */
+void KERNEL(jiggle_project)(layout *lanes, vmask active, vmask is_last);
 
 /* The broad phase, at the start of a substep. */
 void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active);
@@ -35,7 +36,7 @@ void KERNEL(jiggle_find_chain_contacts)(layout *lanes, vmask active);
  * ends.
  */
 void KERNEL(jiggle_find_link_contacts)(layout *lanes, const solver_pass *pass);
-void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, const bundle *strands,
+void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, bundle *strands, vmask wanted,
                                        const solver_pass *pass);
 void KERNEL(jiggle_find_limits)(const bundle *strands, const solver_pass *pass);
 void KERNEL(jiggle_hand_chain_contacts)(layout *lanes, const solver_pass *pass);

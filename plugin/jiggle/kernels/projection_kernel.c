@@ -9,8 +9,8 @@
 #include "jiggle/kernels/prop_stages.h"
 
 /* Few passes are needed, except at a start deep in the colliders, with a pin far from the end, or
- * for a pinched strand to slide out. */
-enum { MOST_PASSES = 64, STRICT_PASSES = 16 };
+ * for a pinched strand to slide out. That can wait for a step's last substep. */
+enum { MOST_PASSES = 64, PASSES_ON_THE_WAY = 8, STRICT_PASSES = 16 };
 
 /* Of a contact, over the mass of its point. */
 #define FIRST_STIFFNESS 20.0F
@@ -98,7 +98,7 @@ static vmask find_moving_strands(bundle *strands, const solver_pass *pass)
 }
 
 /* A strand that a stiff pass hardly moved is caught, and more passes would not free it. */
-static void find_stuck_strands(const layout *lanes)
+static void find_stuck_strands(const layout *lanes, vmask may_go_on)
 {
     EACH_BUNDLE (strands, lanes) {
         vmask stays = strands->moves;
@@ -106,7 +106,7 @@ static void find_stuck_strands(const layout *lanes)
             const vfloat least = LEAST_PROGRESS * points->solver.slop;
             stays &= vnot(points->swings & vgreater(v3_square(points->solver.move), least * least));
         }
-        strands->is_stuck |= stays;
+        strands->is_stuck |= stays | vnot(may_go_on);
     }
 }
 
@@ -116,10 +116,9 @@ static void join_trees(const layout *lanes)
     for (int way = 0; way < 2; way++) {
         for (uint32_t i = 0; i < lanes->bundle_count; i++) {
             bundle *strands = &lanes->bundles[way == 0 ? lanes->bundle_count - 1 - i : i];
-            const uint32_t live =
-                strands->is_branch ? vmask_bits(strands->head->child->is_live) : 0;
-            for (uint32_t bits = live; bits; bits &= bits - 1) {
-                const uint32_t lane = (uint32_t)__builtin_ctz(bits);
+            const vmask live =
+                strands->is_branch ? strands->head->child->is_live : vmask_from_bits(0);
+            EACH_LANE (lane, vmask_bits(live)) {
                 const point_place fork = place_of_index(INT_LANE(strands->forks, lane));
                 bundle *above = lanes->rows[fork.row].bundle;
                 const bool moves =
@@ -154,7 +153,10 @@ static bool find_constraints(layout *lanes, const solver_pass *pass)
     bool must_move = false;
     EACH_BUNDLE (strands, lanes) {
         if (needs_look(lanes, strands, pass)) {
-            KERNEL(jiggle_find_bone_contacts)(lanes, strands, pass);
+            /* A strand that stood still is as clear of the colliders as it was. */
+            strands->has_looked = vmask_from_bits(0);
+            const vmask has_moved = pass->index == 0 ? pass->active : strands->moves;
+            KERNEL(jiggle_find_bone_contacts)(lanes, strands, has_moved, pass);
             strands->moves = find_moving_strands(strands, pass);
             must_move |= strands->must_move = vany(strands->moves);
         }
@@ -165,6 +167,7 @@ static bool find_constraints(layout *lanes, const solver_pass *pass)
     EACH_BUNDLE (strands, lanes) {
         strands->must_move |= must_move && lanes->tier_count > 1;
         if (strands->must_move) {
+            KERNEL(jiggle_find_bone_contacts)(lanes, strands, strands->moves, pass);
             KERNEL(jiggle_find_limits)(strands, pass);
         }
     }
@@ -187,7 +190,7 @@ static solver_pass pass_at(const layout *lanes, int index, vmask active)
     };
 }
 
-void KERNEL(jiggle_project)(layout *lanes, vmask active)
+void KERNEL(jiggle_project)(layout *lanes, vmask active, vmask is_last)
 {
     KERNEL(jiggle_find_clearances)(lanes, active);
     KERNEL(jiggle_find_link_clearances)(lanes, active);
@@ -203,7 +206,7 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active)
         KERNEL(jiggle_solve_linearised)(lanes, &pass);
         move_bones(lanes);
         if (index >= SOFT_PASSES) {
-            find_stuck_strands(lanes);
+            find_stuck_strands(lanes, index + 1 < PASSES_ON_THE_WAY ? active : is_last);
         }
     }
 }

@@ -4,6 +4,8 @@
 #include "jiggle/kernels/layout.h"
 
 enum { BOX_HALVINGS = 12 };
+/* A point that is nearer to a box leaves it by a face. */
+#define LEAST_OUTSIDE 1e-10F
 
 typedef struct contact {
     vvec3 normal; /* the way out */
@@ -64,6 +66,18 @@ LANE_INLINE bool is_solid(const lane_collider *shape)
     return shape->kind == COLLIDER_ROUND || shape->kind == COLLIDER_BOX;
 }
 
+/* From the nearest point of a box to a point, in the box's own space. */
+LANE_INLINE vvec3 past_box(vvec3 half_size, vvec3 point)
+{
+    return v3_sub(point, (vvec3){vwithin(point.x, half_size.x), vwithin(point.y, half_size.y),
+                                 vwithin(point.z, half_size.z)});
+}
+
+LANE_INLINE vvec3 in_box_space(const lane_collider *shape, vvec3 point)
+{
+    return frame_transposed(&shape->box, v3_sub(point, shape->box.origin));
+}
+
 /* Never apart where the ball touches the shape. */
 LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre, vfloat radius)
 {
@@ -71,8 +85,9 @@ LANE_INLINE separation separate_roughly(const lane_collider *shape, vvec3 centre
         return separate(shape, centre, radius);
     }
     if (shape->kind == COLLIDER_BOX) {
-        return (separation){v3_sub(centre, shape->box.origin),
-                            radius + v3_length(shape->half_size)};
+        /* The reach is never 0, so that a bare point inside counts. */
+        const vvec3 past = past_box(shape->half_size, in_box_space(shape, centre));
+        return (separation){frame_vector(&shape->box, past), radius + 1e-3F * shape->half_size.x};
     }
     return (separation){v3_zero(), radius};
 }
@@ -88,21 +103,27 @@ LANE_INLINE contact touch_across(const lane_collider *capsule, separation apart,
     return (contact){normal, apart.reach - distance, share};
 }
 
-/* In the box's own space. */
-LANE_INLINE contact ball_in_box(vvec3 half_size, vvec3 centre, vfloat radius)
+/* The way out of a box, of any length, and how far outside it a point is along an axis. These are
+ * in the box's own space. */
+LANE_INLINE vvec3 way_out_of_box(vvec3 half_size, vvec3 point, vfloat *outside)
 {
     const vfloat zero = vsplat(0);
-    const vvec3 past = v3_sub((vvec3){vabs(centre.x), vabs(centre.y), vabs(centre.z)}, half_size);
-    const vvec3 outside = {vmax(past.x, zero), vmax(past.y, zero), vmax(past.z, zero)};
-    const vfloat nearest = vmax(past.x, vmax(past.y, past.z));
-    const vmask by_x = vequal(past.x, nearest);
-    const vmask by_y = vequal(past.y, nearest) & vnot(by_x);
-    const vvec3 face = {vselect(by_x, vsplat(1), zero), vselect(by_y, vsplat(1), zero),
-                        vselect(by_x | by_y, zero, vsplat(1))};
-    const vvec3 way = v3_direction(outside, face);
-    const vvec3 normal = {way.x * vsign(centre.x), way.y * vsign(centre.y),
-                          way.z * vsign(centre.z)};
-    return (contact){normal, radius - v3_length(outside) - vmin(nearest, zero), vsplat(1)};
+    const vvec3 past = v3_sub((vvec3){vabs(point.x), vabs(point.y), vabs(point.z)}, half_size);
+    *outside = vmax(past.x, vmax(past.y, past.z));
+    const vmask by_x = vequal(past.x, *outside);
+    const vmask by_y = vequal(past.y, *outside) & vnot(by_x);
+    const vvec3 face = {vselect(by_x, vsign(point.x), zero), vselect(by_y, vsign(point.y), zero),
+                        vselect(by_x | by_y, zero, vsign(point.z))};
+    return v3_select(vgreater(*outside, vsplat(LEAST_OUTSIDE)), past_box(half_size, point), face);
+}
+
+LANE_INLINE contact ball_in_box(vvec3 half_size, vvec3 centre, vfloat radius)
+{
+    vfloat outside;
+    const vvec3 way = way_out_of_box(half_size, centre, &outside);
+    const vfloat length = v3_length(way);
+    const vfloat gap = vselect(vgreater(outside, vsplat(LEAST_OUTSIDE)), length, outside);
+    return (contact){v3_scale(way, 1.0F / length), radius - gap, vsplat(1)};
 }
 
 LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat radius)
@@ -118,8 +139,7 @@ LANE_INLINE contact touch_ball(const lane_collider *shape, vvec3 centre, vfloat 
         return (contact){shape->axis, radius - v3_dot(v3_sub(centre, shape->start), shape->axis),
                          vsplat(1)};
     }
-    const vvec3 local = frame_transposed(&shape->box, v3_sub(centre, shape->box.origin));
-    const contact found = ball_in_box(shape->half_size, local, radius);
+    const contact found = ball_in_box(shape->half_size, in_box_space(shape, centre), radius);
     return (contact){frame_vector(&shape->box, found.normal), found.depth, found.share};
 }
 
@@ -181,14 +201,18 @@ LANE_INLINE closest_pair find_closest(const lane_collider *capsule, const swept_
 /* The depth along the line rises to one peak, which halving finds. */
 static inline contact line_in_box(const lane_collider *shape, const swept_ball *line)
 {
-    const vvec3 start = frame_transposed(&shape->box, v3_sub(line->start, shape->box.origin));
+    const vvec3 start = in_box_space(shape, line->start);
     const vvec3 axis = frame_transposed(&shape->box, line->axis);
     vfloat bounds[2] = {vsplat(0), vsplat(1)};
     for (int i = 0; i < BOX_HALVINGS; i++) {
         const vfloat middle = (bounds[0] + bounds[1]) * 0.5F;
-        const contact found =
-            ball_in_box(shape->half_size, v3_add_scaled(start, axis, middle), vsplat(0));
-        const vmask deepens = vless_equal(v3_dot(found.normal, axis), line->taper);
+        vfloat outside;
+        const vvec3 way =
+            way_out_of_box(shape->half_size, v3_add_scaled(start, axis, middle), &outside);
+        /* Signed squares spare a root and a division. */
+        const vfloat rise = v3_dot(way, axis);
+        const vmask deepens =
+            vless_equal(rise * vabs(rise), line->taper * vabs(line->taper) * v3_square(way));
         bounds[0] = vselect(deepens, middle, bounds[0]);
         bounds[1] = vselect(deepens, bounds[1], middle);
     }

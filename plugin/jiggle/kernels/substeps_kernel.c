@@ -148,7 +148,7 @@ void KERNEL(jiggle_sweep)(layout *lanes)
     }
     KERNEL(jiggle_load_colliders)(lanes, NULL);
     if (!takes_time(lanes)) {
-        KERNEL(jiggle_project)(lanes, vmask_all());
+        KERNEL(jiggle_project)(lanes, vmask_all(), vmask_all());
         return;
     }
     const vfloat counts = count_substeps(lanes);
@@ -165,7 +165,7 @@ void KERNEL(jiggle_sweep)(layout *lanes)
             move_on(lanes, share, active & is_cut);
         }
         KERNEL(jiggle_find_prop_clearances)(lanes, vequal(done, counts));
-        KERNEL(jiggle_project)(lanes, active);
+        KERNEL(jiggle_project)(lanes, active, vequal(done, counts));
     }
     limit_push_speed(lanes);
     update_touch(lanes);
