@@ -8,7 +8,9 @@ from jiggle.stress import floor, motions, recipes
 from jiggle.stress.skeleton import Skeleton
 from support import FIXTURES, run
 
-RECIPES = 64
+# One seed has too few failures to tell a rate of 1% from one of half that.
+SEEDS = (1, 2, 3)
+RECIPES = 64  # for each seed
 UPRIGHT_CLIPS = 9  # for each recipe, beside one lying clip
 FIXTURE_CLIPS = ("Dance", "Run", "Spin", "Jump", "Idle")
 SPEEDS = (0.7, 1, 1.3, 1.6)
