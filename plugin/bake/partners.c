@@ -1,5 +1,6 @@
 #include "bake/partners.h"
 
+#include "base/bounds.h"
 #include "base/files.h"
 #include "base/progress_tracker.h"
 
@@ -55,11 +56,16 @@ static bool bake_partner(fln_baked *const *baked, uint32_t index, uint32_t partn
     fln_baked *own = baked[index];
     const uint32_t place = own->props->first_partner + partner;
     const scenery_prop *body = partner_body(own, partner);
-    const prop_user user = {own->input->rig, own->recipe, own->input,
-                            desc->asset && desc->asset->rig == own->input->rig ? desc->asset
-                                                                               : NULL};
+    if (!desc->asset || desc->asset->rig != own->input->rig) {
+        return recipe_fail(own->recipe, &own->recipe->settings.place, "partners", error,
+                           "a partner needs the character's meshes to meet; bake with its asset");
+    }
+    const fln_clip *finished[LIMIT_PROPS] = {own->whole};
+    for (uint32_t earlier = 0; earlier < partner; earlier++) {
+        finished[1 + earlier] = own->partners[earlier] ? own->partners[earlier]->whole : NULL;
+    }
     const fln_bake_desc how = {.flags = desc->flags, .asset = body->shape->asset};
-    const scenery *around = prop_set_seen_by(own->props, place, &user, error);
+    const scenery *around = prop_set_seen_by(own->props, partner, desc->asset, finished, error);
     const fln_clip *clip = around ? clip_to_bake(baked, index, body, error) : NULL;
     fln_baked *result = NULL;
     const bool succeeded = clip && bake_clips_among(&clip, 1, own->props->recipes[place], &how,

@@ -197,35 +197,42 @@ static void list_seen_props(const prop_set *set, uint32_t partner, scenery_prop 
     }
 }
 
-const scenery *prop_set_seen_by(const prop_set *set, uint32_t partner, const prop_user *user,
-                                fln_error *error)
+/* Makes a character's place in the scenery hold all its meshes, as they move in a baked clip. */
+static bool dress(scenery *seen, scenery_prop *prop, const fln_asset *asset, const fln_clip *baked,
+                  fln_error *error)
+{
+    prop_source *source = prop_source_of_character(asset, error);
+    prop->shape = hand_over(seen, source, error) ? prop_source_shape(source, NULL, error) : NULL;
+    prop->clip = baked;
+    object_hold(seen, baked);
+    return prop->shape;
+}
+
+const scenery *prop_set_seen_by(const prop_set *set, uint32_t partner, const fln_asset *character,
+                                const fln_clip *const *baked, fln_error *error)
 {
     scenery *seen = object_create(set->around.base.context, sizeof *seen, error);
     if (!seen) {
         return NULL;
     }
-    const scenery_prop *own = &set->around.props[partner];
+    const scenery_prop *own = &set->around.props[set->first_partner + partner];
+    const prop_name name = prop_name_of(&(prop_settings){.file = character->rig->name});
     object_hold(seen, set);
-    object_hold(seen, user->clip);
     seen->rig = own->shape->asset->rig;
     seen->props = ARENA_NEW(&seen->base.memory, scenery_prop, set->around.count);
-    prop_source *source = user->asset ? prop_source_of_character(user->asset, error) : NULL;
-    const prop_shape *body =
-        hand_over(seen, source, error) ? bare_shape(source, user->recipe, error) : NULL;
-    if (!user->asset) {
-        recipe_fail(user->recipe, &user->recipe->settings.place, "partners", error,
-                    "a partner needs the character's meshes to meet; bake with its asset");
+    bool made = seen->props || fail_memory(error);
+    if (made) {
+        list_seen_props(set, set->first_partner + partner,
+                        (scenery_prop){.name = arena_string(&seen->base.memory, name.text),
+                                       .bone = FLN_NONE,
+                                       .holder = FLN_NONE,
+                                       .friction = own->friction},
+                        seen);
+        made = dress(seen, seen->props, character, baked[0], error);
     }
-    if (body) {
-        const scenery_prop character = {
-            .name = arena_string(&seen->base.memory,
-                                 prop_name_of(&(prop_settings){.file = user->rig->name}).text),
-            .shape = body,
-            .clip = user->clip,
-            .bone = FLN_NONE,
-            .holder = FLN_NONE,
-            .friction = own->friction};
-        list_seen_props(set, partner, character, seen);
+    for (uint32_t earlier = 1; made && earlier <= partner; earlier++) {
+        scenery_prop *prop = &seen->props[set->first_partner + earlier];
+        made = !baked[earlier] || dress(seen, prop, prop->shape->asset, baked[earlier], error);
     }
-    return object_finish_creating(seen, body, error);
+    return object_finish_creating(seen, made, error);
 }

@@ -29,7 +29,8 @@ static inline const scenery *prop_set_scenery(const prop_set *set)
 bool prop_set_load(const prop_user *user, const fln_progress *progress, const prop_set **set,
                    fln_error *error);
 
-/* A new reference to the scenery of the partner at that place in the set, in the partner's own
- * space: the character's body, the props and the other partners. `user` has a clip. */
-const scenery *prop_set_seen_by(const prop_set *set, uint32_t partner, const prop_user *user,
-                                fln_error *error);
+/* A new reference to the scenery of a partner, in its own space: the character, the props and the
+ * other partners. `baked` has the character's result, and then each earlier partner's or NULL.
+ * Those are met whole, with their garments. */
+const scenery *prop_set_seen_by(const prop_set *set, uint32_t partner, const fln_asset *character,
+                                const fln_clip *const *baked, fln_error *error);

@@ -97,14 +97,36 @@ class Partners(Case):
                          for name in names)
         return max(map(math.dist, first, second))
 
-    def test_back_to_back_each_meets_the_other_so_their_tails_move_alike(self):
+    def test_back_to_back_each_meets_the_others_body_and_the_partner_the_tail_too(self):
         self.bake(self.recipe({"offset": [0, 0, -0.45], "rotation": [0, 180, 0]}))
+        self.bake(self.recipe({"offset": [0, 0, -1.05], "rotation": [0, 180, 0]}),
+                  output="tails.glb")
         self.bake(self.recipe({"offset": [0, 0, -5]}), output="far.glb")
         self.bake(self.recipe(), output="alone.glb")
         self.assertEqual(self.apart("far.glb", "alone.glb"), 0)
         self.assertEqual(self.apart("far.twin.glb", "alone.glb"), 0)
-        self.assertLess(self.apart("duet.glb", "duet.twin.glb"), 0.01)
         self.assertGreater(self.apart("duet.glb", "alone.glb"), 0.05)
+        self.assertGreater(self.apart("duet.twin.glb", "alone.glb"), 0.05)
+        self.assertEqual(self.apart("tails.glb", "alone.glb"), 0)
+        self.assertGreater(self.apart("tails.twin.glb", "alone.glb"), 0.05)
+
+    def test_a_second_partner_meets_the_tail_of_the_first(self):
+        self.bake(self.recipe({"offset": [5, 0, 0]},
+                              {"name": "third", "offset": [5, 0, -1.05], "rotation": [0, 180, 0]}))
+        self.assertEqual(self.apart("duet.twin.glb", "duet.glb"), 0)
+        self.assertGreater(self.apart("duet.third.glb", "duet.glb"), 0.05)
+
+    def test_a_batch_writes_a_partner_again_that_is_missing(self):
+        self.recipe({"offset": [2, 0, 0]})
+        manifest = self.write_json("batch.json", {"jobs": [
+            {"model": str(DANCER), "recipe": "duet.json", "clips": ["Run"], "output": "duet.glb",
+             "sheets": "none"}]})
+        twin = self.folder / "duet.twin.glb"
+        flounce("batch", manifest, status=None)
+        first = twin.read_bytes()
+        twin.unlink()
+        flounce("batch", manifest, status=None)
+        self.assertTrue(twin.read_bytes() == first)
 
     @needs_node
     def test_a_clip_that_a_partner_plays_beside_two_clips_is_written_twice(self):

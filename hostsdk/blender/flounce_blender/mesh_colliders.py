@@ -12,7 +12,7 @@ import bpy
 from bpy.types import Depsgraph, Object, PropertyGroup
 
 from . import animated_colliders, document, editing, flounce
-from .scene import obstacles
+from .scene import actions, held, obstacles
 from .scene.transforms import Array
 
 FILE_LISTS = ("props", "partners")
@@ -44,8 +44,9 @@ def add(owner: Object, objects: list[Object]) -> list[Object]:
 
 
 def garment_bones(armature: Object) -> set[str]:
-    """As in the plugin, a chest is part of the body."""
-    chains = document.items(armature, "chains")
+    """Those that have yet to swing. As in the plugin, a chest is part of the body."""
+    is_baked = any(map(held.plays_bake, actions.players_of(armature)))
+    chains = [] if is_baked else document.items(armature, "chains")
     return {name for name, chain in editing.chains_by_bone(armature).items()
             if chains[chain].get("preset") != "chest"} if chains else set()
 

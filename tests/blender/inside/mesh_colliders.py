@@ -6,6 +6,7 @@ import bpy
 import numpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
+from flounce_blender import baking
 from flounce_blender.ui.command import collecting_warnings
 
 import stage
@@ -188,13 +189,31 @@ class MeshColliders(support.Case):
         bpy.context.view_layer.update()
         self.assertAlmostEqual(gap_to(wall, stage.joints(owner)[-1]), RADIUS, delta=1e-3)
 
-    def test_another_characters_garments_are_no_obstacle(self):
+    def test_another_characters_garments_are_an_obstacle_only_once_it_is_baked(self):
         owner, wall = scene_with_wall(by_armature)
-        wall.find_armature().flounce.recipe = json.dumps({"chains": [{"root": "arm"}]})
+        other = wall.find_armature()
+        other.flounce.recipe = json.dumps({"chains": [{"root": "arm", "tip_length": 1}]})
         with collecting_warnings() as warnings:
             joints = baked_joints(owner)
         self.assertLess(stage.distance(joints, joints[:1]), 1e-5)
         self.assertIn('"Other" has no faces', warnings[0])
+        for character in other, owner:
+            bpy.context.view_layer.objects.active = character
+            bpy.ops.flounce.bake()
+        self.assert_pushed(stage.joints(owner, FRAMES))
+
+    def test_the_idols_skirt_lies_on_an_imported_chair_and_the_check_sees_it(self):
+        owner = stage.import_character(support.FIXTURES / "idol.glb", "Sit")
+        bpy.ops.import_scene.gltf(filepath=str(support.FIXTURES / "props" / "chair.glb"))
+        bpy.data.objects["Chair"].location.y = 0.25
+        bpy.context.view_layer.objects.active = owner
+        add(owner, bpy.data.objects["Chair"])
+        owner.flounce.check_quality = True
+        for weight, clips in (0, True), (1, False):
+            owner.flounce.recipe = json.dumps({"chains": [
+                {"root": "Skirt_?_0", "preset": "skirt", "radius": RADIUS, "weight": weight}]})
+            found = baking.bake(owner).report()["clips"][0]["clipping"]
+            self.assertEqual(found["mean"]["prop"] > 0.05, clips, found["mean"])
 
     def test_a_chain_ignores_an_object_by_name_and_a_removed_or_deleted_one_is_gone(self):
         def ignore(owner, wall):
