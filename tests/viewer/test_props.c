@@ -60,6 +60,7 @@ TEST(test_a_partner_stands_beside_the_character_and_is_exported_with_it)
     add(state, source_path("fixtures/dancer.glb"), true);
     const float beside = (float)number_at(state, "/partners/0/offset/0");
     ck_assert_float_gt(beside, 0.5);
+    ck_assert_float_eq_tol(state->orbit.target.x, beside / 2, 0.2);
     ck_assert_float_eq_tol(height_shown(state, beside, 0), height_shown(state, 0, 0), 0.02);
     ck_assert_float_gt(height_shown(state, beside, 0), 1);
 

@@ -39,6 +39,7 @@ static void take_added(editor *state, void *data)
         selection_set(&state->selection, work->section, (int)count - 1);
         selection_set_bone(&state->selection, FLN_NONE);
         state->tool = TOOL_MOVE;
+        state->needs_framing |= strcmp(work->section, "partners") == 0;
     }
 }
 

@@ -25,6 +25,13 @@ static bool shows_effects(const editor *state)
            json_array_size(value_at(state->document.given, "/effects")) > 0;
 }
 
+/* Only the bake's preview knows where effects and partners go. */
+static bool frames_preview(const editor *state)
+{
+    return shows_effects(state) ||
+           json_array_size(value_at(state->document.given, "/partners")) > 0;
+}
+
 void editor_frame(editor *state, bool selected)
 {
     const float aspect = editor_view_width(state) / state->size.y;
@@ -34,7 +41,7 @@ void editor_frame(editor *state, bool selected)
         return;
     }
     if (!selected || !overlay_selection_bounds(state, &low, &high)) {
-        if (shows_effects(state)) {
+        if (frames_preview(state)) {
             const orbit whole = recipe_orbit(state);
             state->orbit.target = whole.target;
             state->orbit.distance = whole.distance;
@@ -80,9 +87,8 @@ static framing wanted_framing(const editor *state)
 static void draw(editor *state, double elapsed)
 {
     if (state->needs_framing) {
-        /* Where effects go is known only once they have been played. */
         state->needs_framing =
-            shows_effects(state) &&
+            frames_preview(state) &&
             !baker_is_current(&state->player.baker, &state->document, state->player.clip);
         state->orbit = recipe_orbit(state);
         editor_frame(state, false);
