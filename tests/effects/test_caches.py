@@ -29,6 +29,15 @@ class Ply(caches.Case):
                       for frame in range(fps)]
             self.assertEqual(counts, list(range(1, fps + 1)))
 
+    def test_a_helper_bone_far_from_the_meshes_does_not_enlarge_the_particles(self):
+        for reach, height in (2.5, 2.5), (30, 2):
+            maker = Maker({"mesh": 0}, {"name": "target", "translation": [0, reach, 0]})
+            maker.triangle()
+            maker.json["scenes"] = [{"nodes": [0, 1]}]
+            rows = self.truth(maker.save(self.folder / "a.glb"), "--seconds", 0,
+                              recipe={"effects": [{"type": "spheres", "count": 1}]})[0]
+            self.assertAlmostEqual(rows[0].size, 0.02 * height / 1.7, places=6)
+
     def test_a_dissolve_adds_its_edge_and_plays_the_whole_clip(self):
         frames = self.truth(DANCER, "--clip", "Run", recipe={"effects": [CONFETTI, DISSOLVE]})
         self.assertEqual(len(frames), 21)
