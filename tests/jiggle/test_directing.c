@@ -151,7 +151,7 @@ TEST_EACH(test_a_pin_draws_a_middle_joint_in_holds_it_and_lets_go, 2)
     ck_assert_double_lt(distance(character_at(doll, TIP), character_at(plain, TIP)), 2e-3);
 }
 
-TEST(test_two_pins_hand_a_joint_over_and_keep_it_out_of_the_hand)
+TEST(test_two_pins_hand_a_joint_over_and_hold_it_on_the_skin_of_the_hand)
 {
     test_character *doll = character_standard();
     character_bone(doll, "Hand", 0, (vector){0.2, -0.3, 0});
@@ -165,8 +165,36 @@ TEST(test_two_pins_hand_a_joint_over_and_keep_it_out_of_the_hand)
     character_run(doll, RATE / 2 + 1);
     ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0.1, -0.3, 0.1}), 1e-3);
     character_run(doll, RATE);
-    ck_assert_double_eq_tol(distance(character_at(doll, TIP), (vector){0.2, -0.3, 0}), 0.05, 2e-3);
+    ck_assert_double_eq_tol(distance(character_at(doll, TIP), (vector){0.2, -0.3, 0}), 0.04, 2e-3);
     ck_assert_double_lt(character_depth(doll), 1e-3);
+}
+
+TEST(test_a_grabbed_chain_folds_past_its_limits_and_its_end_hangs_from_the_hand)
+{
+    test_character *doll = character_standard();
+    character_dress(doll, "{'chains': [{'root': 'A0', 'preset': 'rope', 'bend_limit': 15, "
+                          "'limit_angle': 30, 'pins': [{'joint': 'A3', 'point': [0.15, 0, 0], "
+                          "'weight': [[0, 0], [0.5, 1], [4, 1], [4.1, 0]]}]}]}");
+    character_run(doll, 4 * RATE);
+    ck_assert_double_lt(distance(character_at(doll, TIP), (vector){0.15, -0.2, 0}), 5e-3);
+    character_run(doll, RATE / 2);
+    for (int32_t bone = 1; bone < TIP; bone++) {
+        ck_assert_double_lt(swing_of(doll, bone), 31);
+    }
+}
+
+TEST(test_a_pin_out_of_reach_does_not_drag_the_chain_through_a_collider)
+{
+    test_character *doll = character_standard();
+    character_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.02, 'pins': [{'joint': 'A3', "
+                          "'point': [0.6, 0, 0], 'weight': [[0, 0], [0.5, 1]]}]}], 'colliders': "
+                          "[{'shape': 'capsule', 'offset': [0.12, 0, 0], 'rotation': [90, 0, 0], "
+                          "'length': 1, 'radius': 0.07}]}");
+    for (int step = 0; step < RATE; step++) {
+        character_step(doll, STEP);
+        ck_assert_double_lt(character_depth(doll), 1e-3);
+    }
+    ck_assert_double_gt(character_at(doll, 4).x, 0.2);
 }
 
 TEST(test_a_vrm_chain_reaches_through_a_fork_and_leaves_other_chains_alone)

@@ -109,6 +109,9 @@ bool chain_pins_bind(const fln_rig *rig, const fln_recipe *recipe, arena *memory
                 return false;
             }
         }
+        if (chain->pin_count > 0) {
+            chain_size_points(rig, chain, set->points);
+        }
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "jiggle/chains/chains.h"
 
 #include "model/transform.h"
+#include "recipe/keys.h"
 
 static const float *rest_position(const fln_rig *rig, int32_t bone)
 {
@@ -83,6 +84,24 @@ static void choose_tails(const fln_rig *rig, const bound_chain *chain, chain_poi
     }
 }
 
+/* A hand closes on what it holds. At its full radius, thick hair would be held at arm's length. */
+static void squeeze_held_joints(const bound_chain *chain, chain_point *points)
+{
+    const bool is_turned = chain->settings->reversed && chain->settings->model == MODEL_POSE;
+    for (const bound_pin *pin = chain->pins; pin < chain->pins + chain->pin_count; pin++) {
+        if (pin->bone != FLN_NONE && pin->number != FLN_NONE) {
+            const pin_settings *settings = chain_pin_settings(chain, pin);
+            const float kept = 1 - keyed_number(settings, &settings->weight, chain->time);
+            const uint32_t turned = 2 * chain->first_point + chain->point_count - 1 - pin->point;
+            chain_point *joint = &points[is_turned ? turned : pin->point];
+            joint->radius *= kept;
+            if (joint->parent != FLN_NONE) {
+                points[joint->parent].tail_radius *= kept;
+            }
+        }
+    }
+}
+
 void chain_size_points(const fln_rig *rig, const bound_chain *chain, chain_point *points)
 {
     curved radius = chain->settings->radius;
@@ -97,5 +116,8 @@ void chain_size_points(const fln_rig *rig, const bound_chain *chain, chain_point
     }
     if (chain->settings->model == MODEL_VRM) {
         choose_tails(rig, chain, points);
+    }
+    if (chain->pin_count > 0) {
+        squeeze_held_joints(chain, points);
     }
 }

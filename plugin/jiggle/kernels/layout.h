@@ -51,6 +51,7 @@ typedef struct bundle {
     bool is_touched;      /* some point's `touch` is above 0 */
     vmask moves;          /* in this pass */
     vmask is_stuck;       /* for the rest of this substep */
+    vmask is_taut;        /* as near to its pins as it can get, likewise */
     vmask has_looked;     /* for its contacts with the colliders, in this pass */
     bool must_move;       /* in this pass */
     uint32_t solved_from; /* the level from which down its guesses at active constraints hold */

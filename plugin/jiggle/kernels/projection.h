@@ -57,7 +57,7 @@ void KERNEL(jiggle_solve_linearised)(layout *lanes, const solver_pass *pass);
  * pulled taut round a collider stops short of its pin, and is not dragged through. */
 LANE_INLINE vmask pins_in_pass(const row *points, const solver_pass *pass)
 {
-    return points->is_pinned &
+    return points->is_pinned & vnot(points->bundle->is_taut) &
            vless(vsplat((float)pass->index), (float)SOFT_PASSES + 40.0F * points->pin_grip);
 }
 

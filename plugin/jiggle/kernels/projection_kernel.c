@@ -97,16 +97,22 @@ static vmask find_moving_strands(bundle *strands, const solver_pass *pass)
     return moves & vnot(strands->is_stuck);
 }
 
-/* A strand that a stiff pass hardly moved is caught, and more passes would not free it. */
-static void find_stuck_strands(const layout *lanes, vmask may_go_on)
+/* A strand that a stiff pass hardly moved is caught, and more passes would not free it. If a pin
+ * pulls at it, that stops first, so that the contacts can undo what it has dragged in. */
+static void find_stuck_strands(const layout *lanes, const solver_pass *pass, vmask may_go_on)
 {
     EACH_BUNDLE (strands, lanes) {
         vmask stays = strands->moves;
+        vmask is_pulled = vmask_from_bits(0);
         for (const row *points = first_bone(strands); points; points = points->child) {
             const vfloat least = LEAST_PROGRESS * points->solver.slop;
             stays &= vnot(points->swings & vgreater(v3_square(points->solver.move), least * least));
+            if (strands->has_pins) {
+                is_pulled |= pins_in_pass(points, pass);
+            }
         }
-        strands->is_stuck |= stays | vnot(may_go_on);
+        strands->is_taut |= stays & is_pulled;
+        strands->is_stuck |= (stays & vnot(is_pulled)) | vnot(may_go_on);
     }
 }
 
@@ -196,7 +202,7 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active, vmask is_last)
     KERNEL(jiggle_find_link_clearances)(lanes, active);
     KERNEL(jiggle_find_chain_contacts)(lanes, active);
     EACH_BUNDLE (strands, lanes) {
-        strands->is_stuck = vmask_from_bits(0);
+        strands->is_stuck = strands->is_taut = vmask_from_bits(0);
     }
     for (int index = 0; index < MOST_PASSES; index++) {
         const solver_pass pass = pass_at(lanes, index, active);
@@ -206,7 +212,7 @@ void KERNEL(jiggle_project)(layout *lanes, vmask active, vmask is_last)
         KERNEL(jiggle_solve_linearised)(lanes, &pass);
         move_bones(lanes);
         if (index >= SOFT_PASSES) {
-            find_stuck_strands(lanes, index + 1 < PASSES_ON_THE_WAY ? active : is_last);
+            find_stuck_strands(lanes, &pass, index + 1 < PASSES_ON_THE_WAY ? active : is_last);
         }
     }
 }

@@ -122,10 +122,24 @@ static void fill_shown_gravity(const layout_builder *work, const chain_settings 
     filled->bundle->keeps_shape |= settings->keep_shape > 0;
 }
 
-/* Sets a cosine that every direction passes where there is no limit, and returns false. */
-static bool fill_cone(const curved *angle, float rate, vfloat *cosine, uint32_t lane)
+/* `pins` open a chain's cones. A slack chain has to fold to reach a hand, and a limit on that would
+ * throw its free end about. */
+static float opening_of_cones(const bound_chain *chain)
 {
-    const float limit = curved_at(angle, rate);
+    float opening = 0;
+    for (uint32_t i = 0; i < chain->pin_count; i++) {
+        if (chain->pins[i].number != FLN_NONE) {
+            const int32_t point = (int32_t)chain->pins[i].point;
+            opening = fmaxf(opening, chain_pin_weight(chain, point, chain->time));
+        }
+    }
+    return opening;
+}
+
+/* Sets a cosine that every direction passes where there is no limit, and returns false. */
+static bool fill_cone(const curved *angle, float rate, float opening, vfloat *cosine, uint32_t lane)
+{
+    const float limit = curved_at(angle, rate) * (1 - opening) + 180 * opening;
     /* A curve that reaches 0 locks the bone; only the value 0 means no limit. */
     const bool is_limited = angle->value > 0 && limit < 180;
     FLOAT_LANE(*cosine, lane) = is_limited ? (float)cos(radians(limit)) : -2;
@@ -137,10 +151,11 @@ static void fill_limits(const layout_builder *work, const bound_chain *chain,
 {
     const chain_settings *settings = chain->settings;
     bundle *strands = filled->bundle;
+    const float opening = opening_of_cones(chain);
     strands->has_limits |=
-        fill_cone(&settings->limit_angle, point->rate, &filled->swing_limit.cosine, lane);
+        fill_cone(&settings->limit_angle, point->rate, opening, &filled->swing_limit.cosine, lane);
     strands->has_bend_limits |=
-        fill_cone(&settings->bend_limit, point->rate, &filled->bend_limit.cosine, lane);
+        fill_cone(&settings->bend_limit, point->rate, opening, &filled->bend_limit.cosine, lane);
 
     float axis[3] = {settings->hinge_axis[0], settings->hinge_axis[1], settings->hinge_axis[2]};
     chain_mirror_vector(work->rig, chain, work->set->points[point->parent].bone, axis);
