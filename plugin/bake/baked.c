@@ -3,6 +3,7 @@
 #include "bake/cleanup/cleanup.h"
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
+#include "bake/overrides.h"
 #include "bake/partners.h"
 #include "bake/rebake.h"
 #include "base/bounds.h"
@@ -244,7 +245,11 @@ static fln_baked *bake_clip(bake_run *run, uint32_t index, fln_error *error)
     baked->options = (write_options){shared->animation_only, shared->keep_springs, shared->into};
     progress_tracker tracker = {.shared = &run->progress, .total = work_in(clip)};
     SCRATCH_CLIP_RUN(played);
-    const bool succeeded = clip_run_open(&played, clip, &run->library, &tracker, error) &&
+    const bool is_open = clip_run_open(&played, clip, &run->library, &tracker, error);
+    if (is_open) {
+        overrides_warn_of_missed_keys(played.recipe, clip);
+    }
+    const bool succeeded = is_open &&
                            bake_clip_run(baked, run->clips[index], &played, run, error) &&
                            progress_finish(&tracker, error);
     return object_finish_creating(baked, succeeded, error);

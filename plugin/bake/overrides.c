@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "base/text.h"
 #include "recipe/clip_names.h"
+#include "recipe/keys.h"
 
 /* Offers `nearest` the names that do not match. */
 static bool matches_any(suggestion *nearest, const fln_clip *const *clips, uint32_t count)
@@ -33,5 +34,23 @@ void overrides_warn_of_unmatched(const fln_recipe *recipe, const fln_clip *const
                          recipe->name, override->place.path, override->name,
                          suggestion_hint(&nearest));
         }
+    }
+}
+
+void overrides_warn_of_missed_keys(const fln_recipe *recipe, const fln_clip *clip)
+{
+    const recipe_settings *all = &recipe->settings;
+    const recipe_place *missed = keys_outside(&wind_group, &all->wind, clip->duration);
+    for (uint32_t index = 0; !missed && index < all->chains.count; index++) {
+        missed = keys_outside(&chain_group, &all->chains.items[index], clip->duration);
+    }
+    for (uint32_t index = 0; !missed && index < all->colliders.count; index++) {
+        missed = keys_outside(&collider_group, &all->colliders.items[index], clip->duration);
+    }
+    if (missed) {
+        context_warn(recipe->base.context,
+                     "%s: %s: a setting's keys all lie outside the %.3g s of \"%s\"; a time is in "
+                     "seconds, or is a frame of the clip's file, as in \"20f\"",
+                     recipe->name, missed->path, clip->duration, clip->name);
     }
 }

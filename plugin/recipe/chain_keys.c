@@ -215,9 +215,10 @@ static const parameter rows[] = {
     {CHAIN(hinge_max, KIND_NUMBER), "180", "degrees", RANGE(-180, 180), .when = "pose",
      .help = "The greatest turn about `hinge_axis`."},
     {CHAIN(pin, KIND_OBJECT), .group = &pin_group, .when = "pose",
-     .help = "Holds the chain's far end too: one pin without a list."},
+     .help = "Ties the chain's far end down too, as for a strap. The chain keeps its limits."},
     {CHAIN(pins, KIND_OBJECT), .list = true, .group = &pin_group,
-     .help = "Hold joints of the chain to bones or points."},
+     .help = "Grab joints of the chain, and hold them to bones or points. As their weight rises, "
+             "`limit_angle` and `bend_limit` give way."},
     {CHAIN(sync, KIND_OBJECT), .list = true, .group = &sync_group, .when = "pose",
      .help = "Bones that lead the chain, as a leg leads a skirt."},
 

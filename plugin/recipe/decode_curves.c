@@ -157,6 +157,10 @@ static const double *sum_areas(const curve *shape, arena *memory)
 
 bool decode_floats(decoder *state, const parameter *row, const json_t *value, float *target)
 {
+    if (row->keyed && row->kind == KIND_NUMBER && !json_is_number(value) &&
+        !json_is_array(json_array_get(value, 0))) {
+        return decoder_refuse_type(state, value, "a number or [[time, value], ...]");
+    }
     if (!row->keyed || !json_is_array(json_array_get(value, 0))) {
         return read_plain(state, row, value, target);
     }

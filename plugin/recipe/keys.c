@@ -73,6 +73,25 @@ bool keys_exist(const parameter_group *group, const void *settings)
     return exist;
 }
 
+const recipe_place *keys_outside(const parameter_group *group, const void *settings, double end)
+{
+    for (const keyed_value *keys = first_keys(settings); keys; keys = keys->next) {
+        const curve *times = keys->curves;
+        if (times->count > 1 &&
+            (times->points[0].x > end || times->points[times->count - 1].x < 0)) {
+            return settings;
+        }
+    }
+    const recipe_place *found = NULL;
+    for (const parameter *row = group->parameters; row < group->parameters + group->count; row++) {
+        const any_list objects = objects_in(row, settings);
+        for (uint32_t i = 0; !found && i < objects.count; i++) {
+            found = keys_outside(row->group, objects.items + i * row->group->size, end);
+        }
+    }
+    return found;
+}
+
 static void copy_lists(const parameter_group *group, char *settings, arena *memory)
 {
     for (const parameter *row = group->parameters; row < group->parameters + group->count; row++) {

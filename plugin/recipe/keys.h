@@ -30,3 +30,6 @@ bool keys_apply(void *settings, double time);
 bool keys_exist(const parameter_group *group, const void *settings);
 void *keys_copy(const parameter_group *group, const void *settings, arena *memory);
 bool keys_seek(const parameter_group *group, void *settings, double time);
+
+/* An object with a keyed member whose keys all lie before 0 or all after `end`; or NULL. */
+const recipe_place *keys_outside(const parameter_group *group, const void *settings, double end);
