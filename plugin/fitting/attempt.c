@@ -14,9 +14,10 @@
 #include <math.h>
 
 #define NEGLIGIBLE_SHARE 1e-3 /* of a part's swing */
+#define RECOVERED_SHARE 0.02  /* of a part's swing */
 #define STILL_SHARE 1e-4      /* of the rig's size: a part that swings less is not animated */
 
-enum { MOST_PASSES = 8, PATIENCE = 2, MOST_GUESSES = 16, WORK_OF_A_PART = 1000 };
+enum { MOST_PASSES = 8, PATIENCE = 2, MOST_GUESSES = 16, MOST_LENDERS = 3, WORK_OF_A_PART = 1000 };
 
 typedef struct part_job part_job;
 typedef bool part_task(part_job *job);
@@ -144,25 +145,30 @@ static bool list_presets(const fitted_part *part, dial_values *guesses, uint32_t
     return true;
 }
 
-/* The changes that were found for other parts, since a character's chains are often tuned alike. */
+/* The part's first values, with the changes that were found for another of its model. */
+static dial_values with_changes_of(const fitted_part *other, const fitted_part *part)
+{
+    dial_values values = part->start;
+    for (uint32_t index = 0; index < part->set.count; index++) {
+        const double found = other->values.of[index];
+        const bool is_changed = found != other->start.of[index] && !isnan(found);
+        const bool is_plain = found == 1 && part->set.dials[index].role != DIAL_ROOT;
+        if ((is_changed || is_plain) && !isnan(values.of[index])) {
+            values.of[index] = found;
+        }
+    }
+    return values;
+}
+
+/* A character's chains are often tuned alike. */
 static void list_siblings(const part_list *parts, const fitted_part *part, dial_values *guesses,
                           uint32_t *count)
 {
     for (const fitted_part *other = parts->items;
          other < parts->items + parts->count && *count < MOST_GUESSES; other++) {
-        if (other == part || other->set.dials != part->set.dials ||
-            other->miss >= other->swing / 10) {
-            continue;
-        }
-        dial_values *guess = &guesses[(*count)++];
-        *guess = part->values;
-        for (uint32_t index = 0; index < part->set.count; index++) {
-            const double found = other->values.of[index];
-            const bool is_changed = found != other->start.of[index] && !isnan(found);
-            const bool is_plain = found == 1 && part->set.dials[index].role != DIAL_ROOT;
-            guess->of[index] = (is_changed || is_plain) && !isnan(part->start.of[index])
-                                   ? found
-                                   : part->start.of[index];
+        if (other != part && other->set.dials == part->set.dials &&
+            other->miss < other->swing / 10) {
+            guesses[(*count)++] = with_changes_of(other, part);
         }
     }
 }
@@ -176,8 +182,7 @@ static bool search_part(part_job *job)
 {
     const fit_run *run = job->run;
     const fitted_part *part = job->part;
-    const bool has_presets =
-        run->parts.recipe->settings.chains.items[part->first_entry].model == MODEL_POSE;
+    const bool has_presets = part->first_owner->model == MODEL_POSE;
     dial_values guesses[MOST_GUESSES];
     search_desc desc = {.set = part->set,
                         .start = part->start,
@@ -333,6 +338,53 @@ static bool all_are_exact(const part_list *parts)
     return index == parts->count;
 }
 
+/* Bakes the values, keeps them where they are the best so far, and leaves the best measured. */
+static bool try_and_keep_best(fit_run *run, fln_error *error)
+{
+    if (!try_values(run, error)) {
+        return false;
+    }
+    note_best(&run->parts);
+    return !go_back_to_best(&run->parts) || try_values(run, error);
+}
+
+static bool is_recovered(const fitted_part *part)
+{
+    return part->errors.baked <= RECOVERED_SHARE * part->swing;
+}
+
+/* Gives the parts that are not recovered the changes of `lender`. Returns whether any changes. */
+static bool lend_changes(part_list *parts, const fitted_part *lender)
+{
+    bool has_moved = false;
+    for (fitted_part *part = parts->items; part < parts->items + parts->count; part++) {
+        if (part->is_animated && !is_recovered(part) && part->set.dials == lender->set.dials) {
+            part->values = with_changes_of(lender, part);
+            has_moved |= !dials_are_equal(&part->values, &part->best);
+        }
+    }
+    return has_moved;
+}
+
+/* Where the clean-up moves a part as much as its settings do, only a whole bake can tell the right
+ * ones, and the likeliest are those of another part. */
+static bool try_siblings(fit_run *run, fln_error *error)
+{
+    part_list *parts = &run->parts;
+    uint32_t trials = 0;
+    for (const fitted_part *lender = parts->items;
+         lender < parts->items + parts->count && trials < MOST_LENDERS; lender++) {
+        if (lender->is_animated && is_recovered(lender) &&
+            !dials_are_equal(&lender->values, &lender->start) && lend_changes(parts, lender)) {
+            trials++;
+            if (!try_and_keep_best(run, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool play_passes(fit_run *run, fln_error *error)
 {
     part_list *parts = &run->parts;
@@ -357,11 +409,10 @@ static bool play_passes(fit_run *run, fln_error *error)
         }
     }
     const bool has_gone_back = go_back_to_best(parts);
-    if ((keep_main_settings(parts) || has_gone_back) && !try_values(run, error)) {
+    if ((keep_main_settings(parts) || has_gone_back) && !try_and_keep_best(run, error)) {
         return false;
     }
-    note_best(parts);
-    return !go_back_to_best(parts) || try_values(run, error);
+    return try_siblings(run, error);
 }
 
 static bool read_wanted(const fit_run *run, fitted_part *part, arena *memory, fln_error *error)
@@ -436,11 +487,11 @@ bool attempt_fit(const attempt_desc *desc, attempt *made, fln_error *error)
     }
     if (made->recipe) {
         made->squares = summed_squares(&run.parts);
-        made->report = fit_report(&run.parts, &run.shots, made->recipe);
+        made->report = fit_report(&run.parts, &run.shots);
         made->recipe =
             object_finish_creating(made->recipe, made->report || fail_memory(error), error);
     }
     shots_close(&run.shots);
-    json_decref(run.parts.in_force);
+    owners_clear(&run.parts.owners);
     return error->code == FLN_OK;
 }

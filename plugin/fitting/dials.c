@@ -27,12 +27,12 @@ static const dial pose_dials[] = {
     {"stiffness", DIAL_ROOT, 0, 1, 0.003, true, .stop_count = 3, .stops = {0.02, 0.08, 0.3}},
     TIP("stiffness"),
     MIDDLE("stiffness"),
-    {"gravity", DIAL_UP, -1e6, 9.81, 4, .stop_count = 2, .stops = {0, -9.81}},
+    {"gravity", DIAL_UP, -100, 9.81, 4, .stop_count = 2, .stops = {0, -9.81}},
     {"keep_shape", DIAL_ROOT, 0, 1, 0.5},
     LIMIT("limit_angle"),
     TIP("limit_angle"),
     LIMIT("bend_limit"),
-    {"weight", DIAL_ROOT, 0.05, 1, 0.1},
+    {"weight", DIAL_ROOT, 0.05, 3, 0.1},
     {"wind", DIAL_ROOT, 0, 100, 0.1},
     {"world_damping_location", DIAL_ROOT, 0, 1, 0.5},
     {"world_damping_rotation", DIAL_ROOT, 0, 1, 0.5},
@@ -44,7 +44,7 @@ static const dial vrm_dials[] = {
     {"stiffness_force", DIAL_ROOT, 0, 1e6, 0.02, true, .stop_count = 3, .stops = {0.3, 1, 4}},
     TIP("stiffness_force"),
     {"gravity_power", DIAL_ROOT, -1e6, 1e6, 0.2},
-    {"weight", DIAL_ROOT, 0.05, 1, 0.1},
+    {"weight", DIAL_ROOT, 0.05, 3, 0.1},
     {"wind", DIAL_ROOT, 0, 100, 0.1},
 };
 
@@ -144,12 +144,30 @@ static json_t *with_up(const json_t *vector, double up)
     return json_pack("[OoO]", json_array_get(vector, 0), number(up), json_array_get(vector, 2));
 }
 
-static json_t *with_root(const json_t *setting, double root)
+static json_t *scaled_curve(const json_t *points, double factor)
 {
-    json_t *shape = json_object_get(setting, "curve");
-    return shape && root != 0 ? json_pack("{so so}", "value", number(root / shape_at(setting, 0)),
-                                          "curve", json_deep_copy(shape))
-                              : number(root);
+    json_auto_t *scaled = json_array();
+    for (size_t index = 0; index < json_array_size(points); index++) {
+        const json_t *point = json_array_get(points, index);
+        json_t *height = number(factor * number_of(json_array_get(point, 1)));
+        if (json_array_append_new(scaled, json_pack("[Oo]", json_array_get(point, 0), height))) {
+            return NULL;
+        }
+    }
+    return json_incref(scaled);
+}
+
+/* Where the curve starts so low that the value would leave its range, it is made to start at 1. */
+static json_t *with_root(const dial *chosen, const json_t *setting, double root)
+{
+    const json_t *shape = json_object_get(setting, "curve");
+    if (!shape || root == 0) {
+        return number(root);
+    }
+    const double start = shape_at(setting, 0);
+    const bool is_in_range = fabs(root / start) <= chosen->maximum;
+    return json_pack("{so so}", "value", number(is_in_range ? root / start : root), "curve",
+                     is_in_range ? json_deep_copy(shape) : scaled_curve(shape, 1 / start));
 }
 
 static json_t *with_shape(double root, double tip, double middle)
@@ -204,7 +222,7 @@ bool dials_write(const dial_set *set, const dial_values *values, const json_t *i
             continue;
         }
         json_t *written = main->role == DIAL_UP ? with_up(setting, now[0])
-                          : keeps_shape         ? with_root(setting, now[0])
+                          : keeps_shape         ? with_root(main, setting, now[0])
                                         : with_shape(now[0], now[1], width > 2 ? now[2] : 1);
         if (json_object_set_new(chain, main->key, written) != 0) {
             return false;

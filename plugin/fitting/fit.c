@@ -6,17 +6,17 @@
 #include "fitting/attempt.h"
 
 #define GOOD_ERROR 0.02 /* of the swing */
+#define CLEAR_GAIN 0.8  /* a share of the squares */
 
 static const struct {
     bool joins_alike;
     bool is_posed;
-    double most_squares; /* as a share of the best attempt's so far */
 } ways[] = {
     /* Chains are mostly tuned by the garment, and together they tell more than each alone. */
-    {true, false, 1},
-    {false, false, 0.8},
+    {true, false},
+    {false, false},
     /* An animator may hold a tail up as well as swing it, and that pose is no setting's doing. */
-    {true, true, 0.5},
+    {true, true},
 };
 
 typedef struct fit_progress {
@@ -58,8 +58,7 @@ static bool try_ways(attempt_desc desc, attempt *best, fln_error *error)
             return false;
         }
         const bool is_better =
-            made.recipe &&
-            (!best->recipe || made.squares < ways[place.way].most_squares * best->squares);
+            made.recipe && (!best->recipe || made.squares < CLEAR_GAIN * best->squares);
         release(is_better ? best : &made);
         *best = is_better ? made : *best;
     }

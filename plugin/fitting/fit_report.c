@@ -1,5 +1,7 @@
 #include "fitting/fit_report.h"
 
+#include "recipe/pointer.h"
+
 #include <math.h>
 
 /* Sums of squares over markers. */
@@ -39,48 +41,44 @@ static json_t *figures(const error_sums *sums)
                      share_of_swing(sums, sums->before));
 }
 
-static const json_t *entry_in(const fln_recipe *recipe, uint32_t entry)
+static json_t *changed_settings(const fitted_part *part)
 {
-    return json_array_get(json_object_get(recipe->json, "chains"), entry);
+    json_auto_t *changed = json_object();
+    return changed && dials_write(&part->set, &part->values, part->first_owner->in_force, changed)
+               ? json_incref(changed)
+               : NULL;
 }
 
-static json_t *changed_settings(const part_list *parts, const fitted_part *part,
-                                const fln_recipe *fitted)
+/* A part that starts at a variant is called by its root. */
+static const char *name_of(const fitted_part *part)
 {
-    const json_t *before = entry_in(parts->recipe, part->first_entry);
-    json_t *changed = json_object();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)entry_in(fitted, part->first_entry), key, value) {
-        if (!json_equal(value, json_object_get(before, key)) &&
-            json_object_set(changed, key, value) != 0) {
-            json_decref(changed);
-            return NULL;
+    return pointer_item_name(part->first_owner->given);
+}
+
+static json_t *entries_of(const part_list *parts, uint32_t part)
+{
+    json_auto_t *entries = json_array();
+    int64_t last = -1;
+    for (uint32_t index = 0; index < parts->owners.count; index++) {
+        if (parts->owner_parts[index] == part && parts->owners.items[index].entry != last) {
+            last = parts->owners.items[index].entry;
+            if (json_array_append_new(entries, json_integer(last)) != 0) {
+                return NULL;
+            }
         }
     }
-    return changed;
+    return json_incref(entries);
 }
 
-static json_t *describe_part(const part_list *parts, uint32_t index, const fln_recipe *fitted)
+static json_t *describe_part(const part_list *parts, uint32_t index)
 {
     const fitted_part *part = &parts->items[index];
-    const json_t *first = entry_in(fitted, part->first_entry);
-    json_t *name = json_object_get(first, "name");
     error_sums sums = {0};
     add_part(&sums, part);
-    json_t *described =
-        json_pack("{sO s[] sb so}", "name", name ? name : json_object_get(first, "root"), "entries",
-                  "animated", part->is_animated, "settings", changed_settings(parts, part, fitted));
-    bool is_whole = json_object_update_new(described, figures(&sums)) == 0;
-    for (uint32_t entry = 0; is_whole && entry < parts->entry_count; entry++) {
-        is_whole =
-            parts->entry_parts[entry] != index ||
-            json_array_append_new(json_object_get(described, "entries"), json_integer(entry)) == 0;
-    }
-    if (!is_whole) {
-        json_decref(described);
-    }
-    return is_whole ? described : NULL;
+    json_auto_t *described =
+        json_pack("{ss so sb so}", "name", name_of(part), "entries", entries_of(parts, index),
+                  "animated", part->is_animated, "settings", changed_settings(part));
+    return json_object_update_new(described, figures(&sums)) == 0 ? json_incref(described) : NULL;
 }
 
 static double percent(const json_t *figures, const char *key)
@@ -142,7 +140,7 @@ static json_t *tell(const json_t *report, const fln_context *context)
     return text.failed ? NULL : json_string(text.data);
 }
 
-json_t *fit_report(const part_list *parts, const shot_list *shots, const fln_recipe *fitted)
+json_t *fit_report(const part_list *parts, const shot_list *shots)
 {
     error_sums sums = {0};
     json_auto_t *lists = json_pack("{sb s[] s[]}", "posed", shots->is_posed, "clips", "chains");
@@ -154,10 +152,10 @@ json_t *fit_report(const part_list *parts, const shot_list *shots, const fln_rec
     for (uint32_t index = 0; is_whole && index < parts->count; index++) {
         add_part(&sums, &parts->items[index]);
         is_whole = json_array_append_new(json_object_get(lists, "chains"),
-                                         describe_part(parts, index, fitted)) == 0;
+                                         describe_part(parts, index)) == 0;
     }
     json_auto_t *report = figures(&sums);
     is_whole = is_whole && json_object_update(report, lists) == 0 &&
-               json_object_set_new(report, "text", tell(report, fitted->base.context)) == 0;
+               json_object_set_new(report, "text", tell(report, parts->recipe->base.context)) == 0;
     return is_whole ? json_incref(report) : NULL;
 }

@@ -4,4 +4,4 @@
 #include "fitting/parts.h"
 
 /* A new reference, or NULL if memory ran out. */
-json_t *fit_report(const part_list *parts, const shot_list *shots, const fln_recipe *fitted);
+json_t *fit_report(const part_list *parts, const shot_list *shots);

@@ -2,87 +2,80 @@
 
 #include "edit/edit.h"
 
-#include <string.h>
-
-/* Sets of entries, each named by its first. */
-typedef struct entry_sets {
-    uint32_t *parts;
-    uint32_t *systems;
-} entry_sets;
-
-static uint32_t first_of(uint32_t *set, uint32_t entry)
+/* A union-find forest, in which each set is named by its first member. */
+static uint32_t *sets_of_one(uint32_t count, arena *memory)
 {
-    while (set[entry] != entry) {
-        entry = set[entry] = set[set[entry]];
+    uint32_t *sets = ARENA_NEW(memory, uint32_t, count);
+    for (uint32_t member = 0; sets && member < count; member++) {
+        sets[member] = member;
     }
-    return entry;
+    return sets;
 }
 
-static void join(uint32_t *set, uint32_t one, uint32_t other)
+static uint32_t first_of(uint32_t *sets, uint32_t member)
 {
-    one = first_of(set, one);
-    other = first_of(set, other);
-    set[one < other ? other : one] = one < other ? one : other;
+    while (sets[member] != member) {
+        member = sets[member] = sets[sets[member]];
+    }
+    return member;
 }
 
-static uint32_t entry_of(const chain_set *chains, uint32_t chain)
+static void join(uint32_t *sets, uint32_t one, uint32_t other)
 {
-    return chains->chains[chain].entry;
+    one = first_of(sets, one);
+    other = first_of(sets, other);
+    sets[one < other ? other : one] = one < other ? one : other;
 }
 
-static dial_set dials_of(const part_list *parts, uint32_t entry)
+static bool are_alike(const setting_owner *one, const setting_owner *other)
 {
-    return dials_of_model(parts->recipe->settings.chains.items[entry].model);
+    return one->model == other->model && dials_are_equal(&one->start, &other->start);
 }
 
-static dial_values start_of(const part_list *parts, uint32_t entry)
+/* `groups` has the sets of owners that become parts. */
+static void join_linked(const part_list *parts, const chain_set *chains, uint32_t *groups)
 {
-    const dial_set set = dials_of(parts, entry);
-    return dials_read(&set, json_array_get(parts->in_force, entry));
-}
-
-static void join_linked(const part_list *parts, const chain_set *chains, const entry_sets *sets)
-{
+    const owner_list *owners = &parts->owners;
     for (const chain_link *link = chains->links; link < chains->links + chains->link_count;
          link++) {
-        const uint32_t one = entry_of(chains, chains->points[link->points[0]].chain);
-        const uint32_t other = entry_of(chains, chains->points[link->points[1]].chain);
-        const dial_values starts[2] = {start_of(parts, one), start_of(parts, other)};
-        join(sets->systems, one, other);
-        if (dials_are_equal(&starts[0], &starts[1])) {
-            join(sets->parts, one, other);
+        const uint32_t one = owners->of_chains[chains->points[link->points[0]].chain];
+        const uint32_t other = owners->of_chains[chains->points[link->points[1]].chain];
+        join(parts->entry_systems, owners->items[one].entry, owners->items[other].entry);
+        if (are_alike(&owners->items[one], &owners->items[other])) {
+            join(groups, one, other);
         }
     }
 }
 
-static void join_alike(const part_list *parts, const entry_sets *sets, arena *memory)
+static void join_alike(const part_list *parts, bool across_entries, uint32_t *groups)
 {
-    dial_values *starts = ARENA_NEW(memory, dial_values, parts->entry_count);
-    for (uint32_t entry = 0; starts && entry < parts->entry_count; entry++) {
-        starts[entry] = start_of(parts, entry);
+    const setting_owner *owners = parts->owners.items;
+    for (uint32_t owner = 0; owner < parts->owners.count; owner++) {
         uint32_t first = 0;
-        while (!dials_are_equal(&starts[first], &starts[entry])) {
+        while (!(across_entries || owners[first].entry == owners[owner].entry) ||
+               !are_alike(&owners[first], &owners[owner])) {
             first++;
         }
-        join(sets->parts, first, entry);
-        join(sets->systems, first, entry);
+        join(groups, first, owner);
+        join(parts->entry_systems, owners[first].entry, owners[owner].entry);
     }
 }
 
 static void join_touching(const chain_set *chains, const fln_rig *rig, uint32_t *systems)
 {
+    const bound_chain *bound = chains->chains;
     for (const chain_pair *pair = chains->pairs; pair < chains->pairs + chains->pair_count;
          pair++) {
-        join(systems, entry_of(chains, pair->chains[0]), entry_of(chains, pair->chains[1]));
+        join(systems, bound[pair->chains[0]].entry, bound[pair->chains[1]].entry);
     }
-    for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
-        int32_t above = rig->parents[chains->points[chains->chains[chain].first_point].bone];
+    for (const bound_chain *chain = bound; chain < bound + chains->chain_count; chain++) {
+        int32_t above = rig->parents[chains->points[chain->first_point].bone];
         while (above != FLN_NONE && chains->bone_points[above] == FLN_NONE) {
             above = rig->parents[above];
         }
         if (above != FLN_NONE) {
-            join(systems, entry_of(chains, chain),
-                 entry_of(chains, chains->points[chains->bone_points[above]].chain));
+            join(systems, chain->entry,
+                 bound[chains->points[chains->bone_points[above]].chain].entry);
         }
     }
 }
@@ -92,70 +85,72 @@ static void mark_parts(part_list *parts, const chain_set *chains, const fln_rig 
     bool *wanted = ARENA_NEW(memory, bool, chains->chain_count);
     for (uint32_t index = 0; wanted && index < parts->count; index++) {
         for (uint32_t chain = 0; chain < chains->chain_count; chain++) {
-            wanted[chain] = parts->entry_parts[entry_of(chains, chain)] == index;
+            wanted[chain] = parts->owner_parts[parts->owners.of_chains[chain]] == index;
         }
         parts->items[index].markers = markers_of(chains, wanted, rig, memory);
     }
 }
 
+static uint32_t entry_count(const part_list *parts)
+{
+    return parts->recipe->settings.chains.count;
+}
+
 bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *chains,
                 const fln_rig *rig, bool joins_alike, arena *memory, fln_error *error)
 {
-    const uint32_t count = recipe->settings.chains.count;
-    *parts = (part_list){.items = ARENA_NEW(memory, fitted_part, count),
-                         .entry_count = count,
-                         .entry_parts = ARENA_NEW(memory, uint32_t, count),
+    *parts = (part_list){.items = ARENA_NEW(memory, fitted_part, chains->chain_count),
                          .recipe = recipe,
-                         .in_force = recipe_get(recipe, "/chains", error)};
-    const entry_sets sets = {ARENA_NEW(memory, uint32_t, count),
-                             ARENA_NEW(memory, uint32_t, count)};
-    if (!parts->in_force || memory->failed) {
+                         .owner_parts = ARENA_NEW(memory, uint32_t, chains->chain_count),
+                         .entry_systems = sets_of_one(recipe->settings.chains.count, memory)};
+    uint32_t *groups = sets_of_one(chains->chain_count, memory);
+    if (!owners_find(&parts->owners, recipe, chains, memory)) {
         return fail_memory(error);
     }
-    for (uint32_t entry = 0; entry < count; entry++) {
-        sets.parts[entry] = sets.systems[entry] = entry;
+    join_linked(parts, chains, groups);
+    join_alike(parts, joins_alike, groups);
+    join_touching(chains, rig, parts->entry_systems);
+    for (uint32_t entry = 0; entry < entry_count(parts); entry++) {
+        parts->entry_systems[entry] = first_of(parts->entry_systems, entry);
     }
-    join_linked(parts, chains, &sets);
-    if (joins_alike) {
-        join_alike(parts, &sets, memory);
-    }
-    join_touching(chains, rig, sets.systems);
-    for (uint32_t entry = 0; entry < count; entry++) {
-        const uint32_t first = first_of(sets.parts, entry);
-        parts->entry_parts[entry] = first < entry ? parts->entry_parts[first] : parts->count++;
-        if (first == entry) {
-            parts->items[parts->count - 1] = (fitted_part){.first_entry = entry,
-                                                           .system = first_of(sets.systems, entry),
-                                                           .set = dials_of(parts, entry),
-                                                           .start = start_of(parts, entry)};
+    for (uint32_t index = 0; index < parts->owners.count; index++) {
+        const setting_owner *owner = &parts->owners.items[index];
+        const uint32_t first = first_of(groups, index);
+        parts->owner_parts[index] = first < index ? parts->owner_parts[first] : parts->count++;
+        if (first == index) {
+            parts->items[parts->count - 1] =
+                (fitted_part){.first_owner = owner,
+                              .system = parts->entry_systems[owner->entry],
+                              .set = owner->set,
+                              .start = owner->start};
         }
     }
     mark_parts(parts, chains, rig, memory);
     return !memory->failed || fail_memory(error);
 }
 
-static const fitted_part *part_of(const part_list *parts, uint32_t entry)
+/* Writes each part's values into `json`. With `only`, that has just the entries of its system, and
+ * that part gets `values`. */
+static bool write_values(const part_list *parts, const fitted_part *only, const dial_values *values,
+                         json_t *json)
 {
-    return &parts->items[parts->entry_parts[entry]];
-}
-
-/* Puts the entry at `index` of `chains`, as it was given but for those values. */
-static bool write_entry(const part_list *parts, uint32_t entry, const dial_values *values,
-                        json_t *chains, size_t index)
-{
-    const json_t *given = json_array_get(json_object_get(parts->recipe->json, "chains"), entry);
-    const json_t *in_force = json_array_get(parts->in_force, entry);
-    const dial_set *set = &part_of(parts, entry)->set;
-    json_t *chain = json_array_get(chains, index);
-    for (const dial *each = set->dials; chain && each < set->dials + set->count; each++) {
-        const json_t *value = json_object_get(given, each->key);
-        if (!value) {
-            json_object_del(chain, each->key);
-        } else if (json_object_set_new(chain, each->key, json_deep_copy(value)) != 0) {
-            return false;
+    const json_t *given = json_object_get(parts->recipe->json, "chains");
+    const setting_owner *owners = parts->owners.items;
+    const json_t *written = json_object_get(json, "chains");
+    size_t place = 0;
+    for (uint32_t entry = 0, index = 0; entry < entry_count(parts); entry++) {
+        const bool is_there = !only || parts->entry_systems[entry] == only->system;
+        for (; index < parts->owners.count && owners[index].entry == entry; index++) {
+            const fitted_part *part = &parts->items[parts->owner_parts[index]];
+            if (is_there &&
+                !owner_write(&owners[index], part == only ? values : &part->values,
+                             json_array_get(given, entry), json_array_get(written, place))) {
+                return false;
+            }
         }
+        place += is_there;
     }
-    return chain && dials_write(set, values, in_force, chain);
+    return true;
 }
 
 /* Takes the reference to `json`. */
@@ -177,14 +172,14 @@ static fln_recipe *without_other_systems(const part_list *parts, const fitted_pa
                                          fln_error *error)
 {
     SCRATCH_ARENA(scratch, whole->base.context);
-    uint32_t *others = ARENA_NEW(&scratch, uint32_t, parts->entry_count);
+    uint32_t *others = ARENA_NEW(&scratch, uint32_t, entry_count(parts));
     if (!others) {
         fail_memory(error);
         return NULL;
     }
     uint32_t count = 0;
-    for (uint32_t entry = 0; entry < parts->entry_count; entry++) {
-        if (part_of(parts, entry)->system != only->system) {
+    for (uint32_t entry = 0; entry < entry_count(parts); entry++) {
+        if (parts->entry_systems[entry] != only->system) {
             others[count++] = entry;
         }
     }
@@ -195,12 +190,7 @@ fln_recipe *parts_write(const part_list *parts, const fitted_part *only, const f
                         fln_error *error)
 {
     json_t *json = json_deep_copy(parts->recipe->json);
-    bool is_whole = true;
-    for (uint32_t entry = 0; is_whole && entry < parts->entry_count; entry++) {
-        is_whole = write_entry(parts, entry, &part_of(parts, entry)->values,
-                               json_object_get(json, "chains"), entry);
-    }
-    fln_recipe *whole = finish(parts->recipe, json, is_whole, error);
+    fln_recipe *whole = finish(parts->recipe, json, write_values(parts, NULL, NULL, json), error);
     if (!whole || !only) {
         return whole;
     }
@@ -213,13 +203,5 @@ fln_recipe *part_rewrite(const part_list *parts, const fitted_part *only, const 
                          const dial_values *values, fln_error *error)
 {
     json_t *json = json_deep_copy(written->json);
-    bool is_whole = true;
-    size_t index = 0;
-    for (uint32_t entry = 0; is_whole && entry < parts->entry_count; entry++) {
-        if (part_of(parts, entry) == only) {
-            is_whole = write_entry(parts, entry, values, json_object_get(json, "chains"), index);
-        }
-        index += part_of(parts, entry)->system == only->system;
-    }
-    return finish(written, json, is_whole, error);
+    return finish(written, json, write_values(parts, only, values, json), error);
 }

@@ -1,8 +1,8 @@
-/* A part is the entries of a recipe's "chains" that are fitted as one: a single entry, or several
- * with the same settings, such as the linked panels of a skirt. */
+/* A part is the chains that are fitted as one: those of one owner, or of several with the same
+ * settings, such as the linked panels of a skirt. */
 #pragma once
 
-#include "fitting/dials.h"
+#include "fitting/owners.h"
 #include "fitting/shots.h"
 
 /* Root mean squares over a part's markers and the shots' frames, in metres. */
@@ -12,7 +12,7 @@ typedef struct part_errors {
 } part_errors;
 
 typedef struct fitted_part {
-    uint32_t first_entry;
+    const setting_owner *first_owner;
     /* The same number for parts that move each other, so that they must be simulated together. */
     uint32_t system;
     marker_set markers;
@@ -36,14 +36,14 @@ typedef struct fitted_part {
 typedef struct part_list {
     uint32_t count;
     fitted_part *items;
-    uint32_t entry_count;
-    uint32_t *entry_parts;
     const fln_recipe *recipe;
-    json_t *in_force; /* its "chains", with their defaults */
+    owner_list owners;
+    uint32_t *owner_parts;
+    uint32_t *entry_systems;
 } part_list;
 
-/* Fills in the first five members of each part. Entries with the same settings are one part if
- * they are linked, or with `joins_alike`. Release `in_force` even after a failure. */
+/* Fills in the first five members of each part. Owners with the same settings are one part if they
+ * share an entry or are linked, or with `joins_alike`. Clear `owners` even after a failure. */
 bool parts_find(part_list *parts, const fln_recipe *recipe, const chain_set *chains,
                 const fln_rig *rig, bool joins_alike, arena *memory, fln_error *error);
 

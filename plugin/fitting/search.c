@@ -256,10 +256,11 @@ static void copy_best(search *work)
     memcpy(work->rival.misses, work->best.misses, 3 * work->desc->sample_count * sizeof(float));
 }
 
-/* Tries those values, with the dials of `free` making up for the change. */
+/* Tries those values, with the dials of `free` making up for the change. Even a finished search
+ * does, since they may be plainer. */
 static bool jump(search *work, const dial_values *values, dial_mask free)
 {
-    if (is_finished(work) || dials_are_equal(values, &work->best.values)) {
+    if (dials_are_equal(values, &work->best.values)) {
         return false;
     }
     measure(work, values, &work->rival);
@@ -414,7 +415,7 @@ static void try_round_numbers(search *work)
 static void try_neighbours(search *work)
 {
     const dial_set *set = &work->desc->set;
-    for (uint32_t index = 0; index < set->count; index++) {
+    for (uint32_t index = 0; index < set->count && !is_finished(work); index++) {
         dial_values values = dials_main_only(set, &work->best.values, &work->desc->start);
         for (uint32_t other = 0; other < set->count; other++) {
             if (set->dials[other].is_main && is_changed(work, &values, other)) {

@@ -81,6 +81,32 @@ class Fitting(FitCase):
         found = flounce.fit(shot, {**recipe_with(), "chains": [{"root": "a"}, {"root": "x"}]})
         self.assertEqual(found.recipe.to_dict()["chains"], typed)
 
+    def test_the_roots_of_an_entry_state_only_what_they_do_not_inherit(self):
+        rest = [flounce.Transform()] + [flounce.Transform((0, -0.1, 0))] * 12
+        rig = flounce.Rig(list("habcdefijkxyz"), [-1, 0, 1, 2, 0, 4, 5, 0, 7, 8, 0, 10, 11], rest)
+
+        def entry(*own, **shared):
+            roots = [{"root": root, **settings} for root, settings in zip("dix", own)]
+            return recipe_with(name="hair", root="a", more_roots=roots, **shared)
+
+        thick, stiff = {"radius": 0.01}, {"stiffness": 0.2}
+        typed = entry(thick, {**stiff, "damping": 0.1}, {"stiffness": 0.15}, damping=0.3)
+        found = flounce.fit(flounce.bake(shaken(rig), typed)[0].clip,
+                            entry(thick, stiff, {"stiffness": 0.08, "damping": 0.5}))
+        self.assertEqual(found.recipe.to_dict()["chains"], typed["chains"])
+        self.assertEqual([chain["name"] for chain in found.report["chains"]], ["hair", "i", "x"])
+
+    def test_an_exaggerated_swing_is_recovered(self):
+        typed = recipe_with(weight=1.5)
+        found = flounce.fit(flounce.bake(shaken(hanging_chain()), typed)[0].clip, recipe_with())
+        self.assertEqual(found.recipe.to_dict()["chains"], typed["chains"])
+
+    def test_a_curve_that_starts_low_does_not_push_its_value_out_of_range(self):
+        typed = recipe_with(damping=0.6)
+        start = recipe_with(damping={"value": 0.9, "curve": [[0, 0.1], [0.25, 0.2], [1, 0.2]]})
+        found = flounce.fit(flounce.bake(shaken(hanging_chain()), typed)[0].clip, start)
+        self.assertEqual(found.recipe.to_dict()["chains"], typed["chains"])
+
     def test_a_keyed_setting_keeps_its_keys(self):
         keyed = {"weight": [[0, 1], [2, 0.5]], "gravity": [[0, [0, 0, 0]], [2, [0, -5, 0]]]}
         typed = recipe_with(damping=0.3, **keyed)
