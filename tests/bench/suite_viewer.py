@@ -5,10 +5,12 @@ import statistics
 import time
 
 import support
+from suite_characters import CLIP_FILE, IDOL, MODELS, recipe_of
 from viewer import desktop
 
 VIEWPORT = (1280, 720)
 SECONDS = 6
+DRAFTED_CLIP = "Dance_Loop"
 
 
 def cpu_seconds(desk):
@@ -43,14 +45,18 @@ def watch(bench, desk, key, act):
     bench.figure(f"viewer_{key}_rows", desk.layout["resolution"][1], "rows of pixels drawn")
 
 
-def time_drafts(bench):
+def time_drafts(bench, model):
     """Each edit comes while the clean-up of the one before it runs."""
-    desk = desktop.Desktop(bench.folder)
+    folder = bench.folder / f"viewer_{model.stem}"
+    folder.mkdir()
+    desk = desktop.Desktop(folder)
     try:
-        recipe = bench.folder / "idol.json"
-        support.flounce("setup", support.FIXTURES / "idol.glb", "-o", recipe)
-        desk.open(support.FIXTURES / "idol.glb", "--recipe", recipe)
-        desk.keys("Home")
+        clips = ["--clips-from", CLIP_FILE] if model != IDOL else []
+        desk.open(model, "--recipe", recipe_of(bench, model), *clips)
+        if clips:
+            desk.type_into("clip-search", DRAFTED_CLIP)
+            desk.click(f"clip:{DRAFTED_CLIP}")
+        desk.click("first")
         desk.click("outline:Wind")
         seconds = []
         for speed in range(1, 10):
@@ -58,8 +64,8 @@ def time_drafts(bench):
             desk.type_into("/velocity/0", str(speed))
             desk.wait(lambda: desk.layout["draft_seconds"] != before)
             seconds.append(desk.layout["draft_seconds"])
-        bench.figure("viewer_draft", 1000 * statistics.median(seconds), "ms after an edit",
-                     at_most=100)
+        bench.figure(f"viewer_draft_{model.stem}", 1000 * statistics.median(seconds),
+                     "ms after an edit", at_most=100)
     finally:
         desk.close()
 
@@ -89,4 +95,5 @@ def measure(bench):
     finally:
         desk.close()
         os.sched_setaffinity(0, cores)
-    time_drafts(bench)
+    for model in MODELS:
+        time_drafts(bench, model)

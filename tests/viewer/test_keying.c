@@ -1,6 +1,7 @@
 #include "viewer/editing.h"
 
 #include "viewer/state/form.h"
+#include "viewer/state/holds.h"
 #include "viewer/state/keying.h"
 #include "viewer/state/variations.h"
 
@@ -100,5 +101,90 @@ TEST(test_each_variation_is_the_bake_that_picking_it_gives)
     selection_set(&state->selection, "wind", -1);
     editing_wait(state);
     ck_assert_ptr_null(row->key);
+    editing_close(state);
+}
+
+static vec3s place_of(editor *state, const char *bone, const char *seen_from)
+{
+    const mat4s *matrices = state->player.matrices;
+    return glms_mat4_mulv3(
+        glms_mat4_inv(matrices[character_find_bone(state->character, seen_from)]),
+        glms_vec3(matrices[character_find_bone(state->character, bone)].col[3]), 1);
+}
+
+static vec3s place_at(editor *state, int frame, const char *bone, const char *seen_from)
+{
+    playhead_seek(&state->player.head, frame);
+    editing_wait(state);
+    return place_of(state, bone, seen_from);
+}
+
+TEST(test_a_chain_is_held_still_over_some_frames_of_one_clip_baked_and_live)
+{
+    editor *state =
+        open_tail("{'bake': {'clean_up': false}, 'chains': [{'root': 'Tail_0'}]}", "chains", 0, 0);
+    holds_freeze(state, 40, 20);
+    editing_wait(state);
+    holds_freeze(state, 0, 5);
+    ASSERT_SETTING(state, "/clips",
+                   "[{'name': 'Dance', 'set': {'/chains/0/freeze': [['-3f', 0], ['0f', 1],"
+                   " ['5f', 1], ['12f', 0], ['17f', 0], ['20f', 1], ['40f', 1], ['47f', 0]]}}]");
+    const vec3s held = place_at(state, 21, "Tail_5", "Hips");
+    ck_assert_float_lt(glms_vec3_distance(place_at(state, 39, "Tail_5", "Hips"), held), 1e-3);
+    ck_assert_float_gt(glms_vec3_distance(place_at(state, 60, "Tail_5", "Hips"), held), 0.02);
+
+    /* A live solver that starts in the middle of the clip meets the keys at their frames. */
+    place_at(state, 22, "Tail_5", "Hips");
+    playhead_set_playing(&state->player.head, true);
+    player_hold(&state->player, GLMS_VEC3_ZERO);
+    editing_run(state, 10);
+    const vec3s live = place_of(state, "Tail_5", "Hips");
+    editing_run(state, 20);
+    ck_assert_float_eq(state->player.live_share, 1);
+    ck_assert_float_lt(glms_vec3_distance(place_of(state, "Tail_5", "Hips"), live), 1e-3);
+    editing_close(state);
+}
+
+TEST(test_a_joint_is_pinned_to_a_bone_over_some_frames_of_one_clip)
+{
+    editor *state = open_tail("{'bake': {'clean_up': false}, 'chains': [{'root': 'Hair_R_0'}]}",
+                              "chains", 0, 0);
+    holds_pin(state, 20, 40);
+    ck_assert_ptr_nonnull(strstr(last_notice(state), "Select a joint"));
+    editing_select_bone(state, "Hair_R_6");
+    editing_select_bone(state, "Hand_R");
+    for (int frame = 20; frame < 100; frame += 50) {
+        holds_pin(state, frame, frame + 10);
+        editing_wait(state);
+    }
+    ASSERT_SETTING(state, "/chains/0/pins",
+                   "[{'joint': 'Hair_R_6', 'bone': 'Hand_R', 'weight': 0}]");
+    for (int frame = 25; frame <= 75; frame += 25) {
+        const float apart = glms_vec3_norm(place_at(state, frame, "Hair_R_6", "Hand_R"));
+        ck_assert_msg((apart < 0.02) == (frame != 50), "%g m at frame %d", apart, frame);
+    }
+    editing_close(state);
+}
+
+TEST(test_a_fit_finds_the_settings_of_a_bake_as_a_step_that_can_be_undone)
+{
+    editor *state = editing_open_dancer(
+        "{'bake': {'clean_up': false}, 'chains': [{'root': 'Tail_0', 'damping': 0.25}]}");
+    g_autofree char *shot = g_strdup(write_scratch("shot.glb", ""));
+    remove(shot);
+    task_export_clips(state, shot, false);
+    editing_wait(state);
+    editing_close(state);
+
+    state = editing_open((const char *[]){shot, "--recipe", scratch_path("recipe.json"), "--set",
+                                          "/chains/0/damping=0.1", NULL});
+    json_auto_t *before = json_deep_copy(state->document.given);
+    task_fit(state);
+    editing_wait(state);
+    ck_assert_msg(strstr(last_notice(state), "Fitted to Dance: error 0."), "%s",
+                  last_notice(state));
+    ASSERT_SETTING(state, "/chains/0/damping", "0.25");
+    command_step_history(state, -1);
+    ck_assert(json_equal(state->document.given, before));
     editing_close(state);
 }

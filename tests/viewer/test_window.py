@@ -65,7 +65,7 @@ class InWindow(support.Case):
         across, down = self.desk.layout["widgets"][f"Graph:{key}"]["points"][index]
         return x + across, y + down
 
-    def test_a_setting_is_keyed_retimed_and_picked_from_its_variations(self):
+    def test_a_setting_is_keyed_retimed_and_picked_from_variations_and_a_chain_is_held(self):
         desk = self.desk
         desk.click("outline:Tail_0")
         desk.click("Key:/stiffness")
@@ -81,6 +81,13 @@ class InWindow(support.Case):
                          [["0f", 0.12], [f"{desk.layout['frame']}f", 0.24]])
         desk.keys("Home")
         self.assertEqual(desk.text("/stiffness"), "0.12")
+
+        desk.xdotool("keydown", "shift")
+        desk.drag(desk.place("ruler", 0.25), 100, 0)
+        desk.xdotool("keyup", "shift")
+        (keys,) = self.save()["clips"][-1]["set"].values()
+        self.assertEqual([value for _, value in keys], [0, 1, 1, 0])
+        self.assertEqual(keys[2][0], f"{desk.layout['frame']}f")
 
     def test_edits_by_mouse_bake_the_same_bytes_as_the_command_line(self):
         desk = self.desk

@@ -169,9 +169,8 @@ void command_add_override(editor *state)
 
 void command_link_chains(editor *state)
 {
-    if (selection_first(&state->selection, "chains") < 0 || state->selection.items->len < 2) {
-        editor_notify(state, SEVERITY_NOTE,
-                      "Select two or more chains first, each beside the next.");
+    if (selection_first(&state->selection, "chains") < 0) {
+        editor_notify(state, SEVERITY_NOTE, "Select the chains first, each beside the next.");
         return;
     }
     const GArray *chains = state->selection.items;

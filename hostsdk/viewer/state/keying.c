@@ -37,13 +37,15 @@ static void find_tracks(GArray *tracks, key_track place, const json_t *row, cons
     }
     const char *const own_key = place.key;
     for (size_t i = 0; form_is_list(row) && i < json_array_size(value); i++) {
-        g_autofree char *key = place.key = g_strdup_printf("%s/%zu", own_key, i);
+        g_autofree char *key = g_strdup_printf("%s/%zu", own_key, i);
+        place.key = key;
         find_tracks(tracks, place, form_item(row), json_array_get(value, i));
     }
     const char *name = NULL;
     const json_t *member = NULL;
     json_object_foreach ((json_t *)value, name, member) {
-        g_autofree char *key = place.key = g_strconcat(own_key, "/", name, NULL);
+        g_autofree char *key = g_strconcat(own_key, "/", name, NULL);
+        place.key = key;
         find_tracks(tracks, place, json_object_get(json_object_get(row, "properties"), name),
                     member);
     }

@@ -181,7 +181,8 @@ static bool follow_document(player *self, fln_error *error)
     }
     fln_recipe *recipe = self->clip == FLN_NONE ? document_copy_recipe(file, error) : NULL;
     if (self->clip != FLN_NONE) {
-        api->recipe->for_clip(file->recipe, clip_desc(self).name, &recipe, error);
+        api->timing->recipe_for_clip(file->recipe, character_clip(file->character, self->clip),
+                                     &recipe, error);
     }
     if (!recipe) {
         return false;
@@ -290,6 +291,9 @@ static void step_live(player *self, double elapsed, bool went_round)
     }
     fln_frame frame = FLN_FRAME_INIT;
     frame.elapsed = elapsed * self->head.speed;
+    if (self->clip != FLN_NONE) {
+        api_of(self)->timing->set_time(self->solver, player_clip_time(self) - frame.elapsed, NULL);
+    }
     memcpy(self->live, self->input, bone_count(self) * sizeof *self->live);
     solvers->step(self->solver, &frame, self->live, NULL);
     self->live_needs_reset = false;

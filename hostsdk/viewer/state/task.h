@@ -38,6 +38,8 @@ void task_use_clips_from(editor *state, const char *path);
 void task_add_prop(editor *state, const char *path, bool is_partner);
 
 void task_set_up(editor *state);
+/* Fits the chains' settings to the motion that their bones have in the current clip. */
+void task_fit(editor *state);
 /* Writes the character with bones for the garments that have none, and opens that file. */
 void task_rig_garments(editor *state, const char *path);
 

@@ -138,6 +138,26 @@ json_t *setting_with_key_moved(const json_t *setting, size_t index, double secon
     return copy;
 }
 
+json_t *setting_with_hold(const json_t *setting, hold_times times, key_clock clock)
+{
+    json_auto_t *before = setting_at(setting, times.rises, clock);
+    json_auto_t *after = setting_at(setting, times.fallen, clock);
+    const json_t *old = time_keys_of(setting);
+    json_t *keys = json_array();
+    for (size_t i = 0; i < count_up_to(old, times.rises - 2 * nearness(clock), clock); i++) {
+        json_array_append(keys, json_array_get(old, i));
+    }
+    json_auto_t *hold =
+        json_pack("[[oO][oi][oi][oO]]", as_frames(times.rises, clock), base_of(before),
+                  as_frames(times.from, clock), 1, as_frames(times.to, clock), 1,
+                  as_frames(times.fallen, clock), base_of(after));
+    json_array_extend(keys, hold);
+    for (size_t i = count_up_to(old, times.fallen, clock); i < json_array_size(old); i++) {
+        json_array_append(keys, json_array_get(old, i));
+    }
+    return with_base(setting, keys);
+}
+
 json_t *setting_in_seconds(const json_t *setting, key_clock clock)
 {
     json_t *copy = json_deep_copy(setting);

@@ -10,6 +10,14 @@ typedef struct key_clock {
     double start; /* in seconds on the timeline of the clip's file */
 } key_clock;
 
+/* In seconds: a setting starts to rise, is 1 `from` a time `to` another, and has fallen back. */
+typedef struct hold_times {
+    double rises;
+    double from;
+    double to;
+    double fallen;
+} hold_times;
+
 /* The keys of a setting, which a curve may multiply; NULL if it has none. */
 json_t *time_keys_of(const json_t *setting);
 double time_keys_seconds(const json_t *keys, size_t index, key_clock clock);
@@ -28,5 +36,7 @@ json_t *setting_without_key(const json_t *setting, size_t index);
 /* The key goes no farther than its neighbours. */
 json_t *setting_with_key_moved(const json_t *setting, size_t index, double seconds,
                                key_clock clock);
+/* With that hold in place of the keys that it covers. */
+json_t *setting_with_hold(const json_t *setting, hold_times times, key_clock clock);
 /* With every time in seconds. */
 json_t *setting_in_seconds(const json_t *setting, key_clock clock);

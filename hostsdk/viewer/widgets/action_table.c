@@ -32,6 +32,11 @@ static void set_up(window *view, NO_ARGUMENT)
     task_set_up(&view->editor);
 }
 
+static void fit(window *view, NO_ARGUMENT)
+{
+    task_fit(&view->editor);
+}
+
 static void check_clips(window *view, NO_ARGUMENT)
 {
     task_check_clips(&view->editor);
@@ -252,6 +257,8 @@ const action action_table[] = {
     {"undo", "Undo", "<Control>z", step_history, -1, can_step_history},
     {"redo", "Redo", "<Control><Shift>z", step_history, 1, can_step_history},
     {"set-up", "Find Chains and Colliders", "<Control>u", set_up, 0, has_character},
+    {"fit", "Fit the Chains to This Clip's Keys", "<Control><Shift>u", fit, FILE_BAKE_CLIP,
+     can_export},
     {"find-bone", "Find Bone", "<Control>f", find_bone},
     {"add-chain", "Chain from the Selected Bone", "a", add_chain, 0, is_editable},
     {"exclude", "Exclude or Include the Bone", "x", exclude, 0, has_bone},

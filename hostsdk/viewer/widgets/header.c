@@ -53,6 +53,7 @@ GtkWidget *header_new(window *view)
     bar->steps[1] = append(history, action_button("redo", "edit-redo-symbolic"));
     gtk_header_bar_pack_start(widget, history);
     gtk_header_bar_pack_end(widget, styled(action_button("bake", "Bake…"), "suggested-action"));
+    gtk_header_bar_pack_end(widget, action_button("fit", "Fit"));
     gtk_header_bar_pack_end(widget, action_button("set-up", "Automatic Set-up"));
     gtk_header_bar_pack_end(widget, notices_button_new(view));
     return GTK_WIDGET(widget);

@@ -24,6 +24,8 @@ void help_show(window *view, const action *actions)
         {"Drag a handle", "Ctrl snaps; Escape cancels"},
         {"Drag a number", "Shift is finer; click to type"},
         {"Click a curve", "Add a point; right click removes"},
+        {"Shift-drag the timeline", "Hold the selected chains still"},
+        {"Ctrl-drag the timeline", "Pin a joint to the bone selected after it"},
     };
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 6, NULL);
     int line = 0;

@@ -1,5 +1,7 @@
 /* The transport buttons, the ruler with its failing frames, and the quality verdict. */
 #include "cli/quality_text.h"
+#include "viewer/state/holds.h"
+#include "viewer/state/task.h"
 #include "viewer/widgets/actions.h"
 #include "viewer/widgets/panes.h"
 #include "viewer/widgets/parts.h"
@@ -16,6 +18,9 @@ typedef struct timeline {
     GtkWidget *verdict;
     GtkWidget *ruler;
     bool shows_pause;
+    /* What a drag with Shift or Ctrl does to the frames that it covers; otherwise NULL. */
+    void (*hold)(editor *state, int one_frame, int other_frame);
+    int hold_frame; /* where it began */
 } timeline;
 
 /* 1, 2, 5, 10 and so on. */
@@ -63,14 +68,27 @@ static void draw_failures(GtkWidget *ruler, cairo_t *canvas, const player *show)
     cairo_fill(canvas);
 }
 
+static void draw_hold(const timeline *line, cairo_t *canvas, const playhead *head)
+{
+    const double start = ruler_place(line->ruler, head, line->hold_frame);
+    set_colour(canvas, COLOUR_ACCENT, 0.3);
+    cairo_rectangle(canvas, start, 0, ruler_place(line->ruler, head, playhead_frame(head)) - start,
+                    RULER_HEIGHT);
+    cairo_fill(canvas);
+}
+
 static void draw_ruler(GtkDrawingArea *area, cairo_t *canvas, int width G_GNUC_UNUSED, int height,
                        void *data)
 {
     GtkWidget *ruler = GTK_WIDGET(area);
-    const player *show = &((timeline *)data)->view->editor.player;
+    const timeline *line = data;
+    const player *show = &line->view->editor.player;
     const playhead *head = &show->head;
     set_colour(canvas, COLOUR_WELL, 1);
     cairo_paint(canvas);
+    if (line->hold) {
+        draw_hold(line, canvas, head);
+    }
     draw_failures(ruler, canvas, show);
     draw_scale(ruler, canvas, head);
     const double x =
@@ -160,6 +178,26 @@ static void on_scrub(GtkGestureDrag *drag, double x G_GNUC_UNUSED, double y G_GN
     window_wake(line->view);
 }
 
+static void on_press(GtkGestureDrag *drag, double x, double y, timeline *line)
+{
+    const GdkModifierType held =
+        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(drag));
+    on_scrub(drag, x, y, line);
+    line->hold = held & GDK_CONTROL_MASK ? holds_pin : held & GDK_SHIFT_MASK ? holds_freeze : NULL;
+    line->hold_frame = playhead_frame(&line->view->editor.player.head);
+}
+
+static void on_release(timeline *line)
+{
+    editor *state = &line->view->editor;
+    const int frame = playhead_frame(&state->player.head);
+    if (line->hold && frame != line->hold_frame && !task_holds_recipe(state)) {
+        line->hold(state, line->hold_frame, frame);
+    }
+    line->hold = NULL;
+    window_wake(line->view);
+}
+
 static GtkWidget *drawing_new(timeline *line, const char *name, int width, int height,
                               GtkDrawingAreaDrawFunc draw)
 {
@@ -193,8 +231,12 @@ GtkWidget *timeline_new(window *view)
 
     line->ruler =
         append(whole, styled(drawing_new(line, "ruler", 0, RULER_HEIGHT, draw_ruler), "small"));
+    gtk_widget_set_tooltip_text(line->ruler,
+                                "Shift-drag holds the selected chains still over some frames.\n"
+                                "Ctrl-drag pins a joint to the bone that was selected after it.");
     GtkEventController *drag = add_controller(line->ruler, gtk_gesture_drag_new());
-    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_scrub), line);
+    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_press), line);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_release), line);
     g_signal_connect(drag, "drag-update", G_CALLBACK(on_scrub), line);
     return whole;
 }
