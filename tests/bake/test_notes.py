@@ -59,8 +59,19 @@ class Notes(support.Case):
         self.assertGreater(-left[0], max(0.1, 2 * abs(left[2])))
         self.assertGreater(behind[2], max(0.1, 2 * abs(behind[0])))
 
+    def test_a_fit_finds_the_lines_behind_a_shot(self):
+        note, shot = NOTES["fitted"]._replace(clip="Jump"), self.folder / "shot.glb"
+        recipe, fitted = support.FIXTURES / "directing.json", self.folder / "fitted.json"
+        support.flounce("bake", *note.arguments(), "--draft", "-o", shot)
+        support.flounce("fit", shot, "--clip", "Jump", "--recipe", recipe, "--draft", "-o", fitted)
+        typed = {pointer: json.loads(value)
+                 for pointer, value in (line.split("=") for line in note.lines)}
+        self.assertEqual(flounce.Recipe(fitted).get("/chains"),
+                         flounce.Recipe(recipe).edit(typed).get("/chains"))
+
     def test_every_other_row_bakes_and_every_film_is_small(self):
-        for name in NOTES.keys() - {"plain", "heavier", "exaggerated", "held", "grabbed", "gust"}:
+        for name in NOTES.keys() - {"plain", "heavier", "exaggerated", "held", "grabbed", "gust",
+                                    "fitted"}:
             self.bake(name)
         for note in NOTES.values():
             self.assertLess(note.film.stat().st_size, 600_000)

@@ -44,6 +44,12 @@ class AddOn(support.Case):
     def test_keyed_settings_and_force_fields(self):
         self.run_inside("keyed_settings")
 
+    def test_holds_pins_and_fits(self):
+        self.run_inside("notes")
+
+    def test_a_file_of_the_first_release(self):
+        self.run_inside("first_release")
+
     def test_marks_of_clipping(self):
         self.run_inside("clipping")
 

@@ -1,5 +1,5 @@
-"""The numbers of chains and of the wind as ordinary properties of their object, which can be keyed
-and driven. The recipe holds each value that is not animated, and the properties mirror it."""
+"""The numbers of chains, their pins and the wind as ordinary properties of their object, which can
+be keyed and driven. The recipe holds each value that is not animated, and they mirror it."""
 from __future__ import annotations
 
 import contextlib
@@ -13,7 +13,8 @@ from .scene import actions, fingerprints, slots
 
 Keys = tuple[str, ...]
 # The recipe has Y up. These keys are shown with Blender's Z up.
-WORLD_VECTORS = ("gravity", "gravity_direction", "force", "wind", "velocity", "travel", "center")
+WORLD_VECTORS = ("gravity", "gravity_direction", "force", "wind", "velocity", "travel", "center",
+                 "point")
 DATA_PATH = re.compile(r"flounce\.(wind|chains\[.*\])\.\w+")
 
 
@@ -25,7 +26,8 @@ def keyable_in(schema: dict[str, Any], above: Keys = ()) -> Iterator[Keys]:
 SCHEMA = flounce.Recipe.schema()["properties"]
 # For each kind of group, the keys that lead from its object in the recipe to each property.
 PROPERTIES = {kind: {"_".join(keys): keys for keys in keyable_in(schema)} for kind, schema in (
-    ("wind", SCHEMA["wind"]), ("chains", SCHEMA["chains"]["items"]))}
+    ("wind", SCHEMA["wind"]), ("chains", SCHEMA["chains"]["items"]),
+    ("pins", SCHEMA["chains"]["items"]["properties"]["pins"]["items"]))}
 
 
 class Setting(NamedTuple):
@@ -49,12 +51,17 @@ class Setting(NamedTuple):
         return self.pointer.rpartition("/")[2] in WORLD_VECTORS
 
 
+def in_use(groups: Any) -> list[PropertyGroup]:
+    return [group for group in groups if group.entry >= 0]
+
+
 def groups_of(owner: Object) -> Iterator[tuple[PropertyGroup, str, str]]:
     """Each with its kind and its pointer."""
     yield owner.flounce.wind, "wind", "/wind"
-    for group in owner.flounce.chains:
-        if group.entry >= 0:
-            yield group, "chains", f"/chains/{group.entry}"
+    for chain in in_use(owner.flounce.chains):
+        yield chain, "chains", f"/chains/{chain.entry}"
+        for pin in in_use(chain.pins):
+            yield pin, "pins", f"/chains/{chain.entry}/pins/{pin.entry}"
 
 
 def settings_of(owner: Object) -> list[Setting]:
@@ -85,40 +92,43 @@ def animated_settings(owner: Object) -> list[Setting]:
     return [found for found in settings_of(owner) if found.data_path in paths] if paths else []
 
 
-def find_groups(groups: Any, free: list[int], chains: list[dict[str, Any]],
+def find_groups(groups: Any, free: list[int], marks: list[dict[str, str]],
                 places: dict[int, int]) -> None:
-    """Gives each chain with no place one of the `free` ones that has its name or its root."""
+    """Gives each item with no place one of the `free` ones that has its name or its root."""
     for key in ("name", "root"):
-        for entry, chain in enumerate(chains):
+        for entry, mark in enumerate(marks):
             same = [place for place in free if place not in places.values()
-                    and getattr(groups[place], f"chain_{key}") == chain.get(key)]
-            if entry not in places and chain.get(key) and same:
+                    and getattr(groups[place], key) == mark[key]]
+            if entry not in places and mark[key] and same:
                 places[entry] = same[0]
 
 
-def pair_chains(groups: Any, chains: list[dict[str, Any]]) -> None:
-    """Keys name a group by its index, so none is ever removed, and a chain that comes back finds
-    its own. A lone chain that takes the place of another was renamed."""
+def pair_items(groups: Any, items: list[dict[str, Any]]) -> None:
+    """Of chains or of pins. Keys name a group by its index, so none is ever removed, and an item
+    that comes back finds its own. A lone item that takes the place of another was renamed."""
+    marks = [{"name": document.label_of(item), "root": item.get("root", "")} for item in items]
     used = [place for place, group in enumerate(groups) if group.entry >= 0]
     places: dict[int, int] = {}
-    find_groups(groups, used, chains, places)
+    find_groups(groups, used, marks, places)
     lost = [place for place in used if place not in places.values()]
-    if len(lost) == 1 and set(range(len(chains))) - places.keys() == {groups[lost[0]].entry}:
+    if len(lost) == 1 and set(range(len(items))) - places.keys() == {groups[lost[0]].entry}:
         places[groups[lost[0]].entry] = lost[0]
-    find_groups(groups, list(range(len(groups))), chains, places)
+    find_groups(groups, list(range(len(groups))), marks, places)
     for group in groups:
         group.entry = -1
-    for entry, chain in enumerate(chains):
+    for entry, mark in enumerate(marks):
         group = groups[places[entry]] if entry in places else groups.add()
-        group.entry, group.name = entry, document.label_of(chain)
-        group.chain_root, group.chain_name = chain["root"], chain.get("name", "")
+        group.entry, group.name, group.root = entry, mark["name"], mark["root"]
 
 
 mirroring: list[Object] = []
 
 
 def copy_values(owner: Object, animated: set[str]) -> None:
-    pair_chains(owner.flounce.chains, document.items(owner, "chains"))
+    chains = document.items(owner, "chains")
+    pair_items(owner.flounce.chains, chains)
+    for chain in in_use(owner.flounce.chains):
+        pair_items(chain.pins, chains[chain.entry].get("pins") or [])
     recipe = document.read(owner)
     for group, kind, pointer in groups_of(owner):
         in_force = recipe.get(pointer)

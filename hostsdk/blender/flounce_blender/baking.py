@@ -156,22 +156,23 @@ def record_run(skeleton: Skeleton, name: str, run: ClipRun, recipe: flounce.Reci
     return clip, settings.edits(recipe, times, run.fps, clip.start)
 
 
-def record(owner: Object, jobs: list[Job], recipe: flounce.Recipe,
+def record(owner: Object, runs: list[tuple[str, ClipRun]], recipe: flounce.Recipe,
            cleanup: contextlib.ExitStack) -> tuple[Skeleton, list[flounce.Clip], flounce.Recipe]:
-    """The rig stands where the first run starts, so the current frame makes no difference. The
-    recipe gains an override for each clip with animated settings."""
+    """Takes each run with its clip's name. The rig stands where the first starts, so the current
+    frame makes no difference. The recipe gains an override for each clip with animated settings."""
     animated, clips = animated_colliders.objects_of(owner), []
     overrides: list[dict[str, Any]] = []
     meshes = mesh_colliders.Recording(owner)
     with animated_colliders.evaluating(animated), meshes.evaluating():
-        play(owner, jobs[0].run.action, jobs[0].run.slot)
-        set_frame(bpy.context.scene, jobs[0].run.frames[0])
+        _, first = runs[0]
+        play(owner, first.action, first.slot)
+        set_frame(bpy.context.scene, first.frames[0])
         skeleton = Skeleton(owner, animated)
-        for job in jobs:
-            play(owner, job.run.action, job.run.slot)
-            clip, edits = record_run(skeleton, job.name, job.run, recipe.for_clip(job.name), meshes)
+        for name, run in runs:
+            play(owner, run.action, run.slot)
+            clip, edits = record_run(skeleton, name, run, recipe.for_clip(name), meshes)
             clips.append(clip)
-            overrides += [{"name": job.name, "set": edits}] if edits else []
+            overrides += [{"name": name, "set": edits}] if edits else []
     if overrides:
         recipe = recipe.edit({"/clips": document.items(owner, "clips") + overrides})
     return skeleton, clips, meshes.added_to(recipe, cleanup)
@@ -229,7 +230,8 @@ def bake(owner: Object, progress: flounce.Progress = None) -> flounce.Bake:
             cleanup.callback(play, owner, before, actions.active_slot(owner))
             jobs = [plan_job(owner, lineage, recipe, cleanup) for lineage in lineages]
             unbake_strips(owner, recipe, cleanup)
-            skeleton, clips, recipe = record(owner, jobs, recipe, cleanup)
+            skeleton, clips, recipe = record(owner, [(job.name, job.run) for job in jobs], recipe,
+                                             cleanup)
             with Surfaces(skeleton) as surfaces:
                 baked = flounce.bake(surfaces.asset, fitted_recipe(recipe, skeleton), clips,
                                      report=owner.flounce.check_quality, shared_recipe=True,

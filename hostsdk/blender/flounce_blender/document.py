@@ -95,7 +95,10 @@ def write(owner: Object, recipe: flounce.Recipe) -> None:
 
 
 def label_of(item: dict[str, Any]) -> str:
+    """Of a chain, a collider, an effect, a link or a pin."""
     for key in ("name", "root", "type", "shape"):
         if item.get(key):
             return str(item[key])
-    return ", ".join(item.get("chains") or item.get("bones") or ())
+    if "chains" in item or "bones" in item:
+        return ", ".join(item.get("chains") or item.get("bones") or ())
+    return f"{item.get('joint') or 'The end'} to {item.get('bone') or 'its place'}"

@@ -107,8 +107,8 @@ def copy_settings(owner: Object, source: int, bones: list[Bone]) -> None:
 
 def add_link(owner: Object, bones: list[Bone]) -> None:
     chains = chains_of(owner, bones)
-    if len(chains) < 2:
-        raise document.Refusal("Select a bone in each of two or more chains")
+    if not chains:
+        raise document.Refusal("Select a bone in each of the chains")
     store_added(owner, "links", current(owner).link_chains(chains))
 
 

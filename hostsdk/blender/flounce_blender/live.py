@@ -71,6 +71,7 @@ class Player:
         recipe = self.meshes.added_to(recipe, owner, depsgraph)
         if recipe is not self.recipe:
             self.solver.apply_recipe(recipe)
+        self.solver.set_time(time - elapsed)
         self.meshes.move(self.solver)
         self.solver.step(pose, elapsed)
         self.recipe, self.settings, self.frame = recipe, settings, scene.frame_current_final

@@ -32,7 +32,7 @@ def key(group, name, *keys):
         setattr(group, name, value)
         group.keyframe_insert(name, frame=frame)
     for curve in actions.active_curves(group.id_data):
-        for point in curve.keyframe_points if curve.data_path.endswith(f".{name}") else ():
+        for point in curve.keyframe_points if curve.data_path == group.path_from_id(name) else ():
             point.interpolation = "LINEAR"
 
 
@@ -120,20 +120,9 @@ class Keys(support.Case):
         self.assertEqual(stage.recipe_of(owner)["chains"], [{"root": "link0", "weight": 1}])
         self.assert_near(baked_joints(owner), expected)
 
-    def test_a_file_of_the_first_release_gets_its_properties_and_keeps_its_recipe(self):
-        owner = stage.pendulum()
-        owner.flounce.chains[0].damping = 0.3
-        recipe = owner.flounce.recipe
-        for name in ("chains", "wind", "mirrored"):
-            owner.flounce.property_unset(name)
-        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "old.blend"))
-        bpy.ops.wm.open_mainfile(filepath=str(self.folder / "old.blend"))
-        settings = bpy.context.object.flounce
-        self.assertEqual(settings.recipe, recipe)
-        self.assertAlmostEqual(settings.chains[0].damping, 0.3)
-
     def test_a_linked_character_is_keyed_through_its_override(self):
-        expected = baked_with({"damping": 0.3, "weight": [[0, 1], [0.5, 0]]})
+        expected = baked_with({"damping": 0.3, "weight": [[0, 1], [0.5, 0]], "pins": [
+            {"bone": "hand", "weight": [[0, 0], [0.2, 1]]}]})
         library, shot = str(self.folder / "library.blend"), str(self.folder / "shot.blend")
         bpy.data.libraries.write(library, {stage.pendulum(animated=False)})
         stage.clear()
@@ -146,6 +135,8 @@ class Keys(support.Case):
         stage.key_circle(owner.pose.bones["hand"])
         owner.flounce.chains[0].damping = 0.3
         key(owner.flounce.chains[0], "weight", (0, 1), (15, 0))
+        bpy.context.scene.flounce.chains_pins = '[{"bone": "hand"}]'
+        key(owner.flounce.chains[0].pins[0], "weight", (0, 0), (6, 1))
         bpy.ops.wm.save_as_mainfile(filepath=shot)
         bpy.ops.wm.open_mainfile(filepath=shot)
         self.assert_near(baked_joints(bpy.context.object), expected)

@@ -48,10 +48,11 @@ class Panels(support.Case):
         bpy.ops.flounce.add_collider(shape="box")
         bpy.ops.flounce.add_effect(type="dissolve")
         bpy.ops.flounce.edit_curve(pointer="/effects/0/progress", is_timed=True)
+        bpy.context.scene.flounce.chains_pins = '[{"point": [0, 1, 0]}, {"weight": [[0, 1]]}]'
         owner.flounce.problem = "Something to wrap"
         shown = draw_all()
         self.assertLess({"damping", "colliders_size", "effects_curl_scale", "gust",
-                         "bake_loop", "flounce.bake"}, shown)
+                         "bake_loop", "flounce.bake", "point"}, shown)
         self.assertFalse({"drag", "colliders_radius", "effects_turbulence_scale",
                           "flounce.show_original"} & shown)
         bpy.ops.flounce.bake()

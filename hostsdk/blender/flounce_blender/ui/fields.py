@@ -185,6 +185,7 @@ MAKERS = {"number": number_property, "curved": number_property, "keys": number_p
 
 GROUPS = {name: Field((name,), animatable.SCHEMA[name])
           for name in (*document.LISTS, "wind", "simulation", "bake")}
+PIN = Field(("pins",), animatable.SCHEMA["chains"]["items"]["properties"]["pins"])
 
 
 def properties() -> dict[str, Any]:
@@ -212,5 +213,5 @@ def animatable_property(field: Field, name: str) -> Any:
 
 
 def animatable_properties(kind: str) -> dict[str, Any]:
-    return {name: animatable_property(field, name) for field in GROUPS[kind].leaves()
+    return {name: animatable_property(field, name) for field in GROUPS.get(kind, PIN).leaves()
             if (name := "_".join(field.path[1:])) in animatable.PROPERTIES[kind]}

@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import textwrap
-from typing import Iterable
+from typing import Any, Iterable
 
 import bpy
 from bpy.types import Object, UILayout
@@ -72,11 +72,29 @@ def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool)
         layout.template_curve_mapping(curve_editor.node(), "mapping")
 
 
+def draw_pins(layout: UILayout, owner: Object, pointer: str) -> None:
+    for index, pin in enumerate(document.written_at(owner, pointer) or ()):
+        box = layout.box().column(align=True)
+        row = box.row()
+        row.label(text=document.label_of(pin), icon="PINNED", translate=False)
+        row.operator("flounce.toggle", text="", icon="X",
+                     emboss=False).pointer = f"{pointer}/{index}"
+        for key in ("weight", "point" if "point" in pin else "offset"):
+            if document.keys_of(pin.get(key)):
+                box.label(text=f"{key.title()}: {span_of(document.keys_of(pin[key]))}")
+            elif found := animatable.property_at(owner, f"{pointer}/{index}/{key}"):
+                box.row().prop(*found)
+
+
+def span_of(keys: list[Any]) -> str:
+    return "Keyed {} to {}".format(*(time if isinstance(time, str) else f"{time:g} s"
+                                     for time, _ in (keys[0], keys[-1])))
+
+
 def draw_value(layout: UILayout, owner: Object, field: Field) -> None:
     keys = document.keys_of(field.value(owner)) if field.schema.get("x-keyed") else []
     if keys:
-        ends = [time if isinstance(time, str) else f"{time:g} s" for time, _ in (keys[0], keys[-1])]
-        layout.label(text="Keyed {} to {}".format(*ends))
+        layout.label(text=span_of(keys))
     elif found := animatable.property_at(owner, field.pointer(owner)):
         layout.prop(*found, text="")
     elif field.kind == "bone" and owner.pose:

@@ -9,8 +9,8 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .. import (animatable, animated_colliders, baking, colliders, document, editing, flounce,
-                garments, mesh_colliders)
+from .. import (animatable, animated_colliders, baking, colliders, document, editing, fitting,
+                flounce, garments, holds, mesh_colliders)
 from ..effects import baking as effects
 from . import curve_editor
 from .command import Command, selected_bones, showing_progress
@@ -118,6 +118,49 @@ class CopySettings(Command, Operator):
 
     def run(self, context: Context, owner: Object) -> None:
         editing.copy_settings(owner, owner.flounce.chains_index, selected_bones(context, owner))
+
+
+class OverFrames:
+    """Mixed into an operator, which first asks for its frames. It offers the preview range."""
+    __annotations__ = {"first": props.IntProperty(name="From"),
+                       "last": props.IntProperty(name="To")}
+
+    def invoke(self, context: Context, _event: object) -> set[str]:
+        scene = context.scene
+        self.first, self.last = ((scene.frame_preview_start, scene.frame_preview_end)
+                                 if scene.use_preview_range
+                                 else (scene.frame_current, scene.frame_current + 20))
+        return set(context.window_manager.invoke_props_dialog(self))
+
+
+class HoldStill(Command, OverFrames, Operator):
+    """Key this chain to keep its shape over some frames"""
+    bl_idname, bl_label = "flounce.hold_still", "Hold Still"
+    needs_armature = True
+
+    def run(self, context: Context, owner: Object) -> None:
+        holds.freeze(owner, owner.flounce.chains_index, (self.first, self.last))
+
+
+class Pin(Command, OverFrames, Operator):
+    """Key the selected joint of a chain to follow the other selected bone over some frames"""
+    bl_idname, bl_label = "flounce.pin", "Pin"
+    needs_armature = True
+
+    def run(self, context: Context, owner: Object) -> None:
+        holds.pin(owner, selected_bones(context, owner), (self.first, self.last))
+
+
+class Fit(Command, Operator):
+    """Find the settings with which the chains move as their bones are keyed in this action"""
+    bl_idname, bl_label = "flounce.fit", "Fit"
+    needs_armature = True
+
+    def run(self, context: Context, owner: Object) -> str:
+        with showing_progress(context) as progress:
+            text: str = fitting.fit(owner, progress).report["text"]
+        print(text)
+        return text.splitlines()[-1]
 
 
 class AddLink(Command, Operator):

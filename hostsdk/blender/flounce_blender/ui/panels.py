@@ -9,12 +9,13 @@ from .. import colliders, document
 from ..effects import baking as effects
 from ..scene import held
 from .fields import GROUPS, owner_in
-from .form import draw_fields, draw_text
+from .form import draw_fields, draw_pins, draw_text
 
 # What most artists change. A group's other keys are under More.
 FIRST_KEYS = {
-    "chains": ("root", "exclude", "preset", "damping", "stiffness", "stiffness_force", "drag",
-               "radius", "limit_angle", "weight", "note"),
+    "chains": ("name", "root", "exclude", "preset", "damping", "stiffness", "stiffness_force",
+               "drag", "gravity", "gravity_power", "radius", "limit_angle", "weight", "freeze",
+               "note"),
     "effects": ("type", "count", "start", "duration", "life", "size", "position", "speed",
                 "spread", "palette", "progress", "field", "note"),
 }
@@ -130,7 +131,12 @@ class FLOUNCE_PT_chains(Sidebar, Panel):
             row.operator("flounce.select_chain")
             row.operator("flounce.exclude")
             row.operator("flounce.copy_settings", text="Copy")
+            row = layout.row(align=True)
+            row.operator("flounce.hold_still")
+            row.operator("flounce.pin")
+            row.operator("flounce.fit")
             draw_first(layout, owner, "chains")
+            draw_pins(layout, owner, f"/chains/{owner.flounce.chains_index}/pins")
         else:
             draw_text(layout, "Press Set Up, or select bones in Pose Mode and press +", "INFO")
 

@@ -45,11 +45,24 @@ class FlounceWind(PropertyGroup):
     __annotations__ = fields.animatable_properties("wind")
 
 
+def items_of(kind: type) -> Any:
+    return props.CollectionProperty(type=kind, override={
+        "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"})
+
+
+# What pairs a group with its item of the recipe. `entry` is that item's place, or -1 once it has
+# gone.
+PAIRING = {"entry": kept(props.IntProperty), "name": kept(props.StringProperty),
+           "root": kept(props.StringProperty)}
+
+
+class FlouncePin(PropertyGroup):
+    __annotations__ = {**fields.animatable_properties("pins"), **PAIRING}
+
+
 class FlounceChain(PropertyGroup):
-    """`entry` is its chain's place in the recipe, or -1 once that has gone."""
-    __annotations__ = {**fields.animatable_properties("chains"), "entry": kept(props.IntProperty),
-                       "chain_root": kept(props.StringProperty),
-                       "chain_name": kept(props.StringProperty)}
+    __annotations__ = {**fields.animatable_properties("chains"), **PAIRING,
+                       "pins": items_of(FlouncePin)}
 
 
 class FlounceMesh(PropertyGroup):
@@ -71,10 +84,8 @@ class FlounceSettings(PropertyGroup):
     __annotations__ = {
         "recipe": kept(props.StringProperty, description="The recipe, as JSON",
                        update=follow_recipe),
-        "chains": props.CollectionProperty(type=FlounceChain, override={
-            "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}),
-        "meshes": props.CollectionProperty(type=FlounceMesh, override={
-            "LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}),
+        "chains": items_of(FlounceChain),
+        "meshes": items_of(FlounceMesh),
         "wind": kept(props.PointerProperty, type=FlounceWind),
         "mirrored": props.StringProperty(),
         "force_fields": props.FloatProperty(
@@ -112,8 +123,8 @@ class FlounceSettings(PropertyGroup):
 ACTION_TEXTS = ("flounce_owner", "flounce_state", "flounce_record", "flounce_held",
                 "flounce_imported", "flounce_clipping")
 
-CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceWind, FlounceChain, FlounceMesh,
-           FlounceSettings)
+CLASSES = (FlounceRow, FlounceRows, FlounceFields, FlounceWind, FlouncePin, FlounceChain,
+           FlounceMesh, FlounceSettings)
 
 
 def register() -> None:
