@@ -3,6 +3,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 import bpy
+from flounce_blender import document
 from flounce_blender.ui import form, panels
 
 import stage
@@ -57,6 +58,24 @@ class Panels(support.Case):
                           "flounce.show_original"} & shown)
         bpy.ops.flounce.bake()
         self.assertIn("flounce.show_original", draw_all())
+
+    def test_attractors_are_added_set_and_removed_one_by_one(self):
+        owner = stage.pendulum()
+        settings = bpy.context.scene.flounce
+        bpy.ops.flounce.add_effect(type="spheres")
+        self.assertNotIn("effects_attractors_strength", draw_all())
+        for strength in 3, 5:
+            bpy.ops.flounce.add_to_effect(key="attractors")
+            settings.effects_attractors_strength = strength
+        self.assertLess({"effects_attractors", "effects_attractors_bone"}, draw_all())
+        settings.effects_attractors_position = (1, 2, 3)
+        settings.effects_attractors = 1
+        self.assertEqual(settings.effects_attractors_strength, 3)
+        bpy.ops.flounce.toggle(pointer="/effects/0/attractors/0")
+        bpy.ops.flounce.add_to_effect(key="vortices")
+        self.assertEqual(settings.effects_vortices_axis[:], (0, 0, 1))
+        self.assertEqual(document.written_at(owner, "/effects/0/attractors"),
+                         [{"strength": 5, "position": [1, 3, -2]}])
 
     def test_a_mesh_has_effects_and_no_chains(self):
         stage.clear()

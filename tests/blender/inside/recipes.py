@@ -58,7 +58,7 @@ class Editing(support.Case):
         operators.add_effect(type="dissolve")
         for field in (leaf for group in fields.GROUPS.values() for leaf in group.leaves()):
             shown = getattr(self.settings, field.identifier)
-            if field.value(self.owner) is not None and field.kind != "json":
+            if field.value(self.owner) is not None and field.kind not in ("json", "list"):
                 setattr(self.settings, field.identifier, shown)
                 self.assertEqual(self.owner.flounce.problem, "", field.identifier)
 

@@ -16,7 +16,9 @@ from . import curve_editor
 
 LARGEST_INTEGER = 2 ** 31 - 1
 # These are shown with Blender's Z up, unless a bone carries them.
-EMITTER_VECTORS = ("position", "direction", "box")
+EMITTER_VECTORS = ("position", "direction", "box", "axis")
+# These lists within an effect show one item at a time. Others are typed as JSON.
+INNER_LISTS = (("effects", "attractors"), ("effects", "vortices"))
 
 
 def owner_in(context: Context) -> Object | None:
@@ -45,16 +47,25 @@ class Field:
         self.kind: str = schema["x-kind"]
         if len(path) == 1:
             schema = schema.get("items", schema)
+        elif path in INNER_LISTS:
+            self.kind, schema = "list", schema["items"]
         elif schema.get("type") == "array" and self.kind != "vector":
             self.kind = "words" if self.kind in ("text", "bone", "color") else "json"
         self.required = schema.get("required", ())
         self.children = {key: Field((*path, key), child) for key, child in
-                         (schema["properties"] if self.kind == "object" else {}).items()}
+                         (schema["properties"] if self.kind in ("object", "list") else {}).items()}
 
     def pointer(self, owner: Object) -> str:
         top, *rest = self.path
         index = [str(getattr(owner.flounce, f"{top}_index"))] if top in document.LISTS else []
+        if self.path[:2] in INNER_LISTS and self.kind != "list":
+            rest.insert(1, str(GROUPS[top].children[rest[0]].shown_index(owner)))
         return "/".join(("", top, *index, *rest))
+
+    def shown_index(self, owner: Object) -> int:
+        """Of an inner list, whose own property is the number of the item that it shows."""
+        number: int = getattr(bpy.context.scene.flounce, self.identifier)
+        return max(min(number, len(self.value(owner) or ())) - 1, 0)
 
     def value(self, owner: Object) -> Any:
         return document.value_at(owner, self.pointer(owner))
@@ -70,9 +81,8 @@ class Field:
         return self.key in animatable.WORLD_VECTORS
 
     def leaves(self) -> list[Field]:
-        if self.kind != "object":
-            return [self]
-        return [leaf for child in self.children.values() for leaf in child.leaves()]
+        inner = [leaf for child in self.children.values() for leaf in child.leaves()]
+        return inner if self.kind == "object" else [self, *inner]
 
 
 def description_of(field: Field) -> str:
@@ -178,10 +188,16 @@ def json_property(field: Field) -> Any:
                          lambda _, text: json.loads(text or "null"))
 
 
+def list_property(field: Field) -> Any:
+    return props.IntProperty(name="Show", description=f"Which of the {field.key} is shown",
+                             min=1, default=1, options=set())
+
+
 MAKERS = {"number": number_property, "curved": number_property, "keys": number_property,
           "integer": integer_property, "vector": vector_property, "choice": choice_property,
           "color": color_property, "boolean": boolean_property, "text": text_property,
-          "bone": text_property, "words": words_property, "json": json_property}
+          "bone": text_property, "words": words_property, "json": json_property,
+          "list": list_property}
 
 GROUPS = {name: Field((name,), animatable.SCHEMA[name])
           for name in (*document.LISTS, "wind", "simulation", "bake")}

@@ -31,7 +31,7 @@ def draw_fields(layout: UILayout, owner: Object, group: Field, keys: Iterable[st
     for field in (group.children[key] for key in keys):
         wanted = field.schema.get("x-when")
         if not wanted or variants.intersection(wanted.split()):
-            draw = draw_group if field.kind == "object" else draw_field
+            draw = {"object": draw_group, "list": draw_inner_list}.get(field.kind, draw_field)
             draw(layout, owner, field, field.key not in group.required)
 
 
@@ -45,6 +45,20 @@ def draw_group(layout: UILayout, owner: Object, group: Field, _is_optional: bool
                     icon="CHECKBOX_HLT" if is_set else "CHECKBOX_DEHLT").pointer = pointer
     if is_set:
         draw_fields(box, owner, group, group.children)
+
+
+def draw_inner_list(layout: UILayout, owner: Object, field: Field, _is_optional: bool) -> None:
+    count = len(field.value(owner) or ())
+    box = layout.box()
+    header = box.row(align=True)
+    header.label(text=f"{field.label} ({count})" if count else field.label)
+    if count > 1:
+        header.prop(bpy.context.scene.flounce, field.identifier)
+    header.operator("flounce.add_to_effect", text="", icon="ADD").key = field.key
+    if count:
+        header.operator("flounce.toggle", text="", icon="REMOVE").pointer = (
+            f"{field.pointer(owner)}/{field.shown_index(owner)}")
+        draw_fields(box, owner, field, field.children)
 
 
 def draw_field(layout: UILayout, owner: Object, field: Field, is_optional: bool) -> None:

@@ -253,6 +253,19 @@ class Toggle(Command, Operator):
         editing.change(owner, {self.pointer: None if is_set else {}})
 
 
+class AddToEffect(Command, Operator):
+    """Add one to the effect"""
+    bl_idname, bl_label = "flounce.add_to_effect", "Add"
+    bl_options = {"UNDO", "INTERNAL"}
+    __annotations__ = {"key": props.StringProperty()}
+
+    def run(self, context: Context, owner: Object) -> None:
+        field = GROUPS["effects"].children[self.key]
+        items = [*(document.written_at(owner, field.pointer(owner)) or ()), {}]
+        field.store(owner, items)
+        setattr(context.scene.flounce, field.identifier, len(items))
+
+
 class EditCurve(Command, Operator):
     """Vary this setting along the chain, over a particle's life, or over seconds"""
     bl_idname, bl_label = "flounce.edit_curve", "Curve"
