@@ -1,7 +1,7 @@
 #include "abi/entry.h"
 
-#include "bake/baked.h"
 #include "bake/overrides.h"
+#include "bake/partners.h"
 
 static bool check_clip(const fln_clip *clip, uint32_t index, const fln_rig *rig, fln_error *error)
 {

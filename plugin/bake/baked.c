@@ -4,7 +4,6 @@
 #include "bake/keys/keying.h"
 #include "bake/keys/reduction.h"
 #include "bake/overrides.h"
-#include "bake/partners.h"
 #include "bake/rebake.h"
 #include "base/bounds.h"
 #include "base/context.h"
@@ -383,22 +382,4 @@ bool bake_clips_among(const fln_clip *const *clips, uint32_t count, const fln_re
         object_release(inputs[--made]);
     }
     return succeeded;
-}
-
-fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error)
-{
-    SCRATCH_ARENA(scratch, baked[0]->base.context);
-    const quality **measured = ARENA_NEW(&scratch, const quality *, count);
-    if (!measured) {
-        fail_memory(error);
-        return NULL;
-    }
-    for (uint32_t index = 0; index < count; index++) {
-        measured[index] = partners_link_quality(baked[index], &scratch);
-    }
-    if (scratch.failed) {
-        fail_memory(error);
-        return NULL;
-    }
-    return quality_report(measured, count, error);
 }

@@ -1,5 +1,5 @@
 /* The `bake` room turns a clip and a recipe into tracks: `motion` simulates and closes loops, and
- * `keys` makes the keys. bake_write picks the writer of each output format. */
+ * `keys` makes the keys. bake_write_character picks the writer of each output format. */
 #pragma once
 
 #include "bake/playback.h"
@@ -24,29 +24,18 @@ struct fln_baked {
     const fln_baked **partners; /* for each of those; NULL for one that stands at rest */
 };
 
-/* On failure, no item of `baked` is set. */
-bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
-                const fln_bake_desc *desc, const fln_progress *progress, fln_baked **baked,
-                fln_error *error);
-
 /* The clips that are only played, for another to start from: the companions, and then the asset's.
  * Returns their count. `others` may be NULL. */
 uint32_t bake_list_others(const fln_clip *const *clips, uint32_t count, const fln_asset *asset,
                           const fln_clip **others);
 
-/* As bake_clips, among other scenery than the recipe's, and with no partners. `around` may be NULL.
- */
+/* Bakes one character and none of its partners. `around` is its scenery if the recipe has none, and
+ * may be NULL. On failure, no item of `baked` is set. */
 bool bake_clips_among(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
                       const fln_bake_desc *desc, const scenery *around,
                       const fln_progress *progress, fln_baked **baked, fln_error *error);
 
-/* Every result must have been baked with FLN_BAKE_REPORT. */
-fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error);
-
 bool bake_check_output(const fln_asset *asset, const fln_clip *const *clips, uint32_t count,
                        const char *path, fln_error *error);
-/* The first writes one file, and the second also one for each partner. */
 bool bake_write_character(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
                           const char *path, const fln_progress *progress, fln_error *error);
-bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
-                const char *path, const fln_progress *progress, fln_error *error);

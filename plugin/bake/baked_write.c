@@ -2,7 +2,6 @@
 #include "bake/baked.h"
 
 #include "anatomy/rig_survey.h"
-#include "bake/partners.h"
 #include "bake/vrma/vrma_write.h"
 #include "base/context.h"
 #include "base/files.h"
@@ -157,11 +156,4 @@ bool bake_write_character(const fln_asset *asset, const fln_baked *const *baked,
     }
     return bake_check_output(asset, wholes, count, path, error) &&
            write_gltf(asset, for_gltf, count, options, path, progress, error);
-}
-
-bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
-                const char *path, const fln_progress *progress, fln_error *error)
-{
-    return bake_write_character(asset, baked, count, path, progress, error) &&
-           partners_write(baked, count, path, progress, error);
 }

@@ -125,7 +125,8 @@ bool bake_clips(const fln_clip *const *clips, uint32_t count, const fln_recipe *
     return succeeded;
 }
 
-const quality *partners_link_quality(const fln_baked *baked, arena *memory)
+/* The result's quality, with a list of its partners'. NULL if memory runs out. */
+static const quality *link_quality(const fln_baked *baked, arena *memory)
 {
     quality *first = ARENA_COPY(memory, baked->measured, 1);
     quality *last = first;
@@ -139,6 +140,24 @@ const quality *partners_link_quality(const fln_baked *baked, arena *memory)
         }
     }
     return first;
+}
+
+fln_blob *bake_report(const fln_baked *const *baked, uint32_t count, fln_error *error)
+{
+    SCRATCH_ARENA(scratch, baked[0]->base.context);
+    const quality **measured = ARENA_NEW(&scratch, const quality *, count);
+    if (!measured) {
+        fail_memory(error);
+        return NULL;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        measured[index] = link_quality(baked[index], &scratch);
+    }
+    if (scratch.failed) {
+        fail_memory(error);
+        return NULL;
+    }
+    return quality_report(measured, count, error);
 }
 
 const char *partner_path(const fln_baked *baked, uint32_t partner, const char *path, arena *memory)
@@ -189,9 +208,12 @@ static bool write_partner(const fln_baked *const *baked, uint32_t count, uint32_
     return bake_write_character(asset, results, found, own_path, progress, error);
 }
 
-bool partners_write(const fln_baked *const *baked, uint32_t count, const char *path,
-                    const fln_progress *progress, fln_error *error)
+bool bake_write(const fln_asset *asset, const fln_baked *const *baked, uint32_t count,
+                const char *path, const fln_progress *progress, fln_error *error)
 {
+    if (!bake_write_character(asset, baked, count, path, progress, error)) {
+        return false;
+    }
     for (uint32_t index = 0; index < count; index++) {
         for (uint32_t partner = 0; partner < partner_count(baked[index]); partner++) {
             /* The character's own file has taken the progress to its end. */

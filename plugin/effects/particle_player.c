@@ -159,7 +159,7 @@ static bool bake_clip(fln_particles *player, const fln_recipe *recipe, const fln
 {
     const fln_bake_desc desc = {sizeof desc, FLN_BAKE_KEEP_LOST, player->asset};
     fln_baked *baked = NULL;
-    if (!bake_clips(&player->clip, 1, recipe, &desc, progress, &baked, error)) {
+    if (!bake_clips_among(&player->clip, 1, recipe, &desc, NULL, progress, &baked, error)) {
         return false;
     }
     player->baked = baked;

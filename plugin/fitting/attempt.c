@@ -240,8 +240,8 @@ static bool bake_shots(fit_run *run, const fln_recipe *recipe, uint32_t flags, f
 {
     fln_bake_desc desc = *run->desc;
     desc.flags |= flags;
-    return bake_clips(run->shots.inputs, run->shots.count, recipe, &desc,
-                      &(fln_progress){tell_of_bake, run}, baked, error);
+    return bake_clips_among(run->shots.inputs, run->shots.count, recipe, &desc, NULL,
+                            &(fln_progress){tell_of_bake, run}, baked, error);
 }
 
 static bool for_each_part(fit_run *run, part_task *task,

@@ -1,6 +1,6 @@
 #include "preview/preview.h"
 
-#include "bake/baked.h"
+#include "bake/partners.h"
 #include "base/bounds.h"
 #include "model/timeline/section.h"
 #include "model/transform.h"
