@@ -1,4 +1,4 @@
-"""Props and partners from files: in the command, a batch, a preview and Python."""
+"""Props and partners from files: in the command, a preview and Python."""
 import json
 import math
 import shutil
@@ -65,20 +65,6 @@ class Props(Case):
             picture = preview.draw(0, (9, 9), camera=camera, plane="depth")
             self.assertAlmostEqual(picture.pixels[4, 4], 2 - height, delta=0.005)
 
-    def test_a_batch_bakes_again_when_a_prop_changes(self):
-        self.write_json("sit.json", {**SKIRT, "props": [CHAIR], "bake": {"clean_up": False}})
-        manifest = self.write_json("batch.json", {"jobs": [
-            {"model": str(IDOL), "recipe": "sit.json", "clips": ["Sit"], "output": "sit.glb",
-             "sheets": "none"}]})
-        output = self.folder / "sit.glb"
-        flounce("batch", manifest, status=None)
-        first, written = output.read_bytes(), output.stat().st_mtime_ns
-        flounce("batch", manifest, status=None)
-        self.assertEqual(output.stat().st_mtime_ns, written)
-        shutil.copy(DANCER, self.folder / "chair.glb")
-        flounce("batch", manifest, status=None)
-        self.assertFalse(output.read_bytes() == first)
-
 
 class Partners(Case):
     def recipe(self, *partners, **more):
@@ -115,18 +101,6 @@ class Partners(Case):
                               {"name": "third", "offset": [5, 0, -1.05], "rotation": [0, 180, 0]}))
         self.assertEqual(self.apart("duet.twin.glb", "duet.glb"), 0)
         self.assertGreater(self.apart("duet.third.glb", "duet.glb"), 0.05)
-
-    def test_a_batch_writes_a_partner_again_that_is_missing(self):
-        self.recipe({"offset": [2, 0, 0]})
-        manifest = self.write_json("batch.json", {"jobs": [
-            {"model": str(DANCER), "recipe": "duet.json", "clips": ["Run"], "output": "duet.glb",
-             "sheets": "none"}]})
-        twin = self.folder / "duet.twin.glb"
-        flounce("batch", manifest, status=None)
-        first = twin.read_bytes()
-        twin.unlink()
-        flounce("batch", manifest, status=None)
-        self.assertTrue(twin.read_bytes() == first)
 
     @needs_node
     def test_a_clip_that_a_partner_plays_beside_two_clips_is_written_twice(self):

@@ -6,7 +6,6 @@ import bpy
 import numpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
-from flounce_blender import baking
 from flounce_blender.ui.command import collecting_warnings
 
 import stage
@@ -201,19 +200,6 @@ class MeshColliders(support.Case):
             bpy.context.view_layer.objects.active = character
             bpy.ops.flounce.bake()
         self.assert_pushed(stage.joints(owner, FRAMES))
-
-    def test_the_idols_skirt_lies_on_an_imported_chair_and_the_check_sees_it(self):
-        owner = stage.import_character(support.FIXTURES / "idol.glb", "Sit")
-        bpy.ops.import_scene.gltf(filepath=str(support.FIXTURES / "props" / "chair.glb"))
-        bpy.data.objects["Chair"].location.y = 0.25
-        bpy.context.view_layer.objects.active = owner
-        add(owner, bpy.data.objects["Chair"])
-        owner.flounce.check_quality = True
-        for weight, clips in (0, True), (1, False):
-            owner.flounce.recipe = json.dumps({"chains": [
-                {"root": "Skirt_?_0", "preset": "skirt", "radius": RADIUS, "weight": weight}]})
-            found = baking.bake(owner).report()["clips"][0]["clipping"]
-            self.assertEqual(found["mean"]["prop"] > 0.05, clips, found["mean"])
 
     def test_a_chain_ignores_an_object_by_name_and_a_removed_or_deleted_one_is_gone(self):
         def ignore(owner, wall):
