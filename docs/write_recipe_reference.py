@@ -12,9 +12,9 @@ INTRODUCTION = """\
 <!-- Written by `./run docs` from the parameter table in plugin/recipe. -->
 
 A recipe is a JSON file, in UTF-8, or in UTF-16 with a byte order mark; comments and trailing commas
-are allowed. An unknown key is an error. `--set /chains/hair/damping=0.2` changes one value for a run:
-in a list, a [name or pattern](directing.md#names) picks items, `*` is every item and `-` adds one.
-`flounce schema` prints all of this as a JSON Schema.
+are allowed. An unknown key is an error. `--set /chains/hair/damping=0.2` changes one value for a
+run: in a list, a [name or pattern](directing.md#names) picks items, `*` is every item and `-` adds
+one. `flounce schema` prints all of this as a JSON Schema.
 
 Every object also takes a `note`, which is text for people and changes nothing. Notes and comments
 [stay in place](editing.md) when a recipe is edited and saved.

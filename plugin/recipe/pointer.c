@@ -204,6 +204,16 @@ static bool set_in_list(json_t *list, const json_t *in_force, const pointer_step
     return set_item(list, index, in_force, next->rest, value, error);
 }
 
+/* Whether an edit of the entry at `rest`, below its `key`, is also meant for the variants' own
+ * values of that key. One of a single item in a joined list is not. */
+static bool variants_share_edit(const char *key, const char *rest)
+{
+    if (!variant_takes(key) || strcmp(key, "root") == 0 || strcmp(key, "note") == 0) {
+        return false;
+    }
+    return !*rest || !variant_joins(key) || strcmp(pointer_first_step(rest).name, "*") == 0;
+}
+
 /* What is set on a chain entry holds for all its roots, so their own values give way. */
 static bool set_in_variants(const json_t *entry, const char *pointer, const json_t *value,
                             fln_error *error)

@@ -1,7 +1,6 @@
 #include "recipe/variants.h"
 
 #include "recipe/chain_keys.h"
-#include "recipe/pointer.h"
 
 #include <string.h>
 
@@ -43,12 +42,4 @@ json_t *variant_merged(const json_t *entry, const json_t *own)
         return NULL;
     }
     return merged;
-}
-
-bool variants_share_edit(const char *key, const char *rest)
-{
-    if (!variant_takes(key) || strcmp(key, "root") == 0 || strcmp(key, "note") == 0) {
-        return false;
-    }
-    return !*rest || !variant_joins(key) || strcmp(pointer_first_step(rest).name, "*") == 0;
 }

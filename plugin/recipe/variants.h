@@ -16,7 +16,3 @@ bool variant_joins(const char *key);
 /* The entry as one of its variants changes it: such a list is joined to the entry's,
  * and any other value replaces it. A new reference, or NULL when out of memory. */
 json_t *variant_merged(const json_t *entry, const json_t *own);
-
-/* Whether an edit of the entry at `rest`, below its `key`, is also meant for the variants' own
- * values of that key. One of a single item in a joined list is not. */
-bool variants_share_edit(const char *key, const char *rest);

@@ -28,7 +28,8 @@ class Names(support.Case):
     def test_a_pointer_takes_a_name_a_pattern_a_root_or_an_index(self):
         for part, wanted in (("hair", [7, 1, 1]), ("*i?", [7, 1, 7]), ("Tail", [1, 1, 7]),
                              ("1", [1, 7, 1])):
-            self.assertEqual(self.each(self.recipe.edit({f"/chains/{part}/mass": 7}), "mass"), wanted)
+            edited = self.recipe.edit({f"/chains/{part}/mass": 7})
+            self.assertEqual(self.each(edited, "mass"), wanted)
         self.assertEqual(self.recipe.get("/chains/skirt/radius"), 0.1)
         self.assertEqual(self.recipe.edit({"/chains/hair/gravity/1": -5}).get("/chains/0/gravity"),
                          [0, -5, 0])

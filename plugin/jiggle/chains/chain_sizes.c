@@ -90,7 +90,7 @@ static void squeeze_held_joints(const bound_chain *chain, chain_point *points)
     const bool is_turned = chain->settings->reversed && chain->settings->model == MODEL_POSE;
     for (const bound_pin *pin = chain->pins; pin < chain->pins + chain->pin_count; pin++) {
         if (pin->bone != FLN_NONE && pin->number != FLN_NONE) {
-            const pin_settings *settings = chain_pin_settings(chain, pin);
+            const pin_settings *settings = &chain->settings->pins.items[pin->number];
             const float kept = 1 - keyed_number(settings, &settings->weight, chain->time);
             const uint32_t turned = 2 * chain->first_point + chain->point_count - 1 - pin->point;
             chain_point *joint = &points[is_turned ? turned : pin->point];
