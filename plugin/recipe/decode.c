@@ -1,6 +1,7 @@
 #include "recipe/decode.h"
 
 #include "base/bounds.h"
+#include "base/context.h"
 #include "base/srgb.h"
 #include "base/text.h"
 #include "recipe/decode_curves.h"
@@ -279,39 +280,6 @@ static bool read_object(decoder *state, const parameter_group *group, const json
     return read;
 }
 
-/* A null is what JavaScript writes for NaN, so it must not pass for a default. It may stand for no
- * name, list or object. */
-static bool refuse_nulls(decoder *state, const parameter *row, const json_t *value)
-{
-    const bool may_be_null = row->list || row->kind == KIND_TEXT || row->kind == KIND_BONE ||
-                             row->kind == KIND_OBJECT || row->kind == KIND_EDITS;
-    if (json_is_null(value) && !may_be_null) {
-        return REFUSE(state, "null is no value; give one, or leave the key out for its default");
-    }
-    const bool holds_objects = row->group && json_is_array(value);
-    for (size_t i = 0; holds_objects && i < json_array_size(value); i++) {
-        const size_t length = decoder_enter_index(state, i);
-        if (!refuse_nulls(state, row, json_array_get(value, i))) {
-            return false;
-        }
-        state->path[length] = '\0';
-    }
-    static const parameter curved_parts[] = {{"value", .kind = KIND_NUMBER},
-                                             {"curve", .kind = KIND_KEYS}};
-    static const parameter_group curved_group = GROUP(curved, curved_parts);
-    const parameter_group *group = row->kind == KIND_CURVED ? &curved_group : row->group;
-    for (size_t i = 0; group && json_is_object(value) && i < group->count; i++) {
-        const parameter *inner = &group->parameters[i];
-        const json_t *member = json_object_get(value, inner->key);
-        const size_t length = member ? decoder_enter_key(state, inner->key) : strlen(state->path);
-        if (member && !refuse_nulls(state, inner, member)) {
-            return false;
-        }
-        state->path[length] = '\0';
-    }
-    return true;
-}
-
 /* The recipe's `frame_rate` and range are needed before their rows come up, which check them. */
 static frame_clock clock_for(const json_t *json, const frame_clock *clip)
 {
@@ -339,7 +307,33 @@ bool recipe_decode(fln_recipe *recipe, const frame_clock *clip, fln_error *error
         return REFUSE(&state, "version %g needs a newer Flounce; this one reads up to version %d",
                       version, RECIPE_VERSION);
     }
-    const parameter whole = {.kind = KIND_OBJECT, .group = &recipe_group};
-    return refuse_nulls(&state, &whole, recipe->json) &&
-           read_object(&state, &recipe_group, recipe->json, &recipe->settings);
+    return read_object(&state, &recipe_group, recipe->json, &recipe->settings);
+}
+
+static void warn_of_nulls(decoder *state, const parameter_group *group, const json_t *given)
+{
+    for (size_t i = 0; i < json_array_size(given); i++) {
+        const size_t length = decoder_enter_index(state, i);
+        warn_of_nulls(state, group, json_array_get(given, i));
+        state->path[length] = '\0';
+    }
+    for (size_t i = 0; json_is_object(given) && i < group->count; i++) {
+        const parameter *row = &group->parameters[i];
+        const json_t *value = json_object_get(given, row->key);
+        const size_t length = value ? decoder_enter_key(state, row->key) : strlen(state->path);
+        if (row->group) {
+            warn_of_nulls(state, row->group, value);
+        } else if (row->fallback &&
+                   (json_is_null(value) || json_is_null(json_object_get(value, "value")))) {
+            context_warn(state->recipe->base.context,
+                         "%s: %s: null is no value, so the default is used", state->recipe->name,
+                         state->path);
+        }
+        state->path[length] = '\0';
+    }
+}
+
+void recipe_warn_of_nulls(fln_recipe *recipe)
+{
+    warn_of_nulls(&(decoder){recipe}, &recipe_group, recipe->json);
 }

@@ -169,6 +169,7 @@ fln_recipe *recipe_parse(fln_context *context, const char *text, size_t size, co
     if (!recipe) {
         return NULL;
     }
+    recipe_warn_of_nulls(recipe);
     recipe->comments = comments_read(context, text, size, error);
     return object_finish_creating(recipe, recipe->comments, error);
 }

@@ -1,5 +1,6 @@
 """A setting that can have no effect is named in a warning."""
 import support
+from python.package import flounce
 
 
 class IdleSettings(support.Case):
@@ -20,3 +21,16 @@ class IdleSettings(support.Case):
         self.assertEqual(said.count('"damping" does nothing'), 1)
         self.assertIn('set "drag"', said)
         self.assertEqual(self.warnings("vrm", "/chains/hair/drag=0.2"), "")
+
+    def test_a_null_is_the_default_and_is_named_if_that_is_a_fixed_value(self):
+        with self.assertLogs("flounce") as logs:
+            recipe = flounce.Recipe({"chains": [{"root": "a", "damping": None, "radius": None}]})
+        self.assertEqual(len(logs.output), 1)
+        self.assertIn("/chains/0/damping: null", logs.output[0])
+        self.assertEqual(recipe.get("/chains/0/damping"), 0.1)
+
+    def test_all_that_a_recipe_gives_out_is_taken_back(self):
+        for name in ("directing.json", "effects/finale.json"):
+            values = flounce.Recipe(support.FIXTURES / name).get("")
+            self.assertIsNone(values["frame_rate"])
+            self.assertEqual(flounce.Recipe(values).get(""), values)

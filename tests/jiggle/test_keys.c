@@ -132,11 +132,7 @@ static const char *const mistakes[][3] = {
     {"'damping': [['9 frames', 0.1]]", "/chains/0/damping/0", "as in \"20f\""},
     {"'damping': [['0x9f', 0.1]]", "/chains/0/damping/0", "as in \"20f\""},
     {"'gravity': [[0, 1]]", "/chains/0/gravity/0", "[x, y, z]"},
-    {"'damping': null", "/chains/0/damping", "null is no value"},
-    {"'radius': null", "/chains/0/radius", "null is no value"},
-    {"'preset': 'hair', 'damping': {'value': null}", "/chains/0/damping/value", "null is no value"},
-    {"'bounce': null", "/chains/0/bounce", "null is no value"},
-    {"'forces': [{'acceleration': null}]", "/chains/0/forces/0/acceleration", "null is no value"},
+    {"'preset': 'hair', 'damping': {'value': null}", "/chains/0/damping/value", "not null"},
 };
 
 TEST_EACH(test_a_mistake_in_a_value_is_named, COUNT_OF(mistakes))
