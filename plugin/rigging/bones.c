@@ -19,20 +19,22 @@ typedef struct bone_maker {
     uint32_t chain_numbers[GARMENT_KIND_COUNT];
 } bone_maker;
 
-static const char *bone_name(bone_maker *work, garment_kind kind, uint32_t row)
+static const char *bone_name(bone_maker *work, const chain_grid *grid, uint32_t row)
 {
     static const char *const words[] = {"Skirt", "Cape", "Hair", "Tail", "Ribbon"};
-    return arena_format(work->worn->memory, ADDED_BONE_PREFIX "%s_%02u_%u", words[kind],
-                        work->chain_numbers[kind], row);
+    const bool is_hair_sheet = grid->kind == GARMENT_HAIR && grid->columns > 1;
+    return arena_format(work->worn->memory, ADDED_BONE_PREFIX "%s_%02u_%u",
+                        is_hair_sheet ? ADDED_HAIR_SHEET : words[grid->kind],
+                        work->chain_numbers[grid->kind], row);
 }
 
 /* A character may be rigged in several steps. */
-static void skip_taken_names(bone_maker *work, garment_kind kind)
+static void skip_taken_names(bone_maker *work, const chain_grid *grid)
 {
-    const char *name = bone_name(work, kind, 0);
+    const char *name = bone_name(work, grid, 0);
     while (name && rig_lookup(work->old, name) != FLN_NONE) {
-        work->chain_numbers[kind]++;
-        name = bone_name(work, kind, 0);
+        work->chain_numbers[grid->kind]++;
+        name = bone_name(work, grid, 0);
     }
 }
 
@@ -73,12 +75,12 @@ static void add_chain(bone_maker *work, const chain_grid *grid, const float3 *jo
         grid->is_strand ? away : unit3(away * (float3){1, 0, 1}) + (float3){0, 0.2F};
     const float3 outward = figure_to_component(body, lifted) - body->origin;
     int32_t parent = grid->parent;
-    skip_taken_names(work, grid->kind);
+    skip_taken_names(work, grid);
     for (uint32_t row = 0; row < grid->rows; row++) {
         const uint32_t bone = work->old->bone_count + work->count;
         const float3 ends[] = {figure_to_component(body, joints[row]),
                                figure_to_component(body, joints[row + 1])};
-        work->names[bone] = bone_name(work, grid->kind, row);
+        work->names[bone] = bone_name(work, grid, row);
         add_bone(work, parent, ends, outward);
         parent = (int32_t)bone;
     }

@@ -1,6 +1,8 @@
 /* Joins the chains of each garment in the order in which they stand around the body. */
 #include "setup/plan.h"
 
+#include "model/added_bones.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,7 +26,9 @@ static bool is_linkable(const setup_plan *plan, const planned_chain *chain)
 {
     const bool is_on_arm = plan->bones[chain->root].region == REGION_ARM;
     const float varied = chain_varies(plan, chain, VARY_LINKS);
-    const bool is_usual = traits_of[chain->kind].is_sheet && !plan->bones[chain->root].body;
+    const bool is_sheet =
+        traits_of[chain->kind].is_sheet || bone_is_in_added_hair_sheet(plan->rig, chain->root);
+    const bool is_usual = is_sheet && !plan->bones[chain->root].body;
     return (is_usual || varied > 0) && !chain->is_reversed &&
            is_on_arm == (chain->kind == SWING_SLEEVE);
 }

@@ -125,7 +125,7 @@ GARMENTS = {
         closed=False)]),
     "cloak": ("Cape", False, lambda: [Part(loft(
         [(1.47, 0.07), (1.43, 0.22), (0.4, 0.36)], arc=(50, 310)), on("chest"), False)]),
-    "long hair": ("Hair", False, lambda: [Part(loft(
+    "long hair": ("HairSheet", False, lambda: [Part(loft(
         dome(0.112, 0) + [(1.45, 0.14), (1.15, 0.17)], steps=2, depth=1, arc=(90, 270)), on("head"),
         False)]),
     "ponytail": ("Hair", False, lambda: [Part(tube(

@@ -51,14 +51,16 @@ class Command(Case):
         self.assertLess(mean_distance(baked[1]), 0.03)
         self.assertGreater(mean_distance(flounce.load(BONELESS)), 0.05)
 
-    def test_set_up_links_a_skirt_in_a_ring_and_a_cape_in_a_sheet(self):
-        asset = self.wearing(doll.GARMENTS["skirt"][2]() + doll.GARMENTS["cape"][2]())
+    def test_set_up_links_a_skirt_in_a_ring_and_a_cape_or_loose_hair_in_a_sheet(self):
+        asset = self.wearing([doll.GARMENTS[name][2]()[0]
+                              for name in ("skirt", "cape", "long hair")])
         rigged = flounce.rig_garments(asset).asset
         links = flounce.setup(rigged.rig).to_dict()["links"]
         roots = [name for name in rigged.rig.names
                  if name.startswith("Flounce") and name[-1] == "0"]
         self.assertEqual({(link["chains"][0].split("_")[1], link.get("ring", False))
-                          for link in links}, {("Skirt", True), ("Cape", False)})
+                          for link in links},
+                         {("Skirt", True), ("Cape", False), ("HairSheet", False)})
         self.assertCountEqual([root for link in links for root in link["chains"]], roots)
 
     @support.needs_node

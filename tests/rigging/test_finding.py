@@ -61,7 +61,8 @@ class Finding(Case):
         on_hair, on_arm = min(pairs, key=lambda pair: math.dist(*pair))
         hair.points[hair.points.index(on_hair)] = on_arm
         body[4].points = [(x, y - 0.5 * max(0, x - on_arm[0]), z) for x, y, z in body[4].points]
-        self.assert_found(flounce.rig_garments(self.wearing([hair], under=body)), "Hair", False)
+        rigged = flounce.rig_garments(self.wearing([hair], under=body))
+        self.assert_found(rigged, "HairSheet", False)
 
     def test_size_and_facing_do_not_matter(self):
         for options in ({"yaw": 130}, {"scale": 100}, {"scale": 0.01, "yaw": 180}):
@@ -86,7 +87,7 @@ class Finding(Case):
     def test_a_helmet_stays_still_over_long_hair(self):
         under = doll.body() + doll.GEAR["helmet with a neck guard"]()
         rigged = flounce.rig_garments(self.wearing(doll.GARMENTS["long hair"][2](), under=under))
-        self.assert_found(rigged, "Hair", False)
+        self.assert_found(rigged, "HairSheet", False)
 
     def test_cloth_on_what_is_no_person_gets_a_grid_when_it_is_chosen(self):
         for name, grid in (("skirt", "a ring"), ("flat cape", "a sheet")):

@@ -1,7 +1,7 @@
 /* Each grid starts at its smallest, and the one with the largest cells gets the next bones. */
 #include "rigging/layout/layout.h"
 
-enum { FEWEST_ROWS = 2, FEWEST_IN_RING = 4, CLOSED_RING = 8 };
+enum { FEWEST_ROWS = 2, FEWEST_IN_RING = 4, CLOSED_RING = 8, LINKED_SHEET = 3 };
 #define USUAL_ROWS 4.0F
 #define HAIR_NEED 0.6F /* for chains side by side, beside cloth */
 #define FINEST_CELL 0.03F
@@ -38,12 +38,13 @@ static uint32_t column_step(const chain_grid *grid)
     return grid->is_ring ? 2 : 1;
 }
 
-/* A leg slips between the chains of a ring that has too few, and one chain lets a sheet twist. */
+/* A leg slips between the chains of a ring that has too few. One chain lets a sheet twist, and two
+ * may stand too far apart to be linked. */
 static float need_of_columns(const chain_grid *grid)
 {
-    const bool is_sparse = grid->columns < (grid->is_ring ? CLOSED_RING : 2);
+    const bool is_sparse = grid->columns < (grid->is_ring ? CLOSED_RING : LINKED_SHEET);
     const float gap = grid->width / (float)grid->columns;
-    return grid->kind == GARMENT_HAIR ? HAIR_NEED * gap : is_sparse ? 2 * gap : gap;
+    return is_sparse ? 2 * gap : grid->kind == GARMENT_HAIR ? HAIR_NEED * gap : gap;
 }
 
 /* Cloth bends down its length more than across it, and each bone more in a chain gains less. */
