@@ -117,6 +117,18 @@ class Fitting(FitCase):
     def test_the_command_recovers_a_cleaned_bake_within_5_percent(self):
         self.assertLess(max(self.recover(DANCER, "Jump", TAIL, seed=1)), 0.05)
 
+    def test_a_range_picks_the_frames_and_is_not_written(self):
+        shot, fitted = self.folder / "shot.glb", self.folder / "fitted.json"
+        typed = {"chains": [{**TAIL["chains"][0], "damping": 0.3}]}
+        support.flounce("bake", DANCER, "--recipe", self.write_json("typed.json", typed), "--clip",
+                        "Spin", "--range", "0:30", "--draft", "-o", shot)
+        for own in ({}, {"range": [5, 50]}):
+            start = self.write_json("start.json", {**TAIL, "bake": own})
+            support.flounce("fit", shot, "--recipe", start, "--clip", "Spin", "--range", "0:30",
+                            "--draft", "-o", fitted)
+            found = json.loads(fitted.read_text())
+            self.assertEqual((found["chains"], found["bake"]), (typed["chains"], own))
+
     def test_a_chain_that_is_not_animated_is_left_as_it_was(self):
         dancer, hair = flounce.load(DANCER), {"root": "Hair_L_0", "damping": 0.3}
         found = flounce.fit(flounce.bake(dancer, TAIL, "Jump", draft=True)[0].clip,

@@ -21,6 +21,25 @@ static bool state_error(session *run, const fln_blob *blob)
     return true;
 }
 
+/* --range counts this clip's frames, and the recipe is for others too. So it gets back the range
+ * that --recipe has, if any. */
+static fln_recipe *without_range_option(session *run, fln_recipe *fitted)
+{
+    const fln_api *api = run->api;
+    const char *path = arguments_value(run->arguments, "--recipe", 0);
+    fln_recipe *given = NULL;
+    fln_blob *range = NULL;
+    if (path && api->recipe->load(run->context, path, &given, NULL) == FLN_OK) {
+        api->recipe->get(given, "/bake/range", &range, NULL);
+    }
+    json_auto_t *frames = range ? json_loads(api->context->blob_data(range), 0, NULL) : NULL;
+    fitted = session_edit(run, fitted, "/bake/range",
+                          json_array_size(frames) > 0 ? api->context->blob_data(range) : "null");
+    api->context->blob_release(range);
+    api->recipe->release(given);
+    return fitted;
+}
+
 static bool fit_and_write(session *run, const fln_asset *asset, const fln_recipe *recipe,
                           const clip_list *list)
 {
@@ -33,9 +52,8 @@ static bool fit_and_write(session *run, const fln_asset *asset, const fln_recipe
         run->api->fit->fit(list->clips, list->count, recipe, &desc, &run->progress, &fitted,
                            &report, &run->error);
     }
-    /* A range counts this clip's frames, and the recipe is for others too. */
     if (fitted && arguments_count(run->arguments, "--range") > 0) {
-        fitted = session_edit(run, fitted, "/bake/range", NULL);
+        fitted = without_range_option(run, fitted);
     }
     fitted = recipe_add_checksum(run, fitted);
     const bool done = fitted && recipe_output_write(run, fitted, path) && state_error(run, report);
