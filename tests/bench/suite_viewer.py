@@ -57,11 +57,11 @@ def time_drafts(bench, model):
             desk.type_into("clip-search", DRAFTED_CLIP)
             desk.click(f"clip:{DRAFTED_CLIP}")
         desk.click("first")
-        desk.click("outline:Wind")
+        desk.click("outline:hair")
         seconds = []
-        for speed in range(1, 10):
+        for step in range(1, 10):
             before = desk.layout["draft_seconds"]
-            desk.type_into("/velocity/0", str(speed))
+            desk.type_into("/damping", f"0.2{step}")
             desk.wait(lambda: desk.layout["draft_seconds"] != before)
             seconds.append(desk.layout["draft_seconds"])
         bench.figure(f"viewer_draft_{model.stem}", 1000 * statistics.median(seconds),

@@ -118,6 +118,7 @@ class Notes(support.Case):
         recipe = flounce.Recipe({
             "chains": [{"root": "A", "joints": [{"bone": "A"}], "sync": [{"bone": "B"}]}],
             "colliders": [{"shape": "box"}], "links": [{"chains": []}],
+            "props": [{"file": "chair.glb"}], "partners": [{"file": "friend.glb"}],
             "effects": [{"type": "dissolve", "field": {"layers": [{}]}}],
             "clips": [{"name": "Run", "set": {}}]})
         pointers = [*objects_in(flounce.Recipe.schema()), "/clips/0/set", "/chains/0/damping"]
