@@ -2,7 +2,13 @@
 
 #include "base/file_watch.h"
 #include "base/files.h"
+#include "base/real_path.h"
+#include "base/text.h"
+#include "platform/path_syntax.h"
 #include "recipe/prop_list.h"
+
+#include <jansson.h>
+#include <string.h>
 
 char *recipe_file_path(arena *memory, const fln_recipe *recipe, const char *name)
 {
@@ -59,4 +65,55 @@ bool recipe_report_files(const fln_recipe *recipe)
 {
     fln_context *context = recipe->base.context;
     return !files_are_watched(context) || recipe_visit_files(recipe, report, context);
+}
+
+/* `key` may be an override's pointer. */
+static bool names_a_file(const char *key)
+{
+    static const char *const keys[] = {"file", "picture", "mesh", "recipe", "clips_from"};
+    const char *last = strrchr(key, '/') ? strrchr(key, '/') + 1 : key;
+    bool found = false;
+    for (size_t index = 0; index < COUNT_OF(keys); index++) {
+        found |= strcmp(last, keys[index]) == 0;
+    }
+    return found;
+}
+
+static void redirect_name(arena *memory, const fln_recipe *recipe, const char *path, json_t *name)
+{
+    const char *typed = json_string_value(name);
+    const char *old = path_root_length(typed) == 0 ? recipe_file_path(memory, recipe, typed) : NULL;
+    const char *beside = old && path_is_file(old) ? path_beside(memory, old, ".") : NULL;
+    const char *folder = beside ? path_resolve(memory, beside) : NULL;
+    const char *way = folder ? path_way_from(memory, path, folder) : NULL;
+    const char *moved = way ? arena_format(memory, "%s%s", way, path_name(old)) : NULL;
+    /* JSON cannot hold the name of a folder that is not UTF-8. */
+    if (moved && utf8_is_valid(moved)) {
+        memory->failed |= json_string_set(name, moved) != 0;
+    }
+}
+
+static void redirect_names(arena *memory, const fln_recipe *recipe, const char *path, json_t *value)
+{
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        redirect_names(memory, recipe, path, json_array_get(value, index));
+    }
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach (value, key, member) {
+        (json_is_string(member) && names_a_file(key) ? redirect_name : redirect_names)(
+            memory, recipe, path, member);
+    }
+}
+
+json_t *recipe_json_at(const fln_recipe *recipe, const char *path)
+{
+    SCRATCH_ARENA(scratch, recipe->base.context);
+    json_auto_t *json = json_deep_copy(recipe->json);
+    const char *from = path_beside(&scratch, recipe->name, ".");
+    const char *to = path_beside(&scratch, path, ".");
+    if (from && to && !path_is_same_file(from, to)) {
+        redirect_names(&scratch, recipe, path, json);
+    }
+    return scratch.failed ? NULL : json_incref(json);
 }

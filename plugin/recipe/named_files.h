@@ -13,3 +13,7 @@ bool recipe_visit_files(const fln_recipe *recipe, void (*visit)(void *user, cons
 
 /* Reports each of those files to the host's `watch_file`. False if memory ran out. */
 bool recipe_report_files(const fln_recipe *recipe);
+
+/* A copy of the recipe's JSON for a file at `path`, from which its relative names lead to the same
+ * files. The name of a missing file is kept. NULL if memory ran out. */
+struct json_t *recipe_json_at(const fln_recipe *recipe, const char *path);

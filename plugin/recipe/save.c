@@ -5,18 +5,29 @@
 #include "base/json.h"
 #include "base/real_path.h"
 #include "recipe/comments.h"
+#include "recipe/named_files.h"
 
 #include <string.h>
 
-fln_blob *recipe_to_text(const fln_recipe *recipe, bool with_comments, fln_error *error)
+/* NULL for `json` counts as out of memory. */
+static fln_blob *text_of(fln_context *context, const json_t *json, const json_t *comments,
+                         fln_error *error)
 {
-    SCRATCH_BUFFER(text, recipe->base.context);
-    comments_write(&text, recipe->json, with_comments ? recipe->comments : NULL);
-    if (text.failed) {
+    SCRATCH_BUFFER(text, context);
+    if (json) {
+        comments_write(&text, json, comments);
+    }
+    if (!json || text.failed) {
         fail_memory(error);
         return NULL;
     }
-    return blob_create(recipe->base.context, text.data, text.size, error);
+    return blob_create(context, text.data, text.size, error);
+}
+
+fln_blob *recipe_to_text(const fln_recipe *recipe, bool with_comments, fln_error *error)
+{
+    return text_of(recipe->base.context, recipe->json, with_comments ? recipe->comments : NULL,
+                   error);
 }
 
 /* Adds `step` to the count of each comment in the text. False if it is not JSON, which is no error,
@@ -90,7 +101,8 @@ static fln_blob *back_up(const char *path, const fln_blob *text, bool always, fl
 fln_blob *recipe_save(const fln_recipe *recipe, const char *path, bool always_back_up,
                       fln_error *error)
 {
-    fln_blob *text = recipe_to_text(recipe, true, error);
+    json_auto_t *json = recipe_json_at(recipe, path);
+    fln_blob *text = text_of(recipe->base.context, json, recipe->comments, error);
     /* The output is opened first, so that a file that cannot be replaced gets no backup. */
     output_file *file = text ? output_open(recipe->base.context, path, error) : NULL;
     fln_blob *backup = file ? back_up(path, text, always_back_up, error) : NULL;

@@ -106,6 +106,18 @@ TEST(test_lost_comments_and_unread_changes_each_get_a_backup_of_their_own)
     editing_close(state);
 }
 
+TEST(test_a_recipe_that_is_saved_in_another_folder_goes_on_with_the_same_files)
+{
+    write_scratch("camera.gltf", "{'asset': {'version': '2.0'}, 'nodes': [{'camera': 0}], "
+                                 "'cameras': [{'type': 'perspective', 'perspective': "
+                                 "{'yfov': 1, 'znear': 0.1}}]}");
+    editor *state = open_tail("{'preview': {'camera': {'file': 'camera.gltf'}}}");
+    ck_assert(command_save_recipe(state, scratch_path("shots/moved.json")));
+    ASSERT_SETTING(state, "/preview/camera/file", "'../camera.gltf'");
+    ck_assert(!document_is_modified(&state->document));
+    editing_close(state);
+}
+
 TEST(test_a_failed_save_leaves_the_edits_unsaved)
 {
     editor *state = open_tail(TAIL);

@@ -68,15 +68,14 @@ bool document_differs_on_disk(const document *file)
 bool document_save(document *file, const char *path, char **backup, fln_error *error)
 {
     const host *plugin = file->character->host;
-    g_autofree char *text = g_strdup(document_text(file));
     const bool same_file = g_strcmp0(path, file->path) == 0;
     const uint32_t flags = same_file && document_differs_on_disk(file) ? FLN_SAVE_BACK_UP : 0;
     fln_blob *copy = NULL;
     plugin->api->edit->save(file->recipe, path, flags, &copy, error);
     *backup = host_take_text(plugin, copy);
-    if (!*backup || (!same_file && !take_text(file, path, text, "Save", error))) {
-        return false;
+    if (*backup && same_file) {
+        mark_saved(file, g_strdup(document_text(file)));
     }
-    mark_saved(file, g_steal_pointer(&text));
-    return true;
+    /* From another folder, its files have other names. */
+    return *backup && (same_file || document_load(file, path, "Save", error));
 }

@@ -144,6 +144,12 @@ class Editing(support.Case):
         self.assertEqual(path.read_text(), text.replace("0.2", "0.25"))
         self.assertFalse(list(self.folder.glob("*.bak")))
 
+    def test_a_recipe_that_is_saved_in_another_folder_goes_on_with_the_same_files(self):
+        (self.folder / "star.png").touch()
+        self.load('{"effects": [{"type": "confetti", "picture": "star.png"}]}')
+        operators.save_recipe(filepath=str(self.folder / "shots" / "moved.json"))
+        self.assertEqual(stage.recipe_of(self.owner)["effects"][0]["picture"], "../star.png")
+
     def test_saving_over_comments_that_the_recipe_lacks_makes_a_backup(self):
         path = self.folder / "hero.json"
         path.write_text("{} // mine")

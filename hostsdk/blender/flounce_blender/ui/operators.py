@@ -65,8 +65,11 @@ class SaveRecipe(Command, Operator, ExportHelper):
     __annotations__ = dict(JSON_FILES)
 
     def run(self, context: Context, owner: Object) -> str:
-        backup = editing.current(owner).save(bpy.path.abspath(self.filepath))
+        path = bpy.path.abspath(self.filepath)
+        backup = editing.current(owner).save(path)
+        # From another folder, its files have other names.
         owner.flounce.path = self.filepath
+        document.write(owner, flounce.Recipe(path))
         if backup:
             flounce.logger.warning(
                 f"The old file had comments that this one lacks, and is kept as {backup}")
