@@ -77,6 +77,11 @@ static bool check_partner_name(const loader *work, const prop_settings *settings
     return true;
 }
 
+static bool keep_clip(const loader *work, const scenery_prop *prop)
+{
+    return !prop->clip || hand_over(work->set, prop->clip, work->error);
+}
+
 static bool load_partner(const loader *work, const prop_settings *settings, prop_source *source,
                          uint32_t index)
 {
@@ -84,20 +89,22 @@ static bool load_partner(const loader *work, const prop_settings *settings, prop
     if (!check_partner_name(work, settings, index)) {
         return false;
     }
-    const fln_recipe *recipe =
-        partner_recipe(work->user->recipe, settings, source, work->progress, work->error);
-    if (!hand_over(work->set, recipe, work->error) ||
-        !(prop->shape = bare_shape(source, recipe, work->error))) {
-        return blame(work, settings, "recipe");
-    }
-    work->set->recipes[index] = recipe;
     const prop_source *clips = settings->clips_from
                                    ? find_source(work, settings, "clips_from", settings->clips_from)
                                    : NULL;
-    return (clips || !settings->clips_from) &&
-           (work->user->skips_clips ||
-            partner_choose_clip(work->user, settings, source->asset, clips ? clips->asset : NULL,
-                                work->progress, &prop->clip, work->error));
+    if ((settings->clips_from && !clips) ||
+        (!work->user->skips_clips &&
+         !partner_choose_clip(work->user, settings, source->asset, clips ? clips->asset : NULL,
+                              work->progress, &prop->clip, work->error)) ||
+        !keep_clip(work, prop)) {
+        return false;
+    }
+    const fln_recipe *recipe =
+        partner_recipe(work->user, settings, source, prop->clip, work->progress, work->error);
+    work->set->recipes[index] = recipe;
+    return (hand_over(work->set, recipe, work->error) &&
+            (prop->shape = bare_shape(source, recipe, work->error))) ||
+           blame(work, settings, "recipe");
 }
 
 static bool load_prop(const loader *work, const prop_settings *settings, prop_source *source,
@@ -110,7 +117,8 @@ static bool load_prop(const loader *work, const prop_settings *settings, prop_so
     prop->shape = prop_source_shape(source, NULL, work->error);
     return prop->shape &&
            (work->user->skips_clips ||
-            prop_choose_clip(work->user, settings, source->asset, &prop->clip, work->error));
+            prop_choose_clip(work->user, settings, source->asset, &prop->clip, work->error)) &&
+           keep_clip(work, prop);
 }
 
 static bool load_item(const loader *work, uint32_t index)
@@ -138,10 +146,8 @@ static bool load_item(const loader *work, uint32_t index)
                            "%s has no mesh for garments to meet; export it with its meshes",
                            source->name);
     }
-    const bool loaded = index < work->set->first_partner
-                            ? load_prop(work, settings, source, prop)
-                            : load_partner(work, settings, source, index);
-    return loaded && (!prop->clip || hand_over(work->set, prop->clip, work->error));
+    return index < work->set->first_partner ? load_prop(work, settings, source, prop)
+                                            : load_partner(work, settings, source, index);
 }
 
 bool prop_set_load(const prop_user *user, const fln_progress *progress, const prop_set **set,

@@ -137,6 +137,20 @@ class Partners(Case):
             self.assertIn(taken.name, result.stderr)
             self.assertTrue(taken.read_bytes() == DANCER.read_bytes())
 
+    def test_a_partner_is_simulated_over_the_same_seconds_at_any_rate_and_start(self):
+        dancer = package.load(DANCER)
+        run, mesh = dancer.clip("Spin"), dancer.meshes[0]._replace(material=-1)
+        late = package.Clip(dancer.rig, run.tracks, name="Spin", fps=24, start=50)
+        recipe = {**TAIL, "bake": {"loop": "off"}, "partners": [
+            {"file": "twin", "recipe": self.write_json("tail.json", TAIL), "offset": [3, 0, 0]}]}
+        with package.Prop("twin", package.Asset(dancer.rig, meshes=[mesh], clips=[late])):
+            baked = package.bake(dancer, package.Recipe(recipe).edit({"/bake/range": [30, 60]}),
+                                 "Spin", draft=True)
+        for clip in baked[0].clip, baked.partners["twin"][0].clip:
+            self.assertEqual([math.dist(*(list(each.sample(time)[dancer.rig.find("Tail_3")].rotation)
+                                          for each in (clip, run))) > 1e-3
+                              for time in (0.9, 1.25, 1.9, 2.1)], [False, True, True, False])
+
     def test_a_name_must_give_a_file_of_its_own(self):
         for partners in ({}, {"name": "Twin"}), ({"name": "../twin"},):
             self.assertIn("/name", self.bake(self.recipe(*partners), status=1).stderr)
