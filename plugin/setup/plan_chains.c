@@ -161,7 +161,8 @@ static void try_root(setup_plan *plan, int32_t root)
 /* For a root that the user or the file's author chose. */
 static void take_root(setup_plan *plan, int32_t root, chain_evidence evidence)
 {
-    planned_chain chain = {root, swing_from_name(plan, root), evidence};
+    planned_chain chain = {root, swing_from_name(plan, root),
+                           bone_is_added(plan->rig, root) ? FOUND_BY_NAME : evidence};
     chain.is_reversed = runs_backward(plan, root);
     if (chain.kind == SWING_NONE) {
         chain.kind = chain.is_reversed ? SWING_TAIL : swing_from_place(plan, root);

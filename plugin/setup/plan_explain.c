@@ -150,7 +150,8 @@ static void explain_nothing(const setup_plan *plan, const name_run *likely, buff
     }
     if (likely->count == 0) {
         buffer_text(text, "There are no likely roots either: every bone seems to be body, limb or "
-                          "helper. `flounce inspect` lists them, and --chain BONE takes any.\n");
+                          "helper. `flounce inspect` lists them, and --chain BONE takes any. "
+                          "`flounce rig` gives bones to garments that have none.\n");
         return;
     }
     buffer_text(text, "Likely roots, for --chain BONE: ");

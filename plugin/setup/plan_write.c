@@ -1,6 +1,7 @@
 /* Writes a plan as a recipe that a person can read and tune. */
 #include "setup/plan.h"
 
+#include "model/added_bones.h"
 #include "recipe/defaults.h"
 #include "setup/garments.h"
 
@@ -291,15 +292,44 @@ static const char *garment_of(const setup_plan *plan, const planned_chain *chain
     return named ? named : garment_of_kind(chain->kind);
 }
 
+static bool is_name_taken(const json_t *chains, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(chains); i++) {
+        const char *own = json_string_value(json_object_get(json_array_get(chains, i), "name"));
+        if (own && strcmp(own, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Beside a VRM's springs or an earlier recipe, whose "hair" makes the new one "hair_2". */
+static const char *name_of_added(const setup_plan *plan, const planned_chain *chain,
+                                 const json_t *chains)
+{
+    const char *garment = garment_of(plan, chain);
+    const char *name = garment;
+    for (unsigned number = 2; name && is_name_taken(chains, name); number++) {
+        name = arena_format(plan->memory, "%s_%u", garment, number);
+    }
+    return name;
+}
+
 fln_recipe *plan_final_recipe(const setup_plan *plan, const fln_recipe *base, fln_error *error)
 {
     draft recipe = draft_of(plan, base);
-    const size_t count = json_array_size(json_object_get(recipe.root, "chains"));
+    const json_t *chains = json_object_get(recipe.root, "chains");
+    const size_t count = json_array_size(chains);
     const char **names = ARENA_NEW(plan->memory, const char *, count);
     /* In the order of write_chains. Only a draft with no base has chains that were found. */
     for (size_t i = 0; !plan->memory->failed && !base && i + plan->root_count < count; i++) {
         const bool is_found = i + plan->root_count < plan->chain_count;
         names[i] = is_found ? garment_of(plan, &plan->chains[i]) : "rigid";
+    }
+    for (uint32_t i = 0; !plan->memory->failed && base && i < plan->chain_count; i++) {
+        if (bone_is_added(plan->rig, plan->chains[i].root)) {
+            names[count - plan->chain_count + i] = name_of_added(plan, &plan->chains[i], chains);
+        }
     }
     garments_gather(&recipe, names);
     return draft_finish(&recipe, base, error);

@@ -113,8 +113,9 @@ class Command(Case):
         rig(scene.write(self.folder / "avatar.vrm"), output, "--bones", "14")
         self.assertEqual(Scene.read(output).json["extensions"], extensions)
         chains = json.loads(support.flounce("setup", output).stdout)["chains"]
-        self.assertEqual([chain["root"] for chain in chains][:2], ["Foot_L", "Flounce_Hair_00_0"])
-        self.assertEqual(len(chains), 8)
+        self.assertEqual([(chain["name"], chain["root"]) for chain in chains],
+                         [("other", "Foot_L"), ("hair", "Flounce_Hair_00_0"),
+                          ("skirt", "Flounce_Skirt_00_0"), ("tail", "Flounce_Tail_00_0")])
 
     def test_a_character_can_be_rigged_in_steps(self):
         scene = doll.dressed(doll.GARMENTS["coat tails"][2]())
@@ -124,6 +125,10 @@ class Command(Case):
         self.assertEqual(len(set(asset.rig.names)), len(asset.rig))
         for mesh in asset.meshes[-2:]:
             self.assertGreater(max(map(new_share, weights(asset, mesh))), 0.99)
+        first = flounce.load(self.folder / "1.glb").rig
+        roots = [name for name in asset.rig.names if name[-2:] == "_0" and name not in first.names]
+        recipe = flounce.setup(asset.rig, roots=roots, base=flounce.setup(first)).to_dict()
+        self.assertEqual([chain["name"] for chain in recipe["chains"]], ["skirt", "skirt_2"])
 
     def test_it_replaces_only_its_own_output(self):
         source, output = self.folder / "own.glb", self.folder / "rigged.glb"

@@ -63,7 +63,8 @@ class Garments(support.Case):
             bpy.ops.flounce.rig_garments(bones=16)
             self.assertEqual(kinds_of_new_bones(), kinds)
             self.assertEqual(stage.recipe_of(owner)["chains"][0]["root"], "Flounce_Hair_00_0")
-        self.assertEqual(len(stage.recipe_of(owner)["chains"]), 9)
+        self.assertEqual([chain["name"] for chain in stage.recipe_of(owner)["chains"]],
+                         ["hair", "skirt"])
 
     def test_a_mirrored_garment_is_refused_before_anything_changes(self):
         self.dress("cape")
