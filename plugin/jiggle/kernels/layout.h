@@ -119,7 +119,7 @@ struct layout {
     uint32_t own_collider_count;
     size_t collider_offset; /* in a placement */
     bool has_controls, exaggerates;
-    bool has_pins, has_bounce, has_twist;
+    bool has_pins, has_bone_links, has_bounce, has_twist;
     bool is_coupled; /* a pass over one bundle can move another's bones, or hand them contacts */
     uint32_t tier_count;
     tier *tiers;

@@ -55,8 +55,7 @@ static void fill_link(const layout_builder *work, const chain_link *link, link_r
     FLOAT_LANE(filled->compression, lane) = settings->compression;
     FLOAT_LANE(filled->slop, lane) = slop;
     set_lane(&filled->holds, lane, link->along == 1 && settings->bones.count == 0);
-    /* Like a pin, it may be far from met at the start. */
-    work->lanes->has_pins |= settings->bones.count > 0;
+    work->lanes->has_bone_links |= settings->bones.count > 0;
     set_lane(&filled->joins_bones, lane, settings->bones.count > 0);
     set_lane(&filled->collides, lane, link->collides);
     set_lane(&filled->has_length, lane, !isnan(link->length));

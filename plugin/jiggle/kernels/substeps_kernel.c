@@ -139,7 +139,8 @@ static void update_touch(const layout *lanes)
 void KERNEL(jiggle_sweep)(layout *lanes)
 {
     bool has_work = lanes->own_collider_count + lanes->host_collider_count > 0 || lanes->has_pins ||
-                    lanes->meetings.plan.pair_count > 0 || lanes->run->has_props;
+                    lanes->has_bone_links || lanes->meetings.plan.pair_count > 0 ||
+                    lanes->run->has_props;
     EACH_BUNDLE (strands, lanes) {
         has_work |= strands->is_touched;
     }
