@@ -5,7 +5,6 @@
 #include "base/context.h"
 #include "effects/piece_load.h"
 #include "formats/images/image.h"
-#include "model/skin.h"
 #include "model/timeline/section.h"
 #include "model/transform.h"
 
@@ -67,41 +66,6 @@ static bool choose_rig(fln_particles *player, const fln_particles_desc *desc, fl
     return player->rig;
 }
 
-/* The longest side of the box about the meshes at rest; below 0 with no vertex. */
-static bool measure_meshes(const fln_asset *asset, float *size, fln_error *error)
-{
-    vec3 low = {INFINITY, INFINITY, INFINITY};
-    vec3 high = {-INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t i = 0; asset && i < asset->mesh_count; i++) {
-        const fln_mesh *mesh = &asset->meshes[i];
-        SCRATCH_ARENA(scratch, asset->base.context);
-        vec3 *positions = arena_reserve(&scratch, mesh->vertex_count, sizeof *positions);
-        if (!positions) {
-            return fail_memory(error);
-        }
-        if (!skin_mesh_at(asset->rig, mesh, NULL, 0, *positions, NULL, error)) {
-            return false;
-        }
-        for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-            glm_vec3_minv(low, positions[vertex], low);
-            glm_vec3_maxv(high, positions[vertex], high);
-        }
-    }
-    glm_vec3_sub(high, low, high);
-    *size = glm_vec3_max(high);
-    return true;
-}
-
-/* The rig's size, unless it reaches far past the meshes, as it does with a camera, an IK target or
- * a root that the character stands away from. */
-static float character_size(const fln_rig *rig, float mesh_size)
-{
-    if (rig->bone_count <= 1) {
-        return USUAL_HEIGHT;
-    }
-    return mesh_size > 0 && rig->size > 1.5F * mesh_size ? mesh_size : rig->size;
-}
-
 static bool start(fln_particles *player, const fln_particles_desc *desc,
                   const fln_progress *progress, fln_error *error)
 {
@@ -117,19 +81,13 @@ static bool start(fln_particles *player, const fln_particles_desc *desc,
         return false;
     }
     const float *sides = piece_measure_all(memory, player->recipe, error);
-    float mesh_size = 0;
-    if (!sides || !measure_meshes(player->asset, &mesh_size, error)) {
+    if (!sides) {
         return false;
     }
     player->pose = ARENA_NEW(memory, fln_transform, player->rig->bone_count);
     player->feed = live_feed_create(memory, player->rig, particles_morph_count(player->asset));
-    const particle_scene scene = {player->rig,
-                                  player->asset,
-                                  image_decode,
-                                  sample_scene,
-                                  player,
-                                  sides,
-                                  character_size(player->rig, mesh_size)};
+    const particle_scene scene = {player->rig,  player->asset, image_decode,
+                                  sample_scene, player,        sides};
     player->system =
         particles_create(player->base.context, memory, &scene, player->recipe, progress, error);
     return player->system;

@@ -14,6 +14,8 @@
 #include <string.h>
 
 #define IMPORTER_NAME "flounce-import"
+/* Less would shrink a wig or a cape that comes alone on a whole skeleton. */
+#define FAR_PAST_BODY 2.5F
 #define LOAD_STAGE "load"
 
 static const char **copy_texts(arena *memory, const char *const *texts, uint32_t count)
@@ -205,6 +207,29 @@ static fln_asset *create_asset(const fln_rig *rig, const source_file *source,
                  : NULL;
 }
 
+/* A camera or an IK target that lies far out would enlarge every default length. The body is the
+ * bones that carry skin, and all above them. */
+static bool size_by_body(fln_rig *rig, const fln_asset *asset, arena *scratch, fln_error *error)
+{
+    bool *is_body = ARENA_NEW(scratch, bool, rig->bone_count);
+    if (!is_body) {
+        return fail_memory(error);
+    }
+    for (const fln_mesh *mesh = asset->meshes; mesh < asset->meshes + asset->mesh_count; mesh++) {
+        const size_t count =
+            mesh->joint_count > 0 ? (size_t)mesh->vertex_count * mesh->influence_count : 0;
+        for (size_t i = 0; i < count; i++) {
+            int32_t bone = mesh->weights[i] > 0 ? mesh->joint_bones[mesh->joints[i]] : FLN_NONE;
+            for (; bone != FLN_NONE && !is_body[bone]; bone = rig->parents[bone]) {
+                is_body[bone] = true;
+            }
+        }
+    }
+    const float body = rig_extent(rig, is_body);
+    rig->size = body > 0 && rig->size > FAR_PAST_BODY * body ? body : rig->size;
+    return true;
+}
+
 fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, fln_error *error)
 {
     SCRATCH_ARENA(scratch, source->base.context);
@@ -222,6 +247,9 @@ fln_asset *asset_from_blob(source_file *source, const char *bytes, size_t size, 
     fln_asset *asset = rig && rig_set_logic(rig, &scene.logic, error)
                            ? create_asset(rig, source, &scene, error)
                            : NULL;
+    if (asset) {
+        asset = object_finish_creating(asset, size_by_body(rig, asset, &scratch, error), error);
+    }
     object_release(rig);
     /* The constructors report bad values as the host's mistake; here they come from the file. */
     if (!asset && error->code == FLN_ERROR_ARGUMENT) {

@@ -76,19 +76,21 @@ static bool index_names(fln_rig *rig, fln_error *error)
     return true;
 }
 
-static float measure(const fln_rig *rig)
+float rig_extent(const fln_rig *rig, const bool *counts)
 {
     float longest = 0;
     for (int axis = 0; axis < 3; axis++) {
         float low = INFINITY;
         float high = -INFINITY;
         for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
-            low = fminf(low, rig->rest_matrices[bone].columns[3][axis]);
-            high = fmaxf(high, rig->rest_matrices[bone].columns[3][axis]);
+            if (!counts || counts[bone]) {
+                low = fminf(low, rig->rest_matrices[bone].columns[3][axis]);
+                high = fmaxf(high, rig->rest_matrices[bone].columns[3][axis]);
+            }
         }
         longest = fmaxf(longest, high - low);
     }
-    return longest > 1e-9F && isfinite(longest) ? longest : 1;
+    return longest > 1e-9F && isfinite(longest) ? longest : 0;
 }
 
 static bool build(fln_rig *rig, const fln_rig_desc *desc, fln_error *error)
@@ -112,7 +114,8 @@ static bool build(fln_rig *rig, const fln_rig_desc *desc, fln_error *error)
     }
     link_children(rig);
     rig_matrices(rig, rig->rest, rig->rest_matrices);
-    rig->size = desc->extent > 0 ? (float)desc->extent : measure(rig);
+    const float extent = desc->extent > 0 ? (float)desc->extent : rig_extent(rig, NULL);
+    rig->size = extent > 0 ? extent : 1;
     return true;
 }
 

@@ -35,6 +35,9 @@ struct fln_rig {
 };
 
 fln_rig *rig_create(fln_context *context, const fln_rig_desc *desc, fln_error *error);
+/* The longest side of the box around the joints at rest, of those that `counts` marks or of all; 0
+ * if it has no size. */
+float rig_extent(const fln_rig *rig, const bool *counts);
 
 /* Finds a bone by name, by the end of its path or by "#index". Otherwise FLN_NONE and an error. */
 int32_t rig_find(const fln_rig *rig, const char *name, fln_error *error);

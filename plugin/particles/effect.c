@@ -26,7 +26,8 @@ static effect_rules rules_of(const effect_plan *plan)
     const scene_view *scene = plan->scene;
     const uint32_t index = plan->index;
     const effect_settings *settings = &scene->recipe->settings.effects.items[index];
-    const float scale = scene->source.character_size / USUAL_HEIGHT;
+    const fln_rig *rig = scene->source.rig;
+    const float scale = rig->bone_count > 1 ? rig->size / USUAL_HEIGHT : 1;
     effect_rules rules = {
         .settings = settings,
         .size = settings->size,

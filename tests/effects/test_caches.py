@@ -29,10 +29,14 @@ class Ply(caches.Case):
                       for frame in range(fps)]
             self.assertEqual(counts, list(range(1, fps + 1)))
 
-    def test_a_helper_bone_far_from_the_meshes_does_not_enlarge_the_particles(self):
-        for reach, height in (2.5, 2.5), (30, 2):
-            maker = Maker({"mesh": 0}, {"name": "target", "translation": [0, reach, 0]})
-            maker.triangle()
+    def test_a_helper_bone_far_from_the_body_does_not_enlarge_the_defaults(self):
+        for reach, height in (4, 4), (30, 2):
+            maker = Maker({"mesh": 0, "skin": 0, "children": [2]},
+                          {"name": "target", "translation": [0, reach, 0]},
+                          {"name": "head", "translation": [0, 2, 0]})
+            maker.add("skins", {"joints": [2, 1]})
+            maker.triangle(JOINTS_0=maker.accessor([(0, 1, 0, 0)] * 3, "B"),
+                           WEIGHTS_0=maker.accessor([(1, 0, 0, 0)] * 3))
             maker.json["scenes"] = [{"nodes": [0, 1]}]
             rows = self.truth(maker.save(self.folder / "a.glb"), "--seconds", 0,
                               recipe={"effects": [{"type": "spheres", "count": 1}]})[0]

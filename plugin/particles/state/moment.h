@@ -32,7 +32,6 @@ typedef struct particle_scene {
     scene_sampler sample;
     void *user;
     const float *piece_sides; /* two for each effect, as in effect_rules */
-    float character_size;     /* in metres; default sizes and speeds follow it */
 } particle_scene;
 
 /* The morph targets of all meshes; 0 for a NULL asset. */
