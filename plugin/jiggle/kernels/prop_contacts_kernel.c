@@ -17,6 +17,8 @@ enum { PROP_PASSES = 8, PROP_START_PASSES = 48, TAIL_PASSES = 4 };
 #define MOST_HELD_MASS 20.0F
 /* A bone that has gone through a prop comes back by this share of its length in a step. */
 #define WAY_BACK 0.15F
+/* In one pass, as a share of the bone. More could take it past the middle of a collider. */
+#define MOST_PUSH 0.3F
 /* A contact nearer than this to a `vrm` bone's origin turns it as if it were this far along. */
 #define LEAST_LEVER 0.3F
 
@@ -190,6 +192,10 @@ static prop_line bone_line(const lane_point *parent, const lane_point *point)
 
 static void hand_to(layout *lanes, const lane_point *point, prop_contact found, float stiffness)
 {
+    if (takes_time(lanes)) {
+        const float length = FLOAT_LANE(point->points->length, point->lane);
+        found.depth = fminf(found.depth, fmaxf(radius_of(point), MOST_PUSH * length));
+    }
     const handed_contact handed = {
         {found.normal[0], found.normal[1], found.normal[2]}, found.share, found.depth, stiffness};
     const int32_t first = (int32_t)(point->points - lanes->rows) * FLOATS_IN_ROW;
@@ -218,7 +224,8 @@ static void meet_with_bone(layout *lanes, const lane_point *point, const solver_
     }
 }
 
-/* A link that lies across a prop already, as round a chair's leg, is left so. */
+/* A link that lies across a prop already, as round a chair's leg, is left so. So is one that a prop
+ * has overrun in this step, or a passing limb would hook a skirt and drag it through its wearer. */
 static void meet_with_link(layout *lanes, const lane_point ends[2], float along,
                            const solver_pass *pass)
 {
@@ -237,6 +244,9 @@ static void meet_with_link(layout *lanes, const lane_point ends[2], float along,
     prop_contact found[MOST_LINE_CONTACTS];
     if (prop_contacts_find(posed, &line, false, found) == 0 ||
         scenery_hit_by(posed, line.props, line.last[0], line.last[1]).prop != FLN_NONE) {
+        return;
+    }
+    if (takes_time(lanes) && found->depth > fmaxf(line.radii[0], line.radii[1])) {
         return;
     }
     const float share = found->share;
