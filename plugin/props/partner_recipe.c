@@ -4,7 +4,11 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "model/transform.h"
 #include "recipe/named_files.h"
+#include "recipe/pointer.h"
+
+#include <stdlib.h>
 
 static const char *const shared_keys[] = {"fps",          "loop",   "warm_up",       "clean_up",
                                           "contact_keys", "reduce", "animation_only"};
@@ -41,12 +45,12 @@ static void drop_overrides_of_props(json_t *json)
 }
 
 /* Takes `value`. */
-static bool set_bake_key(json_t *json, const char *key, json_t *value)
+static bool set_key(json_t *json, const char *group, const char *key, json_t *value)
 {
-    if (!json_object_get(json, "bake")) {
-        json_object_set_new(json, "bake", json_object());
+    if (!json_object_get(json, group)) {
+        json_object_set_new(json, group, json_object());
     }
-    return json_object_set_new(json_object_get(json, "bake"), key, value) == 0;
+    return json_object_set_new(json_object_get(json, group), key, value) == 0;
 }
 
 /* The same seconds, in the frames of the partner's clip. One that is over by then is baked whole.
@@ -64,20 +68,79 @@ static bool share_range(json_t *json, const prop_user *user, const fln_clip *cli
     }
     const double rate = clip_frame_rate(clip);
     return times[0] >= clip->duration || times[0] > times[1] ||
-           set_bake_key(json, "range",
-                        json_pack("[ff]", (clip->start + times[0]) * rate,
-                                  (clip->start + fmin(times[1], clip->duration)) * rate));
+           set_key(json, "bake", "range",
+                   json_pack("[ff]", (clip->start + times[0]) * rate,
+                             (clip->start + fmin(times[1], clip->duration)) * rate));
 }
 
 static bool share_bake_settings(json_t *json, const json_t *bake)
 {
     for (size_t index = 0; index < COUNT_OF(shared_keys); index++) {
         json_t *value = json_object_get(bake, shared_keys[index]);
-        if (value && !set_bake_key(json, shared_keys[index], json_deep_copy(value))) {
+        if (value && !set_key(json, "bake", shared_keys[index], json_deep_copy(value))) {
             return false;
         }
     }
     return true;
+}
+
+/* From the character's clip and axes to the partner's. */
+typedef struct conversion {
+    double frame_rate;
+    double start; /* of the clip, in its file's time */
+    float turn[4];
+} conversion;
+
+/* Rewrites a setting's vectors, and the times of its keys that are frames. */
+static bool convert(json_t *value, const conversion *to)
+{
+    const json_t *first = json_array_get(value, 0);
+    bool done = true;
+    if (json_array_size(value) == 3 && json_is_number(first)) {
+        float given[3];
+        float turned[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            given[axis] = (float)json_number_value(json_array_get(value, axis));
+        }
+        quat_rotate(to->turn, given, turned);
+        for (size_t axis = 0; axis < 3; axis++) {
+            done &= json_array_set_new(value, axis, json_real(turned[axis])) == 0;
+        }
+        return done;
+    }
+    if (json_is_string(first)) {
+        const double frame = strtod(json_string_value(first), NULL);
+        done = json_array_set_new(value, 0, json_real(frame / to->frame_rate - to->start)) == 0;
+    }
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        done &= convert(json_array_get(value, index), to);
+    }
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach (value, key, member) {
+        done &= convert(member, to);
+    }
+    return done;
+}
+
+/* Both stand in the same wind and travel together, unless the partner's recipe has its own. */
+static bool share_air(json_t *json, const prop_user *user, const prop_settings *settings)
+{
+    if (!user->clip) {
+        return true;
+    }
+    const double rate = user->recipe->settings.frame_rate;
+    conversion to = {rate >= 1 ? rate : clip_frame_rate(user->clip), user->clip->start};
+    quat_from_degrees(settings->rotation, to.turn);
+    to.turn[3] = -to.turn[3];
+    const json_t *wind = json_object_get(user->recipe->json, "wind");
+    const json_t *travel = pointer_find(user->recipe->json, "/simulation/travel");
+    return (!wind || json_object_get(json, "wind") ||
+            (json_object_set_new(json, "wind", json_deep_copy(wind)) == 0 &&
+             convert(json_object_get(json, "wind"), &to))) &&
+           (!travel || pointer_find(json, "/simulation/travel") ||
+            (set_key(json, "simulation", "travel", json_deep_copy(travel)) &&
+             convert(pointer_find(json, "/simulation/travel"), &to)));
 }
 
 const fln_recipe *partner_recipe(const prop_user *user, const prop_settings *settings,
@@ -95,7 +158,7 @@ const fln_recipe *partner_recipe(const prop_user *user, const prop_settings *set
     json_object_del(json, "partners");
     drop_overrides_of_props(json);
     const bool is_whole = share_bake_settings(json, json_object_get(recipe->json, "bake")) &&
-                          share_range(json, user, clip);
+                          share_range(json, user, clip) && share_air(json, user, settings);
     const fln_recipe *result = recipe_from_json(
         recipe->base.context, is_whole ? json_incref(json) : NULL, own->name, error);
     object_release(read);

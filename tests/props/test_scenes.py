@@ -146,10 +146,20 @@ class Partners(Case):
         with package.Prop("twin", package.Asset(dancer.rig, meshes=[mesh], clips=[late])):
             baked = package.bake(dancer, package.Recipe(recipe).edit({"/bake/range": [30, 60]}),
                                  "Spin", draft=True)
+        tip = dancer.rig.find("Tail_3")
         for clip in baked[0].clip, baked.partners["twin"][0].clip:
-            self.assertEqual([math.dist(*(list(each.sample(time)[dancer.rig.find("Tail_3")].rotation)
+            self.assertEqual([math.dist(*(each.sample(time)[tip].rotation
                                           for each in (clip, run))) > 1e-3
                               for time in (0.9, 1.25, 1.9, 2.1)], [False, True, True, False])
+
+    def test_a_partner_that_is_turned_stands_in_the_same_wind(self):
+        def gust(velocity):
+            return {"velocity": [["5f", [0, 0, 0]], ["15f", velocity]]}
+
+        self.bake(self.recipe({"offset": [5, 0, 0], "rotation": [0, 90, 0]}, wind=gust([8, 0, 0])))
+        self.bake(self.recipe(wind=gust([0, 0, 8])), output="alone.glb")
+        self.assertLess(self.apart("duet.twin.glb", "alone.glb"), 1e-3)
+        self.assertGreater(self.apart("duet.twin.glb", "duet.glb"), 0.05)
 
     def test_a_name_must_give_a_file_of_its_own(self):
         for partners in ({}, {"name": "Twin"}), ({"name": "../twin"},):
