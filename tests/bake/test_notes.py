@@ -55,6 +55,16 @@ class Notes(support.Case):
             apart = math.hypot(*seen_from(poses(frame), "Hand_L", "Hair_L_5"))
             self.assertEqual(apart < 0.1, is_held, f"{apart} m at {frame}")
 
+    def test_the_clean_up_leaves_held_hair_in_the_hand(self):
+        poses = []
+        for name, words in (("draft.glb", ["--draft"]), ("clean.glb", [])):
+            support.flounce("bake", *NOTES["grabbed"].arguments(), "--range", "22:40", *words,
+                            "-o", self.folder / name, cwd=support.ROOT)
+            scene = Scene.read(self.folder / name)
+            poses.append([scene.pose("Dance", frame / 30) for frame in range(24, 40, 3)])
+        for draft, clean in zip(*poses):
+            self.assertLess(math.dist(draft["Hair_L_3"][0], clean["Hair_L_3"][0]), 1e-5)
+
     def test_the_gust_turns(self):
         poses = self.bake("gust")
         left, behind = (minus(poses(frame)["Hair_R_6"][0], poses(0)["Hair_R_6"][0])

@@ -183,18 +183,22 @@ TEST(test_a_grabbed_chain_folds_past_its_limits_and_its_end_hangs_from_the_hand)
     }
 }
 
-TEST(test_a_pin_out_of_reach_does_not_drag_the_chain_through_a_collider)
+TEST(test_a_pin_out_of_reach_neither_drags_the_chain_into_a_collider_nor_shakes_its_end)
 {
     test_character *doll = character_standard();
-    character_dress(doll, "{'chains': [{'root': 'A0', 'radius': 0.02, 'pins': [{'joint': 'A3', "
-                          "'point': [0.6, 0, 0], 'weight': [[0, 0], [0.5, 1]]}]}], 'colliders': "
-                          "[{'shape': 'capsule', 'offset': [0.12, 0, 0], 'rotation': [90, 0, 0], "
-                          "'length': 1, 'radius': 0.07}]}");
-    for (int step = 0; step < RATE; step++) {
+    character_dress(doll,
+                    "{'chains': [{'root': 'A0', 'preset': 'rope', 'radius': 0.02, 'pins': "
+                    "[{'joint': 'A3', 'point': [0.6, 0, 0], 'weight': [[0, 0], [0.5, 1]]}]}], "
+                    "'colliders': [{'shape': 'capsule', 'offset': [0.12, 0, 0], 'rotation': "
+                    "[90, 0, 0], 'length': 1, 'radius': 0.07}]}");
+    for (int step = 0; step < 3 * RATE; step++) {
         character_step(doll, STEP);
         ck_assert_double_lt(character_depth(doll), 1e-3);
     }
-    ck_assert_double_gt(character_at(doll, 4).x, 0.2);
+    const vector joint = character_at(doll, 4);
+    ck_assert_double_gt(joint.x, 0.2);
+    ck_assert_double_lt(distance(subtract(character_at(doll, TIP), joint), (vector){0, -0.2, 0}),
+                        0.01);
 }
 
 TEST(test_a_vrm_chain_reaches_through_a_fork_and_leaves_other_chains_alone)

@@ -4,6 +4,7 @@
 #include "bake/cleanup/shared_model.h"
 #include "base/timers.h"
 #include "model/transform.h"
+#include "recipe/keys.h"
 
 #include <string.h>
 
@@ -100,6 +101,31 @@ static bool correct_keys(const cleanup_job *job, key_table *keys, clip_run *play
     return true;
 }
 
+static bool is_grabbed(const bound_chain *chain, double time)
+{
+    bool is_held = false;
+    for (uint32_t i = 0; i < chain->settings->pins.count; i++) {
+        const pin_settings *pin = &chain->settings->pins.items[i];
+        is_held |= pin->bone && keyed_number(pin, &pin->weight, time) > 0;
+    }
+    return is_held;
+}
+
+/* A hand that holds a garment is inside it on purpose. No correction could get it out, and the
+ * search for one would throw the garment about. */
+static void spare_grabs(const cleanup_job *job)
+{
+    const outfit *worn = job->set.worn;
+    for (const anchor *held = job->set.anchors; held < job->set.anchors + job->set.anchor_count;
+         held++) {
+        bool *is_free = job->is_free + worn->bone_parts[job->set.joints[held->joint].bone];
+        for (uint32_t at = 0; at < job->knots.count; at++) {
+            const double time = job->clip.played->line.begin + job->knots.knots[at].times[0];
+            is_free[(size_t)at * worn->part_count] &= !is_grabbed(held->chain, time);
+        }
+    }
+}
+
 static bool clear_clipping(cleanup_job *job, key_table *keys, clip_run *played,
                            const shared_model *shared, arena *scratch, fln_error *error)
 {
@@ -139,6 +165,7 @@ bool cleanup_keys(key_table *keys, clip_run *played, const frame_grid *grid, con
     if (!cleanup_find_clipping(&job, error)) {
         return false;
     }
+    spare_grabs(&job);
     if (!memchr(job.is_free, true, flags)) {
         return true;
     }

@@ -66,8 +66,10 @@ static void warn_of_other_model(const bound_chain *chain, const fln_recipe *reci
     const uint32_t own = chain->settings->model;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (json_object_get(given, keys[i][!own])) {
-            WARN(recipe, chain, "\"%s\" does nothing in a chain of the \"%s\" model; set \"%s\"",
-                 keys[i][!own], models[own], keys[i][own]);
+            context_warn(
+                recipe->base.context,
+                "%s: /chains/%u: \"%s\" does nothing in a chain of the \"%s\" model; set \"%s\"",
+                recipe->name, chain->entry, keys[i][!own], models[own], keys[i][own]);
         }
     }
 }

@@ -17,6 +17,12 @@ enum { MOST_ROUNDS = 6 };
 #define PINCH_INERTIA 0.2F
 /* Over the mass of the pinned point. */
 #define PIN_STIFFNESS 300.0F
+/* A pin's force over that mass, as a share of about the strand's length down to it. One that pulled
+ * harder would drag the chain into a collider in each step, and the jerk would shake its free end.
+ */
+#define MOST_PULL 0.2F
+/* In bone lengths. A pin that is this far beyond its joint pulls the chain taut. */
+#define OUT_OF_REACH 0.1F
 
 /* What is left after the soft passes is a tight spot. */
 LANE_INLINE bool is_late(const solver_pass *pass)
@@ -85,10 +91,18 @@ LANE_INLINE subtree_cost cost_at_end(const layout *lanes, const row *points,
         sum.force = v3_add_scaled(sum.force, points->direction, pull);
     }
     if (points->bundle->has_pins && pass->has_limits) {
-        const vfloat hold = vselect(pins_in_pass(points, pass),
-                                    PIN_STIFFNESS * own->mass * points->pin_grip, vsplat(0));
+        const vvec3 way = KERNEL(jiggle_way_to_pins)(points, pass);
+        const vfloat reach = (float)(points - points->bundle->head) * points->length;
+        const bool may_snag =
+            takes_time(lanes) && lanes->own_collider_count + lanes->host_collider_count > 0;
+        const vfloat most = may_snag ? MOST_PULL * reach : vsplat(__builtin_inff());
+        const vfloat stiffness =
+            vmin(PIN_STIFFNESS * points->pin_grip, most / vmax(v3_length(way), own->slop));
+        const vfloat hold = vselect(pins_in_pass(points, pass), stiffness * own->mass, vsplat(0));
         sum.inertia = sym_add(sum.inertia, sym_diagonal(hold));
-        sum.force = v3_add_scaled(sum.force, KERNEL(jiggle_way_to_pins)(points, pass), hold);
+        sum.force = v3_add_scaled(sum.force, way, hold);
+        const vfloat beyond = v3_dot(way, points->direction) - OUT_OF_REACH * points->length;
+        sum.tension += hold * vmax(beyond, vsplat(0));
     }
     return sum;
 }
