@@ -5,6 +5,9 @@
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 /* Below this, the split between the first and last angle is only a float's noise. */
 #define GIMBAL_LOCK 1e-6
+/* In degrees, and finer than a quaternion of floats. A small angle is the difference of two large
+ * ones, so it would show the last bits of atan2, in which C libraries differ. */
+#define ANGLE_STEP 0x1p-20
 
 static const int order_axes[FBX_ORDER_COUNT][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
                                                    {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
@@ -71,6 +74,7 @@ void fbx_euler_follow(const float rotation[4], fbx_order order, double degrees[3
     const double *nearest =
         unwind(direct, old) <= unwind(over_the_pole, old) ? direct : over_the_pole;
     for (int i = 0; i < 3; i++) {
-        degrees[axes[i]] = nearest[i];
+        /* Adding 0 turns -0 into 0. */
+        degrees[axes[i]] = round(nearest[i] / ANGLE_STEP) * ANGLE_STEP + 0.0;
     }
 }
