@@ -31,7 +31,8 @@ os_file os_file_at(const char *path);
 bool os_is_link(const char *path);
 /* These take paths of any length, which GLib's own do not on Windows. */
 FILE *os_open_to_read(const char *path);
-GDir *os_open_folder(const char *path);
+/* In any order, without "." and "..", and none if it cannot be read. Free them with g_strfreev. */
+char **os_names_in_folder(const char *path);
 bool os_enter_folder(const char *path);
 
 /* Free the results of these with g_free. */

@@ -44,9 +44,14 @@ FILE *os_open_to_read(const char *path)
     return fopen(path, "rb");
 }
 
-GDir *os_open_folder(const char *path)
+char **os_names_in_folder(const char *path)
 {
-    return g_dir_open(path, 0, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
 }
 
 bool os_enter_folder(const char *path)

@@ -138,10 +138,23 @@ FILE *os_open_to_read(const char *path)
     return _wfopen(wide, L"rbN");
 }
 
-GDir *os_open_folder(const char *path)
+char **os_names_in_folder(const char *path)
 {
-    g_autofree char *text = long_form(path);
-    return g_dir_open(text, 0, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autofree char *pattern = g_build_filename(path, "*", NULL);
+    g_autofree wchar_t *wide = wide_long_form(pattern);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(wide, &entry);
+    if (search != INVALID_HANDLE_VALUE) {
+        do {
+            g_autofree char *name = from_wide(entry.cFileName);
+            if (name && strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+                g_strv_builder_add(names, name);
+            }
+        } while (FindNextFileW(search, &entry));
+        FindClose(search);
+    }
+    return g_strv_builder_end(names);
 }
 
 /* The current folder has no long form, so a deep one is entered by its 8.3 names. */

@@ -20,10 +20,10 @@ static int compare_paths(const void *first, const void *second)
 GPtrArray *folder_list(const char *folder, const char *pattern, bool has_list)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = os_open_folder(folder);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        if (name_matches(pattern, name, has_list)) {
-            g_ptr_array_add(names, g_strdup(name));
+    g_auto(GStrv) listing = os_names_in_folder(folder);
+    for (char **name = listing; *name; name++) {
+        if (name_matches(pattern, *name, has_list)) {
+            g_ptr_array_add(names, g_strdup(*name));
         }
     }
     g_ptr_array_sort(names, compare_paths);
