@@ -24,6 +24,7 @@ static void release_kept(void)
     }
     api.rig->release(kept.rig);
     json_decref(kept.reports);
+    memset(&kept, 0, sizeof kept);
 }
 
 static pose rest_pose(void)
@@ -52,7 +53,7 @@ const fln_rig *chain_rig(void)
     if (!kept.rig) {
         kept.rig = new_rig();
         kept.reports = json_array();
-        atexit(release_kept);
+        test_at_end(release_kept);
     }
     return kept.rig;
 }

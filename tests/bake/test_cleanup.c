@@ -33,6 +33,7 @@ static void release_dressed(void)
 {
     api.asset->release(dressed);
     dressed = NULL;
+    dressed = NULL;
 }
 
 static fln_asset *new_asset(void)
@@ -75,7 +76,7 @@ static const fln_baked *bake_ribbon(const fln_clip *clip, const char *recipe)
 {
     if (!dressed) {
         dressed = new_asset();
-        atexit(release_dressed);
+        test_at_end(release_dressed);
     }
     fln_asset_desc desc = {sizeof desc};
     ASSERT_OK(api.asset->describe(dressed, &desc, &test_error));

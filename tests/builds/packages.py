@@ -12,7 +12,10 @@ CACHE = Path(os.environ.get("FLOUNCE_CACHE") or Path.home() / ".cache/flounce")
 PYTHON_BAKE = Path(__file__).with_name("bake_with_package.py")
 DANCER = FIXTURES / "dancer.glb"
 RECIPE = FIXTURES / "dancer.json"
-# Commands and their outputs. They cover each reader that has a fixture, and each writer.
+RUN = ("--clip", "Run", "--draft")
+SMALL = ("--size", "96x64")
+# Commands and their outputs, which later commands may read. They cover each command that writes a
+# file, each reader that has a fixture, and each solver.
 JOBS = [
     (("bake", DANCER, "--recipe", RECIPE), "demo.glb"),
     (("setup", DANCER), "recipe.json"),
@@ -20,12 +23,18 @@ JOBS = [
     (("bake", FIXTURES / "dancer.fbx", "--recipe", RECIPE, "--draft"), "dancer.fbx"),
     (("bake", FIXTURES / "robed/robed.pmx", "--clips-from", FIXTURES / "robed/run.fbx", "--draft"),
      "robed.glb"),
+    (("rig", FIXTURES / "boneless.glb"), "rigged.glb"),
+    (("bake", DANCER, "--chain", "Tail_0", "--set", "/chains/0/damping=0.3", *RUN), "tail.glb"),
+    (("fit", "tail.glb", "--chain", "Tail_0", *RUN), "fitted.json"),
+    (("bake", DANCER, "--recipe", RECIPE, *RUN, "--set",
+      '/props=[{"file": "robed/robed.pmx", "offset": [0, 0, -0.3]}]'), "with_prop.glb"),
     (("particles", DANCER, "--recipe", FIXTURES / "effects/confetti.json", "--seconds", 0.3),
      "confetti.usda"),
-    (("preview", DANCER, "--recipe", RECIPE, "--clip", "Run", "--draft", "--size", "96x64"),
-     "run.gif"),
-    (("preview", DANCER, "--recipe", FIXTURES / "effects/finale.json", "--clip", "Run", "--draft",
-      "--time", 0.5, "--size", "96x64"), "finale.exr"),
+    (("preview", DANCER, "--recipe", RECIPE, *RUN, *SMALL), "run.gif"),
+    (("preview", DANCER, "--recipe", FIXTURES / "effects/liquid.json", *RUN, "--time", 0.3, *SMALL),
+     "liquid.png"),
+    (("preview", DANCER, "--recipe", FIXTURES / "effects/finale.json", *RUN, "--time", 0.5, *SMALL),
+     "finale.exr"),
 ]
 
 
@@ -57,10 +66,11 @@ class PackageCase(support.Case):
         self.assertTrue(first.read_bytes() == second.read_bytes(), f"{first} and {second} differ")
 
     def assert_jobs_give_the_bytes_of_this_build(self, flounce):
+        """`flounce` runs the package's command in `self.folder`."""
         for words, name in JOBS:
             with self.subTest(name):
-                ours, theirs = self.folder / "ours" / name, self.folder / "theirs" / name
-                support.flounce(*words, "-o", ours)
+                ours, theirs = self.folder / name, self.folder / f"their {name}"
+                support.flounce(*words, "-o", ours, cwd=self.folder)
                 flounce(*words, "-o", theirs)
                 self.assert_same_file(ours, theirs)
 

@@ -42,7 +42,7 @@ class Linux(InstallCase):
 
     def test_it_gives_the_bytes_of_this_build(self):
         self.assert_jobs_give_the_bytes_of_this_build(
-            lambda *words: run(self.package.root / "bin/flounce", *words, env={}))
+            lambda *words: run(self.package.root / "bin/flounce", *words, env={}, cwd=self.folder))
 
     def test_the_wheel_is_enough_to_bake(self):
         self.assertTrue(self.package.wheel.name.endswith("-py3-none-manylinux_2_28_x86_64.whl"))

@@ -5,6 +5,8 @@ from pathlib import Path
 from packages import CACHE
 from support import run
 
+# That of Blender 4. Under later ones, pip asks Wine 8 for a function that it lacks.
+PYTHON_VERSION = "3.11"
 ENVIRONMENT = {**os.environ, "WINEPREFIX": str(CACHE / "wine"), "WINEDEBUG": "-all",
                "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=", "LC_ALL": "C.UTF-8"}
 
@@ -12,6 +14,7 @@ ENVIRONMENT = {**os.environ, "WINEPREFIX": str(CACHE / "wine"), "WINEDEBUG": "-a
 def prepare():
     if not (CACHE / "wine/system.reg").exists():
         run("wineboot", "--init", env=ENVIRONMENT)
+        run("winecfg", "-v", "win10", env=ENVIRONMENT)
 
 
 def spelled(word):
@@ -31,13 +34,13 @@ def start(program, *words, env=None, **options):
 
 def python():
     """conda-forge's CPython for Windows."""
-    folder = CACHE / "tools/windows-python"
+    folder = CACHE / f"tools/windows-python-{PYTHON_VERSION}"
     if not (folder / "python.exe").exists():
         run("micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", "--platform", "win-64",
-            "python=3.12")
+            f"python={PYTHON_VERSION}")
     return folder / "python.exe"
 
 
 def pip():
     """micromamba puts it where Linux would have it, so Python does not find it by name."""
-    return python().parent / "lib/python3.12/site-packages/pip"
+    return python().parent / f"lib/python{PYTHON_VERSION}/site-packages/pip"

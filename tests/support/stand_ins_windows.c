@@ -4,14 +4,27 @@
 #include <process.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static uint64_t state;
+
+void srand48(long seed)
+{
+    state = (uint64_t)(uint32_t)seed << 16 | 0x330E;
+}
 
 /* The generator that POSIX specifies. */
 double drand48(void)
 {
-    static uint64_t state;
     state = (state * 0x5DEECE66D + 0xB) & 0xFFFFFFFFFFFF;
     return (double)state * 0x1p-48;
+}
+
+int rand_r(unsigned *seed)
+{
+    *seed = *seed * 1103515245 + 12345;
+    return (int)(*seed >> 16 & RAND_MAX);
 }
 
 char *mkdtemp(char *pattern)

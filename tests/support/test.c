@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_TESTS = 1024, MAX_PATHS = 4096, SECONDS_PER_TEST = 300 };
+enum { MAX_TESTS = 1024, MAX_PATHS = 4096, MAX_CLEANUPS = 8, SECONDS_PER_TEST = 300 };
 
 fln_api api;
 fln_context *test_context;
@@ -20,6 +20,8 @@ static int test_count;
 
 static char *paths[MAX_PATHS];
 static int path_count;
+static void (*cleanups[MAX_CLEANUPS])(void);
+static int cleanup_count;
 static char scratch_folder[256];
 static char log_text[65536];
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -31,6 +33,12 @@ void test_register(const TTest *test, int repeats)
     }
     tests[test_count].test = test;
     tests[test_count++].repeats = repeats;
+}
+
+void test_at_end(void (*cleanup)(void))
+{
+    ck_assert_int_lt(cleanup_count, MAX_CLEANUPS);
+    cleanups[cleanup_count++] = cleanup;
 }
 
 static const char *joined(const char *folder, const char *name)
@@ -52,6 +60,10 @@ const char *scratch_path(const char *name)
         snprintf(scratch_folder, sizeof scratch_folder, "%s/flounce-test-XXXXXX",
                  parent ? parent : "/tmp");
         ck_assert_ptr_nonnull(mkdtemp(scratch_folder));
+        /* So that a test can put it into JSON as it is. */
+        for (char *at = scratch_folder; (at = strchr(at, '\\'));) {
+            *at = '/';
+        }
     }
     return joined(scratch_folder, name);
 }
@@ -130,6 +142,9 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void tear_down(void)
 {
+    while (cleanup_count > 0) {
+        cleanups[--cleanup_count]();
+    }
     api.context->release(test_context);
     while (path_count > 0) {
         free(paths[--path_count]);

@@ -1,4 +1,5 @@
-/* What every Check suite here starts from. Each file is a suite, and each test its own process. */
+/* What every Check suite here starts from. Each file is a suite. Each test has its own process,
+ * except on Windows, which cannot fork. */
 #pragma once
 
 #include <check.h>
@@ -38,6 +39,8 @@ void test_register(const TTest *test, int repeats);
     } while (0)
 #define ASSERT_CONTAINS(text, words)                                                               \
     ck_assert_msg(strstr(text, words), "\"%s\" is not in \"%.900s\"", words, text)
+
+void test_at_end(void (*cleanup)(void));
 
 /* These paths last until the test ends. */
 const char *source_path(const char *relative); /* such as "fixtures/dancer.glb" */

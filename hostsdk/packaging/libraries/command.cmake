@@ -11,6 +11,8 @@ file(CONFIGURE OUTPUT ${prefix}/lib/libtinyexr.a CONTENT "INPUT(-ltinyexr_code -
 
 if(WIN32)
   add_project(check -DCHECK_ENABLE_TESTS=OFF -DBUILD_TESTING=OFF)
+  # Debian's check.pc names the library so.
+  file(CONFIGURE OUTPUT ${prefix}/lib/libcheck_pic.a CONTENT "INPUT(-lcheck)\n")
   add_archive(intl ${CMAKE_CURRENT_SOURCE_DIR}/windows libintl.c HEADERS libintl.h)
 endif()
 

@@ -5,8 +5,7 @@
 #include "formats/fbx/scenes.h"
 #include "formats/fbx/surface_file.h"
 #include "formats/fbx/warnings.h"
-
-#include <glob.h>
+#include "platform/files.h"
 
 #define ASCII_HEADER "FBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
 
@@ -35,18 +34,24 @@ static void assert_written_back(const char *path)
     }
 }
 
-TEST(test_an_unedited_tree_is_written_back_byte_for_byte)
+static void write_back_public_file(void *count, const char *name)
 {
     SCRATCH_ARENA(scratch, test_context);
+    const char *extension = strrchr(name, '.');
+    if (extension && strcmp(extension, ".fbx") == 0) {
+        assert_written_back(asset_path(arena_format(&scratch, "fbx/%s", name)));
+        ++*(int *)count;
+    }
+}
+
+TEST(test_an_unedited_tree_is_written_back_byte_for_byte)
+{
     const char *folder = asset_path("fbx");
-    glob_t files;
     assert_written_back(source_path("fixtures/dancer.fbx"));
     if (folder) {
-        ck_assert_int_eq(glob(arena_format(&scratch, "%s/*.fbx", folder), 0, NULL, &files), 0);
-        for (size_t i = 0; i < files.gl_pathc; i++) {
-            assert_written_back(files.gl_pathv[i]);
-        }
-        globfree(&files);
+        int count = 0;
+        folder_visit(folder, write_back_public_file, &count);
+        ck_assert_int_gt(count, 0);
     }
 }
 
