@@ -55,6 +55,7 @@ uint32_t effect_count_born(running_effect *effect, int32_t until);
 
 /* From the effect's space to the world. */
 placement effect_space_at(const running_effect *effect, const scene_moment *moment);
+placement effect_from_world(const running_effect *effect, const scene_moment *moment);
 
 /* The particles that may be alive at `tick`. If lives vary, some of them are dead. */
 particle_range effect_range_at(const running_effect *effect, int64_t tick);

@@ -57,7 +57,7 @@ static bool project(const bins *sorted, const instance_set *set, size_t index, s
     return length + radius + fabsf(sprite->head[0]) + fabsf(sprite->head[1]) < LARGEST_PIXELS;
 }
 
-static pixel_box box_around(const view *seen, const seen_sprite *sprite)
+static pixel_box sprite_box(const view *seen, const seen_sprite *sprite)
 {
     int16_t first[2];
     int16_t end[2];
@@ -77,7 +77,7 @@ void sprites_project(const bins *sorted, const batch *source, uint32_t begin, ui
     for (size_t index = begin; index < end; index++) {
         seen_sprite sprite = {0};
         sorted->boxes[source->first + index] = project(sorted, source->set, index, &sprite)
-                                                   ? box_around(&sorted->seen, &sprite)
+                                                   ? sprite_box(&sorted->seen, &sprite)
                                                    : NO_BOX;
         memcpy(sorted->points + source->first_point + 2 * index, &sprite, sizeof sprite);
     }
