@@ -46,16 +46,27 @@ static size_t read_piece(void *out, size_t room, void *user)
     return size;
 }
 
+static bool is_escaped(const char *quote)
+{
+    size_t slashes = 0;
+    while (*--quote == '\\') {
+        slashes++;
+    }
+    return slashes % 2 == 1;
+}
+
 size_t json_token_length(const char *text, const char *end)
 {
+    static const bool ends_word[256] = {[','] = true, [':'] = true, ['['] = true, [']'] = true,
+                                        ['{'] = true, ['}'] = true, ['"'] = true, ['/'] = true};
     const char *at = text;
     if (*at == '"') {
-        for (at++; at < end && *at != '"'; at++) {
-            at += *at == '\\' && at + 1 < end;
-        }
-        return (size_t)(at - text) + (at < end);
+        do {
+            at = memchr(at + 1, '"', (size_t)(end - at - 1));
+        } while (at && is_escaped(at));
+        return (size_t)((at ? at + 1 : end) - text);
     }
-    while (at < end && (unsigned char)*at > ' ' && !strchr(",:[]{}\"/", *at)) {
+    while (at < end && (unsigned char)*at > ' ' && !ends_word[(unsigned char)*at]) {
         at++;
     }
     return at > text ? (size_t)(at - text) : 1;
