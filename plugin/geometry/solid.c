@@ -78,7 +78,8 @@ bool *solid_flag_boundary(const skinned_surface *surface, float depth, arena *me
 
 signed_distance solid_distance(const solid *body, float3 point, float reach, int32_t guess)
 {
-    const nearest_point near = tree_nearest(body->tree, point, reach, guess);
+    const nearest_point near =
+        tree_nearest_except(body->tree, body->is_left_out, point, reach, guess);
     if (near.triangle == FLN_NONE) {
         return (signed_distance){.distance = reach, .triangle = FLN_NONE};
     }

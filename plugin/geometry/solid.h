@@ -16,6 +16,7 @@ bool *solid_flag_boundary(const skinned_surface *surface, float depth, arena *me
 typedef struct solid {
     const fitted_tree *tree;
     const bool *is_boundary;
+    const bool *is_left_out; /* for each triangle; may be NULL */
 } solid;
 
 typedef struct signed_distance {

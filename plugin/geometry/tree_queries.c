@@ -2,6 +2,7 @@
 
 typedef struct nearest_search {
     const fitted_tree *tree;
+    const bool *is_left_out;
     float3 point;
     float square; /* of the least distance so far */
     nearest_point best;
@@ -9,6 +10,9 @@ typedef struct nearest_search {
 
 static void try_triangle(nearest_search *search, int32_t index)
 {
+    if (search->is_left_out && search->is_left_out[index]) {
+        return;
+    }
     float3 corners[3];
     fitted_tree_corners(search->tree, (uint32_t)index, corners);
     const float3 offset = triangle_offset(corners, search->point);
@@ -36,15 +40,21 @@ static void search_node(nearest_search *search, int32_t node)
     }
 }
 
-nearest_point tree_nearest(const fitted_tree *tree, float3 point, float reach, int32_t guess)
+nearest_point tree_nearest_except(const fitted_tree *tree, const bool *is_left_out, float3 point,
+                                  float reach, int32_t guess)
 {
-    nearest_search search = {tree, point, reach * reach, {.triangle = FLN_NONE}};
+    nearest_search search = {tree, is_left_out, point, reach * reach, {.triangle = FLN_NONE}};
     if (guess != FLN_NONE) {
         try_triangle(&search, guess);
     }
     search_node(&search, 0);
     search.best.distance = search.best.triangle == FLN_NONE ? reach : sqrtf(search.square);
     return search.best;
+}
+
+nearest_point tree_nearest(const fitted_tree *tree, float3 point, float reach, int32_t guess)
+{
+    return tree_nearest_except(tree, NULL, point, reach, guess);
 }
 
 typedef struct ray {

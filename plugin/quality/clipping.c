@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { SAMPLES_PER_SECOND = 60, DRAFT_SAMPLES_PER_SECOND = 20 };
+enum { SAMPLES_PER_SECOND = 60, DRAFT_SAMPLES_PER_SECOND = 12 };
 /* Further pairs of one pose still count toward its length, but get no place. */
 enum { MOST_PAIRS = 256 };
 /* The threads measure this many poses, which are then followed in order. */

@@ -18,7 +18,7 @@ typedef struct tally {
     void *data;
 } tally;
 
-float clipping_floor(const outfit *worn, const chain_set *chains)
+const bound_collider *floor_collider(const chain_set *chains)
 {
     for (uint32_t index = 0; index < chains->colliders.count; index++) {
         const bound_collider *collider = &chains->colliders.items[index];
@@ -26,8 +26,17 @@ float clipping_floor(const outfit *worn, const chain_set *chains)
         quat_rotate(collider->local.rotation, (float[]){0, 1, 0}, up);
         if (collider->local.shape == FLN_SHAPE_PLANE && collider->bone == FLN_NONE &&
             up[1] > 0.9999F) {
-            return collider->local.position[1];
+            return collider;
         }
+    }
+    return NULL;
+}
+
+float clipping_floor(const outfit *worn, const chain_set *chains)
+{
+    const bound_collider *level = floor_collider(chains);
+    if (level) {
+        return level->local.position[1];
     }
     return fabsf(worn->floor) < STANDING_CM * worn->centimetre ? 0 : NAN;
 }

@@ -38,7 +38,10 @@ typedef struct clipping_meter {
     double time;          /* in the whole clip, at which they are taken */
 } clipping_meter;
 
-/* The height of the recipe's level plane; failing that 0, if the character stands there at rest;
+/* The recipe's first level plane that has no bone, or NULL. */
+const bound_collider *floor_collider(const chain_set *chains);
+
+/* The height of that plane; failing that 0, if the character stands there at rest;
  * and otherwise NAN, for no floor. */
 float clipping_floor(const outfit *worn, const chain_set *chains);
 

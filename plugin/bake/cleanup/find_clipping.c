@@ -26,8 +26,9 @@ typedef struct inspector {
 typedef struct inspection {
     const cleanup_job *job;
     inspector *workers;
-    uint32_t first; /* the knot of task 0 */
-    bool *clips;    /* like `is_free` */
+    uint32_t first;       /* the knot of task 0 */
+    bool *clips;          /* like `is_free` */
+    bool takes_key_knots; /* every FADE_KNOTS-th, which go first; or else the others */
 } inspection;
 
 static void add_if_shown(void *data, const crossing *found)
@@ -65,11 +66,40 @@ static bool garment_clips(inspector *own, const joint_set *set, uint32_t part)
     return own->room < 0;
 }
 
+/* A garment that clips on the key knots before and after a knot is freed there and all around,
+ * whatever the knot itself shows. */
+static void infer_from_key_knots(const inspection *work, uint32_t at, bool *clips)
+{
+    const knot_set *knots = &work->job->knots;
+    const size_t parts = work->job->set.worn->part_count;
+    const uint32_t before = at - at % FADE_KNOTS;
+    bool is_between = at > before && before + FADE_KNOTS < knots->count;
+    for (uint32_t index = before; is_between && index < before + FADE_KNOTS; index++) {
+        is_between = knots->knots[index].is_joined;
+    }
+    for (size_t part = 0; is_between && part < parts; part++) {
+        clips[part] =
+            work->clips[before * parts + part] && work->clips[(before + FADE_KNOTS) * parts + part];
+    }
+}
+
+static bool is_any_open(const joint_set *set, const bool *clips)
+{
+    bool is_open = false;
+    for (uint32_t part = FIRST_GARMENT; part < set->worn->part_count; part++) {
+        is_open |= !clips[part] && set->garments[part].count > 0;
+    }
+    return is_open;
+}
+
 static void inspect_knot(void *data, uint32_t index, uint32_t worker)
 {
     const inspection *work = data;
     const cleanup_job *job = work->job;
     const outfit *worn = job->set.worn;
+    if (((work->first + index) % FADE_KNOTS == 0) != work->takes_key_knots) {
+        return;
+    }
     inspector *own = &work->workers[worker];
     if (!own->memory.context) {
         own->memory.context = job->context;
@@ -80,7 +110,9 @@ static void inspect_knot(void *data, uint32_t index, uint32_t worker)
     }
     const knot *at = &job->knots.knots[work->first + index];
     bool *clips = work->clips + (size_t)(work->first + index) * worn->part_count;
-    for (int time = 0; !own->memory.failed && time <= at->has_middle; time++) {
+    infer_from_key_knots(work, work->first + index, clips);
+    for (int time = 0;
+         !own->memory.failed && time <= at->has_middle && is_any_open(&job->set, clips); time++) {
         keyed_clip_sample(&job->clip, at->times[time], own->pose);
         rig_matrices(worn->rig, own->pose, own->bones);
         posed_outfit_set(&own->posed, own->bones);
@@ -93,6 +125,23 @@ static void inspect_knot(void *data, uint32_t index, uint32_t worker)
                                           garment_clips(own, &job->set, part));
         }
     }
+}
+
+static bool inspect_knots(inspection *work, bool takes_key_knots, fln_error *error)
+{
+    const cleanup_job *job = work->job;
+    const uint32_t count = job->knots.count;
+    const uint32_t block = takes_key_knots ? FADE_KNOTS * KNOTS_PER_TICK : KNOTS_PER_TICK;
+    work->takes_key_knots = takes_key_knots;
+    for (work->first = 0; work->first < count; work->first += block) {
+        const uint32_t left = count - work->first;
+        tasks_run(job->context, left < block ? left : block, inspect_knot, work);
+        const double done = takes_key_knots ? 0 : CLIPPING_FOUND * work->first / count;
+        if (!progress_slow_tick(job->tracker, done, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* One way round from a knot, as far as the motion is unbroken. */
@@ -119,12 +168,7 @@ bool cleanup_find_clipping(cleanup_job *job, fln_error *error)
     if (scratch.failed) {
         return fail_memory(error);
     }
-    bool succeeded = true;
-    for (; succeeded && work.first < count; work.first += KNOTS_PER_TICK) {
-        const uint32_t left = count - work.first;
-        tasks_run(job->context, left < KNOTS_PER_TICK ? left : KNOTS_PER_TICK, inspect_knot, &work);
-        succeeded = progress_slow_tick(job->tracker, CLIPPING_FOUND * work.first / count, error);
-    }
+    bool succeeded = inspect_knots(&work, true, error) && inspect_knots(&work, false, error);
     for (inspector *own = work.workers; own < work.workers + job->context->threads; own++) {
         succeeded = succeeded && (!own->memory.failed || fail_memory(error));
         arena_free(&own->memory);

@@ -92,6 +92,23 @@ static void add_anchors(joint_set *set, const chain_set *chains)
     }
 }
 
+static void add_fixed_colliders(joint_set *set, const chain_set *chains, arena *memory)
+{
+    set->fixed = ARENA_NEW(memory, fixed_collider, chains->colliders.count);
+    for (uint32_t index = 0; !memory->failed && index < chains->colliders.count; index++) {
+        const bound_collider *collider = &chains->colliders.items[index];
+        if (collider->bone != FLN_NONE || collider == floor_collider(chains)) {
+            continue;
+        }
+        bool *is_met = ARENA_NEW(memory, bool, set->worn->part_count);
+        for (const joint *own = set->joints; is_met && own < set->joints + set->count; own++) {
+            is_met[set->worn->bone_parts[own->bone]] |=
+                chain_meets(&chains->chains[own->point->chain], index);
+        }
+        set->fixed[set->fixed_count++] = (fixed_collider){collider, is_met};
+    }
+}
+
 /* A little under the limit, which leaves room for rounding. */
 static float most_shift(const outfit *worn, const bake_settings *settings)
 {
@@ -128,7 +145,8 @@ bool joint_set_create(joint_set *set, const outfit *worn, const clip_run *played
     }
     add_joints(set, chains, most_shift(worn, played->settings));
     add_anchors(set, chains);
-    return true;
+    add_fixed_colliders(set, chains, memory);
+    return !memory->failed;
 }
 
 /* That importer puts a bone's tail on its +Y axis, at the mean distance of its children. */

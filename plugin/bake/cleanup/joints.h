@@ -27,6 +27,12 @@ typedef struct anchor {
 /* From 0 to 1, at a time in the whole clip. */
 float anchor_grip(const anchor *held, double time);
 
+/* A collider that has no bone and is not the floor, such as a wall. No mesh stands for it. */
+typedef struct fixed_collider {
+    const bound_collider *collider;
+    bool *is_met; /* by each part */
+} fixed_collider;
+
 /* A garment's joints follow one another, parents first. */
 typedef struct joint_run {
     uint32_t first;
@@ -42,6 +48,8 @@ typedef struct joint_set {
     int32_t *bone_joints; /* for each bone, the nearest joint at or above it, or FLN_NONE */
     uint32_t anchor_count;
     anchor *anchors;
+    uint32_t fixed_count;
+    fixed_collider *fixed;
     float floor;           /* its height in metres; NaN if there is none */
     const scenery *around; /* NULL if there are no props */
     prop_mask *props;      /* those that each part meets */

@@ -42,15 +42,16 @@ static float farthest_move(const motion_meter *meter, const float3 *from, const 
     return fminf(sqrtf(square) / meter->worn->centimetre, 1e6F);
 }
 
-/* Closes the last knot's span at the frame `last`. Between its first frame and that, `places` holds
- * the length of the way so far. */
-static void close_span(knot_set *set, const frame_grid *grid, uint32_t first, uint32_t last)
+/* Closes the last knot's span at the frame `last`. `ways` has how far the skin has moved by each
+ * frame. */
+static void close_span(knot_set *set, const frame_grid *grid, const double *ways, uint32_t first,
+                       uint32_t last)
 {
-    const double length = set->places[last];
+    const double length = ways[last] - ways[first];
     const uint32_t index = set->count - 1;
     double before = 0;
     for (uint32_t frame = first + 1; frame <= last; frame++) {
-        const double share = length > 0 ? set->places[frame] / length : frame == last;
+        const double share = length > 0 ? (ways[frame] - ways[first]) / length : frame == last;
         if (before < 0.5 && share >= 0.5) {
             const double begin = frame_grid_time(grid, frame - 1);
             set->knots[index].times[1] =
@@ -85,6 +86,7 @@ bool knots_choose(knot_set *set, const keyed_clip *clip, const outfit *worn, are
                           ARENA_NEW(memory, matrix, bones)};
     float3 *on_knot = ARENA_NEW(memory, float3, room);
     float3 *on_frames[2] = {ARENA_NEW(memory, float3, room), ARENA_NEW(memory, float3, room)};
+    double *ways = ARENA_NEW(memory, double, grid->count);
     *set =
         (knot_set){1, ARENA_NEW(memory, knot, grid->count), ARENA_NEW(memory, double, grid->count)};
     if (memory->failed) {
@@ -95,24 +97,29 @@ bool knots_choose(knot_set *set, const keyed_clip *clip, const outfit *worn, are
     /* Such a loop's last frame is its first again. */
     const bool repeats_first = line->period > 0 && line->period <= grid->duration;
     uint32_t first = 0;
-    double way = 0;
+    uint32_t previous = 0; /* the frame of the knot before that one */
     for (uint32_t frame = 1; frame < grid->count; frame++) {
         float3 *now = on_frames[frame % 2];
         place_probes(&meter, frame, now);
-        set->places[frame] = way += farthest_move(&meter, on_frames[1 - frame % 2], now);
+        ways[frame] = ways[frame - 1] + farthest_move(&meter, on_frames[1 - frame % 2], now);
         const double time = frame_grid_time(grid, frame);
         const bool is_last = frame + 1 == grid->count;
         if (farthest_move(&meter, on_knot, now) > LEAST_MOTION && !(is_last && repeats_first) &&
             (is_last || time - frame_grid_time(grid, first) > LEAST_SECONDS)) {
-            close_span(set, grid, first, frame);
+            close_span(set, grid, ways, first, frame);
             set->knots[set->count++].times[0] = time;
             memcpy(on_knot, now, room * sizeof *on_knot);
+            previous = first;
             first = frame;
-            way = 0;
         }
     }
     if (line->period > 0) {
-        close_span(set, grid, first, grid->count - 1);
+        /* A correction would have to hurry through a short last span, and jerk at the seam. */
+        if (2 * (grid->count - 1 - first) < first - previous) {
+            first = previous;
+            set->count--;
+        }
+        close_span(set, grid, ways, first, grid->count - 1);
         set->knots[set->count - 1].is_joined = true;
     }
     for (uint32_t frame = first; line->period == 0 && frame < grid->count; frame++) {

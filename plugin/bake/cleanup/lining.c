@@ -1,20 +1,10 @@
 #include "bake/cleanup/lining.h"
 
-#include "model/transform.h"
-
 /* In centimetres: between the cloth and the limb, from the limb's skin to its middle, and in the
  * search for that. */
 #define WIDEST_GAP 5.0F
 #define THICKEST_LIMB 6.0F
 #define MARCH_STEP 0.5F
-
-static float4 in_bone_space(const fln_rig *rig, int32_t bone, float3 vector, bool is_point)
-{
-    matrix inverse = rig->rest_matrices[bone];
-    glm_mat4_inv(inverse.columns, inverse.columns);
-    vector[3] = is_point;
-    return matrix_times(&inverse, vector);
-}
 
 /* How far under the skin the medial axis lies, or 0 if the body is thicker than a limb. */
 static float limb_radius(const solid *body, float3 skin, signed_distance near, float centimetre)

@@ -1,6 +1,7 @@
 #include "bake/cleanup/model.h"
 
 #include "bake/cleanup/lining.h"
+#include "bake/cleanup/skirts.h"
 #include "geometry/key_set.h"
 #include "geometry/simplify.h"
 #include "geometry/solid.h"
@@ -160,9 +161,11 @@ static bool make_coarse(outfit *coarse, const outfit *worn, arena *memory)
     coarse->parts = ARENA_NEW(memory, outfit_part, worn->part_count);
     const simplify_limits limits = {DETAIL * worn->centimetre, LONGEST_EDGE * worn->centimetre};
     for (uint32_t part = 0; part < worn->part_count; part++) {
-        if (!coarse->parts ||
-            !skinned_surface_simplify(&coarse->parts[part].surface, &worn->parts[part].surface,
-                                      worn->rig, limits, memory)) {
+        /* Seams only hide things, which the energy does not ask. */
+        skinned_surface fine = worn->parts[part].surface;
+        fine.triangle_count = part == PART_SEAMS ? 0 : fine.triangle_count;
+        if (!coarse->parts || !skinned_surface_simplify(&coarse->parts[part].surface, &fine,
+                                                        worn->rig, limits, memory)) {
             return false;
         }
     }
@@ -171,7 +174,8 @@ static bool make_coarse(outfit *coarse, const outfit *worn, arena *memory)
            outfit_find_overlaps(coarse, memory);
 }
 
-bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memory)
+bool cleanup_model_create(cleanup_model *model, const fln_asset *asset, const outfit *worn,
+                          arena *memory)
 {
     SCRATCH_ARENA(scratch, memory->context);
     *model = (cleanup_model){worn, .garments = ARENA_NEW(memory, garment_model, worn->part_count)};
@@ -196,5 +200,5 @@ bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memor
         garment->first_sample = model->sample_count;
         model->sample_count += garment->sample_count;
     }
-    return true;
+    return skirts_find(model, asset, memory);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/outfit.h"
+#include "model/transform.h"
 
 /* A point of a garment that is kept out of the body. */
 typedef struct skin_sample {
@@ -26,6 +27,12 @@ typedef struct lining {
     float radius; /* of the limb, in metres */
 } lining;
 
+/* The way out of a skirt at a sample, in the space of the bone that moves it most. */
+typedef struct skirt_side {
+    float4 outward;
+    int32_t bone;
+} skirt_side;
+
 typedef struct garment_model {
     uint32_t sample_count;
     uint32_t first_sample; /* in a count through all garments */
@@ -35,6 +42,7 @@ typedef struct garment_model {
     skin_edge *edges;
     uint32_t lining_count;
     lining *linings;
+    skirt_side *sides; /* one a sample; NULL unless it hangs from a person's waist or thighs */
 } garment_model;
 
 typedef struct cleanup_model {
@@ -42,12 +50,23 @@ typedef struct cleanup_model {
     /* The same parts with fine detail merged. Its body is only the outside, and faces outward. */
     outfit coarse;
     const bool *is_boundary; /* for that body; see geometry/solid.h */
+    bool *is_on_forearm;     /* for the same; hands count. NULL if this is no person */
     garment_model *garments; /* one a part */
     uint32_t sample_count;
 } cleanup_model;
 
-/* `worn` must outlive it. False if memory runs out. */
-bool cleanup_model_create(cleanup_model *model, const outfit *worn, arena *memory);
+/* `worn` is the asset's, and must outlive it. False if memory runs out. */
+bool cleanup_model_create(cleanup_model *model, const fln_asset *asset, const outfit *worn,
+                          arena *memory);
+
+/* For a point, or for a direction, of the character at rest. */
+static inline float4 in_bone_space(const fln_rig *rig, int32_t bone, float3 vector, bool is_point)
+{
+    matrix inverse = rig->rest_matrices[bone];
+    glm_mat4_inv(inverse.columns, inverse.columns);
+    vector[3] = is_point;
+    return matrix_times(&inverse, vector);
+}
 
 static inline float3 skin_sample_place(const skin_sample *sample, const triangle *triangles,
                                        const float3 *points)

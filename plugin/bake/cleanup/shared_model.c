@@ -1,13 +1,15 @@
 #include "bake/cleanup/shared_model.h"
 
-static const shared_model *create(const shared_outfit *dressed, fln_error *error)
+static const shared_model *create(const fln_asset *asset, const shared_outfit *dressed,
+                                  fln_error *error)
 {
     shared_model *made = object_create(dressed->base.context, sizeof *made, error);
     if (!made) {
         return NULL;
     }
     object_hold(made, dressed);
-    const bool created = cleanup_model_create(&made->model, &dressed->worn, &made->base.memory);
+    const bool created =
+        cleanup_model_create(&made->model, asset, &dressed->worn, &made->base.memory);
     return object_finish_creating(made, created || fail_memory(error), error);
 }
 
@@ -19,7 +21,7 @@ const shared_model *shared_model_get(const fln_asset *asset, const shared_outfit
     const shared_model *found = cache->kept;
     if (!found || found->model.worn != &dressed->worn) {
         object_release(found);
-        cache->kept = found = create(dressed, error);
+        cache->kept = found = create(asset, dressed, error);
     }
     object_retain(found);
     mutex_unlock(&cache->lock);
