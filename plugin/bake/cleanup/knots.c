@@ -60,6 +60,7 @@ static void close_span(knot_set *set, const frame_grid *grid, const double *ways
         set->places[frame] = index + share;
         before = share;
     }
+    set->knots[index].motion = (float)length;
     set->knots[index].is_joined = set->knots[index].has_middle = last > first;
 }
 

@@ -10,6 +10,7 @@ enum { LOOKS_PER_KNOT = 2 };
 
 typedef struct knot {
     double times[LOOKS_PER_KNOT];
+    float motion;    /* centimetres: how far the skin moves until the next */
     bool is_joined;  /* to the next, or in a loop to the first: no cut or end lies between */
     bool has_middle; /* the second time is a pose that players show */
 } knot;

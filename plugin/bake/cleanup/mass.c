@@ -1,8 +1,8 @@
 /* The inverse is Featherstone's articulated-body algorithm. */
 #include "bake/cleanup/mass.h"
 
-/* A lower price lets bones that carry little skin spin. */
-#define TURN_PRICE 25000.0F
+/* A lower price lets bones that carry little skin spin, and crumples a hem. */
+#define TURN_PRICE 60000.0F
 #define SHIFT_PRICE 2500.0F
 /* A limit on shifts between these, in centimetres, raises their price as it falls. */
 #define FREE_SHIFT 3.0F

@@ -2,36 +2,43 @@
 
 #include <string.h>
 
+/* For a centimetre of change in each centimetre that the character moves, so that a garment does
+ * not creep over a body that is nearly still. */
+#define DRIFT_PRICE 150.0F
 #define ACCELERATION_PRICE 30.0F
 #define JERK_PRICE 300.0F
 /* Couplings across a loop fade along the factor's last rows, and are dropped below this. */
 #define NEGLIGIBLE 1e-7
 
-static void add_differences(time_matrix *smoothing, const bool *is_joined, const float *stencil,
-                            uint32_t order, float weight)
+static void add_difference(time_matrix *smoothing, const bool *is_joined, uint32_t first,
+                           const float *stencil, uint32_t order, float weight)
 {
     const uint32_t size = smoothing->size;
-    for (uint32_t first = 0; first < size; first++) {
-        bool is_whole = true;
-        for (uint32_t i = 0; i < order; i++) {
-            is_whole &= is_joined[(first + i) % size];
-        }
-        for (uint32_t i = 0; is_whole && i <= order; i++) {
-            for (uint32_t j = 0; j <= order; j++) {
-                smoothing->entries[(first + i) % size][(first + j) % size] +=
-                    weight * stencil[i] * stencil[j];
-            }
+    bool is_whole = true;
+    for (uint32_t i = 0; i < order; i++) {
+        is_whole &= is_joined[(first + i) % size];
+    }
+    for (uint32_t i = 0; is_whole && i <= order; i++) {
+        for (uint32_t j = 0; j <= order; j++) {
+            smoothing->entries[(first + i) % size][(first + j) % size] +=
+                weight * stencil[i] * stencil[j];
         }
     }
 }
 
-void smoothing_assemble(time_matrix *smoothing, const bool *is_joined, uint32_t size)
+void smoothing_assemble(time_matrix *smoothing, const bool *is_joined, const float *motions,
+                        uint32_t size)
 {
     smoothing->size = size;
     memset(smoothing->entries, 0, size * sizeof smoothing->entries[0]);
-    add_differences(smoothing, is_joined, (const float[]){1}, 0, 1);
-    add_differences(smoothing, is_joined, (const float[]){1, -2, 1}, 2, ACCELERATION_PRICE);
-    add_differences(smoothing, is_joined, (const float[]){1, -3, 3, -1}, 3, JERK_PRICE);
+    for (uint32_t at = 0; at < size; at++) {
+        const float motion = fmaxf(motions[at], 1);
+        add_difference(smoothing, is_joined, at, (const float[]){1}, 0, 1);
+        add_difference(smoothing, is_joined, at, (const float[]){1, -1}, 1,
+                       DRIFT_PRICE / (motion * motion));
+        add_difference(smoothing, is_joined, at, (const float[]){1, -2, 1}, 2, ACCELERATION_PRICE);
+        add_difference(smoothing, is_joined, at, (const float[]){1, -3, 3, -1}, 3, JERK_PRICE);
+    }
 }
 
 void smoothing_factor(const time_matrix *smoothing, const uint32_t *chosen, uint32_t count,

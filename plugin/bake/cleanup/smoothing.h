@@ -1,4 +1,4 @@
-/* The price of a correction over time: its square, plus the squares of its second and third
+/* The price of a correction over time: its square, plus the squares of its first three
  * differences between knots. The matrix is banded, but for its corners in a loop. */
 #pragma once
 
@@ -12,8 +12,9 @@ typedef struct time_matrix {
 } time_matrix;
 
 /* `is_joined` says for each knot whether the next follows it smoothly. The first follows the last.
- */
-void smoothing_assemble(time_matrix *smoothing, const bool *is_joined, uint32_t size);
+ * `motions` are the centimetres that the skin moves until then. */
+void smoothing_assemble(time_matrix *smoothing, const bool *is_joined, const float *motions,
+                        uint32_t size);
 
 /* The Cholesky factor of the chosen rows and columns, with `damping` added to the diagonal. */
 void smoothing_factor(const time_matrix *smoothing, const uint32_t *chosen, uint32_t count,

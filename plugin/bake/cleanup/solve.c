@@ -35,10 +35,12 @@ static bool open_window(const cleanup_job *job, knot_range range, window *solved
     memcpy(window_free(solved, range.begin - range.first), job->is_free + range.begin * parts,
            flags);
     bool is_joined[MOST_WINDOW_KNOTS];
+    float motions[MOST_WINDOW_KNOTS];
     for (uint32_t at = 0; at < range.size; at++) {
         const size_t index = (range.first + at) % job->knots.count;
         const knot *own = &job->knots.knots[index];
         is_joined[at] = own->is_joined && (at + 1 < range.size || range.size == job->knots.count);
+        motions[at] = own->motion;
         solved->has_middle[at] = is_joined[at] && own->has_middle;
         memcpy(window_row(solved, at), job->corrections + index * job->set.count,
                job->set.count * sizeof(spatial));
@@ -49,7 +51,7 @@ static bool open_window(const cleanup_job *job, knot_range range, window *solved
                               solved->looks[at * LOOKS_PER_KNOT + time].simulated);
         }
     }
-    smoothing_assemble(&solved->smoothing, is_joined, range.size);
+    smoothing_assemble(&solved->smoothing, is_joined, motions, range.size);
     return true;
 }
 
