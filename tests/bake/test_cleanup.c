@@ -183,6 +183,36 @@ TEST(test_a_sleeve_that_is_pressed_stays_on_its_arm)
     ck_assert_float_lt(cuff[2], sleeve[1][2]);
 }
 
+#define BESIDE(collider) RECIPE("", PLAYED_ONCE ", \"colliders\": [{" collider "}]")
+
+/* Each begins 8 cm in front of the ribbon, and the leg would carry that more than twice as far. */
+static const char *const walls[] = {
+    BESIDE("\"shape\": \"plane\", \"offset\": [0, 0, 0.08], \"normal\": [0, 0, -1]"),
+    BESIDE("\"shape\": \"box\", \"offset\": [0, 1, 0.58], \"size\": [1, 4, 4], "
+           "\"rotation\": [0, 90, 0]"),
+    BESIDE("\"shape\": \"sphere\", \"offset\": [0, 0.7, 50.08], \"radius\": 50"),
+    BESIDE("\"shape\": \"capsule\", \"offset\": [0, 1, -0.92], \"radius\": 1, \"length\": 4, "
+           "\"inside\": true")};
+
+static float furthest_forward(const fln_baked *baked)
+{
+    float ribbon[RIBBON_VERTICES][3];
+    ASSERT_OK(api.asset->deform(dressed, RIBBON, api.bake->clip(baked), 0.5, ribbon[0], NULL,
+                                &test_error));
+    float most = -INFINITY;
+    for (int vertex = 0; vertex < RIBBON_VERTICES; vertex++) {
+        most = fmaxf(most, ribbon[vertex][2]);
+    }
+    return most;
+}
+
+TEST_EACH(test_a_garment_is_not_pushed_into_a_collider_that_has_no_bone, COUNT_OF(walls))
+{
+    const fln_clip *clip = clip_at_30(kick, 16);
+    ck_assert_float_gt(furthest_forward(bake_ribbon(clip, RECIPE("", PLAYED_ONCE))), 0.16F);
+    ck_assert_float_lt(furthest_forward(bake_ribbon(clip, walls[_i])), 0.09F);
+}
+
 TEST(test_a_mirrored_clip_is_cleared_too)
 {
     const fln_clip *plain = clip_at_30(kick, 31);

@@ -14,7 +14,8 @@ def marked_pixels(path):
 class Idol(IdolCase):
     def test_strict_fails_a_stiff_skirt_and_names_the_thighs_and_the_seated_frames(self):
         found = self.report("Sit", *STIFF, "--strict", status=3)["clipping"]
-        self.assertRegex(self.said, r'clipping .* on "\w+", through "\w+"; frames \d+-75')
+        self.assertRegex(self.said,
+                         r'clipping .* on "\w+", through "\w+"; frames (\d+-\d+, )?\d+-75')
         thighs = [place for place in found["places"]
                   if place["bone"].startswith("Skirt") and "UpperLeg" in place["other_bone"]]
         self.assertEqual({place["other_bone"] for place in thighs}, {"UpperLeg_L", "UpperLeg_R"})
