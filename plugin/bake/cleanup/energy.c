@@ -9,9 +9,8 @@
 /* The share of its curvature that a look keeps for the next iteration. It holds back a bone that
  * has just come clear, which would otherwise fall straight back. */
 #define KEPT_CURVATURE 0.25F
-/* A garment's quadratic holds while its crossing and its travel are below these. A turn counts as
+/* A garment's quadratic holds while it is clear and its travel is below this. A turn counts as
  * the move of a point on a lever of this length. */
-#define TRUSTED_CROSSING 1.0F
 #define TRUSTED_TRAVEL 0.6F
 #define LEVER 8.0F
 /* No correction is taken to bring a garment to a prop from farther than this. */
@@ -156,7 +155,7 @@ static bool follow_quadratic(const measuring *work, uint32_t part, const spatial
     const joint_run run = work->meter->set->garments[part];
     garment_memory *last = &at->garments[part];
     const bool coasts = work->settings->coasts;
-    if (last->growth != work->settings->growth || (last->crossing > TRUSTED_CROSSING && !coasts)) {
+    if (last->growth != work->settings->growth || (last->crossing > SLIGHT_CROSSING && !coasts)) {
         return false;
     }
     spatial *twists = work->meter->twists;

@@ -5,6 +5,9 @@
 #include "bake/cleanup/joints.h"
 #include "geometry/solid.h"
 
+/* A garment with fewer centimetres counts as clear. */
+#define SLIGHT_CROSSING 1.0F
+
 /* Where a sample was when it was last measured, and what was found. */
 typedef struct sample_memory {
     float place[3];

@@ -1,6 +1,7 @@
 /* The rounds start from the simulated motion. A garment that stays caught in the body gets a second
  * start, in which every pose grows from the rest pose to its own (a homotopy): that keeps cloth on
- * the side of a limb that it was modelled on. The better start is then refined. */
+ * the side of a limb that it was modelled on. The better start is then refined, and what is
+ * nearly clear is polished. */
 #include "bake/cleanup/rounds.h"
 
 #include "bake/cleanup/step.h"
@@ -13,6 +14,7 @@
 #define COARSE_ROUNDS 5
 #define GROWING_ROUNDS 6
 #define FINE_ROUNDS 10
+#define POLISHING_ROUNDS 8
 
 /* See energy_settings and step_garment. Steps are bold at first, which gets out of shallow minima,
  * and the fine rounds anneal them. Depth only guides, so its price gives way to that of the
@@ -35,6 +37,13 @@
 #define CAUGHT_DEPTH 1.3F
 #define CAUGHT_CROSSING 1.0F
 #define CLEARLY_BETTER 0.7F
+
+/* A garment that crosses in no more than this share of its looks is worth polishing: the crossing
+ * is likely to be avoidable, and the clear looks cost next to nothing. */
+#define NEARLY_CLEAR 0.3F
+#define POLISHING_PRICE 15000.0F
+#define POLISHING_STRIDE 3.0F
+#define POLISHING_DAMPING 50.0F
 
 typedef struct round_plan {
     uint32_t looks; /* for each knot */
@@ -272,12 +281,37 @@ static bool run_second_start(round_runner *work, float effort, fln_error *error)
     return true;
 }
 
+static bool run_polishing(round_runner *work, fln_error *error)
+{
+    window *solved = work->solved;
+    const size_t parts = solved->set->worn->part_count;
+    for (int number = 0; number < POLISHING_ROUNDS; number++) {
+        for (size_t cell = 0; cell < solved->size * parts; cell++) {
+            const float crossed = work->scores[cell % parts].crossed;
+            solved->is_free[cell] &= crossed > 0 && (number > 0 || crossed <= NEARLY_CLEAR);
+        }
+        if (!memchr(solved->is_free, true, solved->size * parts)) {
+            break;
+        }
+        const float cooling = 1 + (float)number / 2;
+        const round_plan round = {
+            LOOKS_PER_KNOT,
+            {1, LAST_DEPTH_PRICE, POLISHING_PRICE, POLISHING_STRIDE / cooling},
+            POLISHING_DAMPING * cooling};
+        if (!run_round(work, round, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool rounds_run(round_runner *work, float effort, progress_span span, fln_error *error)
 {
-    const float most = GROWING_ROUNDS + effort * (2 * COARSE_ROUNDS + FINE_ROUNDS);
+    const float most =
+        GROWING_ROUNDS + POLISHING_ROUNDS + effort * (2 * COARSE_ROUNDS + FINE_ROUNDS);
     work->span = (progress_span){span.begin, span.length / most};
     window_forget(work->solved);
     return run_coarse(work, effort, error) &&
            (!begin_second_start(work) || run_second_start(work, effort, error)) &&
-           run_fine(work, effort, error);
+           run_fine(work, effort, error) && run_polishing(work, error);
 }

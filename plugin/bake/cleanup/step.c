@@ -235,6 +235,8 @@ garment_score step_garment(stepper *work, const window *solved, uint32_t part, f
                     &solved->looks[at * LOOKS_PER_KNOT + time].garments[part];
                 sum.energy += seen->energy / (float)solved->looks_used;
                 sum.crossing += seen->crossing / (float)solved->looks_used;
+                sum.crossed +=
+                    (float)(seen->crossing > SLIGHT_CROSSING) / (float)solved->looks_used;
                 sum.depth += seen->depth * seen->depth / (float)solved->looks_used;
             }
         }
@@ -244,5 +246,6 @@ garment_score step_garment(stepper *work, const window *solved, uint32_t part, f
         take_step(work, momentum);
     }
     const float knots = fmaxf((float)work->count, 1);
-    return (garment_score){sum.energy / knots, sum.crossing / knots, sqrtf(sum.depth / knots)};
+    return (garment_score){sum.energy / knots, sum.crossing / knots, sum.crossed / knots,
+                           sqrtf(sum.depth / knots)};
 }

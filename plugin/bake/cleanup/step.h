@@ -13,6 +13,7 @@ stepper *stepper_create(const joint_set *set, uint32_t knots, arena *memory);
 typedef struct garment_score {
     float energy;
     float crossing; /* centimetres */
+    float crossed;  /* the share of the looks in which it is not clear */
     float depth;    /* the root mean square of the deepest sample's */
 } garment_score;
 
