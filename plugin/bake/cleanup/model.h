@@ -55,10 +55,6 @@ typedef struct cleanup_model {
     uint32_t sample_count;
 } cleanup_model;
 
-/* `worn` is the asset's, and must outlive it. False if memory runs out. */
-bool cleanup_model_create(cleanup_model *model, const fln_asset *asset, const outfit *worn,
-                          arena *memory);
-
 /* For a point, or for a direction, of the character at rest. */
 static inline float4 in_bone_space(const fln_rig *rig, int32_t bone, float3 vector, bool is_point)
 {

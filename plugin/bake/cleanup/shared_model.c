@@ -1,5 +1,7 @@
 #include "bake/cleanup/shared_model.h"
 
+#include "bake/cleanup/make_model.h"
+
 static const shared_model *create(const fln_asset *asset, const shared_outfit *dressed,
                                   fln_error *error)
 {

@@ -1,4 +1,4 @@
-#include "bake/cleanup/model.h"
+#include "bake/cleanup/make_model.h"
 
 #include "bake/cleanup/lining.h"
 #include "bake/cleanup/skirts.h"
