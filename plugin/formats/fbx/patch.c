@@ -12,6 +12,7 @@
 #include "formats/fbx/inheritance.h"
 #include "formats/fbx/new_take.h"
 #include "formats/fbx/skeleton.h"
+#include "formats/fbx/stale_skin.h"
 #include "formats/fbx/take_list.h"
 #include "formats/fbx/textures.h"
 #include "formats/fbx/warnings.h"
@@ -122,12 +123,34 @@ static bool open_skeleton(patch *file, fln_error *error)
     return true;
 }
 
+static bool check_skin(patch *file, fln_error *error)
+{
+    const fbx_patch_job *job = file->job;
+    const int32_t idle =
+        fbx_find_idle_bone(file->memory, &file->scene, job->asset, &file->match, file->marked);
+    if (idle == FLN_NONE || job->animation_only) {
+        return !file->memory->failed || fail_memory(error);
+    }
+    if (job->accepts_stale_skin) {
+        context_warn(file->memory->context,
+                     "%s: the meshes of %s do not follow the character's bone \"%s\", so they will "
+                     "not swing; play its keys on the character",
+                     job->path, path_name(job->source->path), file->rig->names[idle]);
+        return true;
+    }
+    return fail(error, FLN_ERROR_UNSUPPORTED,
+                "its meshes do not follow the character's bone \"%s\", so they would not swing; "
+                "write a .glb, or the keys alone with --animation-only or --into clip",
+                file->rig->names[idle]);
+}
+
 static bool fit_to_character(patch *file, fln_error *error)
 {
     const fbx_patch_job *job = file->job;
     uint32_t added;
     mark_simulated(file, job->clips, job->clip_count);
-    if (!fbx_graft_bones(&file->editor, file->rig, &file->match, file->marked, &added, error) ||
+    if (!check_skin(file, error) ||
+        !fbx_graft_bones(&file->editor, file->rig, &file->match, file->marked, &added, error) ||
         (added > 0 && !read_again(file, error))) {
         return false;
     }

@@ -19,7 +19,8 @@ typedef struct fbx_patch_job {
     const fbx_baked_clip *clips;
     uint32_t clip_count;
     bool animation_only;
-    const char *path; /* where the result will lie */
+    bool accepts_stale_skin; /* in a clip's file; it then gets a warning */
+    const char *path;        /* where the result will lie */
     const fln_progress *progress;
 } fbx_patch_job;
 

@@ -60,7 +60,8 @@ bool fbx_can_write(const fln_asset *asset, const fln_clip *const *clips, uint32_
     return choose_source(asset, clips, clip_count, options, path, &source, error);
 }
 
-/* A clip's file may turn out to have other bone axes, where the character's own file would do. */
+/* A clip's file may turn out to have other bone axes or other weights, where the character's own
+ * file would do. */
 static bool patch_clip_file_or_character(fbx_patch_job *job, buffer *output, fln_error *error)
 {
     const source_file *character = job->asset->source;
@@ -76,6 +77,9 @@ static bool patch_clip_file_or_character(fbx_patch_job *job, buffer *output, fln
         *error = fault;
         return false;
     }
+    context_note(job->asset->base.context,
+                 "%s: written into the character's file, as %s has other bones or weights",
+                 job->path, path_name(job->source->path));
     job->source = character;
     return fbx_patch(job, output, error);
 }
@@ -92,6 +96,7 @@ bool fbx_write(const fln_asset *asset, const fbx_baked_clip *clips, uint32_t cli
                          .clips = clips,
                          .clip_count = clip_count,
                          .animation_only = options->animation_only,
+                         .accepts_stale_skin = options->into == INTO_CLIP,
                          .path = path,
                          .progress = progress};
     if (!wholes) {

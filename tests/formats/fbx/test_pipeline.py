@@ -89,7 +89,7 @@ class Pipeline(support.Case):
         clip.write_bytes(DANCER.read_bytes().replace(b"Hair_L_", b"Gone_L_"))
         output = self.folder / "grafted.fbx"
         support.flounce("bake", DANCER, "--clips-from", clip, "--chain", "Hair_L_0", "-o", output,
-                        "--draft")
+                        "--draft", "--into", "clip")
         return output
 
     @support.needs_blender
