@@ -63,6 +63,19 @@ class Ply(caches.Case):
                   recipe={"effects": [{**CONFETTI, "duration": 2}]})
         self.assertIn("only 11 of 30 particles are born by the last frame", self.result.stderr)
 
+    def test_an_export_replaces_the_picture_that_it_put_beside_a_layer_but_no_other(self):
+        picture = self.folder / caches.write_picture(self.folder / "p.png")
+        recipe = {"effects": [{**CONFETTI, "name": "star", "picture": picture.name}]}
+        copy = self.bake("out/a.usda", "--seconds", 0, recipe=recipe).with_suffix(".star.png")
+        first = copy.read_bytes()
+        picture.write_bytes((support.FIXTURES / "robed/dancer.png").read_bytes())
+        for _ in range(2):
+            self.bake("out/a.usda", "--seconds", 0, recipe=recipe)
+        self.assertNotEqual(copy.read_bytes(), first)
+        caches.write_picture(copy)
+        self.bake("out/a.usda", "--seconds", 0, recipe=recipe, status=1)
+        self.assertIn("would be lost", self.result.stderr)
+
     def test_every_format_has_the_same_bytes_for_any_isa_and_thread_count(self):
         recipe = {"effects": [{**CONFETTI, "count": 4200}, SPHERES, DISSOLVE]}
         for name in ("#.ply", "a.usda", "a.glb", "a.exr", "a.pcache", "a.hjson"):

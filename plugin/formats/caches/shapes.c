@@ -130,7 +130,7 @@ int32_t shapes_add_picture(gltf_builder *builder, const char *name, const image 
                            uint32_t flags)
 {
     SCRATCH_BUFFER(file, builder->context);
-    png_write(&file, picture);
+    png_write(&file, picture, FLOUNCE_PNG_TEXTURE);
     builder->failed |= file.failed;
     return gltf_add_texture(builder, name, file.data, file.size, flags);
 }

@@ -156,7 +156,7 @@ static bool write_pictures(const cache_job *job, bool only_claim, fln_error *err
         SCRATCH_BUFFER(file, job->context);
         const char *path = picture_path(&scratch, job, i);
         if (!only_claim) {
-            png_write(&file, &job->shapes[i].picture);
+            png_write(&file, &job->shapes[i].picture, FLOUNCE_PNG_OUTPUT);
         }
         written = scratch.failed || file.failed ? fail_memory(error)
                   : only_claim                  ? cache_claim(job, path, error)

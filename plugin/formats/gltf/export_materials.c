@@ -13,7 +13,8 @@ static int32_t export_texture(gltf_builder *builder, const fln_texture *texture)
 {
     if (texture->width > 0) {
         SCRATCH_BUFFER(file, builder->context);
-        png_write(&file, &(image){texture->width, texture->height, texture->bytes});
+        png_write(&file, &(image){texture->width, texture->height, texture->bytes},
+                  FLOUNCE_PNG_TEXTURE);
         builder->failed |= file.failed;
         return gltf_add_texture(builder, texture->name, file.data, file.size, texture->flags);
     }

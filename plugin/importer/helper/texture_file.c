@@ -27,7 +27,7 @@ bool texture_file_convert(import_job *job, gltf_bytes *file)
                                             &height, &(int){0}, STBI_rgb_alpha);
     SCRATCH_BUFFER(png, job->context);
     if (pixels && width > 0 && height > 0) {
-        png_write(&png, &(image){(uint32_t)width, (uint32_t)height, pixels});
+        png_write(&png, &(image){(uint32_t)width, (uint32_t)height, pixels}, FLOUNCE_PNG_TEXTURE);
     }
     free(pixels);
     if (png.size > 0) {
