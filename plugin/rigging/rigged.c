@@ -85,6 +85,15 @@ static bool refuse_nothing_found(const wardrobe *worn, const layout *laid, uint3
         return fail(error, FLN_ERROR_ARGUMENT,
                     "%s: %u bones are too few for its skirt; allow at least 8", name, budget);
     }
+    for (uint32_t i = 0; worn->has_choices && i < worn->surface.vertex_count; i++) {
+        const surface_vertex *vertex = &worn->surface.vertices[i];
+        if (worn->choices[i] > 0 && has_own_bones(vertex) && worn->body.swings[vertex->bone]) {
+            return fail(error, FLN_ERROR_NOT_FOUND,
+                        "%s: what was chosen has bones already, such as \"%s\", which a bake can "
+                        "swing; if it holds another garment, choose that alone",
+                        name, worn->body.survey.rig->names[vertex->bone]);
+        }
+    }
     if (worn->has_choices) {
         return fail(error, FLN_ERROR_NOT_FOUND,
                     "%s: nothing that was chosen hangs loose: it is tiny, or lies round an arm or "

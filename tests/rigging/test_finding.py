@@ -13,6 +13,10 @@ def shares(asset, label):
             for point, row in zip(asset.deform(index).tolist(), weights(asset, mesh))]
 
 
+def everything(asset):
+    return {index: range(len(mesh.positions)) for index, mesh in enumerate(asset.meshes)}
+
+
 class Finding(Case):
     def assert_found(self, rigged, kind, is_ring):
         asset = rigged.asset
@@ -72,8 +76,42 @@ class Finding(Case):
 
     def test_garments_that_have_bones_get_no_more(self):
         for name in ("dancer.glb", "idol.glb", "robed/robed.pmx"):
-            with self.subTest(name), self.assertRaises(flounce.NotFoundError):
-                flounce.rig_garments(flounce.load(support.FIXTURES / name))
+            asset = flounce.load(support.FIXTURES / name)
+            for choice in ({}, {"meshes": "*"}, {"selection": everything(asset)}):
+                with self.subTest(name, by=list(choice)), \
+                        self.assertRaisesRegex(flounce.NotFoundError, "bones (already|of its own)"):
+                    flounce.rig_garments(asset, **choice)
+
+    def test_a_chosen_garment_keeps_its_bones_and_the_rest_of_the_body_is_still_searched(self):
+        for name in ("skirt", "cape", "ponytail", "tail"):
+            other = "ponytail" if name == "skirt" else "skirt"
+            asset = self.wearing(doll.GARMENTS[name][2]() + doll.GARMENTS[other][2]())
+            first = flounce.rig_garments(asset, meshes="worn0").asset
+            with self.subTest(name):
+                with self.assertRaisesRegex(flounce.NotFoundError, 'already, such as "Flounce_'):
+                    flounce.rig_garments(first, meshes="worn0")
+                second = flounce.rig_garments(first, meshes="*").asset
+                for old, new in zip(*(weights(each, each.meshes[-2]) for each in (first, second))):
+                    self.assertEqual(old.keys(), new.keys())
+                    self.assertLess(max(abs(old[bone] - new[bone]) for bone in old), 1e-6)
+                self.assertGreater(min(shares(second, "worn1"))[1], 0.99)
+
+    def test_a_layer_under_a_garment_with_bones_is_left_unless_it_is_chosen(self):
+        lining = doll.Part(doll.loft([(y, radius - 0.02) for y, radius in doll.FLARED]))
+        asset = self.wearing([doll.Part(doll.loft(doll.FLARED)), lining])
+        first = flounce.rig_garments(asset, meshes="worn0")
+        for choice in ({}, {"meshes": "*"}):
+            with self.subTest(choice), self.assertRaises(flounce.NotFoundError):
+                flounce.rig_garments(first.asset, **choice)
+        self.assertIn("a ring", flounce.rig_garments(first.asset, meshes="worn1").explanation)
+
+    def test_a_cape_under_hair_that_has_bones_is_still_found(self):
+        hair = doll.Part(doll.loft(doll.dome(0.112, 0) + [(1.44, 0.15), (1.3, 0.18), (0.6, 0.26)],
+                                   steps=2, depth=1, arc=(110, 250)), doll.on("head"), False)
+        asset = self.wearing([hair, *doll.GARMENTS["cape"][2]()])
+        first = flounce.rig_garments(asset, meshes="worn0")
+        self.assertIn("hair: ", first.explanation)
+        self.assertIn("cape: a sheet", flounce.rig_garments(first.asset).explanation)
 
     def test_a_choice_is_rigged_whatever_its_shape_and_nothing_else_is(self):
         asset = self.wearing([*doll.GEAR["sword at the hip"](), *doll.GARMENTS["cape"][2]()])
@@ -105,8 +143,10 @@ class Finding(Case):
             self.assertIn(grid, flounce.rig_garments(asset, meshes="worn0").explanation)
 
     def test_a_choice_of_the_whole_body_is_only_searched(self):
-        with self.assertRaisesRegex(flounce.NotFoundError, "without the body"):
-            flounce.rig_garments(self.wearing(doll.GEAR["backpack"]()), meshes="*")
+        asset = self.wearing(doll.GEAR["backpack"]())
+        for choice in ({"meshes": "*"}, {"selection": everything(asset)}):
+            with self.assertRaisesRegex(flounce.NotFoundError, "without the body"):
+                flounce.rig_garments(asset, **choice)
 
     def test_a_chosen_limb_still_gets_none(self):
         asset = self.wearing([])

@@ -26,6 +26,13 @@ class Weights(Case):
                 self.assertEqual("left out" in rigged.explanation, budget < 14)
                 self.assertLess(farthest(before, corners(rigged.asset)), 1e-5)
 
+    def test_a_coarse_garment_gets_no_more_bones_than_it_has_vertices(self):
+        for name in ("coarse skirt", "flat cape"):
+            part = doll.GARMENTS[name][2]()[0]
+            count = len(part.points)
+            rigged = flounce.rig_garments(self.wearing([part.split()]), bones=1024)
+            self.assertTrue(count / 2 < len(rigged.bones) <= count, name)
+
     def test_a_vertex_has_at_most_four_weights_and_they_sum_to_one(self):
         _, rows = self.rigged_rows(doll.Part(doll.loft(doll.FLARED, steps=12, around=40)))
         self.assertEqual(max(map(len, rows)), 4)

@@ -1,5 +1,5 @@
 /* The meshes, materials and vertices that the user chose. Only they are searched, and a choice in
- * which nothing is found becomes a garment as it is, unless it is the whole body. */
+ * which nothing is found becomes a garment as it is, unless it is the whole body or has bones. */
 #include "rigging/find/wardrobe.h"
 
 #include "base/buffer.h"
@@ -7,9 +7,8 @@
 
 #include <string.h>
 
-enum { HOLDS_GARMENT = 1, HOLDS_ARM = 2, HOLDS_LEG = 4 }; /* what is in a choice */
-#define SMALLEST_CHOICE 0.04F                             /* smaller pieces are trimmings */
-#define BROAD 0.25F /* a sheet's area over the square of its diagonal */
+#define SMALLEST_CHOICE 0.04F /* smaller pieces are trimmings */
+#define BROAD 0.25F           /* a sheet's area over the square of its diagonal */
 
 /* The names that choose a mesh: its own and its node's, or else its material's. */
 static size_t names_of(const fln_asset *asset, const fln_mesh *mesh, bool by_material,
@@ -67,7 +66,7 @@ static bool choose_by_name(wardrobe *worn, const char *wanted, bool by_material,
 }
 
 /* Each connected piece of a selection is a choice of its own. */
-static void choose_selection(wardrobe *worn, const uint8_t *const *selection, uint32_t choice)
+static void choose_selection(wardrobe *worn, const uint8_t *const *selection)
 {
     const fln_asset *asset = worn->body.survey.asset;
     for (uint32_t i = 0; i < asset->mesh_count; i++) {
@@ -79,18 +78,45 @@ static void choose_selection(wardrobe *worn, const uint8_t *const *selection, ui
     for (uint32_t seed = 0; seed < worn->surface.vertex_count; seed++) {
         if (worn->open[seed]) {
             rest_surface_fill(&worn->surface, seed, worn->open, &worn->found);
+            worn->last_choice++;
             for (uint32_t i = 0; i < worn->found.count; i++) {
-                worn->choices[worn->found.vertices[i]] = choice;
+                worn->choices[worn->found.vertices[i]] = worn->last_choice;
             }
-            choice++;
         }
     }
+}
+
+/* A whole body has a leg, and an arm or a creature's head. The pieces of a selection, which are the
+ * choices from `first_piece` on, count together. */
+static bool find_whole_bodies(wardrobe *worn, uint32_t first_piece)
+{
+    enum { LEG = 1, UPPER_PART = 2 };
+    uint8_t *parts = ARENA_NEW(worn->memory, uint8_t, (size_t)first_piece + 1);
+    worn->is_whole_body = ARENA_NEW(worn->memory, bool, (size_t)worn->last_choice + 1);
+    if (worn->memory->failed) {
+        return false;
+    }
+    for (uint32_t i = 0; i < worn->surface.vertex_count; i++) {
+        const surface_vertex *vertex = &worn->surface.vertices[i];
+        uint8_t *held = &parts[worn->choices[i] < first_piece ? worn->choices[i] : first_piece];
+        if (worn->body.is_person) {
+            *held |= vertex->is_arm ? UPPER_PART : wardrobe_is_limb(worn, i) ? LEG : 0;
+        } else {
+            *held |= vertex->zone == ZONE_HEAD ? UPPER_PART : vertex->zone == ZONE_LEG ? LEG : 0;
+        }
+    }
+    for (uint32_t choice = 1; choice <= worn->last_choice; choice++) {
+        const uint8_t held = parts[choice < first_piece ? choice : first_piece];
+        worn->is_whole_body[choice] = !worn->has_choices || held == (LEG | UPPER_PART);
+    }
+    return true;
 }
 
 bool read_choices(wardrobe *worn, const fln_rigging_desc *desc, fln_error *error)
 {
     const uint32_t name_count = desc->mesh_count + desc->material_count;
     worn->has_choices = name_count > 0 || desc->selection;
+    worn->last_choice = worn->has_choices ? name_count : 1;
     for (uint32_t vertex = 0; vertex < worn->surface.vertex_count; vertex++) {
         worn->choices[vertex] = !worn->has_choices;
     }
@@ -102,9 +128,9 @@ bool read_choices(wardrobe *worn, const fln_rigging_desc *desc, fln_error *error
         }
     }
     if (desc->selection) {
-        choose_selection(worn, desc->selection, name_count + 1);
+        choose_selection(worn, desc->selection);
     }
-    return true;
+    return find_whole_bodies(worn, name_count + 1) || fail_memory(error);
 }
 
 static garment garment_by_place(const wardrobe *worn, const patch_shape *shape)
@@ -147,32 +173,38 @@ static bool is_limb(const wardrobe *worn, const patch_shape *shape)
            (shape->zones[ZONE_ARM] > 0.5F && figure_is_on_arm(&worn->body, shape->centre));
 }
 
+typedef struct choice_contents {
+    float area;
+    float boned_area;
+    bool has_garment;
+} choice_contents;
+
 void take_choices(wardrobe *worn)
 {
     const uint32_t count = worn->surface.vertex_count;
-    uint32_t last_choice = 0;
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        last_choice = worn->choices[vertex] > last_choice ? worn->choices[vertex] : last_choice;
-    }
-    uint8_t *holds = ARENA_NEW(worn->memory, uint8_t, (size_t)last_choice + 1);
-    if (!holds) {
+    choice_contents *contents =
+        ARENA_NEW(worn->memory, choice_contents, (size_t)worn->last_choice + 1);
+    if (!contents) {
         return;
     }
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        const int limb = worn->surface.vertices[vertex].is_arm ? HOLDS_ARM : HOLDS_LEG;
-        holds[worn->choices[vertex]] |= (worn->owners[vertex] != NO_GARMENT ? HOLDS_GARMENT : 0) |
-                                        (wardrobe_is_limb(worn, vertex) ? limb : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const surface_vertex *vertex = &worn->surface.vertices[i];
+        choice_contents *held = &contents[worn->choices[i]];
+        held->area += vertex->area;
+        held->boned_area += vertex->boned * vertex->area;
+        held->has_garment |= worn->owners[i] != NO_GARMENT;
     }
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        const uint8_t held = holds[worn->choices[vertex]];
-        worn->open[vertex] =
-            worn->choices[vertex] > 0 && !(held & HOLDS_GARMENT) && held != (HOLDS_ARM | HOLDS_LEG);
+    for (uint32_t i = 0; i < count; i++) {
+        const choice_contents *held = &contents[worn->choices[i]];
+        worn->open[i] = wardrobe_is_singled_out(worn, i) && !held->has_garment &&
+                        held->boned_area <= BONED_SHARE * held->area;
     }
     for (uint32_t seed = 0; seed < count; seed++) {
         if (worn->open[seed]) {
             rest_surface_fill(&worn->surface, seed, worn->open, &worn->found);
             const patch_shape shape = wardrobe_measure(worn, &worn->found, INFINITY);
-            if (length3(box_size(shape.box)) > SMALLEST_CHOICE && !is_limb(worn, &shape)) {
+            if (length3(box_size(shape.box)) > SMALLEST_CHOICE && !is_limb(worn, &shape) &&
+                !wardrobe_must_leave(worn, &shape)) {
                 wardrobe_add(worn, garment_by_place(worn, &shape), &worn->found);
             }
         }

@@ -216,6 +216,39 @@ static void zone_bones(figure *body, const bool *is_joint)
     }
 }
 
+static bool is_own_with_skin(const figure *body, int32_t bone)
+{
+    const surveyed_bone *facts = &body->survey.bones[bone];
+    return body->zones[bone] == ZONE_OWN && facts->skin > 0 && !(facts->words & WORD(BUST));
+}
+
+/* A garment's bones form a chain, or are named as such and have keys or stand side by side. One
+ * bone that is none of these only holds a mesh, or helps the body to bend. */
+static void find_garment_bones(figure *body)
+{
+    const fln_rig *rig = body->survey.rig;
+    for (int32_t bone = 0; bone < (int32_t)rig->bone_count; bone++) {
+        word_set seen = 0;
+        word_set repeated = 0;
+        for (int32_t child = rig->first_children[bone]; child != FLN_NONE;
+             child = rig->next_siblings[child]) {
+            if (is_own_with_skin(body, child)) {
+                repeated |= seen & body->survey.bones[child].words;
+                seen |= body->survey.bones[child].words;
+                body->swings[child] = is_own_with_skin(body, bone);
+                body->swings[bone] |= body->swings[child];
+            }
+        }
+        for (int32_t child = rig->first_children[bone]; child != FLN_NONE;
+             child = rig->next_siblings[child]) {
+            const surveyed_bone *facts = &body->survey.bones[child];
+            const word_set named = facts->words & SWING_WORDS;
+            body->swings[child] |=
+                is_own_with_skin(body, child) && (facts->animated ? named : named & repeated);
+        }
+    }
+}
+
 static void find_creature_pelvis(figure *body)
 {
     body->pelvis = 0;
@@ -239,7 +272,8 @@ static bool stands_upright(const figure *body)
 bool figure_create(figure *body, const fln_asset *asset, arena *memory, fln_error *error)
 {
     const fln_rig *rig = asset->rig;
-    *body = (figure){.zones = ARENA_NEW(memory, uint8_t, rig->bone_count)};
+    *body = (figure){.zones = ARENA_NEW(memory, uint8_t, rig->bone_count),
+                     .swings = ARENA_NEW(memory, bool, rig->bone_count)};
     bool *is_joint = ARENA_NEW(memory, bool, rig->bone_count);
     bool any_skinned = false;
     found_humanoid human;
@@ -276,6 +310,7 @@ bool figure_create(figure *body, const fln_asset *asset, arena *memory, fln_erro
                     rig->name);
     }
     zone_bones(body, is_joint);
+    find_garment_bones(body);
     if (!body->is_person) {
         find_creature_pelvis(body);
     }

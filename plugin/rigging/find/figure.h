@@ -24,6 +24,7 @@ typedef struct figure {
     float3 forward;
     float unit;
     uint8_t *zones; /* one a bone */
+    bool *swings;   /* likewise: it is one of the bones that a garment has already */
     int32_t pelvis; /* of a creature, the rearmost bone of its trunk */
     int32_t head;   /* FLN_NONE if a creature has none */
     /* A person's heights, and the length of a thigh. */

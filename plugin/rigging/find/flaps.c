@@ -145,8 +145,7 @@ static bool is_hair(const wardrobe *worn, const patch_shape *whole)
 
 static flap_kind kind_of(const wardrobe *worn, const patch_shape *whole)
 {
-    if (whole->zones[ZONE_ARM] > 0.5F ||
-        (!worn->has_choices && (whole->zones[ZONE_OWN] > 0.1F || whole->rigid > 0.5F))) {
+    if (whole->zones[ZONE_ARM] > 0.5F || wardrobe_must_leave(worn, whole)) {
         return FLAP_OTHER;
     }
     if (is_cape(worn, whole) && !is_coat(worn)) {

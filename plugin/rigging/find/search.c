@@ -30,6 +30,7 @@ bool wardrobe_find(wardrobe *worn, const fln_asset *asset, const fln_rigging_des
         find_skirts(worn);
         find_flaps(worn);
     }
+    leave_layers(worn);
     find_tails(worn);
     if (worn->has_choices) {
         take_choices(worn);

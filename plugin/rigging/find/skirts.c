@@ -96,7 +96,7 @@ void find_skirts(wardrobe *worn)
         }
         fill_skirt(worn, line);
         const patch_shape shape = wardrobe_measure(worn, &worn->found, INFINITY);
-        if (worn->has_choices || (shape.zones[ZONE_OWN] < 0.1F && shape.rigid < 0.5F)) {
+        if (!wardrobe_must_leave(worn, &shape)) {
             wardrobe_add(worn, (garment){GARMENT_SKIRT, top_of(worn, &worn->found)}, &worn->found);
         }
     }

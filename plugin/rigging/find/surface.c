@@ -14,9 +14,11 @@ static void read_weights(const figure *body, const fln_mesh *mesh, size_t index,
     float shares[ZONE_COUNT] = {0};
     float heaviest = 0;
     vertex->bone = figure_holder(body, mesh->bone);
+    vertex->boned = mesh->joint_count == 0 && body->swings[vertex->bone];
     for (size_t i = index * mesh->influence_count; i < (index + 1) * mesh->influence_count; i++) {
         const int32_t bone = mesh->joint_bones[mesh->joints[i]];
         shares[body->zones[bone]] += mesh->weights[i];
+        vertex->boned += body->swings[bone] ? mesh->weights[i] : 0;
         if (mesh->weights[i] > heaviest) {
             heaviest = mesh->weights[i];
             vertex->bone = bone;
@@ -55,7 +57,7 @@ static bool read_mesh(const figure *body, uint32_t index, surface_vertex *vertic
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const float3 point = figure_from_component(body, load3(points + 3 * i));
         const bool is_near = length3(point) < 1e4F;
-        vertices[i] = (surface_vertex){is_near ? point : (float3){0}, .mesh = index};
+        vertices[i] = (surface_vertex){is_near ? point : (float3){0}};
         read_weights(body, mesh, i, &vertices[i]);
         vertices[i].zone = is_near ? vertices[i].zone : ZONE_OWN;
     }

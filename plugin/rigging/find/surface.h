@@ -7,13 +7,18 @@
 typedef struct surface_vertex {
     float3 point;
     float area;    /* a third of its triangles' */
+    float boned;   /* its weight on the bones that garments have already */
     int32_t bone;  /* that moves it most */
-    uint32_t mesh; /* one of those that have it */
     uint8_t zone;  /* ZONE_OWN as soon as such bones have a tenth of it */
     bool is_arm;   /* it follows an arm, and is as near to the bones as skin is */
     bool is_rigid; /* its mesh or material is named as a weapon, a helmet or the like */
     bool is_cloth; /* likewise, as a garment or hair */
 } surface_vertex;
+
+static inline bool has_own_bones(const surface_vertex *vertex)
+{
+    return vertex->boned > 0.5F;
+}
 
 typedef struct rest_surface {
     uint32_t vertex_count;

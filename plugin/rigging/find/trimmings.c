@@ -47,7 +47,7 @@ static bool is_loose_shell(const wardrobe *worn, const patch_shape *shape)
 {
     for (uint32_t i = 0; i < worn->found.count; i++) {
         const uint32_t vertex = worn->found.vertices[i];
-        if (worn->owners[vertex] != NO_GARMENT ||
+        if (worn->owners[vertex] != NO_GARMENT || has_own_bones(&worn->surface.vertices[vertex]) ||
             slices_wrap_at(&worn->cuts, vertex) == WRAPS_LEG) {
             return false;
         }
@@ -93,7 +93,6 @@ void find_trimmings(wardrobe *worn)
 {
     const rest_surface *surface = &worn->surface;
     triangle *triangles = ARENA_NEW(worn->memory, triangle, surface->triangle_count);
-    float3 *points = ARENA_NEW(worn->memory, float3, surface->vertex_count);
     uint32_t count = 0;
     triangle_tree tree;
     if (worn->memory->failed) {
@@ -104,19 +103,10 @@ void find_trimmings(wardrobe *worn)
             triangles[count++] = surface->triangles[i];
         }
     }
-    for (uint32_t i = 0; i < surface->vertex_count; i++) {
-        points[i] = surface->vertices[i].point;
-    }
-    if (!triangle_tree_build(&tree, triangles, count, points, worn->memory)) {
-        worn->memory->failed = true;
-        return;
-    }
-    fitted_tree cloth = fitted_tree_create(&tree, 0, worn->memory);
+    const fitted_tree cloth = wardrobe_tree(worn, triangles, count, &tree);
     if (worn->memory->failed) {
         return;
     }
-    cloth.points = points;
-    fitted_tree_refit(&cloth);
     adopt_shells_below(worn, &cloth, INFINITY);
     for (const garment *under = worn->garments; under < worn->garments + worn->count; under++) {
         if (under->kind == GARMENT_SKIRT) {

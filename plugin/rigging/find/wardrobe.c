@@ -14,21 +14,36 @@ bool wardrobe_is_free(const wardrobe *worn, uint32_t vertex)
            !wardrobe_is_limb(worn, vertex);
 }
 
+bool wardrobe_is_singled_out(const wardrobe *worn, uint32_t vertex)
+{
+    return worn->choices[vertex] > 0 && !worn->is_whole_body[worn->choices[vertex]];
+}
+
+bool wardrobe_must_leave(const wardrobe *worn, const patch_shape *shape)
+{
+    return shape->boned > BONED_SHARE || (!wardrobe_is_singled_out(worn, shape->lowest) &&
+                                          (shape->zones[ZONE_OWN] > 0.1F || shape->rigid > 0.5F));
+}
+
 static bool are_one_garment(const garment *a, const garment *b)
 {
     return a->kind == b->kind && (a->kind <= GARMENT_CAPE || (a->sectors & b->sectors));
 }
 
-/* Moves a garment's vertices to another, and the last garment into its place. */
+/* Moves a garment's vertices to another or to NO_GARMENT, and the last garment into its place. */
 static void merge_garments(wardrobe *worn, uint32_t kept, uint32_t dropped)
 {
     const uint32_t last = --worn->count;
-    worn->garments[kept].sectors |= worn->garments[dropped].sectors;
     worn->garments[dropped] = worn->garments[last];
     for (uint8_t *owner = worn->owners; owner < worn->owners + worn->surface.vertex_count;
          owner++) {
         *owner = *owner == dropped ? (uint8_t)kept : *owner == last ? (uint8_t)dropped : *owner;
     }
+}
+
+void wardrobe_remove(wardrobe *worn, uint32_t owner)
+{
+    merge_garments(worn, NO_GARMENT, owner);
 }
 
 static uint32_t garment_for(wardrobe *worn, const garment *added)
@@ -47,6 +62,7 @@ static uint32_t garment_for(wardrobe *worn, const garment *added)
     worn->garments[first].top = fmaxf(worn->garments[first].top, added->top);
     for (uint32_t other = worn->count; --other > first;) {
         if (are_one_garment(&worn->garments[other], added)) {
+            worn->garments[first].sectors |= worn->garments[other].sectors;
             merge_garments(worn, first, other);
         }
     }
@@ -56,7 +72,7 @@ static uint32_t garment_for(wardrobe *worn, const garment *added)
 static bool hangs_free(const wardrobe *worn, const garment *added, uint32_t vertex)
 {
     const surface_vertex *skin = &worn->surface.vertices[vertex];
-    return wardrobe_is_free(worn, vertex) && skin->point[1] <= added->top &&
+    return wardrobe_is_free(worn, vertex) && !has_own_bones(skin) && skin->point[1] <= added->top &&
            !(added->kind == GARMENT_HAIR &&
              (skin->zone == ZONE_ARM || is_on_skull(worn, skin->point)));
 }
@@ -74,7 +90,7 @@ void wardrobe_add(wardrobe *worn, garment added, const patch *part)
 
 patch_shape wardrobe_measure(const wardrobe *worn, const patch *part, float top)
 {
-    patch_shape shape = {EMPTY_BOX, .highest = part->vertices[0]};
+    patch_shape shape = {EMPTY_BOX, .highest = part->vertices[0], .lowest = part->vertices[0]};
     for (uint32_t i = 0; i < part->count; i++) {
         const uint32_t index = part->vertices[i];
         const surface_vertex *vertex = &worn->surface.vertices[index];
@@ -82,10 +98,12 @@ patch_shape wardrobe_measure(const wardrobe *worn, const patch *part, float top)
             continue;
         }
         shape.highest = vertex->point[1] > shape.box.high[1] ? index : shape.highest;
+        shape.lowest = vertex->point[1] < shape.box.low[1] ? index : shape.lowest;
         box_add(&shape.box, vertex->point);
         shape.area += vertex->area;
         shape.centre += vertex->point * vertex->area;
         shape.zones[vertex->zone] += vertex->area;
+        shape.boned += vertex->boned * vertex->area;
         shape.rigid += vertex->is_rigid ? vertex->area : 0;
         shape.cloth += vertex->is_cloth ? vertex->area : 0;
         if (worn->cuts.nearest[index] != FLN_NONE) {
@@ -104,6 +122,7 @@ patch_shape wardrobe_measure(const wardrobe *worn, const patch *part, float top)
         shape.zones[zone] *= scale;
     }
     shape.centre *= scale;
+    shape.boned *= scale;
     shape.rigid *= scale;
     shape.cloth *= scale;
     shape.width *= scale;
@@ -111,4 +130,23 @@ patch_shape wardrobe_measure(const wardrobe *worn, const patch *part, float top)
     shape.thickness *= scale;
     shape.coverage *= scale;
     return shape;
+}
+
+fitted_tree wardrobe_tree(const wardrobe *worn, const triangle *triangles, uint32_t count,
+                          triangle_tree *tree)
+{
+    float3 *points = ARENA_NEW(worn->memory, float3, worn->surface.vertex_count);
+    for (uint32_t i = 0; points && i < worn->surface.vertex_count; i++) {
+        points[i] = worn->surface.vertices[i].point;
+    }
+    if (!points || !triangle_tree_build(tree, triangles, count, points, worn->memory)) {
+        worn->memory->failed = true;
+        return (fitted_tree){0};
+    }
+    fitted_tree fitted = fitted_tree_create(tree, 0, worn->memory);
+    if (!worn->memory->failed) {
+        fitted.points = points;
+        fitted_tree_refit(&fitted);
+    }
+    return fitted;
 }

@@ -57,6 +57,12 @@ static float need_of_rows(const chain_grid *grid)
     return grid->length / (float)grid->rows * USUAL_ROWS / (float)grid->rows;
 }
 
+/* With more bones than vertices, some bones would move nothing. */
+static bool has_room(const chain_grid *grid, uint32_t added, uint32_t left)
+{
+    return added <= left && grid->columns * grid->rows + added <= grid->vertex_count;
+}
+
 void share_budget(layout *laid, uint32_t bone_budget)
 {
     uint32_t left = start_grids(laid, bone_budget);
@@ -69,12 +75,13 @@ void share_budget(layout *laid, uint32_t bone_budget)
                 continue;
             }
             const float along = need_of_rows(grid);
-            if (along > most && grid->columns <= left && grid->rows < MOST_ROWS) {
+            if (along > most && has_room(grid, grid->columns, left) && grid->rows < MOST_ROWS) {
                 neediest = grid;
                 widens = false;
                 most = along;
             }
-            if (need_of_columns(grid) > most && column_step(grid) * grid->rows <= left &&
+            if (need_of_columns(grid) > most &&
+                has_room(grid, column_step(grid) * grid->rows, left) &&
                 grid->columns < MOST_COLUMNS) {
                 neediest = grid;
                 widens = true;

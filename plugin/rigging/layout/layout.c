@@ -16,6 +16,22 @@ static float *measure_seams(const wardrobe *worn)
     return distances;
 }
 
+static void count_vertices(layout *laid, const wardrobe *worn)
+{
+    uint32_t counts[MOST_GARMENTS + 1] = {0};
+    float areas[MOST_GARMENTS] = {0};
+    for (uint32_t vertex = 0; vertex < worn->surface.vertex_count; vertex++) {
+        counts[worn->owners[vertex]]++;
+    }
+    for (uint32_t i = 0; i < laid->count; i++) {
+        areas[laid->grids[i].garment] += laid->grids[i].area;
+    }
+    for (chain_grid *grid = laid->grids; grid < laid->grids + laid->count; grid++) {
+        const float share = grid->area / areas[grid->garment];
+        grid->vertex_count = (uint32_t)(fminf(share, 1) * (float)counts[grid->garment]);
+    }
+}
+
 bool layout_create(layout *laid, wardrobe *worn, uint32_t bone_budget)
 {
     arena *memory = worn->memory;
@@ -28,6 +44,7 @@ bool layout_create(layout *laid, wardrobe *worn, uint32_t bone_budget)
             add_strand(laid, worn, owner);
         }
     }
+    count_vertices(laid, worn);
     share_budget(laid, bone_budget);
     for (chain_grid *grid = laid->grids; !memory->failed && grid < laid->grids + laid->count;
          grid++) {

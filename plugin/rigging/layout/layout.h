@@ -37,7 +37,8 @@ typedef struct chain_grid {
     bool is_ring;
     bool is_strand;
     float area;
-    float width; /* 0 for one that needs a single chain */
+    uint32_t vertex_count; /* its share of its garment's */
+    float width;           /* 0 for one that needs a single chain */
     float length;
     uint32_t columns; /* 0 if the budget has no room for it */
     uint32_t rows;
