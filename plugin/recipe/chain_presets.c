@@ -14,7 +14,7 @@ const choice chain_presets[] = {
     })},
     {"ponytail", "Long, heavy hair that swings wide and follows through.", JSON({
         "damping": {"value": 0.11, "curve": [[0, 1], [1, 1.5]]},
-        "stiffness": {"value": 0.1, "curve": [[0, 1], [0.5, 0.2], [1, 0.12]]},
+        "stiffness": {"value": 0.07, "curve": [[0, 1], [0.5, 0.2], [1, 0.12]]},
         "gravity": [0, -9.81, 0], "keep_shape": 1,
         "limit_angle": {"value": 90, "curve": [[0, 0.5], [1, 1]]}, "bend_limit": 15
     })},
