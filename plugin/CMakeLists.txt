@@ -77,8 +77,10 @@ elseif(APPLE)
   target_link_options(flounce_plugin PRIVATE LINKER:-exported_symbol,_flounce_get_interface)
 else()
   target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
-                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map
-                      $<$<NOT:$<BOOL:${FLOUNCE_SANITIZE}>>:LINKER:--no-undefined>)
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
+  if(NOT FLOUNCE_SANITIZE)
+    target_link_options(flounce_plugin PRIVATE LINKER:--no-undefined)
+  endif()
 endif()
 if(FLOUNCE_HOST)
   add_dependencies(flounce flounce_plugin)

@@ -67,7 +67,8 @@ class ClipsFrom(support.Case):
             self.assertEqual([clip["name"] for clip in baked.json["animations"]], names)
         self.bake(figure.scene(), "--clips-from", clips / "walk*", status=1)
         self.assertIn("walk*: no file matches", self.said)
-        self.assertIn("matches 3 files", support.flounce("inspect", clips / "run*", status=2).stderr)
+        refused = support.flounce("inspect", clips / "run*", status=2)
+        self.assertIn("matches 3 files", refused.stderr)
 
     def test_limbs_point_as_the_source_s_do_between_any_habits(self):
         plain = Person("mixamo", [])
