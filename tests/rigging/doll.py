@@ -1,6 +1,7 @@
 """A made-up person, 1.75 m tall and facing +Z, and things for her to wear. No mesh has a name that
 says what it is."""
 import math
+import random
 
 from setup.figures import Person
 from setup.gltf_scene import add, cross, minus, rotate, times, turn, unit
@@ -76,6 +77,20 @@ def tube(line, radii, flat=1, steps=3):
 def dome(radius, lowest=-90):
     return [(1.62 + radius * math.sin(math.radians(angle)),
              radius * math.cos(math.radians(angle)) + 1e-3) for angle in range(90, lowest - 1, -15)]
+
+
+def hair_cards(count, seed=0):
+    """Overlapping strips of ten vertices each, from the back of the head to the waist."""
+    chance, cards = random.Random(seed), Part([[(0, 0, 0)]], on("head"))
+    cards.points = []
+    for _ in range(count):
+        start, out, up = chance.uniform(90, 267), chance.uniform(0, 0.02), chance.uniform(0, 0.04)
+        card = Part(loft([(1.63 + up, 0.11 + out), (1.13 + up, 0.17 + out)], around=2, depth=1,
+                         arc=(start, start + 3)), closed=False)
+        cards.triangles += [tuple(len(cards.points) + index for index in corners)
+                            for corners in card.triangles]
+        cards.points += card.points
+    return cards
 
 
 TRUNK = [(1.56, 0.045), (1.46, 0.05), (1.42, 0.17), (1.25, 0.15), (1.08, 0.125)]

@@ -1,5 +1,6 @@
 """Garments are found by their shape alone, and nothing else ever gets a chain."""
 import math
+import random
 
 import support
 from rigging import doll
@@ -67,6 +68,13 @@ class Finding(Case):
         body[4].points = [(x, y - 0.5 * max(0, x - on_arm[0]), z) for x, y, z in body[4].points]
         rigged = flounce.rig_garments(self.wearing([hair], under=body))
         self.assert_found(rigged, "HairSheet", False)
+
+    def test_hundreds_of_hair_cards_are_found_with_their_triangles_in_any_order(self):
+        cards = doll.hair_cards(400)
+        random.Random(1).shuffle(cards.triangles)
+        rigged = flounce.rig_garments(self.wearing([cards]))
+        self.assert_found(rigged, "HairSheet", False)
+        self.assertGreater(min(share for y, share in shares(rigged.asset, "worn") if y < 1.2), 0.5)
 
     def test_size_and_facing_do_not_matter(self):
         for options in ({"yaw": 130}, {"scale": 100}, {"scale": 0.01, "yaw": 180}):

@@ -3,6 +3,11 @@
 #include "base/buffer.h"
 #include "geometry/key_set.h"
 
+#include <string.h>
+
+/* No contour leaves its shell, so whole shells are cut in batches of about this many vertices. Each
+ * plane's work then fits in the cache, however many hair cards there are. */
+enum { BATCH_VERTICES = 1024 };
 #define ENCLOSED 0.9F  /* of the sectors round an axis */
 #define ONE_LEG 0.8F   /* a trouser leg may have a slit */
 #define OTHER_LEG 0.6F /* what lies beside a leg covers at most half of its sectors */
@@ -28,8 +33,10 @@ typedef struct slicer {
     const figure *body;
     const rest_surface *surface;
     slices *cuts;
-    buffer contours;
-    float *distances; /* from each vertex to its contour */
+    buffer kept;
+    buffer contours;  /* of one batch */
+    int32_t *nearest; /* for each vertex, its contour among those */
+    float *distances; /* to it */
     /* The rest is of one plane. */
     int32_t slice;
     key_set edges;
@@ -142,8 +149,8 @@ static void offer_contour(slicer *work, const edge_crossing *cut, int32_t index)
     for (int end = 0; end < 2; end++) {
         const uint32_t vertex = cut->ends[end];
         const float distance = length3(work->surface->vertices[vertex].point - cut->point);
-        if (work->cuts->nearest[vertex] == FLN_NONE || distance < work->distances[vertex]) {
-            work->cuts->nearest[vertex] = index;
+        if (work->nearest[vertex] == FLN_NONE || distance < work->distances[vertex]) {
+            work->nearest[vertex] = index;
             work->distances[vertex] = distance;
         }
     }
@@ -157,6 +164,7 @@ static bool cut_plane(slicer *work, const uint32_t *triangles, size_t count)
     uint32_t(*segments)[2] = arena_allocate(&scratch, count, sizeof *segments);
     contour *lines = arena_reserve(&scratch, count, sizeof *lines);
     contour_sums *sums = arena_reserve(&scratch, count, sizeof *sums);
+    const int32_t first = (int32_t)(work->contours.size / sizeof(contour));
     int32_t found = 0;
     if (scratch.failed) {
         return false;
@@ -176,7 +184,7 @@ static bool cut_plane(slicer *work, const uint32_t *triangles, size_t count)
         cut->contour = root->contour;
         box_add(&lines[cut->contour].box, cut->point);
         sums[cut->contour].is_open |= cut->balance != 0;
-        offer_contour(work, cut, (int32_t)work->cuts->count + cut->contour);
+        offer_contour(work, cut, first + cut->contour);
     }
     for (size_t i = 0; i < count; i++) {
         const edge_crossing *from = &work->crossings[segments[i][0]];
@@ -187,38 +195,128 @@ static bool cut_plane(slicer *work, const uint32_t *triangles, size_t count)
         finish_contour(work, &lines[i], &sums[i]);
     }
     buffer_append(&work->contours, lines, (size_t)found * sizeof *lines);
-    work->cuts->count += (uint32_t)found;
     return !work->contours.failed;
 }
 
-static bool cut_planes(slicer *work, arena *scratch)
+/* Returns the contour's place among those kept. `places` has that plus 1, or else 0. */
+static int32_t keep_contour(slicer *work, uint32_t *places, size_t index)
 {
-    const rest_surface *surface = work->surface;
-    uint8_t(*spans)[2] = arena_allocate(scratch, surface->triangle_count, sizeof *spans);
-    uint32_t *crossed = ARENA_NEW(scratch, uint32_t, surface->triangle_count);
+    if (places[index] == 0) {
+        buffer_append(&work->kept, work->contours.data + index * sizeof(contour), sizeof(contour));
+        places[index] = ++work->cuts->count;
+    }
+    return (int32_t)places[index] - 1;
+}
+
+/* Most contours of a long triangle are nearest to no vertex, and are dropped. */
+static bool keep_contours(slicer *work, const uint32_t *triangles, size_t count, arena *scratch)
+{
+    const contour *lines = (const void *)work->contours.data;
+    const size_t line_count = work->contours.size / sizeof *lines;
+    uint32_t *places = ARENA_NEW(scratch, uint32_t, line_count);
     if (scratch->failed) {
         return false;
     }
-    for (uint32_t i = 0; i < surface->triangle_count; i++) {
+    for (size_t i = 0; i < line_count; i++) {
+        if (lines[i].wraps == WRAPS_BODY) {
+            keep_contour(work, places, i);
+        }
+    }
+    for (size_t i = 0; i < 3 * count; i++) {
+        const uint32_t vertex = work->surface->triangles[triangles[i / 3]].vertices[i % 3];
+        if (work->nearest[vertex] != FLN_NONE) {
+            work->cuts->nearest[vertex] = keep_contour(work, places, (size_t)work->nearest[vertex]);
+        }
+    }
+    return !work->kept.failed;
+}
+
+static bool cut_batch(slicer *work, const uint32_t *triangles, size_t count)
+{
+    SCRATCH_ARENA(scratch, work->contours.context);
+    const rest_surface *surface = work->surface;
+    uint8_t(*spans)[2] = arena_allocate(&scratch, count, sizeof *spans);
+    uint32_t *crossed = ARENA_NEW(&scratch, uint32_t, count);
+    bounding_box whole = EMPTY_BOX;
+    if (scratch.failed) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
         bounding_box box = EMPTY_BOX;
         for (int corner = 0; corner < 3; corner++) {
-            box_add(&box, surface->vertices[surface->triangles[i].vertices[corner]].point);
+            const uint32_t vertex = surface->triangles[triangles[i]].vertices[corner];
+            box_add(&box, surface->vertices[vertex].point);
+            box_add(&whole, surface->vertices[vertex].point);
         }
         spans[i][0] = (uint8_t)slice_above(box.low[1]);
         spans[i][1] = (uint8_t)slice_above(box.high[1]);
     }
-    for (work->slice = 0; work->slice < SLICE_COUNT; work->slice++) {
+    work->contours.size = 0;
+    for (work->slice = slice_above(whole.low[1]); work->slice < slice_above(whole.high[1]);
+         work->slice++) {
         const float y = slice_height(work->slice);
-        size_t count = 0;
-        for (uint32_t i = 0; i < surface->triangle_count; i++) {
+        size_t crossed_count = 0;
+        for (size_t i = 0; i < count; i++) {
             if (spans[i][0] <= work->slice && work->slice < spans[i][1]) {
-                crossed[count++] = i;
+                crossed[crossed_count++] = triangles[i];
             }
         }
         work->middle = figure_middle_at(work->body, y);
         work->legs[SIDE_LEFT] = figure_leg_at(work->body, SIDE_LEFT, y);
         work->legs[SIDE_RIGHT] = figure_leg_at(work->body, SIDE_RIGHT, y);
-        if (count > 0 && !cut_plane(work, crossed, count)) {
+        if (crossed_count > 0 && !cut_plane(work, crossed, crossed_count)) {
+            return false;
+        }
+    }
+    return keep_contours(work, triangles, count, &scratch);
+}
+
+/* Gives each vertex the batch of its shell. `queue` has room for all vertices. */
+static uint32_t *find_batches(const rest_surface *surface, uint32_t *queue, arena *scratch)
+{
+    uint32_t *batches = ARENA_NEW(scratch, uint32_t, surface->vertex_count);
+    bool *open = ARENA_NEW(scratch, bool, surface->vertex_count);
+    patch shell = {.vertices = queue};
+    uint32_t done = 0;
+    if (scratch->failed) {
+        return NULL;
+    }
+    memset(open, true, surface->vertex_count);
+    for (uint32_t seed = 0; seed < surface->vertex_count; seed++) {
+        if (open[seed]) {
+            rest_surface_fill(surface, seed, open, &shell);
+            for (uint32_t i = 0; i < shell.count; i++) {
+                batches[shell.vertices[i]] = done / BATCH_VERTICES;
+            }
+            done += shell.count;
+        }
+    }
+    return batches;
+}
+
+/* A counting sort puts each batch's triangles together, in their order. */
+static bool cut_batches(slicer *work, uint32_t *queue, arena *scratch)
+{
+    const rest_surface *surface = work->surface;
+    const uint32_t batch_count = surface->vertex_count / BATCH_VERTICES + 1;
+    const uint32_t *batches = find_batches(surface, queue, scratch);
+    uint32_t *firsts = ARENA_NEW(scratch, uint32_t, (size_t)batch_count + 1);
+    uint32_t *sorted = ARENA_NEW(scratch, uint32_t, surface->triangle_count);
+    if (!batches || scratch->failed) {
+        return false;
+    }
+    for (uint32_t i = 0; i < surface->triangle_count; i++) {
+        firsts[batches[surface->triangles[i].vertices[0]]]++;
+    }
+    for (uint32_t batch = 1; batch <= batch_count; batch++) {
+        firsts[batch] += firsts[batch - 1];
+    }
+    for (uint32_t i = surface->triangle_count; i-- > 0;) {
+        sorted[--firsts[batches[surface->triangles[i].vertices[0]]]] = i;
+    }
+    for (uint32_t batch = 0; batch < batch_count; batch++) {
+        const size_t count = firsts[batch + 1] - firsts[batch];
+        if (count > 0 && !cut_batch(work, sorted + firsts[batch], count)) {
             return false;
         }
     }
@@ -248,22 +346,27 @@ static void spread_contours(const rest_surface *surface, int32_t *nearest, uint3
 bool slices_create(slices *cuts, const figure *body, const rest_surface *surface, arena *memory)
 {
     SCRATCH_ARENA(scratch, memory->context);
-    slicer work = {
-        body, surface, cuts, {memory->context}, ARENA_NEW(&scratch, float, surface->vertex_count)};
+    slicer work = {.body = body,
+                   .surface = surface,
+                   .cuts = cuts,
+                   .kept.context = memory->context,
+                   .contours.context = memory->context,
+                   .nearest = ARENA_NEW(&scratch, int32_t, surface->vertex_count),
+                   .distances = ARENA_NEW(&scratch, float, surface->vertex_count)};
     uint32_t *queue = ARENA_NEW(&scratch, uint32_t, surface->vertex_count);
     *cuts = (slices){.nearest = ARENA_NEW(memory, int32_t, surface->vertex_count)};
     if (scratch.failed || memory->failed) {
         return false;
     }
     for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++) {
-        cuts->nearest[vertex] = FLN_NONE;
+        cuts->nearest[vertex] = work.nearest[vertex] = FLN_NONE;
     }
     for (int slice = 0; slice < SLICE_COUNT; slice++) {
         cuts->legs[slice] = cuts->bodies[slice] = EMPTY_BOX;
     }
-    const bool is_cut = !body->is_person || cut_planes(&work, &scratch);
-    cuts->contours =
-        arena_copy(memory, work.contours.data, is_cut ? cuts->count : 0, sizeof(contour));
+    const bool is_cut = !body->is_person || cut_batches(&work, queue, &scratch);
+    cuts->contours = arena_copy(memory, work.kept.data, is_cut ? cuts->count : 0, sizeof(contour));
+    buffer_free(&work.kept);
     buffer_free(&work.contours);
     spread_contours(surface, cuts->nearest, queue);
     return is_cut && !memory->failed;

@@ -28,8 +28,9 @@ typedef struct contour {
 
 typedef struct slices {
     uint32_t count;
-    contour *contours; /* from the ground up */
-    int32_t *nearest;  /* for each vertex, its contour; FLN_NONE on a shell between two planes */
+    /* Those that wrap the body, each shell's from the ground up, and the vertices' nearest. */
+    contour *contours;
+    int32_t *nearest; /* for each vertex, its contour; FLN_NONE on a shell between two planes */
     /* For each plane, the box round the contours of each kind. An empty one is inside out. */
     bounding_box legs[SLICE_COUNT];
     bounding_box bodies[SLICE_COUNT];
