@@ -76,7 +76,8 @@ static const char *ramp_field(void)
 {
     const char *path = scratch_path("ramp.png");
     SCRATCH_BUFFER(file, test_context);
-    png_write(&file, &(image){2, 1, (const uint8_t[]){51, 0, 0, 255, 204, 0, 0, 255}});
+    png_write(&file, &(image){2, 1, (const uint8_t[]){51, 0, 0, 255, 204, 0, 0, 255}},
+              FLOUNCE_PNG_TEXTURE);
     ck_assert(file_write(test_context, path, file.data, file.size, &test_error));
     return recipe_text("'type': 'texture', 'file': '%s'", path);
 }
