@@ -11,9 +11,10 @@ from pathlib import Path
 
 import support
 import wine
-from packages import DANCER, PYTHON_BAKE, RECIPE, Package, PackageCase, cross_build
+from packages import CACHE, DANCER, PYTHON_BAKE, RECIPE, Package, PackageCase, cross_build
 from support import run
 
+COMPILER = "x86_64-w64-mingw32-gcc-win32"
 SYSTEM_LIBRARIES = {"advapi32", "kernel32", "msvcrt", "ole32", "shell32", "user32", "ws2_32"}
 QUICK_BAKE = ("--recipe", RECIPE, "--clip", "Run", "--draft")
 STAND_IN = Path(__file__).with_name("stand_in_importer_windows.c")
@@ -27,6 +28,19 @@ class Suites(support.Case):
         run("ctest", "--test-dir", cross_build("windows", "c_suites"), "-LE", "slow",
             "--no-tests=error", "--output-on-failure", "--parallel", os.cpu_count(),
             env=wine.ENVIRONMENT)
+
+
+@support.needs_program(COMPILER)
+class Viewer(support.Case):
+    def test_its_sources_compile(self):
+        """There is no GTK for Windows here, so this takes Linux's headers and links nothing."""
+        cross_build("windows", "flounce_loader")
+        gtk = run("pkg-config", "--cflags-only-I", "gtk4").stdout.replace("-I", "-idirafter ")
+        sdk = support.ROOT / "hostsdk"
+        folders = (sdk, sdk / "include", sdk / "loader", support.BUILD / "hostsdk/viewer")
+        run(COMPILER, "-fsyntax-only", "-std=c11", "-D_GNU_SOURCE", "-Wall", "-Wformat=0",
+            "-Werror", *(f"-I{folder}" for folder in folders), "-isystem",
+            CACHE / "windows/libraries/include", *gtk.split(), *sdk.glob("viewer/**/*.c"))
 
 
 @support.needs_program("wine")
@@ -59,7 +73,7 @@ class Windows(PackageCase):
     def with_stand_in(self, act, *words):
         """The messages of a command whose plugin has the stand-in for its importer."""
         plugin = Path(shutil.copy(self.package.root / "lib/flounce.dll", self.folder))
-        run("x86_64-w64-mingw32-gcc-win32", STAND_IN, "-o", self.folder / "flounce-import.exe")
+        run(COMPILER, STAND_IN, "-o", self.folder / "flounce-import.exe")
         return self.flounce(*words, "--plugin", plugin, env={"STAND_IN": act}, status=1).stderr
 
     def test_the_binaries_need_only_windows(self):
@@ -123,6 +137,13 @@ class Windows(PackageCase):
         self.assertIn("一", (self.folder / "a shot/jobs_report/index.html").read_text())
         self.assertIn("3 unchanged", self.flounce("batch", manifest, "--draft").stderr)
 
+    def test_a_batch_s_page_links_to_outputs_on_a_drive(self):
+        manifest = self.write_manifest(self.folder, ["a.glb"],
+                                       output=wine.spelled(self.folder / "{name}.glb"))
+        self.flounce("batch", manifest, "--draft")
+        self.assertIn(f'href="/Z:{self.folder}/a.glb"',
+                      (self.folder / "jobs_report/index.html").read_text())
+
     def test_outputs_that_differ_only_in_case_are_refused(self):
         manifest = self.write_manifest(self.folder, ["a/Run.glb", "b/run.glb"])
         self.assertIn("would both write", self.flounce("batch", manifest, status=1).stderr)
@@ -179,3 +200,12 @@ class Windows(PackageCase):
     def test_the_blender_extension_holds_that_plugin(self):
         self.assertTrue(self.package.plugin_of_extension("flounce.dll")
                         == (self.package.root / "lib/flounce.dll").read_bytes())
+
+    @support.needs_program("micromamba")
+    def test_the_blender_extension_finds_its_plugin_under_windows_python(self):
+        shutil.unpack_archive(self.package.extension, self.folder)
+        script = ("from flounce import Rig, Transform; "
+                  "print(len(Rig(['hips', 'tail'], [-1, 0], [Transform()] * 2).rest_pose()))")
+        result = wine.start(wine.python(), "-c", script, cwd=self.folder / "flounce_blender",
+                            input="")
+        self.assertEqual(result.stdout.strip(), "2")

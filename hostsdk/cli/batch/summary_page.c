@@ -45,6 +45,10 @@ static void print_element(FILE *page, const char *opening, const char *text, con
 /* A colon is escaped too, so no file's name can pass for a scheme. */
 static void print_address(FILE *page, const char *path)
 {
+    if (g_path_is_absolute(path) && g_ascii_isalpha(path[0])) {
+        fprintf(page, "/%.2s", path); /* a drive on Windows */
+        path += 2;
+    }
     g_autofree char *address = g_uri_escape_string(path, "/", false);
     fputs(address, page);
 }
@@ -55,7 +59,7 @@ static void print_link(const page_writer *writer, const char *lead, const char *
         return;
     }
     fprintf(writer->page, "%s<a href=\"", lead);
-    print_address(writer->page, path[0] == '/' ? "" : writer->way_back.text);
+    print_address(writer->page, g_path_is_absolute(path) ? "" : writer->way_back.text);
     print_address(writer->page, path);
     print_element(writer->page, "\">", path, "</a>");
 }
@@ -73,6 +77,9 @@ static path_text find_way_back(const char *folder)
     size_t shared = 0;
     for (size_t at = 0; start.text[at] && start.text[at] == end.text[at]; at++) {
         shared = start.text[at] == '/' ? at + 1 : shared;
+    }
+    if (shared == 0) {
+        return end; /* on another drive */
     }
     for (const char *at = start.text + shared; (at = strchr(at, '/')); at++) {
         way = path_format("../%s", way.text);

@@ -107,7 +107,7 @@ static char *suggested_path(const editor *state, file_purpose purpose)
                                                : "flounce";
     g_autofree char *stem =
         g_canonicalize_filename(purpose == FILE_SAVE && recipe ? recipe : model, NULL);
-    char *dot = strrchr(strrchr(stem, '/'), '.');
+    char *dot = strrchr(strrchr(stem, G_DIR_SEPARATOR), '.');
     g_autofree char *ending = g_ascii_strdown(dot ? dot : "", -1);
     if (dot) {
         *dot = '\0';
