@@ -73,9 +73,7 @@ if(WIN32)
   set_target_properties(flounce_plugin PROPERTIES PREFIX ""
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   target_sources(flounce_plugin PRIVATE abi/exports.def)
-elseif(APPLE)
-  target_link_options(flounce_plugin PRIVATE LINKER:-exported_symbol,_flounce_get_interface)
-else()
+elseif(NOT APPLE)
   target_link_options(flounce_plugin PRIVATE LINKER:--as-needed
                       LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
   if(NOT FLOUNCE_SANITIZE)

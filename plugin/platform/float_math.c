@@ -4,7 +4,9 @@
 #include <math.h>
 
 /* Visible, so that the importer's assimp takes them too. The plugin does not export them. */
+#if defined(__ELF__)
 #pragma GCC visibility push(default)
+#endif
 
 #define BY_DOUBLE(name)                                                                            \
     float name##f(float x)                                                                         \

@@ -15,6 +15,8 @@ class MacOs(support.Case):
         def show(part):
             return run("llvm-objdump", "--macho", part, plugin).stdout
         self.assertRegex(show("--private-header"), "ARM64 .* DYLIB .*NOUNDEFS")
-        self.assertEqual(set(re.findall(r"^\t(/\S+)", show("--dylibs-used"), re.MULTILINE)),
-                         {"/usr/lib/libSystem.B.dylib", "/usr/lib/libiconv.2.dylib"})
-        self.assertIn("_flounce_get_interface", show("--exports-trie"))
+        self.assertEqual(set(re.findall(r"^\t(\S+)", show("--dylibs-used"), re.MULTILINE)),
+                         {str(plugin), "/usr/lib/libSystem.B.dylib", "/usr/lib/libiconv.2.dylib"})
+        exports = set(re.findall(r"^0x\w+ +_(\w+)", show("--exports-trie"), re.MULTILINE))
+        self.assertIn("flounce_get_interface", exports)
+        self.assertEqual(exports & {"sinf", "qsort", "arena_allocate"}, set())
