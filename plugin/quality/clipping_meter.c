@@ -9,6 +9,8 @@
 #define SINKING_CM 0.5F
 /* A body this far below the floor is swimming or climbing, and the floor is not there. */
 #define NO_FLOOR_CM 15.0F
+/* Sight lines cost the most, so a line this near to the last one that got any shares them. */
+#define SAME_SIGHT_CM 1.0F
 
 typedef struct tally {
     const clipping_meter *meter;
@@ -16,6 +18,8 @@ typedef struct tally {
     clipping_lengths lengths;
     clipping_visitor visit;
     void *data;
+    float3 looked_at;
+    bool was_seen;
 } tally;
 
 const bound_collider *floor_collider(const chain_set *chains)
@@ -58,6 +62,16 @@ bool clipping_meter_add_props(clipping_meter *meter, const scenery *around, cons
     return !memory->failed;
 }
 
+static bool is_seen(tally *sum, float3 point)
+{
+    const posed_outfit *posed = &sum->meter->posed;
+    if (length3(point - sum->looked_at) > SAME_SIGHT_CM * posed->worn->centimetre) {
+        sum->looked_at = point;
+        sum->was_seen = outfit_shows_among(posed, sum->meter->props, point);
+    }
+    return sum->was_seen;
+}
+
 /* For a prop, the second of `triangles` is its index. */
 static void count_if_seen(tally *sum, clipping_kind kind, const uint32_t triangles[2], float3 from,
                           float3 to)
@@ -65,7 +79,7 @@ static void count_if_seen(tally *sum, clipping_kind kind, const uint32_t triangl
     const posed_outfit *posed = &sum->meter->posed;
     const outfit_part *parts = posed->worn->parts;
     const float length = length3(to - from) / posed->worn->centimetre / 100;
-    if (!(length > 0) || !outfit_shows_among(posed, sum->meter->props, (from + to) * 0.5F)) {
+    if (!(length > 0) || !is_seen(sum, (from + to) * 0.5F)) {
         return;
     }
     sum->lengths.of_kind[kind] += length;
@@ -136,7 +150,7 @@ clipping_lengths clipping_meter_measure(clipping_meter *meter, const fln_transfo
                                         clipping_visitor visit, void *data)
 {
     const outfit *worn = meter->posed.worn;
-    tally sum = {.meter = meter, .visit = visit, .data = data};
+    tally sum = {.meter = meter, .visit = visit, .data = data, .looked_at = splat4(INFINITY)};
     rig_matrices(worn->rig, pose, meter->bones);
     posed_outfit_set(&meter->posed, meter->bones);
     if (meter->props) {
