@@ -145,6 +145,7 @@ def small_effects():
         recipe = json.loads(path.read_text())
         for effect in recipe["effects"]:
             effect.update(count=40, start=0, **({"bone": "Tail"} if "bone" in effect else {}))
+            effect.pop("picture", None)  # a seed is one file
         yield compact({"effects": recipe["effects"], "preview": recipe.get("preview", {}),
                        "colliders": [{"shape": "plane", "name": "ground"}]})
 

@@ -121,8 +121,10 @@ class Keys(support.Case):
         self.assert_near(baked_joints(owner), expected)
 
     def test_a_linked_character_is_keyed_through_its_override(self):
+        # Beside the chain: one that is pinned to its own root buckles, to no certain side.
+        pin = {"bone": "hand", "offset": [0.25, 0, -0.25]}
         expected = baked_with({"damping": 0.3, "weight": [[0, 1], [0.5, 0]], "pins": [
-            {"bone": "hand", "weight": [[0, 0], [0.2, 1]]}]})
+            {**pin, "weight": [[0, 0], [0.2, 1]]}]})
         library, shot = str(self.folder / "library.blend"), str(self.folder / "shot.blend")
         bpy.data.libraries.write(library, {stage.pendulum(animated=False)})
         stage.clear()
@@ -135,7 +137,7 @@ class Keys(support.Case):
         stage.key_circle(owner.pose.bones["hand"])
         owner.flounce.chains[0].damping = 0.3
         key(owner.flounce.chains[0], "weight", (0, 1), (15, 0))
-        bpy.context.scene.flounce.chains_pins = '[{"bone": "hand"}]'
+        bpy.context.scene.flounce.chains_pins = json.dumps([pin])
         key(owner.flounce.chains[0].pins[0], "weight", (0, 0), (6, 1))
         bpy.ops.wm.save_as_mainfile(filepath=shot)
         bpy.ops.wm.open_mainfile(filepath=shot)
