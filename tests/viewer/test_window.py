@@ -94,7 +94,7 @@ class InWindow(support.Case):
         self.select_capsule(5, "shin_L")
         desk.drag(desk.target("handle:0"), 25, 0)
         desk.click("outline:Hair")
-        desk.drag(self.curve_point("/radius", -1), 0, -20)
+        desk.drag(self.curve_point("/stiffness", -1), 0, -20)
         damping = desk.text("/damping")
         desk.drag("/damping", 60, 0)
         desk.wait(lambda: float(desk.text("/damping")) > float(damping) + 0.1)
@@ -106,11 +106,11 @@ class InWindow(support.Case):
         offset = saved["colliders"][5]["offset"]
         self.assertGreater(abs(offset[0]), 0.02)
         expected["colliders"][5]["offset"][0] = offset[0]
-        tip = saved["chains"][0]["radius"]["curve"][-1]
+        tip = saved["chains"][0]["stiffness"]["curve"][-1]
         for chain in expected["chains"][:2]:
             # The graph is 80 pixels high, and runs from 0 to 2.
-            self.assertAlmostEqual(tip[1] - chain["radius"]["curve"][-1][1], 0.5, delta=0.021)
-            chain["radius"]["curve"][-1] = tip
+            self.assertAlmostEqual(tip[1] - chain["stiffness"]["curve"][-1][1], 0.5, delta=0.021)
+            chain["stiffness"]["curve"][-1] = tip
         self.assertEqual(saved, expected)
 
         desk.click("bake")
