@@ -8,6 +8,7 @@
 #include "base/tasks.h"
 #include "fitting/fit_report.h"
 #include "fitting/search.h"
+#include "fitting/turn_search.h"
 #include "recipe/chain_presets.h"
 #include "recipe/defaults.h"
 
@@ -385,7 +386,7 @@ static bool try_siblings(fit_run *run, fln_error *error)
     return true;
 }
 
-static bool play_passes(fit_run *run, fln_error *error)
+static bool try_start(fit_run *run, fln_error *error)
 {
     part_list *parts = &run->parts;
     if (!try_values(run, error)) {
@@ -395,6 +396,19 @@ static bool play_passes(fit_run *run, fln_error *error)
         part->first_error = part->errors.baked;
     }
     note_best(parts);
+    return true;
+}
+
+static bool search_by_turns(fit_run *run, fln_error *error)
+{
+    return all_are_exact(&run->parts) ||
+           (turn_search(&run->parts, &run->shots, &(fln_progress){tell_of_search, run}, error) &&
+            try_values(run, error));
+}
+
+static bool play_passes(fit_run *run, fln_error *error)
+{
+    part_list *parts = &run->parts;
     for (int patience = PATIENCE; patience > 0 && run->pass < MOST_PASSES && !all_are_exact(parts);
          patience = note_best(parts) ? PATIENCE : patience - 1) {
         if (!for_each_part(run, search_part, tell_of_search, error)) {
@@ -481,7 +495,8 @@ bool attempt_fit(const attempt_desc *desc, attempt *made, fln_error *error)
                    &scratch, error)) {
         made->part_count = run.parts.count;
         if (run.parts.count != desc->known_part_count && prepare(&run, sources, &scratch, error) &&
-            play_passes(&run, error)) {
+            try_start(&run, error) &&
+            (desc->is_by_turns ? search_by_turns(&run, error) : play_passes(&run, error))) {
             made->recipe = parts_write(&run.parts, NULL, run.rig, error);
         }
     }

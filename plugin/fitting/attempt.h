@@ -10,6 +10,7 @@ typedef struct attempt_desc {
     const fln_bake_desc *bake;
     const fln_progress *progress;
     bool joins_alike; /* see parts_find */
+    bool is_by_turns; /* see turn_search.h */
     uint32_t
         known_part_count; /* with that many parts it would repeat an attempt, so it is not made */
 } attempt_desc;

@@ -68,6 +68,20 @@ double round_to_digits(double value, int digits)
     return shift >= 0 ? round(value * scale) / scale : round(value / scale) * scale;
 }
 
+int digits_in(double value)
+{
+    int digits = 1;
+    while (digits < MOST_DIGITS && round_to_digits(value, digits) != value) {
+        digits++;
+    }
+    return digits;
+}
+
+bool dial_is_shape(const dial *chosen)
+{
+    return chosen->role == DIAL_TIP || chosen->role == DIAL_MIDDLE;
+}
+
 static double number_of(const json_t *value)
 {
     return json_is_number(value) ? json_number_value(value) : NAN;

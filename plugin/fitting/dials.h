@@ -38,6 +38,8 @@ typedef struct dial_set {
 } dial_set;
 
 dial_set dials_of_model(uint32_t model);
+/* Whether it bends the curve of the setting before it. */
+bool dial_is_shape(const dial *chosen);
 
 /* `in_force` is a chain with its defaults filled in. */
 dial_values dials_read(const dial_set *set, const json_t *in_force);
@@ -50,3 +52,5 @@ bool dials_write(const dial_set *set, const dial_values *values, const json_t *i
                  json_t *chain);
 
 double round_to_digits(double value, int digits);
+/* The significant ones, up to MOST_DIGITS. */
+int digits_in(double value);

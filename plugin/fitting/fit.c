@@ -1,4 +1,6 @@
-/* A fit makes up to three attempts, and keeps a later one only if it is clearly the nearer. */
+/* A fit first looks for the very settings of one of Flounce's own bakes. Unless that retraces the
+ * shot, it makes up to three attempts to come near, and keeps one over another only if it is
+ * clearly the nearer. */
 #include "fitting/fit.h"
 
 #include "base/json.h"
@@ -6,7 +8,8 @@
 #include "fitting/attempt.h"
 
 #define GOOD_ERROR 0.02 /* of the swing */
-#define CLEAR_GAIN 0.8  /* a share of the squares */
+#define NO_ERROR 0.001
+#define CLEAR_GAIN 0.8 /* a share of the squares */
 
 static const struct {
     bool joins_alike;
@@ -21,15 +24,15 @@ static const struct {
 
 typedef struct fit_progress {
     const fln_progress *host;
-    size_t way;
+    size_t attempts; /* that are over */
 } fit_progress;
 
 static int32_t tell_host(void *data, const char *stage, double fraction)
 {
     const fit_progress *place = data;
-    const size_t count = COUNT_OF(ways);
-    return !progress_report(place->host, stage, ((double)place->way + fraction) / (double)count,
-                            &(fln_error){0});
+    const size_t count = COUNT_OF(ways) + 1;
+    return !progress_report(place->host, stage,
+                            ((double)place->attempts + fraction) / (double)count, &(fln_error){0});
 }
 
 static void release(const attempt *made)
@@ -38,31 +41,52 @@ static void release(const attempt *made)
     json_decref(made->report);
 }
 
-static bool is_good(const attempt *made)
+static bool is_within(const attempt *made, const char *figure, double limit)
 {
-    return made->report && json_number_value(json_object_get(made->report, "error")) <= GOOD_ERROR;
+    return made->report && json_number_value(json_object_get(made->report, figure)) <= limit;
 }
 
-static bool try_ways(attempt_desc desc, attempt *best, fln_error *error)
+static void keep_nearer(attempt *best, const attempt *made)
 {
-    fit_progress place = {desc.progress};
-    const fln_progress progress = {tell_host, &place};
-    desc.progress = &progress;
-    for (; place.way < COUNT_OF(ways) && !is_good(best); place.way++) {
-        desc.joins_alike = ways[place.way].joins_alike;
-        desc.sources.is_posed = ways[place.way].is_posed;
+    const bool is_better =
+        made->recipe && (!best->recipe || made->squares < CLEAR_GAIN * best->squares);
+    release(is_better ? best : made);
+    *best = is_better ? *made : *best;
+}
+
+static bool try_ways(attempt_desc desc, fit_progress *place, attempt *best, fln_error *error)
+{
+    for (size_t way = 0; way < COUNT_OF(ways) && !is_within(best, "error", GOOD_ERROR); way++) {
+        place->attempts++;
+        desc.joins_alike = ways[way].joins_alike;
+        desc.sources.is_posed = ways[way].is_posed;
         desc.known_part_count = desc.sources.is_posed ? 0 : best->part_count;
         attempt made = {0};
         if ((!desc.sources.is_posed || shots_have_foreign_keys(&desc.sources)) &&
             !attempt_fit(&desc, &made, error)) {
             return false;
         }
-        const bool is_better =
-            made.recipe && (!best->recipe || made.squares < CLEAR_GAIN * best->squares);
-        release(is_better ? best : &made);
-        *best = is_better ? made : *best;
+        keep_nearer(best, &made);
     }
     return true;
+}
+
+static bool make_attempts(attempt_desc desc, attempt *best, fln_error *error)
+{
+    fit_progress place = {desc.progress};
+    const fln_progress progress = {tell_host, &place};
+    desc.progress = &progress;
+    attempt_desc by_turns = desc;
+    by_turns.is_by_turns = true;
+    attempt traced = {0};
+    if (!attempt_fit(&by_turns, &traced, error)) {
+        return false;
+    }
+    const bool succeeded = is_within(&traced, "error", NO_ERROR) ||
+                           is_within(&traced, "draft_error", NO_ERROR) ||
+                           try_ways(desc, &place, best, error);
+    keep_nearer(best, &traced);
+    return succeeded;
 }
 
 fln_recipe *fit_recipe(const fln_clip *const *clips, uint32_t count, const fln_recipe *recipe,
@@ -80,8 +104,8 @@ fln_recipe *fit_recipe(const fln_clip *const *clips, uint32_t count, const fln_r
         return NULL;
     }
     attempt best = {0};
-    if (!try_ways((attempt_desc){{clips, count, desc->asset, recipe, &chains}, desc, progress},
-                  &best, error) ||
+    if (!make_attempts((attempt_desc){{clips, count, desc->asset, recipe, &chains}, desc, progress},
+                       &best, error) ||
         !progress_report(progress, "fitting", 1, error)) {
         release(&best);
         return NULL;

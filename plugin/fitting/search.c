@@ -69,26 +69,12 @@ static void swap(candidate *first, candidate *second)
     *second = spare;
 }
 
-static int digits_in(double value)
-{
-    int digits = 1;
-    while (digits < MOST_DIGITS && round_to_digits(value, digits) != value) {
-        digits++;
-    }
-    return digits;
-}
-
-static bool is_shape(const dial *chosen)
-{
-    return chosen->role == DIAL_TIP || chosen->role == DIAL_MIDDLE;
-}
-
 /* Whether a dial has a value of its own: neither its first one, nor that of a plain number. */
 static bool is_changed(const search *work, const dial_values *values, uint32_t index)
 {
     const double value = values->of[index];
     return !isnan(value) && value != work->desc->start.of[index] &&
-           !(is_shape(&work->desc->set.dials[index]) && value == 1);
+           !(dial_is_shape(&work->desc->set.dials[index]) && value == 1);
 }
 
 static double score(const search *work, const candidate *scored)
@@ -346,7 +332,8 @@ static void try_plain_numbers(search *work)
         if (set->dials[tip].role != DIAL_TIP || isnan(values.of[tip])) {
             continue;
         }
-        for (uint32_t index = tip; index < set->count && is_shape(&set->dials[index]); index++) {
+        for (uint32_t index = tip; index < set->count && dial_is_shape(&set->dials[index]);
+             index++) {
             values.of[index] = 1;
         }
         jump(work, &values, dials_in_play(work, &values));
@@ -390,7 +377,7 @@ static void take_dials_out_of_play(search *work)
         const dial *chosen = &work->desc->set.dials[index];
         const dial_mask free = dials_in_play(work, &work->best.values);
         if (is_changed(work, &work->best.values, index) &&
-            !jump_dial(work, index, work->desc->start.of[index], free) && is_shape(chosen)) {
+            !jump_dial(work, index, work->desc->start.of[index], free) && dial_is_shape(chosen)) {
             jump_dial(work, index, 1, free);
         }
     }

@@ -1,6 +1,7 @@
 #include "fitting/shots.h"
 
 #include "bake/baked.h"
+#include "bake/keys/keying.h"
 #include "bake/motion/lead_in.h"
 #include "bake/motion/motion.h"
 #include "bake/rebake.h"
@@ -18,11 +19,14 @@ marker_set markers_of(const chain_set *chains, const bool *wanted, const fln_rig
                       arena *memory)
 {
     marker_set markers = {.points = ARENA_NEW(memory, const chain_point *, chains->point_count),
+                          .swinging_bones = ARENA_NEW(memory, int32_t, chains->point_count),
                           .bones = {.items = ARENA_NEW(memory, int32_t, rig->bone_count)}};
     bool *needed = ARENA_NEW(memory, bool, rig->bone_count);
     for (uint32_t index = 0; !memory->failed && index < chains->point_count; index++) {
         const chain_point *point = &chains->points[index];
         if ((!wanted || wanted[point->chain]) && (point->parent != FLN_NONE || point->moves)) {
+            markers.swinging_bones[markers.count] =
+                point->parent == FLN_NONE ? point->bone : chains->points[point->parent].bone;
             markers.points[markers.count++] = point;
             for (int32_t bone = point->bone; bone != FLN_NONE && !needed[bone];
                  bone = rig->parents[bone]) {
@@ -56,6 +60,18 @@ static float *place_markers(const marker_set *markers, const fln_rig *rig,
     return places;
 }
 
+static float *read_markers(const marker_set *markers, const fln_rig *rig, const fln_transform *pose,
+                           matrix *placed, float *read)
+{
+    if (markers->reading == MARKER_PLACES) {
+        return place_markers(markers, rig, pose, placed, read);
+    }
+    for (uint32_t index = 0; index < markers->count; index++, read += 4) {
+        memcpy(read, pose[markers->swinging_bones[index]].rotation, 4 * sizeof *read);
+    }
+    return read;
+}
+
 float *shot_places(const shot *taken, const fln_clip *clip, const marker_set *markers,
                    float *places, fln_error *error)
 {
@@ -68,7 +84,7 @@ float *shot_places(const shot *taken, const fln_clip *clip, const marker_set *ma
     }
     for (uint32_t frame = 0; frame < taken->grid.count; frame++) {
         clip_sample(clip, taken->played.line.begin + frame_grid_time(&taken->grid, frame), pose);
-        places = place_markers(markers, clip->rig, pose, placed, places);
+        places = read_markers(markers, clip->rig, pose, placed, places);
     }
     return places;
 }
@@ -84,6 +100,7 @@ float *shot_simulate(const shot *taken, const fln_recipe *recipe, const marker_s
     /* A bake judges loops, cuts and the need for a lead-in by all the chains. */
     bake_settings settings = *played.settings;
     settings.lead_in = taken->lead_in;
+    settings.contact_keys = false;
     played.settings = &settings;
     object_release(played.line.clip);
     played.line = taken->played.line;
@@ -94,20 +111,20 @@ float *shot_simulate(const shot *taken, const fln_recipe *recipe, const marker_s
         recipe, {taken->input->companions}, {taken->input->companion_count}, taken->asset};
     fln_transform *animated = clip_run_new_pose(&played, &played.memory);
     fln_transform *pose = clip_run_new_pose(&played, &played.memory);
-    fln_transform *row = ARENA_NEW(&played.memory, fln_transform, played.chains->written.count);
     matrix *placed = ARENA_NEW(&played.memory, matrix, rig->bone_count);
     motion recorded;
+    SCRATCH_KEYS(keys, recipe->base.context, played.chains);
     if (played.memory.failed ? !fail_memory(error)
-                             : !motion_record(&recorded, &played, &library, error)) {
+                             : !motion_record(&recorded, &played, &library, error) ||
+                                   !keys_from_motion(&keys, &recorded, &taken->grid, error)) {
         return NULL;
     }
     for (uint32_t frame = 0; frame < taken->grid.count; frame++) {
         const double time = frame_grid_time(&taken->grid, frame);
         timeline_sample_keys(&played.line, time, animated);
-        motion_sample(&recorded, time, animated, row);
         clip_run_copy_pose(&played, animated, pose);
-        clip_run_write_row(&played, row, pose);
-        places = place_markers(markers, rig, pose, placed, places);
+        clip_run_write_row(&played, keys_row(&keys, frame), pose);
+        places = read_markers(markers, rig, pose, placed, places);
     }
     return places;
 }

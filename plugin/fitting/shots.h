@@ -6,11 +6,18 @@
 #include "model/asset.h"
 #include "model/timeline/frame_grid.h"
 
-/* The joints and tips whose places are compared. */
+typedef enum marker_reading {
+    MARKER_PLACES, /* three floats a marker: where it is in the world */
+    MARKER_TURNS   /* four: the local rotation of the bone that swings it */
+} marker_reading;
+
+/* The joints and tips that are compared. */
 typedef struct marker_set {
+    marker_reading reading;
     uint32_t count;
     const chain_point **points;
-    bone_list bones; /* theirs, and all above them */
+    int32_t *swinging_bones; /* one a marker */
+    bone_list bones;         /* theirs, and all above them */
 } marker_set;
 
 typedef struct shot_sources {
@@ -56,7 +63,7 @@ bool shots_have_foreign_keys(const shot_sources *sources);
 bool shots_open(shot_list *shots, const shot_sources *sources, arena *memory, fln_error *error);
 void shots_close(shot_list *shots);
 
-/* These write three floats for each frame of the shot and each marker, and return the end of what
+/* These write the reading of each marker in each frame of the shot, and return the end of what
  * they wrote, or NULL. The first takes a clip as long as the given one. */
 float *shot_places(const shot *taken, const fln_clip *clip, const marker_set *markers,
                    float *places, fln_error *error);

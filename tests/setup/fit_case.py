@@ -20,11 +20,12 @@ def share_of_swing(found, wanted, still):
 
 
 class FitCase(support.Case):
-    def recover(self, model, clip, recipe, seed):
-        """Bakes with each preset's damping and stiffness drawn at random, and fits `recipe` to it.
-        Returns the error that is stated, and the one that a bake of the written recipe has."""
+    def recover(self, model, clip, recipe, seed, each="preset"):
+        """Bakes with a damping and stiffness drawn at random for each preset or name, and fits
+        `recipe` to it. Returns the error that is stated, and that of a bake of the written recipe.
+        """
         dice, drawn = random.Random(seed), {}
-        secret = {**recipe, "chains": [{**chain, **drawn.setdefault(chain.get("preset"), {
+        secret = {**recipe, "chains": [{**chain, **drawn.setdefault(chain.get(each), {
             "damping": round(dice.uniform(0.1, 0.35), 2),
             "stiffness": round(dice.uniform(0.04, 0.2), 3)})} for chain in recipe["chains"]]}
         shot, fitted = self.folder / f"shot{seed}.glb", self.folder / f"fitted{seed}.json"
@@ -37,6 +38,6 @@ class FitCase(support.Case):
         character = flounce.load(model)
         chains = flounce.Recipe(fitted).bone_chains(character.rig)
         bones = {bone for bone, chain in enumerate(chains) if chain >= 0}
-        return report["error"], share_of_swing(*(places(each, bones) for each in (
+        return report["error"], share_of_swing(*(places(one, bones) for one in (
             flounce.bake(character, fitted, clip)[0].clip, flounce.load(shot).clip(clip),
             character.clip(clip))))

@@ -2,7 +2,7 @@
 import json
 
 import support
-from python.package import DANCER
+from python.package import DANCER, flounce
 from fit_case import FitCase
 
 
@@ -14,3 +14,18 @@ class Fitting(FitCase):
                 errors = self.recover(DANCER, clip, recipe, seed)
                 print(clip, *(f"{error:.1%}" for error in errors))
                 self.assertLess(max(errors), 0.05)
+
+    def test_layered_garments_are_recovered_through_the_clean_up(self):
+        idol = DANCER.with_name("idol.glb")
+        recipe = json.loads(support.flounce("setup", idol).stdout)
+        for seed in range(3):
+            with self.subTest(seed):
+                self.assertLess(max(self.recover(idol, "Walk", recipe, seed, each="name")), 0.05)
+
+    def test_one_changed_setting_comes_back_alone_and_curves_are_kept(self):
+        idol = flounce.load(DANCER.with_name("idol.glb"))
+        start = flounce.setup(idol)
+        typed = start.edit({"/chains/hair/damping": 0.27, "/chains/skirt/stiffness": 0.07})
+        found = flounce.fit(flounce.bake(idol, typed, "Walk")[0].clip, start)
+        self.assertEqual(found.recipe.to_dict()["chains"], typed.to_dict()["chains"])
+        self.assertLess(found.error, 0.05)
