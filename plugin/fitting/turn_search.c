@@ -267,8 +267,8 @@ static void round_off(search *work, fln_error *error)
     }
 }
 
-/* Starts from its best values. Each setting whose bit is in `shape` gets the curve that it started
- * with, and the others are plain numbers. It rests if it has no such curve. */
+/* Each setting whose bit is in `shape` goes back to the value and curve that it started with. The
+ * others are plain numbers, at their best values. It rests if it has no such curve. */
 static void take_shape(garment *shaped, uint32_t shape)
 {
     const fitted_part *part = shaped->first;
@@ -282,6 +282,9 @@ static void take_shape(garment *shaped, uint32_t shape)
             const double given = part->start.of[index];
             has_curve |= given != 1 && !isnan(given);
             values.of[index] = is_curved || isnan(given) ? given : 1;
+        }
+        if (is_curved) {
+            values.of[shaped->dials[main]] = part->start.of[shaped->dials[main]];
         }
         shaped->is_resting |= is_curved && !has_curve;
     }

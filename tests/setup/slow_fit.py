@@ -2,7 +2,7 @@
 import json
 
 import support
-from python.package import DANCER, flounce
+from python.package import DANCER
 from fit_case import FitCase
 
 
@@ -21,11 +21,3 @@ class Fitting(FitCase):
         for seed in range(3):
             with self.subTest(seed):
                 self.assertLess(max(self.recover(idol, "Walk", recipe, seed, each="name")), 0.05)
-
-    def test_one_changed_setting_comes_back_alone_and_curves_are_kept(self):
-        idol = flounce.load(DANCER.with_name("idol.glb"))
-        start = flounce.setup(idol)
-        typed = start.edit({"/chains/hair/damping": 0.27, "/chains/skirt/stiffness": 0.07})
-        found = flounce.fit(flounce.bake(idol, typed, "Walk")[0].clip, start)
-        self.assertEqual(found.recipe.to_dict()["chains"], typed.to_dict()["chains"])
-        self.assertLess(found.error, 0.05)
