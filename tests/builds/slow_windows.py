@@ -24,10 +24,10 @@ HOLD_OPEN = "import sys; file = open(sys.argv[1]); print('open', flush=True); sy
 @support.needs_program("wine")
 class Suites(support.Case):
     def test_the_c_suites_pass(self):
+        folder = cross_build("windows", "c_suites")
         wine.prepare()
-        run("ctest", "--test-dir", cross_build("windows", "c_suites"), "-LE", "slow",
-            "--no-tests=error", "--output-on-failure", "--parallel", os.cpu_count(),
-            env=wine.ENVIRONMENT)
+        run("ctest", "--test-dir", folder, "-LE", "slow", "--no-tests=error", "--output-on-failure",
+            "--parallel", os.cpu_count(), env=wine.ENVIRONMENT)
 
 
 @support.needs_program(COMPILER)

@@ -1,5 +1,6 @@
 """Runs Windows programs under Wine."""
 import os
+import subprocess
 from pathlib import Path
 
 from packages import CACHE
@@ -12,9 +13,12 @@ ENVIRONMENT = {**os.environ, "WINEPREFIX": str(CACHE / "wine"), "WINEDEBUG": "-a
 
 
 def prepare():
-    if not (CACHE / "wine/system.reg").exists():
-        run("wineboot", "--init", env=ENVIRONMENT)
-        run("winecfg", "-v", "win10", env=ENVIRONMENT)
+    """Starts Wine's services, which stay until ten seconds after the last program. Were a test to
+    start them, they would hold its output open, and it would seem to run for as long as they do."""
+    quiet = {"env": ENVIRONMENT, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    (CACHE / "wine").mkdir(parents=True, exist_ok=True)
+    subprocess.run(["wineserver", "-p10"], **quiet)  # fails if it is running
+    subprocess.run(["winecfg", "-v", "win10"], check=True, **quiet)
 
 
 def spelled(word):
