@@ -110,7 +110,8 @@ static batch batch_of_one(const instance_set *set)
 static void add_instances(fln_context *context, geometry *shapes, const render_scene *scene)
 {
     float *corners = shapes->corner_buffer.data;
-    for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
+    for (uint32_t place = 0; place < scene->set_count; place++) {
+        const instance_set *set = &scene->sets[place];
         batch added = batch_of_one(set);
         added.count *= set->arrays.count;
         added.point_count *= set->arrays.count;
@@ -139,7 +140,8 @@ static bool make_room(const fln_context *context, geometry *shapes, const render
     uint64_t corners = 0;
     uint64_t vertices = 0;
     uint64_t primitives = 0;
-    for (const instance_set *set = scene->sets; set != scene->sets + scene->set_count; set++) {
+    for (uint32_t index = 0; index < scene->set_count; index++) {
+        const instance_set *set = &scene->sets[index];
         const batch one = batch_of_one(set);
         corners += batch_has_triangles(&one) ? (uint64_t)one.point_count * set->arrays.count : 0;
         primitives += (uint64_t)one.count * set->arrays.count;
