@@ -114,4 +114,7 @@ def bake(source: Asset | Clip, recipe: RecipeLike, clips: Iterable[str | Clip] |
              Recipe.of(recipe, context).handle, desc, watch, addresses)
         handles = [Reference(table.release, context.handle, address=address)
                    for address in addresses[:]]
-    return Bake(asset, [BakedClip(asset.rig, handle) for handle in handles])
+    baked = [BakedClip(asset.rig, handle) for handle in handles]
+    for each in baked:
+        each.clip.asset_handle = character or asset.handle
+    return Bake(asset, baked)
