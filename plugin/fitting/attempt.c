@@ -399,11 +399,17 @@ static bool try_start(fit_run *run, fln_error *error)
     return true;
 }
 
+static bool is_retraced(void *data, fln_error *error)
+{
+    fit_run *run = data;
+    return try_values(run, error) && all_are_exact(&run->parts);
+}
+
 static bool search_by_turns(fit_run *run, fln_error *error)
 {
     return all_are_exact(&run->parts) ||
-           (turn_search(&run->parts, &run->shots, &(fln_progress){tell_of_search, run}, error) &&
-            try_values(run, error));
+           turn_search(&run->parts, &run->shots, &(turn_judge){is_retraced, run},
+                       &(fln_progress){tell_of_search, run}, error);
 }
 
 static bool play_passes(fit_run *run, fln_error *error)

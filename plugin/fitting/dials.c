@@ -17,7 +17,7 @@
 #define LIMIT(key)                                                                                 \
     {                                                                                              \
         key, DIAL_ROOT, 1, 180, 1, .zero_is_off = true, .stop_count = 7,                           \
-                                   .stops = {0, 8, 14, 20, 30, 45, 70},                            \
+                                   .stops = {0, 8, 14, 20, 30, 45, 70}, .typed_step = 2.5,         \
     }
 
 static const dial pose_dials[] = {
@@ -27,15 +27,15 @@ static const dial pose_dials[] = {
     {"stiffness", DIAL_ROOT, 0, 1, 0.003, true, .stop_count = 3, .stops = {0.02, 0.08, 0.3}},
     TIP("stiffness"),
     MIDDLE("stiffness"),
-    {"gravity", DIAL_UP, -100, 9.81, 4, .stop_count = 2, .stops = {0, -9.81}},
-    {"keep_shape", DIAL_ROOT, 0, 1, 0.5},
+    {"gravity", DIAL_UP, -100, 9.81, 4, .stop_count = 2, .stops = {0, -9.81}, .typed_step = -1},
+    {"keep_shape", DIAL_ROOT, 0, 1, 0.5, .typed_step = 0.05},
     LIMIT("limit_angle"),
     TIP("limit_angle"),
     LIMIT("bend_limit"),
-    {"weight", DIAL_ROOT, 0.05, 3, 0.1},
-    {"wind", DIAL_ROOT, 0, 100, 0.1},
-    {"world_damping_location", DIAL_ROOT, 0, 1, 0.5},
-    {"world_damping_rotation", DIAL_ROOT, 0, 1, 0.5},
+    {"weight", DIAL_ROOT, 0.05, 3, 0.1, .typed_step = 0.05},
+    {"wind", DIAL_ROOT, 0, 100, 0.1, .typed_step = 0.1},
+    {"world_damping_location", DIAL_ROOT, 0, 1, 0.5, .typed_step = 0.05},
+    {"world_damping_rotation", DIAL_ROOT, 0, 1, 0.5, .typed_step = 0.05},
 };
 
 static const dial vrm_dials[] = {
@@ -43,9 +43,9 @@ static const dial vrm_dials[] = {
     TIP("drag"),
     {"stiffness_force", DIAL_ROOT, 0, 1e6, 0.02, true, .stop_count = 3, .stops = {0.3, 1, 4}},
     TIP("stiffness_force"),
-    {"gravity_power", DIAL_ROOT, -1e6, 1e6, 0.2},
-    {"weight", DIAL_ROOT, 0.05, 3, 0.1},
-    {"wind", DIAL_ROOT, 0, 100, 0.1},
+    {"gravity_power", DIAL_ROOT, -1e6, 1e6, 0.2, .typed_step = 0.05},
+    {"weight", DIAL_ROOT, 0.05, 3, 0.1, .typed_step = 0.05},
+    {"wind", DIAL_ROOT, 0, 100, 0.1, .typed_step = 0.1},
 };
 
 _Static_assert(COUNT_OF(pose_dials) <= MOST_DIALS && COUNT_OF(vrm_dials) <= MOST_DIALS,

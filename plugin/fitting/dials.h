@@ -25,6 +25,8 @@ typedef struct dial {
     /* Values that small steps may not lead to, such as a limit that starts to act. */
     uint32_t stop_count;
     double stops[MOST_STOPS];
+    double
+        typed_step; /* it is mostly typed as a multiple of this; 0 for the main dials and shapes */
 } dial;
 
 /* NaN for a dial that must be left alone, as a keyed setting must. */

@@ -16,7 +16,7 @@
 
 /* Low differences fall towards the right settings from far away. High ones are least at them. */
 enum { COARSE_ORDER = 2, FINE_ORDER = 6 };
-enum { COARSE_SWEEPS = 5, FINE_SWEEPS = 10, MOST_ROUNDING_SWEEPS = 6 };
+enum { COARSE_SWEEPS = 5, FINE_SWEEPS = 10, MOST_ROUNDING_SWEEPS = 6, SCAN_ROUNDS = 2 };
 enum { MAIN_DIALS = 2, SHAPES = 1 << MAIN_DIALS };
 /* A sweep has the square of its side in trials. */
 enum { ROUNDING_SIDE = 5, GRID_SIDE = 7, MOST_TRIALS = GRID_SIDE * GRID_SIDE };
@@ -28,7 +28,7 @@ typedef struct garment {
     uint32_t dials[MAIN_DIALS];
     uint32_t marker_count;
     double stiff_cost;
-    dial_values values; /* only the main settings count */
+    dial_values values;
     double cost;
     pattern steps;
     bool is_resting; /* it keeps its values in every trial */
@@ -49,6 +49,7 @@ typedef struct search {
     /* The sweep that is under way: */
     move *move;
     int side;
+    uint32_t scanned; /* the dial, where `move` is NULL */
     uint32_t order;
     shared_progress progress;
     dial_values *values; /* for each trial and part */
@@ -110,10 +111,32 @@ static void find_offsets(int side, uint32_t trial, int offsets[MAIN_DIALS])
     offsets[1] = ((int)trial / side + side / 2) % side - side / 2;
 }
 
+static bool can_scan(const garment *moved, uint32_t index)
+{
+    const fitted_part *part = moved->first;
+    return part->is_animated && index < part->set.count && part->set.dials[index].typed_step != 0 &&
+           !isnan(part->start.of[index]);
+}
+
+static double typed_value(const dial *chosen, uint32_t multiple)
+{
+    const double value = round_to_digits(multiple * chosen->typed_step, MOST_DIGITS);
+    return multiple == 0 && chosen->zero_is_off
+               ? 0
+               : fmin(fmax(value, chosen->minimum), chosen->maximum);
+}
+
 /* The first trial keeps the values. */
 static dial_values values_in_trial(const search *work, const garment *moved, uint32_t trial)
 {
     dial_values values = moved->values;
+    if (!work->move) {
+        if (trial > 0 && can_scan(moved, work->scanned)) {
+            values.of[work->scanned] =
+                typed_value(&moved->first->set.dials[work->scanned], trial - 1);
+        }
+        return values;
+    }
     int offsets[MAIN_DIALS];
     find_offsets(work->side, trial, offsets);
     for (int main = 0; main < MAIN_DIALS && trial > 0 && !moved->is_resting; main++) {
@@ -130,9 +153,18 @@ static dial_values values_in_trial(const search *work, const garment *moved, uin
     return values;
 }
 
-static dial_values values_of_part(const fitted_part *part, const dial_values *of_garment)
+/* It takes what has changed for its garment. */
+static dial_values values_of_part(const fitted_part *part, const garment *whole,
+                                  const dial_values *of_garment)
 {
-    return part->is_animated ? dials_main_only(&part->set, of_garment, &part->start) : part->start;
+    dial_values values = part->start;
+    for (uint32_t index = 0; part->is_animated && index < part->set.count; index++) {
+        if (!isnan(values.of[index] + of_garment->of[index]) &&
+            of_garment->of[index] != whole->first->start.of[index]) {
+            values.of[index] = of_garment->of[index];
+        }
+    }
+    return values;
 }
 
 static void run_trial(void *data, uint32_t trial, uint32_t worker)
@@ -142,9 +174,9 @@ static void run_trial(void *data, uint32_t trial, uint32_t worker)
     const part_list *parts = work->meter.parts;
     const size_t first = (size_t)trial * parts->count;
     for (uint32_t index = 0; index < parts->count; index++) {
-        const dial_values tried =
-            values_in_trial(work, &work->garments[work->part_garments[index]], trial);
-        work->values[first + index] = values_of_part(&parts->items[index], &tried);
+        const garment *whole = &work->garments[work->part_garments[index]];
+        const dial_values tried = values_in_trial(work, whole, trial);
+        work->values[first + index] = values_of_part(&parts->items[index], whole, &tried);
     }
     progress_tracker tracker = {&work->progress, WORK_OF_A_TRIAL};
     turn_meter_measure(&work->meter, work->values + first, work->order, &tracker,
@@ -166,11 +198,13 @@ static double cost_in_trial(const search *work, const garment *measured, uint32_
 
 static double price_of(const garment *priced, const dial_values *values)
 {
-    const dial_values *start = &priced->first->start;
+    const fitted_part *part = priced->first;
     int digits = 0;
-    for (uint32_t main = 0; main < MAIN_DIALS; main++) {
-        const double value = values->of[priced->dials[main]];
-        digits += isnan(value) || value == start->of[priced->dials[main]] ? 0 : digits_in(value);
+    for (uint32_t index = 0; index < part->set.count; index++) {
+        const double value = values->of[index];
+        const bool is_typed = !dial_is_shape(&part->set.dials[index]) && !isnan(value) &&
+                              value != part->start.of[index];
+        digits += is_typed ? digits_in(value) : 0;
     }
     return DIGIT_PRICE * digits;
 }
@@ -291,6 +325,16 @@ static void take_shape(garment *shaped, uint32_t shape)
     shaped->values = shaped->is_resting ? shaped->best : values;
 }
 
+static bool keep_if_best(garment *tried)
+{
+    const bool is_best = tried->cost < tried->least_cost;
+    if (is_best) {
+        tried->least_cost = tried->cost;
+        tried->best = tried->values;
+    }
+    return is_best;
+}
+
 /* Returns false if no garment looks simulated, so that other shapes are not worth trying. */
 static bool try_shape(search *work, uint32_t shape, fln_error *error)
 {
@@ -311,13 +355,66 @@ static bool try_shape(search *work, uint32_t shape, fln_error *error)
     round_off(work, error);
     bool looks_simulated = false;
     for (garment *each = work->garments; each < end; each++) {
-        if (each->cost < each->least_cost) {
-            each->least_cost = each->cost;
-            each->best = each->values;
-        }
+        keep_if_best(each);
         looks_simulated |= each->least_cost < each->stiff_cost - LEAST_GAIN;
     }
     return looks_simulated;
+}
+
+/* Returns false if no garment looks simulated. */
+static bool search_main_dials(search *work, fln_error *error)
+{
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        if (!try_shape(work, shape, error)) {
+            return false;
+        }
+    }
+    garment *const end = work->garments + work->count;
+    for (garment *each = work->garments; each < end; each++) {
+        each->values = each->best;
+        each->is_resting = !each->first->is_animated;
+    }
+    descend(work, FINE_STEP, FINE_SWEEPS, FINE_ORDER, error);
+    round_off(work, error);
+    for (garment *each = work->garments; each < end; each++) {
+        each->least_cost = each->cost;
+        each->best = each->values;
+    }
+    return true;
+}
+
+/* Tries the usual values of each other dial: alone, and beside the best so far. Returns whether any
+ * is better. */
+static bool scan_other_dials(search *work, fln_error *error)
+{
+    garment *const end = work->garments + work->count;
+    bool has_gained = false;
+    for (uint32_t turn = 0; turn < 2 * MOST_DIALS; turn++) {
+        work->scanned = turn % MOST_DIALS;
+        bool is_wanted = false;
+        for (garment *each = work->garments; each < end; each++) {
+            each->values = turn < MOST_DIALS ? each->first->start : each->best;
+            is_wanted |= can_scan(each, work->scanned);
+        }
+        if (is_wanted) {
+            sweep(work, NULL, GRID_SIDE, FINE_ORDER, error);
+        }
+        for (garment *each = work->garments; is_wanted && each < end; each++) {
+            has_gained |= !dials_are_equal(&each->values, &each->best) && keep_if_best(each);
+        }
+    }
+    return has_gained;
+}
+
+/* Returns whether the search is over. */
+static bool hand_over(const search *work, part_list *parts, const turn_judge *judge,
+                      fln_error *error)
+{
+    for (uint32_t index = 0; index < parts->count; index++) {
+        const garment *whole = &work->garments[work->part_garments[index]];
+        parts->items[index].values = values_of_part(&parts->items[index], whole, &whole->best);
+    }
+    return error->code != FLN_OK || judge->is_retraced(judge->data, error) || error->code != FLN_OK;
 }
 
 static bool share_settings(const fitted_part *one, const fitted_part *other)
@@ -356,8 +453,8 @@ static void find_garments(search *work)
     }
 }
 
-bool turn_search(part_list *parts, const shot_list *shots, const fln_progress *progress,
-                 fln_error *error)
+bool turn_search(part_list *parts, const shot_list *shots, const turn_judge *judge,
+                 const fln_progress *progress, fln_error *error)
 {
     SCRATCH_ARENA(scratch, parts->recipe->base.context);
     const size_t places = (size_t)MOST_TRIALS * parts->count;
@@ -376,21 +473,15 @@ bool turn_search(part_list *parts, const shot_list *shots, const fln_progress *p
     for (garment *each = work.garments; each < end; each++) {
         each->stiff_cost = cost_in_trial(&work, each, 0);
     }
-    uint32_t shape = 0;
-    while (shape < SHAPES && try_shape(&work, shape, error)) {
-        shape++;
-    }
-    for (garment *each = work.garments; each < end; each++) {
-        each->values = each->best;
-        each->is_resting = !each->first->is_animated;
-    }
-    if (shape == SHAPES) {
-        descend(&work, FINE_STEP, FINE_SWEEPS, FINE_ORDER, error);
-        round_off(&work, error);
-    }
-    for (uint32_t index = 0; index < parts->count; index++) {
-        fitted_part *part = &parts->items[index];
-        part->values = values_of_part(part, &work.garments[work.part_garments[index]].values);
+    const bool looks_simulated = search_main_dials(&work, error);
+    bool is_over = hand_over(&work, parts, judge, error) || !looks_simulated;
+    for (int round = 0; round < SCAN_ROUNDS && !is_over && scan_other_dials(&work, error);
+         round++) {
+        is_over = hand_over(&work, parts, judge, error);
+        if (!is_over) {
+            search_main_dials(&work, error);
+            is_over = hand_over(&work, parts, judge, error);
+        }
     }
     return error->code == FLN_OK;
 }
