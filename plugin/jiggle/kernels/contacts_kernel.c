@@ -66,6 +66,10 @@ void KERNEL(jiggle_find_clearances)(layout *lanes, vmask active)
             find_clearances(lanes, &strands->colliders, &bounds, active,
                             strands->head->solver.clear_until);
         }
+        for (int i = 0; i < STRAND_BLENDS; i++) {
+            strands->blends[i].lanes = vmask_from_bits(0);
+            strands->blends[i].shape.tapers = false;
+        }
         while ((points = points->child)) {
             points->solver.travel = vsplat(0);
             points->solver.pressure = vsplat(0);
@@ -118,43 +122,76 @@ void KERNEL(jiggle_hand_contact)(layout *lanes, int32_t point, const handed_cont
     }
 }
 
-/* The head keeps the clearances of whole strands. One that has used its own up takes one for each
- * bone, and is marked by -INFINITY. */
-static void split_clearance(const layout *lanes, const bundle *strands, uint32_t place,
-                            vmask splits)
+/* Gives each bone of the `fresh` strands a clearance of its own. The `old` ones have theirs. */
+static void split_clearance(const bundle *strands, candidate near, vmask fresh, vmask old)
 {
-    const vfloat never = vsplat(__builtin_inff());
-    vfloat *whole = &strands->head->solver.clear_until[place];
-    const vmask is_split = vequal(*whole, -never);
-    const lane_collider *shape = &lanes->colliders[strands->colliders.items[place].index];
     for (row *points = first_bone(strands); points; points = points->child) {
         const swept_ball line = bone_line(points);
-        vfloat *own = &points->solver.clear_until[place];
-        *own = vselect(splits, points->solver.travel + least_gap(shape, &line),
-                       vselect(is_split, *own, never));
+        vfloat *own = &points->solver.clear_until[near.place];
+        *own = vselect(fresh, points->solver.travel + least_gap(near.shape, &line),
+                       vselect(old, *own, vsplat(__builtin_inff())));
     }
-    *whole = vselect(splits, -never, *whole);
 }
 
-static uint32_t list_candidates(const layout *lanes, const bundle *strands, vmask wanted)
+/* Returns the lanes for which there was room. */
+LANE_INLINE vmask blend_in(strand_blend *blends, const lane_collider *capsule, vmask wanted)
 {
-    vfloat reach = vsplat(-__builtin_inff());
+    vmask left = wanted;
+    for (strand_blend *blend = blends; blend < blends + STRAND_BLENDS; blend++) {
+        const vmask takes = left & vnot(blend->lanes);
+        blend_capsule(takes, capsule, &blend->shape);
+        blend->lanes |= takes;
+        left &= vnot(takes);
+    }
+    return wanted & vnot(left);
+}
+
+/* The head keeps the clearances of whole strands. One that is used up is split into those of the
+ * bones: in a blend, and it becomes INFINITY, or else in its own place, and it becomes -INFINITY.
+ * Returns the end of the candidates. */
+static const candidate *list_candidates(const layout *lanes, const bundle *strands, vmask wanted)
+{
+    const vfloat never = vsplat(__builtin_inff());
+    vfloat reach = -never;
     for (const row *points = first_bone(strands); points; points = points->child) {
         reach = vmax(points->solver.travel + CONTACT_MARGIN * points->solver.slop, reach);
     }
-    const collider_list *list = &strands->colliders;
-    uint32_t found = 0;
-    for (uint32_t place = 0, count = collider_count(lanes, list); place < count; place++) {
-        const vfloat whole = strands->head->solver.clear_until[place];
-        const vmask is_near = wanted & vless(whole, reach);
-        const vmask splits = is_near & vgreater(whole, vsplat(-__builtin_inff()));
-        if (vany(splits)) {
-            split_clearance(lanes, strands, place, splits);
-        }
-        list->candidates[found] = place;
-        found += vany(is_near);
+    vmask were_blended[STRAND_BLENDS];
+    for (int i = 0; i < STRAND_BLENDS; i++) {
+        were_blended[i] = strands->blends[i].lanes;
     }
-    return found;
+    const collider_list *list = &strands->colliders;
+    const uint32_t count = collider_count(lanes, list);
+    candidate *end = list->candidates;
+    for (uint32_t place = 0; place < count; place++) {
+        vfloat *whole = &strands->head->solver.clear_until[place];
+        vmask is_near = wanted & vless(*whole, reach);
+        if (!vany(is_near)) {
+            continue;
+        }
+        *end = (candidate){&lanes->colliders[list->items[place].index], place};
+        const vmask old = vequal(*whole, -never);
+        if (is_round(end->shape) && vany(is_near & vnot(old))) {
+            const vmask blended = blend_in(strands->blends, end->shape, is_near & vnot(old));
+            *whole = vselect(blended, never, *whole);
+            is_near &= vnot(blended);
+        }
+        if (vany(is_near & vnot(old))) {
+            split_clearance(strands, *end, is_near & vnot(old), old);
+            *whole = vselect(is_near, -never, *whole);
+        }
+        end += vany(is_near);
+    }
+    for (uint32_t i = 0; i < STRAND_BLENDS; i++) {
+        const strand_blend *blend = &strands->blends[i];
+        const vmask fresh = blend->lanes & vnot(were_blended[i]);
+        *end = (candidate){&blend->shape, count + i};
+        if (vany(fresh)) {
+            split_clearance(strands, *end, fresh, were_blended[i]);
+        }
+        end += vany(blend->lanes & wanted);
+    }
+    return end;
 }
 
 void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, bundle *strands, vmask wanted,
@@ -162,13 +199,17 @@ void KERNEL(jiggle_find_bone_contacts)(const layout *lanes, bundle *strands, vma
 {
     wanted &= vnot(strands->has_looked);
     strands->has_looked |= wanted;
-    const uint32_t count = vany(wanted) ? list_candidates(lanes, strands, wanted) : 0;
-    for (row *points = first_bone(strands); points && count > 0; points = points->child) {
+    const candidate *first = strands->colliders.candidates;
+    const candidate *end = vany(wanted) ? list_candidates(lanes, strands, wanted) : first;
+    for (row *points = first_bone(strands); points && end > first; points = points->child) {
         projection *own = &points->solver;
-        collider_search search = {&strands->colliders,    0,           count,
-                                  own->clear_until,       own->travel, CONTACT_MARGIN * own->slop,
+        collider_search search = {first,
+                                  end,
+                                  own->clear_until,
+                                  own->travel,
+                                  CONTACT_MARGIN * own->slop,
                                   wanted & points->swings};
-        for (nearby near; find_nearby(lanes, &search, &near);) {
+        for (nearby near; find_nearby(&search, &near);) {
             const swept_ball line = bone_line(points);
             contact found = touch_nearby(&search, &near, &line);
             found.depth -= pass->tolerance * own->slop;

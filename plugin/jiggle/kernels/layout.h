@@ -17,6 +17,30 @@
 #define FLOAT_LANE(vector, lane) (((float *)&(vector))[lane])
 #define INT_LANE(vector, lane) (((int32_t *)&(vector))[lane])
 
+typedef struct lane_collider {
+    collider_kind kind;
+    bool tapers;       /* in some lane */
+    vvec3 start, axis; /* a plane's axis is its normal */
+    vfloat radius, taper;
+    vfloat square, inverse_square; /* of the axis, less the taper's */
+    vframe box;
+    vvec3 half_size;
+} lane_collider;
+
+/* A collider that a row of lines may touch. See nearby.h. */
+typedef struct candidate {
+    const lane_collider *shape;
+    uint32_t place; /* of the lines' clearances from it */
+} candidate;
+
+/* Each strand's first, second or third near capsule, as one collider. */
+enum { STRAND_BLENDS = 3 };
+
+typedef struct strand_blend {
+    vmask lanes;
+    lane_collider shape;
+} strand_blend;
+
 typedef struct listed_collider {
     vmask lanes;
     uint32_t index; /* among the placed ones */
@@ -27,7 +51,7 @@ typedef struct listed_collider {
 typedef struct collider_list {
     uint32_t count;
     listed_collider *items;
-    uint32_t *candidates; /* scratch: places in the list. See nearby.h */
+    candidate *candidates; /* scratch */
 } collider_list;
 
 typedef struct bundle {
@@ -37,6 +61,7 @@ typedef struct bundle {
     vint forks; /* where a bundle of branches hangs from: see row_gather */
     struct row *head;
     collider_list colliders;
+    strand_blend *blends; /* their clearances follow those of the list */
     bool is_branch, is_keyed, keeps_shape, has_limits, has_bend_limits, has_hinges, has_pins;
     bool stretches, freezes;
     uint32_t sync_count;
@@ -83,16 +108,6 @@ typedef struct link_row {
     vfloat *clear_until; /* as in a row's projection */
     vfloat rest_length, tension;
 } link_row;
-
-typedef struct lane_collider {
-    collider_kind kind;
-    bool tapers;       /* in some lane */
-    vvec3 start, axis; /* a plane's axis is its normal */
-    vfloat radius, taper;
-    vfloat square, inverse_square; /* of the axis, less the taper's */
-    vframe box;
-    vvec3 half_size;
-} lane_collider;
 
 typedef struct step_constants {
     vframe from_world;

@@ -104,8 +104,9 @@ void KERNEL(jiggle_meet_colliders)(layout_builder *work, const bound_chain *chai
 collider_list KERNEL(jiggle_finish_collider_list)(layout_builder *work)
 {
     const uint32_t room = work->met_count + LIMIT_SOLVER_HOST_COLLIDERS;
-    const collider_list list = {work->met_count, ARENA_NEW(work->memory, listed_collider, room),
-                                arena_reserve(work->memory, room, sizeof(uint32_t))};
+    const collider_list list = {
+        work->met_count, ARENA_NEW(work->memory, listed_collider, room),
+        arena_reserve(work->memory, room + STRAND_BLENDS, sizeof(candidate))};
     for (uint32_t i = 0; list.items && i < LIMIT_SOLVER_HOST_COLLIDERS; i++) {
         list.items[list.count + i] =
             (listed_collider){vmask_all(), work->group->collider_count + i};
@@ -119,7 +120,8 @@ collider_list KERNEL(jiggle_finish_collider_list)(layout_builder *work)
 
 vfloat *KERNEL(jiggle_reserve_clearances)(const layout_builder *work, const collider_list *list)
 {
-    return arena_reserve(work->memory, list->count + LIMIT_SOLVER_HOST_COLLIDERS, sizeof(vfloat));
+    return arena_reserve(work->memory, list->count + LIMIT_SOLVER_HOST_COLLIDERS + STRAND_BLENDS,
+                         sizeof(vfloat));
 }
 
 /* An empty lane reads records that are there, and swings a made-up bone that nothing sees. */
@@ -209,6 +211,8 @@ static void add_bundle(layout_builder *work, const strand *strands, uint32_t cou
         }
     }
     added->colliders = KERNEL(jiggle_finish_collider_list)(work);
+    added->blends =
+        ARENA_NEW(work->memory, strand_blend, lanes->model == MODEL_POSE ? STRAND_BLENDS : 0);
     for (row *each = head; each; each = each->child) {
         each->is_tip |= vnot(each->is_live);
         each->tip.y = vselect(each->is_live, each->tip.y, vsplat(1));

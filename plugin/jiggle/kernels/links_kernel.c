@@ -164,20 +164,22 @@ static void find_contacts_of_row(layout *lanes, link_row *links, const solver_pa
     const vfloat travel = pass->index == 0 ? vsplat(0)
                                            : float_gather(travels, links->ends[0].point) +
                                                  float_gather(travels, links->ends[1].point);
-    collider_search search = {&links->colliders,  0,      0,
-                              links->clear_until, travel, CONTACT_MARGIN * links->slop,
-                              links->collides};
+    const collider_list *list = &links->colliders;
+    const vfloat margin = CONTACT_MARGIN * links->slop;
+    candidate *end = list->candidates;
     vmask any_near = vmask_from_bits(0);
-    for (uint32_t i = 0, count = collider_count(lanes, search.list); i < count; i++) {
-        const vmask is_near = vless(links->clear_until[i], travel + search.margin);
-        search.list->candidates[search.end] = i;
-        search.end += vany(is_near);
+    for (uint32_t i = 0, count = collider_count(lanes, list); i < count; i++) {
+        const vmask is_near = vless(links->clear_until[i], travel + margin);
+        *end = (candidate){&lanes->colliders[list->items[i].index], i};
+        end += vany(is_near);
         any_near |= is_near;
     }
+    collider_search search = {list->candidates, end,    links->clear_until,
+                              travel,           margin, links->collides};
     if (pass->index > 0) {
         place_lines(lanes, links, any_near);
     }
-    for (nearby near; find_nearby(lanes, &search, &near);) {
+    for (nearby near; find_nearby(&search, &near);) {
         const swept_ball line = link_line(links);
         const contact touch = touch_nearby(&search, &near, &line);
         const bone_constraint found = {touch.normal, touch.share,

@@ -2,7 +2,8 @@
  *
  * A line has a clearance from each collider: the `travel` up to which it is known to be clear. Few
  * of a row's lines are near any one collider, so capsules that are near different lanes are blended
- * into one and tested together. Each lane still meets its colliders in the order of the list. */
+ * into one and tested together. The order in which a lane meets them does not depend on the others.
+ */
 #pragma once
 
 #include "jiggle/kernels/shapes.h"
@@ -11,8 +12,7 @@
 #define TRUSTED_GAP 0.75F
 
 typedef struct collider_search {
-    const collider_list *list;
-    uint32_t next, end; /* in the list's `candidates` */
+    const candidate *next, *end;
     vfloat *clear_until;
     vfloat travel, margin;
     vmask wanted;
@@ -20,7 +20,7 @@ typedef struct collider_search {
 
 typedef struct nearby {
     vmask lanes;
-    vint places;                /* of each lane's collider in the list */
+    vint places;                /* of each lane's clearance */
     const lane_collider *other; /* NULL for a `blend` */
     lane_collider blend;
 } nearby;
@@ -37,17 +37,17 @@ LANE_INLINE void blend_capsule(vmask lanes, const lane_collider *capsule, lane_c
 }
 
 /* False when there are no more. */
-LANE_INLINE bool find_nearby(const layout *lanes, collider_search *search, nearby *found)
+LANE_INLINE bool find_nearby(collider_search *search, nearby *found)
 {
     const vfloat reach = search->travel + search->margin;
     *found = (nearby){vmask_from_bits(0), .blend.kind = COLLIDER_ROUND};
     for (; search->next < search->end && !found->other; search->next++) {
-        const uint32_t place = search->list->candidates[search->next];
+        const uint32_t place = search->next->place;
         const vmask is_near = search->wanted & vless(search->clear_until[place], reach);
         if (!vany(is_near)) {
             continue;
         }
-        const lane_collider *shape = &lanes->colliders[search->list->items[place].index];
+        const lane_collider *shape = search->next->shape;
         if (vany(is_round(shape) ? found->lanes & is_near : found->lanes)) {
             break;
         }
