@@ -79,6 +79,7 @@ typedef struct bundle {
     vmask is_taut;        /* as near to its pins as it can get, likewise */
     vmask has_looked;     /* for its contacts with the colliders, in this pass */
     bool must_move;       /* in this pass */
+    bool was_solved;      /* in this round */
     uint32_t solved_from; /* the level from which down its guesses at active constraints hold */
 } bundle;
 

@@ -292,23 +292,25 @@ LANE_INLINE void begin_solving(row *points, const solver_pass *pass)
         vmax(vselect(points->swings, force * own->mass / points->length, vsplat(0)), own->pressure);
 }
 
-/* True if some bundle has to be solved again. The bundles of a tree are solved together. */
+/* True if some bundle has to be solved again. The bundles of a tree are solved together. Going
+ * level by level lets the bundles overlap in the processor. */
 static bool check_guesses(const layout *lanes)
 {
-    bool is_wrong = false;
     EACH_BUNDLE (strands, lanes) {
-        if (strands->solved_from == 0) {
-            continue;
-        }
-        if (strands->is_branch) {
-            COPY_FROM_FORKS(lanes, strands->head, solver.move);
-        }
+        strands->was_solved = strands->solved_from > 0;
         strands->solved_from = 0;
-        for (row *points = first_bone(strands); points; points = points->child) {
+    }
+    bool is_wrong = false;
+    EACH_ROW (points, lanes) {
+        bundle *strands = points->bundle;
+        if (strands->was_solved && points->kind == ROW_BONE) {
+            const uint32_t wrong_from = pass_move_down(points) * (points->level + 1);
             strands->solved_from =
-                pass_move_down(points) ? points->level + 1 : strands->solved_from;
+                wrong_from > strands->solved_from ? wrong_from : strands->solved_from;
+            is_wrong |= wrong_from > 0;
+        } else if (strands->was_solved && strands->is_branch) {
+            COPY_FROM_FORKS(lanes, points, solver.move);
         }
-        is_wrong |= strands->solved_from > 0;
     }
     EACH_BUNDLE (strands, lanes) {
         strands->solved_from =
