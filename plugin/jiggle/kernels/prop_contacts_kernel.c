@@ -277,8 +277,8 @@ void KERNEL(jiggle_hand_prop_contacts)(layout *lanes, const struct solver_pass *
             }
         }
     }
-    for (const link_row *links = lanes->link_rows; links < lanes->link_rows + lanes->link_row_count;
-         links++) {
+    for (uint32_t index = 0; index < lanes->link_row_count; index++) {
+        const link_row *links = &lanes->link_rows[index];
         EACH_LANE (lane, vmask_bits(links->collides) & wanted) {
             const lane_point ends[2] = {point_at(lanes, INT_LANE(links->ends[0].point, lane)),
                                         point_at(lanes, INT_LANE(links->ends[1].point, lane))};
